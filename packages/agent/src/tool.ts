@@ -1,0 +1,57 @@
+import { describeProblems, type ToolCall, type ToolDefinition, type ToolResult } from "@coppice/protocol";
+import * as z from "zod";
+
+export interface ToolContext {
+  signal: AbortSignal;
+  /** Shows output to the user while the tool runs. */
+  onOutput(delta: string): void;
+}
+
+/** A string stands for a result of that text. */
+export type ToolOutput = string | (ToolResult & { isError?: boolean });
+
+export interface Tool extends ToolDefinition {
+  /** What is wrong with these arguments, in words for the model. Undefined if nothing is. */
+  check(args: ToolCall["arguments"]): string | undefined;
+  /** What it throws goes back to the model as an error result. It must end soon after the signal aborts. */
+  execute(args: ToolCall["arguments"], context: ToolContext): Promise<ToolOutput>;
+}
+
+export interface ToolSpec<Schema extends z.ZodObject> {
+  name: string;
+  description: string;
+  /** Checks the arguments, and describes them to the model. */
+  schema: Schema;
+  /** A tool that changes nothing may run beside others, and before the model has finished its message. */
+  readOnly?: boolean;
+  execute(args: z.output<Schema>, context: ToolContext): ToolOutput | Promise<ToolOutput>;
+}
+
+export function defineTool<Schema extends z.ZodObject>(spec: ToolSpec<Schema>): Tool {
+  const { name, description, schema, readOnly = false } = spec;
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
+  return {
+    name,
+    description,
+    parameters,
+    readOnly,
+    check(args) {
+      const { error } = schema.safeParse(args);
+      return error && describeProblems(error);
+    },
+    execute: async (args, context) => spec.execute(schema.parse(args), context),
+  };
+}
+
+export function definitionOf({ name, description, parameters, readOnly }: ToolDefinition): ToolDefinition {
+  return { name, description, parameters, readOnly };
+}
+
+export interface Permission {
+  action: "allow" | "block";
+  /** Shown to the user. For a blocked call it is also the result that the model reads. */
+  reason: string;
+}
+
+/** The most text, in UTF-8 bytes, that a result sends to the model. The loop cuts the middle out of a longer one. */
+export const MAX_RESULT_BYTES = 64_000;

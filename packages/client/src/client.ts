@@ -1,0 +1,80 @@
+import {
+  type JsonRouteName,
+  parseJson,
+  type ResponseOf,
+  RunStreamEvent,
+  routes,
+  SharedStreamItem,
+} from "@coppice/protocol";
+import { reconnecting, type StreamOptions } from "./event-stream.ts";
+import { type ClientOptions, type InputOf, refusal, send, unreachable } from "./transport.ts";
+
+type Arguments<Name extends JsonRouteName> = object extends InputOf<Name> ? [InputOf<Name>?] : [InputOf<Name>];
+
+export interface FollowOptions extends StreamOptions {
+  /** The last `seq` already seen. */
+  after?: number;
+  /** Whether `run_done` carries the whole session. */
+  withSession?: boolean;
+}
+
+export interface WatchOptions extends StreamOptions {
+  /** The session whose runs to follow. Without one, only notices arrive. */
+  sessionId?: string;
+  /** The last `seq` already seen of each run that was going on. */
+  after?: ReadonlyMap<string, number>;
+}
+
+export class Client {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  /** Calls a route by its name in `routes`. Throws `ApiError`, but not for a prompt whose run failed. */
+  async call<Name extends JsonRouteName>(name: Name, ...[input]: Arguments<Name>): Promise<ResponseOf<Name>> {
+    const response = await send(this.#options, name, input ?? {});
+    const text = await response.text().catch((error: unknown) => {
+      input?.signal?.throwIfAborted();
+      throw unreachable(this.#options, error);
+    });
+    const answer = routes[name].response.safeParse(parseJson(text));
+    if (!answer.success) throw refusal(response, text);
+    return answer.data as ResponseOf<Name>;
+  }
+
+  /** A run's events, each once and in order, across lost connections. Ends after `run_done`. */
+  async *follow(runId: string, options: FollowOptions = {}): AsyncGenerator<RunStreamEvent> {
+    let { after = 0 } = options;
+    const connect = (): Promise<Response> => {
+      const query = { after, session: options.withSession ? undefined : "none" };
+      const input = { id: runId, query, signal: options.signal };
+      return send(this.#options, "runEvents", input);
+    };
+    for await (const data of reconnecting(this.#options, connect, options)) {
+      const event = RunStreamEvent.parse(JSON.parse(data));
+      after = event.seq;
+      yield event;
+      if (event.type === "run_done") return;
+    }
+  }
+
+  /** The shared stream, until the signal aborts. Each connection begins with `ready`, and no event comes twice. */
+  async *watch(options: WatchOptions = {}): AsyncGenerator<SharedStreamItem> {
+    const seen = new Map(options.after);
+    const connect = (): Promise<Response> => {
+      const after = [...seen].map(([runId, seq]) => `${runId}:${seq}`).join() || undefined;
+      return send(this.#options, "sharedStream", {
+        query: { watch: options.sessionId, after },
+        signal: options.signal,
+      });
+    };
+    for await (const data of reconnecting(this.#options, connect, options)) {
+      const item = SharedStreamItem.parse(JSON.parse(data));
+      if (item.type === "run_done") seen.delete(item.runId);
+      else if ("seq" in item) seen.set(item.runId, item.seq);
+      yield item;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import {
+  ErrorResponse,
+  type ParamsOf,
+  parseJson,
+  type Route,
+  type RouteName,
+  type Routes,
+  routes,
+} from "@coppice/protocol";
+import type * as z from "zod";
+import { ApiError } from "./api-error.ts";
+
+export interface ClientOptions {
+  /** The server's address. In a page that the server serves, "". */
+  url: string;
+  token?: string;
+}
+
+/** A route's path parameters by name, its `query` and its `body`. */
+export type InputOf<Name extends RouteName> = ParamsOf<Name> &
+  (Routes[Name] extends { query: infer Query } ? { query?: z.input<Query> } : unknown) &
+  (Routes[Name] extends { body: infer Body } ? { body: z.input<Body> } : unknown) & { signal?: AbortSignal };
+
+interface AnyInput {
+  query?: Record<string, unknown>;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export function unreachable({ url }: ClientOptions, cause?: unknown): ApiError {
+  return new ApiError(0, "unreachable", `Cannot reach the Coppice server${url && ` at ${url}`}.`, { cause });
+}
+
+export async function send(options: ClientOptions, name: RouteName, input: AnyInput): Promise<Response> {
+  const route: Route = routes[name];
+  const path = route.path.replace(/:(\w+)/g, (_, param: string) => encodeURIComponent(Reflect.get(input, param)));
+  const given = Object.entries(input.query ?? {}).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(value)])).toString();
+  try {
+    return await fetch(`${options.url.replace(/\/$/, "")}${path}${query && `?${query}`}`, {
+      method: route.method,
+      headers: {
+        ...(options.token && { authorization: `Bearer ${options.token}` }),
+        ...(route.body && { "content-type": "application/json" }),
+      },
+      body: route.body && JSON.stringify(input.body),
+      signal: input.signal,
+    });
+  } catch (error) {
+    input.signal?.throwIfAborted();
+    throw unreachable(options, error);
+  }
+}
+
+export function refusal({ status }: Response, text: string): ApiError {
+  const { code, message } = ErrorResponse.safeParse(parseJson(text)).data?.error ?? {
+    code: "bad_response",
+    message: `The server answered ${status}, and not as Coppice does.`,
+  };
+  return new ApiError(status, code, message);
+}

@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { AgentMessage } from "./messages.ts";
+
+export const Plan = z.object({
+  goal: z.string(),
+  steps: z.array(z.object({ title: z.string(), purpose: z.string() })),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const verdictFields = {
+  messageId: z.string().describe("The draft that was judged."),
+  passed: z.boolean(),
+  missing: z.string(),
+  retryCount: z.number(),
+};
+
+export const compactionFields = { summary: z.string(), firstKeptEntryId: z.string(), tokensBefore: z.number() };
+
+const node = {
+  id: z.string().min(1),
+  parentId: z.string().nullable(),
+  timestamp: z.string(),
+  runId: z.string().optional(),
+};
+
+export const MessageEntry = z.object({
+  type: z.literal("message"),
+  ...node,
+  message: AgentMessage,
+  editedFrom: z.string().optional().describe("The entry of which this is the user's edited version."),
+});
+export type MessageEntry = z.infer<typeof MessageEntry>;
+
+export const SessionEntry = z.discriminatedUnion("type", [
+  MessageEntry,
+  z.object({ type: z.literal("compaction"), ...node, ...compactionFields }),
+  z.object({ type: z.literal("branch_summary"), ...node, summary: z.string(), fromId: z.string() }),
+  z.object({ type: z.literal("plan"), ...node, plan: Plan }),
+  z.object({ type: z.literal("verdict"), ...node, ...verdictFields }),
+]);
+export type SessionEntry = z.infer<typeof SessionEntry>;
+
+export function messagesOf(entries: readonly SessionEntry[]): AgentMessage[] {
+  return entries.filter((entry) => entry.type === "message").map((entry) => entry.message);
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { Failure } from "./runs.ts";
+
+export const STATUS_BY_CODE = {
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  session_busy: 409,
+  run_over: 409,
+  unsupported_version: 409,
+  too_large: 413,
+  internal: 500,
+  storage_failed: 500,
+  shutting_down: 503,
+} as const;
+export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+export const ErrorResponse = z.object({ error: Failure });
+
+/** An expected failure. Its message is for the user: it names the cause and what to do. */
+export class CoppiceError extends Error {
+  override readonly name = "CoppiceError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+const MOST_PROBLEMS_NAMED = 5;
+
+/** One line that names each field at fault. */
+export function describeProblems({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, MOST_PROBLEMS_NAMED)
+    .map(({ path, message }) => (path.length ? `${path.join(".")}: ${message}` : message).slice(0, 300))
+    .join("; ");
+}

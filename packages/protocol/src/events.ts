@@ -1,0 +1,123 @@
+import * as z from "zod";
+import { compactionFields, Plan, type SessionEntry, verdictFields } from "./entries.ts";
+import { AgentMessage, ToolFailure, ToolResult, Usage } from "./messages.ts";
+import { FinalStatus } from "./runs.ts";
+
+const stamp = { runId: z.string(), seq: z.number(), timestamp: z.number() };
+const announcement = { entryId: z.string(), parentId: z.string().nullable() };
+const call = { toolCallId: z.string(), toolName: z.string() };
+
+function event<const Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
+  return z.object({ type: z.literal(type), ...stamp, ...fields });
+}
+
+export const Phase = z.enum(["planning", "thinking", "tools", "validating", "compacting"]);
+export type Phase = z.infer<typeof Phase>;
+
+export const RequestPurpose = z.enum(["turn", "plan", "judge", "summary"]);
+export type RequestPurpose = z.infer<typeof RequestPurpose>;
+
+const MessageUpdate = event("message_update", {
+  messageId: z.string(),
+  kind: z.enum(["text", "thinking", "toolCall"]),
+  index: z.number().describe("The content block that grows."),
+  delta: z.string(),
+  toolCallId: z.string().optional(),
+  toolName: z.string().optional(),
+});
+const ToolUpdate = event("tool_execution_update", { toolCallId: z.string(), delta: z.string() });
+const MessageEnd = event("message_end", { messageId: z.string(), ...announcement, message: AgentMessage });
+const ToolEnd = event("tool_execution_end", {
+  ...call,
+  result: ToolResult,
+  isError: z.boolean(),
+  failure: ToolFailure.optional(),
+});
+export const RunDone = event("run_done", { status: FinalStatus, answer: z.string() });
+
+const smallEvents = [
+  event("run_start", { sessionId: z.string(), model: z.string() }),
+  event("phase", { phase: Phase }),
+  event("turn_start", { turn: z.number() }),
+  event("turn_end", { turn: z.number() }),
+  event("model_request", { requestId: z.string(), purpose: RequestPurpose }),
+  event("message_start", { messageId: z.string(), role: z.enum(["user", "assistant", "toolResult"]) }),
+  event("steer", { messageId: z.string().describe("The id its entry will have."), text: z.string() }),
+  event("tool_permission", { ...call, action: z.enum(["allow", "ask", "block"]), reason: z.string() }),
+  event("tool_execution_start", { ...call, args: z.record(z.string(), z.unknown()) }),
+  event("plan", { ...announcement, plan: Plan }),
+  event("judge", { ...announcement, ...verdictFields }),
+  event("compaction", { ...announcement, ...compactionFields, tokensAfter: z.number() }),
+  event("error", { code: z.string(), message: z.string() }),
+] as const;
+
+export const AgentEvent = z.discriminatedUnion("type", [
+  ...smallEvents,
+  MessageUpdate,
+  ToolUpdate,
+  MessageEnd,
+  ToolEnd,
+  RunDone,
+]);
+export type AgentEvent = z.infer<typeof AgentEvent>;
+export type EventOf<Type extends AgentEvent["type"]> = Extract<AgentEvent, { type: Type }>;
+
+type OmitFromEach<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
+
+/** What an event says, without where and when. */
+export type EventBody = OmitFromEach<AgentEvent, keyof typeof stamp>;
+
+/** An event as the loop yields it. Whoever records the run gives it its `seq`. */
+export type UnnumberedEvent = OmitFromEach<AgentEvent, "seq">;
+
+/** An event without what the entries already hold. A run's outline is what its timeline is drawn from. */
+export const OutlineEvent = z.discriminatedUnion("type", [
+  ...smallEvents,
+  MessageEnd.omit({ message: true }).extend({ stopReason: z.string().optional(), usage: Usage.optional() }),
+  ToolEnd.omit({ result: true }),
+  RunDone.omit({ answer: true }),
+]);
+export type OutlineEvent = z.infer<typeof OutlineEvent>;
+
+export function outlineOf(event: AgentEvent): OutlineEvent | undefined {
+  switch (event.type) {
+    case "message_update":
+    case "tool_execution_update":
+      return undefined;
+    case "message_end": {
+      const { message, ...rest } = event;
+      return message.role === "assistant" ? { ...rest, stopReason: message.stopReason, usage: message.usage } : rest;
+    }
+    case "tool_execution_end": {
+      const { result: _, ...rest } = event;
+      return rest;
+    }
+    case "run_done": {
+      const { type, runId, seq, timestamp, status } = event;
+      return { type, runId, seq, timestamp, status };
+    }
+    default:
+      return event;
+  }
+}
+
+/** The entry that an event announces, if any. The loop, the store and the page all build entries with this. */
+export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
+  if (!("entryId" in event)) return undefined;
+  const { entryId: id, parentId, runId } = event;
+  const node = { id, parentId, timestamp: new Date(event.timestamp).toISOString(), runId };
+  switch (event.type) {
+    case "message_end":
+      return { type: "message", ...node, message: event.message };
+    case "plan":
+      return { type: "plan", ...node, plan: event.plan };
+    case "judge": {
+      const { messageId, passed, missing, retryCount } = event;
+      return { type: "verdict", ...node, messageId, passed, missing, retryCount };
+    }
+    case "compaction": {
+      const { summary, firstKeptEntryId, tokensBefore } = event;
+      return { type: "compaction", ...node, summary, firstKeptEntryId, tokensBefore };
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import * as z from "zod";
+
+export const Text = z.object({ type: z.literal("text"), text: z.string() });
+export type Text = z.infer<typeof Text>;
+
+export const Thinking = z.object({ type: z.literal("thinking"), thinking: z.string() });
+export type Thinking = z.infer<typeof Thinking>;
+
+export const Image = z.object({ type: z.literal("image"), mimeType: z.string(), data: z.string() });
+export type Image = z.infer<typeof Image>;
+
+export const ToolCall = z.object({
+  type: z.literal("toolCall"),
+  id: z.string(),
+  name: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  rawArguments: z.string().optional().describe("What the model wrote, where that is no JSON object. Never run."),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Usage = z.object({ input: z.number(), output: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+export const StopReason = z.enum(["stop", "length", "toolUse", "error", "aborted"]);
+export type StopReason = z.infer<typeof StopReason>;
+
+/** Why a tool call gave an error result. Only with `failed` and `cancelled` may the tool have run. */
+export const ToolFailure = z.enum(["unknown_tool", "bad_arguments", "blocked", "failed", "cancelled"]);
+export type ToolFailure = z.infer<typeof ToolFailure>;
+
+const TextAndImages = z.array(z.discriminatedUnion("type", [Text, Image]));
+
+/** What a tool tells the user beside its result. The model never sees it. */
+export const ToolDetails = z.object({
+  diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
+});
+export type ToolDetails = z.infer<typeof ToolDetails>;
+
+export const ToolResult = z.object({ content: TextAndImages, details: ToolDetails.optional() });
+export type ToolResult = z.infer<typeof ToolResult>;
+
+export const UserMessage = z.object({ role: z.literal("user"), content: TextAndImages });
+export type UserMessage = z.infer<typeof UserMessage>;
+
+export const AssistantMessage = z.object({
+  role: z.literal("assistant"),
+  content: z.array(z.discriminatedUnion("type", [Text, Thinking, ToolCall])),
+  model: z.string(),
+  usage: Usage.optional(),
+  stopReason: StopReason,
+});
+export type AssistantMessage = z.infer<typeof AssistantMessage>;
+
+export const ToolResultMessage = z.object({
+  role: z.literal("toolResult"),
+  toolCallId: z.string(),
+  toolName: z.string(),
+  ...ToolResult.shape,
+  isError: z.boolean(),
+  failure: ToolFailure.optional(),
+  durationMs: z.number().optional(),
+});
+export type ToolResultMessage = z.infer<typeof ToolResultMessage>;
+
+export const AgentMessage = z.discriminatedUnion("role", [UserMessage, AssistantMessage, ToolResultMessage]);
+export type AgentMessage = z.infer<typeof AgentMessage>;
+
+export const ToolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()).describe("A JSON Schema."),
+  readOnly: z.boolean(),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
+export function textOf({ content }: { content: readonly (Text | Thinking | Image | ToolCall)[] }): string {
+  let text = "";
+  for (const block of content) if (block.type === "text") text += block.text;
+  return text;
+}
+
+export function toolCallsOf(message: AgentMessage): ToolCall[] {
+  return message.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
+}
+
+/** Such a message is kept and shown, but never sent to a model. */
+export function isUnfinished(message: AgentMessage): boolean {
+  return message.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted");
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { SettingsChange } from "./settings.ts";
+
+export const MAX_BODY_BYTES = 16 * 2 ** 20;
+
+export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+
+const Prose = z.string().regex(/\S/, "must not be blank");
+const Name = z.string().trim().min(1).max(200);
+const RequestId = z.string().min(1).max(200).describe("Sending a request with the same id again starts nothing.");
+
+export const PastedImage = z.strictObject({
+  type: z.literal("image").optional(),
+  mimeType: z.enum(IMAGE_TYPES),
+  // Zod's own base64 check overflows the stack on megabytes.
+  data: z.string().regex(/^[A-Za-z0-9+/]+={0,2}$/, "must be base64"),
+});
+
+export const RunRequest = z
+  .strictObject({
+    text: Prose.optional(),
+    images: z.array(PastedImage).max(20).optional(),
+    sessionId: z.string().optional().describe('Default: the current session. "new" makes one.'),
+    parentId: z.string().nullable().optional().describe("Default: the leaf. `null` starts a new root."),
+    files: z.enum(["keep", "restore"]).optional(),
+    requestId: RequestId.optional(),
+    ...SettingsChange.shape,
+  })
+  .refine(({ text, images, parentId }) => text !== undefined || images?.length || parentId, {
+    path: ["text"],
+    error: "required, unless parentId names an entry to go on from",
+  });
+export type RunRequest = z.infer<typeof RunRequest>;
+
+export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional() });
+export type RetryRequest = z.infer<typeof RetryRequest>;
+
+export const BranchRequest = z.strictObject({
+  leafId: z.string().nullable().describe("`null` is before the first message."),
+  sessionId: z.string().optional(),
+  summarize: z.boolean().optional(),
+});
+export type BranchRequest = z.infer<typeof BranchRequest>;
+
+export const NewSessionRequest = z.strictObject({
+  title: Name.optional(),
+  workspace: z.string().min(1).optional().describe("The absolute path of a folder to work in. `~` is the user's home."),
+  key: Name.optional().describe("Ties the session to something outside. Such a session never becomes the current one."),
+});
+export type NewSessionRequest = z.infer<typeof NewSessionRequest>;
+
+export const RenameRequest = z.strictObject({ title: Name });
+
+export const SessionListQuery = z.strictObject({
+  q: z.string().max(500).optional().describe("Searches titles and message text, on every branch."),
+  key: z.string().optional(),
+  limit: z.coerce.number<number>().int().min(1).max(10_000).default(100),
+  cursor: z.string().optional(),
+});
+export type SessionListQuery = z.infer<typeof SessionListQuery>;

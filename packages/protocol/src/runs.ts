@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { Usage } from "./messages.ts";
+import { RunSettings } from "./settings.ts";
+
+export const FinalStatus = z.enum(["completed", "failed", "cancelled", "interrupted"]);
+export type FinalStatus = z.infer<typeof FinalStatus>;
+
+export const RunStatus = z.enum(["running", "waiting", ...FinalStatus.options]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export const Failure = z.object({ code: z.string(), message: z.string() });
+export type Failure = z.infer<typeof Failure>;
+
+export const RunSummary = z.object({
+  runId: z.string(),
+  sessionId: z.string(),
+  status: RunStatus,
+  parentId: z.string().nullable().describe("The entry it started from."),
+  leafId: z.string().nullable().describe("Its last entry, or its parent while it has none."),
+  model: z.string(),
+  settings: RunSettings,
+  usage: Usage,
+  startedAt: z.string(),
+  endedAt: z.string().optional(),
+  error: Failure.optional(),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export function isOver(status: RunStatus): status is FinalStatus {
+  return status !== "running" && status !== "waiting";
+}
+
+/** A run's id begins with its session's, so finding a run needs no index. */
+export function makeRunId(sessionId: string, suffix: string): string {
+  return `${sessionId}.${suffix}`;
+}
+
+export function sessionIdOfRun(runId: string): string {
+  return runId.slice(0, Math.max(0, runId.lastIndexOf(".")));
+}

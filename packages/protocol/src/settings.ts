@@ -1,0 +1,33 @@
+import * as z from "zod";
+
+export const DEFAULT_MAX_TURNS = 100;
+
+const fields = {
+  model: z.string().trim().min(1).max(200).describe("`provider:name`, a name for the default provider, or `demo`."),
+  systemPrompt: z.string().describe("Replaces the built-in system prompt."),
+  tools: z.array(z.string()).describe("The names of the tools to offer. Default: all."),
+  toolDescriptions: z.record(z.string(), z.string()).describe("Descriptions that replace the tools' own, by name."),
+  temperature: z.number().min(0).max(2),
+  maxTokens: z.int().positive().describe("The most tokens in one reply."),
+  maxTurns: z.int().positive().describe(`The most turns in one run. Default: ${DEFAULT_MAX_TURNS}.`),
+  plan: z.boolean(),
+  judge: z.boolean(),
+};
+
+/** The settings that were given for a run or before it on its path. One that is absent is the server's default. */
+export const RunSettings = z.object(fields).partial();
+export type RunSettings = z.infer<typeof RunSettings>;
+
+type Resettable = { [Name in keyof typeof fields]: z.ZodOptional<z.ZodNullable<(typeof fields)[Name]>> };
+
+/** Settings in a request: one that is left out stays as it was, and `null` returns to the server's default. */
+export const SettingsChange = z.strictObject(
+  Object.fromEntries(Object.entries(fields).map(([name, schema]) => [name, schema.nullish()])) as Resettable,
+);
+export type SettingsChange = z.infer<typeof SettingsChange>;
+
+export function changeSettings(settings: RunSettings, change: SettingsChange): RunSettings {
+  const given = Object.entries(change).filter(([, value]) => value !== undefined);
+  const merged = Object.entries({ ...settings, ...Object.fromEntries(given) });
+  return RunSettings.parse(Object.fromEntries(merged.filter(([, value]) => value !== null)));
+}

@@ -1,0 +1,85 @@
+import * as z from "zod";
+import type { SessionEntry } from "./entries.ts";
+import { type AgentMessage, isUnfinished, type ToolCall, textOf, toolCallsOf } from "./messages.ts";
+
+/** From the root down to `leafId`; with `limit`, only that many of the last. A loop, since paths get very deep. */
+export function pathTo<Node extends { parentId: string | null }>(
+  nodes: ReadonlyMap<string, Node>,
+  leafId: string | null,
+  limit = Number.POSITIVE_INFINITY,
+): Node[] {
+  const path: Node[] = [];
+  for (let id = leafId; id !== null && path.length < limit; ) {
+    const node = nodes.get(id);
+    if (!node) break;
+    path.push(node);
+    id = node.parentId;
+  }
+  return path.reverse();
+}
+
+/** An entry reduced to what it takes to draw it in the tree. */
+export const TreeNode = z.object({
+  id: z.string(),
+  parentId: z.string().nullable(),
+  runId: z.string().optional(),
+  kind: z
+    .enum(["user", "answer", "toolCalls", "toolResult", "compaction", "branch_summary", "plan", "verdict"])
+    .describe("An assistant message is `toolCalls` if it calls tools, else `answer`."),
+  preview: z.string(),
+  toolName: z.string().optional(),
+  trouble: z.enum(["error", "aborted", "length", "blocked"]).optional(),
+  edited: z.boolean().optional(),
+});
+export type TreeNode = z.infer<typeof TreeNode>;
+
+const PREVIEW_LENGTH = 100;
+
+/** The start of a text on one line, never cut inside a character. */
+export function previewOf(text: string, length = PREVIEW_LENGTH): string {
+  const line = text.trimStart().slice(0, length * 8);
+  const characters = [...line.replace(/[\s\p{Cc}]+/gu, " ").trim()];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}
+
+const MAIN_ARGUMENT_NAMES = ["command", "sql", "pattern", "expression", "path"];
+
+/** The one argument that says most about a call, such as its path or expression. */
+export function mainArgumentOf({
+  arguments: args,
+  rawArguments,
+}: Pick<ToolCall, "arguments" | "rawArguments">): string {
+  const candidates = [...MAIN_ARGUMENT_NAMES.map((name) => args[name]), ...Object.values(args)];
+  return previewOf(candidates.find((value) => typeof value === "string") ?? rawArguments ?? "");
+}
+
+type Description = Pick<TreeNode, "kind" | "preview" | "toolName" | "trouble">;
+
+function describeMessage(message: AgentMessage): Description {
+  const preview = previewOf(textOf(message));
+  if (message.role === "user") return { kind: "user", preview: preview || "Image" };
+  if (message.role === "toolResult") {
+    const trouble = message.failure === "blocked" ? "blocked" : message.failure === "cancelled" ? "aborted" : "error";
+    return { kind: "toolResult", preview, toolName: message.toolName, trouble: message.isError ? trouble : undefined };
+  }
+  const { stopReason } = message;
+  const trouble = stopReason === "stop" || stopReason === "toolUse" ? undefined : stopReason;
+  const calls = isUnfinished(message) ? [] : toolCallsOf(message);
+  if (!calls.length) return { kind: "answer", preview, trouble };
+  const summary = calls.map((call) => `${call.name} ${mainArgumentOf(call)}`.trim()).join(", ");
+  return { kind: "toolCalls", preview: previewOf(summary), trouble };
+}
+
+export function treeNodeOf(entry: SessionEntry): TreeNode {
+  const node = { id: entry.id, parentId: entry.parentId, runId: entry.runId };
+  switch (entry.type) {
+    case "message":
+      return { ...node, ...describeMessage(entry.message), edited: entry.editedFrom ? true : undefined };
+    case "plan":
+      return { ...node, kind: "plan", preview: previewOf(entry.plan.goal) };
+    case "verdict":
+      return { ...node, kind: "verdict", preview: entry.passed ? "Passed" : previewOf(entry.missing) };
+    default:
+      return { ...node, kind: entry.type, preview: previewOf(entry.summary) };
+  }
+}

@@ -1,0 +1,8 @@
+import { ensureBuilt, root } from "./ensure.mjs";
+
+ensureBuilt();
+process.env.COPPICE_HOME ||= root;
+// npm moves to the checkout, but a folder given after `--` is meant from where the user stands.
+process.chdir(process.env.INIT_CWD ?? root);
+process.argv.splice(2, 0, "serve");
+await import("../dist/cli.js");

@@ -1,0 +1,107 @@
+import type { BlockWriter } from "../block-writer.ts";
+import { CallArguments } from "./call-arguments.ts";
+import type { CallFragment } from "./chunk.ts";
+
+interface Fragment {
+  index: number | undefined;
+  /** Empty where the server gave none, and so is `name`. */
+  id: string;
+  name: string;
+  piece: string;
+}
+
+interface Call extends Omit<Fragment, "piece"> {
+  args: CallArguments;
+  /** The name came again after the arguments were whole: either noise, or the start of a second call. */
+  wasNamedAgain?: boolean;
+  block?: number;
+}
+
+function normalize({ index, id, function: call }: CallFragment): Fragment {
+  return {
+    index: index ?? undefined,
+    id: id && id !== "null" ? id : "",
+    name: call?.name ?? "",
+    piece: call?.arguments ?? "",
+  };
+}
+
+/** Tells apart two calls that have neither an index nor an id of their own. */
+function startsAnother(call: Call, { name, piece }: Fragment): boolean {
+  if (name && call.name && name !== call.name) return true;
+  if (!name && !call.wasNamedAgain) return false;
+  return piece.trimStart().startsWith("{") && !call.args.isRepeatedBy(piece) && call.args.isClosed;
+}
+
+/** Puts tool calls together from fragments, whose indexes and ids may be missing, repeated or shared. */
+export class CallAssembler {
+  readonly #calls: Call[] = [];
+  /** Calls that have no block yet. They get one in order, since calls run in the order of their blocks. */
+  readonly #waiting: Call[] = [];
+
+  constructor(private readonly blocks: BlockWriter) {}
+
+  feed(wire: CallFragment): void {
+    const fragment = normalize(wire);
+    const call = this.#find(fragment) ?? this.#start(fragment);
+    call.name ||= fragment.name;
+    if (fragment.name && call.args.isClosed) call.wasNamedAgain = true;
+    call.args.add(fragment.piece);
+    this.#write(call);
+    for (let next = this.#waiting[0]; next?.name && !this.#originalOf(next); next = this.#waiting[0]) {
+      this.#waiting.shift();
+      this.#open(next);
+    }
+  }
+
+  end(): void {
+    for (const call of this.#calls) call.args.end();
+    for (const call of this.#waiting) {
+      const original = this.#originalOf(call);
+      if (original) {
+        original.args.add(call.args.text.slice(original.args.text.length));
+        original.args.end();
+      } else if (call.name || call.args.text) this.#open(call);
+    }
+    for (const call of this.#calls) this.#write(call);
+  }
+
+  #find(fragment: Fragment): Call | undefined {
+    const { index, id } = fragment;
+    const call = this.#calls.findLast(
+      (call) => (index === undefined || call.index === index) && (!id || call.id === id),
+    );
+    return call && !startsAnother(call, fragment) ? call : undefined;
+  }
+
+  #start({ index, id, name }: Fragment): Call {
+    const before = this.#calls.findLast((call) => call.index === index);
+    const call = { index, id, name: name || (!id && before?.name) || "", args: new CallArguments() };
+    this.#calls.push(call);
+    this.#waiting.push(call);
+    return call;
+  }
+
+  /** The earlier call of which this one, as far as both have come, is a copy under another index. */
+  #originalOf({ id, name, args: { text } }: Call): Call | undefined {
+    if (!id) return undefined;
+    return this.#calls.find(
+      (other) =>
+        other.block !== undefined &&
+        other.id === id &&
+        other.name === name &&
+        (other.args.text.startsWith(text) || text.startsWith(other.args.text)),
+    );
+  }
+
+  /** A call that is given no id here gets a new one from the agent. */
+  #open(call: Call): void {
+    const isIdTaken = this.#calls.some(({ id, block }) => block !== undefined && id === call.id);
+    call.block = this.blocks.openCall(call.name, call.id && !isIdTaken ? call.id : undefined);
+    this.#write(call);
+  }
+
+  #write({ block, args }: Call): void {
+    if (block !== undefined) this.blocks.addArguments(block, args.take());
+  }
+}

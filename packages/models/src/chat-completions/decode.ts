@@ -1,0 +1,83 @@
+import type { ModelChunk } from "@coppice/agent";
+import { type BlockDelta, parseJson, type Usage } from "@coppice/protocol";
+import type { EventSourceMessage } from "eventsource-parser";
+import { BlockWriter } from "../block-writer.ts";
+import { Failure } from "../failure.ts";
+import { CallAssembler } from "./call-assembler.ts";
+import { Chunk, type Delta } from "./chunk.ts";
+import { ThinkTagSplitter } from "./think-tags.ts";
+
+const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_context_window_exceeded"]);
+
+class Reply {
+  /** Why the server ended its answer. Usage may still follow. */
+  finishReason: string | undefined;
+  isDone = false;
+  #usage: Usage | undefined;
+  readonly #blocks = new BlockWriter();
+  readonly #text = new ThinkTagSplitter(this.#blocks);
+  readonly #calls = new CallAssembler(this.#blocks);
+
+  read({ event, data }: EventSourceMessage): void {
+    if (event === "error") throw new Failure("reported", data);
+    this.isDone ||= data.startsWith("[DONE]");
+    if (this.isDone || event === "ping" || !data) return;
+    const chunk = Chunk.safeParse(parseJson(data)).data;
+    if (!chunk) throw new Failure("malformed", data);
+
+    const choice = chunk.choices?.[0];
+    const error = chunk.error || chunk.x_groq?.error || choice?.error;
+    if (error || choice?.finish_reason === "error") throw new Failure("reported", error);
+    if (choice?.delta) this.#readDelta(choice.delta);
+    if (choice?.finish_reason) this.finishReason = choice.finish_reason;
+    const usage = chunk.usage ?? chunk.x_groq?.usage ?? choice?.usage;
+    if (usage?.prompt_tokens || usage?.completion_tokens) {
+      this.#usage = { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 };
+    }
+  }
+
+  take(): BlockDelta[] {
+    return this.#blocks.take();
+  }
+
+  end(): ModelChunk[] {
+    this.#text.end();
+    this.#calls.end();
+    const stopReason = OUT_OF_TOKENS.has(this.finishReason ?? "") ? "length" : "stop";
+    return [...this.take(), { kind: "finish", stopReason, usage: this.#usage }];
+  }
+
+  #readDelta({ content, refusal, reasoning_content, reasoning, tool_calls }: Delta): void {
+    // Some servers send the same reasoning under both names.
+    this.#blocks.addProse("thinking", reasoning_content || reasoning || "");
+    if (typeof content === "string") this.#text.feed(content);
+    else {
+      for (const { text, thinking } of content ?? []) {
+        const thought = Array.isArray(thinking) ? thinking.map((part) => part.text ?? "").join("") : thinking;
+        this.#blocks.addProse("thinking", thought ?? "");
+        this.#text.feed(text ?? "");
+      }
+    }
+    if (refusal) this.#text.feed(refusal);
+    for (const fragment of tool_calls ?? []) this.#calls.feed(fragment);
+  }
+}
+
+/** Turns batches of events into chunks, at most one for each block in a batch. Throws `Failure`. */
+export async function* decode(batches: AsyncIterable<EventSourceMessage[]>): AsyncGenerator<ModelChunk> {
+  const reply = new Reply();
+  try {
+    for await (const events of batches) {
+      for (const event of events) reply.read(event);
+      yield* reply.take();
+      if (reply.isDone) break;
+    }
+    if (!reply.isDone && !reply.finishReason) throw new Failure("cut");
+  } catch (error) {
+    // What came before the failure is kept, whichever read it came in.
+    yield* reply.take();
+    const lostOnlyUsage = reply.finishReason && error instanceof Failure && error.kind === "cut";
+    if (!lostOnlyUsage) throw error;
+  }
+  yield* reply.end();
+}

@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+
+const MAX_ID_LENGTH = 40;
+const MAX_NAME_LENGTH = 64;
+
+/** A model may call a tool by any name, but a server takes back only some. */
+export function wireToolName(name: string): string {
+  return name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]/g, "_") || "unnamed";
+}
+
+/** Short, unique ids for one request's calls. Each depends only on those before it, so providers' caches still hit. */
+export class WireIds {
+  readonly #assigned = new Map<string, string>();
+  readonly #taken = new Set<string>();
+
+  assign(id: string): string {
+    let wireId = id;
+    while (!wireId || wireId.length > MAX_ID_LENGTH || this.#taken.has(wireId)) {
+      wireId = `call_${createHash("sha256").update(wireId).digest("hex").slice(0, 24)}`;
+    }
+    this.#taken.add(wireId);
+    this.#assigned.set(id, wireId);
+    return wireId;
+  }
+
+  get(id: string): string {
+    return this.#assigned.get(id) ?? id;
+  }
+}

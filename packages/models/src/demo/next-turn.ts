@@ -1,0 +1,86 @@
+import type { ModelRequest } from "@coppice/agent";
+import { type AgentMessage, type ToolResultMessage, textOf, toolCallsOf } from "@coppice/protocol";
+import { code, codeBlock, codeList } from "./markdown.ts";
+import type { Rule, Say, Script, Turn } from "./rule.ts";
+import { RULES } from "./rules.ts";
+
+/** Longer than any command, and short enough that no pattern takes long. */
+const MAX_PROMPT_LENGTH = 1000;
+const GO_ON = /^(continue|go on|继续)$/i;
+
+/** Notes about earlier requests stand in blocks of their own, before the user's words. */
+function promptOf(message: AgentMessage | undefined): string {
+  const text = message?.content.findLast((block) => block.type === "text")?.text.trim() ?? "";
+  if (text.length > MAX_PROMPT_LENGTH) return text;
+  return text
+    .replace(/^(?:please |(?:can|could) you |请|帮我)+/i, "")
+    .replace(/(?<=[^\s./])[.?。？！]$|(?<=\p{L})!$/u, "");
+}
+
+function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
+  if (prompt.length > MAX_PROMPT_LENGTH) return undefined;
+  for (const rule of RULES) {
+    const found = rule.patterns.map((pattern) => pattern.exec(prompt)).find(Boolean);
+    if (found) return { rule, groups: found.groups ?? {} };
+  }
+  return undefined;
+}
+
+function introduction(say: Say): string {
+  const apology = say(
+    "I am the demo model: a short table of rules, not a language model, and I have no rule for that. The tools that I call are real, though. Try one of these:",
+    "我是演示模型，只有一张简短的规则表，不是语言模型，也没有对应这句话的规则。不过我调用的工具是真的。可以试试：",
+  );
+  const howToConnect = say(
+    "To connect a real model, set `MODEL_NAME` and `OPENAI_API_KEY`, or `OPENAI_BASE_URL` for a local server.",
+    "要连接真正的模型，请设置 `MODEL_NAME` 和 `OPENAI_API_KEY`；本地服务则设置 `OPENAI_BASE_URL`。",
+  );
+  return [apology, codeList(RULES.map(({ example }) => say(...example))), howToConnect].join("\n\n");
+}
+
+/** The results of each turn that called tools. */
+function resultsByTurn(messages: readonly AgentMessage[]): ToolResultMessage[][] {
+  const turns: ToolResultMessage[][] = [];
+  for (const message of messages) {
+    if (toolCallsOf(message).length > 0) turns.push([]);
+    else if (message.role === "toolResult") turns.at(-1)?.push(message);
+  }
+  return turns;
+}
+
+/** Plays the script against the results so far, up to the first turn that has none. */
+function replay(script: Script, steps: readonly AgentMessage[], say: Say): Turn {
+  let step = script.next();
+  for (const results of resultsByTurn(steps)) {
+    if (step.done) break;
+    const failed = step.value.expectsFailure ? undefined : results.find(({ isError }) => isError);
+    if (failed) {
+      const heading = say(`The call to ${code(failed.toolName)} failed:`, `调用 ${code(failed.toolName)} 失败：`);
+      return { text: `${heading}\n\n${codeBlock(textOf(failed))}` };
+    }
+    // Another model may have taken some of these steps, with other tools.
+    const isOwn = step.value.calls?.every(({ name }, position) => results[position]?.toolName === name);
+    if (isOwn) step = script.next(results.map(textOf));
+  }
+  return step.done ? { text: step.value } : step.value;
+}
+
+/** What to say next, from nothing but the user's last request and the steps taken since. */
+export function nextTurn({ messages, tools }: ModelRequest): Turn & Pick<Rule, "slowness"> {
+  const start = messages.findLastIndex((message) => message.role === "user" && !GO_ON.test(promptOf(message)));
+  const prompt = promptOf(messages[start]);
+  const say: Say =
+    /\p{Script=Han}/u.test(prompt) && !/^[a-z]+ /i.test(prompt) ? (_, chinese) => chinese : (english) => english;
+  const found = match(prompt);
+  if (!found) return { text: introduction(say) };
+
+  const turn = replay(found.rule.play(found.groups, say), messages.slice(start + 1), say);
+  const off = turn.calls?.find((call) => !tools.some(({ name }) => name === call.name));
+  if (!off) return { ...turn, slowness: found.rule.slowness };
+  return {
+    text: say(
+      `That takes the tool ${code(off.name)}, which is switched off. Switch it on and ask again.`,
+      `这需要 ${code(off.name)} 工具，但它已被关闭。请打开后再试。`,
+    ),
+  };
+}

@@ -1,0 +1,37 @@
+export interface Call {
+  name: string;
+  args: Record<string, unknown>;
+}
+
+/** One message of the demo model. */
+export interface Turn {
+  thinking?: string;
+  text?: string;
+  calls?: Call[];
+  /** An error result goes to the script like any other. Otherwise it ends the script, and is reported. */
+  expectsFailure?: boolean;
+}
+
+/** Picks the wording in the user's language. */
+export type Say = (english: string, chinese: string) => string;
+
+/**
+ * Yields turns that call tools, is given the text of their results, and returns the answer. It is played again from
+ * its start for every request, so it must depend on nothing else.
+ */
+export type Script = Generator<Turn, string, string[]>;
+
+export interface Rule {
+  /** The named groups of the first that matches go to `play`. */
+  patterns: RegExp[];
+  /** A prompt to try, in English and Chinese. */
+  example: [english: string, chinese: string];
+  /** How many times slower than usual it streams. */
+  slowness?: number;
+  play(groups: Partial<Record<string, string>>, say: Say): Script;
+}
+
+export function* use(name: string, args: Call["args"]): Generator<Turn, string, string[]> {
+  const [result = ""] = yield { calls: [{ name, args }] };
+  return result;
+}

@@ -1,0 +1,108 @@
+import { code, codeBlock, codeList } from "./markdown.ts";
+import { matchesIn, pathsIn } from "./results.ts";
+import { type Rule, use } from "./rule.ts";
+import { tour } from "./tour.ts";
+
+function unquote(text = ""): string {
+  return text.trim().replace(/^["'`“‘「](.*)["'`”’」]$/s, "$1");
+}
+
+function toAscii(expression = ""): string {
+  return unquote(expression).normalize("NFKC").replaceAll("×", "*").replaceAll("÷", "/");
+}
+
+/** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
+export const RULES: Rule[] = [
+  {
+    patterns: [
+      /^(?:write|create|make)(?: an?| the)?(?: new)? file(?: (?:called |named )?(?!with |containing )(?<path>\S+))?(?: (?:with|containing|saying)(?: the)?(?: text| content)?:? (?<content>.+))?$/is,
+      /^(?:write|create) (?<path>\S+\.\w+)(?:(?::| with| containing| saying) (?<content>.+))?$/is,
+      /^(?:write|save) (?<content>.+) (?:to|into|in) (?<path>[^\s.]*\.\S+)$/is,
+      /^(?:创建|新建|写入|写)(?:一个)?(?:文件|(?=\s*[\w./-]+\.\w))\s*(?<path>[^\s，,：:]+?)?(?:[\s，,]*(?:内容[是为]?[：:]?|[：:])\s*(?<content>.+))?$/s,
+      /^[把将]\s*(?<content>.+?)\s*写[入到进]\s*(?<path>\S+)$/s,
+    ],
+    example: ["write hello to notes.txt", "把 你好 写入 notes.txt"],
+    *play({ path, content }, say) {
+      const file = unquote(path) || "notes.txt";
+      const text = `${unquote(content) || say("Written by the demo model.", "由演示模型写入。")}\n`;
+      yield* use("write_file", { path: file, content: text });
+      return `${say(`I wrote ${code(file)}:`, `已写入 ${code(file)}：`)}\n\n${codeBlock(text, file)}`;
+    },
+  },
+  {
+    patterns: [
+      /^(?:replace|change) (?<from>.+?) (?:with|to|by) (?<to>.+) in (?<path>\S+)$/is,
+      /^(?:edit|in) (?<path>\S+?)[:,]? (?:replace|change) (?<from>.+?) (?:with|to|by) (?<to>.+)$/is,
+      /^[把将在]\s*(?<path>\S+?)\s*[中里][的把将]?\s*(?<from>.+?)\s*(?:替换|改|换)[为成]\s*(?<to>.+)$/s,
+    ],
+    example: ["replace Sample with Tiny in README.md", "把 README.md 中的 Sample 替换为 Tiny"],
+    *play({ path, from, to }, say) {
+      const args = { path: unquote(path), oldText: unquote(from), newText: unquote(to) };
+      yield* use("edit_file", args);
+      const [file, before, after] = Object.values(args).map(code);
+      return say(`In ${file} I replaced ${before} with ${after}.`, `已把 ${file} 中的 ${before} 替换为 ${after}。`);
+    },
+  },
+  {
+    patterns: [
+      /^(?:search|grep|find|look for)(?: (?:the )?files)?(?: for)? (?<pattern>.+?)(?: in (?:the )?(?:files|workspace|project)| in (?<path>\S+))?$/i,
+      /^(?:搜索|查找|搜)(?:一下)?[\s：:]*(?<pattern>.+)$/,
+    ],
+    example: ["search for total", "搜索 total"],
+    *play(groups, say) {
+      const pattern = unquote(groups.pattern);
+      const lines = matchesIn(yield* use("search_files", { pattern, path: unquote(groups.path) || undefined }));
+      if (lines.length === 0) return say(`Nothing matches ${code(pattern)}.`, `没有找到 ${code(pattern)}。`);
+      const heading = say(`These lines match ${code(pattern)}:`, `这些行匹配 ${code(pattern)}：`);
+      return `${heading}\n\n${codeBlock(lines.join("\n"))}`;
+    },
+  },
+  {
+    patterns: [
+      /^(?:list|show|what|which)\b.*\bfiles\b.* (?:in|under) (?!here$)(?<path>\S+)$/i,
+      /^(?:list|ls)(?: (?!files$)(?<path>\S+))?$/i,
+      /^(?:list|show|what|which)\b.*\b(?:files|directory|folder|workspace)(?: |$)/i,
+      /^列出\s*(?<path>[\w./-]+)\s*(?:目录|文件夹|[下中里]).*文件$/,
+      /(?:列出|列一下|显示|查看|哪些|什么).*(?:文件|目录)(?:列表)?$/,
+    ],
+    example: ["list files", "列出当前目录下所有文件"],
+    *play({ path }, say) {
+      const paths = pathsIn(yield* use("list_files", { path: unquote(path) || undefined }));
+      if (paths.length === 0) return say("There are no files here.", "这里没有文件。");
+      const count = paths.length === 1 ? "1 file" : `${paths.length} files`;
+      return `${say(`I found ${count}:`, `找到 ${paths.length} 个文件：`)}\n\n${codeList(paths)}`;
+    },
+  },
+  {
+    patterns: [
+      /^(?:read|open|cat)(?: the)?(?: file)? (?<path>.+?)(?: file)?$/i,
+      /^(?:show(?: me)?|what(?:'s| is) in) (?<path>\S*\.\S+)$/i,
+      /^(?:读取|阅读|打开|查看|读)(?:一下)?(?:文件)?[\s：:]*(?<path>.+?)\s*(?:文件)?(?:的内容)?$/,
+    ],
+    example: ["read README.md", "读取 README.md"],
+    *play(groups, say) {
+      const path = unquote(groups.path);
+      const text = yield* use("read_file", { path });
+      if (!text.trim()) return say(`${code(path)} has no text.`, `${code(path)} 里没有文字。`);
+      return `${say(`Here is ${code(path)}:`, `${code(path)} 的内容：`)}\n\n${codeBlock(text, path)}`;
+    },
+  },
+  {
+    patterns: [
+      /^(?:(?:calculate|compute|evaluate|calc)\b|计算(?!机)(?:一下)?|算一下)[\s：:]*(?<expression>.+)$/i,
+      /^(?:what(?:'s| is) |how much is )?(?=.*\d)(?=.*[-+*/^%×÷(])(?<expression>(?:[\d\s.,+*/^%()（）×÷-]|sqrt|abs|round|pi)+)(?:=|等于多少|等于几|是多少)?$/i,
+    ],
+    example: ["calculate 6*7", "计算 (38+42)*5/3"],
+    *play(groups) {
+      const expression = toAscii(groups.expression);
+      const value = yield* use("calculator", { expression });
+      return `${code(expression)} = **${value.trim()}**`;
+    },
+  },
+  {
+    patterns: [/\btour\b|show me around|导览|参观|演示/i],
+    example: ["give me a tour", "带我参观一下"],
+    slowness: 2,
+    play: (_, say) => tour(say),
+  },
+];

@@ -1,0 +1,4 @@
+export { createChatCompletionsModel } from "./chat-completions/model.ts";
+export { createDemoModel } from "./demo/model.ts";
+export { DEMO_PROJECT } from "./demo/project.ts";
+export type { ModelOptions } from "./endpoint.ts";

@@ -1,0 +1,1 @@
+export { builtInTools, createToolbox, type Toolbox } from "./toolbox.ts";

@@ -1,0 +1,79 @@
+import type { Place } from "@coppice/workspace";
+import * as z from "zod";
+import { optional, SystemText } from "../arguments.ts";
+import { escapeGlob, pathIn, ripgrep } from "../files/ripgrep.ts";
+import { counted, linesThatFit, printablePath, withNotes } from "../result-text.ts";
+import { defineWorkspaceTool } from "../workspace-tool.ts";
+
+const MOST_LISTED = 1000;
+const MOST_SCANNED = 200_000;
+const MOST_FOLDERS_NAMED = 8;
+
+export const listFiles = defineWorkspaceTool({
+  name: "list_files",
+  description: "List the files in a folder and its subfolders, one path a line. Leaves out what .gitignore names.",
+  schema: z.strictObject({
+    path: optional(SystemText).describe("The folder, relative to the workspace. Default: all of it."),
+    glob: optional(SystemText).describe("Only files that match, such as *.md or src/**/*.{ts,tsx}."),
+  }),
+  readOnly: true,
+  effects: ({ path = "." }) => ({ reads: [path] }),
+  async execute({ path = ".", glob }, { workspace, signal }) {
+    const place = await workspace.resolve(path, "read");
+    const walk = (flags: string[], onRecord: (record: string) => boolean): Promise<string[]> =>
+      ripgrep({ workspace, place, flags: ["--files", ...flags], separator: "\0", onRecord, signal });
+
+    const all = new Set<string>();
+    const notes = await walk([], (record) => all.add(record).size < MOST_SCANNED);
+    if (all.size >= MOST_SCANNED) notes.push(`Stopped looking after ${counted(MOST_SCANNED, "file")}.`);
+    if (!glob) return describe([...all].map(pathIn), place, notes);
+
+    // A glob overrides .gitignore in ripgrep, so it only chooses among the files of the first walk.
+    const matching: string[] = [];
+    const globNotes = await walk(globFlags(glob, place), (record) => {
+      if (all.has(record)) matching.push(pathIn(record));
+      return matching.length < all.size;
+    });
+    return describe(matching, place, [...new Set([...notes, ...globNotes])]);
+  },
+});
+
+/** Models write a glob with a slash from the workspace's root as often as from the folder, so both count. */
+function globFlags(glob: string, { relative }: Place): string[] {
+  const [, negation = "", pattern = ""] = /^(!?)(.*)$/s.exec(glob) ?? [];
+  if (!pattern.includes("/")) return [`--glob=${negation}**/${pattern}`];
+  const bases = relative === "." ? [""] : ["", `/${escapeGlob(relative)}`];
+  return bases.map((base) => `--glob=${negation}${base}/${pattern.replace(/^\.?\//, "")}`);
+}
+
+function describe(paths: string[], place: Place, notes: string[]): string {
+  if (paths.length === 0) return withNotes("", ["No files found.", ...notes]);
+  // When not all fit, those nearest the top say most about a project.
+  const byDepth: string[][] = [];
+  for (const path of paths.sort()) {
+    const depth = path.split("/").length;
+    byDepth[depth] ??= [];
+    byDepth[depth].push(path);
+  }
+  const ranked = byDepth.flat();
+  const shown = linesThatFit(ranked.slice(0, MOST_LISTED).map(printablePath)).sort();
+  if (shown.length === paths.length) return withNotes(shown.join("\n"), notes);
+  return withNotes(shown.join("\n"), [
+    `Showing the ${shown.length} nearest the top of ${counted(paths.length, "file")}.`,
+    `Left out: ${countByFolder(ranked.slice(shown.length), place)}.`,
+    "Give a path or a glob to see them.",
+    ...notes,
+  ]);
+}
+
+function countByFolder(paths: string[], { relative }: Place): string {
+  const start = relative === "." ? 0 : relative.length + 1;
+  const counts = new Map<string, number>();
+  for (const path of paths) {
+    const folder = path.slice(start, path.indexOf("/", start) + 1) || "./";
+    counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  }
+  const largest = [...counts].sort(([, a], [, b]) => b - a).slice(0, MOST_FOLDERS_NAMED);
+  const named = largest.map(([folder, count]) => `${count} in ${printablePath(folder).slice(0, 100)}`).join(", ");
+  return counts.size > largest.length ? `${named} and more` : named;
+}

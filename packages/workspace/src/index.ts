@@ -1,0 +1,3 @@
+export { openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
+export { resolveFolder } from "./folder.ts";
+export { type Access, type Place, Workspace } from "./workspace.ts";

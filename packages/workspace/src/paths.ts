@@ -1,0 +1,58 @@
+import { readlink, realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+
+const MOST_LINKS = 40;
+const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
+
+export function expandHome(path: string): string {
+  return path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path;
+}
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Like `isWithin`, but also true of another spelling that this system's disks usually take for the same name. */
+export function mayBeWithin(folder: string, path: string): boolean {
+  const fold = (name: string): string => (process.platform === "linux" ? name : name.normalize().toLowerCase());
+  return isWithin(fold(folder), fold(path));
+}
+
+export function relativePath(root: string, path: string): string {
+  return relative(root, path).split(sep).join("/") || ".";
+}
+
+/**
+ * Where `path` leads from the real folder `from`, with every link followed. Unlike `realpath` it also answers for
+ * what does not exist yet, a dangling link's target included. Undefined if the links go round in a circle.
+ */
+export async function followLinks(from: string, path: string): Promise<string | undefined> {
+  const pending: string[] = [];
+  let current = from;
+  let links = 0;
+  const enter = (next: string): void => {
+    const start = isAbsolute(next) ? parse(next).root : "";
+    current = start || current;
+    pending.push(...next.slice(start.length).split(SEPARATOR).reverse());
+  };
+
+  enter(path);
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const next = name === ".." ? dirname(current) : join(current, name);
+    const target = await readlink(next).catch(() => undefined);
+    // For what is no link, realpath still gives the disk's own spelling where case is ignored.
+    if (target === undefined) current = await realpath(next).catch(() => next);
+    else if (++links > MOST_LINKS) return undefined;
+    else enter(target);
+  }
+  return current;
+}
+
+/** Where each of these absolute paths leads, whether or not it exists. */
+export async function realPathsOf(paths: readonly string[]): Promise<string[]> {
+  const realPathOf = async (path: string): Promise<string> =>
+    realpath(path).catch(async () => (await followLinks(sep, path)) ?? path);
+  return Promise.all(paths.map(realPathOf));
+}

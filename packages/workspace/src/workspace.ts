@@ -1,0 +1,74 @@
+import { join, resolve } from "node:path";
+import { CoppiceError } from "@coppice/protocol";
+import { resolveFolder } from "./folder.ts";
+import { expandHome, followLinks, isWithin, mayBeWithin, realPathsOf, relativePath } from "./paths.ts";
+
+export type Access = "read" | "write";
+
+/** A path that was found to lie in the workspace. No link is left in it, and it need not exist. */
+export interface Place {
+  absolute: string;
+  /** From the root, with forward slashes. The root itself is ".". */
+  relative: string;
+}
+
+interface WorkspaceOptions {
+  root: string;
+  /** Absolute paths of the home's own files and folders. They need not exist. */
+  hidden: string[];
+  /** Coppice made the folder for one session, so it lies among the home's files and its `.git` is not the user's. */
+  isManaged: boolean;
+}
+
+const GIT_FOLDER = /(^|\/)\.git(\/|$)/i;
+
+/** A folder that tools are confined to. */
+export class Workspace {
+  private constructor(
+    readonly root: string,
+    private readonly hidden: string[],
+    private readonly isManaged: boolean,
+  ) {}
+
+  static async open({ root, hidden, isManaged }: WorkspaceOptions): Promise<Workspace> {
+    return new Workspace(await resolveFolder(root, isManaged ? [] : hidden), hidden, isManaged);
+  }
+
+  /** Where a path really leads. Throws a `forbidden` error if that place is not open to this access. */
+  async resolve(path: string, access: Access): Promise<Place> {
+    const refusal = (cause: string): CoppiceError => new CoppiceError("forbidden", `${path} ${cause}.`);
+    const absolute = await followLinks(this.root, expandHome(path));
+    if (absolute === undefined) throw refusal("leads through links that go round in a circle");
+
+    const asWritten = resolve(this.root, expandHome(path));
+    if (!isWithin(this.root, absolute)) {
+      const how = isWithin(this.root, asWritten)
+        ? "leads out of the workspace through a link"
+        : "is outside the workspace";
+      throw refusal(`${how}. Tools reach only files inside it, by paths relative to its root`);
+    }
+    if ((await this.hiddenPlaces()).some((own) => mayBeWithin(own.absolute, absolute))) {
+      throw refusal("is among Coppice's own files, which are hidden from tools");
+    }
+    if (access === "write" && !this.isManaged && (await this.belongsToGit(asWritten, absolute))) {
+      throw refusal("is part of .git, which tools may read but not change");
+    }
+    return this.placeAt(absolute);
+  }
+
+  /** The home's own files that lie in this workspace. Found anew each time, since links can change. */
+  async hiddenPlaces(): Promise<Place[]> {
+    const paths = await realPathsOf(this.hidden);
+    return paths.filter((path) => isWithin(this.root, path)).map((path) => this.placeAt(path));
+  }
+
+  private async belongsToGit(asWritten: string, absolute: string): Promise<boolean> {
+    if ([asWritten, absolute].some((path) => GIT_FOLDER.test(relativePath(this.root, path)))) return true;
+    // .git may itself be a link to a folder of another name.
+    return (await realPathsOf([join(this.root, ".git")])).some((git) => mayBeWithin(git, absolute));
+  }
+
+  private placeAt(absolute: string): Place {
+    return { absolute, relative: relativePath(this.root, absolute) };
+  }
+}

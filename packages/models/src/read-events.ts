@@ -21,6 +21,9 @@ export async function* readEvents(response: Response): AsyncGenerator<EventSourc
   } catch (error) {
     throw new Failure("cut", error);
   }
+  // Some servers leave out the blank line after their last event.
+  parser.feed("\n");
+  if (batch.length > 0) return yield batch;
   if (hasEvents) return;
   // The content type alone does not decide: some servers stream under a wrong one.
   const claimsToStream = response.headers.get("content-type")?.includes("text/event-stream");

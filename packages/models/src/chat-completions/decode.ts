@@ -12,6 +12,8 @@ const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_co
 class Reply {
   /** Why the server ended its answer. Usage may still follow. */
   finishReason: string | undefined;
+  /** Some proxies put a finish reason on every chunk. */
+  repeatsFinishReason = false;
   isDone = false;
   #usage: Usage | undefined;
   readonly #blocks = new BlockWriter();
@@ -29,7 +31,10 @@ class Reply {
     const error = chunk.error || chunk.x_groq?.error || choice?.error;
     if (error || choice?.finish_reason === "error") throw new Failure("reported", error);
     if (choice?.delta) this.#readDelta(choice.delta);
-    if (choice?.finish_reason) this.finishReason = choice.finish_reason;
+    if (choice?.finish_reason) {
+      this.repeatsFinishReason = this.finishReason !== undefined;
+      this.finishReason = choice.finish_reason;
+    }
     const usage = chunk.usage ?? chunk.x_groq?.usage ?? choice?.usage;
     if (usage?.prompt_tokens || usage?.completion_tokens) {
       this.#usage = { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 };
@@ -76,7 +81,8 @@ export async function* decode(batches: AsyncIterable<EventSourceMessage[]>): Asy
   } catch (error) {
     // What came before the failure is kept, whichever read it came in.
     yield* reply.take();
-    const lostOnlyUsage = reply.finishReason && error instanceof Failure && error.kind === "cut";
+    const isCut = error instanceof Failure && error.kind === "cut";
+    const lostOnlyUsage = isCut && reply.finishReason && !reply.repeatsFinishReason;
     if (!lostOnlyUsage) throw error;
   }
   yield* reply.end();

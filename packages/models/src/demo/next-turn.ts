@@ -6,15 +6,14 @@ import { RULES } from "./rules.ts";
 
 /** Longer than any command, and short enough that no pattern takes long. */
 const MAX_PROMPT_LENGTH = 1000;
+const COURTESY = /^(?:please |(?:can|could) you |请|帮我)+/i;
+const CLOSING_MARK = /(?<=[^\s./])[.?。？]$/;
 const GO_ON = /^(continue|go on|继续)$/i;
 
-/** Notes about earlier requests stand in blocks of their own, before the user's words. */
 function promptOf(message: AgentMessage | undefined): string {
-  const text = message?.content.findLast((block) => block.type === "text")?.text.trim() ?? "";
+  const text = message ? textOf(message).trim() : "";
   if (text.length > MAX_PROMPT_LENGTH) return text;
-  return text
-    .replace(/^(?:please |(?:can|could) you |请|帮我)+/i, "")
-    .replace(/(?<=[^\s./])[.?。？！]$|(?<=\p{L})!$/u, "");
+  return text.replace(COURTESY, "").replace(CLOSING_MARK, "");
 }
 
 function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
@@ -65,18 +64,32 @@ function replay(script: Script, steps: readonly AgentMessage[], say: Say): Turn 
   return step.done ? { text: step.value } : step.value;
 }
 
+/** An English command may well quote Chinese. */
+function languageOf(prompt: string): Say {
+  const isChinese = /\p{Script=Han}/u.test(prompt) && !/^[a-z]+ /i.test(prompt);
+  return (english, chinese) => (isChinese ? chinese : english);
+}
+
+/** Leaves out what has been said already, as when the output limit cut an answer short. */
+function restOf(answer: string, steps: readonly AgentMessage[], say: Say): string {
+  const said = steps.filter((step) => step.role === "assistant" && toolCallsOf(step).length === 0).map(textOf);
+  const rest = said.reduce((left, part) => (left.startsWith(part) ? left.slice(part.length) : left), answer);
+  return rest || say("That was all. Ask me something else.", "已经说完了，问点别的吧。");
+}
+
 /** What to say next, from nothing but the user's last request and the steps taken since. */
 export function nextTurn({ messages, tools }: ModelRequest): Turn & Pick<Rule, "slowness"> {
   const start = messages.findLastIndex((message) => message.role === "user" && !GO_ON.test(promptOf(message)));
   const prompt = promptOf(messages[start]);
-  const say: Say =
-    /\p{Script=Han}/u.test(prompt) && !/^[a-z]+ /i.test(prompt) ? (_, chinese) => chinese : (english) => english;
+  const steps = messages.slice(start + 1);
+  const say = languageOf(prompt);
   const found = match(prompt);
-  if (!found) return { text: introduction(say) };
+  const turn = found ? replay(found.rule.play(found.groups, say), steps, say) : { text: introduction(say) };
+  const slowness = found?.rule.slowness;
+  if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness };
 
-  const turn = replay(found.rule.play(found.groups, say), messages.slice(start + 1), say);
-  const off = turn.calls?.find((call) => !tools.some(({ name }) => name === call.name));
-  if (!off) return { ...turn, slowness: found.rule.slowness };
+  const off = turn.calls.find((call) => !tools.some(({ name }) => name === call.name));
+  if (!off) return { ...turn, slowness };
   return {
     text: say(
       `That takes the tool ${code(off.name)}, which is switched off. Switch it on and ask again.`,

@@ -1,5 +1,9 @@
 /** What a tool says in place of a result, or after one that it cut short. */
-const NOTE = /^(\[.*\]|\(.*\)|No .*\.)$/;
+const NOTE = /^\[.*\.\]$/;
+
+export function notesIn(result: string): string[] {
+  return result.split("\n").filter((line) => NOTE.test(line));
+}
 
 export function pathsIn(listing: string): string[] {
   return listing.split("\n").filter((line) => line && !NOTE.test(line));

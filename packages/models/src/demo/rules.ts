@@ -1,5 +1,5 @@
 import { code, codeBlock, codeList } from "./markdown.ts";
-import { matchesIn, pathsIn } from "./results.ts";
+import { matchesIn, notesIn, pathsIn } from "./results.ts";
 import { type Rule, use } from "./rule.ts";
 import { tour } from "./tour.ts";
 
@@ -19,7 +19,7 @@ export const RULES: Rule[] = [
       /^(?:write|create) (?<path>\S+\.\w+)(?:(?::| with| containing| saying) (?<content>.+))?$/is,
       /^(?:write|save) (?<content>.+) (?:to|into|in) (?<path>[^\s.]*\.\S+)$/is,
       /^(?:创建|新建|写入|写)(?:一个)?(?:文件|(?=\s*[\w./-]+\.\w))\s*(?<path>[^\s，,：:]+?)?(?:[\s，,]*(?:内容[是为]?[：:]?|[：:])\s*(?<content>.+))?$/s,
-      /^[把将]\s*(?<content>.+?)\s*写[入到进]\s*(?<path>\S+)$/s,
+      /^[把将](?<content>.+?)写[入到进]\s*(?<path>\S+)$/s,
     ],
     example: ["write hello to notes.txt", "把 你好 写入 notes.txt"],
     *play({ path, content }, say) {
@@ -33,7 +33,7 @@ export const RULES: Rule[] = [
     patterns: [
       /^(?:replace|change) (?<from>.+?) (?:with|to|by) (?<to>.+) in (?<path>\S+)$/is,
       /^(?:edit|in) (?<path>\S+?)[:,]? (?:replace|change) (?<from>.+?) (?:with|to|by) (?<to>.+)$/is,
-      /^[把将在]\s*(?<path>\S+?)\s*[中里][的把将]?\s*(?<from>.+?)\s*(?:替换|改|换)[为成]\s*(?<to>.+)$/s,
+      /^[把将在]\s*(?<path>\S+?)\s*[中里][的把将]?(?<from>.+?)(?:替换|改|换)[为成](?<to>.+)$/s,
     ],
     example: ["replace Sample with Tiny in README.md", "把 README.md 中的 Sample 替换为 Tiny"],
     *play({ path, from, to }, say) {
@@ -61,23 +61,25 @@ export const RULES: Rule[] = [
     patterns: [
       /^(?:list|show|what|which)\b.*\bfiles\b.* (?:in|under) (?!here$)(?<path>\S+)$/i,
       /^(?:list|ls)(?: (?!files$)(?<path>\S+))?$/i,
-      /^(?:list|show|what|which)\b.*\b(?:files|directory|folder|workspace)(?: |$)/i,
+      /^(?:list|show|what|which)\b.*\b(?:files|directory|folder|workspace)(?: |!?$)/i,
       /^列出\s*(?<path>[\w./-]+)\s*(?:目录|文件夹|[下中里]).*文件$/,
-      /(?:列出|列一下|显示|查看|哪些|什么).*(?:文件|目录)(?:列表)?$/,
+      /(?:列出|列一下|显示|查看|哪些|什么)[^.]*(?:文件|目录)(?:列表)?！?$/,
     ],
     example: ["list files", "列出当前目录下所有文件"],
     *play({ path }, say) {
-      const paths = pathsIn(yield* use("list_files", { path: unquote(path) || undefined }));
+      const listing = yield* use("list_files", { path: unquote(path) || undefined });
+      const paths = pathsIn(listing);
       if (paths.length === 0) return say("There are no files here.", "这里没有文件。");
       const count = paths.length === 1 ? "1 file" : `${paths.length} files`;
-      return `${say(`I found ${count}:`, `找到 ${paths.length} 个文件：`)}\n\n${codeList(paths)}`;
+      const heading = say(`I found ${count}:`, `找到 ${paths.length} 个文件：`);
+      return [heading, codeList(paths), ...notesIn(listing).map(code)].join("\n\n");
     },
   },
   {
     patterns: [
       /^(?:read|open|cat)(?: the)?(?: file)? (?<path>.+?)(?: file)?$/i,
       /^(?:show(?: me)?|what(?:'s| is) in) (?<path>\S*\.\S+)$/i,
-      /^(?:读取|阅读|打开|查看|读)(?:一下)?(?:文件)?[\s：:]*(?<path>.+?)\s*(?:文件)?(?:的内容)?$/,
+      /^(?:读取|阅读|打开|查看|读)(?:一下)?(?:文件)?[：:]?(?<path>.+?)(?:文件)?(?:的内容)?$/,
     ],
     example: ["read README.md", "读取 README.md"],
     *play(groups, say) {

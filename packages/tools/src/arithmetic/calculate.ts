@@ -4,6 +4,8 @@ import type jsep from "jsep";
 import { CONSTANTS, FUNCTIONS, OPERATORS, Real, TRUSTED_DIGITS, trusted } from "./operations.ts";
 import { parse } from "./parse.ts";
 
+/** Far below the library's own limit: some of its series never end once a step inside them overflows. */
+const LARGEST_EXPONENT = 1_000_000;
 const ROUNDED_DIGITS = 20;
 /** A result that ends well before the trusted digits do is exact, and not one that was rounded to a final zero. */
 const EXACT_DIGITS = TRUSTED_DIGITS - 10;
@@ -23,12 +25,13 @@ export function calculate(expression: string): string {
 function evaluate(node: jsep.Expression): Decimal {
   const value = valueAt(node as jsep.CoreExpression);
   if (value.isNaN()) throw new Error("the result is not a real number");
-  if (!value.isFinite()) throw new Error("the result is infinite or too large");
+  if (!value.isFinite() || value.e > LARGEST_EXPONENT) throw new Error("the result is infinite or too large");
+  if (value.e < -LARGEST_EXPONENT) throw new Error("the result is too close to zero");
   return value;
 }
 
 function valueAt(node: jsep.CoreExpression): Decimal {
-  if (node.type === "Literal" && typeof node.value === "number") return new Real(node.raw);
+  if (node.type === "Literal" && typeof node.value === "number") return new Real(node.raw).toSignificantDigits();
   if (node.type === "Identifier") return lookUp(CONSTANTS, "constant", node.name);
   if (node.type === "UnaryExpression" && node.operator === "-") return evaluate(node.argument).neg();
   if (node.type === "UnaryExpression" && node.operator === "+") return evaluate(node.argument);

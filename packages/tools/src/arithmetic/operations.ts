@@ -4,8 +4,8 @@ import { Decimal } from "decimal.js";
 export const TRUSTED_DIGITS = 90;
 const LARGEST_FACTORIAL = 1000;
 
-/** Fixed precision and a bounded exponent keep every step small, whatever the input. */
-export const Real = Decimal.clone({ precision: 100, maxE: 1e6, toExpPos: TRUSTED_DIGITS, toExpNeg: -21 });
+/** A fixed precision keeps every step small, whatever the input. */
+export const Real = Decimal.clone({ precision: 100, toExpPos: TRUSTED_DIGITS, toExpNeg: -21 });
 
 type Operation = (...operands: [Decimal, Decimal]) => Decimal;
 
@@ -71,7 +71,7 @@ function divide(a: Decimal, b: Decimal): Decimal {
 }
 
 function remainder(a: Decimal, b: Decimal): Decimal {
-  if (Math.max(a.e, divide(a, b).e) >= TRUSTED_DIGITS || !a.div(b).isFinite()) {
+  if (Math.max(a.e, divide(a, b).e) >= TRUSTED_DIGITS) {
     throw new Error(`a remainder is exact only for numbers of up to ${TRUSTED_DIGITS} digits`);
   }
   return trusted(a).mod(trusted(b));

@@ -3,6 +3,8 @@
 const BOM = asBytes("\uFEFF");
 const MOST_MATCHES_COUNTED = 100;
 const MOST_LINES_NAMED = 10;
+/** Looking for a near match in a larger file would hold up every other session. */
+const MOST_BYTES_FOR_HINT = 2_000_000;
 const WHITE_SPACE = /[ \t\r\n]|\xC2\xA0/g;
 
 interface Span {
@@ -92,10 +94,12 @@ function describeAmbiguity(content: string, spans: Span[]): string {
 }
 
 function describeMiss(content: string, wanted: string): string {
+  const notFound = "oldText was not found. Read the file again, and copy the text exactly.";
+  if (content.length > MOST_BYTES_FOR_HINT) return notFound;
   const squeezed = wanted.replace(WHITE_SPACE, "");
   const squeezedLines = content.replace(/[ \t\r]+|\xC2\xA0/g, "");
   const at = squeezed === "" ? -1 : squeezedLines.replaceAll("\n", "").indexOf(squeezed);
-  if (at < 0) return "oldText was not found. Read the file again, and copy the text exactly.";
+  if (at < 0) return notFound;
 
   let line = 1;
   for (let position = 0, seen = 0; seen <= at; position++) {

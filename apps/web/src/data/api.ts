@@ -1,0 +1,44 @@
+import { ApiError, Client } from "@coppice/client";
+import { MutationCache, QueryCache, QueryClient, type QueryKey } from "@tanstack/react-query";
+import { setConnection } from "./connection.ts";
+import { showToast } from "./toast.ts";
+
+export const client = new Client({ url: "" });
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+function askForLogin(error: Error): void {
+  if (hasStatus(error, 401)) setConnection("unauthorized");
+}
+
+/** A mutation's failure becomes a toast, unless it has this `meta` and shows its own. */
+export const SHOWS_OWN_ERROR = { showsOwnError: true };
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: askForLogin }),
+  mutationCache: new MutationCache({
+    onError(error, _variables, _result, mutation) {
+      askForLogin(error);
+      if (!mutation.meta?.showsOwnError) showToast(error.message);
+    },
+  }),
+  defaultOptions: {
+    // The stream says when something is stale, and a server on this machine is there even with no network.
+    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Whatever lies under one of these keys is refetched when the stream reports a change to it. */
+export const keys = {
+  sessionLists: ["sessions"],
+  session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
+};
+
+/** Fetches again what is shown; with no key, all of it. An answer already on its way may predate the change. */
+export async function refresh(queryKey?: QueryKey): Promise<void> {
+  await queryClient.cancelQueries({ queryKey });
+  await queryClient.invalidateQueries({ queryKey });
+}

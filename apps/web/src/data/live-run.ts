@@ -1,0 +1,63 @@
+import { type AgentEvent, type Draft, type EventOf, growDraft, type Phase } from "@coppice/protocol";
+
+export interface LiveCall {
+  /** What it has printed so far. */
+  output: string;
+  /** Set from the call's end until its result is an entry. */
+  end?: EventOf<"tool_execution_end">;
+}
+
+/** What is known of a run that is going on, and is not yet in its entries. */
+export interface LiveRun {
+  runId: string;
+  /** The last event seen. */
+  seq: number;
+  model?: string;
+  phase?: Phase;
+  turn: number;
+  /** Its last entry, once it has one. */
+  tipId?: string;
+  /** The assistant message being streamed. */
+  draft?: { messageId: string; blocks: Draft };
+  /** By `toolCallId`. */
+  calls: ReadonlyMap<string, LiveCall>;
+}
+
+function withCall(run: LiveRun, toolCallId: string, call: LiveCall | undefined): Pick<LiveRun, "calls"> {
+  const calls = new Map(run.calls);
+  if (call) calls.set(toolCallId, call);
+  else calls.delete(toolCallId);
+  return { calls };
+}
+
+function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
+  switch (event.type) {
+    case "run_start":
+      return { model: event.model };
+    case "phase":
+      return { phase: event.phase };
+    case "turn_start":
+      return { turn: event.turn };
+    case "message_update": {
+      const blocks = run.draft?.messageId === event.messageId ? run.draft.blocks : [];
+      return { draft: { messageId: event.messageId, blocks: growDraft(blocks, event) } };
+    }
+    case "message_end":
+      if (event.message.role === "toolResult") return withCall(run, event.message.toolCallId, undefined);
+      return event.messageId === run.draft?.messageId ? { draft: undefined } : {};
+    case "tool_execution_start":
+      return withCall(run, event.toolCallId, { output: "" });
+    case "tool_execution_update":
+      return withCall(run, event.toolCallId, { output: (run.calls.get(event.toolCallId)?.output ?? "") + event.delta });
+    case "tool_execution_end":
+      return withCall(run, event.toolCallId, { output: "", end: event });
+    default:
+      return {};
+  }
+}
+
+/** The run after one more event. Whatever the event did not touch keeps its identity. */
+export function advanceRun(before: LiveRun | undefined, event: AgentEvent): LiveRun {
+  const run: LiveRun = before ?? { runId: event.runId, seq: 0, turn: 0, calls: new Map() };
+  return { ...run, ...changeOf(run, event), seq: event.seq, tipId: "entryId" in event ? event.entryId : run.tipId };
+}

@@ -1,0 +1,37 @@
+import type { ResponseOf, ServerInfo, SessionSummary, ToolDefinition } from "@coppice/protocol";
+import {
+  keepPreviousData,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useQuery,
+} from "@tanstack/react-query";
+import { client, keys } from "./api.ts";
+
+export function useServerInfo(): ServerInfo | undefined {
+  return useQuery({ queryKey: ["info"], queryFn: ({ signal }) => client.call("info", { signal }) }).data;
+}
+
+export function useTools(): UseQueryResult<ToolDefinition[]> {
+  return useQuery({
+    queryKey: ["tools"],
+    queryFn: async ({ signal }) => (await client.call("listTools", { signal })).tools,
+  });
+}
+
+function sessionsOf({ pages }: { pages: ResponseOf<"listSessions">[] }): SessionSummary[] {
+  return pages.flatMap((page) => page.sessions);
+}
+
+/** Newest first. */
+export function useSessionList(search = ""): UseInfiniteQueryResult<SessionSummary[]> {
+  return useInfiniteQuery({
+    queryKey: [...keys.sessionLists, search],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      client.call("listSessions", { query: { q: search || undefined, cursor }, signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor,
+    select: sessionsOf,
+    placeholderData: keepPreviousData,
+  });
+}

@@ -1,0 +1,30 @@
+import { createContext, use } from "react";
+import { useStore } from "zustand";
+import type { LiveRun } from "./live-run.ts";
+import { type SessionState, SessionStore } from "./session-store.ts";
+
+export const SessionContext = createContext(new SessionStore(undefined));
+
+export function useSessionStore(): SessionStore {
+  return use(SessionContext);
+}
+
+/** Redraws only when the selected value changes, so select a field or a primitive, never a new object. */
+export function useSession<Value>(selector: (state: SessionState) => Value): Value {
+  return useStore(useSessionStore().state, selector);
+}
+
+/** Something of the run going on, if there is one. */
+export function useLiveRun<Value>(selector: (run: LiveRun) => Value): Value | undefined {
+  return useSession(({ live: [run] }) => run && selector(run));
+}
+
+/** The entry under which the run going on will write next. */
+export function useLiveTipId(): string | null | undefined {
+  return useSession(({ live: [run], runs }) => run && (run.tipId ?? runs.current.get(run.runId)?.parentId));
+}
+
+/** The entry whose path the panes show. */
+export function useShownLeafId(): string | null | undefined {
+  return useSession((state) => state.leafId);
+}

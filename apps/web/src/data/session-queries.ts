@@ -1,0 +1,67 @@
+import { isOver, type SessionOverview } from "@coppice/protocol";
+import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { client, keys } from "./api.ts";
+import { useSession, useSessionStore } from "./session-context.ts";
+import type { Growing } from "./session-store.ts";
+import type { TreeIndex } from "./tree-index.ts";
+
+/** A query that fills the session's store must not outlive it, or the next store would never be filled. */
+export const FILLS_STORE = { gcTime: 0 };
+
+export function useOverview(): UseQueryResult<SessionOverview> {
+  const store = useSessionStore();
+  const { sessionId: id } = store;
+  return useQuery({
+    ...FILLS_STORE,
+    queryKey: [...keys.session(id), "overview"],
+    queryFn: id
+      ? async ({ signal }) => {
+          const setLeaf = store.expectLeaf();
+          const overview = await client.call("sessionOverview", { id, signal });
+          store.addRuns(overview.activeRuns);
+          setLeaf(overview.leafId);
+          return overview;
+        }
+      : skipToken,
+  });
+}
+
+/** The whole tree, in light nodes. Only what is new is fetched. */
+export function useTree(): { tree: Growing<TreeIndex>; isLoading: boolean; error: Error | null } {
+  const store = useSessionStore();
+  const { sessionId: id } = store;
+  const tree = useSession((state) => state.tree);
+  const { isLoading, error } = useQuery({
+    ...FILLS_STORE,
+    queryKey: [...keys.session(id), "tree"],
+    queryFn: id
+      ? async ({ signal }) => {
+          // The last node is asked for again, since a run may have stopped short at it after it was fetched.
+          for (let offset = Math.max(0, tree.current.offset - 1); ; offset = tree.current.offset) {
+            const page = await client.call("sessionTree", { id, query: { offset }, signal });
+            store.addTreePage(page, offset);
+            if (tree.current.offset >= page.total) return page.total;
+          }
+        }
+      : skipToken,
+  });
+  return { tree, isLoading, error };
+}
+
+/** Fetches a past run's outline into the store's `outlines`. That of a run going on comes by the stream. */
+export function useOutlineFetch(runId: string): Error | null {
+  const store = useSessionStore();
+  const isMissing = useSession(
+    ({ runs, outlines }) => !outlines.current.has(runId) && isOver(runs.current.get(runId)?.status ?? "running"),
+  );
+  return useQuery({
+    ...FILLS_STORE,
+    queryKey: ["outline", runId],
+    enabled: isMissing,
+    async queryFn({ signal }) {
+      const { events } = await client.call("runOutline", { id: runId, signal });
+      store.addOutline(runId, events);
+      return events.length;
+    },
+  }).error;
+}

@@ -1,0 +1,119 @@
+import {
+  type AgentEvent,
+  entryOf,
+  isOver,
+  type OutlineEvent,
+  outlineOf,
+  type PathPage,
+  type RunSummary,
+  type SessionEntry,
+  type TreePage,
+  treeNodeOf,
+} from "@coppice/protocol";
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { advanceRun, type LiveRun } from "./live-run.ts";
+import { TreeIndex } from "./tree-index.ts";
+
+/** A collection that grows in place, so that adding never copies it. Each change gives a new box around it. */
+export interface Growing<Collection> {
+  readonly current: Collection;
+}
+
+export interface SessionState {
+  /** Undefined until the server has said. */
+  leafId: string | null | undefined;
+  /** Those that were fetched or came live, on any branch. */
+  entries: Growing<ReadonlyMap<string, SessionEntry>>;
+  runs: Growing<ReadonlyMap<string, RunSummary>>;
+  outlines: Growing<ReadonlyMap<string, readonly OutlineEvent[]>>;
+  tree: Growing<TreeIndex>;
+  /** The runs going on. A token changes nothing but this. */
+  live: readonly LiveRun[];
+}
+
+/** What the page knows of the open session: fetched pages and live events, merged by id. */
+export class SessionStore {
+  readonly #entries = new Map<string, SessionEntry>();
+  readonly #runs = new Map<string, RunSummary>();
+  readonly #outlines = new Map<string, OutlineEvent[]>();
+  readonly #tree = new TreeIndex();
+  #leafMoves = 0;
+
+  readonly state: StoreApi<SessionState>;
+
+  constructor(readonly sessionId: string | undefined) {
+    this.state = createStore<SessionState>(() => ({
+      leafId: sessionId ? undefined : null,
+      entries: { current: this.#entries },
+      runs: { current: this.#runs },
+      outlines: { current: this.#outlines },
+      tree: { current: this.#tree },
+      live: [],
+    }));
+  }
+
+  /** Call it before asking the server for the leaf. The answer is then dropped if an event has overtaken it. */
+  expectLeaf(): (leafId: string | null) => void {
+    const movesBefore = this.#leafMoves;
+    return (leafId) => {
+      if (this.#leafMoves === movesBefore) this.state.setState({ leafId });
+    };
+  }
+
+  addRuns(runs: readonly RunSummary[]): void {
+    for (const run of runs) {
+      const known = this.#runs.get(run.runId);
+      if (!known || !isOver(known.status)) this.#runs.set(run.runId, run);
+    }
+    this.state.setState({ runs: { current: this.#runs } });
+  }
+
+  addPathPage({ entries, runs }: PathPage): void {
+    for (const entry of entries) this.#addEntry(entry);
+    this.addRuns(runs);
+    this.state.setState({ entries: { current: this.#entries } });
+  }
+
+  addTreePage(page: TreePage, offset: number): void {
+    this.#tree.addPage(page, offset);
+    this.state.setState({ tree: { current: this.#tree } });
+  }
+
+  addOutline(runId: string, events: OutlineEvent[]): void {
+    this.state.setState({ outlines: { current: this.#outlines.set(runId, events) } });
+  }
+
+  /** Takes a frame's worth of events as one change. */
+  addEvents(events: readonly AgentEvent[]): void {
+    const next = { ...this.state.getState() };
+    const live = new Map(next.live.map((run) => [run.runId, run]));
+    for (const event of events) {
+      if (event.type === "run_done") live.delete(event.runId);
+      else live.set(event.runId, advanceRun(live.get(event.runId), event));
+      this.#record(event, next);
+    }
+    this.state.setState({ ...next, live: [...live.values()] });
+  }
+
+  #record(event: AgentEvent, next: SessionState): void {
+    const outlined = outlineOf(event);
+    if (!outlined) return;
+    const outline = this.#outlines.get(event.runId) ?? [];
+    if (event.seq > (outline.at(-1)?.seq ?? 0)) outline.push(outlined);
+    next.outlines = { current: this.#outlines.set(event.runId, outline) };
+
+    const entry = entryOf(event);
+    if (!entry) return;
+    this.#addEntry(entry);
+    this.#tree.add(treeNodeOf(entry));
+    this.#leafMoves++;
+    next.leafId = entry.id;
+    next.entries = { current: this.#entries };
+    next.tree = { current: this.#tree };
+  }
+
+  /** Entries never change, so the first copy stays and what was drawn from it need not be drawn again. */
+  #addEntry(entry: SessionEntry): void {
+    if (!this.#entries.has(entry.id)) this.#entries.set(entry.id, entry);
+  }
+}

@@ -1,0 +1,69 @@
+import type { AgentEvent, SharedStreamItem } from "@coppice/protocol";
+import { useEffect, useSyncExternalStore } from "react";
+import { client, hasStatus, keys, refresh } from "./api.ts";
+import { setConnection } from "./connection.ts";
+import { openSession } from "./navigation.ts";
+import type { SessionStore } from "./session-store.ts";
+
+const PAUSE_AFTER_REFUSAL_MS = 3000;
+
+function deliver(store: SessionStore, items: SharedStreamItem[]): void {
+  const events = items.filter((item): item is AgentEvent => "seq" in item);
+  const notices = items.filter((item) => item.type === "session_changed" || item.type === "session_deleted");
+  const ownNotices = notices.filter((notice) => notice.sessionId === store.sessionId);
+  if (events.length) store.addEvents(events);
+
+  if (items.some((item) => item.type === "ready")) void refresh();
+  else if (notices.length) void refresh(keys.sessionLists);
+
+  if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
+  else if (ownNotices.length || events.some((event) => event.type === "run_done")) {
+    void refresh(keys.session(store.sessionId));
+  }
+}
+
+/** Feeds the store once a frame, until the returned function is called. */
+function follow(store: SessionStore): () => void {
+  const stopped = new AbortController();
+  const queue: SharedStreamItem[] = [];
+  let frame = 0;
+  let pause = 0;
+  const flush = (): void => deliver(store, queue.splice(0));
+
+  async function read(sessionId: string | undefined): Promise<void> {
+    const live = sessionId ? store.state.getState().live : [];
+    const after = new Map(live.map((run) => [run.runId, run.seq]));
+    const onLost = (): void => setConnection("lost");
+    try {
+      for await (const item of client.watch({ sessionId, after, signal: stopped.signal, onLost })) {
+        if (item.type === "ready") setConnection("online");
+        if (queue.push(item) === 1) frame = requestAnimationFrame(flush);
+      }
+    } catch (error) {
+      if (hasStatus(error, 401)) return setConnection("unauthorized");
+      // The session is missing or cannot be opened, which its overview will say. The list still needs its notices.
+      if (sessionId && [400, 404, 409].some((status) => hasStatus(error, status))) return read(undefined);
+      onLost();
+      pause = window.setTimeout(read, PAUSE_AFTER_REFUSAL_MS, sessionId);
+    }
+  }
+
+  void read(store.sessionId);
+  return () => {
+    stopped.abort();
+    clearTimeout(pause);
+    // What is still queued is dropped: the next stream resumes after what the store has.
+    cancelAnimationFrame(frame);
+  };
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
+/** The page's one stream. A hidden tab holds none, since a browser allows only six connections to a server. */
+export function useStream(store: SessionStore): void {
+  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  useEffect(() => (isHidden ? undefined : follow(store)), [store, isHidden]);
+}

@@ -1,0 +1,40 @@
+import type { ReactElement } from "react";
+import { type Connection, useConnection } from "../data/connection.ts";
+import { useModelName } from "../data/path.ts";
+import { useServerInfo } from "../data/server-queries.ts";
+import { useLiveRun } from "../data/session-context.ts";
+import styles from "./status-bar.module.css";
+
+const CONNECTION_NAMES: Record<Connection, string> = {
+  connecting: "Connecting",
+  online: "Ready",
+  lost: "Offline",
+  unauthorized: "Signed out",
+};
+
+const PHASE_NAMES = {
+  planning: "Planning",
+  thinking: "Thinking",
+  tools: "Running tools",
+  validating: "Checking the answer",
+  compacting: "Compacting",
+};
+
+export function StatusBar(): ReactElement {
+  const connection = useConnection();
+  const phase = useLiveRun((run) => run.phase ?? "thinking");
+  const turn = useLiveRun((run) => run.turn);
+  const model = useModelName();
+  const info = useServerInfo();
+  const isWorking = connection === "online" && phase !== undefined;
+  return (
+    <footer className={styles.bar}>
+      <span className={styles.state} role="status" data-state={isWorking ? "working" : connection}>
+        {isWorking ? PHASE_NAMES[phase] : CONNECTION_NAMES[connection]}
+      </span>
+      {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
+      <span className="truncate">{model}</span>
+      {info && <span className={styles.version}>Coppice {info.version}</span>}
+    </footer>
+  );
+}

@@ -1,0 +1,53 @@
+import { mainArgumentOf, type OutlineEvent } from "@coppice/protocol";
+import { formatCount } from "../ui/format.ts";
+
+export interface EventDescription {
+  detail: string;
+  tone: "quiet" | "message" | "tool" | "good" | "warning" | "danger";
+}
+
+function words(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function describeEvent(event: OutlineEvent): EventDescription {
+  switch (event.type) {
+    case "run_start":
+      return { tone: "quiet", detail: event.model };
+    case "phase":
+      return { tone: "quiet", detail: event.phase };
+    case "turn_start":
+    case "turn_end":
+      return { tone: "quiet", detail: `turn ${event.turn}` };
+    case "model_request":
+      return { tone: "message", detail: event.purpose };
+    case "message_start":
+      return { tone: "quiet", detail: event.role };
+    case "message_end": {
+      const tokens = event.usage && formatCount(event.usage.output, "token");
+      return { tone: event.stopReason === "length" ? "warning" : "message", detail: words(event.stopReason, tokens) };
+    }
+    case "steer":
+      return { tone: "message", detail: event.text };
+    case "tool_permission":
+      return event.action === "allow"
+        ? { tone: "quiet", detail: words(event.toolName, event.action) }
+        : { tone: "warning", detail: words(event.toolName, event.action, event.reason) };
+    case "tool_execution_start":
+      return { tone: "tool", detail: words(event.toolName, mainArgumentOf({ arguments: event.args })) };
+    case "tool_execution_end":
+      return {
+        tone: event.isError ? "danger" : "tool",
+        detail: words(event.toolName, event.failure?.replace("_", " ")),
+      };
+    case "error":
+      return { tone: "danger", detail: event.message };
+    case "run_done":
+      return {
+        tone: event.status === "completed" ? "good" : event.status === "failed" ? "danger" : "warning",
+        detail: event.status,
+      };
+    default:
+      return { tone: "message", detail: "" };
+  }
+}

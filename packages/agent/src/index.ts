@@ -1,2 +1,6 @@
+export { buildContext } from "./context.ts";
+export { runAgent } from "./loop.ts";
 export * from "./model.ts";
+export type { AgentOptions, Host, Steering, SteeringMessage } from "./run.ts";
 export * from "./tool.ts";
+export { refusal, resultMessage } from "./tool-outcome.ts";

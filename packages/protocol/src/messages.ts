@@ -39,7 +39,11 @@ export type ToolDetails = z.infer<typeof ToolDetails>;
 export const ToolResult = z.object({ content: TextAndImages, details: ToolDetails.optional() });
 export type ToolResult = z.infer<typeof ToolResult>;
 
-export const UserMessage = z.object({ role: z.literal("user"), content: TextAndImages });
+export const UserMessage = z.object({
+  role: z.literal("user"),
+  content: TextAndImages,
+  steering: z.literal(true).optional().describe("It joined a run that was going on."),
+});
 export type UserMessage = z.infer<typeof UserMessage>;
 
 export const AssistantMessage = z.object({

@@ -51,7 +51,7 @@ export type NewSessionRequest = z.infer<typeof NewSessionRequest>;
 
 export const RenameRequest = z.strictObject({ title: Name });
 
-export const SessionListQuery = z.strictObject({
+export const SessionListQuery = z.object({
   q: z.string().max(500).optional().describe("Searches titles and message text, on every branch."),
   key: z.string().optional(),
   limit: z.coerce.number<number>().int().min(1).max(10_000).default(100),

@@ -35,7 +35,7 @@ export interface Route {
 
 const count = z.coerce.number<number>().int().min(0);
 const session = z.literal("none").optional().describe("`none` leaves the session out, but for its id and leaf.");
-const Brevity = z.strictObject({ session });
+const Brevity = z.object({ session });
 const Ok = z.object({ ok: z.literal(true) });
 
 export const RunStarted = z.object({ runId: z.string(), sessionId: z.string() });
@@ -114,7 +114,7 @@ export const routes = {
     method: "GET",
     path: "/api/runs/:id/events",
     summary: "Streams a run's events, from the start or after `Last-Event-ID`. 204 when nothing is left.",
-    query: z.strictObject({ session, after: count.optional() }),
+    query: z.object({ session, after: count.optional() }),
     response: RunStreamEvent,
     streams: true,
   },
@@ -143,7 +143,7 @@ export const routes = {
     method: "GET",
     path: "/api/stream",
     summary: "Streams notices about all sessions, and the events of one session's present and future runs.",
-    query: z.strictObject({
+    query: z.object({
       watch: z.string().optional().describe("The session whose runs to follow."),
       after: z
         .string()
@@ -167,7 +167,7 @@ export const routes = {
     method: "GET",
     path: "/api/session",
     summary: "The session last created or run in.",
-    query: z.strictObject({ session, sessionId: z.string().optional() }),
+    query: z.object({ session, sessionId: z.string().optional() }),
     response: SessionOrRef,
   },
   listSessions: {
@@ -217,7 +217,7 @@ export const routes = {
     method: "GET",
     path: "/api/sessions/:id/path",
     summary: "The last entries on the path to an entry.",
-    query: z.strictObject({
+    query: z.object({
       to: z.string().optional().describe("Default: the leaf."),
       limit: count.min(1).max(1000).default(100),
     }),
@@ -227,7 +227,7 @@ export const routes = {
     method: "GET",
     path: "/api/sessions/:id/tree",
     summary: "A page of the tree's nodes. The list only grows, so `offset` also fetches what is new.",
-    query: z.strictObject({ offset: count.default(0), limit: count.min(1).max(10_000).default(2000) }),
+    query: z.object({ offset: count.default(0), limit: count.min(1).max(10_000).default(2000) }),
     response: TreePage,
   },
 } as const satisfies Record<string, Route>;

@@ -1,0 +1,85 @@
+import {
+  type AgentMessage,
+  type AssistantMessage,
+  isUnfinished,
+  type SessionEntry,
+  type ToolCall,
+  type ToolResultMessage,
+  type UserMessage,
+} from "@coppice/protocol";
+import { refusal, resultMessage } from "./tool-outcome.ts";
+
+const CONTINUE: UserMessage = { role: "user", content: [{ type: "text", text: "Continue." }] };
+
+const NO_LONGER_PENDING: AssistantMessage = {
+  role: "assistant",
+  content: [
+    {
+      type: "text",
+      text: "[The request above was left unfinished: it was stopped, it failed, or the user branched away from it. It is no longer pending, so I take it up again only if asked.]",
+    },
+  ],
+  model: "",
+  stopReason: "stop",
+};
+
+const NO_RESULT = refusal(
+  "cancelled",
+  "This call has no result here: the run was stopped, or the user branched off before it. It may or may not have run.",
+);
+
+/** A user message, or an assistant message with whichever results of its calls are on the path. */
+type Exchange = UserMessage | { reply: AssistantMessage; results: ToolResultMessage[] };
+
+function exchangesOf(path: readonly SessionEntry[]): Exchange[] {
+  const exchanges: Exchange[] = [];
+  for (const entry of path) {
+    if (entry.type !== "message" || isUnfinished(entry.message)) continue;
+    const { message } = entry;
+    const last = exchanges.at(-1);
+    if (message.role === "user") exchanges.push(message);
+    else if (message.role === "assistant") exchanges.push({ reply: message, results: [] });
+    else if (last && "reply" in last) last.results.push(message);
+  }
+  return exchanges;
+}
+
+/** The reply and exactly one result for each of its calls, under ids that no earlier call has. */
+function pairCalls(reply: AssistantMessage, results: ToolResultMessage[], usedIds: Set<string>): AgentMessage[] {
+  const paired: ToolResultMessage[] = [];
+  const pair = (call: ToolCall): ToolCall => {
+    let id = call.id;
+    for (let n = usedIds.size; !id || usedIds.has(id); n++) id = `call_${n}`;
+    usedIds.add(id);
+    const at = results.findIndex(({ toolCallId }) => toolCallId === call.id);
+    const [result = resultMessage(call, NO_RESULT)] = at < 0 ? [] : results.splice(at, 1);
+    paired.push({ ...result, toolCallId: id });
+    return { ...call, id };
+  };
+  const content = reply.content
+    .filter((block) => block.type !== "text" || block.text.trim())
+    .map((block) => (block.type === "toolCall" ? pair(block) : block));
+  return content.some((block) => block.type !== "thinking") ? [{ ...reply, content }, ...paired] : [];
+}
+
+/**
+ * Turns any path of any tree into messages that every provider accepts: they begin with the user's and never end
+ * with the assistant's, each call is followed by its result, and no assistant message is empty or unfinished.
+ */
+export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
+  const context: AgentMessage[] = [];
+  const usedIds = new Set<string>();
+  const awaitsAssistant = (): boolean => (context.at(-1)?.role ?? "assistant") !== "assistant";
+  for (const exchange of exchangesOf(path)) {
+    if ("reply" in exchange) {
+      const messages = pairCalls(exchange.reply, exchange.results, usedIds);
+      if (messages.length && !awaitsAssistant()) context.push(CONTINUE);
+      context.push(...messages);
+    } else {
+      if (awaitsAssistant() && !exchange.steering) context.push(NO_LONGER_PENDING);
+      context.push(exchange);
+    }
+  }
+  if (!awaitsAssistant()) context.push(CONTINUE);
+  return context;
+}

@@ -1,0 +1,89 @@
+import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
+import type { Run, Step } from "./run.ts";
+import type { Tool } from "./tool.ts";
+import { capResult, notJsonProblem, refusal, resultMessage, type ToolOutcome, textResult } from "./tool-outcome.ts";
+
+const NOT_STARTED = refusal("cancelled", "The run was stopped before this call started. It was not run.");
+
+/** Checks, permits and executes one call. Whatever goes wrong becomes a result for the model to read. */
+export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolResultMessage> {
+  let outcome: ToolOutcome;
+  try {
+    outcome = yield* attempt(run, call, signal);
+  } catch (error) {
+    outcome = signal.aborted ? NOT_STARTED : refusal("failed", messageOf(error));
+  }
+  const { failure } = outcome;
+  const result = capResult(outcome.result);
+  yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
+  return resultMessage(call, { ...outcome, result });
+}
+
+async function* attempt(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolOutcome> {
+  signal.throwIfAborted();
+  const tool = run.tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const choices = run.tools.map(({ name }) => name).join(", ") || "none";
+    return refusal("unknown_tool", `There is no tool named "${call.name}". The tools are: ${choices}.`);
+  }
+  if (call.rawArguments !== undefined) return refusal("bad_arguments", notJsonProblem(call));
+  const problem = tool.check(call.arguments);
+  if (problem) return refusal("bad_arguments", `Bad arguments for ${tool.name}. ${problem}`);
+
+  const about = { toolCallId: call.id, toolName: call.name };
+  const permission = await run.host.permit(call);
+  yield { type: "tool_permission", ...about, ...permission };
+  if (permission.action === "block") return refusal("blocked", permission.reason);
+
+  signal.throwIfAborted();
+  yield { type: "tool_execution_start", ...about, args: call.arguments };
+  signal.throwIfAborted();
+  return yield* executeWithLiveOutput(run, tool, call, signal);
+}
+
+async function* executeWithLiveOutput(
+  { host }: Run,
+  tool: Tool,
+  call: ToolCall,
+  signal: AbortSignal,
+): Step<ToolOutcome> {
+  let unsent = "";
+  let outcome: ToolOutcome | undefined;
+  let wake: (() => void) | undefined;
+  const onOutput = (delta: string): void => {
+    unsent += delta;
+    wake?.();
+  };
+  const execute = async (): Promise<ToolOutcome> => {
+    const output = await tool.execute(call.arguments, { signal, onOutput });
+    if (typeof output === "string") return { result: textResult(output) };
+    const { isError, ...result } = output;
+    return { result, failure: isError ? (signal.aborted ? "cancelled" : "failed") : undefined };
+  };
+
+  const startedAt = host.now();
+  void execute()
+    .catch((error: unknown) =>
+      signal.aborted
+        ? refusal("cancelled", "The run was stopped while this call was running. It may have had part of its effect.")
+        : refusal("failed", messageOf(error)),
+    )
+    .then((settled) => {
+      outcome = { ...settled, durationMs: host.now() - startedAt };
+      wake?.();
+    });
+
+  for (;;) {
+    if (unsent) {
+      const delta = unsent;
+      unsent = "";
+      yield { type: "tool_execution_update", toolCallId: call.id, delta };
+    } else if (outcome) {
+      return outcome;
+    } else {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  }
+}

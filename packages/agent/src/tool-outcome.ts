@@ -1,0 +1,55 @@
+import {
+  previewOf,
+  type ToolCall,
+  type ToolFailure,
+  type ToolResult,
+  type ToolResultMessage,
+  textOf,
+} from "@coppice/protocol";
+import { MAX_RESULT_BYTES } from "./tool.ts";
+
+export interface ToolOutcome {
+  result: ToolResult;
+  failure?: ToolFailure;
+  durationMs?: number;
+}
+
+export function textResult(text: string): ToolResult {
+  return { content: [{ type: "text", text }] };
+}
+
+export function refusal(failure: ToolFailure, text: string): ToolOutcome {
+  return { result: textResult(text), failure };
+}
+
+export function notJsonProblem({ name, rawArguments = "" }: ToolCall): string {
+  return `The arguments are not one whole JSON object, so ${name} was not run. If they were cut off, send less at a time. They began: ${previewOf(rawArguments)}`;
+}
+
+export function resultMessage(call: ToolCall, { result, failure, durationMs }: ToolOutcome): ToolResultMessage {
+  return {
+    role: "toolResult",
+    toolCallId: call.id,
+    toolName: call.name,
+    ...result,
+    isError: !!failure,
+    failure,
+    durationMs,
+  };
+}
+
+const ROOM_FOR_NOTE = 200;
+
+/** Keeps the head and the tail of a text that is too long, and says what was cut. */
+export function capResult(result: ToolResult): ToolResult {
+  const bytes = new TextEncoder().encode(textOf(result));
+  if (bytes.length <= MAX_RESULT_BYTES) return result;
+  const characterStart = (offset: number): number =>
+    ((bytes[offset] ?? 0) & 0xc0) === 0x80 ? characterStart(offset - 1) : offset;
+  const kept = (MAX_RESULT_BYTES - ROOM_FOR_NOTE) / 2;
+  const [from, to] = [characterStart(kept), characterStart(bytes.length - kept)];
+  const decoder = new TextDecoder();
+  const note = `[${to - from} of ${bytes.length} bytes were cut here. Ask for a smaller part to see them.]`;
+  const text = `${decoder.decode(bytes.subarray(0, from))}\n${note}\n${decoder.decode(bytes.subarray(to))}`;
+  return { ...result, content: [{ type: "text", text }, ...result.content.filter((block) => block.type === "image")] };
+}

@@ -1,0 +1,77 @@
+import {
+  type BlockDelta,
+  type Draft,
+  JsonScanner,
+  type ToolCall,
+  type ToolResultMessage,
+  toolCallOf,
+} from "@coppice/protocol";
+import type { Interleaver } from "./interleaver.ts";
+import type { Run } from "./run.ts";
+import { runToolCall } from "./tool-call.ts";
+import { notJsonProblem, refusal, resultMessage } from "./tool-outcome.ts";
+
+/**
+ * Decides when each call of one assistant message starts. A read-only call starts as soon as its arguments are
+ * whole, beside others. Any other call waits for the message's end and for all before it, and holds back those after.
+ */
+export class ToolScheduler {
+  readonly #started = new Map<string, { call: ToolCall; result: Promise<ToolResultMessage> }>();
+  readonly #scanners = new Map<number, JsonScanner>();
+  readonly #abort = new AbortController();
+  readonly #signal: AbortSignal;
+  #hasSeenEffects = false;
+
+  constructor(
+    private readonly run: Run,
+    private readonly steps: Interleaver,
+  ) {
+    this.#signal = AbortSignal.any([run.signal, this.#abort.signal]);
+  }
+
+  /** To be told of each delta of the message. */
+  notice(draft: Draft, { index, delta, toolName }: BlockDelta): void {
+    if (toolName !== undefined) {
+      this.#hasSeenEffects ||= !this.#isReadOnly(toolName);
+      if (!this.#hasSeenEffects) this.#scanners.set(index, new JsonScanner());
+    }
+    const block = draft[index];
+    if (!block || !this.#scanners.get(index)?.feed(delta).isClosed) return;
+    this.#scanners.delete(index);
+    const call = toolCallOf(block);
+    if (call.rawArguments === undefined) this.#start(call);
+  }
+
+  /** To be asked in call order, once the message has ended and the results before `index` are recorded. */
+  async resultOf(calls: readonly ToolCall[], index: number): Promise<ToolResultMessage> {
+    const [call, ...later] = calls.slice(index);
+    if (!call) throw new RangeError(`There is no call ${index}.`);
+    const started = this.#start(call);
+    if (this.#isReadOnly(call.name)) {
+      const barrier = later.findIndex(({ name }) => !this.#isReadOnly(name));
+      for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#start(read);
+    }
+    const result = await started.result;
+    // Text that followed a whole object spoils the arguments of a call that had started early.
+    const wasSpoiled = call.rawArguments !== undefined && started.call !== call;
+    return wasSpoiled ? resultMessage(call, refusal("bad_arguments", notJsonProblem(call))) : result;
+  }
+
+  /** Calls that started early have no use once their message has failed. */
+  abortRest(): void {
+    this.#abort.abort();
+  }
+
+  #isReadOnly(name: string): boolean {
+    return this.run.tools.some((tool) => tool.name === name && tool.readOnly);
+  }
+
+  #start(call: ToolCall): { call: ToolCall; result: Promise<ToolResultMessage> } {
+    const started = this.#started.get(call.id) ?? {
+      call,
+      result: this.steps.start(runToolCall(this.run, call, this.#signal)),
+    };
+    this.#started.set(call.id, started);
+    return started;
+  }
+}

@@ -1,0 +1,35 @@
+import { appendFileSync } from "node:fs";
+import { mkdir, open } from "node:fs/promises";
+import { dirname } from "node:path";
+import { AgentEvent, parseJson } from "@coppice/protocol";
+import type { JournalReader, JournalWriter } from "../session-store.ts";
+import { LineReader } from "./line-reader.ts";
+import { missingNewline, writing } from "./writing.ts";
+
+const DELTA_LINE = /^\{"type":"\w+_update"/;
+
+export function writeJournal(path: string): Promise<JournalWriter> {
+  return writing(path, async () => {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    const file = await open(path, "a+", 0o600);
+    await file.appendFile(await missingNewline(file));
+    return {
+      // A write to the page cache takes less time than handing it to the thread pool would.
+      append: (events) => writing(path, () => appendFileSync(file.fd, `${events.join("\n")}\n`)),
+      close: () => file.close(),
+    };
+  });
+}
+
+export async function readJournal(path: string, { deltas }: { deltas: boolean }): Promise<JournalReader | undefined> {
+  const reader = await LineReader.open(path);
+  if (!reader) return undefined;
+  return {
+    async next() {
+      const lines = await reader.next();
+      const wanted = deltas ? lines : lines?.filter((line) => !DELTA_LINE.test(line));
+      return wanted?.flatMap((line) => AgentEvent.safeParse(parseJson(line)).data ?? []);
+    },
+    close: () => reader.close(),
+  };
+}

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { CoppiceError } from "@coppice/protocol";
+
+/** No separator, no leading dot, and no ending that would make one session's folder another's log. */
+const SAFE_NAME = /^(?!.*\.jsonl$)[\p{L}\p{N}_-][\p{L}\p{N}_. ()-]{0,100}$/u;
+const LOG_ENDING = ".jsonl";
+
+export function noSuchSession(sessionId: string): CoppiceError {
+  return new CoppiceError(
+    "not_found",
+    `There is no session "${sessionId.slice(0, 100)}". GET /api/sessions lists them.`,
+  );
+}
+
+/** Where each of the store's files lies. Ids come from requests and from logs, so each is checked on its way here. */
+export class Layout {
+  constructor(readonly root: string) {}
+
+  get index(): string {
+    return join(this.root, ".index.json");
+  }
+
+  folder(sessionId: string): string {
+    if (!SAFE_NAME.test(sessionId)) throw noSuchSession(sessionId);
+    return join(this.root, sessionId);
+  }
+
+  log(sessionId: string): string {
+    return this.folder(sessionId) + LOG_ENDING;
+  }
+
+  journal(sessionId: string, runId: string): string {
+    return join(this.folder(sessionId), "runs", `${encodeURIComponent(runId.toWellFormed())}.jsonl`);
+  }
+
+  sessionIdOf(fileName: string): string | undefined {
+    const id = fileName.slice(0, -LOG_ENDING.length);
+    return fileName.endsWith(LOG_ENDING) && SAFE_NAME.test(id) ? id : undefined;
+  }
+}

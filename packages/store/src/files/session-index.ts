@@ -1,0 +1,134 @@
+import { statSync } from "node:fs";
+import { readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { CoppiceError, parseJson } from "@coppice/protocol";
+import * as z from "zod";
+import { requestOf, SessionDigest, updateDigest } from "../digest.ts";
+import type { LogRecord } from "../records.ts";
+import type { Layout } from "./layout.ts";
+import { readLog } from "./log-file.ts";
+
+const SAVE_DELAY_MS = 5000;
+
+const Row = z.object({
+  /** The log's length when the row was made. Logs only grow, so another length means that the row is stale. */
+  size: z.number(),
+  /** Absent for a file that holds no session. */
+  digest: SessionDigest.optional(),
+  requests: z.array(z.tuple([z.string(), z.string()])),
+});
+type Row = z.infer<typeof Row>;
+
+const SavedIndex = z.array(z.tuple([z.string(), Row]));
+
+/** A cache of what lists need to know of each log. It is checked against the files, and rebuilt if it is lost. */
+export class SessionIndex {
+  readonly #rows = new Map<string, Row>();
+  readonly #runByRequest = new Map<string, string>();
+  #saved?: Map<string, Row>;
+  #lastRefresh: Promise<unknown> = Promise.resolve();
+  #saveTimer?: NodeJS.Timeout;
+
+  constructor(private readonly layout: Layout) {}
+
+  async digests(): Promise<SessionDigest[]> {
+    await this.#refresh();
+    return [...this.#rows.values()].flatMap((row) => row.digest ?? []);
+  }
+
+  async findRequest(requestId: string): Promise<string | undefined> {
+    await (this.#saved ? this.#lastRefresh : this.#refresh());
+    return this.#runByRequest.get(requestId);
+  }
+
+  /** Takes note of a log that was just created or read. */
+  put(id: string, row: Row): void {
+    this.#set(id, row);
+    this.#saveSoon();
+  }
+
+  appended(id: string, records: readonly LogRecord[], bytes: number): void {
+    const row = this.#rows.get(id);
+    if (!row?.digest) return;
+    row.size += bytes;
+    for (const record of records) {
+      updateDigest(row.digest, record);
+      const request = requestOf(record);
+      if (!request) continue;
+      row.requests.push(request);
+      this.#runByRequest.set(...request);
+    }
+    this.#saveSoon();
+  }
+
+  remove(id: string): void {
+    for (const [requestId] of this.#rows.get(id)?.requests ?? []) this.#runByRequest.delete(requestId);
+    this.#rows.delete(id);
+    this.#saveSoon();
+  }
+
+  async save(): Promise<void> {
+    if (!this.#saveTimer) return;
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = undefined;
+    // Before the first refresh, the rows here are only a few of those in the file.
+    if (!this.#saved) return;
+    const draft = `${this.layout.index}.new`;
+    await writeFile(draft, JSON.stringify([...this.#rows]), { mode: 0o600 })
+      .then(() => rename(draft, this.layout.index))
+      // A cache that cannot be saved costs time at the next start, and nothing else.
+      .catch(() => undefined);
+  }
+
+  #saveSoon(): void {
+    this.#saveTimer ??= setTimeout(() => void this.save(), SAVE_DELAY_MS).unref();
+  }
+
+  #set(id: string, row: Row): void {
+    this.#rows.set(id, row);
+    for (const request of row.requests) this.#runByRequest.set(...request);
+  }
+
+  #refresh(): Promise<void> {
+    const refresh = this.#lastRefresh.then(() => this.#compareWithFolder());
+    this.#lastRefresh = refresh.catch(() => undefined);
+    return refresh;
+  }
+
+  /** Finds logs that were copied in or removed by hand. Those already known change only through this process. */
+  async #compareWithFolder(): Promise<void> {
+    const saved = this.#saved ?? (await this.#load());
+    const knownBefore = [...this.#rows.keys()];
+    const ids = new Set((await readdir(this.layout.root)).flatMap((name) => this.layout.sessionIdOf(name) ?? []));
+    for (const id of knownBefore) if (!ids.has(id)) this.remove(id);
+    for (const id of ids) {
+      if (this.#rows.get(id)?.digest) continue;
+      const size = statSync(this.layout.log(id), { throwIfNoEntry: false })?.size;
+      if (size === undefined) continue;
+      const known = this.#rows.get(id) ?? saved.get(id);
+      const row = known?.size === size ? known : await this.#scan(id, size);
+      // The store may have put a fresher row while the log was being read.
+      if (!this.#rows.get(id)?.digest) this.#set(id, row);
+    }
+    saved.clear();
+    this.#saved = saved;
+  }
+
+  async #load(): Promise<Map<string, Row>> {
+    const text = await readFile(this.layout.index, "utf8").catch(() => "");
+    return new Map(SavedIndex.safeParse(parseJson(text)).data);
+  }
+
+  async #scan(id: string, size: number): Promise<Row> {
+    this.#saveSoon();
+    try {
+      const { digest, requests } = await readLog(this.layout.log(id), id);
+      return { size, digest, requests: [...requests] };
+    } catch (error) {
+      // One bad file hides no other session. A newer one is listed, so that opening it can say what to do.
+      const isNewer = error instanceof CoppiceError && error.code === "unsupported_version";
+      const digest = { id, title: "A session from a newer Coppice", createdAt: "", updatedAt: "" };
+      // No log has this size, so the row is never trusted after a restart, when the file may well open.
+      return isNewer ? { size: -1, digest, requests: [] } : { size, requests: [] };
+    }
+  }
+}

@@ -1,0 +1,6 @@
+export type { SessionDigest } from "./digest.ts";
+export { FileStore } from "./files/file-store.ts";
+export { writing } from "./files/writing.ts";
+export { FORMAT_VERSION, type LogRecord, type RunEndRecord, type RunRecord, type SessionHeader } from "./records.ts";
+export { lastEntryIdOf, type RunState, SessionState } from "./session-state.ts";
+export type { JournalReader, JournalWriter, SessionStore } from "./session-store.ts";

@@ -1,0 +1,51 @@
+import { Failure, FinalStatus, RunSettings, SessionEntry } from "@coppice/protocol";
+import * as z from "zod";
+
+export const FORMAT_VERSION = 1;
+
+export const SessionHeader = z.object({
+  type: z.literal("session"),
+  version: z.int().positive(),
+  id: z.string(),
+  createdAt: z.string().default(""),
+  title: z.string().optional(),
+  workspace: z.string().optional(),
+  key: z.string().optional(),
+});
+export type SessionHeader = z.infer<typeof SessionHeader>;
+
+const timestamp = z.string();
+
+export const RunRecord = z.object({
+  type: z.literal("run"),
+  id: z.string(),
+  parentId: z.string().nullable(),
+  timestamp,
+  fork: z.boolean(),
+  model: z.string(),
+  settings: RunSettings,
+  requestId: z.string().optional(),
+});
+export type RunRecord = z.infer<typeof RunRecord>;
+
+export const RunEndRecord = z.object({
+  type: z.literal("run_end"),
+  runId: z.string(),
+  timestamp,
+  status: FinalStatus,
+  leafId: z.string().nullable(),
+  error: Failure.optional(),
+});
+export type RunEndRecord = z.infer<typeof RunEndRecord>;
+
+/** Any line of a session's log after its header. */
+export const LogRecord = z.discriminatedUnion("type", [
+  ...SessionEntry.options,
+  RunRecord,
+  RunEndRecord,
+  z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
+  z.object({ type: z.literal("title"), timestamp, title: z.string() }),
+  z.object({ type: z.literal("label"), timestamp, entryId: z.string(), label: z.string().nullable() }),
+  z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
+]);
+export type LogRecord = z.infer<typeof LogRecord>;

@@ -1,0 +1,123 @@
+import { pathTo, type RunSettings, type SessionEntry } from "@coppice/protocol";
+import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
+import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./records.ts";
+
+export interface RunState {
+  readonly start: RunRecord;
+  readonly entries: SessionEntry[];
+  end?: RunEndRecord;
+}
+
+export function lastEntryIdOf({ entries, start }: RunState): string | null {
+  return entries.at(-1)?.id ?? start.parentId;
+}
+
+const MOST_WARNINGS = 20;
+
+/** A session as its records so far make it. Applying one costs the same however long the session is. */
+export class SessionState {
+  readonly digest: SessionDigest;
+  readonly entries: SessionEntry[] = [];
+  readonly entriesById = new Map<string, SessionEntry>();
+  readonly runs = new Map<string, RunState>();
+  /** The latest run that ended at each entry, which for a run that wrote none is its parent. */
+  readonly runEndingAt = new Map<string | null, RunState>();
+  readonly labels = new Map<string, string>();
+  readonly requests = new Map<string, string>();
+  readonly warnings: string[] = [];
+  leafId: string | null = null;
+  /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
+  readonly #standIns = new Map<string, string | null>();
+  readonly #lastEntryOfRun = new Map<string | undefined, string>();
+
+  constructor(readonly header: SessionHeader) {
+    this.digest = digestOfHeader(header);
+  }
+
+  get id(): string {
+    return this.header.id;
+  }
+
+  pathTo(entryId: string | null, limit?: number): SessionEntry[] {
+    return pathTo(this.entriesById, entryId, limit);
+  }
+
+  runOf(entry: SessionEntry | undefined): RunState | undefined {
+    return entry?.runId === undefined ? undefined : this.runs.get(entry.runId);
+  }
+
+  /** The settings last given on the path to an entry. */
+  settingsAt(entryId: string | null): RunSettings {
+    for (let id = entryId; id !== null; ) {
+      const entry = this.entriesById.get(id);
+      const run = this.runOf(entry);
+      if (run) return run.start.settings;
+      id = entry?.parentId ?? null;
+    }
+    return {};
+  }
+
+  warn(warning: string): void {
+    if (this.warnings.length < MOST_WARNINGS) this.warnings.push(warning);
+    else this.warnings[MOST_WARNINGS] = "There is more damage than is listed here.";
+  }
+
+  apply(record: LogRecord): void {
+    updateDigest(this.digest, record);
+    const request = requestOf(record);
+    if (request) this.requests.set(...request);
+    switch (record.type) {
+      case "title":
+      case "steer":
+        return;
+      case "leaf":
+        this.leafId = this.#existing(record.leafId, this.leafId);
+        return;
+      case "label":
+        if (record.label === null) this.labels.delete(record.entryId);
+        else this.labels.set(record.entryId, record.label);
+        return;
+      case "run": {
+        const start = { ...record, parentId: this.#existing(record.parentId, this.leafId) };
+        this.runs.set(record.id, { start, entries: [] });
+        return;
+      }
+      case "run_end":
+        this.#endRun(record);
+        return;
+      default:
+        this.#addEntry(record);
+    }
+  }
+
+  #endRun(record: RunEndRecord): void {
+    const run = this.runs.get(record.runId);
+    if (!run) return;
+    run.end = record;
+    this.runEndingAt.set(this.#existing(record.leafId, lastEntryIdOf(run)), run);
+  }
+
+  #addEntry(entry: SessionEntry): void {
+    if (this.entriesById.has(entry.id)) {
+      this.warn(`The entry ${entry.id} is written twice. The first is used.`);
+      return;
+    }
+    const run = this.runOf(entry);
+    if (entry.parentId !== null && !this.entriesById.has(entry.parentId)) {
+      const fallback = this.#lastEntryOfRun.get(entry.runId) ?? (run ? run.start.parentId : this.leafId);
+      this.warn(`The entry ${entry.id} lost its parent, and was joined to the entry before that.`);
+      entry.parentId = this.#existing(entry.parentId, fallback);
+    }
+    this.entries.push(entry);
+    this.entriesById.set(entry.id, entry);
+    if (entry.runId !== undefined) this.#lastEntryOfRun.set(entry.runId, entry.id);
+    run?.entries.push(entry);
+    if (!run?.start.fork) this.leafId = entry.id;
+  }
+
+  #existing(entryId: string | null, fallback: string | null): string | null {
+    if (entryId === null || this.entriesById.has(entryId)) return entryId;
+    if (!this.#standIns.has(entryId)) this.#standIns.set(entryId, fallback);
+    return this.#standIns.get(entryId) ?? null;
+  }
+}

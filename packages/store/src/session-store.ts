@@ -1,0 +1,44 @@
+import type { AgentEvent, SessionListQuery } from "@coppice/protocol";
+import type { SessionDigest } from "./digest.ts";
+import type { LogRecord, SessionHeader } from "./records.ts";
+import type { SessionState } from "./session-state.ts";
+
+export interface JournalWriter {
+  /** Takes events as JSON. Once it resolves they outlast the process, though not a loss of power. */
+  append(events: readonly string[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface JournalReader {
+  /** The next events, or undefined at the journal's present end. It may be asked again once the journal has grown. */
+  next(): Promise<AgentEvent[] | undefined>;
+  close(): Promise<void>;
+}
+
+export interface SessionList {
+  sessions: SessionDigest[];
+  nextCursor: string | null;
+}
+
+/** Where sessions are kept. A write that fails throws `storage_failed`; calls on one session must not overlap. */
+export interface SessionStore {
+  create(header: SessionHeader): Promise<void>;
+  /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */
+  read(sessionId: string): Promise<SessionState>;
+  /** Once it resolves, the records outlast a loss of power. */
+  append(sessionId: string, records: readonly LogRecord[]): Promise<void>;
+  /** Deletes the session and all that belongs to it. */
+  delete(sessionId: string): Promise<void>;
+
+  list(query: SessionListQuery): Promise<SessionList>;
+  /** The session last created or run in, of those without a key. */
+  findCurrent(): Promise<string | undefined>;
+  /** The run that a client's request id led to. */
+  findRequest(requestId: string): Promise<string | undefined>;
+
+  writeJournal(sessionId: string, runId: string): Promise<JournalWriter>;
+  /** Undefined if the run has no journal. Without `deltas`, the `*_update` events are left out. */
+  readJournal(sessionId: string, runId: string, options: { deltas: boolean }): Promise<JournalReader | undefined>;
+
+  close(): Promise<void>;
+}

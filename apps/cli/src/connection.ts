@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, Client } from "@coppice/client";
+import { type Config, loadConfig, ownerUrl, type RunningServer, startServer } from "@coppice/server";
+import { build } from "./build-info.ts";
+
+const PATIENCE_MS = 15_000;
+const POLL_MS = 100;
+
+/** The home's one server: the one that is running, or else one in this process, on a free port. */
+export class Connection {
+  #own?: RunningServer;
+  #client?: Client;
+
+  private constructor(private readonly config: Config) {}
+
+  static async open(): Promise<Connection> {
+    // The default folder is for `serve`; a command names its own.
+    return new Connection({ ...(await loadConfig(process.env)), host: "127.0.0.1", port: 0, workspace: undefined });
+  }
+
+  /** Does work that is safe to repeat. Another command's server may be starting or stopping, so that is waited out. */
+  async use<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (;;) {
+      try {
+        this.#client ??= await this.#connect();
+        return await work(this.#client);
+      } catch (error) {
+        if (this.#own || !(error instanceof ApiError && error.isPassing) || Date.now() > deadline) throw error;
+        this.#client = undefined;
+        await sleep(POLL_MS);
+      }
+    }
+  }
+
+  /** A server in this process goes on until the runs of other clients have ended too. */
+  async close(): Promise<void> {
+    await this.#own?.closeWhenIdle();
+  }
+
+  /** Ends the runs of a server in this process as interrupted. */
+  async closeNow(): Promise<void> {
+    await this.#own?.close();
+  }
+
+  async #connect(): Promise<Client> {
+    const { home, token } = this.config;
+    this.#own = await startServer(this.config, build);
+    const url = this.#own?.url ?? (await ownerUrl(home));
+    if (!url) throw new ApiError(0, "unreachable", `A process holds the lock of ${home.root} but serves nothing. Stop it.`);
+    return new Client({ url, token });
+  }
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { messageOf } from "@coppice/protocol";
+import { Command } from "commander";
+import { build } from "./build-info.ts";
+import { run } from "./run.ts";
+import { serve } from "./serve.ts";
+import { harmless } from "./terminal.ts";
+
+const program = new Command("coppice")
+  .description("A self-hosted agent workbench: see every step, go back to any of them, and try another way.")
+  .version(build.version)
+  .showHelpAfterError("Add --help to see the usage.");
+
+program
+  .command("serve")
+  .description("serve the page and the API")
+  .argument("[folder]", "the folder that new sessions work in (default: a managed workspace for each)")
+  .action(serve);
+
+program
+  .command("run")
+  .description("run one prompt: the answer goes to stdout, progress to stderr")
+  .argument("<text>", "what to ask")
+  .option("--json", "print the run's events, one a line")
+  .option("--session <id>", "go on in this session (default: a new one)")
+  .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
+  .option("--model <name>", "the model to use")
+  .action(run);
+
+// A reader such as `head` may leave early. That is no failure, and must not end a server in this process.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`coppice: ${harmless(messageOf(error))}`);
+  process.exitCode = 1;
+}

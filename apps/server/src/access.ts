@@ -1,0 +1,36 @@
+import { CoppiceError } from "@coppice/protocol";
+import type { Config } from "@coppice/runtime";
+import type { RequestHandler } from "express";
+
+function urlOf(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/** An IPv6 address goes in brackets in a URL. */
+export function urlHost(host: string): string {
+  return host.includes(":") && !host.startsWith("[") ? `[${host}]` : host;
+}
+
+export function isLoopback(host: string): boolean {
+  const name = urlOf(`http://${urlHost(host)}`)?.hostname ?? "";
+  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(name);
+}
+
+/**
+ * Keeps other web sites out. A foreign Origin is a page that calls this server from the user's browser.
+ * A foreign Host is such a page whose own name was pointed at this machine; a token keeps that one out by itself.
+ */
+export function refuseOtherSites({ token, allowedHosts, allowedOrigins }: Config): RequestHandler {
+  const listed = allowedHosts.map((host) => host.toLowerCase());
+  const isListed = (url: URL): boolean => listed.includes(url.hostname) || listed.includes(url.host);
+  return ({ headers: { host = "", origin } }, _response, next) => {
+    const own = /[/@\\]/.test(host) ? undefined : urlOf(`http://${host}`);
+    if (!token && !(own && (isLoopback(own.hostname) || isListed(own)))) {
+      throw new CoppiceError("forbidden", "This host name is not allowed. Use localhost, or add it to COPPICE_ALLOWED_HOSTS.");
+    }
+    if (origin !== undefined && urlOf(origin)?.host !== host.toLowerCase() && !allowedOrigins.includes(origin)) {
+      throw new CoppiceError("forbidden", "Requests from this origin are not allowed. If it is yours, add it to COPPICE_ALLOWED_ORIGINS.");
+    }
+    next();
+  };
+}

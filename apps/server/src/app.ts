@@ -1,0 +1,47 @@
+import { CoppiceError, messageOf, STATUS_BY_CODE } from "@coppice/protocol";
+import type { Config, Runtime } from "@coppice/runtime";
+import cors from "cors";
+import express, { type ErrorRequestHandler, type Express } from "express";
+import { refuseOtherSites } from "./access.ts";
+import { createHandlers } from "./handlers.ts";
+import { Login } from "./login.ts";
+import { pageRouter } from "./page.ts";
+import { apiRouter } from "./router.ts";
+
+export interface Build {
+  version: string;
+  /** The folder of the built page. */
+  pageFolder: string;
+}
+
+function expected(error: unknown): CoppiceError {
+  if (error instanceof CoppiceError) return error;
+  if (error instanceof URIError) return new CoppiceError("invalid_request", "The URL has a broken %-escape.");
+  return new CoppiceError("internal", `Coppice failed unexpectedly: ${messageOf(error)}`);
+}
+
+/** The one place where a failure becomes a response. */
+function answerFailures({ secrets }: Runtime): ErrorRequestHandler {
+  return (error: unknown, request, response, _next) => {
+    const { code, message: rawMessage } = expected(error);
+    const message = secrets.redact(rawMessage);
+    if (STATUS_BY_CODE[code] === 500) console.error(secrets.redact(`${request.method} ${request.path}: ${message}`));
+    if (response.headersSent) response.destroy();
+    else response.status(STATUS_BY_CODE[code]).json({ error: { code, message } });
+  };
+}
+
+export function createApp(runtime: Runtime, config: Config, build: Build): Express {
+  const login = new Login(config.token);
+  const app = express().disable("x-powered-by").disable("etag");
+  app.use((_request, response, next) => {
+    response.set("X-Content-Type-Options", "nosniff");
+    next();
+  });
+  app.use(refuseOtherSites(config));
+  if (config.allowedOrigins.length) app.use("/api", cors({ origin: config.allowedOrigins, credentials: true }));
+  app.use(apiRouter(createHandlers(runtime, config, login, build.version), login));
+  app.use(pageRouter(build.pageFolder));
+  app.use(answerFailures(runtime));
+  return app;
+}

@@ -1,0 +1,30 @@
+import { CoppiceError, isNestedTooDeep, MAX_BODY_BYTES, MAX_JSON_DEPTH, messageOf } from "@coppice/protocol";
+import type { Request } from "express";
+import getRawBody from "raw-body";
+
+async function readBytes(request: Request): Promise<Buffer> {
+  try {
+    return await getRawBody(request, { length: request.headers["content-length"], limit: MAX_BODY_BYTES });
+  } catch (error) {
+    // The answer goes out at once. The rest is dropped as it comes, or a client that is still sending would miss it.
+    request.resume();
+    if (error instanceof Error && "status" in error && error.status === 413) {
+      throw new CoppiceError("too_large", `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB. Send less at a time.`);
+    }
+    throw new CoppiceError("invalid_request", `The body could not be read: ${messageOf(error)}.`);
+  }
+}
+
+/** A body is JSON whatever its Content-Type says, so that a bare `curl -d` works. None counts as `{}`. */
+export async function readJsonBody(request: Request): Promise<unknown> {
+  const bytes = await readBytes(request);
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
+    return text.trim() ? JSON.parse(text) : {};
+  } catch (error) {
+    // The parser quotes the text around the fault, which may be a token.
+    const reason = messageOf(error).replace(/, \.{0,3}".*/s, "");
+    throw new CoppiceError("invalid_request", `The body must be JSON in UTF-8, such as {"text":"hello"}: ${reason}.`);
+  }
+}

@@ -1,0 +1,35 @@
+import { CoppiceError } from "@coppice/protocol";
+import express, { Router } from "express";
+
+/** Remote images are allowed because the page shows one only after a click. */
+const CONTENT_POLICY = [
+  "default-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob: https: http:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+/** The built page. Every path that is no file gives `index.html`, which finds its own way from the URL. */
+export function pageRouter(folder: string): Router {
+  const router = Router();
+  router.use((_request, response, next) => {
+    response.set({ "Content-Security-Policy": CONTENT_POLICY, "Referrer-Policy": "same-origin" });
+    next();
+  });
+  router.use("/assets", express.static(`${folder}/assets`, { immutable: true, maxAge: "1y" }), () => {
+    throw new CoppiceError("not_found", "There is no such file. Reload the page.");
+  });
+  router.use(express.static(folder, { index: false }));
+  router.get("/{*path}", (_request, response, next) => {
+    response.set("Cache-Control", "no-cache").sendFile("index.html", { root: folder }, (error) => {
+      if (error && !response.headersSent) next(new CoppiceError("not_found", "The page is not built. Run `npm run build`."));
+    });
+  });
+  router.use((request) => {
+    throw new CoppiceError("not_found", `There is nothing to ${request.method} here. The API is under /api.`);
+  });
+  return router;
+}

@@ -1,0 +1,59 @@
+import {
+  CoppiceError,
+  describeProblems,
+  type JsonRouteName,
+  type ParamsOf,
+  type ResponseOf,
+  type Route,
+  type RouteName,
+  type Routes,
+  routes,
+} from "@coppice/protocol";
+import { type Request, type Response, Router } from "express";
+import type * as z from "zod";
+import { readJsonBody } from "./body.ts";
+import type { Login } from "./login.ts";
+
+type Parsed<Name extends RouteName, Part extends string> = Routes[Name] extends Record<Part, infer Schema> ? z.output<Schema> : undefined;
+
+type Call<Name extends RouteName> = ParamsOf<Name> & {
+  query: Parsed<Name, "query">;
+  body: Parsed<Name, "body">;
+  request: Request;
+  response: Response;
+};
+
+type Answer<Name extends RouteName> = Name extends JsonRouteName ? ResponseOf<Name> : unknown;
+
+/** A JSON route returns its answer. Any other writes to the response itself. */
+export type Handlers = { [Name in RouteName]: (call: Call<Name>) => Answer<Name> | Promise<Answer<Name>> };
+
+const OPEN_TO_ALL: RouteName[] = ["health", "login", "logout"];
+
+export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown): Output {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new CoppiceError("invalid_request", describeProblems(error));
+  return data;
+}
+
+/** Serves the protocol's table of routes: checks who asks and what, then calls the handler of that name. */
+export function apiRouter(handlers: Handlers, login: Login): Router {
+  const router = Router();
+  for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
+    const handle = handlers[name] as (call: object) => unknown;
+    const method = route.method.toLowerCase() as Lowercase<Route["method"]>;
+    router[method](route.path, async (request, response) => {
+      if (!OPEN_TO_ALL.includes(name)) login.require(request);
+      const query = route.query && parseOrRefuse(route.query, request.query);
+      const body = route.body && parseOrRefuse(route.body, await readJsonBody(request));
+      response.status(route.status ?? 200).set("Cache-Control", "no-store");
+      const answer = await handle({ ...request.params, query, body, request, response });
+      if (!route.streams) response.json(answer);
+    });
+  }
+  router.use("/api", (request) => {
+    login.require(request);
+    throw new CoppiceError("not_found", `There is no route ${request.method} /api${request.path.slice(0, 200)}. Check the method and the path.`);
+  });
+  return router;
+}

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
+import { type Config, type Ownership, openRuntime, type Runtime, tryToOwn } from "@coppice/runtime";
+import { isLoopback, urlHost } from "./access.ts";
+import type { Build } from "./app.ts";
+
+/** How long a stopping server waits for its readers to take their last events. */
+const LAST_WORDS_MS = 2000;
+
+export interface RunningServer {
+  url: string;
+  defaults: Runtime["defaults"];
+  /** Ends the runs as interrupted, and stops. */
+  close(): Promise<void>;
+  /** Stops once no run is left. */
+  closeWhenIdle(): Promise<void>;
+}
+
+function listenFailure(error: unknown, { host, port }: Config): CoppiceError {
+  const advice: Record<string, string> = {
+    EADDRINUSE: `Port ${port} is in use. Stop the program that has it, or set PORT to another.`,
+    EACCES: `This user may not listen on port ${port}. Set PORT to one above 1023.`,
+  };
+  const otherwise = `Cannot listen on ${host}: ${messageOf(error)}. Set COPPICE_HOST to an address of this machine.`;
+  return new CoppiceError("invalid_request", advice[systemCodeOf(error) ?? ""] ?? otherwise);
+}
+
+async function listen(server: Server, config: Config): Promise<string> {
+  await once(server.listen(config.port, config.host), "listening").catch((error: unknown) => {
+    throw listenFailure(error, config);
+  });
+  const { address, port } = server.address() as AddressInfo;
+  const isEveryAddress = address === "0.0.0.0" || address === "::";
+  return `http://${isEveryAddress ? "127.0.0.1" : urlHost(address)}:${port}`;
+}
+
+/** Resolves once every response has been sent, or could not be in time. */
+async function hangUp(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  const deadline = setTimeout(() => server.closeAllConnections(), LAST_WORDS_MS);
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}
+
+async function serve(config: Config, build: Build, ownership: Ownership): Promise<RunningServer> {
+  // Loaded here, since a command that finds a server running needs no Express.
+  const [{ createApp }, runtime] = await Promise.all([import("./app.ts"), openRuntime(config)]);
+  const server = createServer(createApp(runtime, config, build));
+  const url = await listen(server, config);
+  await ownership.publish(url);
+
+  let closed: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    closed ??= runtime
+      .close()
+      .then(() => hangUp(server))
+      .finally(() => ownership.release());
+    return closed;
+  };
+  return { url, defaults: runtime.defaults, close, closeWhenIdle: () => runtime.runs.closeWhenIdle().then(close) };
+}
+
+/** Undefined if another server owns the home. */
+export async function startServer(config: Config, build: Build): Promise<RunningServer | undefined> {
+  if (!config.token && !isLoopback(config.host)) {
+    throw new CoppiceError(
+      "invalid_request",
+      `COPPICE_HOST=${config.host} lets other machines in, so a token is needed. Set COPPICE_TOKEN to a long random text, such as \`openssl rand -hex 24\` prints.`,
+    );
+  }
+  const ownership = await tryToOwn(config.home);
+  if (!ownership) return undefined;
+  return serve(config, build, ownership).catch((error: unknown) => {
+    ownership.release();
+    throw error;
+  });
+}

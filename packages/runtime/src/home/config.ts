@@ -1,0 +1,91 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
+import * as z from "zod";
+import { expandTilde, Home } from "./home.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const list = z
+  .string()
+  .default("")
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
+const httpUrl = (example: string): z.ZodURL =>
+  z.url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` });
+
+const secret = z.string().regex(/^[\x21-\x7e]+$/, "must be plain ASCII with no spaces. Copy it again");
+
+const PORT_PROBLEM = "must be a whole number from 0 to 65535";
+
+const Variables = z.object({
+  PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
+  COPPICE_HOST: z.string().default("127.0.0.1"),
+  COPPICE_WORKSPACE: z.string().optional(),
+  COPPICE_TOKEN: secret.optional(),
+  COPPICE_ALLOWED_HOSTS: list.pipe(
+    z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
+  ),
+  COPPICE_ALLOWED_ORIGINS: list.pipe(z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin))),
+  OPENAI_API_KEY: secret.optional(),
+  OPENAI_BASE_URL: httpUrl("http://localhost:11434/v1")
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a password. Put the key in OPENAI_API_KEY")
+    .optional(),
+  MODEL_NAME: z.string().optional(),
+});
+
+export interface Config {
+  home: Home;
+  port: number;
+  host: string;
+  /** The user's own folder, for new sessions. */
+  workspace?: string;
+  token?: string;
+  allowedHosts: string[];
+  allowedOrigins: string[];
+  openai: { apiKey?: string; baseUrl?: string };
+  modelName?: string;
+}
+
+async function readEnvFile(path: string): Promise<Environment> {
+  let bytes: Buffer;
+  try {
+    bytes = await readFile(path);
+  } catch (error) {
+    if (systemCodeOf(error) === "ENOENT") return {};
+    throw new CoppiceError("invalid_request", `Cannot read ${path}: ${messageOf(error)}. Check it, and COPPICE_HOME.`);
+  }
+  const [{ parse }, { legacyHookDecode }] = await Promise.all([import("dotenv"), import("@exodus/bytes/encoding-lite.js")]);
+  return parse(legacyHookDecode(bytes));
+}
+
+function withoutBlanks(variables: Environment): Environment {
+  const trimmed = Object.entries(variables).map(([name, value]) => [name, value?.trim()]);
+  return Object.fromEntries(trimmed.filter(([, value]) => value));
+}
+
+/** The real environment wins over the home's `.env`. Nothing is read from the working directory. */
+export async function loadConfig(environment: Environment): Promise<Config> {
+  const real = withoutBlanks(environment);
+  const home = new Home(real.COPPICE_HOME);
+  const { data, error } = Variables.safeParse({ ...withoutBlanks(await readEnvFile(home.envFile)), ...real });
+  if (error) {
+    // Values are never shown: any of them may be a key in the wrong place.
+    const problems = error.issues.map(({ path: [name = ""], message }) => {
+      const source = name in real ? "the environment" : home.envFile;
+      return `${String(name)} in ${source} ${message}.`;
+    });
+    throw new CoppiceError("invalid_request", [...new Set(problems)].join("\n"));
+  }
+  return {
+    home,
+    port: data.PORT,
+    host: data.COPPICE_HOST,
+    workspace: data.COPPICE_WORKSPACE && resolve(expandTilde(data.COPPICE_WORKSPACE)),
+    token: data.COPPICE_TOKEN,
+    allowedHosts: data.COPPICE_ALLOWED_HOSTS,
+    allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
+    openai: { apiKey: data.OPENAI_API_KEY, baseUrl: data.OPENAI_BASE_URL?.replace(/\/+$/, "") },
+    modelName: data.MODEL_NAME,
+  };
+}

@@ -1,0 +1,32 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
+/** The folder that holds a server's settings and sessions. */
+export class Home {
+  readonly root: string;
+  readonly envFile: string;
+  readonly sessions: string;
+  readonly lockFile: string;
+  readonly addressFile: string;
+
+  constructor(root = "~/.coppice") {
+    this.root = resolve(expandTilde(root));
+    this.envFile = join(this.root, ".env");
+    this.sessions = join(this.root, "sessions");
+    this.lockFile = join(this.sessions, ".server.lock");
+    this.addressFile = join(this.sessions, ".server.url");
+  }
+
+  /** What no tool may see, even where the home lies inside a workspace. */
+  get privatePaths(): string[] {
+    return [this.envFile, this.sessions, join(this.root, "coppice.json"), join(this.root, "tools")];
+  }
+
+  managedWorkspace(sessionId: string): string {
+    return join(this.sessions, sessionId, "workspace");
+  }
+}

@@ -1,0 +1,4 @@
+export { type Config, loadConfig } from "./home/config.ts";
+export { type Ownership, ownerUrl, tryToOwn } from "./home/ownership.ts";
+export { openRuntime, type Runtime } from "./runtime.ts";
+export type { Frame, Sink } from "./streams/streams.ts";

@@ -1,0 +1,50 @@
+import { runAgent } from "@coppice/agent";
+import { makeRunId, type RunSettings, type UserMessage } from "@coppice/protocol";
+import type { RunRecord } from "@coppice/store";
+import { createToolbox } from "@coppice/tools";
+import { newId } from "../ids.ts";
+import type { Services } from "../services.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
+import { LiveRun } from "./live-run.ts";
+import { Recorder } from "./recorder.ts";
+import { applySettings } from "./settings.ts";
+
+export interface Launch {
+  parentId: string | null;
+  prompt?: UserMessage;
+  settings: RunSettings;
+  requestId?: string;
+}
+
+/** Wires the loop to the world, and resolves once the run is on disk. The run goes on by itself from there. */
+export async function launch(services: Services, session: OpenSession, plan: Launch): Promise<LiveRun> {
+  const { store, cache, workspaces, activity } = services;
+  const { parentId, prompt, settings, requestId } = plan;
+  const toolbox = createToolbox(await workspaces.open(session.state.header));
+  const choices = applySettings(services, settings, toolbox.tools);
+
+  const runId = makeRunId(session.id, newId());
+  const live = new LiveRun(session.id, runId, await store.writeJournal(session.id, runId));
+  const events = runAgent({
+    ...choices,
+    runId,
+    sessionId: session.id,
+    path: session.state.pathTo(parentId),
+    prompt,
+    signal: live.signal,
+    host: { newId, now: Date.now, permit: toolbox.permit, steering: live.steering, onRequest: async () => undefined },
+  });
+
+  const timestamp = new Date().toISOString();
+  const model = choices.model.name;
+  const start: RunRecord = { type: "run", id: runId, parentId, timestamp, fork: false, model, settings, requestId };
+  const recorder = new Recorder(session, live, events, activity);
+  try {
+    await recorder.begin(start, prompt !== undefined);
+  } catch (error) {
+    await live.closeJournal();
+    throw error;
+  }
+  void cache.use(session.id, () => recorder.recordToEnd());
+  return live;
+}

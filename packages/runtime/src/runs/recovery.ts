@@ -1,0 +1,51 @@
+import { type AgentEvent, messageOf, messagesOf } from "@coppice/protocol";
+import { type LogRecord, lastEntryIdOf, type RunEndRecord, type RunState, type SessionStore } from "@coppice/store";
+import type { OpenSession } from "../sessions/open-session.ts";
+import { closingEvents } from "./closing-events.ts";
+import { readWholeJournal } from "./journal.ts";
+import { lineOf } from "./live-run.ts";
+import { unwrittenEntries } from "./unwritten-entries.ts";
+
+function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
+  const last = events.at(-1);
+  const error = events.find((event) => event.type === "error");
+  const lastMessage = messagesOf(run.entries).at(-1);
+  const looksAnswered = !last && lastMessage?.role === "assistant" && lastMessage.stopReason === "stop";
+  return {
+    type: "run_end",
+    runId: run.start.id,
+    timestamp: last ? new Date(last.timestamp).toISOString() : (run.entries.at(-1) ?? run.start).timestamp,
+    status: last?.type === "run_done" ? last.status : looksAnswered ? "completed" : "interrupted",
+    leafId: lastEntryIdOf(run),
+    error: error && { code: error.code, message: error.message },
+  };
+}
+
+/** Each write leaves a state from which this can be done again, so a crash in the middle of it does no harm. */
+async function finishDeadRun(session: OpenSession, store: SessionStore, run: RunState, events: AgentEvent[]): Promise<void> {
+  const { timestamp } = endOf(run, events);
+  const { leafId } = session.state;
+  const records: LogRecord[] = unwrittenEntries(run, events, timestamp);
+  if (records.length && leafId !== lastEntryIdOf(run)) records.push({ type: "leaf", timestamp, leafId });
+  if (records.length) await session.append(...records);
+
+  const end = endOf(run, events);
+  const journal = await store.writeJournal(session.id, run.start.id);
+  const lines = closingEvents(session.id, { ...run, end }, events).map((event) => lineOf(event).json);
+  await journal.append(lines).finally(() => journal.close());
+  await session.append(end);
+}
+
+/** Ends the runs that the log shows as unfinished. It writes only for one whose process died in the middle of it. */
+export async function recoverRuns(session: OpenSession, store: SessionStore): Promise<void> {
+  for (const run of session.state.runs.values()) {
+    if (run.end) continue;
+    const events = await readWholeJournal(store, session.id, run.start.id, { deltas: true });
+    if (events && events.at(-1)?.type !== "run_done") {
+      await finishDeadRun(session, store, run, events).catch((error: unknown) =>
+        session.state.warn(`An interrupted run could not be closed. ${messageOf(error)}`),
+      );
+    }
+    if (!run.end) session.state.apply(endOf(run, events ?? []));
+  }
+}

@@ -1,0 +1,18 @@
+import { isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol";
+import type { RunState } from "@coppice/store";
+
+function isPrompt(entry: SessionEntry | undefined): boolean {
+  return entry?.type === "message" && entry.message.role === "user" && !entry.message.steering;
+}
+
+function leavesWorkToDo(entry: SessionEntry): boolean {
+  if (entry.type !== "message" || entry.message.role !== "assistant") return true;
+  return !isUnfinished(entry.message) && toolCallsOf(entry.message).length > 0;
+}
+
+/** A completed run is answered anew from its prompt. An unfinished one goes on from its last good entry. */
+export function retryPoint({ start, entries, end }: RunState): string | null {
+  const [first] = entries;
+  const from = end?.status === "completed" ? (isPrompt(first) ? first : undefined) : entries.findLast(leavesWorkToDo);
+  return from?.id ?? start.parentId;
+}

@@ -1,0 +1,37 @@
+import type { AgentOptions, Tool } from "@coppice/agent";
+import { CoppiceError, DEFAULT_MAX_TURNS, type RunSettings, type SettingsChange } from "@coppice/protocol";
+import { builtInTools } from "@coppice/tools";
+import type { Services } from "../services.ts";
+import { DEFAULT_SYSTEM_PROMPT } from "./system-prompt.ts";
+
+/** Refuses what a request asks for and cannot have. An inherited name of a tool that has since gone does no harm. */
+export function checkSettings({ models }: Services, change: SettingsChange): void {
+  if (change.model) models.get(change.model);
+  const known = builtInTools.map(({ name }) => name);
+  const named = { tools: change.tools ?? [], toolDescriptions: Object.keys(change.toolDescriptions ?? {}) };
+  for (const [field, names] of Object.entries(named)) {
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown === undefined) continue;
+    throw new CoppiceError("invalid_request", `${field}: there is no tool "${unknown.slice(0, 100)}". The tools are: ${known.join(", ")}.`);
+  }
+  for (const field of ["plan", "judge"] as const) {
+    if (change[field]) throw new CoppiceError("invalid_request", `${field}: this version has no ${field} step`);
+  }
+}
+
+type Choices = Pick<AgentOptions, "model" | "tools" | "systemPrompt" | "temperature" | "maxTokens" | "maxTurns">;
+
+/** Fills in the server's defaults. */
+export function applySettings({ models, secrets }: Services, settings: RunSettings, available: Tool[]): Choices {
+  const tools = available
+    .filter(({ name }) => settings.tools?.includes(name) ?? true)
+    .map((tool) => secrets.guard({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
+  return {
+    model: models.get(settings.model),
+    tools,
+    systemPrompt: settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
+    temperature: settings.temperature,
+    maxTokens: settings.maxTokens,
+    maxTurns: settings.maxTurns ?? DEFAULT_MAX_TURNS,
+  };
+}

@@ -1,0 +1,36 @@
+import { messagesOf, type RunSummary, textOf, type Usage } from "@coppice/protocol";
+import { lastEntryIdOf, type RunState } from "@coppice/store";
+import type { Activity } from "../activity.ts";
+
+function usageOf({ entries }: RunState): Usage {
+  const total = { input: 0, output: 0 };
+  for (const message of messagesOf(entries)) {
+    if (message.role !== "assistant") continue;
+    total.input += message.usage?.input ?? 0;
+    total.output += message.usage?.output ?? 0;
+  }
+  return total;
+}
+
+/** Only a completed run has an answer. */
+export function answerOf({ entries, end }: RunState): string {
+  const reply = messagesOf(entries).findLast((message) => message.role === "assistant");
+  return reply && end?.status === "completed" ? textOf(reply) : "";
+}
+
+export function summarizeRun(activity: Activity, sessionId: string, run: RunState): RunSummary {
+  const { start, end } = run;
+  return {
+    runId: start.id,
+    sessionId,
+    status: activity.run(start.id) ? "running" : (end?.status ?? "interrupted"),
+    parentId: start.parentId,
+    leafId: lastEntryIdOf(run),
+    model: start.model,
+    settings: start.settings,
+    usage: usageOf(run),
+    startedAt: start.timestamp,
+    endedAt: end?.timestamp,
+    error: end?.error,
+  };
+}

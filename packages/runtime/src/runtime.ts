@@ -1,0 +1,54 @@
+import { setMaxListeners } from "node:events";
+import { FileStore } from "@coppice/store";
+import { Activity } from "./activity.ts";
+import type { Config } from "./home/config.ts";
+import { DEMO, ModelCatalog } from "./model-catalog.ts";
+import { Runs } from "./runs/runs.ts";
+import { DEFAULT_SYSTEM_PROMPT } from "./runs/system-prompt.ts";
+import { Secrets } from "./secrets.ts";
+import type { Services } from "./services.ts";
+import { SessionCache } from "./sessions/session-cache.ts";
+import { Sessions } from "./sessions/sessions.ts";
+import { SessionViews } from "./sessions/views.ts";
+import { Streams } from "./streams/streams.ts";
+import { Workspaces } from "./workspaces.ts";
+
+export interface Runtime {
+  defaults: { model: string; systemPrompt: string; workspace?: string };
+  sessions: Sessions;
+  views: SessionViews;
+  runs: Runs;
+  streams: Streams;
+  secrets: Secrets;
+  /** Ends the runs as interrupted, and then their streams. */
+  close(): Promise<void>;
+}
+
+/** The caller must own the home: see `tryToOwn`. */
+export async function openRuntime(config: Config): Promise<Runtime> {
+  const store = await FileStore.open(config.home.sessions);
+  const models = new ModelCatalog(config);
+  const workspaces = new Workspaces(config.home, models.defaultName === DEMO);
+  const secrets = new Secrets([config.token, config.openai.apiKey]);
+  const services: Services = { store, cache: new SessionCache(store), activity: new Activity(), models, workspaces, secrets };
+
+  const workspace = config.workspace && (await workspaces.resolve(config.workspace));
+  const sessions = new Sessions(services, workspace);
+  const views = new SessionViews(services);
+  const runs = new Runs(services, sessions);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  return {
+    defaults: { model: models.defaultName, systemPrompt: DEFAULT_SYSTEM_PROMPT, workspace },
+    sessions,
+    views,
+    runs,
+    streams: new Streams(services, views, closing.signal),
+    secrets,
+    async close() {
+      await runs.close();
+      closing.abort();
+      await store.close();
+    },
+  };
+}

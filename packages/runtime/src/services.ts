@@ -1,0 +1,16 @@
+import type { SessionStore } from "@coppice/store";
+import type { Activity } from "./activity.ts";
+import type { ModelCatalog } from "./model-catalog.ts";
+import type { Secrets } from "./secrets.ts";
+import type { SessionCache } from "./sessions/session-cache.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+/** The parts that last as long as the server. Each module picks those it needs. */
+export interface Services {
+  store: SessionStore;
+  cache: SessionCache;
+  activity: Activity;
+  models: ModelCatalog;
+  workspaces: Workspaces;
+  secrets: Secrets;
+}

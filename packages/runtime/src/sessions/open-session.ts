@@ -1,0 +1,56 @@
+import { CoppiceError, type SessionEntry } from "@coppice/protocol";
+import type { LogRecord, RunState, SessionState, SessionStore } from "@coppice/store";
+import pLimit from "p-limit";
+
+export function noSuchRun(runId: string): CoppiceError {
+  return new CoppiceError("not_found", `There is no run "${runId.slice(0, 100)}". Its session may have been deleted.`);
+}
+
+/** A session in memory, kept in step with its log. */
+export class OpenSession {
+  /** For a change that checks and then writes, so that nothing comes in between. */
+  readonly exclusively = pLimit(1);
+  readonly #inOrder = pLimit(1);
+  isDeleted = false;
+
+  constructor(
+    readonly state: SessionState,
+    private readonly store: SessionStore,
+  ) {}
+
+  get id(): string {
+    return this.state.id;
+  }
+
+  /** Disk first: the state changes only once the records are synced. */
+  append(...records: LogRecord[]): Promise<void> {
+    return this.#inOrder(async () => {
+      this.refuseIfDeleted();
+      await this.store.append(this.id, records);
+      for (const record of records) this.state.apply(record);
+    });
+  }
+
+  delete(): Promise<void> {
+    return this.#inOrder(async () => {
+      await this.store.delete(this.id);
+      this.isDeleted = true;
+    });
+  }
+
+  refuseIfDeleted(): void {
+    if (this.isDeleted) throw new CoppiceError("not_found", `The session ${this.id} has been deleted.`);
+  }
+
+  entry(entryId: string): SessionEntry {
+    const entry = this.state.entriesById.get(entryId);
+    if (!entry) throw new CoppiceError("not_found", `The session ${this.id} has no entry "${entryId.slice(0, 100)}".`);
+    return entry;
+  }
+
+  run(runId: string): RunState {
+    const run = this.state.runs.get(runId);
+    if (!run) throw noSuchRun(runId);
+    return run;
+  }
+}

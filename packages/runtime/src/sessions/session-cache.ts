@@ -1,0 +1,68 @@
+import { CoppiceError, sessionIdOfRun } from "@coppice/protocol";
+import type { RunState, SessionStore } from "@coppice/store";
+import { recoverRuns } from "../runs/recovery.ts";
+import { noSuchRun, OpenSession } from "./open-session.ts";
+
+const MOST_IDLE_SESSIONS = 16;
+
+interface Slot {
+  session: Promise<OpenSession>;
+  users: number;
+}
+
+/** Holds one `OpenSession` for each session in use, and for the few that were used last. */
+export class SessionCache {
+  readonly #slots = new Map<string, Slot>();
+  /** Oldest first. */
+  readonly #idle = new Set<string>();
+
+  constructor(private readonly store: SessionStore) {}
+
+  /** The session stays in memory until `work` has ended, and must not be used after that. */
+  async use<Result>(sessionId: string, work: (session: OpenSession) => Result | Promise<Result>): Promise<Result> {
+    const slot = this.#slots.get(sessionId) ?? { session: this.#open(sessionId), users: 0 };
+    this.#slots.set(sessionId, slot);
+    this.#idle.delete(sessionId);
+    slot.users++;
+    let session: OpenSession | undefined;
+    try {
+      session = await slot.session;
+      session.refuseIfDeleted();
+      return await work(session);
+    } finally {
+      if (--slot.users === 0) this.#release(sessionId, session);
+    }
+  }
+
+  async useRun<Result>(
+    runId: string,
+    work: (session: OpenSession, run: RunState) => Result | Promise<Result>,
+  ): Promise<Result> {
+    let hasSession = false;
+    try {
+      return await this.use(sessionIdOfRun(runId), (session) => {
+        hasSession = true;
+        return work(session, session.run(runId));
+      });
+    } catch (error) {
+      throw !hasSession && error instanceof CoppiceError && error.code === "not_found" ? noSuchRun(runId) : error;
+    }
+  }
+
+  /** A session with a run under way is in use, so any unfinished run that is found here died with its process. */
+  async #open(sessionId: string): Promise<OpenSession> {
+    const session = new OpenSession(await this.store.read(sessionId), this.store);
+    await recoverRuns(session, this.store);
+    return session;
+  }
+
+  #release(sessionId: string, session: OpenSession | undefined): void {
+    if (session && !session.isDeleted) this.#idle.add(sessionId);
+    else this.#slots.delete(sessionId);
+    for (const id of this.#idle) {
+      if (this.#idle.size <= MOST_IDLE_SESSIONS) break;
+      this.#idle.delete(id);
+      this.#slots.delete(id);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { type BranchRequest, CoppiceError, type NewSessionRequest } from "@coppice/protocol";
+import { FORMAT_VERSION, type LogRecord } from "@coppice/store";
+import pLimit from "p-limit";
+import { newSessionId } from "../ids.ts";
+import type { Services } from "../services.ts";
+import type { OpenSession } from "./open-session.ts";
+
+const NEW = "new";
+
+/** Makes, changes and deletes sessions. */
+export class Sessions {
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly services: Services,
+    private readonly defaultFolder: string | undefined,
+  ) {}
+
+  async create({ title, key, workspace: folder }: NewSessionRequest = {}): Promise<string> {
+    const { store, workspaces, activity } = this.services;
+    const workspace = folder === undefined ? this.defaultFolder : await workspaces.resolve(folder);
+    const id = newSessionId();
+    const createdAt = new Date().toISOString();
+    await store.create({ type: "session", version: FORMAT_VERSION, id, createdAt, title, workspace, key });
+    activity.changed(id);
+    return id;
+  }
+
+  /**
+   * The session that a request means: the one named, a new one, or the current one, made on demand.
+   * `beforeMaking` may refuse a request that no new session could serve, so that it leaves none behind.
+   */
+  async resolve(sessionId: string | undefined, beforeMaking?: () => void): Promise<string> {
+    const make = (): Promise<string> => {
+      beforeMaking?.();
+      return this.create();
+    };
+    if (sessionId === undefined) return this.#oneAtATime(async () => (await this.services.store.findCurrent()) ?? make());
+    return sessionId === NEW ? make() : sessionId;
+  }
+
+  /** Gives the session's id. */
+  async branch({ sessionId, leafId, summarize }: BranchRequest): Promise<string> {
+    if (summarize) throw new CoppiceError("invalid_request", "summarize: this version writes no branch summaries");
+    const id = await this.resolve(sessionId, () => refuseEntryOfNewSession(leafId));
+    await this.#change(id, (session, timestamp) => {
+      this.services.activity.refuseIfBusy(id);
+      if (leafId !== null) session.entry(leafId);
+      return [{ type: "leaf", timestamp, leafId }];
+    });
+    return id;
+  }
+
+  rename(sessionId: string, title: string): Promise<void> {
+    return this.#change(sessionId, (_, timestamp) => [{ type: "title", timestamp, title }]);
+  }
+
+  async delete(sessionId: string): Promise<void> {
+    const { cache, activity } = this.services;
+    await cache.use(sessionId, (session) =>
+      session.exclusively(() => {
+        activity.refuseIfBusy(sessionId);
+        return session.delete();
+      }),
+    );
+    activity.emit("notice", { type: "session_deleted", sessionId });
+  }
+
+  async #change(sessionId: string, records: (session: OpenSession, timestamp: string) => LogRecord[]): Promise<void> {
+    await this.services.cache.use(sessionId, (session) =>
+      session.exclusively(() => session.append(...records(session, new Date().toISOString()))),
+    );
+    this.services.activity.changed(sessionId);
+  }
+}
+
+export function refuseEntryOfNewSession(entryId: string | null | undefined): void {
+  if (typeof entryId !== "string") return;
+  throw new CoppiceError("not_found", `A new session has no entry "${entryId.slice(0, 100)}". Name its session in sessionId.`);
+}

@@ -1,0 +1,108 @@
+import {
+  messagesOf,
+  type OutlineEvent,
+  type PathPage,
+  type SessionListQuery,
+  type SessionOverview,
+  type SessionRef,
+  type SessionResponse,
+  type SessionSummary,
+  type ToolDefinition,
+  type TreePage,
+  treeNodeOf,
+} from "@coppice/protocol";
+import { lastEntryIdOf, type RunState, type SessionDigest, type SessionState } from "@coppice/store";
+import { builtInTools } from "@coppice/tools";
+import { readOutline } from "../runs/journal.ts";
+import { summarizeRun } from "../runs/summary.ts";
+import type { Services } from "../services.ts";
+
+const UNTITLED = "New session";
+
+/** Reads sessions, whole or in pages. */
+export class SessionViews {
+  constructor(private readonly services: Services) {}
+
+  get tools(): ToolDefinition[] {
+    return builtInTools;
+  }
+
+  async list(query: SessionListQuery): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
+    const { sessions, nextCursor } = await this.services.store.list(query);
+    return { sessions: sessions.map((digest) => this.#summarize(digest)), nextCursor };
+  }
+
+  ref(sessionId: string): Promise<SessionRef> {
+    return this.services.cache.use(sessionId, ({ state }) => ({ sessionId, leafId: state.leafId }));
+  }
+
+  /** The one view whose cost grows with the session. */
+  whole(sessionId: string): Promise<SessionResponse> {
+    return this.services.cache.use(sessionId, async ({ state }) => {
+      const { leafId } = state;
+      const path = state.pathTo(leafId);
+      const entries = [...state.entries];
+      const outlines: OutlineEvent[][] = [];
+      for (const run of this.#runsOn(state, path, leafId)) outlines.push(await readOutline(this.services, sessionId, run));
+      return {
+        sessionId,
+        leafId,
+        title: state.digest.title || UNTITLED,
+        messages: messagesOf(path),
+        events: outlines.flat(),
+        tools: this.tools,
+        entries,
+        ...(state.warnings.length > 0 && { warnings: state.warnings }),
+      };
+    });
+  }
+
+  overview(sessionId: string): Promise<SessionOverview> {
+    const { cache, activity, workspaces } = this.services;
+    return cache.use(sessionId, (session) => {
+      const { digest, leafId, entries, header, labels, warnings } = session.state;
+      return {
+        ...this.#summarize(digest),
+        leafId,
+        entryCount: entries.length,
+        folder: workspaces.folderOf(header),
+        labels: Object.fromEntries(labels),
+        activeRuns: activity.runsIn(sessionId).map(({ runId }) => summarizeRun(activity, sessionId, session.run(runId))),
+        warnings,
+      };
+    });
+  }
+
+  path(sessionId: string, { to, limit }: { to?: string; limit: number }): Promise<PathPage> {
+    return this.services.cache.use(sessionId, (session) => {
+      const { state } = session;
+      const lastId = to === undefined ? state.leafId : session.entry(to).id;
+      const entries = state.pathTo(lastId, limit);
+      const runs = this.#runsOn(state, entries, lastId).map((run) => summarizeRun(this.services.activity, sessionId, run));
+      return { entries, runs, settings: state.settingsAt(lastId) };
+    });
+  }
+
+  tree(sessionId: string, { offset, limit }: { offset: number; limit: number }): Promise<TreePage> {
+    return this.services.cache.use(sessionId, ({ state }) => {
+      const entries = state.entries.slice(offset, offset + limit);
+      const unfinishedRuns = entries.flatMap(({ id }) => {
+        const end = state.runEndingAt.get(id)?.end;
+        return end && end.status !== "completed" ? { runId: end.runId, leafId: id, status: end.status } : [];
+      });
+      return { nodes: entries.map(treeNodeOf), total: state.entries.length, unfinishedRuns };
+    });
+  }
+
+  /** The runs that wrote a path, and the last one that started from its end without writing anything. */
+  #runsOn(state: SessionState, path: SessionState["entries"], lastId: string | null): RunState[] {
+    const live = this.services.activity.runsIn(state.id).map(({ runId }) => state.runs.get(runId));
+    const atEnd = live.find((run) => run && lastEntryIdOf(run) === lastId) ?? state.runEndingAt.get(lastId);
+    return [...new Set([...path.map((entry) => state.runOf(entry)), atEnd])].filter((run) => run !== undefined);
+  }
+
+  #summarize({ id, title, createdAt, updatedAt, workspace, key }: SessionDigest): SessionSummary {
+    const busy = this.services.activity.runsIn(id).length > 0;
+    return { id, title: title || UNTITLED, createdAt, updatedAt, workspace, key, busy };
+  }
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { DEMO_PROJECT } from "@coppice/models";
+import { type SessionHeader, writing } from "@coppice/store";
+import { resolveFolder, Workspace } from "@coppice/workspace";
+import type { Home } from "./home/home.ts";
+
+/** The folder that each session works in: the user's own, or one that Coppice manages. */
+export class Workspaces {
+  constructor(
+    private readonly home: Home,
+    private readonly startsWithSample: boolean,
+  ) {}
+
+  /** The real path of a folder that a user named. */
+  resolve(folder: string): Promise<string> {
+    return resolveFolder(folder, this.home.privatePaths);
+  }
+
+  folderOf({ id, workspace }: SessionHeader): string {
+    return workspace ?? this.home.managedWorkspace(id);
+  }
+
+  /** A managed workspace is made when it is first needed. */
+  async open(header: SessionHeader): Promise<Workspace> {
+    const root = this.folderOf(header);
+    const isManaged = header.workspace === undefined;
+    if (isManaged && !existsSync(root)) await writing(root, () => this.#make(root));
+    return Workspace.open({ root, hidden: this.home.privatePaths, isManaged });
+  }
+
+  async #make(root: string): Promise<void> {
+    await mkdir(root, { recursive: true });
+    for (const [path, content] of this.startsWithSample ? Object.entries(DEMO_PROJECT) : []) {
+      await mkdir(dirname(join(root, path)), { recursive: true });
+      await writeFile(join(root, path), content);
+    }
+  }
+}

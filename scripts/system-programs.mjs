@@ -1,0 +1,47 @@
+// Finds, and where it can installs, the programs that the tests need.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { root } from "./ensure.mjs";
+
+const PLAYWRIGHT = join(root, "node_modules/@playwright/test/cli.js");
+
+function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
+
+function succeeds(command, ...args) {
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  return spawnSync(command, args, { stdio: ["ignore", 2, 2], env }).status === 0;
+}
+
+/** Only as root, and only on Debian: Ubuntu's packages of the same names may be snaps. */
+function installDebianPackage(name) {
+  const isDebian = existsSync("/etc/debian_version") && !existsSync("/etc/lsb-release");
+  if (process.getuid?.() !== 0 || !isDebian) return false;
+  console.error(`The tests need ${name}. Installing Debian's package.`);
+  return succeeds("apt-get", "update", "-qq") && succeeds("apt-get", "install", "-y", "-qq", name);
+}
+
+function stop(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+export async function ensureChromium() {
+  const chosen = process.env.CHROMIUM_PATH;
+  if (chosen) return existsSync(chosen) ? chosen : stop(`CHROMIUM_PATH is ${chosen}, and there is no such file.`);
+  const installed = onPath("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+  if (installed) return installed;
+
+  const playwrights = (await import("@playwright/test")).chromium.executablePath();
+  if (existsSync(playwrights)) return playwrights;
+  if (installDebianPackage("chromium")) return onPath("chromium");
+  console.error("The tests need Chromium. Installing Playwright's.");
+  if (succeeds(process.execPath, PLAYWRIGHT, "install", "chromium")) return playwrights;
+  return stop(`The browser tests need Chromium, and none could be installed. Type one of:
+  sudo apt-get install chromium
+  npx playwright install --with-deps chromium
+or set CHROMIUM_PATH to a Chrome or Chromium that you have.`);
+}

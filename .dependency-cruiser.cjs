@@ -36,7 +36,12 @@ module.exports = {
       from: { path: anyOf(["packages/protocol", "packages/agent", "packages/client", "apps/web/src"]) },
       to: { dependencyTypes: ["core"] },
     },
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
     { name: "no-unresolved-imports", severity: "error", from: {}, to: { couldNotResolve: true } },
   ],
   options: {

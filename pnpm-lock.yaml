@@ -18,7 +18,7 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
       cookie:
-        specifier: ^1.1.1
+        specifier: 1.1.1
         version: 1.1.1
       cors:
         specifier: 2.8.6
@@ -30,7 +30,7 @@ importers:
         specifier: 10.0.1
         version: 10.0.1
       dotenv:
-        specifier: ^16.6.1
+        specifier: 16.6.1
         version: 16.6.1
       eventsource-parser:
         specifier: 3.1.1
@@ -51,7 +51,7 @@ importers:
         specifier: 7.3.3
         version: 7.3.3
       raw-body:
-        specifier: ^3.0.2
+        specifier: 3.0.2
         version: 3.0.2
       zod:
         specifier: 4.6.7
@@ -64,7 +64,7 @@ importers:
         specifier: 1.66.1
         version: 1.66.1
       '@types/node':
-        specifier: ^20.19.43
+        specifier: 20.19.43
         version: 20.19.43
       dependency-cruiser:
         specifier: 17.4.3
@@ -116,7 +116,7 @@ importers:
         specifier: workspace:*
         version: link:../../packages/runtime
       cookie:
-        specifier: ^1.1.1
+        specifier: 1.1.1
         version: 1.1.1
       cors:
         specifier: 2.8.6
@@ -125,7 +125,7 @@ importers:
         specifier: 5.3.0
         version: 5.3.0
       raw-body:
-        specifier: ^3.0.2
+        specifier: 3.0.2
         version: 3.0.2
       zod:
         specifier: 4.6.7
@@ -269,7 +269,7 @@ importers:
         specifier: 1.16.0
         version: 1.16.0
       dotenv:
-        specifier: ^16.6.1
+        specifier: 16.6.1
         version: 16.6.1
       fs-native-extensions:
         specifier: 1.5.1

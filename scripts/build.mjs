@@ -27,4 +27,8 @@ if (bundledByMistake) {
   process.exit(1);
 }
 
-await vite.build({ root: join(root, "apps/web"), logLevel: "warn", build: { outDir: join(root, "dist/web") } });
+await vite.build({
+  root: join(root, "apps/web"),
+  logLevel: "warn",
+  build: { outDir: join(root, "dist/web"), emptyOutDir: true },
+});

@@ -47,7 +47,8 @@ export class Connection {
     const { home, token } = this.config;
     this.#own = await startServer(this.config, build);
     const url = this.#own?.url ?? (await ownerUrl(home));
-    if (!url) throw new ApiError(0, "unreachable", `A process holds the lock of ${home.root} but serves nothing. Stop it.`);
+    if (!url)
+      throw new ApiError(0, "unreachable", `A process holds the lock of ${home.root} but serves nothing. Stop it.`);
     return new Client({ url, token });
   }
 }

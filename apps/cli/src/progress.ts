@@ -27,7 +27,8 @@ export class Progress {
       case "run_done":
         if (!this.#isLive) this.#write(event.answer);
         this.#endLine();
-        if (event.status === "cancelled" || event.status === "interrupted") this.#note(`coppice: The run was ${event.status}.`);
+        if (event.status === "cancelled" || event.status === "interrupted")
+          this.#note(`coppice: The run was ${event.status}.`);
     }
   }
 

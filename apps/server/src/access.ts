@@ -26,10 +26,16 @@ export function refuseOtherSites({ token, allowedHosts, allowedOrigins }: Config
   return ({ headers: { host = "", origin } }, _response, next) => {
     const own = /[/@\\]/.test(host) ? undefined : urlOf(`http://${host}`);
     if (!token && !(own && (isLoopback(own.hostname) || isListed(own)))) {
-      throw new CoppiceError("forbidden", "This host name is not allowed. Use localhost, or add it to COPPICE_ALLOWED_HOSTS.");
+      throw new CoppiceError(
+        "forbidden",
+        "This host name is not allowed. Use localhost, or add it to COPPICE_ALLOWED_HOSTS.",
+      );
     }
     if (origin !== undefined && urlOf(origin)?.host !== host.toLowerCase() && !allowedOrigins.includes(origin)) {
-      throw new CoppiceError("forbidden", "Requests from this origin are not allowed. If it is yours, add it to COPPICE_ALLOWED_ORIGINS.");
+      throw new CoppiceError(
+        "forbidden",
+        "Requests from this origin are not allowed. If it is yours, add it to COPPICE_ALLOWED_ORIGINS.",
+      );
     }
     next();
   };

@@ -9,7 +9,10 @@ async function readBytes(request: Request): Promise<Buffer> {
     // The answer goes out at once. The rest is dropped as it comes, or a client that is still sending would miss it.
     request.resume();
     if (error instanceof Error && "status" in error && error.status === 413) {
-      throw new CoppiceError("too_large", `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB. Send less at a time.`);
+      throw new CoppiceError(
+        "too_large",
+        `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB. Send less at a time.`,
+      );
     }
     throw new CoppiceError("invalid_request", `The body could not be read: ${messageOf(error)}.`);
   }

@@ -40,7 +40,13 @@ export function createHandlers(runtime: Runtime, config: Config, login: Login, v
       const { runId, sessionId } = await runs.start(body);
       const { status, answer, error } = await runs.outcome(runId);
       if (status === "failed") response.status(error?.code === "provider_error" ? 502 : 422);
-      return { answer, status: isOver(status) ? status : "interrupted", error, runId, ...(await show(sessionId, query)) };
+      return {
+        answer,
+        status: isOver(status) ? status : "interrupted",
+        error,
+        runId,
+        ...(await show(sessionId, query)),
+      };
     },
     chat: async ({ body, query, response }) => follow(response, (await runs.start(body)).runId, 0, query),
     getRun: ({ id }) => runs.get(id),
@@ -52,7 +58,9 @@ export function createHandlers(runtime: Runtime, config: Config, login: Login, v
     cancelRun: ({ id }) => runs.cancel(id),
     retryRun: ({ id, body }) => runs.retry(id, body),
     sharedStream: ({ query, response }) =>
-      streamEvents(response, (sink) => streams.watch({ sessionId: query.watch, after: positionsOf(query.after) }, sink)),
+      streamEvents(response, (sink) =>
+        streams.watch({ sessionId: query.watch, after: positionsOf(query.after) }, sink),
+      ),
 
     branch: async ({ body, query }) => show(await sessions.branch(body), query),
     currentSession: async ({ query }) => show(await sessions.resolve(query.sessionId), query),

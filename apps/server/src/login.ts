@@ -27,7 +27,10 @@ export class Login {
   require({ headers }: Request): void {
     if (!this.token || isSame(headers.authorization?.match(/^Bearer +(.+)$/i)?.[1], this.token)) return;
     if (isSame(parseCookies(headers.cookie ?? "")[this.#cookieName], this.#cookieValue)) return;
-    throw new CoppiceError("unauthorized", "This server needs its COPPICE_TOKEN. Send it as `Authorization: Bearer …`, or log in on the page.");
+    throw new CoppiceError(
+      "unauthorized",
+      "This server needs its COPPICE_TOKEN. Send it as `Authorization: Bearer …`, or log in on the page.",
+    );
   }
 
   logIn(given: string, request: Request, response: Response): void {
@@ -36,7 +39,11 @@ export class Login {
       throw new CoppiceError("unauthorized", "That is not this server's token. It is the value of COPPICE_TOKEN.");
     }
     const secure = request.headers.origin?.startsWith("https:");
-    response.cookie(this.#cookieName, this.#cookieValue, { ...COOKIE_OPTIONS, secure, maxAge: COOKIE_DAYS * 86_400_000 });
+    response.cookie(this.#cookieName, this.#cookieValue, {
+      ...COOKIE_OPTIONS,
+      secure,
+      maxAge: COOKIE_DAYS * 86_400_000,
+    });
   }
 
   logOut(response: Response): void {

@@ -25,7 +25,8 @@ export function pageRouter(folder: string): Router {
   router.use(express.static(folder, { index: false }));
   router.get("/{*path}", (_request, response, next) => {
     response.set("Cache-Control", "no-cache").sendFile("index.html", { root: folder }, (error) => {
-      if (error && !response.headersSent) next(new CoppiceError("not_found", "The page is not built. Run `npm run build`."));
+      if (error && !response.headersSent)
+        next(new CoppiceError("not_found", "The page is not built. Run `npm run build`."));
     });
   });
   router.use((request) => {

@@ -14,7 +14,8 @@ import type * as z from "zod";
 import { readJsonBody } from "./body.ts";
 import type { Login } from "./login.ts";
 
-type Parsed<Name extends RouteName, Part extends string> = Routes[Name] extends Record<Part, infer Schema> ? z.output<Schema> : undefined;
+type Parsed<Name extends RouteName, Part extends string> =
+  Routes[Name] extends Record<Part, infer Schema> ? z.output<Schema> : undefined;
 
 type Call<Name extends RouteName> = ParamsOf<Name> & {
   query: Parsed<Name, "query">;
@@ -53,7 +54,10 @@ export function apiRouter(handlers: Handlers, login: Login): Router {
   }
   router.use("/api", (request) => {
     login.require(request);
-    throw new CoppiceError("not_found", `There is no route ${request.method} /api${request.path.slice(0, 200)}. Check the method and the path.`);
+    throw new CoppiceError(
+      "not_found",
+      `There is no route ${request.method} /api${request.path.slice(0, 200)}. Check the method and the path.`,
+    );
   });
   return router;
 }

@@ -32,7 +32,10 @@ export class Activity extends EventEmitter<Happenings> {
   refuseIfBusy(sessionId: string): void {
     const [run] = this.runsIn(sessionId);
     if (!run) return;
-    throw new CoppiceError("session_busy", `The run ${run.runId} is going on in this session. Wait for it, or stop it.`);
+    throw new CoppiceError(
+      "session_busy",
+      `The run ${run.runId} is going on in this session. Wait for it, or stop it.`,
+    );
   }
 
   add(run: LiveRun): void {

@@ -30,7 +30,14 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const models = new ModelCatalog(config);
   const workspaces = new Workspaces(config.home, models.defaultName === DEMO);
   const secrets = new Secrets([config.token, config.openai.apiKey]);
-  const services: Services = { store, cache: new SessionCache(store), activity: new Activity(), models, workspaces, secrets };
+  const services: Services = {
+    store,
+    cache: new SessionCache(store),
+    activity: new Activity(),
+    models,
+    workspaces,
+    secrets,
+  };
 
   const workspace = config.workspace && (await workspaces.resolve(config.workspace));
   const sessions = new Sessions(services, workspace);

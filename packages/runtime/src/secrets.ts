@@ -25,7 +25,9 @@ export class Secrets {
         const output = await tool.execute(args, { ...context, onOutput }).catch((error: unknown) => {
           throw new Error(this.redact(messageOf(error)));
         });
-        return JSON.parse(JSON.stringify(output, (_, value) => (typeof value === "string" ? this.redact(value) : value)));
+        return JSON.parse(
+          JSON.stringify(output, (_, value) => (typeof value === "string" ? this.redact(value) : value)),
+        );
       },
     };
   }

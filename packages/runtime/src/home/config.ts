@@ -26,7 +26,9 @@ const Variables = z.object({
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
   ),
-  COPPICE_ALLOWED_ORIGINS: list.pipe(z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin))),
+  COPPICE_ALLOWED_ORIGINS: list.pipe(
+    z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
+  ),
   OPENAI_API_KEY: secret.optional(),
   OPENAI_BASE_URL: httpUrl("http://localhost:11434/v1")
     .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a password. Put the key in OPENAI_API_KEY")
@@ -55,7 +57,10 @@ async function readEnvFile(path: string): Promise<Environment> {
     if (systemCodeOf(error) === "ENOENT") return {};
     throw new CoppiceError("invalid_request", `Cannot read ${path}: ${messageOf(error)}. Check it, and COPPICE_HOME.`);
   }
-  const [{ parse }, { legacyHookDecode }] = await Promise.all([import("dotenv"), import("@exodus/bytes/encoding-lite.js")]);
+  const [{ parse }, { legacyHookDecode }] = await Promise.all([
+    import("dotenv"),
+    import("@exodus/bytes/encoding-lite.js"),
+  ]);
   return parse(legacyHookDecode(bytes));
 }
 

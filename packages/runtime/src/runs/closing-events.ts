@@ -5,7 +5,11 @@ import { answerOf } from "./summary.ts";
 
 const CUT_SHORT = refusal("cancelled", "The run ended before this call did.");
 
-function* announce(entry: SessionEntry, journalled: readonly AgentEvent[], endedCalls: Set<string>): Generator<EventBody> {
+function* announce(
+  entry: SessionEntry,
+  journalled: readonly AgentEvent[],
+  endedCalls: Set<string>,
+): Generator<EventBody> {
   if (entry.type !== "message") return;
   const { id, parentId, message } = entry;
   if (message.role === "toolResult" && !endedCalls.has(message.toolCallId)) {
@@ -35,7 +39,9 @@ export function closingEvents(sessionId: string, run: RunState, journalled: read
 
   if (!last) add({ type: "run_start", sessionId, model: start.model }, start.timestamp);
   const announced = new Set(journalled.flatMap((event) => ("entryId" in event ? event.entryId : [])));
-  const endedCalls = new Set(journalled.flatMap((event) => (event.type === "tool_execution_end" ? event.toolCallId : [])));
+  const endedCalls = new Set(
+    journalled.flatMap((event) => (event.type === "tool_execution_end" ? event.toolCallId : [])),
+  );
   for (const entry of entries.filter(({ id }) => !announced.has(id))) {
     for (const body of announce(entry, journalled, endedCalls)) add(body, entry.timestamp);
   }

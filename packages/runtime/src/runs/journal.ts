@@ -23,10 +23,18 @@ export async function readWholeJournal(
 
 /** What the journal of a run that is over lacks. Nothing, unless it is lost or could not be written. */
 export async function readClosingEvents(store: SessionStore, sessionId: string, run: RunState): Promise<AgentEvent[]> {
-  return closingEvents(sessionId, run, (await readWholeJournal(store, sessionId, run.start.id, { deltas: true })) ?? []);
+  return closingEvents(
+    sessionId,
+    run,
+    (await readWholeJournal(store, sessionId, run.start.id, { deltas: true })) ?? [],
+  );
 }
 
-export async function readOutline({ store, activity }: Services, sessionId: string, run: RunState): Promise<OutlineEvent[]> {
+export async function readOutline(
+  { store, activity }: Services,
+  sessionId: string,
+  run: RunState,
+): Promise<OutlineEvent[]> {
   const wasLive = activity.run(run.start.id) !== undefined;
   const events = (await readWholeJournal(store, sessionId, run.start.id, { deltas: false })) ?? [];
   const closing = wasLive || events.at(-1)?.type === "run_done" ? [] : await readClosingEvents(store, sessionId, run);

@@ -22,7 +22,12 @@ function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
 }
 
 /** Each write leaves a state from which this can be done again, so a crash in the middle of it does no harm. */
-async function finishDeadRun(session: OpenSession, store: SessionStore, run: RunState, events: AgentEvent[]): Promise<void> {
+async function finishDeadRun(
+  session: OpenSession,
+  store: SessionStore,
+  run: RunState,
+  events: AgentEvent[],
+): Promise<void> {
   const { timestamp } = endOf(run, events);
   const { leafId } = session.state;
   const records: LogRecord[] = unwrittenEntries(run, events, timestamp);

@@ -43,7 +43,8 @@ export class Runs {
       const id = await this.sessions.resolve(sessionId, () => refuseEntryOfNewSession(parentId));
       return this.services.cache.use(id, (session) =>
         this.#launchWhenFree(session, () => {
-          const from = parentId === undefined ? session.state.leafId : parentId === null ? null : session.entry(parentId).id;
+          const from =
+            parentId === undefined ? session.state.leafId : parentId === null ? null : session.entry(parentId).id;
           const settings = changeSettings(session.state.settingsAt(from), change);
           return { parentId: from, prompt: promptOf(text, images), settings, requestId };
         }),
@@ -117,7 +118,8 @@ export class Runs {
   async #onlyOnce(requestId: string | undefined, work: () => Promise<string>): Promise<RunStarted> {
     if (this.#isClosed) throw new CoppiceError("shutting_down", "The server is stopping. Try again once it is back.");
     const key = requestId ?? Symbol();
-    const attempt = async (): Promise<string> => (requestId && (await this.services.store.findRequest(requestId))) || work();
+    const attempt = async (): Promise<string> =>
+      (requestId && (await this.services.store.findRequest(requestId))) || work();
     const pending = this.#underWay.get(key) ?? attempt().finally(() => this.#underWay.delete(key));
     this.#underWay.set(key, pending);
     const runId = await pending;

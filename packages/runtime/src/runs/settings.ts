@@ -12,7 +12,10 @@ export function checkSettings({ models }: Services, change: SettingsChange): voi
   for (const [field, names] of Object.entries(named)) {
     const unknown = names.find((name) => !known.includes(name));
     if (unknown === undefined) continue;
-    throw new CoppiceError("invalid_request", `${field}: there is no tool "${unknown.slice(0, 100)}". The tools are: ${known.join(", ")}.`);
+    throw new CoppiceError(
+      "invalid_request",
+      `${field}: there is no tool "${unknown.slice(0, 100)}". The tools are: ${known.join(", ")}.`,
+    );
   }
   for (const field of ["plan", "judge"] as const) {
     if (change[field]) throw new CoppiceError("invalid_request", `${field}: this version has no ${field} step`);

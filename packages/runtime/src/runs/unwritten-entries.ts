@@ -54,7 +54,9 @@ function missingResults({ entries }: RunState, events: readonly AgentEvent[]): U
 
 /** What a run that died had shown or accepted but not yet written: half a reply, results of calls, steering. */
 export function unwrittenEntries(run: RunState, events: readonly AgentEvent[], timestamp: string): MessageEntry[] {
-  const steering = events.flatMap((event) => (event.type === "steer" ? steeringMessage(event.messageId, event.text) : []));
+  const steering = events.flatMap((event) =>
+    event.type === "steer" ? steeringMessage(event.messageId, event.text) : [],
+  );
   const written = new Set(run.entries.map(({ id }) => id));
   const unwritten = [...streamedReply(run, events), ...missingResults(run, events), ...steering].filter(
     ({ id }) => !written.has(id),

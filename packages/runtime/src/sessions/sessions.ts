@@ -35,7 +35,8 @@ export class Sessions {
       beforeMaking?.();
       return this.create();
     };
-    if (sessionId === undefined) return this.#oneAtATime(async () => (await this.services.store.findCurrent()) ?? make());
+    if (sessionId === undefined)
+      return this.#oneAtATime(async () => (await this.services.store.findCurrent()) ?? make());
     return sessionId === NEW ? make() : sessionId;
   }
 
@@ -76,5 +77,8 @@ export class Sessions {
 
 export function refuseEntryOfNewSession(entryId: string | null | undefined): void {
   if (typeof entryId !== "string") return;
-  throw new CoppiceError("not_found", `A new session has no entry "${entryId.slice(0, 100)}". Name its session in sessionId.`);
+  throw new CoppiceError(
+    "not_found",
+    `A new session has no entry "${entryId.slice(0, 100)}". Name its session in sessionId.`,
+  );
 }

@@ -43,7 +43,8 @@ export class SessionViews {
       const path = state.pathTo(leafId);
       const entries = [...state.entries];
       const outlines: OutlineEvent[][] = [];
-      for (const run of this.#runsOn(state, path, leafId)) outlines.push(await readOutline(this.services, sessionId, run));
+      for (const run of this.#runsOn(state, path, leafId))
+        outlines.push(await readOutline(this.services, sessionId, run));
       return {
         sessionId,
         leafId,
@@ -67,7 +68,9 @@ export class SessionViews {
         entryCount: entries.length,
         folder: workspaces.folderOf(header),
         labels: Object.fromEntries(labels),
-        activeRuns: activity.runsIn(sessionId).map(({ runId }) => summarizeRun(activity, sessionId, session.run(runId))),
+        activeRuns: activity
+          .runsIn(sessionId)
+          .map(({ runId }) => summarizeRun(activity, sessionId, session.run(runId))),
         warnings,
       };
     });
@@ -78,7 +81,9 @@ export class SessionViews {
       const { state } = session;
       const lastId = to === undefined ? state.leafId : session.entry(to).id;
       const entries = state.pathTo(lastId, limit);
-      const runs = this.#runsOn(state, entries, lastId).map((run) => summarizeRun(this.services.activity, sessionId, run));
+      const runs = this.#runsOn(state, entries, lastId).map((run) =>
+        summarizeRun(this.services.activity, sessionId, run),
+      );
       return { entries, runs, settings: state.settingsAt(lastId) };
     });
   }

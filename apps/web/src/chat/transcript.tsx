@@ -36,7 +36,10 @@ export function Transcript({ ref }: { ref: Ref<ListHandle> }): ReactElement {
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
   const rows = useMemo(() => chatRowsOf(path.entries, runsByLeaf, isLive), [path.entries, runsByLeaf, isLive]);
 
-  if (path.isLoading) return <Placeholder error={overview.error ?? path.error}>Loading…</Placeholder>;
+  if (path.isLoading) {
+    const error = overview.error ?? path.error;
+    return <Placeholder>{error ? `This session cannot be opened. ${error.message}` : "Loading…"}</Placeholder>;
+  }
   if (!rows.length && !path.hasEarlier) return <Welcome />;
   return (
     <VirtualList

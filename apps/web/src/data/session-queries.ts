@@ -36,8 +36,8 @@ export function useTree(): { tree: Growing<TreeIndex>; isLoading: boolean; error
     queryKey: [...keys.session(id), "tree"],
     queryFn: id
       ? async ({ signal }) => {
-          // The last node is asked for again, since a run may have stopped short at it after it was fetched.
-          for (let offset = Math.max(0, tree.current.offset - 1); ; offset = tree.current.offset) {
+          for (;;) {
+            const { offset } = tree.current;
             const page = await client.call("sessionTree", { id, query: { offset }, signal });
             store.addTreePage(page, offset);
             if (tree.current.offset >= page.total) return page.total;

@@ -63,7 +63,13 @@ export class SessionStore {
   addRuns(runs: readonly RunSummary[]): void {
     for (const run of runs) {
       const known = this.#runs.get(run.runId);
-      if (!known || !isOver(known.status)) this.#runs.set(run.runId, run);
+      if (known && isOver(known.status)) continue;
+      this.#runs.set(run.runId, run);
+      // A run may stop short at a node whose page was fetched long ago.
+      if (isOver(run.status) && run.status !== "completed") {
+        this.#tree.unfinished.set(run.leafId, run.status);
+        this.state.setState({ tree: { current: this.#tree } });
+      }
     }
     this.state.setState({ runs: { current: this.#runs } });
   }

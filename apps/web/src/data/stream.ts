@@ -30,25 +30,23 @@ function follow(store: SessionStore): () => void {
   let pause = 0;
   const flush = (): void => deliver(store, queue.splice(0));
 
-  async function read(sessionId: string | undefined): Promise<void> {
-    const live = sessionId ? store.state.getState().live : [];
+  async function read(): Promise<void> {
+    const { live } = store.state.getState();
     const after = new Map(live.map((run) => [run.runId, run.seq]));
     const onLost = (): void => setConnection("lost");
     try {
-      for await (const item of client.watch({ sessionId, after, signal: stopped.signal, onLost })) {
+      for await (const item of client.watch({ sessionId: store.sessionId, after, signal: stopped.signal, onLost })) {
         if (item.type === "ready") setConnection("online");
         if (queue.push(item) === 1) frame = requestAnimationFrame(flush);
       }
     } catch (error) {
       if (hasStatus(error, 401)) return setConnection("unauthorized");
-      // The session is missing or cannot be opened, which its overview will say. The list still needs its notices.
-      if (sessionId && [400, 404, 409].some((status) => hasStatus(error, status))) return read(undefined);
       onLost();
-      pause = window.setTimeout(read, PAUSE_AFTER_REFUSAL_MS, sessionId);
+      pause = window.setTimeout(read, PAUSE_AFTER_REFUSAL_MS);
     }
   }
 
-  void read(store.sessionId);
+  void read();
   return () => {
     stopped.abort();
     clearTimeout(pause);

@@ -4,11 +4,9 @@ import { draftTextOf } from "../data/drafts.ts";
 import { openSession, useNavigation } from "../data/navigation.ts";
 import { useSessionList } from "../data/server-queries.ts";
 
-function isActiveSince(before: readonly SessionSummary[], session: SessionSummary): boolean {
-  const known = before.find(({ id }) => id === session.id);
-  if (known?.busy) return false;
-  const wasRenamed = known && known.title !== session.title;
-  return session.busy || (!wasRenamed && session.updatedAt > (before[0]?.updatedAt ?? ""));
+/** A run that was going on before is one that the user chose to leave. */
+function isActiveSince(before: readonly SessionSummary[], { id, updatedAt }: SessionSummary): boolean {
+  return updatedAt > (before[0]?.updatedAt ?? "") && !before.some((session) => session.id === id && session.busy);
 }
 
 /** While no session is open and nothing is typed, opens one in which a run starts from outside, such as by curl. */

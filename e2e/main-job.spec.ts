@@ -85,7 +85,7 @@ test("Enter sends, but not with Shift or while an input method is composing", as
   expect(product.model.requests.map(({ messages }) => messages.at(-1)?.content)).toEqual(["你好\nagain"]);
 });
 
-test("at 390 px each pane is one tap away, and nothing overflows", async ({ app, page }) => {
+test("at 390 px each pane is one tap away", async ({ app, page }) => {
   await page.setViewportSize({ width: 390, height: 780 });
   await app.ask("hello");
   await expect(app.button("Send")).toBeInViewport({ ratio: 1 });

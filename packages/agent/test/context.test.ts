@@ -21,16 +21,14 @@ const message = fc.oneof(
   }),
   fc.record({ role: fc.constant("toolResult"), toolCallId: callId, content: fc.tuple(textBlock) }),
 );
-const tree = fc
-  .array(fc.tuple(message, fc.nat(2)), { minLength: 1, maxLength: 20 })
-  .map((nodes) =>
-    nodes.map(([message, back], n) => ({
-      type: "message",
-      id: `e${n}`,
-      parentId: n > back ? `e${n - back - 1}` : null,
-      message,
-    })),
-  );
+const tree = fc.array(fc.tuple(message, fc.nat(2)), { minLength: 1, maxLength: 20 }).map((nodes) =>
+  nodes.map(([message, back], n) => ({
+    type: "message",
+    id: `e${n}`,
+    parentId: n > back ? `e${n - back - 1}` : null,
+    message,
+  })),
+);
 
 function expectWellFormed(messages) {
   expect(messages[0].role).toBe("user");

@@ -99,3 +99,26 @@ test("at 390 px each pane is one tap away", async ({ app, page }) => {
   await expect(app.sessions).toBeHidden();
   await expect(app.questions).toHaveCount(0);
 });
+
+test("the chat follows a growing answer only while the user is at its end", async ({ app, page, product }) => {
+  const lines = (word: string) => `${word}\n`.repeat(80);
+  const answer = pausing(lines("early"), lines("late"));
+  const scroller = app.chat.locator("> div").first();
+  const distanceToEnd = () => scroller.evaluate((list) => list.scrollHeight - list.scrollTop - list.clientHeight);
+  product.model.script(answer.step);
+  await app.send("talk");
+  await expect(app.answers).toContainText("early");
+  await expect(app.questions).not.toBeInViewport();
+  await expect.poll(distanceToEnd).toBeLessThan(2);
+
+  await scroller.hover();
+  await page.mouse.wheel(0, -10_000);
+  await expect(app.questions).toBeInViewport();
+  answer.resume();
+  await expect(app.answers).toContainText("late");
+  await expect(app.status).toHaveText("Ready");
+  await expect(app.questions).toBeInViewport();
+
+  await app.ask("more");
+  await expect(app.answers.last()).toBeInViewport();
+});

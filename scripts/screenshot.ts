@@ -10,21 +10,21 @@ const browser = await chromium.launch(launchOptions);
 try {
   await product.client.call("prompt", { body: { text: "calculate 6*7", sessionId: "new" } });
   const page = await browser.newPage({
-    viewport: { width: 1360, height: 820 },
+    viewport: { width: 1400, height: 880 },
     deviceScaleFactor: 1.5,
     colorScheme: "dark",
   });
   const app = new Workbench(page);
   await app.open(`${product.url}/new`);
   await app.ask("list files");
-  await app.ask("calculate 19.99 * 3");
+  await app.ask("read README.md");
   await app
     .node(/^Answer/)
     .first()
     .click();
   await expect(app.questions).toHaveCount(1);
-  await app.ask("read README.md");
-  await app.chat.getByRole("button", { name: /list_files/ }).click();
+  await app.ask("calculate 19.99 * 3");
+  await app.chat.getByRole("button", { name: /calculator/ }).click();
   await app.message.click();
   await page.screenshot({ path: join(REPOSITORY, "docs/screenshot.png") });
 } finally {

@@ -1,4 +1,4 @@
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, CircleStop } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from "react";
 import { setDraftText, useDraftText } from "../data/drafts.ts";
 import { useCancelRun } from "../data/run-actions.ts";
@@ -15,11 +15,11 @@ function isSendKey({ key, shiftKey, keyCode, nativeEvent }: KeyboardEvent): bool
   return key === "Enter" && !shiftKey && !nativeEvent.isComposing && keyCode !== IME_KEY_CODE;
 }
 
-export function Composer({ onSent }: { onSent(): void }): ReactElement {
+export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
   const text = useDraftText(sessionId);
   const runId = useLiveRun((run) => run.runId);
-  const { send, isSending, error } = useSend(onSent);
+  const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
   const canSend = text.trim() !== "" && !isSending && !runId;
 
@@ -52,7 +52,7 @@ export function Composer({ onSent }: { onSent(): void }): ReactElement {
           }}
         />
         {runId ? (
-          <Button key="stop" icon={Square} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
+          <Button key="stop" icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
             Stop
           </Button>
         ) : (

@@ -1,10 +1,10 @@
-import { type ReactElement, type Ref, useMemo } from "react";
-import { useSelection } from "../data/navigation.ts";
+import { type ReactElement, useMemo } from "react";
+import { useLatestRequest, useSelection } from "../data/navigation.ts";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
 import { useLiveTipId, useShownLeafId } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { Placeholder } from "../ui/pane.tsx";
-import { type ListHandle, VirtualList } from "../ui/virtual-list.tsx";
+import { VirtualList } from "../ui/virtual-list.tsx";
 import { type ChatRow, chatRowsOf, showsSelection } from "./chat-rows.ts";
 import { LiveMessage } from "./live-message.tsx";
 import { AssistantMessageView, NoteView, UserMessageView } from "./messages.tsx";
@@ -27,12 +27,13 @@ function contentOf(row: ChatRow): ReactElement {
   }
 }
 
-export function Transcript({ ref }: { ref: Ref<ListHandle> }): ReactElement {
+export function Transcript(): ReactElement {
   const leafId = useShownLeafId();
   const path = usePath(leafId);
   const overview = useOverview();
   const runsByLeaf = useRunsByLeaf();
   const selection = useSelection();
+  const latestRequest = useLatestRequest();
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
   const rows = useMemo(() => chatRowsOf(path.entries, runsByLeaf, isLive), [path.entries, runsByLeaf, isLive]);
 
@@ -43,11 +44,10 @@ export function Transcript({ ref }: { ref: Ref<ListHandle> }): ReactElement {
   if (!rows.length && !path.hasEarlier) return <Welcome />;
   return (
     <VirtualList
-      ref={ref}
       rows={rows}
       rowHeight={64}
       padding={8}
-      followsEnd
+      followsEnd={latestRequest}
       onStartShown={path.loadEarlier}
       reveal={
         selection && selection.from !== "chat"

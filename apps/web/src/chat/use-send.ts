@@ -1,6 +1,6 @@
 import { useRef } from "react";
 import { draftTextOf, setDraftText } from "../data/drafts.ts";
-import { select } from "../data/navigation.ts";
+import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
 import { useSessionStore } from "../data/session-context.ts";
 
@@ -11,7 +11,7 @@ interface Send {
 }
 
 /** Sends the draft, which stays in the box until the server has it on disk. */
-export function useSend(onSent: () => void): Send {
+export function useSend(): Send {
   const { sessionId } = useSessionStore();
   const { mutateAsync: startRun, isPending, error } = useStartRun();
   const unconfirmed = useRef<{ text: string; requestId: string }>(undefined);
@@ -26,8 +26,7 @@ export function useSend(onSent: () => void): Send {
     const typedSince = draftTextOf(sessionId);
     setDraftText(sessionId, "");
     setDraftText(started.sessionId, typedSince.startsWith(text) ? typedSince.slice(text.length) : typedSince);
-    select(undefined);
-    onSent();
+    showLatest();
   }
 
   return { send, isSending: isPending, error };

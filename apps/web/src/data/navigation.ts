@@ -19,6 +19,8 @@ interface Place {
 
 interface Navigation extends Place {
   selection: Selection | undefined;
+  /** A new object each time the panes are to go to their end and follow it. */
+  latestRequest: object;
   /** The one pane that a narrow window shows. */
   pane: PaneName;
 }
@@ -26,7 +28,7 @@ interface Navigation extends Place {
 function arrive(): Navigation {
   const { pathname } = location;
   const sessionId = pathname.match(/^\/s\/([^/]+)/)?.[1];
-  return { sessionId, wantsLatest: pathname === "/", selection: undefined, pane: "chat" };
+  return { sessionId, wantsLatest: pathname === "/", selection: undefined, latestRequest: {}, pane: "chat" };
 }
 
 export const useNavigation = create<Navigation>(arrive);
@@ -46,6 +48,14 @@ export function openSession(sessionId: string | undefined, { replace = false } =
 
 export function select(selection: Selection | undefined): void {
   useNavigation.setState({ selection });
+}
+
+export function showLatest(): void {
+  useNavigation.setState({ selection: undefined, latestRequest: {} });
+}
+
+export function useLatestRequest(): object {
+  return useNavigation((navigation) => navigation.latestRequest);
 }
 
 export function showPane(pane: PaneName): void {

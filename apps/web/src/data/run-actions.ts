@@ -1,7 +1,7 @@
 import type { RetryRequest, RunRequest, RunStarted, RunSummary } from "@coppice/protocol";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
-import { openSession, useNavigation } from "./navigation.ts";
+import { openSession, showLatest, useNavigation } from "./navigation.ts";
 import { useSessionStore } from "./session-context.ts";
 
 const query = { session: "none" } as const;
@@ -31,6 +31,7 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest
   return useMutation({
     mutationFn: ({ runId: id, ...body }) =>
       client.call("retryRun", { id, query, body: { requestId: newRequestId(), ...body } }),
+    onSuccess: showLatest,
   });
 }
 

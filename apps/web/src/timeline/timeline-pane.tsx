@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from "react";
-import { useSelection } from "../data/navigation.ts";
+import { useLatestRequest, useSelection } from "../data/navigation.ts";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
 import { useSession, useShownLeafId } from "../data/session-context.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
@@ -13,6 +13,7 @@ export function TimelinePane(): ReactElement {
   const runsByLeaf = useRunsByLeaf();
   const outlines = useSession((state) => state.outlines);
   const selection = useSelection();
+  const latestRequest = useLatestRequest();
   const runIds = useMemo(() => runIdsOf(path.entries, runsByLeaf), [path.entries, runsByLeaf]);
   const rows = useMemo(() => timelineRowsOf(runIds, outlines.current), [runIds, outlines]);
   const isRunLoaded = !selection?.runId || outlines.current.has(selection.runId);
@@ -23,7 +24,7 @@ export function TimelinePane(): ReactElement {
         <VirtualList
           rows={rows}
           rowHeight={22}
-          followsEnd
+          followsEnd={latestRequest}
           onStartShown={path.loadEarlier}
           reveal={
             selection && {

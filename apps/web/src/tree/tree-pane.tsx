@@ -30,6 +30,7 @@ export function TreePane(): ReactElement {
           role="tree"
           label="Session tree"
           rows={rows}
+          padding={4}
           rowHeight={ROW_HEIGHT}
           reveal={{ cause: shown.cause, matches: (row) => row.key === shown.id }}
         >

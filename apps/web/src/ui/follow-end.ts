@@ -2,13 +2,16 @@ import { type RefObject, useLayoutEffect, useRef } from "react";
 
 const NEAR_END_PX = 8;
 
-/** Keeps a scrolling element at its end while the user has left it there, and tells whether that is so. */
+/**
+ * Keeps a scrolling element at its end while the user has left it there, and tells whether that is so.
+ * It goes back there with each new `request`, and does nothing without one.
+ */
 export function useFollowEnd(
   viewport: RefObject<HTMLElement | null>,
-  isOn: boolean,
+  request: object | undefined,
   contentHeight: number,
 ): RefObject<boolean> {
-  const isFollowing = useRef(isOn);
+  const isFollowing = useRef(false);
 
   useLayoutEffect(() => {
     if (isFollowing.current) viewport.current?.scrollTo({ top: contentHeight });
@@ -16,7 +19,9 @@ export function useFollowEnd(
 
   useLayoutEffect(() => {
     const element = viewport.current;
-    if (!element || !isOn) return;
+    if (!element || !request) return;
+    isFollowing.current = true;
+    element.scrollTo({ top: element.scrollHeight });
     let lastTop = element.scrollTop;
     const onScroll = (): void => {
       const { scrollTop, scrollHeight, clientHeight } = element;
@@ -33,7 +38,7 @@ export function useFollowEnd(
       resizes.disconnect();
       element.removeEventListener("scroll", onScroll);
     };
-  }, [viewport, isOn]);
+  }, [viewport, request]);
 
   return isFollowing;
 }

@@ -3,23 +3,15 @@ import {
   type AriaRole,
   type ReactElement,
   type ReactNode,
-  type Ref,
   useCallback,
   useEffect,
   useEffectEvent,
-  useImperativeHandle,
   useRef,
 } from "react";
 import { useFollowEnd } from "./follow-end.ts";
 import styles from "./virtual-list.module.css";
 
-export interface ListHandle {
-  /** Goes to the end, and follows it again. */
-  followEnd(): void;
-}
-
 interface VirtualListProps<Row> {
-  ref?: Ref<ListHandle>;
   /** Keep the array's identity while it has not changed. */
   rows: readonly Row[];
   /** Exact or a guess: each row is measured once it is drawn. */
@@ -28,8 +20,8 @@ interface VirtualListProps<Row> {
   role?: AriaRole;
   label?: string;
   padding?: number;
-  /** Starts at the end and stays there as rows grow, until the user scrolls away. */
-  followsEnd?: boolean;
+  /** Starts at the end and stays there as rows grow, until the user scrolls away. A new object brings it back. */
+  followsEnd?: object;
   /** Scrolls to the last row that matches, once for each `cause`, as soon as there is such a row. */
   reveal?: { cause: unknown; matches(row: Row): boolean };
   onStartShown?(): void;
@@ -38,7 +30,7 @@ interface VirtualListProps<Row> {
 
 /** Draws only the rows in view. Rows may be added at either end without moving what the user is reading. */
 export function VirtualList<Row extends { key: string }>(props: VirtualListProps<Row>): ReactElement {
-  const { rows, rowHeight, children, role, label, padding = 0, followsEnd = false, reveal } = props;
+  const { rows, rowHeight, children, role, label, padding = 0, followsEnd, reveal } = props;
   const viewport = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -55,12 +47,6 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
   const items = virtualizer.getVirtualItems();
   const height = virtualizer.getTotalSize();
   const isFollowing = useFollowEnd(viewport, followsEnd, height);
-  useImperativeHandle(props.ref, () => ({
-    followEnd() {
-      isFollowing.current = true;
-      viewport.current?.scrollTo({ top: height });
-    },
-  }));
 
   const revealed = useRef<unknown>(undefined);
   useEffect(() => {

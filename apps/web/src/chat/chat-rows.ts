@@ -30,11 +30,11 @@ function stoppedShort({ status }: RunSummary): boolean {
   return status === "failed" || status === "cancelled" || status === "interrupted";
 }
 
-/** A tool's result has no row: it belongs to the message that called it. `isLive`: a run is writing under this path. */
+/** A tool's result has no row: it belongs to the message that called it. `liveKey`: a run is writing under this path. */
 export function chatRowsOf(
   path: readonly SessionEntry[],
   runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>,
-  isLive: boolean,
+  liveKey: string | undefined,
 ): ChatRow[] {
   const rows: ChatRow[] = [];
   let results = new Map<string, Entry<ToolResultMessage>>();
@@ -49,10 +49,10 @@ export function chatRowsOf(
 
     const run = runsByLeaf.get(entry.id)?.at(-1);
     const next = path[index + 1];
-    const wasTakenUp = next ? !hasRole(next, "user") : isLive;
+    const wasTakenUp = next ? !hasRole(next, "user") : liveKey !== undefined;
     if (run && stoppedShort(run) && !wasTakenUp) rows.push({ key: run.runId, kind: "ending", run, isLast: !next });
   }
-  if (isLive) rows.push({ key: "live", kind: "live" });
+  if (liveKey) rows.push({ key: liveKey, kind: "live" });
   return rows;
 }
 

@@ -1,7 +1,7 @@
 import type { DraftBlock } from "@coppice/protocol";
 import { memo, type ReactElement } from "react";
 import { useIsLost } from "../data/connection.ts";
-import { useLiveRun, useSession } from "../data/session-context.ts";
+import { draftOf, useLiveRun, useSession } from "../data/session-context.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import styles from "./messages.module.css";
 import { Prose } from "./prose.tsx";
@@ -21,10 +21,7 @@ const LiveBlock = memo(function LiveBlock({ block }: { block: DraftBlock }): Rea
 
 /** The only thing that a token redraws. */
 export function LiveMessage(): ReactElement | null {
-  // On a replay, the entry may have been fetched before its deltas arrive.
-  const draft = useSession(({ live: [run], entries }) =>
-    run?.draft && !entries.current.has(run.draft.messageId) ? run.draft : undefined,
-  );
+  const draft = useSession(draftOf);
   const isUsingTools = useLiveRun((run) => run.phase === "tools");
   const isLost = useIsLost();
   if (draft) {

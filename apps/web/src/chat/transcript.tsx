@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from "react";
 import { useLatestRequest, useSelection } from "../data/navigation.ts";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
-import { useLiveTipId, useShownLeafId } from "../data/session-context.ts";
+import { draftOf, useLiveTipId, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
@@ -35,7 +35,9 @@ export function Transcript(): ReactElement {
   const selection = useSelection();
   const latestRequest = useLatestRequest();
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
-  const rows = useMemo(() => chatRowsOf(path.entries, runsByLeaf, isLive), [path.entries, runsByLeaf, isLive]);
+  // The draft's row has its entry's key, so it keeps its measured height, and the reader their place, when it ends.
+  const liveKey = useSession((state) => (isLive ? (draftOf(state)?.messageId ?? "waiting") : undefined));
+  const rows = useMemo(() => chatRowsOf(path.entries, runsByLeaf, liveKey), [path.entries, runsByLeaf, liveKey]);
 
   if (path.isLoading) {
     const error = overview.error ?? path.error;

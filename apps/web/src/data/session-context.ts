@@ -19,6 +19,11 @@ export function useLiveRun<Value>(selector: (run: LiveRun) => Value): Value | un
   return useSession(({ live: [run] }) => run && selector(run));
 }
 
+/** The message being streamed. There is none on a replay whose entry was fetched before its deltas arrived. */
+export function draftOf({ live: [run], entries }: SessionState): LiveRun["draft"] {
+  return run?.draft && !entries.current.has(run.draft.messageId) ? run.draft : undefined;
+}
+
 /** The entry under which the run going on will write next. */
 export function useLiveTipId(): string | null | undefined {
   return useSession(({ live: [run], runs }) => run && (run.tipId ?? runs.current.get(run.runId)?.parentId));

@@ -18,7 +18,7 @@ export interface Launch {
 
 /** Wires the loop to the world, and resolves once the run is on disk. The run goes on by itself from there. */
 export async function launch(services: Services, session: OpenSession, plan: Launch): Promise<LiveRun> {
-  const { store, cache, workspaces, activity } = services;
+  const { store, cache, workspaces } = services;
   const { parentId, prompt, settings, requestId } = plan;
   const toolbox = createToolbox(await workspaces.open(session.state.header));
   const choices = applySettings(services, settings, toolbox.tools);
@@ -38,7 +38,7 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
   const timestamp = new Date().toISOString();
   const model = choices.model.name;
   const start: RunRecord = { type: "run", id: runId, parentId, timestamp, fork: false, model, settings, requestId };
-  const recorder = new Recorder(session, live, events, activity);
+  const recorder = new Recorder(session, live, events, services);
   try {
     await recorder.begin(start, prompt !== undefined);
   } catch (error) {

@@ -1,8 +1,17 @@
-import { CoppiceError, entryOf, type Failure, messageOf, type UnnumberedEvent } from "@coppice/protocol";
+import {
+  CoppiceError,
+  entryOf,
+  type Failure,
+  type MessageEntry,
+  messageOf,
+  type UnnumberedEvent,
+} from "@coppice/protocol";
 import { type LogRecord, lastEntryIdOf, type RunEndRecord, type RunRecord } from "@coppice/store";
-import type { Activity } from "../activity.ts";
+import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
+import { readWholeJournal } from "./journal.ts";
 import type { LiveRun } from "./live-run.ts";
+import { unwrittenEntries } from "./unwritten-entries.ts";
 
 type Ending = Pick<RunEndRecord, "status" | "error">;
 
@@ -12,7 +21,7 @@ export class Recorder {
     private readonly session: OpenSession,
     private readonly live: LiveRun,
     private readonly events: AsyncGenerator<UnnumberedEvent, void, undefined>,
-    private readonly activity: Activity,
+    private readonly services: Services,
   ) {}
 
   /** Stores the run with the user's message in one write, so that a crash leaves both or neither. */
@@ -29,25 +38,35 @@ export class Recorder {
     if (!hasPrompt) records.push({ type: "leaf", timestamp: start.timestamp, leafId: start.parentId });
     await this.session.append(...records);
     for (const event of opening) this.live.add(event);
-    this.activity.add(this.live);
+    this.services.activity.add(this.live);
   }
 
   /** Never rejects. When it resolves the session is free. */
   async recordToEnd(): Promise<void> {
+    const { session, live } = this;
+    const { runId } = live;
+    let hasBrokenOff = false;
     const ending = await this.#record().catch((error: unknown): Ending => {
+      hasBrokenOff = true;
       const code = error instanceof CoppiceError ? error.code : "internal";
       return { status: "failed", error: { code, message: messageOf(error) } };
     });
-    const { runId } = this.live;
-    this.live.steering.close();
-    await this.live.flush().catch(() => undefined);
-    await this.live.closeJournal();
-    const leafId = lastEntryIdOf(this.session.run(runId));
-    const end: RunEndRecord = { type: "run_end", runId, timestamp: new Date().toISOString(), leafId, ...ending };
-    // If not even this can be written, memory holds it, and the next opening of the session mends the log.
-    await this.session.append(end).catch(() => this.session.state.apply(end));
-    this.activity.remove(this.live);
-    this.live.end();
+    live.steering.close();
+    await live.flush().catch(() => undefined);
+    await live.closeJournal();
+    const timestamp = new Date().toISOString();
+    const rescued = hasBrokenOff ? await this.#rescue(timestamp).catch(() => []) : [];
+    const leafId = rescued.at(-1)?.id ?? lastEntryIdOf(session.run(runId));
+    await session.appendOrOwe(...rescued, { type: "run_end", runId, timestamp, leafId, ...ending });
+    this.services.activity.remove(live);
+    live.end();
+  }
+
+  /** What readers were shown and the log did not get, as after a crash. */
+  async #rescue(timestamp: string): Promise<MessageEntry[]> {
+    const { sessionId, runId } = this.live;
+    const events = await readWholeJournal(this.services.store, sessionId, runId, { deltas: true });
+    return unwrittenEntries(this.session.run(runId), events ?? [], timestamp);
   }
 
   async #record(): Promise<Ending> {

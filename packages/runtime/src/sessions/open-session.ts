@@ -11,6 +11,8 @@ export class OpenSession {
   /** For a change that checks and then writes, so that nothing comes in between. */
   readonly exclusively = pLimit(1);
   readonly #inOrder = pLimit(1);
+  /** In the state but not yet in the log. They go first in the next write. */
+  #owed: LogRecord[] = [];
   isDeleted = false;
 
   constructor(
@@ -25,8 +27,15 @@ export class OpenSession {
   /** Disk first: the state changes only once the records are synced. */
   append(...records: LogRecord[]): Promise<void> {
     return this.#inOrder(async () => {
-      this.refuseIfDeleted();
-      await this.store.append(this.id, records);
+      await this.#write(records);
+      for (const record of records) this.state.apply(record);
+    });
+  }
+
+  /** For records that recovery could make again, and that must count even while the disk is full. Never rejects. */
+  appendOrOwe(...records: LogRecord[]): Promise<void> {
+    return this.#inOrder(async () => {
+      await this.#write(records).catch(() => this.#owed.push(...records));
       for (const record of records) this.state.apply(record);
     });
   }
@@ -52,5 +61,11 @@ export class OpenSession {
     const run = this.state.runs.get(runId);
     if (!run) throw noSuchRun(runId);
     return run;
+  }
+
+  async #write(records: LogRecord[]): Promise<void> {
+    this.refuseIfDeleted();
+    await this.store.append(this.id, [...this.#owed, ...records]);
+    this.#owed = [];
   }
 }

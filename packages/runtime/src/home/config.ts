@@ -31,7 +31,11 @@ const Variables = z.object({
   ),
   OPENAI_API_KEY: secret.optional(),
   OPENAI_BASE_URL: httpUrl("http://localhost:11434/v1")
-    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a password. Put the key in OPENAI_API_KEY")
+    // Errors and the log quote this URL.
+    .refine(
+      (url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url),
+      "must hold no password or query. Put the key in OPENAI_API_KEY",
+    )
     .optional(),
   MODEL_NAME: z.string().optional(),
 });

@@ -20,5 +20,5 @@ const server = spawn(process.execPath, [...watcher, "apps/cli/src/main.ts", "ser
 console.log(`The page, with reloading, is at ${page.resolvedUrls.local[0]}`);
 
 process.on("exit", () => server.kill());
-process.on("SIGINT", () => process.exit(0));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
 server.on("exit", (code) => process.exit(code ?? 0));

@@ -3,7 +3,8 @@ import { ApiError, Client } from "@coppice/client";
 import { type Config, loadConfig, ownerUrl, type RunningServer, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
 
-const PATIENCE_MS = 15_000;
+/** Counted, not timed: the work may have gone well for an hour before it first fails. */
+const MOST_FAILURES = 150;
 const POLL_MS = 100;
 
 /** The home's one server: the one that is running, or else one in this process, on a free port. */
@@ -20,13 +21,12 @@ export class Connection {
 
   /** Does work that is safe to repeat. Another command's server may be starting or stopping, so that is waited out. */
   async use<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
-    const deadline = Date.now() + PATIENCE_MS;
-    for (;;) {
+    for (let failures = 1; ; failures++) {
       try {
         this.#client ??= await this.#connect();
         return await work(this.#client);
       } catch (error) {
-        if (this.#own || !(error instanceof ApiError && error.isPassing) || Date.now() > deadline) throw error;
+        if (this.#own || !(error instanceof ApiError && error.isPassing) || failures > MOST_FAILURES) throw error;
         this.#client = undefined;
         await sleep(POLL_MS);
       }

@@ -24,6 +24,7 @@ function handleSignals(connection: Connection, runId: string): void {
   const leave = (): Promise<void> => connection.closeNow().finally(() => process.exit(EXIT_INTERRUPTED));
   process.on("SIGTERM", leave);
   process.once("SIGINT", () => {
+    process.exitCode = EXIT_INTERRUPTED;
     process.on("SIGINT", leave);
     connection.use((client) => client.call("cancelRun", { id: runId })).catch(leave);
   });

@@ -131,6 +131,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@coppice/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@coppice/testing':
         specifier: workspace:*
         version: link:../../packages/testing

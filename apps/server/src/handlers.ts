@@ -17,7 +17,7 @@ function positionsOf(after = ""): Map<string, number> {
 }
 
 export function createHandlers(runtime: Runtime, config: Config, login: Login, version: string): Handlers {
-  const { defaults, sessions, views, runs, streams } = runtime;
+  const { defaults, sessions, views, runs, inspector, streams } = runtime;
   const show = (id: string, { session }: Brevity): Promise<SessionOrRef> => (session ? views.ref(id) : views.whole(id));
   const follow = (response: Response, runId: string, after: number, { session }: Brevity): Promise<void> =>
     streamEvents(response, (sink) => streams.follow({ runId, after, withSession: !session }, sink));
@@ -25,6 +25,7 @@ export function createHandlers(runtime: Runtime, config: Config, login: Login, v
   return {
     health: () => ({ ok: true, version, model: defaults.model, sandbox: false }),
     info: () => ({ ...defaults, version, home: config.home.root, needsLogin: config.token !== undefined }),
+    openapi: async () => (await import("./openapi.ts")).describeApi(version),
     login({ body, request, response }) {
       login.logIn(body.token, request, response);
       return { ok: true };
@@ -49,7 +50,9 @@ export function createHandlers(runtime: Runtime, config: Config, login: Login, v
       };
     },
     chat: async ({ body, query, response }) => follow(response, (await runs.start(body)).runId, 0, query),
-    getRun: ({ id }) => runs.get(id),
+    getRun: async ({ id }) => ({ ...(await runs.get(id)), findings: await inspector.findings(id) }),
+    runRequests: async ({ id, query }) => ({ requests: await inspector.requests(id, query.requestId) }),
+    steerRun: ({ id, body }) => runs.steer(id, body),
     runEvents({ id, query, request, response }) {
       const after = parseOrRefuse(ResumeHeaders, request.headers)["last-event-id"] ?? query.after ?? 0;
       return follow(response, id, after, query);
@@ -73,6 +76,14 @@ export function createHandlers(runtime: Runtime, config: Config, login: Login, v
     },
     async deleteSession({ id }) {
       await sessions.delete(id);
+      return { ok: true };
+    },
+    async editEntry({ id, entryId, body }) {
+      await sessions.edit(id, entryId, body);
+      return views.ref(id);
+    },
+    async labelEntry({ id, entryId, body }) {
+      await sessions.label(id, entryId, body.label);
       return { ok: true };
     },
     sessionOverview: ({ id }) => views.overview(id),

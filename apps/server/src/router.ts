@@ -56,7 +56,7 @@ export function apiRouter(handlers: Handlers, login: Login): Router {
     login.require(request);
     throw new CoppiceError(
       "not_found",
-      `There is no route ${request.method} /api${request.path.slice(0, 200)}. Check the method and the path.`,
+      `There is no route ${request.method} /api${request.path.slice(0, 200)}. GET /api/openapi.json lists them.`,
     );
   });
   return router;

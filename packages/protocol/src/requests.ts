@@ -35,6 +35,17 @@ export type RunRequest = z.infer<typeof RunRequest>;
 export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional() });
 export type RetryRequest = z.infer<typeof RetryRequest>;
 
+export const SteerRequest = z.strictObject({ text: Prose, requestId: RequestId.optional() });
+export type SteerRequest = z.infer<typeof SteerRequest>;
+
+export const EditRequest = z.strictObject({
+  text: z.string(),
+  isError: z.boolean().optional().describe("For a tool's result. Default: as it was."),
+});
+export type EditRequest = z.infer<typeof EditRequest>;
+
+export const LabelRequest = z.strictObject({ label: Name.nullable().describe("`null` removes it.") });
+
 export const BranchRequest = z.strictObject({
   leafId: z.string().nullable().describe("`null` is before the first message."),
   sessionId: z.string().optional(),

@@ -1,13 +1,18 @@
 import * as z from "zod";
 import { OutlineEvent } from "./events.ts";
+import { Finding } from "./findings.ts";
 import { ToolDefinition } from "./messages.ts";
+import { SentRequest } from "./model-requests.ts";
 import {
   BranchRequest,
+  EditRequest,
+  LabelRequest,
   NewSessionRequest,
   RenameRequest,
   RetryRequest,
   RunRequest,
   SessionListQuery,
+  SteerRequest,
 } from "./requests.ts";
 import { Failure, FinalStatus, RunSummary } from "./runs.ts";
 import {
@@ -15,6 +20,7 @@ import {
   RunStreamEvent,
   SessionOrRef,
   SessionOverview,
+  SessionRef,
   SessionSummary,
   SharedStreamItem,
   TreePage,
@@ -68,6 +74,12 @@ export const routes = {
     response: Ok.extend({ version: z.string(), model: z.string(), sandbox: z.boolean() }),
   },
   info: { method: "GET", path: "/api/info", summary: "The server's defaults.", response: ServerInfo },
+  openapi: {
+    method: "GET",
+    path: "/api/openapi.json",
+    summary: "This API, in OpenAPI 3.1.",
+    response: z.record(z.string(), z.unknown()),
+  },
   login: {
     method: "POST",
     path: "/api/login",
@@ -109,7 +121,12 @@ export const routes = {
     response: RunStreamEvent,
     streams: true,
   },
-  getRun: { method: "GET", path: "/api/runs/:id", summary: "A run's state.", response: RunSummary },
+  getRun: {
+    method: "GET",
+    path: "/api/runs/:id",
+    summary: "A run's state, and what went wrong in it.",
+    response: RunSummary.extend({ findings: z.array(Finding) }),
+  },
   runEvents: {
     method: "GET",
     path: "/api/runs/:id/events",
@@ -123,6 +140,21 @@ export const routes = {
     path: "/api/runs/:id/outline",
     summary: "A run's events so far, without deltas, messages or results.",
     response: z.object({ events: z.array(OutlineEvent) }),
+  },
+  runRequests: {
+    method: "GET",
+    path: "/api/runs/:id/requests",
+    summary: "Each request of a run, exactly as it went to the provider, without credentials.",
+    query: z.object({ requestId: z.string().optional().describe("Only that of this `model_request` event.") }),
+    response: z.object({ requests: z.array(SentRequest) }),
+  },
+  steerRun: {
+    method: "POST",
+    path: "/api/runs/:id/steer",
+    summary: "Adds a user's message to a run, before its next model call. 409 once the run is over.",
+    body: SteerRequest,
+    status: 202,
+    response: RunStarted,
   },
   cancelRun: {
     method: "POST",
@@ -205,6 +237,22 @@ export const routes = {
     method: "DELETE",
     path: "/api/sessions/:id",
     summary: "Deletes a session and its managed workspace, but never a file in the user's own folder.",
+    response: Ok,
+  },
+  editEntry: {
+    method: "POST",
+    path: "/api/sessions/:id/entries/:entryId/edit",
+    summary:
+      "Adds a sibling of a message with other text, and copies of its turn's later results. The last becomes the leaf.",
+    body: EditRequest,
+    status: 201,
+    response: SessionRef,
+  },
+  labelEntry: {
+    method: "PUT",
+    path: "/api/sessions/:id/entries/:entryId/label",
+    summary: "Labels an entry.",
+    body: LabelRequest,
     response: Ok,
   },
   sessionOverview: {

@@ -41,6 +41,7 @@ export const SessionOverview = z.object({
   leafId: z.string().nullable(),
   entryCount: z.number(),
   folder: z.string().describe("Where the tools work, managed or not."),
+  hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md, which joins the system prompt."),
   labels: z.record(z.string(), z.string()).describe("By entry id."),
   activeRuns: z.array(RunSummary),
   warnings: z.array(z.string()),

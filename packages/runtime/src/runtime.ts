@@ -3,6 +3,7 @@ import { FileStore } from "@coppice/store";
 import { Activity } from "./activity.ts";
 import type { Config } from "./home/config.ts";
 import { DEMO, ModelCatalog } from "./model-catalog.ts";
+import { Inspector } from "./runs/inspector.ts";
 import { Runs } from "./runs/runs.ts";
 import { DEFAULT_SYSTEM_PROMPT } from "./runs/system-prompt.ts";
 import { Secrets } from "./secrets.ts";
@@ -18,6 +19,7 @@ export interface Runtime {
   sessions: Sessions;
   views: SessionViews;
   runs: Runs;
+  inspector: Inspector;
   streams: Streams;
   secrets: Secrets;
   /** Ends the runs as interrupted, and then their streams. */
@@ -50,6 +52,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     sessions,
     views,
     runs,
+    inspector: new Inspector(services),
     streams: new Streams(services, views, closing.signal),
     secrets,
     async close() {

@@ -50,7 +50,8 @@ export class SessionState {
   settingsAt(entryId: string | null): RunSettings {
     for (let id = entryId; id !== null; ) {
       const entry = this.entriesById.get(id);
-      const run = this.runOf(entry);
+      const original = entry?.type === "message" && entry.editedFrom ? this.entriesById.get(entry.editedFrom) : entry;
+      const run = this.runOf(original);
       if (run) return run.start.settings;
       id = entry?.parentId ?? null;
     }

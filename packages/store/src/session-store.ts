@@ -1,4 +1,4 @@
-import type { AgentEvent, SessionListQuery } from "@coppice/protocol";
+import type { AgentEvent, SentRequest, SessionListQuery } from "@coppice/protocol";
 import type { SessionDigest } from "./digest.ts";
 import type { LogRecord, SessionHeader } from "./records.ts";
 import type { SessionState } from "./session-state.ts";
@@ -39,6 +39,9 @@ export interface SessionStore {
   writeJournal(sessionId: string, runId: string): Promise<JournalWriter>;
   /** Undefined if the run has no journal. Without `deltas`, the `*_update` events are left out. */
   readJournal(sessionId: string, runId: string, options: { deltas: boolean }): Promise<JournalReader | undefined>;
+
+  saveRequest(sessionId: string, runId: string, request: SentRequest): Promise<void>;
+  readRequests(sessionId: string, runId: string, requestId?: string): Promise<SentRequest[]>;
 
   close(): Promise<void>;
 }

@@ -8,6 +8,7 @@ import type { OpenSession } from "../sessions/open-session.ts";
 import { LiveRun } from "./live-run.ts";
 import { Recorder } from "./recorder.ts";
 import { applySettings } from "./settings.ts";
+import { readAgentsFile } from "./system-prompt.ts";
 
 export interface Launch {
   parentId: string | null;
@@ -20,8 +21,9 @@ export interface Launch {
 export async function launch(services: Services, session: OpenSession, plan: Launch): Promise<LiveRun> {
   const { store, cache, workspaces } = services;
   const { parentId, prompt, settings, requestId } = plan;
-  const toolbox = createToolbox(await workspaces.open(session.state.header));
-  const choices = applySettings(services, settings, toolbox.tools);
+  const workspace = await workspaces.open(session.state.header);
+  const toolbox = createToolbox(workspace);
+  const choices = applySettings(services, settings, toolbox.tools, await readAgentsFile(workspace));
 
   const runId = makeRunId(session.id, newId());
   const live = new LiveRun(session.id, runId, await store.writeJournal(session.id, runId));
@@ -32,7 +34,13 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
     path: session.state.pathTo(parentId),
     prompt,
     signal: live.signal,
-    host: { newId, now: Date.now, permit: toolbox.permit, steering: live.steering, onRequest: async () => undefined },
+    host: {
+      newId,
+      now: Date.now,
+      permit: toolbox.permit,
+      steering: live.steering,
+      onRequest: (request) => store.saveRequest(session.id, runId, { ...request, timestamp: new Date().toISOString() }),
+    },
   });
 
   const timestamp = new Date().toISOString();

@@ -7,6 +7,7 @@ import {
   type RunRequest,
   type RunStarted,
   type RunSummary,
+  type SteerRequest,
   sessionIdOfRun,
   type UserMessage,
 } from "@coppice/protocol";
@@ -17,6 +18,7 @@ import { readOutline } from "./journal.ts";
 import { type Launch, launch } from "./launch.ts";
 import { retryPoint } from "./retry-point.ts";
 import { checkSettings } from "./settings.ts";
+import { steer } from "./steer.ts";
 import { answerOf, summarizeRun } from "./summary.ts";
 
 function promptOf(text: string | undefined, images: RunRequest["images"] = []): UserMessage | undefined {
@@ -63,6 +65,10 @@ export class Runs {
         })),
       );
     });
+  }
+
+  steer(runId: string, request: SteerRequest): Promise<RunStarted> {
+    return this.#onlyOnce(request.requestId, () => steer(this.services, runId, request).then(() => runId));
   }
 
   get(runId: string): Promise<RunSummary> {

@@ -25,14 +25,21 @@ export function checkSettings({ models }: Services, change: SettingsChange): voi
 type Choices = Pick<AgentOptions, "model" | "tools" | "systemPrompt" | "temperature" | "maxTokens" | "maxTurns">;
 
 /** Fills in the server's defaults. */
-export function applySettings({ models, secrets }: Services, settings: RunSettings, available: Tool[]): Choices {
+export function applySettings(
+  { models, secrets }: Services,
+  settings: RunSettings,
+  available: Tool[],
+  agentsFile = "",
+): Choices {
   const tools = available
     .filter(({ name }) => settings.tools?.includes(name) ?? true)
     .map((tool) => secrets.guard({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
   return {
     model: models.get(settings.model),
     tools,
-    systemPrompt: settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
+    systemPrompt: [settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT, secrets.redact(agentsFile)]
+      .filter(Boolean)
+      .join("\n\n"),
     temperature: settings.temperature,
     maxTokens: settings.maxTokens,
     maxTurns: settings.maxTurns ?? DEFAULT_MAX_TURNS,

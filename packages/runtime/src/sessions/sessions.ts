@@ -1,8 +1,9 @@
-import { type BranchRequest, CoppiceError, type NewSessionRequest } from "@coppice/protocol";
+import { type BranchRequest, CoppiceError, type EditRequest, type NewSessionRequest } from "@coppice/protocol";
 import { FORMAT_VERSION, type LogRecord } from "@coppice/store";
 import pLimit from "p-limit";
 import { newSessionId } from "../ids.ts";
 import type { Services } from "../services.ts";
+import { editedEntries } from "./edited-entries.ts";
 import type { OpenSession } from "./open-session.ts";
 
 const NEW = "new";
@@ -50,6 +51,19 @@ export class Sessions {
       return [{ type: "leaf", timestamp, leafId }];
     });
     return id;
+  }
+
+  edit(sessionId: string, entryId: string, request: EditRequest): Promise<void> {
+    return this.#change(sessionId, (session, timestamp) => {
+      this.services.activity.refuseIfBusy(sessionId);
+      return editedEntries(session.state, session.entry(entryId), request, timestamp);
+    });
+  }
+
+  label(sessionId: string, entryId: string, label: string | null): Promise<void> {
+    return this.#change(sessionId, (session, timestamp) => [
+      { type: "label", timestamp, entryId: session.entry(entryId).id, label },
+    ]);
   }
 
   rename(sessionId: string, title: string): Promise<void> {

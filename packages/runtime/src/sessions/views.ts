@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import {
   messagesOf,
   type OutlineEvent,
@@ -15,6 +17,7 @@ import { lastEntryIdOf, type RunState, type SessionDigest, type SessionState } f
 import { builtInTools } from "@coppice/tools";
 import { readOutline } from "../runs/journal.ts";
 import { summarizeRun } from "../runs/summary.ts";
+import { AGENTS_FILE } from "../runs/system-prompt.ts";
 import type { Services } from "../services.ts";
 
 const UNTITLED = "New session";
@@ -67,6 +70,7 @@ export class SessionViews {
         leafId,
         entryCount: entries.length,
         folder: workspaces.folderOf(header),
+        hasAgentsFile: existsSync(join(workspaces.folderOf(header), AGENTS_FILE)),
         labels: Object.fromEntries(labels),
         activeRuns: activity
           .runsIn(sessionId)

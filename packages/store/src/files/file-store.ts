@@ -1,5 +1,5 @@
 import { mkdir, rm, stat } from "node:fs/promises";
-import { CoppiceError, parseJson, type SessionListQuery } from "@coppice/protocol";
+import { CoppiceError, parseJson, type SentRequest, type SessionListQuery } from "@coppice/protocol";
 import * as z from "zod";
 import { digestOfHeader, type SessionDigest } from "../digest.ts";
 import type { LogRecord, SessionHeader } from "../records.ts";
@@ -8,9 +8,12 @@ import type { JournalReader, JournalWriter, SessionList, SessionStore } from "..
 import { readJournal, writeJournal } from "./journal-file.ts";
 import { Layout } from "./layout.ts";
 import { appendToLog, createLog, readLog } from "./log-file.ts";
+import { RequestFile } from "./request-file.ts";
 import { Search } from "./search.ts";
 import { SessionIndex } from "./session-index.ts";
 import { writing } from "./writing.ts";
+
+const MOST_REQUEST_FILES = 32;
 
 const Position = z.object({ updatedAt: z.string(), id: z.string() });
 type Position = z.infer<typeof Position>;
@@ -34,6 +37,8 @@ function positionOf(cursor: string): Position {
 export class FileStore implements SessionStore {
   readonly #layout: Layout;
   readonly #index: SessionIndex;
+  /** Those used last, oldest first. Each remembers which fragments it has. */
+  readonly #requestFiles = new Map<string, RequestFile>();
 
   private constructor(root: string) {
     this.#layout = new Layout(root);
@@ -68,6 +73,7 @@ export class FileStore implements SessionStore {
       await writing(path, () => rm(path, { recursive: true, force: true }));
     }
     this.#index.remove(sessionId);
+    this.#requestFiles.delete(sessionId);
   }
 
   async list({ q, key, limit, cursor }: SessionListQuery): Promise<SessionList> {
@@ -105,7 +111,25 @@ export class FileStore implements SessionStore {
     return readJournal(this.#layout.journal(sessionId, runId), options);
   }
 
+  saveRequest(sessionId: string, runId: string, request: SentRequest): Promise<void> {
+    return this.#requestFile(sessionId).add(runId, request);
+  }
+
+  readRequests(sessionId: string, runId: string, requestId?: string): Promise<SentRequest[]> {
+    return this.#requestFile(sessionId).list(runId, requestId);
+  }
+
   close(): Promise<void> {
     return this.#index.save();
+  }
+
+  #requestFile(sessionId: string): RequestFile {
+    const files = this.#requestFiles;
+    const file = files.get(sessionId) ?? new RequestFile(this.#layout.requests(sessionId));
+    files.delete(sessionId);
+    files.set(sessionId, file);
+    const [oldest = sessionId] = files.keys();
+    if (files.size > MOST_REQUEST_FILES) files.delete(oldest);
+    return file;
   }
 }

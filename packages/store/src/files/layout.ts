@@ -33,6 +33,10 @@ export class Layout {
     return join(this.folder(sessionId), "runs", `${encodeURIComponent(runId.toWellFormed())}.jsonl`);
   }
 
+  requests(sessionId: string): string {
+    return join(this.folder(sessionId), "requests.jsonl");
+  }
+
   sessionIdOf(fileName: string): string | undefined {
     const id = fileName.slice(0, -LOG_ENDING.length);
     return fileName.endsWith(LOG_ENDING) && SAFE_NAME.test(id) ? id : undefined;

@@ -1,0 +1,72 @@
+import * as protocol from "@coppice/protocol";
+import * as z from "zod";
+
+const SCHEMAS = "#/components/schemas/";
+
+function capitalized(name: string): string {
+  return name.replace(/^./, (first) => first.toUpperCase());
+}
+
+function parametersOf({ path, query }: protocol.Route): object[] {
+  const inPath = [...path.matchAll(/[:*](\w+)/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
+  const { properties = {}, required = [] } = query ? z.toJSONSchema(query, { io: "input" }) : {};
+  const inQuery = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: "query",
+    required: required.includes(name),
+    schema,
+  }));
+  return [...inPath, ...inQuery];
+}
+
+/** Describes the protocol's table of routes. Each schema that the protocol exports keeps its name. */
+export function describeApi(version: string): Record<string, unknown> {
+  const registry = z.registry<{ id: string }>();
+  const referTo = (schema: z.ZodType, name: string): object => {
+    if (!registry.has(schema)) registry.add(schema, { id: name });
+    return { schema: { $ref: SCHEMAS + registry.get(schema)?.id } };
+  };
+  for (const [name, value] of Object.entries(protocol)) if (value instanceof z.ZodType) referTo(value, name);
+
+  const paths: Record<string, Record<string, object>> = {};
+  for (const [name, route] of Object.entries<protocol.Route>(protocol.routes)) {
+    const { method, summary, body, status = 200, response, streams } = route;
+    const content = {
+      [streams ? "text/event-stream" : "application/json"]: referTo(response, `${capitalized(name)}Answer`),
+    };
+    const path = route.path.replace(/[:*](\w+)/g, "{$1}");
+    paths[path] = {
+      ...paths[path],
+      [method.toLowerCase()]: {
+        operationId: name,
+        summary,
+        parameters: parametersOf(route),
+        requestBody: body && { content: { "application/json": referTo(body, `${capitalized(name)}Body`) } },
+        responses: {
+          [status]: { description: streams ? "Server-Sent Events, each with this as its data." : "Success.", content },
+          default: { description: "An error.", content: { "application/json": referTo(protocol.ErrorResponse, "") } },
+        },
+      },
+    };
+  }
+
+  // As input, an object is open unless it is strict: answers may gain fields, and requests may not.
+  const { schemas } = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMAS + id });
+  return {
+    openapi: "3.1.0",
+    info: { title: "Coppice", version, license: { name: "MIT", identifier: "MIT" } },
+    security: [{}, { token: [] }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: "http", scheme: "bearer", description: "COPPICE_TOKEN, if one is set." } },
+      schemas: Object.fromEntries(
+        Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]),
+      ),
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { routes } from "@coppice/protocol";
+import { calling, failing, Product } from "@coppice/testing";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { afterAll, expect, test } from "vitest";
+
+const product = await Product.start({ files: { "a.txt": "one" } });
+const { client, model } = product;
+afterAll(() => product.dispose());
+
+const prompt = (more = {}) => client.call("prompt", { body: { text: "go", sessionId: "new", ...more } });
+const read = (path) => calling({ name: "read_file", args: { path } });
+
+async function findingsAfter(...steps) {
+  model.script(...steps);
+  const { runId, events } = await prompt();
+  const { findings } = await client.call("getRun", { id: runId });
+  return findings.map(
+    ({ kind, seq, message }) => `${kind} at ${events.find((event) => event.seq === seq).type}: ${message}`,
+  );
+}
+
+test("each finding names its cause and points at its event", async () => {
+  expect(await findingsAfter("words")).toEqual([expect.stringMatching(/^no_tool_call at message_end/)]);
+  expect(await findingsAfter(read(7), read("gone"), read("../out"), "done")).toEqual([
+    expect.stringMatching(/^bad_arguments at tool_execution_end: read_file .*path/),
+    expect.stringMatching(/^tool_failed at tool_execution_end: read_file gone .*does not exist/),
+    expect.stringMatching(/^tool_blocked at tool_execution_end: .*outside the workspace/),
+  ]);
+  expect(await findingsAfter(failing(400, "no such model"))).toEqual([
+    expect.stringMatching(/^run_failed at error: .*no such model/),
+  ]);
+});
+
+test("a repeat is a loop only while its result stays the same", async () => {
+  expect(await findingsAfter(read("a.txt"), read("a.txt"), read("a.txt"), "done")).toEqual([
+    expect.stringMatching(/^loop/),
+  ]);
+  const afterChange = (text) => (reply) => {
+    writeFileSync(join(product.folder, "a.txt"), text);
+    read("a.txt")(reply);
+  };
+  expect(await findingsAfter(afterChange("1"), afterChange("2"), afterChange("3"), "done")).toEqual([]);
+});
+
+test("requests come back exactly as the provider got them, all or one", async () => {
+  model.script(read("a.txt"), "done");
+  const { runId: id, events } = await prompt({ toolDescriptions: { read_file: "Reads." }, temperature: 0.2 });
+  const { requests } = await client.call("runRequests", { id });
+  expect(JSON.stringify(requests.map(({ body }) => body))).toBe(JSON.stringify(model.requests.slice(-2)));
+  const { requestId } = events.findLast((event) => event.type === "model_request");
+  expect((await client.call("runRequests", { id, query: { requestId } })).requests).toEqual([requests[1]]);
+});
+
+test("AGENTS.md joins the system prompt, unless it is a link out of the workspace", async () => {
+  const systemPromptIn = async (workspace) => {
+    const { sessionId } = await client.call("createSession", { body: { workspace } });
+    await prompt({ sessionId, systemPrompt: "Mine." });
+    return model.lastRequest.messages[0].content;
+  };
+  writeFileSync(join(product.scratch, "AGENTS.md"), "\uFEFFUse tabs.\r\nBe kind.\r\n");
+  symlinkSync(join(product.scratch, "AGENTS.md"), join(product.folder, "AGENTS.md"));
+  expect(await systemPromptIn(product.scratch)).toMatch(/^Mine\.\n\n.*\n\nUse tabs\.\nBe kind\.$/);
+  expect(await systemPromptIn(product.folder)).toBe("Mine.");
+});
+
+test("the OpenAPI document is valid and has every route", async () => {
+  const document = await client.call("openapi");
+  expect(await new Validator().validate(document)).toEqual({ valid: true });
+  const operations = Object.values(document.paths).flatMap(Object.values);
+  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(Object.keys(routes).sort());
+});

@@ -1,0 +1,120 @@
+import { createHash } from "node:crypto";
+import { open } from "node:fs/promises";
+import { parseJson, SentRequest } from "@coppice/protocol";
+import pLimit from "p-limit";
+import * as z from "zod";
+import { LineReader } from "./line-reader.ts";
+import { missingNewline, writing } from "./writing.ts";
+
+const Fragment = z.union([
+  z.object({ value: z.unknown().nonoptional() }),
+  z.object({ prefix: z.string().nullable(), items: z.array(z.string()) }),
+]);
+
+const RequestLine = SentRequest.extend({ runId: z.string(), body: z.array(z.tuple([z.string(), z.string()])) });
+
+const FRAGMENT_LINE = /^\{"hash":"([\w-]+)",.*\}$/s;
+
+function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("base64url").slice(0, 22);
+}
+
+/** Breaks a body into fragments, and collects the lines of those that the file does not have yet. */
+class Splitter {
+  readonly newLines = new Map<string, string>();
+
+  constructor(private readonly known: ReadonlySet<string>) {}
+
+  add(value: unknown): string {
+    return Array.isArray(value) ? this.#addList(value) : this.#addValue(value);
+  }
+
+  #addValue(value: unknown): string {
+    const json = JSON.stringify(value);
+    const hash = hashOf(json);
+    if (!this.known.has(hash)) this.newLines.set(hash, `{"hash":"${hash}","value":${json}}`);
+    return hash;
+  }
+
+  /** A list is the longest stored list that it begins with, and the rest. */
+  #addList(values: unknown[]): string {
+    let hash = hashOf("list");
+    let prefix: string | null = null;
+    let items: string[] = [];
+    for (const value of values) {
+      items.push(this.#addValue(value));
+      hash = hashOf(`list ${hash} ${items.at(-1)}`);
+      if (this.known.has(hash)) [prefix, items] = [hash, []];
+    }
+    if (!this.known.has(hash)) this.newLines.set(hash, JSON.stringify({ hash, prefix, items }));
+    return hash;
+  }
+}
+
+/** Throws if a fragment is missing. */
+function join(lines: ReadonlyMap<string, string>, hash: string): unknown {
+  const parts: string[][] = [];
+  for (let next: string | null = hash; next !== null; ) {
+    const fragment: z.infer<typeof Fragment> = Fragment.parse(parseJson(lines.get(next) ?? ""));
+    if ("value" in fragment) return fragment.value;
+    parts.push(fragment.items);
+    next = fragment.prefix;
+  }
+  return parts.reverse().flatMap((items) => items.map((item) => join(lines, item)));
+}
+
+/**
+ * A session's model requests. Each repeats the history, so a body is stored as fragments named by their hashes,
+ * and the file grows only by what is new.
+ */
+export class RequestFile {
+  #known?: Set<string>;
+  readonly #inOrder = pLimit(1);
+
+  constructor(private readonly path: string) {}
+
+  add(runId: string, request: SentRequest): Promise<void> {
+    return this.#inOrder(async () => {
+      this.#known ??= new Set((await this.#read()).fragments.keys());
+      const splitter = new Splitter(this.#known);
+      const fields = Object.entries(request.body).filter(([, value]) => value !== undefined);
+      const body = fields.map(([name, value]) => [name, splitter.add(value)]);
+      const lines = [...splitter.newLines.values(), JSON.stringify({ runId, ...request, body })];
+      await writing(this.path, async () => {
+        const file = await open(this.path, "a+", 0o600);
+        try {
+          await file.appendFile(`${await missingNewline(file)}${lines.join("\n")}\n`);
+        } finally {
+          await file.close();
+        }
+      });
+      for (const hash of splitter.newLines.keys()) this.#known.add(hash);
+    });
+  }
+
+  /** A request that damage has made incomplete is left out, since it would not be the one that was sent. */
+  async list(runId: string, requestId?: string): Promise<SentRequest[]> {
+    const { fragments, requests } = await this.#read();
+    return requests.flatMap((line) => {
+      const { data } = RequestLine.safeParse(parseJson(line));
+      if (data?.runId !== runId || (requestId && data.requestId !== requestId)) return [];
+      try {
+        const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(fragments, hash)]));
+        return SentRequest.parse({ ...data, body });
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  async #read(): Promise<{ fragments: Map<string, string>; requests: string[] }> {
+    const fragments = new Map<string, string>();
+    const requests: string[] = [];
+    await (await LineReader.open(this.path))?.forEach((line) => {
+      const hash = FRAGMENT_LINE.exec(line)?.[1];
+      if (hash) fragments.set(hash, line);
+      else requests.push(line);
+    });
+    return { fragments, requests };
+  }
+}

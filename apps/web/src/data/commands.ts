@@ -1,0 +1,46 @@
+import { useEffect, useEffectEvent } from "react";
+import { tinykeys } from "tinykeys";
+import { create } from "zustand";
+
+export interface Command {
+  id: string;
+  title: string;
+  /**
+   * As tinykeys writes it: `$mod+Shift+o` (`$mod` is Cmd or Ctrl), `Alt+KeyR`, `/`, or the sequence `g t`.
+   * Only a shortcut with `$mod` works while the user types in a field.
+   */
+  shortcut?: string;
+  /** A command that is not enabled is listed in the help sheet only. */
+  enabled?: boolean;
+  run(): void;
+}
+
+/** The commands of every mounted component, by id. */
+export const useCommands = create<Record<string, Command>>(() => ({}));
+
+function isMeantForSomethingElse(event: KeyboardEvent, shortcut: string): boolean {
+  // Safari ends a composition before the key that ends it, which then has the code 229.
+  if (event.isComposing || event.keyCode === 229 || event.repeat || event.defaultPrevented) return true;
+  if (document.querySelector("dialog:modal")) return true;
+  const takesKeys = "input, textarea, select, [contenteditable], [role=menu]";
+  return !shortcut.includes("$mod") && event.target instanceof Element && event.target.closest(takesKeys) !== null;
+}
+
+/** Offers a command to the palette and the keyboard for as long as the component is mounted. */
+export function useCommand({ id, title, shortcut, enabled = true, run }: Command): void {
+  const runLatest = useEffectEvent(run);
+
+  useEffect(() => {
+    useCommands.setState({ [id]: { id, title, shortcut, enabled, run: () => runLatest() } });
+    return () => useCommands.setState(({ [id]: _, ...others }) => others, true);
+  }, [id, title, shortcut, enabled]);
+
+  useEffect(() => {
+    if (!shortcut || !enabled) return;
+    const onPress = (event: KeyboardEvent): void => {
+      event.preventDefault();
+      runLatest();
+    };
+    return tinykeys(window, { [shortcut]: onPress }, { ignore: (event) => isMeantForSomethingElse(event, shortcut) });
+  }, [shortcut, enabled]);
+}

@@ -1,0 +1,99 @@
+import * as Radix from "@radix-ui/react-dropdown-menu";
+import { Check, type LucideIcon } from "lucide-react";
+import { type ReactElement, type ReactNode, useState } from "react";
+import styles from "./floating.module.css";
+import { FLOATING_GAPS, floatingContainer } from "./floating.ts";
+
+interface MenuProps {
+  /** A `Button` or an `IconButton`, whose name is also the menu's. */
+  trigger: ReactElement;
+  align?: "start" | "end";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "end", children }: MenuProps): ReactElement {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <Radix.Root modal={false} open={isOpen} onOpenChange={setIsOpen}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      {isOpen && (
+        <Radix.Portal container={floatingContainer()}>
+          <Radix.Content className={styles.menu} align={align} loop {...FLOATING_GAPS}>
+            {children}
+          </Radix.Content>
+        </Radix.Portal>
+      )}
+    </Radix.Root>
+  );
+}
+
+interface MenuItemProps {
+  icon?: LucideIcon;
+  isDangerous?: boolean;
+  disabled?: boolean;
+  onSelect(): void;
+  children: ReactNode;
+}
+
+export function MenuItem({ icon: Icon, isDangerous, children, ...rest }: MenuItemProps): ReactElement {
+  return (
+    <Radix.Item className={styles.item} data-dangerous={isDangerous} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </Radix.Item>
+  );
+}
+
+function Tick(): ReactElement {
+  return (
+    <Radix.ItemIndicator className={styles.check}>
+      <Check />
+    </Radix.ItemIndicator>
+  );
+}
+
+interface MenuChoicesProps<Value> {
+  value: Value;
+  choices: readonly { value: Value; label: string; icon?: LucideIcon }[];
+  onChange(value: Value): void;
+}
+
+/** Items of which exactly one is ticked. */
+export function MenuChoices<Value extends string>({ value, choices, onChange }: MenuChoicesProps<Value>): ReactElement {
+  return (
+    <Radix.RadioGroup value={value}>
+      {choices.map(({ value, label, icon: Icon }) => (
+        <Radix.RadioItem key={value} value={value} className={styles.item} onSelect={() => onChange(value)}>
+          {Icon && <Icon />}
+          {label}
+          <Tick />
+        </Radix.RadioItem>
+      ))}
+    </Radix.RadioGroup>
+  );
+}
+
+interface MenuCheckboxProps {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  children: ReactNode;
+}
+
+/** Leaves the menu open, so that several can be ticked. */
+export function MenuCheckbox({ checked, onChange, children }: MenuCheckboxProps): ReactElement {
+  return (
+    <Radix.CheckboxItem
+      className={styles.item}
+      checked={checked}
+      onCheckedChange={onChange}
+      onSelect={(event) => event.preventDefault()}
+    >
+      {children}
+      <Tick />
+    </Radix.CheckboxItem>
+  );
+}
+
+export function MenuSeparator(): ReactElement {
+  return <Radix.Separator className={styles.separator} />;
+}

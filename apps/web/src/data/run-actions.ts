@@ -2,7 +2,8 @@ import type { RetryRequest, RunRequest, RunStarted, RunSummary } from "@coppice/
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
 import { openSession, showLatest, useNavigation } from "./navigation.ts";
-import { useSessionStore } from "./session-context.ts";
+import { useSessionStore, useShownLeafId } from "./session-context.ts";
+import { moveEditsToSession, settingsToSend } from "./settings.ts";
 
 const query = { session: "none" } as const;
 
@@ -11,14 +12,20 @@ export function newRequestId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-/** Starts a run in the open session, or in a new one that it then opens. The caller shows a failure. */
+/** Starts a run with the settings on screen, in the open session or a new one that it opens. The caller shows a failure. */
 export function useStartRun(): UseMutationResult<RunStarted, Error, Omit<RunRequest, "sessionId">> {
   const { sessionId } = useSessionStore();
+  const leafId = useShownLeafId();
   return useMutation({
     meta: SHOWS_OWN_ERROR,
-    mutationFn: (body) => client.call("startRun", { query, body: { ...body, sessionId: sessionId ?? "new" } }),
+    async mutationFn(body) {
+      const settings = await settingsToSend(sessionId, leafId);
+      return client.call("startRun", { query, body: { ...settings, ...body, sessionId: sessionId ?? "new" } });
+    },
     onSuccess(started) {
-      if (!sessionId && !useNavigation.getState().sessionId) openSession(started.sessionId, { replace: true });
+      if (sessionId) return;
+      moveEditsToSession(started.sessionId);
+      if (!useNavigation.getState().sessionId) openSession(started.sessionId, { replace: true });
     },
   });
 }
@@ -27,10 +34,15 @@ export function useCancelRun(): UseMutationResult<RunSummary, Error, string> {
   return useMutation({ mutationFn: (id) => client.call("cancelRun", { id }) });
 }
 
+/** Like a new run, it uses the settings on screen. */
 export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest & { runId: string }> {
+  const { sessionId } = useSessionStore();
+  const leafId = useShownLeafId();
   return useMutation({
-    mutationFn: ({ runId: id, ...body }) =>
-      client.call("retryRun", { id, query, body: { requestId: newRequestId(), ...body } }),
+    async mutationFn({ runId: id, ...body }) {
+      const settings = await settingsToSend(sessionId, leafId);
+      return client.call("retryRun", { id, query, body: { requestId: newRequestId(), ...settings, ...body } });
+    },
     onSuccess: showLatest,
   });
 }

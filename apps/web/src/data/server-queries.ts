@@ -1,6 +1,7 @@
 import type { ResponseOf, ServerInfo, SessionSummary, ToolDefinition } from "@coppice/protocol";
 import {
   keepPreviousData,
+  queryOptions,
   type UseInfiniteQueryResult,
   type UseQueryResult,
   useInfiniteQuery,
@@ -12,11 +13,13 @@ export function useServerInfo(): ServerInfo | undefined {
   return useQuery({ queryKey: ["info"], queryFn: ({ signal }) => client.call("info", { signal }) }).data;
 }
 
+export const toolsQuery = queryOptions({
+  queryKey: ["tools"],
+  queryFn: async () => (await client.call("listTools", {})).tools,
+});
+
 export function useTools(): UseQueryResult<ToolDefinition[]> {
-  return useQuery({
-    queryKey: ["tools"],
-    queryFn: async ({ signal }) => (await client.call("listTools", { signal })).tools,
-  });
+  return useQuery(toolsQuery);
 }
 
 function sessionsOf({ pages }: { pages: ResponseOf<"listSessions">[] }): SessionSummary[] {

@@ -1,0 +1,100 @@
+import type { RunSettings, SettingsChange } from "@coppice/protocol";
+import { useEffect, useMemo } from "react";
+import { client, queryClient } from "./api.ts";
+import { usePathSettings } from "./path.ts";
+import { toolsQuery } from "./server-queries.ts";
+import { useSession, useSessionStore, useShownLeafId } from "./session-context.ts";
+import {
+  changeOf,
+  differingNames,
+  formOf,
+  problemsOf,
+  type SettingName,
+  SettingsEdits,
+  type SettingsForm,
+} from "./settings-form.ts";
+import { storeBySession } from "./stored.ts";
+
+const pending = storeBySession<SettingsEdits>("settings", SettingsEdits, {});
+
+export const DEFAULT_FORM = formOf({});
+
+function useInheritedSettings(): RunSettings | undefined {
+  const leafId = useShownLeafId();
+  // The path's own settings are not fetched while a run writes to it.
+  const ofRun = useSession(({ entries, runs }) => runs.current.get(entries.current.get(leafId ?? "")?.runId ?? ""));
+  const ofPath = usePathSettings();
+  return ofRun?.settings ?? ofPath;
+}
+
+export interface Settings {
+  /** What the shown path inherits, with the user's changes laid over it. */
+  form: SettingsForm;
+  problems: Partial<Record<SettingName, string>>;
+  /** Those that differ from the server's default. */
+  customised: SettingName[];
+  /** Those that differ from what the shown path ran with. */
+  unused: SettingName[];
+  edit(edits: SettingsEdits): void;
+  discardEdits(): void;
+}
+
+export function useSettings(): Settings {
+  const { sessionId } = useSessionStore();
+  const inherited = useInheritedSettings();
+  const edits = pending.use(sessionId);
+  return useMemo(() => {
+    const form = formOf(inherited ?? {}, edits);
+    return {
+      form,
+      problems: problemsOf(form),
+      customised: differingNames(form, DEFAULT_FORM),
+      unused: differingNames(form, formOf(inherited ?? {})),
+      edit: (more) => pending.update(sessionId, (before) => ({ ...before, ...more })),
+      discardEdits: () => pending.update(sessionId, () => ({})),
+    };
+  }, [sessionId, inherited, edits]);
+}
+
+/** Forgets a change once the path has taken it up, so that each branch shows its own settings again. */
+export function useSettleEdits(): void {
+  const { sessionId } = useSessionStore();
+  const inherited = useInheritedSettings();
+  useEffect(() => {
+    if (!inherited) return;
+    pending.update(sessionId, (edits) => {
+      const unused = differingNames(formOf(inherited, edits), formOf(inherited));
+      return Object.fromEntries(unused.map((name) => [name, edits[name]]));
+    });
+  }, [sessionId, inherited]);
+}
+
+export function moveEditsToSession(sessionId: string): void {
+  pending.update(sessionId, () => pending.get(undefined));
+  pending.update(undefined, () => ({}));
+}
+
+/** The settings on screen at an entry, in full. The server is asked what it inherits, as the page may not know yet. */
+export async function settingsToSend(
+  sessionId: string | undefined,
+  leafId: string | null | undefined,
+): Promise<SettingsChange> {
+  const edits = pending.get(sessionId);
+  const page =
+    sessionId && leafId !== null
+      ? await client.call("sessionPath", { id: sessionId, query: { to: leafId, limit: 1 } })
+      : undefined;
+  const form = formOf(page?.settings ?? {}, edits);
+  const problems = Object.values(problemsOf(form));
+  if (problems.length) throw new Error(`${problems.join(" ")} Change it in the settings.`);
+
+  // The path may name a tool that has since gone, which a request must not.
+  const known = new Set((await queryClient.ensureQueryData(toolsQuery)).map(({ name }) => name));
+  const { tools, toolDescriptions } = form;
+  return changeOf({
+    ...form,
+    tools: tools?.filter((name) => known.has(name)) ?? null,
+    toolDescriptions:
+      toolDescriptions && Object.fromEntries(Object.entries(toolDescriptions).filter(([name]) => known.has(name))),
+  });
+}

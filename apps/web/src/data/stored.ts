@@ -1,0 +1,50 @@
+import type * as z from "zod";
+import { create } from "zustand";
+
+/** A value for each session that this browser keeps across reloads and shares among its tabs. No id is the new session. */
+export interface Stored<Value> {
+  use(sessionId: string | undefined): Value;
+  useAll(): Readonly<Record<string, Value>>;
+  get(sessionId: string | undefined): Value;
+  update(sessionId: string | undefined, change: (value: Value) => Value): void;
+}
+
+const NEW = "new";
+
+export function storeBySession<Value>(name: string, schema: z.ZodType<Value>, empty: Value): Stored<Value> {
+  const prefix = `coppice.${name}.`;
+  const useValues = create<Record<string, Value>>(() => ({}));
+
+  function load(key: string): void {
+    if (!key.startsWith(prefix)) return;
+    const id = key.slice(prefix.length);
+    try {
+      useValues.setState({ [id]: schema.parse(JSON.parse(localStorage.getItem(key) ?? "")) });
+    } catch {
+      useValues.setState({ [id]: empty });
+    }
+  }
+
+  function save(id: string, value: Value): void {
+    useValues.setState({ [id]: value });
+    const text = JSON.stringify(value);
+    try {
+      if (text === JSON.stringify(empty)) localStorage.removeItem(prefix + id);
+      else localStorage.setItem(prefix + id, text);
+    } catch {
+      // The storage is full. The value lasts until a reload, and no older one comes back in its place.
+      localStorage.removeItem(prefix + id);
+    }
+  }
+
+  for (const key of Object.keys(localStorage)) load(key);
+  addEventListener("storage", ({ key }) => load(key ?? ""));
+
+  const get = (id = NEW): Value => useValues.getState()[id] ?? empty;
+  return {
+    use: (id = NEW) => useValues((values) => values[id] ?? empty),
+    useAll: () => useValues(),
+    get,
+    update: (id, change) => save(id ?? NEW, change(get(id))),
+  };
+}

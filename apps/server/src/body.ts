@@ -2,6 +2,9 @@ import { CoppiceError, isNestedTooDeep, MAX_BODY_BYTES, MAX_JSON_DEPTH, messageO
 import type { Request } from "express";
 import getRawBody from "raw-body";
 
+/** Validation reports on every bad value, and millions of reports would use up the server's memory. */
+const MOST_VALUES = 100_000;
+
 async function readBytes(request: Request): Promise<Buffer> {
   try {
     return await getRawBody(request, { length: request.headers["content-length"], limit: MAX_BODY_BYTES });
@@ -18,13 +21,21 @@ async function readBytes(request: Request): Promise<Buffer> {
   }
 }
 
+function parseBounded(text: string): unknown {
+  if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
+  let values = 0;
+  return JSON.parse(text, (_, value: unknown) => {
+    if (++values > MOST_VALUES) throw new Error(`it holds more than ${MOST_VALUES} values`);
+    return value;
+  });
+}
+
 /** A body is JSON whatever its Content-Type says, so that a bare `curl -d` works. None counts as `{}`. */
 export async function readJsonBody(request: Request): Promise<unknown> {
   const bytes = await readBytes(request);
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
-    return text.trim() ? JSON.parse(text) : {};
+    return text.trim() ? parseBounded(text) : {};
   } catch (error) {
     // The parser quotes the text around the fault, which may be a token.
     const reason = messageOf(error).replace(/, \.{0,3}".*/s, "");

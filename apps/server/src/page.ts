@@ -12,6 +12,8 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
+const NOT_BUILT = "The page is not built. Run `npm run build`, or under `pnpm dev` open the first URL that it printed.";
+
 /** The built page. Every path that is no file gives `index.html`, which finds its own way from the URL. */
 export function pageRouter(folder: string): Router {
   const router = Router();
@@ -19,14 +21,17 @@ export function pageRouter(folder: string): Router {
     response.set({ "Content-Security-Policy": CONTENT_POLICY, "Referrer-Policy": "same-origin" });
     next();
   });
-  router.use("/assets", express.static(`${folder}/assets`, { immutable: true, maxAge: "1y" }), () => {
-    throw new CoppiceError("not_found", "There is no such file. Reload the page.");
-  });
-  router.use(express.static(folder, { index: false }));
+  router.use(
+    "/assets",
+    express.static(`${folder}/assets`, { immutable: true, maxAge: "1y", acceptRanges: false }),
+    () => {
+      throw new CoppiceError("not_found", "There is no such file. Reload the page.");
+    },
+  );
+  router.use(express.static(folder, { index: false, acceptRanges: false }));
   router.get("/{*path}", (_request, response, next) => {
-    response.set("Cache-Control", "no-cache").sendFile("index.html", { root: folder }, (error) => {
-      if (error && !response.headersSent)
-        next(new CoppiceError("not_found", "The page is not built. Run `npm run build`."));
+    response.set("Cache-Control", "no-cache").sendFile("index.html", { root: folder, acceptRanges: false }, (error) => {
+      if (error && !response.headersSent) next(new CoppiceError("not_found", NOT_BUILT));
     });
   });
   router.use((request) => {

@@ -24,6 +24,7 @@ test.each([
   ['{"text":"hi","sessionId":"new","tools":["nope"]}', "calculator"],
   ['{"text":"hi","images":[{"mimeType":"text/html","data":"AA=="}]}', "images.0.mimeType"],
   [`{"text":${"[".repeat(100_000)}`, "64 deep"],
+  [JSON.stringify({ text: "hi", tools: Array(200_000).fill(1) }), "100000 values"],
   [Buffer.from('{"text":"caf\xe9"}', "latin1"), "UTF-8"],
 ])("bad body %# is refused, naming the fault, and stores nothing", async (body, named) => {
   expect(await raw(product, "/api/runs", { body })).toMatchObject({

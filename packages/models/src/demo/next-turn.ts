@@ -3,6 +3,7 @@ import { type AgentMessage, type ToolResultMessage, textOf, toolCallsOf } from "
 import { code, codeBlock, codeList } from "./markdown.ts";
 import type { Rule, Say, Script, Turn } from "./rule.ts";
 import { RULES } from "./rules.ts";
+import { TROUBLE_RULES } from "./trouble.ts";
 
 /** Longer than any command, and short enough that no pattern takes long. */
 const MAX_PROMPT_LENGTH = 1000;
@@ -18,7 +19,7 @@ function promptOf(message: AgentMessage | undefined): string {
 
 function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
   if (prompt.length > MAX_PROMPT_LENGTH) return undefined;
-  for (const rule of RULES) {
+  for (const rule of [...TROUBLE_RULES, ...RULES]) {
     const found = rule.patterns.map((pattern) => pattern.exec(prompt)).find(Boolean);
     if (found) return { rule, groups: found.groups ?? {} };
   }
@@ -34,7 +35,9 @@ function introduction(say: Say): string {
     "To connect a real model, set `MODEL_NAME` and `OPENAI_API_KEY`, or `OPENAI_BASE_URL` for a local server.",
     "要连接真正的模型，请设置 `MODEL_NAME` 和 `OPENAI_API_KEY`；本地服务则设置 `OPENAI_BASE_URL`。",
   );
-  return [apology, codeList(RULES.map(({ example }) => say(...example))), howToConnect].join("\n\n");
+  const trouble = say("Or have me go wrong, and find it in the timeline:", "也可以让我故意出错，再到时间线里找出来：");
+  const examples = (rules: Rule[]): string => codeList(rules.map(({ example }) => say(...example)));
+  return [apology, examples(RULES), trouble, examples(TROUBLE_RULES), howToConnect].join("\n\n");
 }
 
 /** The results of each turn that called tools. */
@@ -78,13 +81,15 @@ function restOf(answer: string, steps: readonly AgentMessage[], say: Say): strin
 }
 
 /** What to say next, from nothing but the user's last request and the steps taken since. */
-export function nextTurn({ messages, tools }: ModelRequest): Turn & Pick<Rule, "slowness"> {
+export function nextTurn({ messages, tools, systemPrompt = "" }: ModelRequest): Turn & Pick<Rule, "slowness"> {
   const start = messages.findLastIndex((message) => message.role === "user" && !GO_ON.test(promptOf(message)));
   const prompt = promptOf(messages[start]);
   const steps = messages.slice(start + 1);
   const say = languageOf(prompt);
   const found = match(prompt);
-  const turn = found ? replay(found.rule.play(found.groups, say), steps, say) : { text: introduction(say) };
+  const turn = found
+    ? replay(found.rule.play(found.groups, say, systemPrompt), steps, say)
+    : { text: introduction(say) };
   const slowness = found?.rule.slowness;
   if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness };
 

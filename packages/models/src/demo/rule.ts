@@ -28,7 +28,7 @@ export interface Rule {
   example: [english: string, chinese: string];
   /** How many times slower than usual it streams. */
   slowness?: number;
-  play(groups: Partial<Record<string, string>>, say: Say): Script;
+  play(groups: Partial<Record<string, string>>, say: Say, systemPrompt: string): Script;
 }
 
 export function* use(name: string, args: Call["args"]): Generator<Turn, string, string[]> {

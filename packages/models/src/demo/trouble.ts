@@ -1,0 +1,118 @@
+import { code, codeBlock } from "./markdown.ts";
+import { type Call, type Rule, type Say, type Script, use } from "./rule.ts";
+
+const REPEATS = 3;
+const ASKS_FOR_CALCULATOR = /calculator|计算器/i;
+
+/** The fault only reads, since the workspace may be the user's own folder. */
+function* readBadly(text: string, args: Call["args"], lesson: string): Script {
+  const [result = ""] = yield { text, calls: [{ name: "read_file", args }], expectsFailure: true };
+  return `${lesson}\n\n${codeBlock(result)}`;
+}
+
+function wrongArguments(say: Say): Script {
+  return readBadly(
+    say("I will name an argument wrongly.", "我会写错一个参数名。"),
+    { file: "README.md" },
+    say(
+      "**Wrong arguments.** I wrote `file` for `path`, and was told:",
+      "**参数错误。** 我把 `path` 写成了 `file`，得到：",
+    ),
+  );
+}
+
+function failedTool(say: Say): Script {
+  return readBadly(
+    say("I will read a file that is not there.", "我会读一个不存在的文件。"),
+    { path: "no-such-file.txt" },
+    say(
+      "**A failed tool.** I asked for a missing file, and was told:",
+      "**工具失败。** 我读了一个不存在的文件，得到：",
+    ),
+  );
+}
+
+function blockedTool(say: Say): Script {
+  return readBadly(
+    say("I will reach outside the workspace.", "我会去读工作区之外的文件。"),
+    { path: "../outside.txt" },
+    say("**A blocked tool.** I tried to leave the workspace, and was told:", "**工具被拦截。** 我想越出工作区，得到："),
+  );
+}
+
+function* loop(say: Say): Script {
+  const args = { pattern: "free_shipping" };
+  const first = yield* use("search_files", args);
+  for (let count = 1; count < REPEATS; count++) {
+    const [again = ""] = yield { text: say("Once more.", "再试一次。"), calls: [{ name: "search_files", args }] };
+    if (again !== first)
+      return `${say("The result changed, so I stop:", "结果变了，到此为止：")}\n\n${codeBlock(again)}`;
+  }
+  return say(
+    `**A loop.** I made the same search ${REPEATS} times and got the same result. I give up.`,
+    `**循环。** 同样的搜索我做了 ${REPEATS} 次，结果都一样。我放弃了。`,
+  );
+}
+
+function* guess(say: Say, systemPrompt: string): Script {
+  const expression = "1234 * 5678";
+  if (ASKS_FOR_CALCULATOR.test(systemPrompt)) {
+    const value = yield* use("calculator", { expression });
+    const reason = say(
+      "The system prompt names the calculator, so I used it.",
+      "系统提示词提到了计算器，所以我用了它。",
+    );
+    return `${code(expression)} = **${value.trim()}**. ${reason}`;
+  }
+  return say(
+    `${code(expression)} is about 7,000,000. That is a guess: I called no tool. Add "Always use the calculator" to the system prompt and regenerate, and I will.`,
+    `${code(expression)} 大约是 700 万。这是猜的，我没有调用工具。在系统提示词里加上“总是使用计算器”再重新生成，我就会调用。`,
+  );
+}
+
+function* everyFault(say: Say): Script {
+  const lessons: string[] = [];
+  for (const fault of [wrongArguments, failedTool, blockedTool, loop]) lessons.push(yield* fault(say));
+  const next = say(
+    "Each of these stands on top of the **timeline**. Click one to see its step, then **Request** to see what I was sent.",
+    "这些问题都列在**时间线**顶部。点击一条可以看到那一步，再点 **Request** 可以看到我收到的请求。",
+  );
+  return [...lessons, next].join("\n\n");
+}
+
+/** Each kind of trouble that the timeline finds, made on purpose. */
+export const TROUBLE_RULES: Rule[] = [
+  {
+    patterns: [
+      /^(?:show(?: me)? |make )?(?:some )?trouble!?$/i,
+      /^(?:演示|展示|制造)(?:一下)?(?:各种)?(?:故障|问题|麻烦)$/,
+    ],
+    example: ["show me trouble", "演示各种故障"],
+    play: (_, say) => everyFault(say),
+  },
+  {
+    patterns: [/^(?:show(?: me)? |use )?(?:wrong|bad) arguments$/i, /^(?:演示)?(?:参数错误|错误的?参数)$/],
+    example: ["show me wrong arguments", "演示参数错误"],
+    play: (_, say) => wrongArguments(say),
+  },
+  {
+    patterns: [/^(?:show(?: me)? )?(?:a )?fail(?:ed|ing) tool$/i, /^(?:演示)?工具失败$/],
+    example: ["show me a failed tool", "演示工具失败"],
+    play: (_, say) => failedTool(say),
+  },
+  {
+    patterns: [/^(?:show(?: me)? )?(?:a )?blocked tool$/i, /^(?:演示)?工具被?(?:拦截|阻止)$/],
+    example: ["show me a blocked tool", "演示工具被拦截"],
+    play: (_, say) => blockedTool(say),
+  },
+  {
+    patterns: [/^(?:show(?: me)? |get stuck in )?(?:a )?loop$/i, /^(?:演示)?死?循环$/],
+    example: ["show me a loop", "演示循环"],
+    play: (_, say) => loop(say),
+  },
+  {
+    patterns: [/^(?:show(?: me)? )?no tool call$/i, /^answer without (?:a tool|tools)$/i, /^(?:演示)?不调用工具$/],
+    example: ["show me no tool call", "演示不调用工具"],
+    play: (_, say, systemPrompt) => guess(say, systemPrompt),
+  },
+];

@@ -84,6 +84,15 @@ test("a byte-order mark, Windows line ends and blank lines change nothing", asyn
   expect([saved.entries, saved.warnings]).toEqual([(await open(text)).entries, []]);
 });
 
+test("the runs of a log that was copied under another name belong to the copy", async () => {
+  const { open } = await scratchStore();
+  const state = await open(
+    linesOf([header("s"), run("s.r", null), entry("a", null, "s.r"), runEnd("s.r", "a")]),
+    "copy",
+  );
+  expect(state.runs.get("copy.r")).toMatchObject({ entries: [{ runId: "copy.r" }], end: { status: "completed" } });
+});
+
 test("a newer version is refused by its number", async () => {
   const { open } = await scratchStore();
   await expect(open(linesOf([{ type: "session", version: 7 }]))).rejects.toMatchObject({
@@ -95,7 +104,7 @@ test("a newer version is refused by its number", async () => {
 test("an id cannot name a file outside the store", async () => {
   const { store, pathOf, root } = await scratchStore();
   writeFileSync(pathOf(), linesOf([header()]));
-  for (const id of [`../${root.split("/").at(-1)}/s`, "..", ".", "", "s.jsonl", "s\0"]) {
+  for (const id of [`../${root.split("/").at(-1)}/s`, "..", ".", "", "s.jsonl", "s\0", "树".repeat(100)]) {
     await expect(store.read(id)).rejects.toMatchObject({ code: "not_found" });
     await expect(store.delete(id)).rejects.toMatchObject({ code: "not_found" });
   }

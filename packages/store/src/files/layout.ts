@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { CoppiceError } from "@coppice/protocol";
 
-/** No separator, no leading dot, and no ending that would make one session's folder another's log. */
-const SAFE_NAME = /^(?!.*\.jsonl$)[\p{L}\p{N}_-][\p{L}\p{N}_. ()-]{0,100}$/u;
+/** Short enough for a file name, with no separator, no leading dot, and no ending that would make one session's folder another's log. */
+const SAFE_NAME = /^(?!.*\.jsonl$)[\p{L}\p{N}_-][\p{L}\p{N}_. ()-]{0,59}$/u;
 const LOG_ENDING = ".jsonl";
 
 export function noSuchSession(sessionId: string): CoppiceError {

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CoppiceError, parseJson } from "@coppice/protocol";
+import { CoppiceError, makeRunId, parseJson } from "@coppice/protocol";
 import * as z from "zod";
 import { FORMAT_VERSION, LogRecord, SessionHeader } from "../records.ts";
 import { SessionState } from "../session-state.ts";
@@ -21,6 +21,13 @@ function refuseNewerVersion(id: string, value: unknown): void {
   );
 }
 
+/** A run's id names its session. In a log that was copied under another name, it must not lead to the original. */
+function withRunsOf(sessionId: string, record: LogRecord): LogRecord {
+  const own = (runId: string): string => makeRunId(sessionId, runId.slice(runId.lastIndexOf(".") + 1));
+  if (record.type === "run") return { ...record, id: own(record.id), requestId: undefined };
+  return "runId" in record && record.runId ? { ...record, runId: own(record.runId) } : record;
+}
+
 /** A damaged line, the header included, costs that line alone. The file's name, not its header, is the session's id. */
 export async function readLog(path: string, id: string): Promise<SessionState> {
   const reader = await LineReader.open(path);
@@ -28,6 +35,7 @@ export async function readLog(path: string, id: string): Promise<SessionState> {
   let state: SessionState | undefined;
   let hasValidLine = false;
   let lineNumber = 0;
+  let isCopy = false;
   await reader.forEach((line) => {
     lineNumber++;
     if (!line.trim()) return;
@@ -37,11 +45,12 @@ export async function readLog(path: string, id: string): Promise<SessionState> {
       const header = SessionHeader.safeParse(value).data;
       state = new SessionState({ type: "session", version: FORMAT_VERSION, createdAt: "", ...header, id });
       hasValidLine = !!header;
+      isCopy = !!header && header.id !== id;
       if (header) return;
       state.warn("The header is damaged. If the session had a folder of its own, it now has a managed workspace.");
     }
     const record = LogRecord.safeParse(value).data;
-    if (record) state.apply(record);
+    if (record) state.apply(isCopy ? withRunsOf(id, record) : record);
     else state.warn(`Line ${lineNumber} of the session's file is damaged, and was skipped.`);
     hasValidLine ||= !!record;
   });

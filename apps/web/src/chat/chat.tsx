@@ -1,17 +1,55 @@
-import type { ReactElement } from "react";
+import { lazy, type ReactElement, Suspense } from "react";
+import { hasStatus } from "../data/api.ts";
+import { useComparison, useViewedId } from "../data/navigation.ts";
+import { useIsRunning, useSession } from "../data/session-context.ts";
+import { useOverview, useTree } from "../data/session-queries.ts";
+import { Placeholder } from "../ui/pane.tsx";
 import styles from "./chat.module.css";
 import { Composer } from "./composer.tsx";
+import { MissingNode, MissingSession } from "./missing.tsx";
+import { AttachBar, ViewingBar } from "./place-bar.tsx";
 import { SessionNotices } from "./session-notices.tsx";
 import { Transcript } from "./transcript.tsx";
+
+const Compare = lazy(async () => ({ default: (await import("../compare/compare.tsx")).Compare }));
+
+function Conversation(): ReactElement {
+  const viewedId = useViewedId();
+  const isElsewhere = useSession((state) => state.leafId !== viewedId);
+  const isRunning = useIsRunning();
+  const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
+  return (
+    <>
+      <Transcript />
+      <div className={styles.foot}>
+        <SessionNotices />
+        {isViewing ? <ViewingBar viewedId={viewedId} /> : <AttachBar />}
+        {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
+        {(!isViewing || isRunning) && <Composer />}
+      </div>
+    </>
+  );
+}
+
+function Content(): ReactElement {
+  const viewedId = useViewedId();
+  const { firstId, secondId } = useComparison() ?? {};
+  const { tree, isLoading, error } = useTree();
+  const overview = useOverview();
+  const isUnknown = (id: string | undefined): boolean => id !== undefined && !tree.current.nodes.has(id);
+  const lacksNode = [viewedId, firstId, secondId].some(isUnknown);
+
+  if (hasStatus(overview.error, 404)) return <MissingSession />;
+  if (lacksNode && !isLoading && !error) return <MissingNode />;
+  if (!firstId || !secondId) return <Conversation />;
+  const waiting = <Placeholder error={error}>Loading…</Placeholder>;
+  return <Suspense fallback={waiting}>{lacksNode ? waiting : <Compare firstId={firstId} secondId={secondId} />}</Suspense>;
+}
 
 export function Chat(): ReactElement {
   return (
     <section className={styles.chat} aria-label="Chat">
-      <Transcript />
-      <div className={styles.foot}>
-        <SessionNotices />
-        <Composer />
-      </div>
+      <Content />
     </section>
   );
 }

@@ -11,8 +11,20 @@ export interface Selection {
   seq?: number;
 }
 
+/** Two nodes whose branches are read side by side. The second is missing while the user picks it. */
+export interface Comparison {
+  firstId: string;
+  secondId?: string;
+}
+
+/** What a session shows in place of its leaf: `?node=<id>`, or `?compare=<id>&with=<id>`. Neither moves the leaf. */
+interface View {
+  viewedId?: string;
+  comparison?: Comparison;
+}
+
 /** `/s/<id>` is a session, `/new` is none yet, and `/` leads to the latest. */
-interface Place {
+interface Place extends View {
   sessionId: string | undefined;
   wantsLatest: boolean;
 }
@@ -25,25 +37,76 @@ interface Navigation extends Place {
   pane: PaneName;
 }
 
-function arrive(): Navigation {
-  const { pathname } = location;
+function readPlace(): Place {
+  const { pathname, search } = location;
   const sessionId = pathname.match(/^\/s\/([^/]+)/)?.[1];
-  return { sessionId, wantsLatest: pathname === "/", selection: undefined, latestRequest: {}, pane: "chat" };
+  const query = new URLSearchParams(sessionId && search);
+  const firstId = query.get("compare");
+  return {
+    sessionId,
+    wantsLatest: pathname === "/",
+    viewedId: query.get("node") || undefined,
+    comparison: firstId ? { firstId, secondId: query.get("with") || undefined } : undefined,
+  };
+}
+
+function arrive(): Navigation {
+  return { ...readPlace(), selection: undefined, latestRequest: {}, pane: "chat" };
 }
 
 export const useNavigation = create<Navigation>(arrive);
 
 addEventListener("popstate", () => useNavigation.setState(arrive()));
 
-export function urlOfSession(sessionId: string | undefined): string {
-  return sessionId ? `/s/${sessionId}` : "/new";
+export function urlOfSession(sessionId: string | undefined, { viewedId, comparison }: View = {}): string {
+  if (!sessionId) return "/new";
+  const query = new URLSearchParams({
+    ...(viewedId && { node: viewedId }),
+    ...(comparison && { compare: comparison.firstId }),
+    ...(comparison?.secondId && { with: comparison.secondId }),
+  }).toString();
+  return `/s/${sessionId}${query && `?${query}`}`;
+}
+
+function visit(url: string, replace: boolean): void {
+  history[replace || url === location.pathname + location.search ? "replaceState" : "pushState"](null, "", url);
 }
 
 /** With no id, opens the page for a new session, which the first message makes. */
 export function openSession(sessionId: string | undefined, { replace = false } = {}): void {
-  const url = urlOfSession(sessionId);
-  history[replace || url === location.pathname ? "replaceState" : "pushState"](null, "", url);
+  visit(urlOfSession(sessionId), replace);
   useNavigation.setState(arrive());
+}
+
+function openView(view: View): void {
+  const { sessionId, comparison } = useNavigation.getState();
+  const wasPicking = comparison !== undefined && !comparison.secondId;
+  visit(urlOfSession(sessionId, view), wasPicking);
+  useNavigation.setState(readPlace());
+}
+
+/** Shows the path to a node read-only. */
+export function viewNode(viewedId: string): void {
+  openView({ viewedId });
+}
+
+export function compareNodes(firstId: string, secondId?: string): void {
+  openView({ comparison: { firstId, secondId } });
+  showPane(secondId ? "chat" : "tree");
+}
+
+/** Shows the leaf again, after a viewed node or a comparison. */
+export function closeView(): void {
+  const { viewedId, comparison } = useNavigation.getState();
+  if (viewedId || comparison) openView({});
+}
+
+export function useViewedId(): string | undefined {
+  return useNavigation((navigation) => navigation.viewedId);
+}
+
+export function useComparison(): Comparison | undefined {
+  return useNavigation((navigation) => navigation.comparison);
 }
 
 export function select(selection: Selection | undefined): void {
@@ -51,6 +114,7 @@ export function select(selection: Selection | undefined): void {
 }
 
 export function showLatest(): void {
+  closeView();
   useNavigation.setState({ selection: undefined, latestRequest: {} });
 }
 

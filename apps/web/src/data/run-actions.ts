@@ -1,7 +1,7 @@
 import type { RetryRequest, RunRequest, RunStarted, RunSummary } from "@coppice/protocol";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
-import { openSession, showLatest, useNavigation } from "./navigation.ts";
+import { closeView, openSession, showLatest, useNavigation } from "./navigation.ts";
 import { useSessionStore, useShownLeafId } from "./session-context.ts";
 import { moveEditsToSession, settingsToSend } from "./settings.ts";
 
@@ -56,5 +56,6 @@ export function useMoveLeaf(): UseMutationResult<void, Error, string | null> {
       const setLeaf = store.expectLeaf();
       setLeaf((await client.call("branch", { query, body: { sessionId: store.sessionId, leafId } })).leafId);
     },
+    onSuccess: closeView,
   });
 }

@@ -1,6 +1,7 @@
 import { createContext, use } from "react";
 import { useStore } from "zustand";
 import type { LiveRun } from "./live-run.ts";
+import { useViewedId } from "./navigation.ts";
 import { type SessionState, SessionStore } from "./session-store.ts";
 
 export const SessionContext = createContext(new SessionStore(undefined));
@@ -29,7 +30,12 @@ export function useLiveTipId(): string | null | undefined {
   return useSession(({ live: [run], runs }) => run && (run.tipId ?? runs.current.get(run.runId)?.parentId));
 }
 
-/** The entry whose path the panes show. */
+/** The entry whose path the panes show: the leaf, unless the user is viewing another node. */
 export function useShownLeafId(): string | null | undefined {
-  return useSession((state) => state.leafId);
+  const viewedId = useViewedId();
+  return useSession((state) => viewedId ?? state.leafId);
+}
+
+export function useIsRunning(): boolean {
+  return useSession((state) => state.live.length > 0);
 }

@@ -1,53 +1,126 @@
-import type { TreeNode } from "@coppice/protocol";
-import type { ReactElement } from "react";
-import { Lanes } from "./lanes.tsx";
+import { ChevronDown, ChevronRight, Ellipsis } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useState } from "react";
+import { Menu } from "../ui/menu.tsx";
+import { Lanes, ROW_HEIGHT } from "./lanes.tsx";
+import { NodeMenuItems } from "./node-menu.tsx";
+import type { RowText } from "./node-text.ts";
+import { isOnPath, type PathSpans } from "./path-spans.ts";
 import styles from "./tree-item.module.css";
 import type { TreeRow } from "./tree-rows.ts";
 
-const KIND_NAMES: Record<TreeNode["kind"], string> = {
-  user: "You",
-  answer: "Answer",
-  toolCalls: "Call",
-  toolResult: "Result",
-  compaction: "Compaction",
-  branch_summary: "Summary",
-  plan: "Plan",
-  verdict: "Verdict",
-};
-
-const TROUBLE_NAMES = { error: "failed", aborted: "stopped", length: "cut off", blocked: "blocked" };
-
-interface TreeItemProps {
-  row: TreeRow;
+/** What a row is to the other panes. */
+export interface RowState {
   isLeaf: boolean;
-  isOnPath: boolean;
+  /** The chat shows the path to it. */
+  isShown: boolean;
   isSelected: boolean;
-  onPick(): void;
+  /** Its letter in a comparison. */
+  side?: string;
 }
 
-export function TreeItem({ row, isLeaf, isOnPath, isSelected, onPick }: TreeItemProps): ReactElement {
-  const { kind, preview, trouble } = row.node;
-  const { ending } = row;
-  const mark = ending === "cancelled" ? "stopped" : (ending ?? (trouble && TROUBLE_NAMES[trouble]));
+interface TreeItemProps extends RowState {
+  row: TreeRow;
+  text: RowText;
+  path: PathSpans;
+  setSize: number;
+  /** It is the tree's stop for the Tab key. */
+  isActive: boolean;
+  onFocus(): void;
+  onKeyDown(event: KeyboardEvent): void;
+  onPick(): void;
+  onToggle(): void;
+  onLabel(): void;
+}
+
+export function TreeItem(props: TreeItemProps): ReactElement {
+  const { row, text, path, isLeaf, isShown, side, isActive } = props;
+  const [isMenuOpen, setIsMenuOpen] = useState(false);
+  const Chevron = row.isOpen ? ChevronDown : ChevronRight;
+  const place = isLeaf ? "now" : isShown && "viewing";
+  const tabIndex = isActive ? 0 : -1;
+
+  function onClick({ target, currentTarget }: MouseEvent): void {
+    // React also passes up the clicks of the menu, which is drawn elsewhere.
+    if (target instanceof Element && currentTarget.contains(target) && !target.closest("button")) props.onPick();
+  }
+
+  function onContextMenu(event: MouseEvent): void {
+    event.preventDefault();
+    setIsMenuOpen(true);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "F10" && event.shiftKey) {
+      event.preventDefault();
+      setIsMenuOpen(true);
+    } else if (!event.defaultPrevented && !isMenuOpen) {
+      const pressesButton = event.target !== event.currentTarget && (event.key === "Enter" || event.key === " ");
+      if (!pressesButton) props.onKeyDown(event);
+    }
+  }
+
   return (
-    <button
-      type="button"
+    <div
       role="treeitem"
       className={styles.item}
-      aria-level={row.lane + 1}
-      aria-selected={isLeaf}
-      title={preview}
-      data-kind={kind}
-      data-on-path={isOnPath}
-      data-selected={isSelected}
-      data-mark={mark}
-      onClick={onPick}
+      style={{ top: row.index * ROW_HEIGHT, height: ROW_HEIGHT }}
+      tabIndex={tabIndex}
+      aria-label={[text.kind, text.preview, ...text.labels, ...text.marks.map((mark) => mark.text), side, place]
+        .filter(Boolean)
+        .join(" ")}
+      aria-level={row.level}
+      aria-posinset={row.position}
+      aria-setsize={props.setSize}
+      aria-expanded={row.isOpen}
+      aria-selected={isShown}
+      aria-current={isLeaf || undefined}
+      data-kind={row.steps ? "steps" : row.node.kind}
+      data-on-path={isOnPath(row, path)}
+      data-selected={props.isSelected}
+      data-tone={text.marks.at(-1)?.tone}
+      onClick={onClick}
+      onContextMenu={onContextMenu}
+      onFocus={props.onFocus}
+      onKeyDown={onKeyDown}
     >
-      <Lanes row={row} />
-      <span className={styles.kind}>{KIND_NAMES[kind]}</span>
-      <span className={`${styles.preview} truncate`}>{preview}</span>
-      {mark && <span className={styles.mark}>{mark}</span>}
-      {isLeaf && <span className={styles.now}>now</span>}
-    </button>
+      <Lanes row={row} path={path} isLeaf={isLeaf} />
+      <span className={styles.kind}>
+        {text.kind}
+        {row.steps && <Chevron />}
+      </span>
+      {text.labels.length > 0 && <span className={`${styles.label} truncate`}>{text.labels.join(", ")}</span>}
+      <span className={`${styles.preview} truncate`} title={text.preview}>
+        {text.preview}
+      </span>
+      {text.marks.map((mark) => (
+        <span key={mark.text} className={styles.mark} data-tone={mark.tone}>
+          {mark.text}
+        </span>
+      ))}
+      {row.isOpen !== undefined && !row.steps && (
+        <button
+          type="button"
+          className={styles.fork}
+          tabIndex={-1}
+          aria-label={`${row.isOpen ? "Hide" : "Show"} the other branches`}
+          onClick={props.onToggle}
+        >
+          {text.ways} ways
+          <Chevron />
+        </button>
+      )}
+      {side && <span className={styles.side}>{side}</span>}
+      {place && <span className={styles.place}>{place}</span>}
+      <Menu
+        state={[isMenuOpen, setIsMenuOpen]}
+        trigger={
+          <button type="button" className={styles.more} tabIndex={tabIndex} aria-label="Node actions">
+            <Ellipsis />
+          </button>
+        }
+      >
+        <NodeMenuItems node={row.node} onLabel={props.onLabel} />
+      </Menu>
+    </div>
   );
 }

@@ -1,57 +1,146 @@
-import { pathTo } from "@coppice/protocol";
-import { type ReactElement, useDeferredValue, useMemo } from "react";
-import { select, useSelection } from "../data/navigation.ts";
-import { useMoveLeaf } from "../data/run-actions.ts";
-import { useSession } from "../data/session-context.ts";
+import type { TreeNode } from "@coppice/protocol";
+import { lazy, type ReactElement, Suspense, useDeferredValue, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { useCommand } from "../data/commands.ts";
+import { closeView, compareNodes, showPane, useComparison, useSelection } from "../data/navigation.ts";
+import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
+import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
-import { VirtualList } from "../ui/virtual-list.tsx";
-import { ROW_HEIGHT } from "./lanes.tsx";
-import { TreeItem } from "./tree-item.tsx";
-import { treeRowsOf } from "./tree-rows.ts";
+import { FilterBar } from "./filter-bar.tsx";
+import { filterRows, isFiltering, NO_FILTER } from "./filter-rows.ts";
+import { useLabels } from "./labels.ts";
+import { useNodeActions } from "./node-actions.ts";
+import { textOfRow } from "./node-text.ts";
+import { spansTo } from "./path-spans.ts";
+import type { RowState } from "./tree-item.tsx";
+import { TreeList, type TreeListHandle } from "./tree-list.tsx";
+import styles from "./tree-pane.module.css";
+import { rowOf, standsFor, type TreeRow } from "./tree-rows.ts";
+import { useLayout } from "./use-layout.ts";
+import { useReveal } from "./use-reveal.ts";
+
+const LabelDialog = lazy(async () => ({ default: (await import("./label-dialog.tsx")).LabelDialog }));
 
 export function TreePane(): ReactElement {
   const { tree: latestTree, isLoading, error } = useTree();
-  // The layout walks the whole tree, so it gives way to the chat.
+  // A fork or a filter walks the whole tree, so the tree gives way to the chat and to typing.
   const tree = useDeferredValue(latestTree);
-  const leafId = useDeferredValue(useSession((state) => state.leafId ?? null));
-  const rows = useMemo(() => treeRowsOf(tree.current), [tree]);
-  const path = useMemo(() => new Set(pathTo(tree.current.nodes, leafId)), [tree, leafId]);
-  const branches = useMemo(() => rows.filter((row) => !row.hasChildren).length, [rows]);
+  const leafId = useDeferredValue(useSession((state) => state.leafId));
+  const shownId = useDeferredValue(useShownLeafId());
+  const [typedFilter, setFilter] = useState(NO_FILTER);
+  const filter = useDeferredValue(typedFilter);
+  const [labelled, setLabelled] = useState<TreeNode>();
+  const list = useRef<TreeListHandle>(null);
+  const filterInput = useRef<HTMLInputElement>(null);
+  const labels = useLabels();
   const selection = useSelection();
-  const moveLeaf = useMoveLeaf();
-  const shown = selection?.entryId ? { cause: selection, id: selection.entryId } : { cause: leafId, id: leafId };
+  const comparison = useComparison();
+  const isRunning = useIsRunning();
+  const { goTo } = useNodeActions();
 
+  const { layout: graph, toggle, uncover } = useLayout(tree);
+  const matches = useMemo(
+    () => (isFiltering(filter) ? filterRows(tree.current, labels, filter) : undefined),
+    [tree, labels, filter],
+  );
+  const layout = matches ?? graph;
+  const path = useMemo(() => spansTo(rowOf(layout.rows, shownId)), [layout, shownId]);
+  const pickingForId = comparison?.secondId ? undefined : comparison?.firstId;
+  const shown = shownId ? tree.current.nodes.get(shownId) : undefined;
+
+  useReveal(shownId, filter, (id, isPointedAt) => {
+    // A run's newest step stays folded.
+    if (!matches && (isPointedAt || !isRunning || id !== leafId) && uncover(id)) return false;
+    const row = rowOf(layout.rows, id);
+    if (row) list.current?.reveal(row);
+    return Boolean(row ?? matches);
+  });
+
+  function focusOn(target: { focus(): void } | null): void {
+    flushSync(() => showPane("tree"));
+    target?.focus();
+  }
+  const enabled = graph.rows.length > 0;
+  useCommand({ id: "tree.focus", title: "Move about in the session tree", enabled, run: () => focusOn(list.current) });
+  useCommand({ id: "tree.filter", title: "Filter the session tree", enabled, run: () => focusOn(filterInput.current) });
+  useCommand({ id: "tree.label", title: "Label this node", enabled: Boolean(shown), run: () => setLabelled(shown) });
+  useCommand({
+    id: "tree.compare",
+    title: "Compare this branch with another",
+    enabled: Boolean(shown),
+    run() {
+      if (shown) compareNodes(shown.id);
+      focusOn(list.current);
+    },
+  });
+
+  function stateOf(row: TreeRow): RowState {
+    return {
+      isLeaf: standsFor(row, leafId),
+      isShown: standsFor(row, shownId),
+      isSelected: standsFor(row, selection?.entryId),
+      side: standsFor(row, comparison?.firstId) ? "A" : standsFor(row, comparison?.secondId) ? "B" : undefined,
+    };
+  }
+
+  function pick(row: TreeRow): void {
+    if (row.steps) toggle(row);
+    else if (!pickingForId) goTo(row.node);
+    else if (row.node.id !== pickingForId) compareNodes(pickingForId, row.node.id);
+  }
+
+  function endLabelling(): void {
+    setLabelled(undefined);
+    list.current?.focus();
+  }
+
+  const filterBar = (
+    <FilterBar ref={filterInput} filter={typedFilter} onChange={setFilter} onLeave={() => list.current?.focus()} />
+  );
   return (
-    <Pane title="Session tree" aside={branches > 1 && formatCount(branches, "branch", "branches")}>
-      {rows.length ? (
-        <VirtualList
-          role="tree"
-          label="Session tree"
-          rows={rows}
-          padding={4}
-          rowHeight={ROW_HEIGHT}
-          reveal={{ cause: shown.cause, matches: (row) => row.key === shown.id }}
-        >
-          {(row) => (
-            <TreeItem
-              row={row}
-              isLeaf={row.key === leafId}
-              isOnPath={path.has(row.node)}
-              isSelected={row.key === selection?.entryId}
-              onPick={() => {
-                select({ from: "tree", entryId: row.key, runId: row.node.runId });
-                moveLeaf.mutate(row.key);
-              }}
-            />
-          )}
-        </VirtualList>
+    <Pane title="Session tree" aside={enabled && filterBar}>
+      {pickingForId && <Strip text="Pick a node to compare with A" action="Cancel" onAction={closeView} />}
+      {matches && (
+        <Strip
+          text={formatCount(matches.rows.length, "match", "matches")}
+          action="Clear filter"
+          onAction={() => setFilter(NO_FILTER)}
+        />
+      )}
+      {layout.rows.length ? (
+        <TreeList
+          ref={list}
+          layout={layout}
+          path={path}
+          textOf={(row) => textOfRow(row, tree.current, labels)}
+          stateOf={stateOf}
+          onPick={pick}
+          onToggle={toggle}
+          onLabel={(row) => setLabelled(row.node)}
+        />
       ) : (
         <Placeholder error={error}>
-          {isLoading ? "Loading…" : "Each message and tool step becomes a node that you can go back to."}
+          {matches
+            ? "The filter looks at labels, tool names and the start of each message."
+            : isLoading
+              ? "Loading…"
+              : "Each message and tool step becomes a node that you can go back to."}
         </Placeholder>
       )}
+      <Suspense>{labelled && <LabelDialog node={labelled} onClose={endLabelling} />}</Suspense>
     </Pane>
+  );
+}
+
+function Strip({ text, action, onAction }: { text: string; action: string; onAction(): void }): ReactElement {
+  return (
+    <div className={styles.strip}>
+      <span role="status">{text}</span>
+      <Button variant="quiet" onClick={onAction}>
+        {action}
+      </Button>
+    </div>
   );
 }

@@ -8,11 +8,14 @@ interface MenuProps {
   /** A `Button` or an `IconButton`, whose name is also the menu's. */
   trigger: ReactElement;
   align?: "start" | "end";
+  /** For a menu that something other than its trigger opens too. */
+  state?: [isOpen: boolean, setIsOpen: (isOpen: boolean) => void];
   children: ReactNode;
 }
 
-export function Menu({ trigger, align = "end", children }: MenuProps): ReactElement {
-  const [isOpen, setIsOpen] = useState(false);
+export function Menu({ trigger, align = "end", state, children }: MenuProps): ReactElement {
+  const ownState = useState(false);
+  const [isOpen, setIsOpen] = state ?? ownState;
   return (
     <Radix.Root modal={false} open={isOpen} onOpenChange={setIsOpen}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>

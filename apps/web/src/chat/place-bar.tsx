@@ -1,0 +1,84 @@
+import type { TreeNode } from "@coppice/protocol";
+import { Eye, GitBranch, type LucideIcon } from "lucide-react";
+import { type ReactElement, type ReactNode, useEffect } from "react";
+import { useCommand } from "../data/commands.ts";
+import { showLatest } from "../data/navigation.ts";
+import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
+import { forgetDeparture, useDepartureId, useNodeActions } from "../tree/node-actions.ts";
+import { titleOf } from "../tree/node-text.ts";
+import { Button } from "../ui/button.tsx";
+import styles from "./place-bar.module.css";
+
+interface BarProps {
+  name: string;
+  icon: LucideIcon;
+  text: string;
+  node: TreeNode | undefined;
+  children: ReactNode;
+}
+
+function Bar({ name, icon: Icon, text, node, children }: BarProps): ReactElement {
+  return (
+    <section className={styles.bar} aria-label={name}>
+      <p className={styles.text} role="status">
+        <Icon />
+        <span className="truncate" title={node?.preview}>
+          {text} {node && <strong>{titleOf(node)}</strong>}
+        </span>
+      </p>
+      <div className={styles.actions}>{children}</div>
+    </section>
+  );
+}
+
+/** Stands under a node that is shown read-only. */
+export function ViewingBar({ viewedId }: { viewedId: string }): ReactElement {
+  const node = useSession((state) => state.tree.current.nodes.get(viewedId));
+  const isRunning = useIsRunning();
+  const { goTo } = useNodeActions();
+  const back = isRunning ? "Back to live" : "Back to current";
+  useCommand({ id: "chat.leaveView", title: back, run: showLatest });
+  return (
+    <Bar name="Read-only view" icon={Eye} text="Read-only, up to" node={node}>
+      {node && !isRunning && <Button onClick={() => goTo(node)}>Go on from here</Button>}
+      <Button variant="primary" onClick={showLatest}>
+        {back}
+      </Button>
+    </Bar>
+  );
+}
+
+/** Says where the next message will attach, once the user has moved the leaf or it lies above other nodes. */
+export function AttachBar(): ReactElement | null {
+  const { sessionId } = useSessionStore();
+  const leafId = useSession((state) => state.leafId);
+  const tree = useSession((state) => state.tree).current;
+  const departureId = useDepartureId(sessionId);
+  const isRunning = useIsRunning();
+  const { goTo, askInstead } = useNodeActions();
+  useEffect(() => {
+    if (isRunning) forgetDeparture(sessionId);
+  }, [isRunning, sessionId]);
+
+  const leaf = leafId ? tree.nodes.get(leafId) : undefined;
+  const forks = leafId !== undefined && tree.childrenOf(leafId).length > 0;
+  const home = departureId && departureId !== leafId ? tree.nodes.get(departureId) : undefined;
+  const target = isRunning ? undefined : (home ?? (forks ? tree.newest() : undefined));
+  const back = home ? "Back to where I was" : "Back to latest";
+
+  function goBack(): void {
+    if (target) goTo(target);
+    forgetDeparture(sessionId);
+    showLatest();
+  }
+  useCommand({ id: "chat.goBack", title: back, enabled: Boolean(target), run: goBack });
+
+  if (!target) return null;
+  const text = !leaf ? "Next message starts over from the top" : `Next message ${forks ? "branches off" : "follows"}`;
+  return (
+    <Bar name="Where the next message goes" icon={GitBranch} text={text} node={leaf}>
+      {leaf?.kind === "user" && <Button onClick={() => askInstead(leaf)}>Ask something else</Button>}
+      <Button onClick={goBack}>{back}</Button>
+    </Bar>
+  );
+}

@@ -1,0 +1,52 @@
+import type { TreeNode } from "@coppice/protocol";
+import { Columns2, Eye, GitCompareArrows, Link, PencilLine, Play, Tag } from "lucide-react";
+import type { ReactElement } from "react";
+import { compareNodes, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
+import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
+import { copyText } from "../ui/copy-button.tsx";
+import { MenuItem, MenuSeparator } from "../ui/menu.tsx";
+import { useNodeActions } from "./node-actions.ts";
+
+export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): void }): ReactElement {
+  const { sessionId } = useSessionStore();
+  const leafId = useSession((state) => state.leafId);
+  const isRunning = useIsRunning();
+  const { runOn, askInstead } = useNodeActions();
+  const link = location.origin + urlOfSession(sessionId, { viewedId: node.id });
+  const isLeaf = node.id === leafId;
+
+  function view(): void {
+    viewNode(node.id);
+    showPane("chat");
+  }
+
+  return (
+    <>
+      <MenuItem icon={Play} disabled={isRunning} onSelect={() => runOn(node)}>
+        Run on from here
+      </MenuItem>
+      {node.kind === "user" && (
+        <MenuItem icon={PencilLine} disabled={isRunning} onSelect={() => askInstead(node)}>
+          Ask something else
+        </MenuItem>
+      )}
+      <MenuSeparator />
+      <MenuItem icon={Eye} disabled={isLeaf} onSelect={view}>
+        View without moving
+      </MenuItem>
+      <MenuItem icon={Columns2} disabled={isLeaf || !leafId} onSelect={() => leafId && compareNodes(node.id, leafId)}>
+        Compare with current
+      </MenuItem>
+      <MenuItem icon={GitCompareArrows} onSelect={() => compareNodes(node.id)}>
+        Compare with…
+      </MenuItem>
+      <MenuSeparator />
+      <MenuItem icon={Tag} onSelect={onLabel}>
+        Label…
+      </MenuItem>
+      <MenuItem icon={Link} onSelect={() => void copyText(link)}>
+        Copy link
+      </MenuItem>
+    </>
+  );
+}

@@ -1,0 +1,2 @@
+import { type Product, pausing } from "@coppice/testing";
+import { expect, test } from "./fixtures.ts";

@@ -19,7 +19,7 @@ test.describe("with the demo model", () => {
     await app.ask("calculate 6*7");
     await expect(app.answers.last()).toContainText("42");
     await expect(app.chat).not.toContainText("list_files");
-    await expect(page.getByText("2 branches")).toBeVisible();
+    await expect(app.node("You list files")).toContainText("2 ways");
 
     await app
       .node(/^Answer/)
@@ -47,13 +47,13 @@ test.describe("with a model server", () => {
     answer.resume();
     await expect(app.status).toHaveText("Ready");
     await expect(app.answers).toHaveText([/read_file/, "It says to buy milk."]);
-    await expect(app.tree.locator('[aria-level="1"]')).toHaveCount(4);
+    await expect(app.tree.locator('[aria-level="1"]')).toHaveCount(3);
 
     await app.node("You read my notes").click();
     await expect(app.answers).toHaveCount(0);
     await app.ask("something else");
     await expect(app.answers).toHaveText(["Another way."]);
-    await expect(app.tree.locator('[aria-level="2"]')).toHaveCount(3);
+    await expect(app.tree.locator('[aria-level="2"]')).toHaveCount(2);
     expect(JSON.stringify(product.model.lastRequest)).not.toContain("buy milk");
   });
 

@@ -43,7 +43,9 @@ function Content(): ReactElement {
   if (lacksNode && !isLoading && !error) return <MissingNode />;
   if (!firstId || !secondId) return <Conversation />;
   const waiting = <Placeholder error={error}>Loading…</Placeholder>;
-  return <Suspense fallback={waiting}>{lacksNode ? waiting : <Compare firstId={firstId} secondId={secondId} />}</Suspense>;
+  return (
+    <Suspense fallback={waiting}>{lacksNode ? waiting : <Compare firstId={firstId} secondId={secondId} />}</Suspense>
+  );
 }
 
 export function Chat(): ReactElement {

@@ -1,5 +1,14 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactElement, type Ref, useEffect, useImperativeHandle, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { ROW_HEIGHT } from "./lanes.tsx";
 import type { RowText } from "./node-text.ts";
 import type { PathSpans } from "./path-spans.ts";
@@ -26,7 +35,16 @@ interface TreeListProps {
 }
 
 /** Draws the rows in view, and the active one wherever it is, so that scrolling never drops the keyboard's focus. */
-export function TreeList({ ref, layout, path, textOf, stateOf, onPick, onToggle, onLabel }: TreeListProps): ReactElement {
+export function TreeList({
+  ref,
+  layout,
+  path,
+  textOf,
+  stateOf,
+  onPick,
+  onToggle,
+  onLabel,
+}: TreeListProps): ReactElement {
   const { rows, topCount } = layout;
   const viewport = useRef<HTMLDivElement>(null);
   const [active, setActive] = useState<{ row?: TreeRow; takesFocus?: boolean }>({});

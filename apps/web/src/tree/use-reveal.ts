@@ -3,6 +3,7 @@ import { useSelection } from "../data/navigation.ts";
 
 /**
  * Calls `reveal` for the node at which the user last pointed or which the chat shows, whichever changed last.
+ * A new `listing` has the shown node in another place.
  * It is called again after each drawing until it succeeds, since the node's row may not be there yet.
  */
 export function useReveal(
@@ -12,7 +13,6 @@ export function useReveal(
 ): void {
   const selection = useSelection();
   const wanted = useRef<{ id: string; isPointedAt: boolean }>(undefined);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another listing has the row in another place
   useEffect(() => {
     if (shownId) wanted.current = { id: shownId, isPointedAt: false };
   }, [shownId, listing]);

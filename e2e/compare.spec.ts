@@ -1,0 +1,52 @@
+import { expect, test } from "./fixtures.ts";
+
+test.beforeEach(async ({ app, product }) => {
+  product.model.script("Shared.", "Cold.", "Warm.");
+  await app.ask("first");
+  await app.ask("second");
+  await expect(app.answers).toHaveText(["Shared.", "Cold."]);
+  const { sessions } = await product.client.call("listSessions");
+  const id = sessions[0]?.id ?? "";
+  const { entries } = await product.client.call("sessionPath", { id, query: {} });
+  await product.client.call("startRun", { body: { sessionId: id, parentId: entries[2]?.id, temperature: 1.5 } });
+  await expect(app.answers).toHaveText(["Shared.", "Warm."]);
+  await expect(app.status).toHaveText("Ready");
+});
+
+test("two picked nodes are read from where they part, and either is taken up", async ({ app, page }) => {
+  const [first, second] = [
+    page.getByRole("region", { name: "Branch A" }),
+    page.getByRole("region", { name: "Branch B" }),
+  ];
+  await app.node("Answer Cold.").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Compare with…" }).click();
+  await app.node("Answer Warm.").click();
+  await expect(page).toHaveURL(/compare=.+&with=/);
+  await page.reload();
+
+  await expect(app.chat).toContainText("part after “second”");
+  await expect(first.getByRole("article")).toHaveText(["Cold."]);
+  await expect(second.getByRole("article")).toHaveText(["Warm."]);
+  await expect(first).toContainText("100 tokens in, 10 out");
+
+  await app.button("Go on with A").click();
+  await expect(app.answers).toHaveText(["Shared.", "Cold."]);
+  await page.goBack();
+  await expect(first).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(app.message).toBeVisible();
+});
+
+test("at 390 px the two branches are stacked", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await app.button("Tree").click();
+  await app.node("Answer Cold.").getByRole("button", { name: "Node actions" }).click();
+  await page.getByRole("menuitem", { name: "Compare with current" }).click();
+  await expect(app.button("Go on with B")).toBeInViewport({ ratio: 1 });
+  const [first, second] = [
+    await app.button("Go on with A").boundingBox(),
+    await app.button("Go on with B").boundingBox(),
+  ];
+  expect(second?.x).toBe(first?.x);
+  expect(second?.y).toBeGreaterThan(first?.y ?? 0);
+});

@@ -5,7 +5,7 @@ const TOKEN = "a-long-token-for-this-test";
 
 test.use({ productOptions: { env: { COPPICE_TOKEN: TOKEN } } });
 
-test("with a token set, the page asks for it once", async ({ page, product }) => {
+test("with a token set, the page asks for it once, and again after signing out", async ({ page, product }) => {
   const app = new Workbench(page);
   await page.goto(product.url);
   await page.getByLabel("Token").fill("wrong");
@@ -17,4 +17,9 @@ test("with a token set, the page asks for it once", async ({ page, product }) =>
   await app.ask("hello");
   await page.reload();
   await expect(app.answers).toHaveText(["ok"]);
+
+  await app.button("Main menu").click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page.getByLabel("Token", { exact: true })).toBeVisible();
+  expect((await page.request.get(`${product.url}/api/sessions`)).status()).toBe(401);
 });

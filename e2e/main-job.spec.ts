@@ -38,7 +38,7 @@ test.describe("with a model server", () => {
   test("the answer streams in once, and a branch is sent without its sibling", async ({ app, product }) => {
     const answer = pausing("It says", " to buy milk.");
     product.model.script(calling({ name: "read_file", args: { path: "notes.txt" } }), answer.step, "Another way.");
-    await expect(app.header).toContainText("scripted");
+    await expect(app.page.getByRole("contentinfo")).toContainText("scripted");
     await expect(app.chat).not.toContainText("no language model");
 
     await app.send("read my notes");

@@ -1,4 +1,5 @@
 import { CoppiceError } from "@coppice/protocol";
+import compression from "compression";
 import express, { Router } from "express";
 
 /** Remote images are allowed because the page shows one only after a click. */
@@ -23,6 +24,7 @@ export function pageRouter(folder: string): Router {
   });
   router.use(
     "/assets",
+    compression(),
     express.static(`${folder}/assets`, { immutable: true, maxAge: "1y", acceptRanges: false }),
     () => {
       throw new CoppiceError("not_found", "There is no such file. Reload the page.");

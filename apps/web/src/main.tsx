@@ -6,11 +6,14 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./data/api.ts";
 import { App } from "./shell/app.tsx";
+import { Boundary } from "./ui/boundary.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <Boundary name="The page">
+        <App />
+      </Boundary>
     </QueryClientProvider>
   </StrictMode>,
 );

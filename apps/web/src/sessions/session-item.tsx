@@ -5,19 +5,11 @@ import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts"
 import { IconButton } from "../ui/button.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { Spinner } from "../ui/spinner.tsx";
+import { openSessionDialog } from "./session-commands.tsx";
 import styles from "./session-item.module.css";
 
-interface SessionItemProps {
-  session: SessionSummary;
-  onRename(): void;
-  onDelete(): void;
-}
-
-export function SessionItem({
-  session: { id, title, busy, updatedAt },
-  onRename,
-  onDelete,
-}: SessionItemProps): ReactElement {
+export function SessionItem({ session }: { session: SessionSummary }): ReactElement {
+  const { id, title, busy, updatedAt } = session;
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
   const open = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -29,10 +21,26 @@ export function SessionItem({
       <a className="truncate" href={urlOfSession(id)} title={title} aria-current={isOpen && "page"} onClick={open}>
         {title}
       </a>
-      <span className={styles.moment}>{busy ? <Spinner /> : formatMoment(updatedAt)}</span>
+      {busy ? (
+        <span className={styles.running} role="img" aria-label="Running">
+          <Spinner />
+        </span>
+      ) : (
+        <time className={styles.moment} dateTime={updatedAt}>
+          {formatMoment(updatedAt)}
+        </time>
+      )}
       <span className={styles.actions}>
-        <IconButton icon={Pencil} label={`Rename ${title}`} onClick={onRename} />
-        <IconButton icon={Trash2} label={`Delete ${title}`} onClick={onDelete} />
+        <IconButton
+          icon={Pencil}
+          label={`Rename ${title}`}
+          onClick={() => openSessionDialog({ kind: "rename", session })}
+        />
+        <IconButton
+          icon={Trash2}
+          label={`Delete ${title}`}
+          onClick={() => openSessionDialog({ kind: "delete", session })}
+        />
       </span>
     </div>
   );

@@ -1,4 +1,3 @@
-import type { SessionSummary } from "@coppice/protocol";
 import { FolderPlus, Plus, Search } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import { openSession } from "../data/navigation.ts";
@@ -7,18 +6,15 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
-import { DeleteDialog, FolderDialog, RenameDialog } from "./session-dialogs.tsx";
+import { openSessionDialog } from "./session-commands.tsx";
 import { SessionItem } from "./session-item.tsx";
 import styles from "./sessions-pane.module.css";
 
-type OpenDialog = { kind: "folder" } | { kind: "rename" | "delete"; session: SessionSummary };
-
 export function SessionsPane(): ReactElement {
   const [search, setSearch] = useState("");
-  const [dialog, setDialog] = useState<OpenDialog>();
   const { data: sessions, error, hasNextPage, isFetching, fetchNextPage } = useSessionList(search.trim());
   const rows = useMemo(() => sessions?.map((session) => ({ key: session.id, session })), [sessions]);
-  const closeDialog = (): void => setDialog(undefined);
+  const emptyText = search.trim() ? "No title or message matches." : "No sessions yet. Your first message starts one.";
 
   return (
     <nav className={styles.pane} aria-label="Sessions">
@@ -33,7 +29,7 @@ export function SessionsPane(): ReactElement {
           variant="plain"
           icon={FolderPlus}
           label="New session in a folder"
-          onClick={() => setDialog({ kind: "folder" })}
+          onClick={() => openSessionDialog({ kind: "folder" })}
         />
       </div>
       <label className={styles.search}>
@@ -49,20 +45,11 @@ export function SessionsPane(): ReactElement {
       </label>
       {rows?.length ? (
         <VirtualList rows={rows} rowHeight={31} onEndShown={() => hasNextPage && !isFetching && fetchNextPage()}>
-          {({ session }) => (
-            <SessionItem
-              session={session}
-              onRename={() => setDialog({ kind: "rename", session })}
-              onDelete={() => setDialog({ kind: "delete", session })}
-            />
-          )}
+          {({ session }) => <SessionItem session={session} />}
         </VirtualList>
       ) : (
-        <Placeholder error={error}>{rows && (search.trim() ? "No session matches." : "No sessions yet.")}</Placeholder>
+        <Placeholder error={error}>{rows ? emptyText : "Loading…"}</Placeholder>
       )}
-      {dialog?.kind === "folder" && <FolderDialog onClose={closeDialog} />}
-      {dialog?.kind === "rename" && <RenameDialog session={dialog.session} onClose={closeDialog} />}
-      {dialog?.kind === "delete" && <DeleteDialog session={dialog.session} onClose={closeDialog} />}
     </nav>
   );
 }

@@ -1,22 +1,19 @@
-import { Cpu, Folder, PanelLeft } from "lucide-react";
+import { Folder, PanelLeft, Search } from "lucide-react";
 import { type ReactElement, useEffect } from "react";
-import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { IconButton } from "../ui/button.tsx";
+import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
+import { showOverlay } from "./overlays.tsx";
+import { useSessionListState } from "./session-list-state.ts";
 
-interface HeaderProps {
-  showsSessions: boolean;
-  onToggleSessions(): void;
-}
-
-export function Header({ showsSessions, onToggleSessions }: HeaderProps): ReactElement {
+export function Header(): ReactElement {
+  const list = useSessionListState();
   const { sessionId } = useSessionStore();
   const overview = useOverview().data;
   const info = useServerInfo();
-  const model = useModelName();
   const place = sessionId ? overview : info;
 
   useEffect(() => {
@@ -25,24 +22,23 @@ export function Header({ showsSessions, onToggleSessions }: HeaderProps): ReactE
 
   return (
     <header className={styles.header}>
-      <IconButton icon={PanelLeft} label="Session list" aria-expanded={showsSessions} onClick={onToggleSessions} />
+      <IconButton
+        icon={PanelLeft}
+        label="Session list"
+        aria-expanded={list.isShown}
+        onClick={() => list.setShown(!list.isShown)}
+      />
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
-      <div className={styles.facts}>
-        {place && (
-          <span className={styles.fact} title={overview?.folder ?? place.workspace}>
-            <Folder />
-            <span className={`${styles.path} truncate`}>
-              <bdi>{place.workspace ?? "Managed workspace"}</bdi>
-            </span>
+      {place && (
+        <span className={styles.folder} title={overview?.folder ?? place.workspace}>
+          <Folder />
+          <span className={`${styles.path} truncate`}>
+            <bdi>{place.workspace ?? "Managed workspace"}</bdi>
           </span>
-        )}
-        {model && (
-          <span className={styles.fact} title={`Model: ${model}`}>
-            <Cpu />
-            <span className="truncate">{model}</span>
-          </span>
-        )}
-      </div>
+        </span>
+      )}
+      <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
+      <AppMenu />
     </header>
   );
 }

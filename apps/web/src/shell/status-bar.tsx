@@ -1,8 +1,8 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import { type Connection, useConnection } from "../data/connection.ts";
-import { useModelName } from "../data/path.ts";
+import { useModelName, usePath } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
-import { useLiveRun } from "../data/session-context.ts";
+import { useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import styles from "./status-bar.module.css";
 
 const CONNECTION_NAMES: Record<Connection, string> = {
@@ -20,6 +20,32 @@ const PHASE_NAMES = {
   compacting: "Compacting",
 };
 
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+function Tokens(): ReactElement | null {
+  const { entries, hasEarlier } = usePath(useShownLeafId());
+  const usages = useMemo(
+    () => entries.flatMap(({ message }) => (message.role === "assistant" && message.usage) || []),
+    [entries],
+  );
+  const last = usages.at(-1);
+  if (!last) return null;
+  const total = usages.reduce((sum, { input, output }) => sum + input + output, 0);
+  return (
+    <>
+      <span title="Tokens of the last request on this path">
+        <span className={styles.extra}>Last request: </span>
+        {compact.format(last.input)} in, {compact.format(last.output)} out
+      </span>
+      <span title={`Tokens of all requests on ${hasEarlier ? "the loaded part of " : ""}this path`}>
+        Path: {compact.format(total)}
+        {hasEarlier && "+"}
+        <span className={styles.extra}> tokens</span>
+      </span>
+    </>
+  );
+}
+
 export function StatusBar(): ReactElement {
   const connection = useConnection();
   const phase = useLiveRun((run) => run.phase ?? "thinking");
@@ -34,6 +60,7 @@ export function StatusBar(): ReactElement {
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
       <span className="truncate">{model}</span>
+      <Tokens />
       {info && <span className={styles.version}>Coppice {info.version}</span>}
     </footer>
   );

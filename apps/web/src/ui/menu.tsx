@@ -1,8 +1,11 @@
 import * as Radix from "@radix-ui/react-dropdown-menu";
 import { Check, type LucideIcon } from "lucide-react";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { createContext, type ReactElement, type ReactNode, type RefObject, use, useRef, useState } from "react";
 import styles from "./floating.module.css";
 import { FLOATING_GAPS, floatingContainer } from "./floating.ts";
+
+/** The chosen item's action waits until the focus is back on the trigger, so that it can move the focus on. */
+const ChosenAction = createContext<RefObject<(() => void) | undefined>>({ current: undefined });
 
 interface MenuProps {
   /** A `Button` or an `IconButton`, whose name is also the menu's. */
@@ -16,13 +19,18 @@ interface MenuProps {
 export function Menu({ trigger, align = "end", state, children }: MenuProps): ReactElement {
   const ownState = useState(false);
   const [isOpen, setIsOpen] = state ?? ownState;
+  const chosen = useRef<() => void>(undefined);
+  const runChosen = (): void => {
+    if (chosen.current) queueMicrotask(chosen.current);
+    chosen.current = undefined;
+  };
   return (
     <Radix.Root modal={false} open={isOpen} onOpenChange={setIsOpen}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       {isOpen && (
         <Radix.Portal container={floatingContainer()}>
-          <Radix.Content className={styles.menu} align={align} loop {...FLOATING_GAPS}>
-            {children}
+          <Radix.Content className={styles.menu} align={align} loop onCloseAutoFocus={runChosen} {...FLOATING_GAPS}>
+            <ChosenAction value={chosen}>{children}</ChosenAction>
           </Radix.Content>
         </Radix.Portal>
       )}
@@ -38,9 +46,17 @@ interface MenuItemProps {
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, isDangerous, children, ...rest }: MenuItemProps): ReactElement {
+export function MenuItem({ icon: Icon, isDangerous, disabled, onSelect, children }: MenuItemProps): ReactElement {
+  const chosen = use(ChosenAction);
   return (
-    <Radix.Item className={styles.item} data-dangerous={isDangerous} {...rest}>
+    <Radix.Item
+      className={styles.item}
+      data-dangerous={isDangerous}
+      disabled={disabled}
+      onSelect={() => {
+        chosen.current = onSelect;
+      }}
+    >
       {Icon && <Icon />}
       {children}
     </Radix.Item>

@@ -1,0 +1,54 @@
+import type { SessionSummary } from "@coppice/protocol";
+import type { ReactElement } from "react";
+import { create } from "zustand";
+import { useCommand } from "../data/commands.ts";
+import { openSession } from "../data/navigation.ts";
+import { useOverview } from "../data/session-queries.ts";
+import { DeleteDialog, FolderDialog, RenameDialog } from "./session-dialogs.tsx";
+
+type SessionDialog = { kind: "folder" } | { kind: "rename" | "delete"; session: SessionSummary };
+
+const useOpenDialog = create<{ dialog?: SessionDialog }>(() => ({}));
+
+export function openSessionDialog(dialog: SessionDialog): void {
+  useOpenDialog.setState({ dialog });
+}
+
+function close(): void {
+  useOpenDialog.setState({ dialog: undefined });
+}
+
+/** The commands on sessions and their dialogs, which work with the session list hidden too. */
+export function SessionCommands(): ReactElement | undefined {
+  const { dialog } = useOpenDialog();
+  const session = useOverview().data;
+  useCommand({ id: "session.new", title: "New session", shortcut: "g n", run: () => openSession(undefined) });
+  useCommand({
+    id: "session.folder",
+    title: "New session in a folder",
+    run: () => openSessionDialog({ kind: "folder" }),
+  });
+  useCommand({
+    id: "session.rename",
+    title: "Rename this session",
+    enabled: Boolean(session),
+    run: () => session && openSessionDialog({ kind: "rename", session }),
+  });
+  useCommand({
+    id: "session.delete",
+    title: "Delete this session",
+    enabled: Boolean(session),
+    run: () => session && openSessionDialog({ kind: "delete", session }),
+  });
+
+  switch (dialog?.kind) {
+    case "folder":
+      return <FolderDialog onClose={close} />;
+    case "rename":
+      return <RenameDialog session={dialog.session} onClose={close} />;
+    case "delete":
+      return <DeleteDialog session={dialog.session} onClose={close} />;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+import { useMutation } from "@tanstack/react-query";
+import { Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
+import type { ReactElement } from "react";
+import { client } from "../data/api.ts";
+import { useCommand } from "../data/commands.ts";
+import { useServerInfo } from "../data/server-queries.ts";
+import { useOverview } from "../data/session-queries.ts";
+import { openSessionDialog } from "../sessions/session-commands.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { Menu, MenuChoices, MenuItem, MenuSeparator } from "../ui/menu.tsx";
+import { showOverlay } from "./overlays.tsx";
+import { setTheme, usePreferences } from "./preferences.ts";
+
+const THEMES = [
+  { value: "system", label: "System theme", icon: Monitor },
+  { value: "light", label: "Light theme", icon: Sun },
+  { value: "dark", label: "Dark theme", icon: Moon },
+] as const;
+
+export function AppMenu(): ReactElement {
+  const theme = usePreferences((preferences) => preferences.theme);
+  const session = useOverview().data;
+  const needsLogin = useServerInfo()?.needsLogin ?? false;
+  // Loading the page anew leaves no conversation in its memory.
+  const signOut = useMutation({ mutationFn: () => client.call("logout", {}), onSuccess: () => location.assign("/") });
+
+  useCommand({
+    id: "theme.system",
+    title: "Use the system theme",
+    enabled: theme !== "system",
+    run: () => setTheme("system"),
+  });
+  useCommand({
+    id: "theme.light",
+    title: "Use the light theme",
+    enabled: theme !== "light",
+    run: () => setTheme("light"),
+  });
+  useCommand({ id: "theme.dark", title: "Use the dark theme", enabled: theme !== "dark", run: () => setTheme("dark") });
+  useCommand({ id: "sign-out", title: "Sign out", enabled: needsLogin, run: signOut.mutate });
+
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label="Main menu" />}>
+      {session && (
+        <>
+          <MenuItem icon={Pencil} onSelect={() => openSessionDialog({ kind: "rename", session })}>
+            Rename session
+          </MenuItem>
+          <MenuItem icon={Trash2} isDangerous onSelect={() => openSessionDialog({ kind: "delete", session })}>
+            Delete session
+          </MenuItem>
+          <MenuSeparator />
+        </>
+      )}
+      <MenuChoices value={theme} choices={THEMES} onChange={setTheme} />
+      <MenuSeparator />
+      <MenuItem icon={Keyboard} onSelect={() => showOverlay("shortcuts")}>
+        Keyboard shortcuts
+      </MenuItem>
+      {needsLogin && (
+        <MenuItem icon={LogOut} onSelect={signOut.mutate}>
+          Sign out
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,43 @@
+import { lazy, type ReactElement, Suspense } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { create } from "zustand";
+import { useCommand } from "../data/commands.ts";
+import { showToast } from "../data/toast.ts";
+
+const OVERLAYS = {
+  palette: lazy(async () => ({ default: (await import("./palette.tsx")).Palette })),
+  shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
+};
+
+type OverlayName = keyof typeof OVERLAYS;
+
+const useOverlay = create<{ name?: OverlayName }>(() => ({}));
+
+export function showOverlay(name: OverlayName | undefined): void {
+  useOverlay.setState({ name });
+}
+
+function reportFailure(): void {
+  showOverlay(undefined);
+  showToast("That part of the page could not be loaded. Reload the page and try again.");
+}
+
+export function Overlays(): ReactElement | null {
+  const { name } = useOverlay();
+  useCommand({ id: "palette", title: "Command palette", shortcut: "$mod+k", run: () => showOverlay("palette") });
+  useCommand({
+    id: "shortcuts",
+    title: "Keyboard shortcuts",
+    shortcut: "[Shift]+?",
+    run: () => showOverlay("shortcuts"),
+  });
+  if (!name) return null;
+  const Overlay = OVERLAYS[name];
+  return (
+    <ErrorBoundary key={name} fallback={null} onError={reportFailure}>
+      <Suspense>
+        <Overlay onClose={() => showOverlay(undefined)} />
+      </Suspense>
+    </ErrorBoundary>
+  );
+}

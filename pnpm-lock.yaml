@@ -265,6 +265,15 @@ importers:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)
 
+  bench:
+    dependencies:
+      '@coppice/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
+      '@coppice/testing':
+        specifier: workspace:*
+        version: link:../packages/testing
+
   e2e:
     dependencies:
       '@axe-core/playwright':

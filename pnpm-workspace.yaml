@@ -2,5 +2,6 @@ packages:
   - packages/*
   - apps/*
   - e2e
+  - bench
 allowBuilds:
   esbuild: false

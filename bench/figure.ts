@@ -1,0 +1,32 @@
+export interface Figure {
+  name: string;
+  unit: string;
+  value: number;
+  /** What the value is held against, measured in the same run. */
+  floor?: number;
+  /** The most allowed: for the ratio if there is a floor, else for the value. */
+  limit: number;
+}
+
+/** What each `*.bench.ts` exports as `measure`. */
+export type Benchmark = () => Promise<Figure[]>;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+export function isMet({ value, floor = 1, limit }: Figure): boolean {
+  return value / floor <= limit;
+}
+
+function format(number: number): string {
+  return number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 2 : 0 });
+}
+
+export function cellsOf(figure: Figure): string[] {
+  const { name, unit, value, floor, limit } = figure;
+  const amount = (number: number): string => `${format(number)} ${unit}`;
+  const comparison =
+    floor === undefined ? ["", "", amount(limit)] : [amount(floor), format(value / floor), format(limit)];
+  return [name, amount(value), ...comparison, isMet(figure) ? "met" : "missed"];
+}

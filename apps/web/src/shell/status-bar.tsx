@@ -25,7 +25,10 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 function Tokens(): ReactElement | null {
   const { entries, hasEarlier } = usePath(useShownLeafId());
   const usages = useMemo(
-    () => entries.flatMap(({ message }) => (message.role === "assistant" && message.usage) || []),
+    () =>
+      entries.flatMap(
+        (entry) => (entry.type === "message" && entry.message.role === "assistant" && entry.message.usage) || [],
+      ),
     [entries],
   );
   const last = usages.at(-1);

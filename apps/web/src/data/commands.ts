@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { tinykeys } from "tinykeys";
+import { type KeybindingsMap, tinykeys } from "tinykeys";
 import { create } from "zustand";
 
 export interface Command {
@@ -18,13 +18,30 @@ export interface Command {
 /** The commands of every mounted component, by id. */
 export const useCommands = create<Record<string, Command>>(() => ({}));
 
-function isMeantForSomethingElse(event: KeyboardEvent, shortcut: string): boolean {
+function isMeantForSomethingElse(event: KeyboardEvent): boolean {
   // Safari ends a composition before the key that ends it, which then has the code 229.
   if (event.isComposing || event.keyCode === 229 || event.repeat || event.defaultPrevented) return true;
   if (document.querySelector("dialog:modal")) return true;
+  if (event.ctrlKey || event.metaKey) return false;
   const takesKeys = "input, textarea, select, [contenteditable], [role=menu]";
-  return !shortcut.includes("$mod") && event.target instanceof Element && event.target.closest(takesKeys) !== null;
+  return event.target instanceof Element && event.target.closest(takesKeys) !== null;
 }
+
+let stopListening: (() => void) | undefined;
+
+// One listener serves all commands, so that sequences with the same first key end together.
+useCommands.subscribe((commands) => {
+  const bindings: KeybindingsMap = {};
+  for (const { shortcut, enabled, run } of Object.values(commands)) {
+    if (!shortcut || !enabled) continue;
+    bindings[shortcut] = (event) => {
+      event.preventDefault();
+      run();
+    };
+  }
+  stopListening?.();
+  stopListening = tinykeys(window, bindings, { ignore: isMeantForSomethingElse });
+});
 
 /** Offers a command to the palette and the keyboard for as long as the component is mounted. */
 export function useCommand({ id, title, shortcut, enabled = true, run }: Command): void {
@@ -34,13 +51,4 @@ export function useCommand({ id, title, shortcut, enabled = true, run }: Command
     useCommands.setState({ [id]: { id, title, shortcut, enabled, run: () => runLatest() } });
     return () => useCommands.setState(({ [id]: _, ...others }) => others, true);
   }, [id, title, shortcut, enabled]);
-
-  useEffect(() => {
-    if (!shortcut || !enabled) return;
-    const onPress = (event: KeyboardEvent): void => {
-      event.preventDefault();
-      runLatest();
-    };
-    return tinykeys(window, { [shortcut]: onPress }, { ignore: (event) => isMeantForSomethingElse(event, shortcut) });
-  }, [shortcut, enabled]);
 }

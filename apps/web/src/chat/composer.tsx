@@ -1,65 +1,123 @@
-import { ArrowUp, CircleStop } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, useEffect, useRef } from "react";
-import { setDraftText, useDraftText } from "../data/drafts.ts";
+import { ArrowUp, CircleStop, X } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { AttachButton } from "../composer/attach-button.tsx";
+import { attachImages } from "../composer/images.ts";
+import { MessageBox } from "../composer/message-box.tsx";
+import { QueueSender } from "../composer/queue-sender.tsx";
+import { Thumbnails } from "../composer/thumbnails.tsx";
+import { useFileDrop } from "../composer/use-file-drop.ts";
+import { type Delivery, useSend } from "../composer/use-send.ts";
+import { WaitingMessages } from "../composer/waiting-messages.tsx";
+import { drafts, focusBox } from "../data/drafts.ts";
 import { useCancelRun } from "../data/run-actions.ts";
 import { useLiveRun, useSessionStore } from "../data/session-context.ts";
-import { Button } from "../ui/button.tsx";
+import { SettingsButton, SettingsDock } from "../settings/settings-dock.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./composer.module.css";
-import { useSend } from "./use-send.ts";
-
-/** Safari ends a composition before the Enter that confirms it, which then has only this key code to show for it. */
-const IME_KEY_CODE = 229;
-
-function isSendKey({ key, shiftKey, keyCode, nativeEvent }: KeyboardEvent): boolean {
-  return key === "Enter" && !shiftKey && !nativeEvent.isComposing && keyCode !== IME_KEY_CODE;
-}
 
 export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
-  const text = useDraftText(sessionId);
+  const { text, images } = drafts.use(sessionId);
   const runId = useLiveRun((run) => run.runId);
   const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
-  const canSend = text.trim() !== "" && !isSending && !runId;
+  const [refusals, setRefusals] = useState<string[]>([]);
+  const attach = (files: File[]): void => void attachImages(sessionId, files).then(setRefusals);
+  const isDropping = useFileDrop(attach);
+  const hasContent = text.trim() !== "" || images.length > 0;
 
-  const box = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => {
-    // On a touch screen, focus would raise the keyboard over the chat.
-    if (!matchMedia("(pointer: coarse)").matches) box.current?.focus();
-  }, []);
+  function submit(delivery: Delivery): void {
+    if (!hasContent || isSending) return;
+    setRefusals([]);
+    send(delivery);
+  }
+
+  function choose(delivery: Delivery): void {
+    submit(delivery);
+    // The button is about to go.
+    focusBox();
+  }
 
   return (
     <>
+      <QueueSender />
+      <SettingsDock />
+      {sessionId && <WaitingMessages sessionId={sessionId} />}
       {error && (
         <Notice tone="danger" title="Not sent.">
           {error.message}
         </Notice>
       )}
-      <div className={styles.composer}>
-        <textarea
-          ref={box}
-          aria-label="Message"
-          placeholder="Message the agent"
-          rows={2}
-          dir="auto"
-          value={text}
-          onChange={(event) => setDraftText(sessionId, event.target.value)}
-          onKeyDown={(event) => {
-            if (!isSendKey(event)) return;
-            event.preventDefault();
-            if (canSend) void send();
-          }}
+      {refusals.length > 0 && (
+        <Notice
+          tone="danger"
+          title="Not attached."
+          action={<IconButton label="Dismiss" icon={X} onClick={() => setRefusals([])} />}
+        >
+          {refusals.join(" ")}
+        </Notice>
+      )}
+      <div className={styles.composer} data-dropping={isDropping}>
+        {images.length > 0 && <Thumbnails images={images} />}
+        <MessageBox
+          text={text}
+          placeholder={
+            isDropping
+              ? "Drop images to attach them"
+              : runId
+                ? "Steer the run, or write what comes next"
+                : "Message the agent"
+          }
+          onFiles={attach}
+          onEnter={({ ctrlKey, metaKey }) =>
+            submit(runId ? { as: (ctrlKey || metaKey) && !images.length ? "steer" : "queued", runId } : { as: "run" })
+          }
         />
-        {runId ? (
-          <Button key="stop" icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
-            Stop
-          </Button>
-        ) : (
-          <Button key="send" variant="primary" icon={ArrowUp} disabled={!canSend} onClick={send}>
-            Send
-          </Button>
-        )}
+        <div className={styles.bar}>
+          <AttachButton onFiles={attach} />
+          <SettingsButton />
+          <div className={styles.actions}>
+            {runId && hasContent && (
+              <>
+                <Button
+                  disabled={isSending || images.length > 0}
+                  title={
+                    images.length
+                      ? "Only text can steer a run"
+                      : "The model reads it at its next step (Ctrl or ⌘ + Enter)"
+                  }
+                  onClick={() => choose({ as: "steer", runId })}
+                >
+                  Steer now
+                </Button>
+                <Button
+                  variant="primary"
+                  disabled={isSending}
+                  title="Wait for the end of this run (Enter)"
+                  onClick={() => choose({ as: "queued", runId })}
+                >
+                  Send when done
+                </Button>
+              </>
+            )}
+            {runId ? (
+              <Button key="stop" icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
+                Stop
+              </Button>
+            ) : (
+              <Button
+                key="send"
+                variant="primary"
+                icon={ArrowUp}
+                disabled={!hasContent || isSending}
+                onClick={() => submit({ as: "run" })}
+              >
+                Send
+              </Button>
+            )}
+          </div>
+        </div>
       </div>
     </>
   );

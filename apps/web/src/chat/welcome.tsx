@@ -1,13 +1,51 @@
 import type { ReactElement } from "react";
+import { draftTextOf, putInBox, setDraftText } from "../data/drafts.ts";
+import { useModelName } from "../data/path.ts";
+import { useSessionStore } from "../data/session-context.ts";
+import { useSettings } from "../data/settings.ts";
+import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import styles from "./welcome.module.css";
 
+const DEMO_PROMPTS = [
+  "list files",
+  "calculate 6*7",
+  "read README.md",
+  "give me a tour",
+  "列出当前目录下所有文件",
+  "show me trouble",
+];
+
+const PROMPTS = [
+  "What is in this folder?",
+  "Read the README and sum it up",
+  "Find the TODO comments",
+  "Which tools do you have?",
+];
+
 export function Welcome(): ReactElement {
+  const { sessionId } = useSessionStore();
+  const inheritedModel = useModelName();
+  const model = useSettings().form.model ?? inheritedModel;
+  const prompts = model === "demo" ? DEMO_PROMPTS : model ? PROMPTS : [];
+
+  function offer(prompt: string): void {
+    if (prompts.includes(draftTextOf(sessionId))) setDraftText(sessionId, "");
+    putInBox(sessionId, prompt);
+  }
+
   return (
     <div className={styles.welcome}>
       <Logo size={36} />
       <h2>Give the agent something to do</h2>
       <p>Every step shows as it happens. Click any of them in the tree to go back and try another way.</p>
+      <ul aria-label="Prompts to try">
+        {prompts.map((prompt) => (
+          <li key={prompt}>
+            <Button onClick={() => offer(prompt)}>{prompt}</Button>
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }

@@ -1,16 +1,41 @@
+import * as z from "zod";
 import { create } from "zustand";
+import { showPane } from "./navigation.ts";
+import { storeBySession } from "./stored.ts";
 
-/** What the user has typed and not sent, by session. */
-const useDrafts = create<Record<string, string>>(() => ({}));
+/** An image whose bytes are kept apart from the draft, under its id. */
+export const DraftImage = z.object({ id: z.string(), name: z.string(), size: z.number() });
+export type DraftImage = z.infer<typeof DraftImage>;
 
-export function useDraftText(sessionId = "new"): string {
-  return useDrafts((drafts) => drafts[sessionId] ?? "");
-}
+export const Draft = z.object({ text: z.string(), images: z.array(DraftImage) });
+export type Draft = z.infer<typeof Draft>;
 
-export function draftTextOf(sessionId = "new"): string {
-  return useDrafts.getState()[sessionId] ?? "";
+export const EMPTY_DRAFT: Draft = { text: "", images: [] };
+
+/** What the user has written and not sent. */
+export const drafts = storeBySession("draft", Draft, EMPTY_DRAFT);
+
+/** Counts the times that the box was asked to take the focus. */
+export const useFocusRequests = create<number>(() => 0);
+
+export function draftTextOf(sessionId?: string): string {
+  return drafts.get(sessionId).text;
 }
 
 export function setDraftText(sessionId: string | undefined, text: string): void {
-  useDrafts.setState({ [sessionId ?? "new"]: text });
+  drafts.update(sessionId, (draft) => ({ ...draft, text }));
+}
+
+export function focusBox(): void {
+  showPane("chat");
+  useFocusRequests.setState((count) => count + 1, true);
+}
+
+/** Puts text in the message box, after whatever the user has there, and moves the focus to it. */
+export function putInBox(sessionId: string | undefined, text: string, images: readonly DraftImage[] = []): void {
+  drafts.update(sessionId, (draft) => ({
+    text: [...new Set([draft.text, text])].filter((part) => part.trim()).join("\n\n"),
+    images: [...draft.images, ...images],
+  }));
+  focusBox();
 }

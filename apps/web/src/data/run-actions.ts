@@ -1,4 +1,4 @@
-import type { RetryRequest, RunRequest, RunStarted, RunSummary } from "@coppice/protocol";
+import type { RetryRequest, RunRequest, RunStarted, RunSummary, SteerRequest } from "@coppice/protocol";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
 import { closeView, openSession, showLatest, useNavigation } from "./navigation.ts";
@@ -57,5 +57,13 @@ export function useMoveLeaf(): UseMutationResult<void, Error, string | null> {
       setLeaf((await client.call("branch", { query, body: { sessionId: store.sessionId, leafId } })).leafId);
     },
     onSuccess: closeView,
+  });
+}
+
+/** The caller shows a failure. */
+export function useSteerRun(): UseMutationResult<RunStarted, Error, SteerRequest & { runId: string }> {
+  return useMutation({
+    meta: SHOWS_OWN_ERROR,
+    mutationFn: ({ runId: id, ...body }) => client.call("steerRun", { id, body }),
   });
 }

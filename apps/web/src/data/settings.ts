@@ -17,7 +17,7 @@ import { storeBySession } from "./stored.ts";
 
 const pending = storeBySession<SettingsEdits>("settings", SettingsEdits, {});
 
-export const DEFAULT_FORM = formOf({});
+const DEFAULT_FORM = formOf({});
 
 function useInheritedSettings(): RunSettings | undefined {
   const leafId = useShownLeafId();

@@ -1,0 +1,27 @@
+import { IMAGE_TYPES } from "@coppice/protocol";
+import { ImagePlus } from "lucide-react";
+import { type ReactElement, useRef } from "react";
+import { useCommand } from "../data/commands.ts";
+import { IconButton } from "../ui/button.tsx";
+
+export function AttachButton({ onFiles }: { onFiles(files: File[]): void }): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  const pick = (): void => picker.current?.click();
+  useCommand({ id: "composer.attach", title: "Attach images", run: pick });
+  return (
+    <>
+      <IconButton label="Attach images" icon={ImagePlus} onClick={pick} />
+      <input
+        ref={picker}
+        type="file"
+        accept={IMAGE_TYPES.join()}
+        multiple
+        hidden
+        onChange={({ target }) => {
+          onFiles([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}

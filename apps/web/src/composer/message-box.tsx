@@ -1,0 +1,57 @@
+import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from "react";
+import { setDraftText, useFocusRequests } from "../data/drafts.ts";
+import { useSessionStore } from "../data/session-context.ts";
+import { isComposing } from "./is-composing.ts";
+
+interface MessageBoxProps {
+  text: string;
+  placeholder: string;
+  onEnter(event: KeyboardEvent): void;
+  onFiles(files: File[]): void;
+}
+
+export function MessageBox({ text, placeholder, onEnter, onFiles }: MessageBoxProps): ReactElement {
+  const { sessionId } = useSessionStore();
+  const box = useRef<HTMLTextAreaElement>(null);
+
+  useEffect(() => {
+    function focus(): void {
+      box.current?.focus();
+      box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+    }
+    // On a touch screen, focus would raise the keyboard over the chat.
+    if (!matchMedia("(pointer: coarse)").matches) focus();
+    // By the next frame the box has its text, and its pane is shown.
+    return useFocusRequests.subscribe(() => requestAnimationFrame(focus));
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!box.current || CSS.supports("field-sizing", "content")) return;
+    box.current.style.height = "";
+    if (text) box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [text]);
+
+  return (
+    <textarea
+      ref={box}
+      aria-label="Message"
+      placeholder={placeholder}
+      rows={1}
+      dir="auto"
+      value={text}
+      onChange={(event) => setDraftText(sessionId, event.target.value)}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+        event.preventDefault();
+        onEnter(event);
+      }}
+      onPaste={(event) => {
+        const { files, types } = event.clipboardData;
+        // Cells copied from a spreadsheet come with a picture of themselves, and the text is what was meant.
+        if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+        event.preventDefault();
+        onFiles([...files]);
+      }}
+    />
+  );
+}

@@ -1,0 +1,78 @@
+import { useMutation } from "@tanstack/react-query";
+import { CirclePause, Clock, CornerDownRight } from "lucide-react";
+import { type ReactElement, useMemo } from "react";
+import { putInBox } from "../data/drafts.ts";
+import { showLatest } from "../data/navigation.ts";
+import { useLiveRun, useSession } from "../data/session-context.ts";
+import { Button } from "../ui/button.tsx";
+import { formatCount } from "../ui/format.ts";
+import { dequeue, type Queued, queues, sendQueued } from "./queue.ts";
+import styles from "./waiting-messages.module.css";
+
+/** Those that the run has accepted and not yet read. */
+function useUnreadSteers(): { messageId: string; text: string }[] {
+  const runId = useLiveRun((run) => run.runId);
+  const outlines = useSession((state) => state.outlines);
+  const entries = useSession((state) => state.entries);
+  return useMemo(
+    () =>
+      (outlines.current.get(runId ?? "") ?? [])
+        .filter((event) => event.type === "steer")
+        .filter(({ messageId }) => !entries.current.has(messageId)),
+    [runId, outlines, entries],
+  );
+}
+
+function QueuedMessage({ sessionId, message }: { sessionId: string; message: Queued }): ReactElement {
+  const { text, images, held } = message;
+  const isRunning = useLiveRun(() => true);
+  const sendNow = useMutation({ mutationFn: () => sendQueued(sessionId, message), onSuccess: showLatest });
+
+  function withdraw(): void {
+    dequeue(sessionId, message);
+    putInBox(sessionId, text, images);
+  }
+
+  return (
+    <li data-held={Boolean(held)}>
+      {held ? <CirclePause /> : <Clock />}
+      <div>
+        <p dir="auto">{text}</p>
+        <small>
+          {images.length > 0 && `${formatCount(images.length, "image")} · `}
+          {held ? `Held back. ${held}` : "Will be sent when the run is done"}
+        </small>
+      </div>
+      {held && !isRunning && (
+        <Button disabled={sendNow.isPending} onClick={() => sendNow.mutate()}>
+          Send now
+        </Button>
+      )}
+      <Button variant="quiet" title="Put it back in the box" onClick={withdraw}>
+        Withdraw
+      </Button>
+    </li>
+  );
+}
+
+export function WaitingMessages({ sessionId }: { sessionId: string }): ReactElement | null {
+  const steers = useUnreadSteers();
+  const queue = queues.use(sessionId);
+  if (!steers.length && !queue.length) return null;
+  return (
+    <ul className={styles.waiting} aria-label="Waiting messages">
+      {steers.map(({ messageId, text }) => (
+        <li key={messageId}>
+          <CornerDownRight />
+          <div>
+            <p dir="auto">{text}</p>
+            <small>Steering: the model reads it at its next step</small>
+          </div>
+        </li>
+      ))}
+      {queue.map((message) => (
+        <QueuedMessage key={message.requestId} sessionId={sessionId} message={message} />
+      ))}
+    </ul>
+  );
+}

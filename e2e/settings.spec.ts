@@ -1,0 +1,89 @@
+import { calling } from "@coppice/testing";
+import { expect, test } from "./fixtures.ts";
+import type { Workbench } from "./workbench.ts";
+
+const toggleOf = (app: Workbench) => app.chat.getByRole("button", { name: /^Settings/ });
+const field = (app: Workbench, name: string) => app.chat.getByRole("textbox", { name, exact: true });
+
+test.use({ productOptions: { files: { "AGENTS.md": "Mind the house rules." } } });
+
+test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, product }) => {
+  product.model.script("Plain.", "Arr.", "Plain again.");
+  await app.ask("hello");
+  const [original] = product.model.requests;
+  await toggleOf(app).click();
+  await expect(app.chat).toContainText("AGENTS.md is added after it");
+  await expect(field(app, "System prompt")).not.toHaveValue("");
+  await field(app, "System prompt").fill("Talk like a pirate.");
+  await field(app, "Model").fill("other");
+  await field(app, "Temperature").pressSequentially("0.5");
+  await field(app, "Output limit").fill("２００");
+  await field(app, "Turn limit").fill("3");
+  await app.chat.getByRole("switch", { name: "write_file" }).click();
+  await app.button("Edit the description of read_file").click();
+  await field(app, "Description of read_file").fill("Reads a scroll.");
+  await expect(app.answers).toBeInViewport();
+
+  await page.reload();
+  await expect(toggleOf(app)).toContainText("7 changed");
+  await expect(app.tools.getByRole("button", { name: /write_file off/ })).toBeVisible();
+  await toggleOf(app).click();
+  await app.button("Regenerate with these").click();
+  await expect(app.answers).toContainText(["Arr."]);
+  const tuned = product.model.lastRequest;
+  expect(tuned).toMatchObject({ model: "other", temperature: 0.5 });
+  expect(tuned?.max_tokens ?? tuned?.max_completion_tokens).toBe(200);
+  expect(tuned?.messages[0]?.content).toMatch(/^Talk like a pirate.*house rules/s);
+  expect(JSON.stringify(tuned?.tools)).toContain("Reads a scroll.");
+  expect(tuned?.tools?.map((tool) => tool.function.name)).not.toContain("write_file");
+  await expect(app.chat).toContainText("Settings of this branch");
+
+  await app.node(/Plain\./).click();
+  await expect(field(app, "Temperature")).toHaveValue("");
+  await app.node(/Arr\./).click();
+  await expect(field(app, "Temperature")).toHaveValue("0.5");
+
+  for (let left = 7; left > 0; left--)
+    await app.chat
+      .getByRole("button", { name: /^Reset / })
+      .first()
+      .click();
+  await expect(toggleOf(app)).toHaveText("Settings");
+  await app.button("Regenerate with these").click();
+  await expect(app.answers).toContainText(["Plain again."]);
+  expect(product.model.lastRequest).toEqual(original);
+});
+
+test("a bad value is named and sends nothing; mended, it goes with a new session", async ({ app, page, product }) => {
+  await toggleOf(app).click();
+  await field(app, "Temperature").fill("warm");
+  await expect(field(app, "Temperature")).toHaveAccessibleDescription("Temperature must be a number from 0 to 2.");
+  await app.message.fill("hello");
+  await app.message.press("Enter");
+  await expect(app.chat).toContainText("Not sent. Temperature must be");
+  await expect(app.message).toHaveValue("hello");
+
+  await field(app, "Temperature").fill("0");
+  await page.keyboard.press("Escape");
+  await expect(app.message).toBeFocused();
+  await app.ask("hello");
+  await app.ask("again");
+  expect(product.model.requests.map(({ temperature }) => temperature)).toEqual([0, 0]);
+});
+
+test("the tool list explains each tool and leads to its failures on this path", async ({ app, product }) => {
+  const read = (path: string, id: string) => ({ name: "read_file", args: { path }, id });
+  product.model.script(
+    calling(read("AGENTS.md", "a"), read("missing.txt", "b"), { name: "teleport", args: {}, id: "c" }),
+    "Done.",
+  );
+  await app.ask("read them");
+  await expect(app.tools.getByRole("button", { name: /teleport There is no such tool 1 call 1 failed/ })).toBeVisible();
+  await app.tools.getByRole("button", { name: /Only reads read_file.*2 calls 1 failed/ }).click();
+  await expect(app.tools.getByRole("term").first()).toHaveText("path string · required");
+  await app.tools.getByRole("button", { name: /missing.txt/ }).click();
+  await expect(app.chat.locator('[data-selected="true"]').last()).toContainText("missing.txt");
+
+  await app.node(/You read them/).click();
+  await expect(app.tools).not.toContainText("1 failed");
+});

@@ -10,7 +10,8 @@ test("the palette runs commands and finds sessions by what was said in them", as
   await app.ask("about apples");
 
   await page.keyboard.press("ControlOrMeta+k");
-  await search.fill("new sess");
+  await expect(search).toBeFocused();
+  await page.keyboard.type("new sess");
   await search.press("Enter");
   await expect(app.header).toContainText("New session");
 

@@ -30,7 +30,7 @@ export function Header(): ReactElement {
       />
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
       {place && (
-        <span className={styles.folder} title={overview?.folder ?? place.workspace}>
+        <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
           <Folder />
           <span className={`${styles.path} truncate`}>
             <bdi>{place.workspace ?? "Managed workspace"}</bdi>

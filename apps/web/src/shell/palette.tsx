@@ -59,6 +59,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactElement {
         <div className={styles.search}>
           <Search />
           <Cmdk.Input
+            data-takes-focus
             placeholder="Run a command or find a session"
             maxLength={500}
             value={search}

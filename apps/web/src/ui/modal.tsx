@@ -14,6 +14,7 @@ export function Modal({ label, className, onClose, children }: ModalProps): Reac
   useEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[data-takes-focus]")?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };

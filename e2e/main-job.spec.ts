@@ -61,7 +61,7 @@ test.describe("with a model server", () => {
     product.model.script(calling({ name: "read_file", args: { path: "missing.txt" } }), "It is not there.");
     await app.ask("read it");
     const call = app.chat.getByRole("button", { name: /failed read_file missing.txt/ });
-    await app.timeline.getByRole("button", { name: /tool_execution_end/ }).click();
+    await app.timeline.getByRole("button", { name: /^read_file failed/ }).click();
     await expect(call.locator("..")).toHaveAttribute("data-selected", "true");
   });
 

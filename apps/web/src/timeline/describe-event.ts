@@ -6,7 +6,7 @@ export interface EventDescription {
   tone: "quiet" | "message" | "tool" | "good" | "warning" | "danger";
 }
 
-function words(...parts: (string | undefined)[]): string {
+export function words(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
 

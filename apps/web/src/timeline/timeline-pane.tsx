@@ -1,51 +1,86 @@
-import { type ReactElement, useMemo } from "react";
-import { useLatestRequest, useSelection } from "../data/navigation.ts";
-import { usePath, useRunsByLeaf } from "../data/path.ts";
-import { useSession, useShownLeafId } from "../data/session-context.ts";
+import { ListFilter, ScanSearch } from "lucide-react";
+import { lazy, type ReactElement, Suspense, useEffect } from "react";
+import { useCommand } from "../data/commands.ts";
+import { select, showPane, useSelection } from "../data/navigation.ts";
+import { inspect, useInspection } from "../inspector/inspection.ts";
+import { IconButton } from "../ui/button.tsx";
+import { Menu, MenuChoices } from "../ui/menu.tsx";
 import { Pane, Placeholder } from "../ui/pane.tsx";
-import { VirtualList } from "../ui/virtual-list.tsx";
-import { EventRow } from "./event-row.tsx";
-import { RunHeading } from "./run-heading.tsx";
-import { isSelected, runIdsOf, timelineRowsOf } from "./timeline-rows.ts";
+import { Findings } from "./findings.tsx";
+import { RowList } from "./row-list.tsx";
+import styles from "./rows.module.css";
+import { type RunView, requestBefore, selectionOf, trailOf } from "./run-view.ts";
+import { type Filter, KINDS } from "./timeline-rows.ts";
+import { useFindings } from "./use-findings.ts";
+import { useTimeline } from "./use-timeline.ts";
+
+const Inspector = lazy(async () => ({ default: (await import("../inspector/inspector.tsx")).Inspector }));
+
+const CHOICES = Object.entries(KINDS).map(([value, { label }]) => ({ value: value as Filter["kind"], label }));
+
+/** The button and the commands that act on the run at hand. */
+function RunActions({ view }: { view: RunView }): ReactElement {
+  const { runId } = view;
+  const selection = useSelection();
+  const findings = useFindings(view);
+  const selected = selection?.runId === runId ? selection.seq : undefined;
+  const step = selection && trailOf(view, selection).at(-1);
+  const requestId = requestBefore(view, step?.type === "span" ? step.items[0].seq : step?.seq) ?? requestBefore(view);
+  const open = (): void => inspect(requestId ? { runId, requestId } : undefined);
+  useCommand({ id: "inspect", title: "Inspect the request", shortcut: "g i", enabled: !!requestId, run: open });
+  useCommand({
+    id: "next-finding",
+    title: "Go to the next finding",
+    shortcut: "g f",
+    enabled: findings.length > 0,
+    run() {
+      const next = findings.find(({ seq }) => seq > (selected ?? 0)) ?? findings[0];
+      showPane("timeline");
+      select(selectionOf(runId, trailOf(view, { seq: next?.seq })));
+    },
+  });
+  return <IconButton label="Open the inspector" icon={ScanSearch} disabled={!requestId} onClick={open} />;
+}
 
 export function TimelinePane(): ReactElement {
-  const path = usePath(useShownLeafId());
-  const runsByLeaf = useRunsByLeaf();
-  const outlines = useSession((state) => state.outlines);
-  const selection = useSelection();
-  const latestRequest = useLatestRequest();
-  const runIds = useMemo(() => runIdsOf(path.entries, runsByLeaf), [path.entries, runsByLeaf]);
-  const rows = useMemo(() => timelineRowsOf(runIds, outlines.current), [runIds, outlines]);
-  const isRunLoaded = !selection?.runId || outlines.current.has(selection.runId);
+  const timeline = useTimeline();
+  const { path, views, rows, cursor, filter, setFilter } = timeline;
+  const inspected = useInspection((state) => state.request);
+  useEffect(() => () => inspect(undefined), []);
+  // The run at hand is the one that the user is in, or else the last.
+  const view = rows.find(({ key }) => key === cursor?.key)?.view ?? views.at(-1);
+
+  const controls = view && (
+    <>
+      <input
+        type="search"
+        className={styles.search}
+        aria-label="Filter the timeline"
+        placeholder="Filter"
+        value={filter.text}
+        onChange={(event) => setFilter({ ...filter, text: event.target.value })}
+      />
+      {filter.kind !== "steps" && <span className={styles.kind}>{KINDS[filter.kind].label}</span>}
+      <Menu trigger={<IconButton label="Kinds of step" icon={ListFilter} />}>
+        <MenuChoices value={filter.kind} choices={CHOICES} onChange={(kind) => setFilter({ ...filter, kind })} />
+      </Menu>
+      <RunActions view={view} />
+    </>
+  );
 
   return (
-    <Pane title="Timeline">
-      {rows.length ? (
-        <VirtualList
-          rows={rows}
-          rowHeight={22}
-          followsEnd={latestRequest}
-          onStartShown={path.loadEarlier}
-          reveal={
-            selection && {
-              // Going to a run's heading loads its events, and one of those is then the place to go.
-              cause: isRunLoaded ? selection : selection.runId,
-              matches: (row) =>
-                row.kind === "event" ? isSelected(row.event, selection) : row.runId === selection.runId,
-            }
-          }
-        >
-          {(row) =>
-            row.kind === "run" ? (
-              <RunHeading runId={row.runId} />
-            ) : (
-              <EventRow event={row.event} sinceStartMs={row.sinceStartMs} />
-            )
-          }
-        </VirtualList>
-      ) : (
-        <Placeholder>The events of each run on this branch appear here as they happen.</Placeholder>
-      )}
-    </Pane>
+    <>
+      <Pane title="Timeline" aside={controls}>
+        {view && <Findings key={view.runId} view={view} />}
+        {rows.length ? (
+          <RowList timeline={timeline} />
+        ) : (
+          <Placeholder error={path.error}>
+            {view ? "No step matches the filter." : "The steps of each run on this branch appear here as they happen."}
+          </Placeholder>
+        )}
+      </Pane>
+      <Suspense>{inspected && <Inspector at={inspected} runs={views} />}</Suspense>
+    </>
   );
 }

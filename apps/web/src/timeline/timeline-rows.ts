@@ -1,10 +1,42 @@
-import type { OutlineEvent, RunSummary, SessionEntry } from "@coppice/protocol";
-import type { Selection } from "../data/navigation.ts";
+import type { RunSummary, SessionEntry } from "@coppice/protocol";
+import { describe } from "./describe-span.ts";
+import type { RunView } from "./run-view.ts";
+import { type Item, keyOf } from "./spans.ts";
 
-export type TimelineRow = { key: string } & (
-  | { kind: "run"; runId: string }
-  | { kind: "event"; event: OutlineEvent; sinceStartMs: number }
-);
+export interface TimelineRow {
+  key: string;
+  view: RunView;
+  /** The spans around it and then its own item. A run's heading has none. */
+  trail: readonly Item[];
+  isOpen: boolean;
+}
+
+interface Kind {
+  label: string;
+  keeps(item: Item, view: RunView): boolean;
+}
+
+export const KINDS = {
+  steps: { label: "All steps", keeps: () => true },
+  model: { label: "Model calls", keeps: (item) => item.type === "span" && item.kind === "model" },
+  tools: { label: "Tool calls", keeps: (item) => item.type === "span" && item.kind === "tool" },
+  trouble: { label: "Failures", keeps: (item, view) => ["danger", "warning"].includes(describe(item, view).tone) },
+  events: { label: "Every event", keeps: (item) => item.type !== "span" },
+} satisfies Record<string, Kind>;
+
+export interface Filter {
+  kind: keyof typeof KINDS;
+  text: string;
+}
+
+export const NO_FILTER: Filter = { kind: "steps", text: "" };
+
+/** The rows around these say the same, so they are listed only when asked for. */
+const IMPLIED = new Set<Item["type"]>(["run_start", "phase", "turn_start", "turn_end"]);
+
+export function isFiltering({ kind, text }: Filter): boolean {
+  return kind !== "steps" || text.trim() !== "";
+}
 
 /** The runs that wrote a path, and those that started on it and wrote nothing, oldest first. */
 export function runIdsOf(
@@ -19,36 +51,35 @@ export function runIdsOf(
   return [...ids];
 }
 
-/** A run whose outline is not loaded has only its heading, which fetches it when shown. */
-export function timelineRowsOf(
-  runIds: readonly string[],
-  outlines: ReadonlyMap<string, readonly OutlineEvent[]>,
-): TimelineRow[] {
-  return runIds.flatMap((runId): TimelineRow[] => {
-    const events = outlines.get(runId) ?? [];
-    const start = events[0]?.timestamp ?? 0;
-    return [
-      { key: runId, kind: "run", runId },
-      ...events.map((event): TimelineRow => {
-        return { key: `${runId}:${event.seq}`, kind: "event", event, sinceStartMs: event.timestamp - start };
-      }),
-    ];
+function matches(item: Item, view: RunView, { kind, text }: Filter): boolean {
+  if (!KINDS[kind].keeps(item, view)) return false;
+  const { label, detail } = describe(item, view);
+  return `${label} ${detail}`.toLowerCase().includes(text.trim().toLowerCase());
+}
+
+/** What the user has folded or unfolded, by row. Any other row is as its kind and the filter have it. */
+export type Folds = ReadonlyMap<string, boolean>;
+
+function rowsBelow(view: RunView, above: readonly Item[], folds: Folds, filter?: Filter): TimelineRow[] {
+  const parent = above.at(-1);
+  return (parent?.type === "span" ? parent.items : view.items).flatMap((item) => {
+    const key = keyOf(item);
+    const trail = [...above, item];
+    const isTurn = item.type === "span" && item.kind === "turn";
+    const isMatch = !filter || matches(item, view, filter);
+    if (item.type !== "span") {
+      const isListed = filter ? isMatch : !IMPLIED.has(item.type);
+      return isListed ? [{ key, view, trail, isOpen: folds.get(key) ?? false }] : [];
+    }
+    const isOpen = folds.get(key) ?? (isTurn || !isMatch);
+    const below = isOpen || !isMatch ? rowsBelow(view, trail, folds, isMatch ? undefined : filter) : [];
+    return isMatch || below.length ? [{ key, view, trail, isOpen }, ...(isOpen ? below : [])] : [];
   });
 }
 
-export function selectionOf(event: OutlineEvent): Selection {
-  return {
-    from: "timeline",
-    runId: event.runId,
-    seq: event.seq,
-    entryId: "entryId" in event ? event.entryId : event.type === "message_start" ? event.messageId : undefined,
-    toolCallId: "toolCallId" in event ? event.toolCallId : undefined,
-  };
-}
-
-export function isSelected(event: OutlineEvent, { runId, seq, toolCallId, entryId }: Selection): boolean {
-  if (runId && runId !== event.runId) return false;
-  if (seq) return seq === event.seq;
-  if (toolCallId) return "toolCallId" in event && event.toolCallId === toolCallId;
-  return "entryId" in event && event.entryId === entryId;
+/** A run whose outline is not loaded has only its heading, which fetches it when shown. */
+export function rowsOf(view: RunView, isOpen: boolean, folds: Folds, filter: Filter): TimelineRow[] {
+  const below = isOpen ? rowsBelow(view, [], folds, isFiltering(filter) ? filter : undefined) : [];
+  const isLeftOut = isOpen && isFiltering(filter) && view.events.length > 0 && !below.length;
+  return isLeftOut ? [] : [{ key: view.runId, view, trail: [], isOpen }, ...below];
 }

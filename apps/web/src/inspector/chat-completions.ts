@@ -1,0 +1,52 @@
+import * as z from "zod";
+import type { Part, Reading, ReadMessage } from "./reading.ts";
+
+const ContentPart = z.looseObject({ text: z.string().optional(), image_url: z.object({ url: z.string() }).optional() });
+
+const Message = z.looseObject({
+  role: z.string(),
+  content: z.union([z.string(), z.array(ContentPart)]).nullish(),
+  tool_call_id: z.string().optional(),
+  tool_calls: z
+    .array(z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) }))
+    .optional(),
+});
+
+const Body = z.looseObject({
+  messages: z.array(Message),
+  tools: z
+    .array(z.object({ function: z.object({ name: z.string(), description: z.string(), parameters: z.unknown() }) }))
+    .default([]),
+});
+
+function partOf(part: z.infer<typeof ContentPart>): Part {
+  return part.image_url ? { text: part.image_url.url, isImage: true } : { text: part.text ?? JSON.stringify(part) };
+}
+
+function readMessage(message: z.infer<typeof Message>): ReadMessage {
+  const { role, content, tool_calls: calls = [], tool_call_id: callId, ...others } = message;
+  const label = callId && `Result of ${callId}`;
+  const parts: Part[] = [
+    ...Object.entries(others).map(([label, value]) => ({
+      label,
+      text: typeof value === "string" ? value : JSON.stringify(value),
+    })),
+    ...(typeof content === "string" ? [{ label, text: content }] : (content ?? []).map(partOf)),
+    ...calls.map(({ id, function: call }) => ({ label: `Calls ${call.name} as ${id}`, text: call.arguments })),
+  ];
+  return { role, isResult: role === "tool", parts: parts.filter(({ text }) => text), json: JSON.stringify(message) };
+}
+
+export function readChatCompletions(body: unknown): Reading | undefined {
+  const { data } = Body.safeParse(body);
+  if (!data) return undefined;
+  const { messages, tools, ...parameters } = data;
+  const read = messages.map(readMessage);
+  const system = read[0]?.role === "system" ? read.shift() : undefined;
+  return {
+    system: system?.parts.map(({ text }) => text).join("\n\n") ?? "",
+    tools: tools.map((tool) => tool.function),
+    messages: read,
+    parameters,
+  };
+}

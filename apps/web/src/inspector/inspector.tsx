@@ -1,0 +1,98 @@
+import type { SentRequest } from "@coppice/protocol";
+import { ChevronLeft, ChevronRight, X } from "lucide-react";
+import { type ReactElement, useMemo, useState } from "react";
+import { CodeBlock } from "../content/code-block.tsx";
+import type { RunView } from "../timeline/run-view.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Placeholder } from "../ui/pane.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { ChangesView } from "./changes-view.tsx";
+import { ContextBar } from "./context-bar.tsx";
+import { inspect, type RequestRef } from "./inspection.ts";
+import styles from "./inspector.module.css";
+import { ReadableView } from "./readable-view.tsx";
+import { useAttempts, usePlace } from "./use-requests.ts";
+import { curlOf, readingOf } from "./wire-formats.ts";
+
+const TABS = [
+  { value: "readable", label: "Readable" },
+  { value: "changes", label: "Changes" },
+  { value: "raw", label: "Raw JSON" },
+] as const;
+
+const LONG_BASE64 = /(?<=;base64,[\w+/]{40})[\w+/=]{200,}/g;
+
+function RawView({ request: { body } }: { request: SentRequest }): ReactElement {
+  const [json, shown] = useMemo(() => {
+    const json = JSON.stringify(body, null, 2);
+    return [json, json.replace(LONG_BASE64, ({ length }) => `… (${length.toLocaleString("en")} more characters)`)];
+  }, [body]);
+  return (
+    <>
+      {shown !== json && (
+        <p className={styles.same}>
+          Images are shortened here. <CopyButton text={json} label="Copy it whole" showsLabel />
+        </p>
+      )}
+      <CodeBlock code={shown} language="json" />
+    </>
+  );
+}
+
+export function Inspector({ at, runs }: { at: RequestRef; runs: readonly RunView[] }): ReactElement {
+  const { number, count, previous, next, comparable, inputTokens } = usePlace(at, runs);
+  const { data: attempts = [], error, isPending } = useAttempts(at);
+  const [tab, setTab] = useState<(typeof TABS)[number]["value"]>("readable");
+  const [chosen, setChosen] = useState<SentRequest>();
+  const request = attempts.find((attempt) => attempt === chosen) ?? attempts.at(-1);
+  const attempt = request ? attempts.indexOf(request) : 0;
+  const reading = useMemo(() => request && readingOf(request), [request]);
+  const close = (): void => inspect(undefined);
+  // These stay enabled at either end, since a disabled button would drop the focus.
+  const go = (to: RequestRef | undefined): object => ({ "aria-disabled": !to, onClick: () => to && inspect(to) });
+
+  return (
+    <Dialog title="Request inspector" onClose={close}>
+      <div className={styles.inspector}>
+        <div className={styles.toolbar}>
+          <IconButton label="Previous request" icon={ChevronLeft} {...go(previous)} />
+          <IconButton label="Next request" icon={ChevronRight} {...go(next)} />
+          <b role="status">
+            Request {number} of {count}
+          </b>
+          <span className="truncate">
+            {request &&
+              [new Date(request.timestamp).toLocaleTimeString(), request.purpose, request.url ?? "demo model"].join(
+                " · ",
+              )}
+          </span>
+          {attempts.length > 1 && (
+            <Button onClick={() => setChosen(attempts[(attempt + 1) % attempts.length])}>
+              Attempt {attempt + 1} of {attempts.length}
+            </Button>
+          )}
+          {request && <CopyButton text={() => curlOf(request)} label="Copy as curl" showsLabel />}
+        </div>
+        <div className={styles.close}>
+          <IconButton label="Close" icon={X} onClick={close} />
+        </div>
+        {reading && <ContextBar reading={reading} inputTokens={inputTokens} />}
+        <Tabs label="Views of the request" tabs={TABS} value={tab} onChange={(value) => setTab(value)}>
+          <div key={at.requestId} className={styles.body}>
+            {!request ? (
+              <Placeholder error={error}>{isPending ? "Loading…" : "This request has not been sent."}</Placeholder>
+            ) : !reading || tab === "raw" ? (
+              <RawView request={request} />
+            ) : tab === "changes" ? (
+              <ChangesView reading={reading} since={comparable} />
+            ) : (
+              <ReadableView reading={reading} />
+            )}
+          </div>
+        </Tabs>
+      </div>
+    </Dialog>
+  );
+}

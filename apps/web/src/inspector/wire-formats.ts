@@ -1,0 +1,38 @@
+import type { SentRequest } from "@coppice/protocol";
+import { readChatCompletions } from "./chat-completions.ts";
+import type { Reading } from "./reading.ts";
+
+interface WireFormat {
+  read(body: unknown): Reading | undefined;
+  /** For a shell to expand: a key appears only as the name of its variable. */
+  headers: string[];
+}
+
+const CHAT_COMPLETIONS: WireFormat = { read: readChatCompletions, headers: ["Authorization: Bearer $OPENAI_API_KEY"] };
+
+/** By `SentRequest.protocol`. A request in any other is shown as raw JSON only. */
+const FORMATS = new Map([
+  ["chat-completions", CHAT_COMPLETIONS],
+  ["demo", CHAT_COMPLETIONS],
+]);
+
+/** The demo model has no address, so its requests are offered for any server that takes their format. */
+const ANY_SERVER = '"$OPENAI_BASE_URL/chat/completions"';
+
+export function readingOf({ protocol, body }: SentRequest): Reading | undefined {
+  return FORMATS.get(protocol)?.read(body);
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** The body goes through a built-in `printf`, since one argument of a program may hold only 128 KB. */
+export function curlOf({ protocol, url, body }: SentRequest): string {
+  const headers = ["Content-Type: application/json", ...(FORMATS.get(protocol)?.headers ?? [])];
+  return [
+    `printf '%s' ${quote(JSON.stringify(body))} |\ncurl --no-buffer --globoff ${url ? quote(url) : ANY_SERVER}`,
+    ...headers.map((header) => `-H "${header}"`),
+    "--data-binary @-",
+  ].join(" \\\n  ");
+}

@@ -1,0 +1,93 @@
+import { mainArgumentOf, previewOf, type RequestPurpose, type ToolFailure, textOf } from "@coppice/protocol";
+import { formatDuration } from "../ui/format.ts";
+import { describeEvent, type EventDescription, words } from "./describe-event.ts";
+import { callOf, messageIn, type RunView } from "./run-view.ts";
+import { eventIn, type Item, type Span, type SpanKind, spansIn } from "./spans.ts";
+
+export interface Description extends EventDescription {
+  label: string;
+  start: number;
+  /** Where waiting gave way to work: the first token, or the start of a tool. */
+  busyFrom?: number;
+  /** Absent while it goes on, and if it was cut short. */
+  end?: number;
+}
+
+type Describe = (span: Span, view: RunView) => Omit<Description, "start">;
+
+const PURPOSES: Record<RequestPurpose, string> = { turn: "Model", plan: "Plan", judge: "Judge", summary: "Summary" };
+const ROLES = { user: "You", assistant: "Assistant", toolResult: "Result" };
+const FAILURES: Record<ToolFailure, Pick<Description, "detail" | "tone">> = {
+  unknown_tool: { detail: "unknown tool", tone: "danger" },
+  bad_arguments: { detail: "bad arguments", tone: "danger" },
+  blocked: { detail: "blocked", tone: "warning" },
+  failed: { detail: "failed", tone: "danger" },
+  cancelled: { detail: "stopped", tone: "quiet" },
+};
+const BAD_STOPS: Record<string, Pick<Description, "detail" | "tone">> = {
+  length: { detail: "cut off", tone: "warning" },
+  error: { detail: "failed", tone: "danger" },
+  aborted: { detail: "stopped", tone: "quiet" },
+};
+
+function previewIn(span: Span, { entries }: RunView): string {
+  const message = messageIn(entries, eventIn(span, "message_end")?.entryId);
+  return message ? previewOf(textOf(message)) : "";
+}
+
+function figuresOf(model: Span): string {
+  const firstToken = eventIn(model, "message_start")?.timestamp;
+  const usage = eventIn(model, "message_end")?.usage;
+  return words(
+    firstToken === undefined ? "" : `first token ${formatDuration(firstToken - model.items[0].timestamp)}`,
+    usage && `${usage.input.toLocaleString("en")} in, ${usage.output.toLocaleString("en")} out`,
+  );
+}
+
+const SPANS: Record<SpanKind, Describe> = {
+  turn(span) {
+    const model = spansIn(span.items, "model").at(-1);
+    return {
+      label: `Turn ${eventIn(span, "turn_start")?.turn}`,
+      detail: model ? figuresOf(model) : "",
+      tone: "message",
+      end: eventIn(span, "turn_end")?.timestamp,
+    };
+  },
+  model(span, view) {
+    const end = eventIn(span, "message_end");
+    const stop = BAD_STOPS[end?.stopReason ?? ""];
+    return {
+      label: PURPOSES[eventIn(span, "model_request")?.purpose ?? "turn"],
+      detail: words(stop?.detail, previewIn(span, view)),
+      tone: stop?.tone ?? "message",
+      busyFrom: eventIn(span, "message_start")?.timestamp,
+      end: end?.timestamp,
+    };
+  },
+  tool(span, view) {
+    const [first] = span.items;
+    const start = eventIn(span, "tool_execution_start");
+    const end = eventIn(span, "tool_execution_end");
+    const call = start ? { arguments: start.args } : callOf(span, view);
+    const failure = end?.isError ? FAILURES[end.failure ?? "failed"] : undefined;
+    return {
+      label: "toolName" in first ? first.toolName : "",
+      detail: words(failure?.detail, call && mainArgumentOf(call)),
+      tone: failure?.tone ?? "tool",
+      busyFrom: (start ?? end)?.timestamp,
+      end: end?.timestamp,
+    };
+  },
+  message: (span, view) => ({
+    label: ROLES[eventIn(span, "message_start")?.role ?? "user"],
+    detail: previewIn(span, view),
+    tone: "message",
+    end: eventIn(span, "message_end")?.timestamp,
+  }),
+};
+
+export function describe(item: Item, view: RunView): Description {
+  if (item.type === "span") return { start: item.items[0].timestamp, ...SPANS[item.kind](item, view) };
+  return { label: item.type, start: item.timestamp, ...describeEvent(item) };
+}

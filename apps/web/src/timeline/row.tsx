@@ -1,0 +1,131 @@
+import { previewOf, textOf } from "@coppice/protocol";
+import { ChevronRight, ScanSearch } from "lucide-react";
+import type { ComponentProps, ReactElement } from "react";
+import { useSession } from "../data/session-context.ts";
+import { useOutlineFetch } from "../data/session-queries.ts";
+import { inspect } from "../inspector/inspection.ts";
+import { formatCount, formatDuration, formatMoment } from "../ui/format.ts";
+import { Spinner } from "../ui/spinner.tsx";
+import { words } from "./describe-event.ts";
+import { describe } from "./describe-span.ts";
+import { EventJson } from "./event-json.tsx";
+import styles from "./rows.module.css";
+import { messageIn, type RunView } from "./run-view.ts";
+import { eventIn, type Item, spansIn } from "./spans.ts";
+import { Bar, useAxis } from "./time-axis.tsx";
+import type { TimelineRow } from "./timeline-rows.ts";
+import { isFault, useFindings } from "./use-findings.ts";
+
+function RunCells({ view }: { view: RunView }): ReactElement {
+  const error = useOutlineFetch(view.runId);
+  const run = useSession((state) => state.runs.current.get(view.runId));
+  const isLive = useSession((state) => state.live.some((live) => live.runId === view.runId));
+  const faults = useFindings(view).filter(isFault).length;
+  const axis = useAxis(view);
+  const first = view.events.find((event) => event.type === "message_end");
+  const prompt = messageIn(view.entries, first?.entryId ?? "");
+  const asked = prompt?.role === "user" ? prompt : messageIn(view.entries, run?.parentId ?? "");
+  const turns = spansIn(view.items, "turn").length;
+  const isStopped = run?.status === "cancelled" || run?.status === "interrupted";
+  return (
+    <>
+      <strong className="truncate">{(asked?.role === "user" && previewOf(textOf(asked))) || "Run"}</strong>
+      <span className={`${styles.detail} truncate`}>
+        {error?.message ??
+          words(
+            isStopped ? run.status : "",
+            turns ? formatCount(turns, "turn") : "",
+            run?.model,
+            run && formatMoment(run.startedAt),
+          )}
+      </span>
+      {faults > 0 && <span className={styles.faults}>{formatCount(faults, "fault")}</span>}
+      {isLive && <Spinner />}
+      <span className={styles.time}>{view.events.length > 0 && formatDuration(axis.end - axis.start)}</span>
+    </>
+  );
+}
+
+function ItemCells({ item, trail, view }: Pick<TimelineRow, "trail" | "view"> & { item: Item }): ReactElement {
+  const axis = useAxis(view);
+  const kind = item.type === "span" ? item.kind : "event";
+  const described = describe(item, view);
+  // A request that failed before its first token has no end of its own.
+  const turnEnd = trail[0] && describe(trail[0], view).end;
+  const end = described.end ?? turnEnd;
+  const { label, detail, start } = described;
+  return (
+    <>
+      <span className={`${styles.label} truncate`} data-kind={kind}>
+        {label}
+      </span>
+      <span className={`${styles.detail} truncate`} title={detail}>
+        {detail}
+      </span>
+      {(kind === "model" || kind === "tool") && <Bar of={{ ...described, end }} axis={axis} />}
+      {kind !== "message" && (
+        <span className={styles.time}>
+          {kind === "event" ? `+${formatDuration(start - axis.start)}` : formatDuration((end ?? axis.end) - start)}
+        </span>
+      )}
+    </>
+  );
+}
+
+/** The scale of the bars below it. */
+function Ruler({ view }: { view: RunView }): ReactElement {
+  const { start, end } = useAxis(view);
+  return (
+    <div className={styles.ruler} aria-hidden>
+      <span className={styles.legend}>
+        <i data-bar="waiting" /> waiting <i data-bar="busy" /> working
+      </span>
+      <span className={styles.scale}>
+        <span>0</span>
+        <span>{formatDuration(end - start)}</span>
+      </span>
+    </div>
+  );
+}
+
+interface RowProps extends Pick<ComponentProps<"button">, "ref" | "onClick" | "onKeyDown"> {
+  row: TimelineRow;
+  isSelected: boolean;
+}
+
+export function Row({ row: { view, trail, isOpen }, isSelected, ...button }: RowProps): ReactElement {
+  const item = trail.at(-1);
+  const kind = !item ? "run" : item.type === "span" ? item.kind : "event";
+  const requestId = item?.type === "span" ? eventIn(item, "model_request")?.requestId : undefined;
+  const tone = item && describe(item, view).tone;
+  return (
+    <>
+      <div className={styles.row} data-kind={kind} data-tone={tone} data-selected={isSelected}>
+        <button
+          type="button"
+          style={{ paddingLeft: 8 + trail.length * 10 }}
+          tabIndex={isSelected || !item ? 0 : -1}
+          aria-expanded={isOpen}
+          aria-current={isSelected}
+          {...button}
+        >
+          <ChevronRight />
+          {item ? <ItemCells item={item} trail={trail} view={view} /> : <RunCells view={view} />}
+        </button>
+        {requestId && (
+          <button
+            type="button"
+            className={styles.inspect}
+            aria-label="Inspect the request"
+            title="Inspect the request"
+            onClick={() => inspect({ runId: view.runId, requestId })}
+          >
+            <ScanSearch />
+          </button>
+        )}
+      </div>
+      {isOpen && !item && view.events.length > 0 && <Ruler view={view} />}
+      {isOpen && item && item.type !== "span" && <EventJson event={item} view={view} />}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { type OutlineEvent, type SessionEntry, type ToolCall, toolCallsOf } from "@coppice/protocol";
+import type { Selection } from "../data/navigation.ts";
+import { eventIn, type Item, itemsOf, type Span, trailTo } from "./spans.ts";
+
+export type Entries = ReadonlyMap<string, SessionEntry>;
+
+/** A run as far as it is loaded. Outlines hold no messages, so the entries come along. */
+export interface RunView {
+  runId: string;
+  events: readonly OutlineEvent[];
+  items: readonly Item[];
+  entries: Entries;
+}
+
+export function messageIn(
+  entries: Entries,
+  id = "",
+): Extract<SessionEntry, { type: "message" }>["message"] | undefined {
+  const entry = entries.get(id);
+  return entry?.type === "message" ? entry.message : undefined;
+}
+
+export function runViewOf(runId: string, events: readonly OutlineEvent[] = [], entries: Entries): RunView {
+  const callOfResult = (messageId: string): string | undefined => {
+    const message = messageIn(entries, messageId);
+    return message?.role === "toolResult" ? message.toolCallId : undefined;
+  };
+  // A result joins its call once its entry is known, which may be after its first event.
+  const missing = events.filter((event) => {
+    return event.type === "message_start" && event.role === "toolResult" && !entries.has(event.messageId);
+  });
+  return { runId, events, entries, items: itemsOf(events, callOfResult, missing.length) };
+}
+
+/** A call that never started has its arguments only in the message that made it. */
+export function callOf(span: Span, { entries }: RunView): ToolCall | undefined {
+  const toolCallId = eventIn(span, "tool_execution_end")?.toolCallId;
+  let id = eventIn(span, "message_end")?.parentId ?? "";
+  while (messageIn(entries, id)?.role === "toolResult") id = entries.get(id)?.parentId ?? "";
+  const message = messageIn(entries, id);
+  return message && toolCallsOf(message).find((call) => call.id === toolCallId);
+}
+
+/** Every name by which the other panes may know the last item of a trail. */
+export function selectionOf(runId: string, trail: readonly Item[]): Selection {
+  const item = trail.at(-1);
+  const span = trail.findLast((step) => step.type === "span");
+  const owner = span?.kind === "turn" ? span.items.find((step) => step.type === "span") : span;
+  const first = owner?.items[0];
+  return {
+    from: "timeline",
+    runId,
+    seq: item?.type === "span" ? undefined : item?.seq,
+    entryId: item && "entryId" in item ? item.entryId : owner && eventIn(owner, "message_start")?.messageId,
+    toolCallId: first && "toolCallId" in first ? first.toolCallId : undefined,
+  };
+}
+
+/** A selection with no `seq` means a whole call or message, so its trail ends at that span. */
+export function trailOf({ items }: RunView, { seq, toolCallId, entryId }: Omit<Selection, "from">): Item[] {
+  const trail = trailTo(items, (event) => {
+    if (seq) return event.seq === seq;
+    if (toolCallId) return "toolCallId" in event && event.toolCallId === toolCallId;
+    return "entryId" in event && event.entryId === entryId;
+  });
+  const around = trail.at(-2);
+  return !seq && around?.type === "span" && around.kind !== "turn" ? trail.slice(0, -1) : trail;
+}
+
+/** The request that an event answers or follows. */
+export function requestBefore({ events }: RunView, seq = Number.POSITIVE_INFINITY): string | undefined {
+  const event = events.findLast((event) => event.type === "model_request" && event.seq <= seq);
+  return event?.type === "model_request" ? event.requestId : undefined;
+}

@@ -1,0 +1,88 @@
+import type { OutlineEvent } from "@coppice/protocol";
+
+export type SpanKind = "turn" | "model" | "tool" | "message";
+
+/** Events that belong together. A turn holds other spans too, and the rest hold only events. */
+export interface Span {
+  type: "span";
+  kind: SpanKind;
+  key: string;
+  items: [first: OutlineEvent, ...rest: Item[]];
+}
+
+export type Item = Span | OutlineEvent;
+export type OutlineOf<Type> = Extract<OutlineEvent, { type: Type }>;
+
+export function keyOf(item: Item): string {
+  return item.type === "span" ? item.key : `${item.runId}:${item.seq}`;
+}
+
+/** The last event of a type that lies directly in a span. */
+export function eventIn<Type extends OutlineEvent["type"]>(span: Span, type: Type): OutlineOf<Type> | undefined {
+  return span.items.findLast((item): item is OutlineOf<Type> => item.type === type);
+}
+
+export function spansIn(items: readonly Item[], kind: SpanKind): Span[] {
+  return items.filter((item): item is Span => item.type === "span" && item.kind === kind);
+}
+
+/** Sorts a run's events into spans, one at a time. An event of a kind it does not know stays in its turn or run. */
+class Grouping {
+  readonly items: Item[] = [];
+  count = 0;
+  #turn: Span | undefined;
+  #model: Span | undefined;
+  /** By call or message id. */
+  readonly #spans = new Map<string, Span>();
+
+  add(event: OutlineEvent, callOfResult: (messageId: string) => string | undefined): void {
+    this.count++;
+    if (event.type === "turn_start") {
+      this.#turn = undefined;
+      this.#turn = this.#open("turn", event);
+    } else if (event.type === "model_request") {
+      this.#model = this.#open("model", event);
+    } else if (event.type === "message_start") {
+      const owner = event.role === "assistant" ? this.#model : this.#spans.get(callOfResult(event.messageId) ?? "");
+      owner?.items.push(event);
+      this.#spans.set(event.messageId, owner ?? this.#open("message", event));
+    } else if ("toolCallId" in event && !this.#spans.has(event.toolCallId)) {
+      this.#spans.set(event.toolCallId, this.#open("tool", event));
+    } else {
+      if (event.type === "run_done" || event.type === "error") this.#turn = undefined;
+      const id = "toolCallId" in event ? event.toolCallId : event.type === "message_end" ? event.messageId : "";
+      (this.#spans.get(id) ?? this.#turn ?? this).items.push(event);
+      if (event.type === "turn_end") this.#turn = undefined;
+    }
+  }
+
+  #open(kind: SpanKind, first: OutlineEvent): Span {
+    const span: Span = { type: "span", kind, key: `${keyOf(first)}:${kind}`, items: [first] };
+    (this.#turn ?? this).items.push(span);
+    return span;
+  }
+}
+
+/** Outlines grow in place, so each is grouped once and then only extended, until `version` changes. */
+const groupings = new WeakMap<readonly OutlineEvent[], { grouping: Grouping; version: unknown }>();
+
+export function itemsOf(
+  events: readonly OutlineEvent[],
+  callOfResult: (messageId: string) => string | undefined,
+  version: unknown,
+): readonly Item[] {
+  const known = groupings.get(events);
+  const grouping = known && known.version === version ? known.grouping : new Grouping();
+  for (const event of events.slice(grouping.count)) grouping.add(event, callOfResult);
+  groupings.set(events, { grouping, version });
+  return grouping.items;
+}
+
+/** The way down to the last event that matches: the spans around it, and then the event. */
+export function trailTo(items: readonly Item[], matches: (event: OutlineEvent) => boolean): Item[] {
+  for (const item of items.toReversed()) {
+    const below = item.type === "span" ? trailTo(item.items, matches) : [];
+    if (item.type === "span" ? below.length : matches(item)) return [item, ...below];
+  }
+  return [];
+}

@@ -1,0 +1,32 @@
+import { type Finding, findingsOf, textOf } from "@coppice/protocol";
+import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { client } from "../data/api.ts";
+import { messageIn, type RunView } from "./run-view.ts";
+
+export function isFault({ kind }: Finding): boolean {
+  return kind !== "no_tool_call";
+}
+
+/** Nothing, if one of the run's entries is not loaded. */
+function findingsIn({ events, entries }: RunView): Finding[] | undefined {
+  const results = new Map<string, string>();
+  for (const event of events) {
+    if (event.type !== "message_end") continue;
+    const message = messageIn(entries, event.entryId);
+    if (!message) return undefined;
+    if (message.role === "toolResult") results.set(message.toolCallId, textOf(message));
+  }
+  return findingsOf(events, (toolCallId) => results.get(toolCallId));
+}
+
+/** Worked out in the page, so that they are live. The server is asked only about a run that is loaded in part. */
+export function useFindings(view: RunView): Finding[] {
+  const local = useMemo(() => findingsIn(view), [view]);
+  const { data } = useQuery({
+    queryKey: ["findings", view.runId, view.events.at(-1)?.type === "run_done"],
+    enabled: !local,
+    queryFn: async ({ signal }) => (await client.call("getRun", { id: view.runId, signal })).findings,
+  });
+  return local ?? data ?? [];
+}

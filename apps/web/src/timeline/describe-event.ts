@@ -37,7 +37,7 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return { tone: "tool", detail: words(event.toolName, mainArgumentOf({ arguments: event.args })) };
     case "tool_execution_end":
       return {
-        tone: event.isError ? "danger" : "tool",
+        tone: event.failure === "blocked" ? "warning" : event.isError ? "danger" : "tool",
         detail: words(event.toolName, event.failure?.replace("_", " ")),
       };
     case "error":

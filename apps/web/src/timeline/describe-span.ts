@@ -1,4 +1,11 @@
-import { mainArgumentOf, previewOf, type RequestPurpose, type ToolFailure, textOf } from "@coppice/protocol";
+import {
+  mainArgumentOf,
+  previewOf,
+  type RequestPurpose,
+  type ToolFailure,
+  textOf,
+  toolCallsOf,
+} from "@coppice/protocol";
 import { formatDuration } from "../ui/format.ts";
 import { describeEvent, type EventDescription, words } from "./describe-event.ts";
 import { callOf, messageIn, type RunView } from "./run-view.ts";
@@ -32,7 +39,9 @@ const BAD_STOPS: Record<string, Pick<Description, "detail" | "tone">> = {
 
 function previewIn(span: Span, { entries }: RunView): string {
   const message = messageIn(entries, eventIn(span, "message_end")?.entryId);
-  return message ? previewOf(textOf(message)) : "";
+  if (!message) return "";
+  const called = toolCallsOf(message).map(({ name }) => name);
+  return previewOf(textOf(message)) || (called.length ? `calls ${called.join(", ")}` : "");
 }
 
 function figuresOf(model: Span): string {

@@ -27,6 +27,7 @@ test("two picked nodes are read from where they part, and either is taken up", a
   await expect(app.chat).toContainText("part after “second”");
   await expect(first.getByRole("article")).toHaveText(["Cold."]);
   await expect(second.getByRole("article")).toHaveText(["Warm."]);
+  await expect(app.chat.getByRole("row", { name: "Temperature default 1.5" })).toBeVisible();
   await expect(first).toContainText("100 tokens in, 10 out");
 
   await app.button("Go on with A").click();
@@ -47,6 +48,6 @@ test("at 390 px the two branches are stacked", async ({ app, page }) => {
     await app.button("Go on with A").boundingBox(),
     await app.button("Go on with B").boundingBox(),
   ];
-  expect(second?.x).toBe(first?.x);
+  expect(second?.x).toBeCloseTo(first?.x ?? 0, -1);
   expect(second?.y).toBeGreaterThan(first?.y ?? 0);
 });

@@ -8,6 +8,7 @@ import { IconButton } from "../ui/button.tsx";
 import { BranchColumn } from "./branch-column.tsx";
 import styles from "./compare.module.css";
 import { partingOf } from "./parting.ts";
+import { SettingsTable } from "./settings-table.tsx";
 import { useSide } from "./use-side.ts";
 
 /** Two branches side by side, from the point where they part. Both nodes must be in the tree. */
@@ -31,6 +32,7 @@ export function Compare({ firstId, secondId }: { firstId: string; secondId: stri
         </p>
         <IconButton label="Close the comparison" icon={X} onClick={closeView} />
       </div>
+      {first.run && second.run && <SettingsTable first={first.run} second={second.run} />}
       <div className={styles.columns}>
         {[first, second].map((side) => (
           <BranchColumn key={`${side.letter} ${side.leafId}`} side={side} fromId={shared?.id ?? null} />

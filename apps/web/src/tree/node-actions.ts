@@ -2,8 +2,8 @@ import { type TreeNode, textOf } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { create } from "zustand";
 import { client } from "../data/api.ts";
-import { draftTextOf, setDraftText } from "../data/drafts.ts";
-import { select, showLatest, showPane, viewNode } from "../data/navigation.ts";
+import { putInBox } from "../data/drafts.ts";
+import { select, showLatest, viewNode } from "../data/navigation.ts";
 import { newRequestId, useMoveLeaf, useStartRun } from "../data/run-actions.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { showToast } from "../data/toast.ts";
@@ -52,11 +52,8 @@ export function useNodeActions(): NodeActions {
       const [entry] = (await client.call("sessionPath", { id: sessionId, query: { to: node.id, limit: 1 } })).entries;
       noteDeparture(node.parentId);
       await moveLeaf.mutateAsync(node.parentId);
-      const prompt = entry?.type === "message" ? textOf(entry.message) : "";
-      const typed = draftTextOf(sessionId);
-      if (!typed.includes(prompt)) setDraftText(sessionId, typed ? `${prompt}\n\n${typed}` : prompt);
       showLatest();
-      showPane("chat");
+      putInBox(sessionId, entry?.type === "message" ? textOf(entry.message) : "");
     },
   });
 

@@ -75,6 +75,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
       aria-selected={isShown}
       aria-current={isLeaf || undefined}
       data-kind={row.steps ? "steps" : row.node.kind}
+      data-is-step={Boolean(row.holder?.steps)}
       data-on-path={isOnPath(row, path)}
       data-selected={props.isSelected}
       data-tone={text.marks.at(-1)?.tone}

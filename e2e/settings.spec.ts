@@ -54,6 +54,19 @@ test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, 
   expect(product.model.lastRequest).toEqual(original);
 });
 
+test("asking something else in a message's place keeps the settings on screen", async ({ app, product }) => {
+  await toggleOf(app).click();
+  await field(app, "Temperature").fill("1.5");
+  await app.ask("hello");
+  await expect(app.chat).toContainText("Settings of this branch");
+  await app.node(/You hello/).click();
+  await app.button("Ask something else").click();
+  await expect(app.message).toHaveValue("hello");
+  await expect(app.message).toBeFocused();
+  await app.ask("goodbye");
+  expect(product.model.requests.map(({ temperature }) => temperature)).toEqual([1.5, 1.5]);
+});
+
 test("a bad value is named and sends nothing; mended, it goes with a new session", async ({ app, page, product }) => {
   await toggleOf(app).click();
   await field(app, "Temperature").fill("warm");

@@ -37,6 +37,8 @@ export interface Settings {
   unused: SettingName[];
   edit(edits: SettingsEdits): void;
   discardEdits(): void;
+  /** Keeps what is on screen when the leaf is about to move to before these settings were given. */
+  carryOver(): void;
 }
 
 export function useSettings(): Settings {
@@ -51,6 +53,7 @@ export function useSettings(): Settings {
       customised: differingNames(form, DEFAULT_FORM),
       unused: differingNames(form, formOf(inherited ?? {})),
       edit: (more) => pending.update(sessionId, (before) => ({ ...before, ...more })),
+      carryOver: () => pending.update(sessionId, () => form),
       discardEdits: () => pending.update(sessionId, () => ({})),
     };
   }, [sessionId, inherited, edits]);

@@ -7,6 +7,7 @@ import styles from "./shortcut-sheet.module.css";
 
 const MESSAGE_KEYS = [
   { title: "Send the message", shortcut: "Enter" },
+  { title: "Steer the run with the message", shortcut: "$mod+Enter" },
   { title: "Break the line", shortcut: "Shift+Enter" },
 ];
 

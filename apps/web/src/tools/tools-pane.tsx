@@ -1,6 +1,6 @@
 import { previewOf, type ToolDefinition } from "@coppice/protocol";
 import { CircleHelp, Eye, Pencil } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useRef } from "react";
 import { useSelection } from "../data/navigation.ts";
 import { useTools } from "../data/server-queries.ts";
 import { useSession } from "../data/session-context.ts";
@@ -23,18 +23,23 @@ interface ToolRowProps {
 function ToolRow({ name, tool, use, isSelected }: ToolRowProps): ReactElement {
   const { form } = useSettings();
   const [isOpen, toggle] = useDisclosure(`tool ${name}`);
+  const row = useRef<HTMLLIElement>(null);
   const isOff = Boolean(tool && form.tools && !form.tools.includes(name));
   const reworded = tool && form.toolDescriptions?.[name];
   const failures = use?.failures ?? [];
   return (
-    <li>
+    <li ref={row}>
       <button
         type="button"
         className={styles.tool}
         aria-expanded={isOpen}
         data-selected={isSelected}
         data-off={isOff}
-        onClick={toggle}
+        onClick={() => {
+          toggle();
+          // The pane is short, so what has just unfolded would lie below its edge.
+          requestAnimationFrame(() => row.current?.scrollIntoView({ block: "nearest" }));
+        }}
       >
         {!tool ? (
           <CircleHelp />

@@ -6,6 +6,7 @@ import { putInBox } from "../data/drafts.ts";
 import { select, showLatest, viewNode } from "../data/navigation.ts";
 import { newRequestId, useMoveLeaf, useStartRun } from "../data/run-actions.ts";
 import { useSessionStore } from "../data/session-context.ts";
+import { useSettings } from "../data/settings.ts";
 import { showToast } from "../data/toast.ts";
 
 /** By session, where the leaf was before the user began to move it. */
@@ -30,6 +31,7 @@ export interface NodeActions {
 export function useNodeActions(): NodeActions {
   const { sessionId = "", state } = useSessionStore();
   const moveLeaf = useMoveLeaf();
+  const settings = useSettings();
   const { mutateAsync: startRun } = useStartRun();
 
   function noteDeparture(id: string | null): void {
@@ -51,6 +53,7 @@ export function useNodeActions(): NodeActions {
     async mutationFn(node: TreeNode) {
       const [entry] = (await client.call("sessionPath", { id: sessionId, query: { to: node.id, limit: 1 } })).entries;
       noteDeparture(node.parentId);
+      settings.carryOver();
       await moveLeaf.mutateAsync(node.parentId);
       showLatest();
       putInBox(sessionId, entry?.type === "message" ? textOf(entry.message) : "");

@@ -103,7 +103,7 @@ test("at 390 px each pane is one tap away", async ({ app, page }) => {
 test("the chat follows a growing answer only while the user is at its end", async ({ app, page, product }) => {
   const lines = (word: string) => `${word}\n`.repeat(80);
   const answer = pausing(lines("early"), lines("late"));
-  const scroller = app.chat.locator("> div").first();
+  const scroller = app.chat.locator("> div > div").first();
   const distanceToEnd = () => scroller.evaluate((list) => list.scrollHeight - list.scrollTop - list.clientHeight);
   product.model.script(answer.step);
   await app.send("talk");

@@ -1,29 +1,42 @@
-import { type ReactElement, useMemo } from "react";
+import { type ReactElement, useEffect, useMemo } from "react";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { chatRowsOf } from "./chat-rows.ts";
-import { AssistantMessageView, UserMessageView } from "./messages.tsx";
+import { ReadOnlyContext } from "./read-only.ts";
+import { RowView, useUnfoldedRows } from "./row-view.tsx";
+import styles from "./transcript.module.css";
 
 /** The path to `leafId` below `fromId`, to read only. It fills a flex column. */
 export function BranchReader({ leafId, fromId }: { leafId: string; fromId: string | null }): ReactElement {
-  const path = usePath(leafId);
+  const { entries, isLoading, error, hasEarlier, loadEarlier } = usePath(leafId);
   const runsByLeaf = useRunsByLeaf();
-  const start = path.entries.findIndex((entry) => entry.id === fromId) + 1;
-  const rows = useMemo(
-    () => chatRowsOf(path.entries.slice(start), runsByLeaf, undefined),
-    [path.entries, start, runsByLeaf],
-  );
-  if (path.isLoading) return <Placeholder error={path.error}>Loading…</Placeholder>;
+  const start = leafId === fromId ? entries.length : entries.findIndex((entry) => entry.parentId === fromId);
+  const lacksStart = start < 0 && hasEarlier;
+  useEffect(() => {
+    if (lacksStart) loadEarlier();
+  }, [lacksStart, loadEarlier]);
+
+  const allRows = useMemo(() => {
+    // Branches may part at a tool's result, which is drawn in the message that called it.
+    const first = entries.findLastIndex(
+      (entry, index) => index <= start && (entry.type !== "message" || entry.message.role !== "toolResult"),
+    );
+    return start === entries.length ? [] : chatRowsOf(entries.slice(Math.max(first, 0)), { runsByLeaf });
+  }, [entries, start, runsByLeaf]);
+  const rows = useUnfoldedRows(allRows);
+
+  if (isLoading || lacksStart) return <Placeholder error={error}>Loading…</Placeholder>;
+  if (!rows.length) return <Placeholder>This branch ends where the two part.</Placeholder>;
   return (
-    <VirtualList rows={rows} rowHeight={64} padding={8}>
-      {(row) =>
-        row.kind === "user" ? (
-          <UserMessageView entry={row.entry} />
-        ) : (
-          row.kind === "assistant" && <AssistantMessageView entry={row.entry} results={row.results} />
-        )
-      }
-    </VirtualList>
+    <ReadOnlyContext value={true}>
+      <VirtualList rows={rows} rowHeight={64} padding={8}>
+        {(row) => (
+          <div className={styles.row} data-in-fold={Boolean(row.foldKey)}>
+            <RowView row={row} />
+          </div>
+        )}
+      </VirtualList>
+    </ReadOnlyContext>
   );
 }

@@ -1,20 +1,29 @@
-import type {
-  AssistantMessage,
-  MessageEntry,
-  RunSummary,
-  SessionEntry,
-  ToolResultMessage,
-  UserMessage,
+import {
+  type AssistantMessage,
+  isUnfinished,
+  type MessageEntry,
+  type RunSummary,
+  type SessionEntry,
+  type ToolResultMessage,
+  toolCallsOf,
+  type UserMessage,
 } from "@coppice/protocol";
 import type { Selection } from "../data/navigation.ts";
 
 export type Entry<Message> = MessageEntry & { message: Message };
 export type Results = ReadonlyMap<string, Entry<ToolResultMessage>>;
 
-export type ChatRow = { key: string } & (
+export type ChatRow = {
+  key: string;
+  /** The key of the `steps` row that folds it away. */
+  foldKey?: string;
+} & (
   | { kind: "user"; entry: Entry<UserMessage> }
   | { kind: "assistant"; entry: Entry<AssistantMessage>; results: Results }
   | { kind: "note"; entry: Exclude<SessionEntry, MessageEntry> }
+  /** `entries` runs from the first step to the answer, and `before` is the entry above them. */
+  | { kind: "steps"; entries: readonly SessionEntry[]; before: SessionEntry | undefined }
+  | { kind: "fork"; at: SessionEntry }
   | { kind: "ending"; run: RunSummary; isLast: boolean }
   | { kind: "live" }
 );
@@ -30,22 +39,51 @@ function stoppedShort({ status }: RunSummary): boolean {
   return status === "failed" || status === "cancelled" || status === "interrupted";
 }
 
-/** A tool's result has no row: it belongs to the message that called it. `liveKey`: a run is writing under this path. */
+export function isAnswer(message: AssistantMessage): boolean {
+  return !isUnfinished(message) && !toolCallsOf(message).length;
+}
+
+interface Surroundings {
+  runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>;
+  hasSiblings?(entry: SessionEntry): boolean;
+  /** A run is writing under this path. */
+  liveKey?: string;
+}
+
+/** A tool's result has no row: it belongs to the message that called it. */
 export function chatRowsOf(
   path: readonly SessionEntry[],
-  runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>,
-  liveKey: string | undefined,
+  { runsByLeaf, hasSiblings, liveKey }: Surroundings,
 ): ChatRow[] {
   const rows: ChatRow[] = [];
   let results = new Map<string, Entry<ToolResultMessage>>();
+  let firstStep: { row: number; index: number } | undefined;
+
+  function foldSteps(answer: SessionEntry, answerIndex: number): void {
+    if (!firstStep) return;
+    const { row, index } = firstStep;
+    const key = `steps ${answer.id}`;
+    for (const step of rows.slice(row)) if (step.kind !== "fork") step.foldKey = key;
+    rows.splice(row, 0, { key, kind: "steps", entries: path.slice(index, answerIndex + 1), before: path[index - 1] });
+    firstStep = undefined;
+  }
+
   for (const [index, entry] of path.entries()) {
     const key = entry.id;
+    if (hasSiblings?.(entry)) rows.push({ key: `fork ${entry.parentId}`, kind: "fork", at: entry });
     if (entry.type !== "message") rows.push({ key, kind: "note", entry });
     else if (hasRole(entry, "toolResult")) results.set(entry.message.toolCallId, entry);
     else if (hasRole(entry, "assistant")) {
+      if (isAnswer(entry.message)) foldSteps(entry, index);
+      else if (!isUnfinished(entry.message)) firstStep ??= { row: rows.length, index };
       results = new Map();
       rows.push({ key, kind: "assistant", entry, results });
-    } else if (hasRole(entry, "user")) rows.push({ key, kind: "user", entry });
+    } else if (hasRole(entry, "user")) {
+      // What the user said is never folded away, so steering parts the steps in two.
+      if (entry.message.steering) foldSteps(entry, index);
+      firstStep = undefined;
+      rows.push({ key, kind: "user", entry });
+    }
 
     const run = runsByLeaf.get(entry.id)?.at(-1);
     const next = path[index + 1];
@@ -56,12 +94,15 @@ export function chatRowsOf(
   return rows;
 }
 
-export function showsSelection(row: ChatRow, { entryId, toolCallId }: Selection): boolean {
-  if (row.kind === "ending" || row.kind === "live") return false;
-  if (row.entry.id === entryId) return true;
-  if (row.kind !== "assistant") return false;
-  return (
-    row.entry.message.content.some((block) => block.type === "toolCall" && block.id === toolCallId) ||
-    [...row.results.values()].some((result) => result.id === entryId)
-  );
+/** The call in this row that the selection names, by its own id or by its result's. */
+export function selectedCallIn(row: ChatRow, { entryId, toolCallId }: Selection): string | undefined {
+  if (row.kind !== "assistant") return undefined;
+  return toolCallsOf(row.entry.message).find(
+    ({ id }) => id === toolCallId || (entryId !== undefined && row.results.get(id)?.id === entryId),
+  )?.id;
+}
+
+export function showsSelection(row: ChatRow, selection: Selection): boolean {
+  if (row.kind === "ending") return row.run.runId === selection.runId && !selection.entryId && !selection.toolCallId;
+  return "entry" in row && (row.entry.id === selection.entryId || selectedCallIn(row, selection) !== undefined);
 }

@@ -1,22 +1,25 @@
 import type { DraftBlock } from "@coppice/protocol";
 import { memo, type ReactElement } from "react";
+import { Markdown } from "../content/markdown.tsx";
 import { useIsLost } from "../data/connection.ts";
 import { draftOf, useLiveRun, useSession } from "../data/session-context.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import styles from "./messages.module.css";
-import { Prose } from "./prose.tsx";
-import { ToolCallRow } from "./tool-call-row.tsx";
+import { Reasoning } from "./reasoning.tsx";
+import { ToolCard } from "./tool-card.tsx";
 
-const LiveBlock = memo(function LiveBlock({ block }: { block: DraftBlock }): ReactElement {
+interface LiveBlockProps {
+  block: DraftBlock;
+  foldKey: string;
+  isLast: boolean;
+}
+
+const LiveBlock = memo(function LiveBlock({ block, foldKey, isLast }: LiveBlockProps): ReactElement | null {
   const runId = useLiveRun((run) => run.runId);
-  const { kind, text, toolCallId = "", toolName = "" } = block;
-  if (kind !== "toolCall") return <Prose text={text} isThinking={kind === "thinking"} />;
-  return (
-    <ToolCallRow
-      call={{ type: "toolCall", id: toolCallId, name: toolName, arguments: {}, rawArguments: text }}
-      runId={runId}
-    />
-  );
+  const { kind, text, toolCallId: id = "", toolName: name = "" } = block;
+  if (kind === "thinking") return <Reasoning text={text} foldKey={foldKey} isStreaming={isLast} />;
+  if (kind === "text") return text.trim() ? <Markdown text={text} isStreaming={isLast} /> : null;
+  return <ToolCard call={{ type: "toolCall", id, name, arguments: {} }} streamedJson={text} runId={runId} />;
 });
 
 /** The only thing that a token redraws. */
@@ -28,7 +31,12 @@ export function LiveMessage(): ReactElement | null {
     return (
       <article className={styles.assistant} aria-label="Assistant" aria-busy={!isLost}>
         {draft.blocks.map((block, index) => (
-          <LiveBlock key={index} block={block} />
+          <LiveBlock
+            key={index}
+            block={block}
+            foldKey={`${draft.messageId} ${index}`}
+            isLast={index === draft.blocks.length - 1}
+          />
         ))}
       </article>
     );

@@ -3,23 +3,66 @@ import {
   type MessageEntry,
   type SessionEntry,
   textOf,
+  toolCallsOf,
   treeNodeOf,
   type UserMessage,
 } from "@coppice/protocol";
-import { memo, type ReactElement } from "react";
+import { CornerDownRight, Pencil, RefreshCw } from "lucide-react";
+import { memo, type ReactElement, use } from "react";
+import { Images } from "../content/images.tsx";
+import { Markdown } from "../content/markdown.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
 import { Notice } from "../ui/notice.tsx";
-import type { Entry, Results } from "./chat-rows.ts";
+import { type Entry, isAnswer, type Results } from "./chat-rows.ts";
+import { useIsBusy, useRegenerate } from "./message-actions.ts";
+import { EditButton, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
-import { Prose } from "./prose.tsx";
-import { ToolCallRow } from "./tool-call-row.tsx";
+import { ReadOnlyContext } from "./read-only.ts";
+import { Reasoning } from "./reasoning.tsx";
+import { ToolCard } from "./tool-card.tsx";
+
+function EditedMark({ entry }: { entry: MessageEntry }): ReactElement | null {
+  if (!entry.editedFrom) return null;
+  return (
+    <p className={styles.mark}>
+      <Pencil /> Edited by you
+    </p>
+  );
+}
 
 export const UserMessageView = memo(function UserMessageView({ entry }: { entry: Entry<UserMessage> }): ReactElement {
+  const isEditing = useIsEditing(entry.id);
+  const { message } = entry;
   return (
-    <article className={styles.user} aria-label="You" dir="auto">
-      {textOf(entry.message) || "Image"}
-    </article>
+    <div className={styles.user} data-editing={isEditing}>
+      <div>
+        {message.steering && (
+          <p className={styles.mark}>
+            <CornerDownRight /> Steered the run
+          </p>
+        )}
+        <EditedMark entry={entry} />
+        <article aria-label="You" dir="auto">
+          {isEditing ? <MessageEditor entry={entry} /> : <p className={styles.said}>{textOf(message)}</p>}
+          <Images content={message.content} />
+        </article>
+      </div>
+      {!isEditing && (
+        <div className={styles.actions}>
+          <EditButton entry={entry} label="Edit message" />
+        </div>
+      )}
+    </div>
   );
 });
+
+function RegenerateButton({ entry }: { entry: MessageEntry }): ReactElement {
+  const regenerate = useRegenerate();
+  return (
+    <IconButton icon={RefreshCw} label="Regenerate" disabled={useIsBusy()} onClick={() => regenerate.mutate(entry)} />
+  );
+}
 
 interface AssistantProps {
   entry: Entry<AssistantMessage>;
@@ -30,20 +73,43 @@ export const AssistantMessageView = memo(function AssistantMessageView({
   entry,
   results,
 }: AssistantProps): ReactElement {
-  const { content, stopReason } = entry.message;
+  const isReadOnly = use(ReadOnlyContext);
+  const isEditing = useIsEditing(entry.id);
+  const { message } = entry;
+  const isStep = toolCallsOf(message).length > 0;
+  const firstText = message.content.findIndex((block) => block.type === "text" && block.text.trim());
   return (
     <article className={styles.assistant} aria-label="Assistant">
-      {content.map((block, index) => {
-        const key = `${block.type} ${index}`;
+      <EditedMark entry={entry} />
+      {isEditing && <MessageEditor entry={entry} />}
+      {message.content.map((block, index) => {
+        const key = `${entry.id} ${index}`;
         if (block.type === "toolCall")
-          return <ToolCallRow key={key} call={block} result={results.get(block.id)} runId={entry.runId} />;
-        if (block.type === "thinking") return <Prose key={key} text={block.thinking} isThinking />;
-        return <Prose key={key} text={block.text} />;
+          return <ToolCard key={key} call={block} result={results.get(block.id)} runId={entry.runId} />;
+        if (block.type === "thinking") return <Reasoning key={key} text={block.thinking} foldKey={key} />;
+        if (isEditing || !block.text.trim()) return null;
+        if (!isStep || index !== firstText) return <Markdown key={key} text={block.text} />;
+        return (
+          <div key={key} className={styles.remark}>
+            <Markdown text={block.text} />
+            <div className={styles.actions}>
+              <EditButton entry={entry} label="Edit step" />
+            </div>
+          </div>
+        );
       })}
-      {stopReason === "length" && (
+      {isAnswer(message) && firstText < 0 && <p className={styles.waiting}>The model gave no text.</p>}
+      {message.stopReason === "length" && (
         <Notice tone="warning" title="Cut off.">
           The reply reached the output limit.
         </Notice>
+      )}
+      {!isStep && !isEditing && !isReadOnly && (isAnswer(message) || firstText >= 0) && (
+        <div className={styles.actions}>
+          <CopyButton text={textOf(message)} label="Copy answer" />
+          <EditButton entry={entry} label="Edit answer" />
+          {entry.parentId && <RegenerateButton entry={entry} />}
+        </div>
       )}
     </article>
   );

@@ -1,20 +1,20 @@
 import type { RunSummary } from "@coppice/protocol";
 import { CircleStop, Play, RotateCcw } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, use } from "react";
 import { useRetryRun } from "../data/run-actions.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { useIsBusy } from "./message-actions.ts";
+import { ReadOnlyContext } from "./read-only.ts";
 
 /** Why a run stopped short, and a way on if nothing follows it. */
 export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
   const retry = useRetryRun();
   const hasFailed = run.status === "failed";
-  const action = isLast && (
-    <Button
-      icon={hasFailed ? RotateCcw : Play}
-      disabled={retry.isPending}
-      onClick={() => retry.mutate({ runId: run.runId })}
-    >
+  const isBusy = useIsBusy();
+  const isReadOnly = use(ReadOnlyContext);
+  const action = isLast && !isReadOnly && (
+    <Button icon={hasFailed ? RotateCcw : Play} disabled={isBusy} onClick={() => retry.mutate({ runId: run.runId })}>
       {hasFailed ? "Retry" : "Continue"}
     </Button>
   );

@@ -1,6 +1,6 @@
 import { type RefObject, useLayoutEffect, useRef } from "react";
 
-const NEAR_END_PX = 8;
+export const NEAR_END_PX = 8;
 
 /**
  * Keeps a scrolling element at its end while the user has left it there, and tells whether that is so.

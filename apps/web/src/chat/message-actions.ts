@@ -1,0 +1,61 @@
+import { type MessageEntry, PastedImage, type TreeNode } from "@coppice/protocol";
+import { type UseMutationResult, useIsMutating, useMutation } from "@tanstack/react-query";
+import { client, keys, refresh } from "../data/api.ts";
+import { showLatest } from "../data/navigation.ts";
+import { newRequestId, useStartRun } from "../data/run-actions.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
+
+/** Nothing may change the tree during a run, or while a change is on its way. */
+export function useIsBusy(): boolean {
+  const isRunning = useSession(({ live }) => live.length > 0);
+  return useIsMutating() > 0 || isRunning;
+}
+
+/** The user's last word above an answer: a message, or a step that no run wrote because it was edited or imported. */
+function restartPointOf(answer: MessageEntry, nodes: ReadonlyMap<string, TreeNode>): string | null {
+  let node = nodes.get(answer.parentId ?? "");
+  while (node?.runId && node.kind !== "user") node = nodes.get(node.parentId ?? "");
+  return node?.id ?? answer.parentId;
+}
+
+export function useRegenerate(): UseMutationResult<unknown, Error, MessageEntry> {
+  const store = useSessionStore();
+  const { mutateAsync: startRun } = useStartRun();
+  return useMutation({
+    mutationFn(answer) {
+      const parentId = restartPointOf(answer, store.state.getState().tree.current.nodes);
+      return startRun({ parentId, requestId: newRequestId() });
+    },
+    onSuccess: showLatest,
+  });
+}
+
+export interface Edit {
+  text: string;
+  isError?: boolean;
+  runsOn: boolean;
+}
+
+/** Grows a sibling with other text. `onSaved` is called once that is on disk, even if no run then starts. */
+export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutationResult<void, Error, Edit> {
+  const { sessionId: id = "" } = useSessionStore();
+  const { mutateAsync: startRun } = useStartRun();
+  return useMutation({
+    async mutationFn({ text, isError, runsOn }) {
+      const { message, parentId } = entry;
+      const requestId = newRequestId();
+      if (message.role === "user") {
+        const images = message.content
+          .filter((block) => block.type === "image")
+          .map((image) => PastedImage.parse(image));
+        await startRun({ parentId, text: text.trim() ? text : undefined, images, requestId });
+        return onSaved();
+      }
+      const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError } });
+      onSaved();
+      await refresh(keys.session(id));
+      if (runsOn) await startRun({ parentId: leafId, requestId });
+    },
+    onSuccess: showLatest,
+  });
+}

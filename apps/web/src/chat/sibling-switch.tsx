@@ -1,0 +1,86 @@
+import type { RunSummary, SessionEntry, TreeNode } from "@coppice/protocol";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { ChevronLeft, ChevronRight, GitBranch } from "lucide-react";
+import { Fragment, type ReactElement } from "react";
+import { client } from "../data/api.ts";
+import { useMoveLeaf } from "../data/run-actions.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
+import { IconButton } from "../ui/button.tsx";
+import { useIsBusy } from "./message-actions.ts";
+import { differencesOf } from "./settings-difference.ts";
+import styles from "./sibling-switch.module.css";
+
+/** The newest entry at or below one. Nodes are in the order written, so one pass finds all that descend from it. */
+function latestLeafOf(id: string, nodes: ReadonlyMap<string, TreeNode>): string {
+  const below = new Set<string | null>([id]);
+  let latest = id;
+  for (const node of nodes.values()) {
+    if (!below.has(node.parentId)) continue;
+    below.add(node.id);
+    latest = node.id;
+  }
+  return latest;
+}
+
+/** A run's settings never change, so any copy of it will do. */
+function useRun(id: string | undefined): RunSummary | undefined {
+  const known = useSession(({ runs }) => runs.current.get(id ?? ""));
+  const { data } = useQuery({
+    queryKey: ["run settings", id],
+    queryFn: id && !known ? ({ signal }) => client.call("getRun", { id, signal }) : skipToken,
+  });
+  return known ?? data;
+}
+
+export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement {
+  const store = useSessionStore();
+  const tree = useSession((state) => state.tree).current;
+  const isBusy = useIsBusy();
+  const { mutate: moveLeaf } = useMoveLeaf();
+  const siblings = tree.childrenOf(entry.parentId);
+  const index = siblings.findIndex(({ id }) => id === entry.id);
+  const otherIndex = index > 0 ? index - 1 : 1;
+  const own = useRun(entry.runId);
+  const other = useRun(siblings[otherIndex]?.runId);
+  const differences = own && other ? differencesOf(own, other) : [];
+
+  const go = useMutation({
+    // The branch is fetched first, so that the chat does not go blank and lose the reader's place and focus.
+    async mutationFn({ id }: TreeNode) {
+      const to = latestLeafOf(id, tree.nodes);
+      store.addPathPage(await client.call("sessionPath", { id: store.sessionId ?? "", query: { to, limit: 100 } }));
+      return to;
+    },
+    onSuccess: (leafId) => moveLeaf(leafId),
+  });
+
+  /** A button that was really disabled would drop the focus. */
+  function stepTo(sibling: TreeNode | undefined): { "aria-disabled": boolean; onClick(): void } {
+    return { "aria-disabled": !sibling || isBusy, onClick: () => sibling && !isBusy && go.mutate(sibling) };
+  }
+
+  const isResult = entry.type === "message" && entry.message.role === "toolResult";
+  return (
+    <fieldset className={styles.fork} aria-label="Branches">
+      <div className={styles.switch}>
+        <GitBranch />
+        {isResult ? `Result of ${siblings[index]?.toolName}` : "Branch"}
+        <IconButton icon={ChevronLeft} label="Previous branch" {...stepTo(siblings[index - 1])} />
+        <span aria-live="polite">{`${index + 1} of ${siblings.length}`}</span>
+        <IconButton icon={ChevronRight} label="Next branch" {...stepTo(siblings[index + 1])} />
+      </div>
+      {differences.length > 0 && (
+        <dl className={styles.differences}>
+          {differences.map(({ label, own, other }) => (
+            <Fragment key={label}>
+              <dt>{label}</dt>
+              <dd>
+                {own} <span>{`(branch ${otherIndex + 1}: ${other})`}</span>
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+    </fieldset>
+  );
+}

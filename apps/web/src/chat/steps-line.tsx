@@ -1,0 +1,59 @@
+import { type RunSummary, type SessionEntry, toolCallsOf } from "@coppice/protocol";
+import { ChevronRight } from "lucide-react";
+import type { ReactElement } from "react";
+import { useSession } from "../data/session-context.ts";
+import { useDisclosure } from "../ui/disclosure.ts";
+import { formatCount, formatDuration } from "../ui/format.ts";
+import { callStateOf } from "./call-state.ts";
+import { DiffStat } from "./diff-stat.tsx";
+import styles from "./steps-line.module.css";
+
+interface StepsLineProps {
+  foldKey: string;
+  entries: readonly SessionEntry[];
+  before: SessionEntry | undefined;
+}
+
+/** The time that runs spent on these entries, without the pauses between runs. */
+function workingTimeOf({ entries, before }: StepsLineProps, runs: ReadonlyMap<string, RunSummary>): number {
+  let total = 0;
+  for (const [index, { runId, timestamp }] of entries.entries()) {
+    const previous = entries[index - 1] ?? before;
+    const since = runId && (previous?.runId === runId ? previous.timestamp : runs.get(runId)?.startedAt);
+    if (since) total += Date.parse(timestamp) - Date.parse(since);
+  }
+  return total;
+}
+
+export function StepsLine(props: StepsLineProps): ReactElement {
+  const [isOpen, toggle] = useDisclosure(props.foldKey);
+  const time = workingTimeOf(props, useSession((state) => state.runs).current);
+  const entries = props.entries.filter((entry) => entry.type === "message");
+  const calls = entries.flatMap(({ message }) => toolCallsOf(message));
+  const results = entries.flatMap(({ message }) => (message.role === "toolResult" ? message : []));
+  const diffs = results.flatMap(({ details }) => details?.diff ?? []);
+  const troubles = (["failed", "blocked"] as const)
+    .map((state) => ({ state, count: results.filter((result) => callStateOf(result) === state).length }))
+    .filter(({ count }) => count > 0);
+  return (
+    <button type="button" className={styles.line} aria-expanded={isOpen} onClick={toggle}>
+      <ChevronRight />
+      <span className="truncate">
+        {formatCount(calls.length, "step")}
+        {troubles.map(({ state, count }) => (
+          <span key={state}>
+            , <strong data-state={state}>{`${count} ${state}`}</strong>
+          </span>
+        ))}
+        {entries.slice(0, -1).some((entry) => entry.editedFrom) && " · edited by you"}
+        {diffs.length > 0 && (
+          <>
+            {` · ${formatCount(diffs.length, "change")} `}
+            <DiffStat diff={diffs.join("")} />
+          </>
+        )}
+        {time > 0 && ` · ${formatDuration(time)}`}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,93 @@
+import { mainArgumentOf, previewOf, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
+import { Ban, Check, ChevronRight, Minus, X } from "lucide-react";
+import { type ReactElement, use } from "react";
+import { lazyModule } from "../content/lazy-module.ts";
+import { select, useNavigation } from "../data/navigation.ts";
+import { useLiveRun, useSessionStore } from "../data/session-context.ts";
+import { useDisclosure } from "../ui/disclosure.ts";
+import { formatDuration } from "../ui/format.ts";
+import { Spinner } from "../ui/spinner.tsx";
+import { callStateOf, type Outcome } from "./call-state.ts";
+import type { Entry } from "./chat-rows.ts";
+import { DiffStat } from "./diff-stat.tsx";
+import { usePartialArguments } from "./partial-arguments.ts";
+import { ReadOnlyContext } from "./read-only.ts";
+import styles from "./tool-card.module.css";
+
+const ICONS = { running: Spinner, done: Check, failed: X, blocked: Ban, stopped: Minus, "no result": Minus };
+const ROW_ARGUMENT_CHARACTERS = 1000;
+const OPEN_ARGUMENT_CHARACTERS = 20_000;
+
+const useDetails = lazyModule(() => import("./tool-details.tsx"));
+
+export function cardKeyOf(sessionId: string | undefined, toolCallId: string): string {
+  return `call ${sessionId} ${toolCallId}`;
+}
+
+interface ToolCardProps {
+  call: ToolCall;
+  /** The arguments so far, while the model is writing them. */
+  streamedJson?: string;
+  result?: Entry<ToolResultMessage>;
+  /** The run that made the call. */
+  runId: string | undefined;
+}
+
+export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardProps): ReactElement {
+  const isReadOnly = use(ReadOnlyContext);
+  const { id, name } = given;
+  const isRunLive = useLiveRun((run) => run.runId === runId);
+  const live = useLiveRun((run) => (result || !isRunLive ? undefined : run.calls.get(id)));
+  const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
+  const details = useDetails();
+  const streamed = usePartialArguments(streamedJson, isOpen ? OPEN_ARGUMENT_CHARACTERS : ROW_ARGUMENT_CHARACTERS);
+  const call = streamed ? { ...given, arguments: streamed } : given;
+
+  const isSelected = useNavigation(
+    ({ selection }) => selection?.toolCallId === id || (result !== undefined && selection?.entryId === result.id),
+  );
+
+  const outcome: Outcome | undefined = result?.message ?? (live?.end && { ...live.end, ...live.end.result });
+  const state = outcome ? callStateOf(outcome) : isRunLive ? "running" : "no result";
+  const Icon = ICONS[state];
+
+  return (
+    <div className={styles.call} data-state={state} data-selected={isSelected && !isReadOnly}>
+      <button
+        type="button"
+        className={styles.summary}
+        aria-expanded={isOpen}
+        onClick={() => {
+          toggle();
+          if (!isReadOnly) select({ from: "chat", toolCallId: id, entryId: result?.id, runId });
+        }}
+      >
+        <span className={styles.state} role="img" aria-label={state}>
+          <Icon />
+        </span>
+        <code className={`${styles.name} truncate`}>{name}</code>
+        <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
+        <span className={`${styles.outcome} truncate`}>
+          {state === "no result" ? state : outcome?.isError && previewOf(textOf(outcome))}
+        </span>
+        {outcome?.details?.diff && (
+          <span>
+            <DiffStat diff={outcome.details.diff} />
+          </span>
+        )}
+        {result?.editedFrom && <span className={styles.edited}>Edited by you</span>}
+        {outcome?.durationMs !== undefined && <span className={styles.time}>{formatDuration(outcome.durationMs)}</span>}
+        <ChevronRight className={styles.chevron} />
+      </button>
+      {isOpen && details && (
+        <details.ToolDetails
+          call={call}
+          streamedLength={streamedJson?.length}
+          outcome={outcome}
+          liveOutput={live?.output}
+          result={result}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { parseJson, type ToolCall, textOf } from "@coppice/protocol";
+import type { ComponentType, ReactElement } from "react";
+import { CodeBlock } from "../content/code-block.tsx";
+import { DiffView } from "../content/diff-view.tsx";
+import type { Outcome } from "./call-state.ts";
+
+interface ResultProps {
+  call: ToolCall;
+  outcome: Outcome;
+}
+
+/** The ending of the file that a call names, which the highlighter takes for a language. */
+export function languageOf({ arguments: { path } }: ToolCall): string | undefined {
+  return typeof path === "string" ? path.split(/[./]/).at(-1)?.toLowerCase() : undefined;
+}
+
+function TextResult({ outcome }: ResultProps): ReactElement {
+  const text = textOf(outcome);
+  const isJson = /^[[{]/.test(text) && parseJson(text) !== undefined;
+  return <CodeBlock code={text} language={isJson ? "json" : undefined} isBare />;
+}
+
+function FileResult({ call, outcome }: ResultProps): ReactElement {
+  const isText = !outcome.isError && outcome.content.every((block) => block.type === "text");
+  return <CodeBlock code={textOf(outcome)} language={isText ? languageOf(call) : undefined} isBare />;
+}
+
+function ChangeResult(props: ResultProps): ReactElement {
+  const diff = props.outcome.details?.diff;
+  return diff ? <DiffView diff={diff} /> : <TextResult {...props} />;
+}
+
+/** By tool. A view is given failures too. Any other tool's result is shown as text. */
+const RESULT_VIEWS = new Map<string, ComponentType<ResultProps>>([
+  ["read_file", FileResult],
+  ["edit_file", ChangeResult],
+  ["write_file", ChangeResult],
+]);
+
+export function ResultView(props: ResultProps): ReactElement {
+  const View = RESULT_VIEWS.get(props.call.name) ?? TextResult;
+  return <View {...props} />;
+}

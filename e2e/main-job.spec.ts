@@ -10,6 +10,7 @@ test.describe("with the demo model", () => {
     await expect(app.tools).toContainText("list_files");
 
     await app.ask("list files");
+    await app.chat.getByRole("button", { name: /^1 step/ }).click();
     await app.chat.getByRole("button", { name: /done list_files/ }).click();
     await expect(app.chat.locator("pre").last()).toContainText("README.md");
     await expect(app.timeline).toContainText("run_done");
@@ -25,9 +26,9 @@ test.describe("with the demo model", () => {
       .node(/^Answer/)
       .first()
       .click();
-    await expect(app.chat).toContainText("list_files");
+    await expect(app.chat).toContainText("README.md");
     await page.reload();
-    await expect(app.chat).toContainText("list_files");
+    await expect(app.chat).toContainText("README.md");
     await expect(app.questions).toHaveText(["list files"]);
   });
 });
@@ -46,7 +47,7 @@ test.describe("with a model server", () => {
     await expect(app.chat.getByRole("button", { name: /done read_file notes.txt/ })).toBeVisible();
     answer.resume();
     await expect(app.status).toHaveText("Ready");
-    await expect(app.answers).toHaveText([/read_file/, "It says to buy milk."]);
+    await expect(app.answers).toHaveText(["It says to buy milk."]);
     await expect(app.tree.locator('[aria-level="1"]')).toHaveCount(3);
 
     await app.node("You read my notes").click();

@@ -1,3 +1,5 @@
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { calling, pausing, type Reply } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
 
@@ -96,6 +98,19 @@ test("steps fold into a line that counts failures, and results suit their tool",
   await expect.poll(lineCount).toBe(200);
   await app.chat.getByRole("button", { name: /Show more/ }).click();
   await expect.poll(lineCount).toBe(800);
+});
+
+test("a step picked in the tree is unfolded and opened, with its image", async ({ app, product }) => {
+  product.model.script(calling(read("dot.png")), "A dot.");
+  const workspace = await mkdtemp(join(product.home, "..", "images-"));
+  await writeFile(join(workspace, "dot.png"), Buffer.from(PIXEL, "base64"));
+  const { sessionId } = await product.client.call("createSession", { body: { workspace } });
+  await app.open(`${product.url}/s/${sessionId}`);
+  await app.ask("look");
+  await expect(app.answers).toHaveText(["A dot."]);
+  await app.node(/1 step/).press("ArrowRight");
+  await app.node(/^Result/).click();
+  await expect(app.answers.getByRole("img", { name: "Image 1" })).toBeVisible();
 });
 
 test("an edited message keeps its image, and the switch leads to each branch's end", async ({ app, product }) => {

@@ -3,11 +3,11 @@ import { type UseMutationResult, useIsMutating, useMutation } from "@tanstack/re
 import { client, keys, refresh } from "../data/api.ts";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
-import { useSession, useSessionStore } from "../data/session-context.ts";
+import { useIsRunning, useSessionStore } from "../data/session-context.ts";
 
 /** Nothing may change the tree during a run, or while a change is on its way. */
 export function useIsBusy(): boolean {
-  const isRunning = useSession(({ live }) => live.length > 0);
+  const isRunning = useIsRunning();
   return useIsMutating() > 0 || isRunning;
 }
 

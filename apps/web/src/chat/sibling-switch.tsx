@@ -3,6 +3,7 @@ import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, GitBranch } from "lucide-react";
 import { Fragment, type ReactElement } from "react";
 import { client } from "../data/api.ts";
+import { closeView } from "../data/navigation.ts";
 import { useMoveLeaf } from "../data/run-actions.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -11,10 +12,10 @@ import { differencesOf } from "./settings-difference.ts";
 import styles from "./sibling-switch.module.css";
 
 /** The newest entry at or below one. Nodes are in the order written, so one pass finds all that descend from it. */
-function latestLeafOf(id: string, nodes: ReadonlyMap<string, TreeNode>): string {
+function latestLeafOf(id: string, nodes: readonly TreeNode[]): string {
   const below = new Set<string | null>([id]);
   let latest = id;
-  for (const node of nodes.values()) {
+  for (const node of nodes) {
     if (!below.has(node.parentId)) continue;
     below.add(node.id);
     latest = node.id;
@@ -47,11 +48,11 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
   const go = useMutation({
     // The branch is fetched first, so that the chat does not go blank and lose the reader's place and focus.
     async mutationFn({ id }: TreeNode) {
-      const to = latestLeafOf(id, tree.nodes);
+      const to = latestLeafOf(id, tree.inOrder());
       store.addPathPage(await client.call("sessionPath", { id: store.sessionId ?? "", query: { to, limit: 100 } }));
       return to;
     },
-    onSuccess: (leafId) => moveLeaf(leafId),
+    onSuccess: (leafId) => moveLeaf(leafId, { onSuccess: closeView }),
   });
 
   /** A button that was really disabled would drop the focus. */

@@ -163,3 +163,16 @@ test("a long history draws few rows, and keeps the focus while it scrolls", asyn
   await expect(app.node("Answer a0")).toBeFocused();
   await expect(app.node("Answer a0")).toBeInViewport();
 });
+
+test("a queued message goes to the leaf while another node is being viewed", async ({ app, product }) => {
+  const answer = pausing("Slow", "ly.");
+  product.model.script("One.", answer.step, "Three.");
+  await app.ask("first");
+  await app.send("second");
+  await app.message.fill("third");
+  await app.button("Send when done").click();
+  await app.node("Answer One.").click();
+  await expect(app.button("Back to live")).toBeVisible();
+  answer.resume();
+  await expect(app.node("Answer Three. now")).toHaveAttribute("aria-posinset", "6");
+});

@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, Suspense } from "react";
+import { QueueSender } from "../composer/queue-sender.tsx";
 import { hasStatus } from "../data/api.ts";
 import { useComparison, useViewedId } from "../data/navigation.ts";
 import { useIsRunning, useSession } from "../data/session-context.ts";
@@ -51,6 +52,8 @@ function Content(): ReactElement {
 export function Chat(): ReactElement {
   return (
     <section className={styles.chat} aria-label="Chat">
+      {/* Here, since a queued message is due even while a view has taken the place of the input. */}
+      <QueueSender />
       <Content />
     </section>
   );

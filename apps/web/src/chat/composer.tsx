@@ -3,7 +3,6 @@ import { type ReactElement, useState } from "react";
 import { AttachButton } from "../composer/attach-button.tsx";
 import { attachImages } from "../composer/images.ts";
 import { MessageBox } from "../composer/message-box.tsx";
-import { QueueSender } from "../composer/queue-sender.tsx";
 import { Thumbnails } from "../composer/thumbnails.tsx";
 import { useFileDrop } from "../composer/use-file-drop.ts";
 import { type Delivery, useSend } from "../composer/use-send.ts";
@@ -41,7 +40,6 @@ export function Composer(): ReactElement {
 
   return (
     <>
-      <QueueSender />
       <SettingsDock />
       {sessionId && <WaitingMessages sessionId={sessionId} />}
       {error && (

@@ -4,6 +4,7 @@ import { client, keys, refresh } from "../data/api.ts";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
 import { useIsRunning, useSessionStore } from "../data/session-context.ts";
+import { settingsToSend } from "../data/settings.ts";
 
 /** Nothing may change the tree during a run, or while a change is on its way. */
 export function useIsBusy(): boolean {
@@ -38,7 +39,7 @@ export interface Edit {
 
 /** Grows a sibling with other text. `onSaved` is called once that is on disk, even if no run then starts. */
 export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutationResult<void, Error, Edit> {
-  const { sessionId: id = "" } = useSessionStore();
+  const { sessionId: id = "", state } = useSessionStore();
   const { mutateAsync: startRun } = useStartRun();
   return useMutation({
     async mutationFn({ text, isError, runsOn }) {
@@ -51,10 +52,12 @@ export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutati
         await startRun({ parentId, text: text.trim() ? text : undefined, images, requestId });
         return onSaved();
       }
+      // Taken first, since the edit moves the leaf, and with it the settings on screen.
+      const settings = runsOn ? await settingsToSend(id, state.getState().leafId) : {};
       const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError } });
       onSaved();
       await refresh(keys.session(id));
-      if (runsOn) await startRun({ parentId: leafId, requestId });
+      if (runsOn) await startRun({ ...settings, parentId: leafId, requestId });
     },
     onSuccess: showLatest,
   });

@@ -16,15 +16,16 @@ try {
   });
   const app = new Workbench(page);
   await app.open(`${product.url}/new`);
+  await app.ask("calculate 19.99 * 3");
   await app.ask("list files");
-  await app.ask("read README.md");
   await app
     .node(/^Answer/)
     .first()
     .click();
   await expect(app.questions).toHaveCount(1);
-  await app.ask("calculate 19.99 * 3");
-  await app.chat.getByRole("button", { name: /calculator/ }).click();
+  await app.ask("show me wrong arguments");
+  await app.timeline.getByRole("list", { name: "Findings" }).getByRole("button").first().click();
+  await expect(app.chat.getByRole("button", { name: /read_file/ })).toBeVisible();
   await app.message.click();
   await page.screenshot({ path: join(REPOSITORY, "docs/screenshot.png") });
 } finally {

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useRef } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { Chat } from "../chat/chat.tsx";
@@ -14,30 +14,32 @@ import { LostBanner } from "./lost-banner.tsx";
 import { PaneSwitch } from "./pane-switch.tsx";
 import styles from "./panes.module.css";
 
-/** `entry` is what takes the focus when the user goes to the pane. */
-const PANES: Record<PaneName, { name: string; shortcut: string; entry: string }> = {
-  chat: { name: "chat", shortcut: "g c", entry: "textarea" },
-  tree: { name: "session tree", shortcut: "g t", entry: "[role=tree][tabindex='0'], [role=treeitem][tabindex='0']" },
-  timeline: { name: "timeline", shortcut: "g l", entry: "[data-index] button" },
-  tools: { name: "tool list", shortcut: "g o", entry: "button" },
+const NAMES: Record<PaneName, string> = {
+  chat: "chat",
+  tree: "session tree",
+  timeline: "timeline",
+  tools: "tool list",
 };
 
-function Slot({ pane, children }: { pane: PaneName; children: ReactNode }): ReactElement {
-  const { name, shortcut, entry } = PANES[pane];
-  const isShown = useNavigation((navigation) => navigation.pane === pane);
-  const slot = useRef<HTMLDivElement>(null);
+/** `entry` selects what takes the focus in the pane. */
+function useGoToCommand(pane: PaneName, shortcut: string, entry: string): void {
   useCommand({
     id: `pane.${pane}`,
-    title: `Go to the ${name}`,
+    title: `Go to the ${NAMES[pane]}`,
     shortcut,
     run() {
       flushSync(() => showPane(pane));
-      (slot.current?.querySelector<HTMLElement>(entry) ?? slot.current)?.focus();
+      const slot = document.querySelector<HTMLElement>(`[data-pane=${pane}]`);
+      (slot?.querySelector<HTMLElement>(entry) ?? slot)?.focus();
     },
   });
+}
+
+function Slot({ pane, children }: { pane: PaneName; children: ReactNode }): ReactElement {
+  const isShown = useNavigation((navigation) => navigation.pane === pane);
   return (
-    <div ref={slot} className={styles.slot} tabIndex={-1} data-pane={pane} data-shown={isShown}>
-      <Boundary name={`The ${name}`}>{children}</Boundary>
+    <div className={styles.slot} tabIndex={-1} data-pane={pane} data-shown={isShown}>
+      <Boundary name={`The ${NAMES[pane]}`}>{children}</Boundary>
     </div>
   );
 }
@@ -47,6 +49,9 @@ export function Panes(): ReactElement {
   const isNarrow = useMediaQuery("(width < 760px)");
   const columns = useDefaultLayout({ id: "coppice.columns", onlySaveAfterUserInteractions: true });
   const rows = useDefaultLayout({ id: "coppice.rows", onlySaveAfterUserInteractions: true });
+  useGoToCommand("chat", "g c", "textarea[aria-label=Message]");
+  useGoToCommand("timeline", "g l", "[data-index] button:not([tabindex='-1'])");
+  useGoToCommand("tools", "g o", "button");
   const top = (
     <div>
       <Header />

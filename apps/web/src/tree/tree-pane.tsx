@@ -63,7 +63,13 @@ export function TreePane(): ReactElement {
     target?.focus();
   }
   const enabled = graph.rows.length > 0;
-  useCommand({ id: "tree.focus", title: "Move about in the session tree", enabled, run: () => focusOn(list.current) });
+  useCommand({
+    id: "tree.focus",
+    title: "Go to the session tree",
+    shortcut: "g t",
+    enabled,
+    run: () => focusOn(list.current),
+  });
   useCommand({ id: "tree.filter", title: "Filter the session tree", enabled, run: () => focusOn(filterInput.current) });
   useCommand({ id: "tree.label", title: "Label this node", enabled: Boolean(shown), run: () => setLabelled(shown) });
   useCommand({

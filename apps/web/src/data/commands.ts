@@ -29,19 +29,22 @@ function isMeantForSomethingElse(event: KeyboardEvent): boolean {
 
 let stopListening: (() => void) | undefined;
 
-// One listener serves all commands, so that sequences with the same first key end together.
-useCommands.subscribe((commands) => {
+/** One listener serves all commands. It starts afresh after each, or `g c` would still be waiting after `g s`. */
+function listen(): void {
   const bindings: KeybindingsMap = {};
-  for (const { shortcut, enabled, run } of Object.values(commands)) {
+  for (const { shortcut, enabled, run } of Object.values(useCommands.getState())) {
     if (!shortcut || !enabled) continue;
     bindings[shortcut] = (event) => {
       event.preventDefault();
+      listen();
       run();
     };
   }
   stopListening?.();
   stopListening = tinykeys(window, bindings, { ignore: isMeantForSomethingElse });
-});
+}
+
+useCommands.subscribe(listen);
 
 /** Offers a command to the palette and the keyboard for as long as the component is mounted. */
 export function useCommand({ id, title, shortcut, enabled = true, run }: Command): void {

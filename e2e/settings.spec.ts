@@ -20,7 +20,7 @@ test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, 
   await field(app, "Output limit").fill("２００");
   await field(app, "Turn limit").fill("3");
   await app.chat.getByRole("switch", { name: "write_file" }).click();
-  await app.button("Edit the description of read_file").click();
+  await app.chat.getByRole("button", { name: /^read_file/, expanded: false }).click();
   await field(app, "Description of read_file").fill("Reads a scroll.");
   await expect(app.answers).toBeInViewport();
 

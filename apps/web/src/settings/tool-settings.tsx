@@ -31,12 +31,11 @@ function ToolSetting({ tool, allNames }: { tool: ToolDefinition; allNames: strin
         <button
           type="button"
           className={styles.summary}
-          aria-label={`Edit the description of ${tool.name}`}
+          title="Edit the description"
           aria-expanded={isOpen}
           onClick={() => setIsOpen(!isOpen)}
         >
-          <code>{tool.name}</code>
-          <span className="truncate">{!isOpen && (reworded ?? tool.description)}</span>
+          <code>{tool.name}</code> <span className="truncate">{!isOpen && (reworded ?? tool.description)}</span>
           {isOpen ? <ChevronDown /> : <ChevronRight />}
         </button>
         {reworded !== undefined && (

@@ -37,6 +37,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
   const [isMenuOpen, setIsMenuOpen] = useState(false);
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
   const place = isLeaf ? "now" : isShown && "viewing";
+  const ways = row.isOpen !== undefined && !row.steps && `${text.ways} ways`;
   const tabIndex = isActive ? 0 : -1;
 
   function onClick({ target, currentTarget }: MouseEvent): void {
@@ -65,7 +66,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
       className={styles.item}
       style={{ top: row.index * ROW_HEIGHT, height: ROW_HEIGHT }}
       tabIndex={tabIndex}
-      aria-label={[text.kind, text.preview, ...text.labels, ...text.marks.map((mark) => mark.text), side, place]
+      aria-label={[text.kind, text.preview, ...text.labels, ...text.marks.map((mark) => mark.text), ways, side, place]
         .filter(Boolean)
         .join(" ")}
       aria-level={row.level}
@@ -86,31 +87,29 @@ export function TreeItem(props: TreeItemProps): ReactElement {
     >
       <Lanes row={row} path={path} isLeaf={isLeaf} />
       <span className={styles.kind}>
-        {text.kind}
-        {row.steps && <Chevron />}
+        {text.kind} {row.steps && <Chevron />}
       </span>
-      {text.labels.length > 0 && <span className={`${styles.label} truncate`}>{text.labels.join(", ")}</span>}
       <span className={`${styles.preview} truncate`} title={text.preview}>
-        {text.preview}
+        {text.preview}{" "}
       </span>
+      {text.labels.length > 0 && <span className={`${styles.label} truncate`}>{text.labels.join(", ")} </span>}
       {text.marks.map((mark) => (
         <span key={mark.text} className={styles.mark} data-tone={mark.tone}>
-          {mark.text}
+          {mark.text}{" "}
         </span>
       ))}
-      {row.isOpen !== undefined && !row.steps && (
+      {ways && (
         <button
           type="button"
           className={styles.fork}
           tabIndex={-1}
-          aria-label={`${row.isOpen ? "Hide" : "Show"} the other branches`}
+          aria-label={`${ways}: ${row.isOpen ? "hide" : "show"} the other branches`}
           onClick={props.onToggle}
         >
-          {text.ways} ways
-          <Chevron />
+          {ways} <Chevron />
         </button>
       )}
-      {side && <span className={styles.side}>{side}</span>}
+      {side && <span className={styles.side}>{side} </span>}
       {place && <span className={styles.place}>{place}</span>}
       <Menu
         state={[isMenuOpen, setIsMenuOpen]}

@@ -1,6 +1,6 @@
 import type { TreeNode } from "@coppice/protocol";
 import { Eye, GitBranch, type LucideIcon } from "lucide-react";
-import { type ReactElement, type ReactNode, useEffect } from "react";
+import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import { useCommand } from "../data/commands.ts";
 import { showLatest } from "../data/navigation.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
@@ -56,9 +56,13 @@ export function AttachBar(): ReactElement | null {
   const departureId = useDepartureId(sessionId);
   const isRunning = useIsRunning();
   const { goTo, askInstead } = useNodeActions();
+  const newestId = tree.newest()?.id;
+  const seenId = useRef(newestId);
   useEffect(() => {
-    if (isRunning) forgetDeparture(sessionId);
-  }, [isRunning, sessionId]);
+    // A quick run may start and end between two frames, and then shows only by what it added.
+    if (isRunning || newestId !== seenId.current) forgetDeparture(sessionId);
+    seenId.current = newestId;
+  }, [isRunning, newestId, sessionId]);
 
   const leaf = leafId ? tree.nodes.get(leafId) : undefined;
   const forks = leafId !== undefined && tree.childrenOf(leafId).length > 0;

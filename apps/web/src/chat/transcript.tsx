@@ -61,7 +61,7 @@ export function Transcript(): ReactElement {
   );
   const rows = useUnfoldedRows(allRows);
   useUnfoldSelection(allRows, path, selection);
-  useMarkdownParser();
+  useMarkdownParser(path.isLoading || rows.length > 0);
 
   if (path.isLoading) {
     const error = overview.error ?? path.error;

@@ -13,7 +13,7 @@ test("sessions are made, searched, renamed, reopened and deleted", async ({ app,
 
   await page.getByRole("searchbox", { name: "Search sessions" }).fill("trees");
   await expect(links).toHaveText(["about apples"]);
-  await page.getByRole("searchbox").clear();
+  await page.getByRole("searchbox", { name: "Search sessions" }).clear();
   await expect(links).toHaveCount(2);
   await links.filter({ hasText: "apples" }).click();
   await expect(app.questions).toHaveText(["about apples"]);

@@ -47,6 +47,9 @@ importers:
       jsep:
         specifier: 1.6.0
         version: 1.6.0
+      json5:
+        specifier: 2.2.3
+        version: 2.2.3
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)
@@ -370,6 +373,9 @@ importers:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+      json5:
+        specifier: 2.2.3
+        version: 2.2.3
       p-limit:
         specifier: 7.3.3
         version: 7.3.3

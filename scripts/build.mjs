@@ -2,26 +2,30 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
-import { root } from "./ensure.mjs";
+import { filesUnder, root } from "./ensure.mjs";
 
 const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
 
-const { metafile } = await esbuild.build({
+const forNode = {
   absWorkingDir: root,
-  entryPoints: { cli: "apps/cli/src/main.ts" },
   outdir: "dist",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies),
   metafile: true,
-});
+};
+const programs = filesUnder("packages").filter((file) => file.endsWith(".program.ts"));
+const builds = await Promise.all([
+  esbuild.build({ ...forNode, entryPoints: { cli: "apps/cli/src/main.ts" }, splitting: true }),
+  esbuild.build({ ...forNode, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
+]);
 
-const bundledByMistake = Object.keys(metafile.inputs).find((input) => input.includes("node_modules"));
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundledByMistake = inputs.find((input) => input.includes("node_modules"));
 if (bundledByMistake) {
   console.error(`${bundledByMistake} would be bundled. Add its package to "dependencies" in the root package.json.`);
   process.exit(1);

@@ -1,9 +1,9 @@
 // The server restarts when its source changes, and Vite reloads the page in front of it.
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { ensureInstalled, root } from "./ensure.mjs";
+import { ensureBuilt, root } from "./ensure.mjs";
 
-ensureInstalled();
+ensureBuilt();
 const port = process.env.PORT || "4317";
 process.env.COPPICE_API_URL = `http://127.0.0.1:${port}`;
 

@@ -9,7 +9,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 
 const NOT_SOURCE = /^(node_modules|dist|test|test-results)$|\.test\.tsx?$/;
 
-function filesUnder(folder) {
+export function filesUnder(folder) {
   return readdirSync(join(root, folder), { withFileTypes: true })
     .filter((item) => !NOT_SOURCE.test(item.name))
     .flatMap((item) => (item.isDirectory() ? filesUnder(join(folder, item.name)) : [join(folder, item.name)]));

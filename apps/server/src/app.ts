@@ -3,7 +3,10 @@ import type { Config, Runtime } from "@coppice/runtime";
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
-import { createHandlers } from "./handlers.ts";
+import { runHandlers } from "./handlers/runs.ts";
+import { serverHandlers } from "./handlers/server.ts";
+import { sessionHandlers } from "./handlers/sessions.ts";
+import { toolHandlers } from "./handlers/tools.ts";
 import { Login } from "./login.ts";
 import { pageRouter } from "./page.ts";
 import { apiRouter } from "./router.ts";
@@ -40,7 +43,13 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
   });
   app.use(refuseOtherSites(config));
   if (config.allowedOrigins.length) app.use("/api", cors({ origin: config.allowedOrigins, credentials: true }));
-  app.use(apiRouter(createHandlers(runtime, config, login, build.version), login));
+  const handlers = {
+    ...serverHandlers(runtime, config, login, build.version),
+    ...runHandlers(runtime),
+    ...sessionHandlers(runtime),
+    ...toolHandlers(runtime),
+  };
+  app.use(apiRouter(handlers, login));
   app.use(pageRouter(build.pageFolder));
   app.use(answerFailures(runtime));
   return app;

@@ -3,6 +3,8 @@ import * as z from "zod";
 
 const SCHEMAS = "#/components/schemas/";
 
+const BYTES = { "application/octet-stream": {} };
+
 function capitalized(name: string): string {
   return name.replace(/^./, (first) => first.toUpperCase());
 }
@@ -35,10 +37,12 @@ export function describeApi(version: string): Record<string, unknown> {
 
   const paths: Record<string, Record<string, object>> = {};
   for (const [name, route] of Object.entries<protocol.Route>(protocol.routes)) {
-    const { method, summary, body, status = 200, response, streams } = route;
-    const content = {
-      [streams ? "text/event-stream" : "application/json"]: referTo(response, `${capitalized(name)}Answer`),
-    };
+    const { method, summary, body, status = 200, response, streams, uploads, downloads } = route;
+    const content = downloads
+      ? BYTES
+      : {
+          [streams ? "text/event-stream" : "application/json"]: referTo(response, `${capitalized(name)}Answer`),
+        };
     const path = route.path.replace(/[:*](\w+)/g, "{$1}");
     paths[path] = {
       ...paths[path],
@@ -46,7 +50,9 @@ export function describeApi(version: string): Record<string, unknown> {
         operationId: name,
         summary,
         parameters: parametersOf(route),
-        requestBody: body && { content: { "application/json": referTo(body, `${capitalized(name)}Body`) } },
+        requestBody: uploads
+          ? { content: BYTES }
+          : body && { content: { "application/json": referTo(body, `${capitalized(name)}Body`) } },
         responses: {
           [status]: { description: streams ? "Server-Sent Events, each with this as its data." : "Success.", content },
           default: { description: "An error.", content: { "application/json": referTo(protocol.ErrorResponse, "") } },

@@ -27,7 +27,9 @@ type Call<Name extends RouteName> = ParamsOf<Name> & {
 type Answer<Name extends RouteName> = Name extends JsonRouteName ? ResponseOf<Name> : unknown;
 
 /** A JSON route returns its answer. Any other writes to the response itself. */
-export type Handlers = { [Name in RouteName]: (call: Call<Name>) => Answer<Name> | Promise<Answer<Name>> };
+type Handlers = { [Name in RouteName]: (call: Call<Name>) => Answer<Name> | Promise<Answer<Name>> };
+
+export type HandlersOf<Table> = Pick<Handlers, keyof Table & RouteName>;
 
 const OPEN_TO_ALL: RouteName[] = ["health", "login", "logout"];
 
@@ -48,8 +50,9 @@ export function apiRouter(handlers: Handlers, login: Login): Router {
       const query = route.query && parseOrRefuse(route.query, request.query);
       const body = route.body && parseOrRefuse(route.body, await readJsonBody(request));
       response.status(route.status ?? 200).set("Cache-Control", "no-store");
-      const answer = await handle({ ...request.params, query, body, request, response });
-      if (!route.streams) response.json(answer);
+      const params = Object.entries(request.params).map(([key, value]) => [key, [value].flat().join("/")]);
+      const answer = await handle({ ...Object.fromEntries(params), query, body, request, response });
+      if (!route.streams && !route.downloads) response.json(answer);
     });
   }
   router.use("/api", (request) => {

@@ -52,7 +52,7 @@ test("a log from a newer version is refused by its version, and never written", 
   const refusal = { status: 409, code: "unsupported_version", message: expect.stringContaining("77") };
   await expect(sessionOf(product, sessionId)).rejects.toMatchObject(refusal);
   await expect(ask(product, { text: "hi", sessionId })).rejects.toMatchObject(refusal);
-  await expect(client.call("renameSession", { id: sessionId, body: { title: "x" } })).rejects.toMatchObject(refusal);
+  await expect(client.call("changeSession", { id: sessionId, body: { title: "x" } })).rejects.toMatchObject(refusal);
   expect(readFileSync(path, "utf8")).toBe(log);
 });
 

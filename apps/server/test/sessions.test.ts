@@ -22,7 +22,7 @@ test("the current session is the last one created or run in, but never one with 
   await ask(product, { text: "hi", sessionId: first });
   const keyed = await create({ key: "chat:1" });
   await ask(product, { text: "hi", sessionId: keyed });
-  await client.call("renameSession", { id: second, body: { title: "Renamed" } });
+  await client.call("changeSession", { id: second, body: { title: "Renamed" } });
   await product.restart();
   expect(await current()).toBe(first);
   expect(await found({ key: "chat:1" })).toEqual([keyed]);
@@ -31,7 +31,7 @@ test("the current session is the last one created or run in, but never one with 
 test("the title comes from the first message until one is given", async () => {
   const { sessionId, title } = await ask(product, { text: "  Why does\nit fail?" });
   expect(title).toBe("Why does it fail?");
-  await client.call("renameSession", { id: sessionId, body: { title: "Cart bug" } });
+  await client.call("changeSession", { id: sessionId, body: { title: "Cart bug" } });
   expect((await ask(product, { text: "And now?", sessionId })).title).toBe("Cart bug");
 });
 

@@ -1,6 +1,6 @@
-import type { EventBody, RequestPurpose, SessionEntry, ToolCall, UserMessage } from "@coppice/protocol";
+import type { EventBody, Question, RequestPurpose, SessionEntry, ToolCall, UserMessage } from "@coppice/protocol";
 import type { Model, WireRequest } from "./model.ts";
-import type { Permission, Tool } from "./tool.ts";
+import type { Decision, Permission, Tool } from "./tool.ts";
 
 export interface SteeringMessage {
   /** The id that its entry gets. */
@@ -22,6 +22,8 @@ export interface Host {
   now(): number;
   /** Asked once for each call to a known tool with valid arguments. If it throws, the call fails without running. */
   permit(call: ToolCall): Promise<Permission>;
+  /** Waits for the user, where `permit` said to ask. Rejects when the signal aborts. */
+  approve(call: ToolCall, question: Question, signal: AbortSignal): Promise<Decision>;
   /** Awaited before a request is sent. If it throws, the run fails. */
   onRequest(request: WireRequest & { requestId: string; purpose: RequestPurpose }): Promise<void>;
   steering: Steering;

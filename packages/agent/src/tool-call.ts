@@ -16,6 +16,7 @@ export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal
   const { failure } = outcome;
   const result = capResult(outcome.result);
   yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
+  for (const artifact of result.details?.artifacts ?? []) yield { type: "artifact", toolCallId: call.id, ...artifact };
   return resultMessage(call, { ...outcome, result });
 }
 
@@ -31,8 +32,12 @@ async function* attempt(run: Run, call: ToolCall, signal: AbortSignal): Step<Too
   if (problem) return refusal("bad_arguments", `Bad arguments for ${tool.name}. ${problem}`);
 
   const about = { toolCallId: call.id, toolName: call.name };
-  const permission = await run.host.permit(call);
+  let permission = await run.host.permit(call);
   yield { type: "tool_permission", ...about, ...permission };
+  if (permission.action === "ask") {
+    permission = await run.host.approve(call, permission.question, signal);
+    yield { type: "tool_permission", ...about, ...permission };
+  }
   if (permission.action === "block") return refusal("blocked", permission.reason);
 
   signal.throwIfAborted();

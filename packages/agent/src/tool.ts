@@ -1,4 +1,10 @@
-import { describeProblems, type ToolCall, type ToolDefinition, type ToolResult } from "@coppice/protocol";
+import {
+  describeProblems,
+  type Question,
+  type ToolCall,
+  type ToolDefinition,
+  type ToolResult,
+} from "@coppice/protocol";
 import * as z from "zod";
 
 export interface ToolContext {
@@ -47,11 +53,13 @@ export function definitionOf({ name, description, parameters, readOnly }: ToolDe
   return { name, description, parameters, readOnly };
 }
 
-export interface Permission {
+export interface Decision {
   action: "allow" | "block";
   /** Shown to the user. For a blocked call it is also the result that the model reads. */
   reason: string;
 }
+
+export type Permission = Decision | { action: "ask"; reason: string; question: Question };
 
 /** The most text, in UTF-8 bytes, that a result sends to the model. The loop cuts the middle out of a longer one. */
 export const MAX_RESULT_BYTES = 64_000;

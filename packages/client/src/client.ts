@@ -2,12 +2,13 @@ import {
   type JsonRouteName,
   parseJson,
   type ResponseOf,
+  type RouteName,
   RunStreamEvent,
   routes,
   SharedStreamItem,
 } from "@coppice/protocol";
 import { reconnecting, type StreamOptions } from "./event-stream.ts";
-import { type ClientOptions, type InputOf, refusal, send, unreachable } from "./transport.ts";
+import { type ClientOptions, type InputOf, refusal, send, unreachable, urlOf } from "./transport.ts";
 
 type Arguments<Name extends JsonRouteName> = object extends InputOf<Name> ? [InputOf<Name>?] : [InputOf<Name>];
 
@@ -42,6 +43,11 @@ export class Client {
     const answer = routes[name].response.safeParse(parseJson(text));
     if (!answer.success) throw refusal(response, text);
     return answer.data as ResponseOf<Name>;
+  }
+
+  /** A route's address, for a link, a frame or an upload with progress. */
+  url<Name extends RouteName>(name: Name, input: Omit<InputOf<Name>, "body" | "file">): string {
+    return urlOf(this.#options, name, input);
   }
 
   /** A run's events, each once and in order, across lost connections. Ends after `run_done`. */

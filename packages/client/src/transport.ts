@@ -19,11 +19,13 @@ export interface ClientOptions {
 /** A route's path parameters by name, its `query` and its `body`. */
 export type InputOf<Name extends RouteName> = ParamsOf<Name> &
   (Routes[Name] extends { query: infer Query } ? { query?: z.input<Query> } : unknown) &
-  (Routes[Name] extends { body: infer Body } ? { body: z.input<Body> } : unknown) & { signal?: AbortSignal };
+  (Routes[Name] extends { body: infer Body } ? { body: z.input<Body> } : unknown) &
+  (Routes[Name] extends { uploads: true } ? { file: Blob } : unknown) & { signal?: AbortSignal };
 
 interface AnyInput {
   query?: Record<string, unknown>;
   body?: unknown;
+  file?: Blob;
   signal?: AbortSignal;
 }
 
@@ -31,19 +33,26 @@ export function unreachable({ url }: ClientOptions, cause?: unknown): ApiError {
   return new ApiError(0, "unreachable", `Cannot reach the Coppice server${url && ` at ${url}`}.`, { cause });
 }
 
-export async function send(options: ClientOptions, name: RouteName, input: AnyInput): Promise<Response> {
-  const route: Route = routes[name];
-  const path = route.path.replace(/:(\w+)/g, (_, param: string) => encodeURIComponent(Reflect.get(input, param)));
+export function urlOf(options: ClientOptions, name: RouteName, input: AnyInput): string {
+  const path = routes[name].path.replace(/([:*])(\w+)/g, (_, kind: string, param: string) => {
+    const encoded = encodeURIComponent(Reflect.get(input, param));
+    return kind === "*" ? encoded.replaceAll("%2F", "/") : encoded;
+  });
   const given = Object.entries(input.query ?? {}).filter(([, value]) => value !== undefined);
   const query = new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(value)])).toString();
+  return `${options.url.replace(/\/$/, "")}${path}${query && `?${query}`}`;
+}
+
+export async function send(options: ClientOptions, name: RouteName, input: AnyInput): Promise<Response> {
+  const route: Route = routes[name];
   try {
-    return await fetch(`${options.url.replace(/\/$/, "")}${path}${query && `?${query}`}`, {
+    return await fetch(urlOf(options, name, input), {
       method: route.method,
       headers: {
         ...(options.token && { authorization: `Bearer ${options.token}` }),
         ...(route.body && { "content-type": "application/json" }),
       },
-      body: route.body && JSON.stringify(input.body),
+      body: route.body ? JSON.stringify(input.body) : input.file,
       signal: input.signal,
     });
   } catch (error) {

@@ -8,6 +8,7 @@ export const STATUS_BY_CODE = {
   not_found: 404,
   session_busy: 409,
   run_over: 409,
+  not_waiting: 409,
   unsupported_version: 409,
   too_large: 413,
   internal: 500,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { compactionFields, Plan, type SessionEntry, verdictFields } from "./entries.ts";
-import { AgentMessage, ToolFailure, ToolResult, Usage } from "./messages.ts";
+import { AgentMessage, Artifact, ToolFailure, ToolResult, Usage } from "./messages.ts";
+import { Question } from "./permissions.ts";
 import { FinalStatus } from "./runs.ts";
 
 const stamp = { runId: z.string(), seq: z.number(), timestamp: z.number() };
@@ -43,11 +44,17 @@ const smallEvents = [
   event("model_request", { requestId: z.string(), purpose: RequestPurpose }),
   event("message_start", { messageId: z.string(), role: z.enum(["user", "assistant", "toolResult"]) }),
   event("steer", { messageId: z.string().describe("The id its entry will have."), text: z.string() }),
-  event("tool_permission", { ...call, action: z.enum(["allow", "ask", "block"]), reason: z.string() }),
+  event("tool_permission", {
+    ...call,
+    action: z.enum(["allow", "ask", "block"]),
+    reason: z.string(),
+    question: Question.optional(),
+  }),
   event("tool_execution_start", { ...call, args: z.record(z.string(), z.unknown()) }),
   event("plan", { ...announcement, plan: Plan }),
   event("judge", { ...announcement, ...verdictFields }),
   event("compaction", { ...announcement, ...compactionFields, tokensAfter: z.number() }),
+  event("artifact", { toolCallId: z.string(), ...Artifact.shape }),
   event("error", { code: z.string(), message: z.string() }),
 ] as const;
 

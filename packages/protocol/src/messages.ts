@@ -30,9 +30,14 @@ export type ToolFailure = z.infer<typeof ToolFailure>;
 
 const TextAndImages = z.array(z.discriminatedUnion("type", [Text, Image]));
 
+/** A report, image, PDF or table that a tool wrote. Its name is its path in the workspace. */
+export const Artifact = z.object({ name: z.string(), url: z.string(), size: z.number() });
+export type Artifact = z.infer<typeof Artifact>;
+
 /** What a tool tells the user beside its result. The model never sees it. */
 export const ToolDetails = z.object({
   diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
+  artifacts: z.array(Artifact).optional(),
 });
 export type ToolDetails = z.infer<typeof ToolDetails>;
 

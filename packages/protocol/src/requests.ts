@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { AllowRule, PermissionMode } from "./permissions.ts";
 import { SettingsChange } from "./settings.ts";
 
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
@@ -56,11 +57,19 @@ export type BranchRequest = z.infer<typeof BranchRequest>;
 export const NewSessionRequest = z.strictObject({
   title: Name.optional(),
   workspace: z.string().min(1).optional().describe("The absolute path of a folder to work in. `~` is the user's home."),
+  permissions: PermissionMode.optional().describe("Default: the server's."),
   key: Name.optional().describe("Ties the session to something outside. Such a session never becomes the current one."),
 });
 export type NewSessionRequest = z.infer<typeof NewSessionRequest>;
 
-export const RenameRequest = z.strictObject({ title: Name });
+export const SessionChange = z
+  .strictObject({
+    title: Name.optional(),
+    permissions: PermissionMode.optional(),
+    allowRules: z.array(AllowRule).optional().describe("Replaces the rules that were remembered in this session."),
+  })
+  .refine((change) => Object.keys(change).length, "Give title, permissions or allowRules");
+export type SessionChange = z.infer<typeof SessionChange>;
 
 export const SessionListQuery = z.object({
   q: z.string().max(500).optional().describe("Searches titles and message text, on every branch."),

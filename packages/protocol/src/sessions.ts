@@ -2,6 +2,7 @@ import * as z from "zod";
 import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
 import { AgentMessage, ToolDefinition } from "./messages.ts";
+import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RunSummary } from "./runs.ts";
 import { RunSettings } from "./settings.ts";
 import { TreeNode } from "./tree.ts";
@@ -42,6 +43,8 @@ export const SessionOverview = z.object({
   entryCount: z.number(),
   folder: z.string().describe("Where the tools work, managed or not."),
   hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md, which joins the system prompt."),
+  permissions: PermissionMode,
+  allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),
   labels: z.record(z.string(), z.string()).describe("By entry id."),
   activeRuns: z.array(RunSummary),
   warnings: z.array(z.string()),

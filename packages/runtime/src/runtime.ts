@@ -12,6 +12,7 @@ import { SessionCache } from "./sessions/session-cache.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
 import { Streams } from "./streams/streams.ts";
+import { ToolCatalog } from "./tools/tool-catalog.ts";
 import { Workspaces } from "./workspaces.ts";
 
 export interface Runtime {
@@ -37,6 +38,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     cache: new SessionCache(store),
     activity: new Activity(),
     models,
+    tools: new ToolCatalog(config),
     workspaces,
     secrets,
   };

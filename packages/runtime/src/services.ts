@@ -3,6 +3,7 @@ import type { Activity } from "./activity.ts";
 import type { ModelCatalog } from "./model-catalog.ts";
 import type { Secrets } from "./secrets.ts";
 import type { SessionCache } from "./sessions/session-cache.ts";
+import type { ToolCatalog } from "./tools/tool-catalog.ts";
 import type { Workspaces } from "./workspaces.ts";
 
 /** The parts that last as long as the server. Each module picks those it needs. */
@@ -11,6 +12,7 @@ export interface Services {
   cache: SessionCache;
   activity: Activity;
   models: ModelCatalog;
+  tools: ToolCatalog;
   workspaces: Workspaces;
   secrets: Secrets;
 }

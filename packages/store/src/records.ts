@@ -1,4 +1,4 @@
-import { Failure, FinalStatus, RunSettings, SessionEntry } from "@coppice/protocol";
+import { AllowRule, Failure, FinalStatus, PermissionMode, RunSettings, SessionEntry } from "@coppice/protocol";
 import * as z from "zod";
 
 export const FORMAT_VERSION = 1;
@@ -11,6 +11,7 @@ export const SessionHeader = z.object({
   title: z.string().optional(),
   workspace: z.string().optional(),
   key: z.string().optional(),
+  permissions: PermissionMode.optional(),
 });
 export type SessionHeader = z.infer<typeof SessionHeader>;
 
@@ -46,6 +47,12 @@ export const LogRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
   z.object({ type: z.literal("title"), timestamp, title: z.string() }),
   z.object({ type: z.literal("label"), timestamp, entryId: z.string(), label: z.string().nullable() }),
+  z.object({
+    type: z.literal("permissions"),
+    timestamp,
+    mode: PermissionMode.optional(),
+    rules: z.array(AllowRule).optional(),
+  }),
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;

@@ -1,4 +1,4 @@
-import { pathTo, type RunSettings, type SessionEntry } from "@coppice/protocol";
+import { type AllowRule, type PermissionMode, pathTo, type RunSettings, type SessionEntry } from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
 import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./records.ts";
 
@@ -26,12 +26,16 @@ export class SessionState {
   readonly requests = new Map<string, string>();
   readonly warnings: string[] = [];
   leafId: string | null = null;
+  /** Undefined while the session follows the server's default. */
+  permissions?: PermissionMode;
+  allowRules: AllowRule[] = [];
   /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
   readonly #standIns = new Map<string, string | null>();
   readonly #lastEntryOfRun = new Map<string | undefined, string>();
 
   constructor(readonly header: SessionHeader) {
     this.digest = digestOfHeader(header);
+    this.permissions = header.permissions;
   }
 
   get id(): string {
@@ -73,6 +77,10 @@ export class SessionState {
         return;
       case "leaf":
         this.leafId = this.#existing(record.leafId, this.leafId);
+        return;
+      case "permissions":
+        this.permissions = record.mode ?? this.permissions;
+        this.allowRules = record.rules ?? this.allowRules;
         return;
       case "label":
         if (record.label === null) this.labels.delete(record.entryId);

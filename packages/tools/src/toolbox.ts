@@ -1,31 +1,29 @@
 import type { Permission, Tool } from "@coppice/agent";
-import type { ToolCall, ToolDefinition } from "@coppice/protocol";
-import type { Workspace } from "@coppice/workspace";
-import { decide } from "./policy.ts";
-import { calculator } from "./tools/calculator.ts";
-import { editFile } from "./tools/edit-file.ts";
-import { listFiles } from "./tools/list-files.ts";
-import { readFile } from "./tools/read-file.ts";
-import { searchFiles } from "./tools/search-files.ts";
-import { writeFile } from "./tools/write-file.ts";
+import type { ToolCall } from "@coppice/protocol";
+import { ruleFor } from "./allow-rules.ts";
+import { decide, type Policy } from "./policy.ts";
+import type { Surroundings, WorkspaceTool } from "./workspace-tool.ts";
 
 export interface Toolbox {
   tools: Tool[];
-  /** For a call to one of `tools` whose arguments have passed its check. */
-  permit(call: ToolCall): Promise<Permission>;
+  /** For a call to one of `tools` whose arguments have passed its check. No one is asked about a call that must fail. */
+  permit(call: ToolCall, policy: Policy): Promise<Permission>;
 }
 
-const BUILT_IN = [listFiles, readFile, searchFiles, writeFile, editFile, calculator];
-
-export const builtInTools: ToolDefinition[] = BUILT_IN.map((tool) => tool.definition);
-
-export function createToolbox(workspace: Workspace): Toolbox {
+export function createToolbox(available: readonly WorkspaceTool[], surroundings: Surroundings): Toolbox {
   return {
-    tools: BUILT_IN.map((tool) => tool.bind(workspace)),
-    async permit(call) {
-      const tool = BUILT_IN.find(({ definition }) => definition.name === call.name);
-      if (!tool) return { action: "block", reason: `There is no tool named ${call.name}.` };
-      return decide(workspace, tool.effectsOf(call.arguments));
+    tools: available.map((tool) => tool.bind(surroundings)),
+    async permit({ name, arguments: args }, policy) {
+      const tool = available.find(({ definition }) => definition.name === name);
+      if (!tool) return { action: "block", reason: `There is no tool named ${name}.` };
+      const effects = tool.effectsOf(args, surroundings);
+      const { action, reason } = await decide(surroundings.workspace, policy, name, effects);
+      if (action !== "ask") return { action, reason };
+      return {
+        action,
+        reason,
+        question: { args, diff: await tool.preview?.(args, surroundings), rule: ruleFor(name, effects) },
+      };
     },
   };
 }

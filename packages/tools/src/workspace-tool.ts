@@ -7,13 +7,23 @@ import type * as z from "zod";
 export interface Effects {
   reads?: string[];
   writes?: string[];
+  command?: { text: string; network: boolean; git: boolean; isSandboxed: boolean };
+  /** It may change anything: Coppice cannot see or confine what it does. */
+  isUnconfined?: boolean;
 }
 
-/** A tool that is not yet tied to a workspace. */
+/** What a session gives its tools to work with. */
+export interface Surroundings {
+  workspace: Workspace;
+}
+
+/** A tool that is not yet tied to a session. */
 export interface WorkspaceTool {
   definition: ToolDefinition;
-  effectsOf(args: ToolCall["arguments"]): Effects;
-  bind(workspace: Workspace): Tool;
+  effectsOf(args: ToolCall["arguments"], surroundings: Surroundings): Effects;
+  /** The diff that the call would make, for the user to approve. Throws if the call would fail. */
+  preview?(args: ToolCall["arguments"], surroundings: Surroundings): Promise<string | undefined>;
+  bind(surroundings: Surroundings): Tool;
 }
 
 interface WorkspaceToolSpec<Schema extends z.ZodObject> {
@@ -21,16 +31,18 @@ interface WorkspaceToolSpec<Schema extends z.ZodObject> {
   description: string;
   schema: Schema;
   readOnly: boolean;
-  effects(args: z.output<Schema>): Effects;
+  effects(args: z.output<Schema>, surroundings: Surroundings): Effects;
+  preview?(args: z.output<Schema>, surroundings: Surroundings): Promise<string | undefined>;
   /** It resolves its paths itself: links may have changed since the call was permitted. */
-  execute(args: z.output<Schema>, context: ToolContext & { workspace: Workspace }): Promise<ToolOutput>;
+  execute(args: z.output<Schema>, context: ToolContext & Surroundings): Promise<ToolOutput>;
 }
 
 export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceToolSpec<Schema>): WorkspaceTool {
   return {
     definition: definitionOf(defineTool({ ...spec, execute: () => "" })),
-    effectsOf: (args) => spec.effects(spec.schema.parse(args)),
-    bind: (workspace) =>
-      defineTool({ ...spec, execute: (args, context) => spec.execute(args, { ...context, workspace }) }),
+    effectsOf: (args, surroundings) => spec.effects(spec.schema.parse(args), surroundings),
+    preview: async (args, surroundings) => spec.preview?.(spec.schema.parse(args), surroundings),
+    bind: (surroundings) =>
+      defineTool({ ...spec, execute: (args, context) => spec.execute(args, { ...context, ...surroundings }) }),
   };
 }

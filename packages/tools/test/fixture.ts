@@ -5,7 +5,7 @@ import { MAX_RESULT_BYTES } from "@coppice/agent";
 import { textOf } from "@coppice/protocol";
 import { Workspace } from "@coppice/workspace";
 import { expect, onTestFinished } from "vitest";
-import { createToolbox } from "../src/index.ts";
+import { builtInTools, createToolbox } from "../src/index.ts";
 
 type Arguments = Record<string, unknown>;
 
@@ -22,7 +22,9 @@ export async function fixture(files: Record<string, string | Buffer> = {}, hidde
   mkdirSync(root);
   for (const [path, content] of Object.entries(files)) put(path, content);
 
-  const toolbox = createToolbox(await Workspace.open({ root, hidden: hidden.map(at), isManaged: false }));
+  const toolbox = createToolbox(builtInTools, {
+    workspace: await Workspace.open({ root, hidden: hidden.map(at), isManaged: false }),
+  });
   const tool = (name: string) => toolbox.tools.find((each) => each.name === name) ?? expect.unreachable(name);
   const run = async (name: string, args: Arguments, signal = new AbortController().signal) => {
     const output = await tool(name).execute(args, { signal, onOutput: () => undefined });
@@ -38,6 +40,7 @@ export async function fixture(files: Record<string, string | Buffer> = {}, hidde
     run,
     bytes: (path: string) => readFileSync(at(path)),
     text: async (name: string, args: Arguments = {}) => textOf(await run(name, args)),
-    permit: (name: string, args: Arguments) => toolbox.permit({ type: "toolCall", id: "1", name, arguments: args }),
+    permit: (name: string, args: Arguments, policy = { mode: "auto", rules: [] }) =>
+      toolbox.permit({ type: "toolCall", id: "1", name, arguments: args }, policy),
   };
 }

@@ -15,7 +15,12 @@ const callsOn = (path: string) =>
   ] as const;
 
 test("only the tools that write wait their turn", () => {
-  expect(builtInTools.filter((tool) => !tool.readOnly).map((tool) => tool.name)).toEqual(["write_file", "edit_file"]);
+  expect(
+    builtInTools
+      .map((tool) => tool.definition)
+      .filter((tool) => !tool.readOnly)
+      .map((tool) => tool.name),
+  ).toEqual(["write_file", "edit_file"]);
 });
 
 test("null stands for a missing optional argument, and the model is told the plain type", async () => {
@@ -48,7 +53,7 @@ test("calls are blocked outside the workspace, and writes under .git", async () 
   expect(await actionsOn(at("a"))).toEqual(Array(5).fill("allow"));
   expect(await actionsOn(at("../folder-2/a"))).toEqual(Array(5).fill("block"));
   expect(await actionsOn(".git/config")).toEqual(["allow", "allow", "allow", "block", "block"]);
-  expect(await permit("calculator", { expression: "1" })).toEqual({ action: "allow", reason: "Touches no file." });
+  expect(await permit("calculator", { expression: "1" })).toEqual({ action: "allow", reason: "Changes nothing." });
 });
 
 test("a folder that becomes a link after the permission is not followed", async () => {

@@ -50,7 +50,7 @@ export function RenameDialog({ session, onClose }: SessionDialogProps): ReactEle
   const [title, setTitle] = useState(session.title);
   const rename = useMutation({
     meta: SHOWS_OWN_ERROR,
-    mutationFn: () => client.call("renameSession", { id: session.id, query, body: { title } }),
+    mutationFn: () => client.call("changeSession", { id: session.id, query, body: { title } }),
     onSuccess: onClose,
   });
   return (

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
+import { CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
 import * as z from "zod";
 import { expandTilde, Home } from "./home.ts";
+import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -22,6 +23,9 @@ const Variables = z.object({
   PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
   COPPICE_HOST: z.string().default("127.0.0.1"),
   COPPICE_WORKSPACE: z.string().optional(),
+  COPPICE_PERMISSIONS: z
+    .enum(PermissionMode.options, `must be one of ${PermissionMode.options.join(", ")}`)
+    .default("auto"),
   COPPICE_TOKEN: secret.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
@@ -46,6 +50,8 @@ export interface Config {
   host: string;
   /** The user's own folder, for new sessions. */
   workspace?: string;
+  permissions: PermissionMode;
+  file: SettingsFile;
   token?: string;
   allowedHosts: string[];
   allowedOrigins: string[];
@@ -53,19 +59,21 @@ export interface Config {
   modelName?: string;
 }
 
-async function readEnvFile(path: string): Promise<Environment> {
+/** A file that does not exist is empty. */
+async function readText(path: string): Promise<string> {
   let bytes: Buffer;
   try {
     bytes = await readFile(path);
   } catch (error) {
-    if (systemCodeOf(error) === "ENOENT") return {};
+    if (systemCodeOf(error) === "ENOENT") return "";
     throw new CoppiceError("invalid_request", `Cannot read ${path}: ${messageOf(error)}. Check it, and COPPICE_HOME.`);
   }
-  const [{ parse }, { legacyHookDecode }] = await Promise.all([
-    import("dotenv"),
-    import("@exodus/bytes/encoding-lite.js"),
-  ]);
-  return parse(legacyHookDecode(bytes));
+  return (await import("@exodus/bytes/encoding-lite.js")).legacyHookDecode(bytes);
+}
+
+async function readEnvFile(path: string): Promise<Environment> {
+  const text = await readText(path);
+  return text ? (await import("dotenv")).parse(text) : {};
 }
 
 function withoutBlanks(variables: Environment): Environment {
@@ -91,6 +99,8 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     port: data.PORT,
     host: data.COPPICE_HOST,
     workspace: data.COPPICE_WORKSPACE && resolve(expandTilde(data.COPPICE_WORKSPACE)),
+    permissions: data.COPPICE_PERMISSIONS,
+    file: await parseSettingsFile(home.settingsFile, await readText(home.settingsFile)),
     token: data.COPPICE_TOKEN,
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,

@@ -9,6 +9,7 @@ export function expandTilde(path: string): string {
 export class Home {
   readonly root: string;
   readonly envFile: string;
+  readonly settingsFile: string;
   readonly sessions: string;
   readonly lockFile: string;
   readonly addressFile: string;
@@ -16,6 +17,7 @@ export class Home {
   constructor(root = "~/.coppice") {
     this.root = resolve(expandTilde(root));
     this.envFile = join(this.root, ".env");
+    this.settingsFile = join(this.root, "coppice.json");
     this.sessions = join(this.root, "sessions");
     this.lockFile = join(this.sessions, ".server.lock");
     this.addressFile = join(this.sessions, ".server.url");
@@ -23,7 +25,7 @@ export class Home {
 
   /** What no tool may see, even where the home lies inside a workspace. */
   get privatePaths(): string[] {
-    return [this.envFile, this.sessions, join(this.root, "coppice.json"), join(this.root, "tools")];
+    return [this.envFile, this.sessions, this.settingsFile, join(this.root, "tools")];
   }
 
   managedWorkspace(sessionId: string): string {

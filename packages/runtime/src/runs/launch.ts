@@ -1,10 +1,10 @@
 import { runAgent } from "@coppice/agent";
 import { makeRunId, type RunSettings, type UserMessage } from "@coppice/protocol";
 import type { RunRecord } from "@coppice/store";
-import { createToolbox } from "@coppice/tools";
 import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
+import { createHost } from "./host.ts";
 import { LiveRun } from "./live-run.ts";
 import { Recorder } from "./recorder.ts";
 import { applySettings } from "./settings.ts";
@@ -15,14 +15,15 @@ export interface Launch {
   prompt?: UserMessage;
   settings: RunSettings;
   requestId?: string;
+  isUnattended?: boolean;
 }
 
 /** Wires the loop to the world, and resolves once the run is on disk. The run goes on by itself from there. */
 export async function launch(services: Services, session: OpenSession, plan: Launch): Promise<LiveRun> {
-  const { store, cache, workspaces } = services;
-  const { parentId, prompt, settings, requestId } = plan;
+  const { store, tools, cache, workspaces } = services;
+  const { parentId, prompt, settings, requestId, isUnattended } = plan;
   const workspace = await workspaces.open(session.state.header);
-  const toolbox = createToolbox(workspace);
+  const toolbox = await tools.open(session.state, workspace);
   const choices = applySettings(services, settings, toolbox.tools, await readAgentsFile(workspace));
 
   const runId = makeRunId(session.id, newId());
@@ -34,13 +35,7 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
     path: session.state.pathTo(parentId),
     prompt,
     signal: live.signal,
-    host: {
-      newId,
-      now: Date.now,
-      permit: toolbox.permit,
-      steering: live.steering,
-      onRequest: (request) => store.saveRequest(session.id, runId, { ...request, timestamp: new Date().toISOString() }),
-    },
+    host: createHost(services, { session, live, toolbox, isUnattended }),
   });
 
   const timestamp = new Date().toISOString();

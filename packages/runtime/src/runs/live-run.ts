@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { AgentEvent, UnnumberedEvent } from "@coppice/protocol";
 import type { JournalWriter } from "@coppice/store";
 import pLimit from "p-limit";
+import { Approvals } from "./approvals.ts";
 import { SteeringQueue } from "./steering-queue.ts";
 
 /** An event, serialised once for the journal and for every reader. */
@@ -21,6 +22,7 @@ const RECENT_CHARACTERS = 64 * 1024;
 /** A run under way: numbers its events, writes them to the journal a tick at a time, then shows them to readers. */
 export class LiveRun {
   readonly steering = new SteeringQueue();
+  readonly approvals = new Approvals();
   readonly signal: AbortSignal;
   readonly ended: Promise<unknown>;
   isOver = false;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import {
+  type ApprovalRequest,
   CoppiceError,
   changeSettings,
   type OutlineEvent,
@@ -14,6 +15,7 @@ import {
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { refuseEntryOfNewSession, type Sessions } from "../sessions/sessions.ts";
+import { answerApproval } from "./approvals.ts";
 import { readOutline } from "./journal.ts";
 import { type Launch, launch } from "./launch.ts";
 import { retryPoint } from "./retry-point.ts";
@@ -38,17 +40,20 @@ export class Runs {
     private readonly sessions: Sessions,
   ) {}
 
-  start({ text, images, sessionId, parentId, files, requestId, ...change }: RunRequest): Promise<RunStarted> {
+  start(
+    { text, images, sessionId, parentId, files, requestId, ...change }: RunRequest,
+    { isUnattended = false } = {},
+  ): Promise<RunStarted> {
     return this.#onlyOnce(requestId, async () => {
       if (files === "restore") throw new CoppiceError("invalid_request", "files: this version cannot restore files");
-      checkSettings(this.services, change);
+      await checkSettings(this.services, change);
       const id = await this.sessions.resolve(sessionId, () => refuseEntryOfNewSession(parentId));
       return this.services.cache.use(id, (session) =>
         this.#launchWhenFree(session, () => {
           const from =
             parentId === undefined ? session.state.leafId : parentId === null ? null : session.entry(parentId).id;
           const settings = changeSettings(session.state.settingsAt(from), change);
-          return { parentId: from, prompt: promptOf(text, images), settings, requestId };
+          return { parentId: from, prompt: promptOf(text, images), settings, requestId, isUnattended };
         }),
       );
     });
@@ -56,7 +61,7 @@ export class Runs {
 
   retry(runId: string, { requestId, ...change }: RetryRequest): Promise<RunStarted> {
     return this.#onlyOnce(requestId, async () => {
-      checkSettings(this.services, change);
+      await checkSettings(this.services, change);
       return this.services.cache.useRun(runId, (session, run) =>
         this.#launchWhenFree(session, () => ({
           parentId: retryPoint(run),
@@ -69,6 +74,10 @@ export class Runs {
 
   steer(runId: string, request: SteerRequest): Promise<RunStarted> {
     return this.#onlyOnce(request.requestId, () => steer(this.services, runId, request).then(() => runId));
+  }
+
+  answerApproval(runId: string, toolCallId: string, answer: ApprovalRequest): Promise<void> {
+    return answerApproval(this.services, runId, toolCallId, answer);
   }
 
   get(runId: string): Promise<RunSummary> {

@@ -20,10 +20,11 @@ export function answerOf({ entries, end }: RunState): string {
 
 export function summarizeRun(activity: Activity, sessionId: string, run: RunState): RunSummary {
   const { start, end } = run;
+  const live = activity.run(start.id);
   return {
     runId: start.id,
     sessionId,
-    status: activity.run(start.id) ? "running" : (end?.status ?? "interrupted"),
+    status: live ? (live.approvals.isWaiting ? "waiting" : "running") : (end?.status ?? "interrupted"),
     parentId: start.parentId,
     leafId: lastEntryIdOf(run),
     model: start.model,

@@ -1,4 +1,10 @@
-import { type BranchRequest, CoppiceError, type EditRequest, type NewSessionRequest } from "@coppice/protocol";
+import {
+  type BranchRequest,
+  CoppiceError,
+  type EditRequest,
+  type NewSessionRequest,
+  type SessionChange,
+} from "@coppice/protocol";
 import { FORMAT_VERSION, type LogRecord } from "@coppice/store";
 import pLimit from "p-limit";
 import { newSessionId } from "../ids.ts";
@@ -17,12 +23,12 @@ export class Sessions {
     private readonly defaultFolder: string | undefined,
   ) {}
 
-  async create({ title, key, workspace: folder }: NewSessionRequest = {}): Promise<string> {
+  async create({ title, key, permissions, workspace: folder }: NewSessionRequest = {}): Promise<string> {
     const { store, workspaces, activity } = this.services;
     const workspace = folder === undefined ? this.defaultFolder : await workspaces.resolve(folder);
     const id = newSessionId();
     const createdAt = new Date().toISOString();
-    await store.create({ type: "session", version: FORMAT_VERSION, id, createdAt, title, workspace, key });
+    await store.create({ type: "session", version: FORMAT_VERSION, id, createdAt, title, workspace, key, permissions });
     activity.changed(id);
     return id;
   }
@@ -45,7 +51,7 @@ export class Sessions {
   async branch({ sessionId, leafId, summarize }: BranchRequest): Promise<string> {
     if (summarize) throw new CoppiceError("invalid_request", "summarize: this version writes no branch summaries");
     const id = await this.resolve(sessionId, () => refuseEntryOfNewSession(leafId));
-    await this.#change(id, (session, timestamp) => {
+    await this.#append(id, (session, timestamp) => {
       this.services.activity.refuseIfBusy(id);
       if (leafId !== null) session.entry(leafId);
       return [{ type: "leaf", timestamp, leafId }];
@@ -54,20 +60,23 @@ export class Sessions {
   }
 
   edit(sessionId: string, entryId: string, request: EditRequest): Promise<void> {
-    return this.#change(sessionId, (session, timestamp) => {
+    return this.#append(sessionId, (session, timestamp) => {
       this.services.activity.refuseIfBusy(sessionId);
       return editedEntries(session.state, session.entry(entryId), request, timestamp);
     });
   }
 
   label(sessionId: string, entryId: string, label: string | null): Promise<void> {
-    return this.#change(sessionId, (session, timestamp) => [
+    return this.#append(sessionId, (session, timestamp) => [
       { type: "label", timestamp, entryId: session.entry(entryId).id, label },
     ]);
   }
 
-  rename(sessionId: string, title: string): Promise<void> {
-    return this.#change(sessionId, (_, timestamp) => [{ type: "title", timestamp, title }]);
+  change(sessionId: string, { title, permissions: mode, allowRules: rules }: SessionChange): Promise<void> {
+    return this.#append(sessionId, (_, timestamp) => {
+      const records: LogRecord[] = title ? [{ type: "title", timestamp, title }] : [];
+      return mode || rules ? [...records, { type: "permissions", timestamp, mode, rules }] : records;
+    });
   }
 
   async delete(sessionId: string): Promise<void> {
@@ -81,7 +90,7 @@ export class Sessions {
     activity.emit("notice", { type: "session_deleted", sessionId });
   }
 
-  async #change(sessionId: string, records: (session: OpenSession, timestamp: string) => LogRecord[]): Promise<void> {
+  async #append(sessionId: string, records: (session: OpenSession, timestamp: string) => LogRecord[]): Promise<void> {
     await this.services.cache.use(sessionId, (session) =>
       session.exclusively(() => session.append(...records(session, new Date().toISOString()))),
     );

@@ -14,7 +14,7 @@ import {
   treeNodeOf,
 } from "@coppice/protocol";
 import { lastEntryIdOf, type RunState, type SessionDigest, type SessionState } from "@coppice/store";
-import { builtInTools } from "@coppice/tools";
+
 import { readOutline } from "../runs/journal.ts";
 import { summarizeRun } from "../runs/summary.ts";
 import { AGENTS_FILE } from "../runs/system-prompt.ts";
@@ -26,8 +26,11 @@ const UNTITLED = "New session";
 export class SessionViews {
   constructor(private readonly services: Services) {}
 
-  get tools(): ToolDefinition[] {
-    return builtInTools;
+  tools(sessionId?: string): Promise<ToolDefinition[]> {
+    const { cache, tools } = this.services;
+    return sessionId === undefined
+      ? tools.definitions()
+      : cache.use(sessionId, ({ state }) => tools.definitions(state));
   }
 
   async list(query: SessionListQuery): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
@@ -54,7 +57,7 @@ export class SessionViews {
         title: state.digest.title || UNTITLED,
         messages: messagesOf(path),
         events: outlines.flat(),
-        tools: this.tools,
+        tools: await this.services.tools.definitions(state),
         entries,
         ...(state.warnings.length > 0 && { warnings: state.warnings }),
       };
@@ -62,7 +65,7 @@ export class SessionViews {
   }
 
   overview(sessionId: string): Promise<SessionOverview> {
-    const { cache, activity, workspaces } = this.services;
+    const { cache, activity, workspaces, tools } = this.services;
     return cache.use(sessionId, (session) => {
       const { digest, leafId, entries, header, labels, warnings } = session.state;
       return {
@@ -71,6 +74,8 @@ export class SessionViews {
         entryCount: entries.length,
         folder: workspaces.folderOf(header),
         hasAgentsFile: existsSync(join(workspaces.folderOf(header), AGENTS_FILE)),
+        permissions: tools.policyOf(session.state).mode,
+        allowRules: session.state.allowRules,
         labels: Object.fromEntries(labels),
         activeRuns: activity
           .runsIn(sessionId)

@@ -1,9 +1,20 @@
-import { readWholeFile, replaceFile, statOf } from "@coppice/workspace";
+import { type Place, readWholeFile, replaceFile, statOf } from "@coppice/workspace";
 import * as z from "zod";
 import { FilePath } from "../arguments.ts";
 import { diffOf, MAX_FILE_BYTES, tooLargeDiff } from "../files/diff.ts";
 import { counted } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
+
+/** Without a diff, nothing would change. */
+async function planWrite(place: Place, bytes: Buffer): Promise<{ exists: boolean; diff?: string }> {
+  const exists = (await statOf(place, "write"))?.isFile() ?? false;
+  const before = exists ? await readWholeFile(place, MAX_FILE_BYTES) : undefined;
+  if (before?.equals(bytes)) return { exists };
+  return {
+    exists,
+    diff: exists && !before ? tooLargeDiff(place.relative) : await diffOf(place.relative, before, bytes),
+  };
+}
 
 export const writeFile = defineWorkspaceTool({
   name: "write_file",
@@ -14,14 +25,13 @@ export const writeFile = defineWorkspaceTool({
   }),
   readOnly: false,
   effects: ({ path }) => ({ writes: [path] }),
+  preview: async ({ path, content }, { workspace }) =>
+    (await planWrite(await workspace.resolve(path, "write"), Buffer.from(content))).diff,
   async execute({ path, content }, { workspace, signal }) {
     const place = await workspace.resolve(path, "write");
     const bytes = Buffer.from(content);
-    const exists = (await statOf(place, "write"))?.isFile();
-    const before = exists ? await readWholeFile(place, MAX_FILE_BYTES) : undefined;
-    if (before?.equals(bytes)) return `${place.relative} is unchanged: it already has this content.`;
-
-    const diff = exists && !before ? tooLargeDiff(place.relative) : await diffOf(place.relative, before, bytes);
+    const { exists, diff } = await planWrite(place, bytes);
+    if (diff === undefined) return `${place.relative} is unchanged: it already has this content.`;
     await replaceFile(place, bytes, signal);
     const text = `${exists ? "Replaced" : "Created"} ${place.relative} (${counted(bytes.length, "byte")}).`;
     return { content: [{ type: "text", text }], details: { diff } };

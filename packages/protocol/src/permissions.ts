@@ -1,0 +1,44 @@
+import * as z from "zod";
+
+export const PermissionMode = z.enum(["read-only", "ask", "auto", "allow"]);
+export type PermissionMode = z.infer<typeof PermissionMode>;
+
+/** Calls that run without asking. A rule never allows what the mode or the workspace's bounds block. */
+export const AllowRule = z.strictObject({
+  tool: z.string().min(1),
+  command: z.string().min(1).optional().describe("Only this exact command."),
+  commandPrefix: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe("Only a single plain command that begins with these words."),
+  network: z.boolean().optional().describe("Also when the command asks for the network."),
+  git: z.boolean().optional().describe("Also when the command asks to change .git."),
+});
+export type AllowRule = z.infer<typeof AllowRule>;
+
+export function describeRule({ tool, command, commandPrefix, network, git }: AllowRule): string {
+  const calls = command
+    ? "this exact command"
+    : commandPrefix
+      ? `commands that begin with "${commandPrefix}"`
+      : `every call of ${tool}`;
+  const rights = [network && "the network", git && "changes to .git"].filter(Boolean).join(" and ");
+  return rights ? `${calls}, with ${rights}` : calls;
+}
+
+/** What the user is shown when a call has to ask. */
+export const Question = z.object({
+  args: z.record(z.string(), z.unknown()),
+  diff: z.string().optional().describe("What a file write would change."),
+  rule: AllowRule.describe("What `remember` would allow for the rest of the session."),
+});
+export type Question = z.infer<typeof Question>;
+
+export const ApprovalRequest = z.strictObject({
+  decision: z.enum(["allow", "deny"]),
+  reason: z.string().max(10_000).optional().describe("The model hears it with a denial."),
+  remember: z.boolean().optional().describe("With `allow`, adds the question's rule to the session."),
+});
+export type ApprovalRequest = z.infer<typeof ApprovalRequest>;

@@ -1,0 +1,29 @@
+import type * as z from "zod";
+import { runRoutes } from "./runs.ts";
+import { serverRoutes } from "./server.ts";
+import { sessionRoutes } from "./sessions.ts";
+import { toolRoutes } from "./tools.ts";
+
+export type { Route } from "./route.ts";
+export { PromptResponse, RunStarted } from "./runs.ts";
+export { ServerInfo } from "./server.ts";
+export { runRoutes, serverRoutes, sessionRoutes, toolRoutes };
+
+/** The whole API. The server validates with this table, and the client is typed and checked by it. */
+export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...toolRoutes };
+
+export type Routes = typeof routes;
+export type RouteName = keyof Routes;
+export type JsonRouteName = {
+  [Name in RouteName]: Routes[Name] extends { streams: true } | { downloads: true } ? never : Name;
+}[RouteName];
+export type ResponseOf<Name extends RouteName> = z.infer<Routes[Name]["response"]>;
+
+type ParamNames<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Name | ParamNames<Rest>
+  : Path extends `${string}${":" | "*"}${infer Name}`
+    ? Name
+    : never;
+
+/** The named parts of a route's path. */
+export type ParamsOf<Name extends RouteName> = Record<ParamNames<Routes[Name]["path"]>, string>;

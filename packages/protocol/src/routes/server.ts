@@ -1,0 +1,38 @@
+import * as z from "zod";
+import { PermissionMode } from "../permissions.ts";
+import { Ok, type Route } from "./route.ts";
+
+export const ServerInfo = z.object({
+  version: z.string(),
+  home: z.string(),
+  model: z.string().describe("The default model."),
+  systemPrompt: z.string().describe("The default system prompt."),
+  workspace: z.string().optional().describe("The folder that new sessions work in. Absent: each gets a managed one."),
+  permissions: PermissionMode.describe("The mode of a session that has chosen none."),
+  needsLogin: z.boolean(),
+});
+export type ServerInfo = z.infer<typeof ServerInfo>;
+
+export const serverRoutes = {
+  health: {
+    method: "GET",
+    path: "/api/health",
+    summary: "Whether the server is up. Needs no token.",
+    response: Ok.extend({ version: z.string(), model: z.string(), sandbox: z.boolean() }),
+  },
+  info: { method: "GET", path: "/api/info", summary: "The server's defaults.", response: ServerInfo },
+  openapi: {
+    method: "GET",
+    path: "/api/openapi.json",
+    summary: "This API, in OpenAPI 3.1.",
+    response: z.record(z.string(), z.unknown()),
+  },
+  login: {
+    method: "POST",
+    path: "/api/login",
+    summary: "Trades the token for the page's cookie.",
+    body: z.strictObject({ token: z.string() }),
+    response: Ok,
+  },
+  logout: { method: "POST", path: "/api/logout", summary: "Drops the page's cookie.", response: Ok },
+} as const satisfies Record<string, Route>;

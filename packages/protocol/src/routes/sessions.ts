@@ -1,0 +1,105 @@
+import * as z from "zod";
+import {
+  BranchRequest,
+  EditRequest,
+  LabelRequest,
+  NewSessionRequest,
+  SessionChange,
+  SessionListQuery,
+} from "../requests.ts";
+import { PathPage, SessionOrRef, SessionOverview, SessionRef, SessionSummary, TreePage } from "../sessions.ts";
+import { Brevity, count, Ok, type Route } from "./route.ts";
+
+export const sessionRoutes = {
+  branch: {
+    method: "POST",
+    path: "/api/branch",
+    summary: "Moves the leaf. Deletes nothing.",
+    query: Brevity,
+    body: BranchRequest,
+    response: SessionOrRef,
+  },
+  currentSession: {
+    method: "GET",
+    path: "/api/session",
+    summary: "The session last created or run in.",
+    query: Brevity.extend({ sessionId: z.string().optional() }),
+    response: SessionOrRef,
+  },
+  listSessions: {
+    method: "GET",
+    path: "/api/sessions",
+    summary: "Lists and searches sessions, newest first.",
+    query: SessionListQuery,
+    response: z.object({ sessions: z.array(SessionSummary), nextCursor: z.string().nullable() }),
+  },
+  createSession: {
+    method: "POST",
+    path: "/api/sessions",
+    summary: "Makes a session.",
+    query: Brevity,
+    body: NewSessionRequest,
+    status: 201,
+    response: SessionOrRef,
+  },
+  getSession: {
+    method: "GET",
+    path: "/api/sessions/:id",
+    summary: "A whole session.",
+    query: Brevity,
+    response: SessionOrRef,
+  },
+  changeSession: {
+    method: "PATCH",
+    path: "/api/sessions/:id",
+    summary: "Renames a session, or changes its permissions, also during a run.",
+    query: Brevity,
+    body: SessionChange,
+    response: SessionSummary,
+  },
+  deleteSession: {
+    method: "DELETE",
+    path: "/api/sessions/:id",
+    summary: "Deletes a session and its managed workspace, but never a file in the user's own folder.",
+    response: Ok,
+  },
+  editEntry: {
+    method: "POST",
+    path: "/api/sessions/:id/entries/:entryId/edit",
+    summary:
+      "Adds a sibling of a message with other text, and copies of its turn's later results. The last becomes the leaf.",
+    body: EditRequest,
+    status: 201,
+    response: SessionRef,
+  },
+  labelEntry: {
+    method: "PUT",
+    path: "/api/sessions/:id/entries/:entryId/label",
+    summary: "Labels an entry.",
+    body: LabelRequest,
+    response: Ok,
+  },
+  sessionOverview: {
+    method: "GET",
+    path: "/api/sessions/:id/overview",
+    summary: "A session without its entries and events.",
+    response: SessionOverview,
+  },
+  sessionPath: {
+    method: "GET",
+    path: "/api/sessions/:id/path",
+    summary: "The last entries on the path to an entry.",
+    query: z.object({
+      to: z.string().optional().describe("Default: the leaf."),
+      limit: count.min(1).max(1000).default(100),
+    }),
+    response: PathPage,
+  },
+  sessionTree: {
+    method: "GET",
+    path: "/api/sessions/:id/tree",
+    summary: "A page of the tree's nodes. The list only grows, so `offset` also fetches what is new.",
+    query: z.object({ offset: count.default(0), limit: count.min(1).max(10_000).default(2000) }),
+    response: TreePage,
+  },
+} as const satisfies Record<string, Route>;

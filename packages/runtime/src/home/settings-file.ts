@@ -1,0 +1,22 @@
+import { AllowRule, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
+import * as z from "zod";
+
+/** The home's `coppice.json`. */
+export const SettingsFile = z.strictObject({
+  $schema: z.string().optional(),
+  allow: z.array(AllowRule).default([]),
+});
+export type SettingsFile = z.infer<typeof SettingsFile>;
+
+/** Comments and trailing commas are allowed, as in the settings files of editors. Values never appear in an error. */
+export async function parseSettingsFile(path: string, text: string): Promise<SettingsFile> {
+  let value: unknown = {};
+  try {
+    if (text.trim()) value = (await import("json5")).default.parse(text);
+  } catch (error) {
+    throw new CoppiceError("invalid_request", `${path} is not valid JSON: ${messageOf(error).replace("JSON5: ", "")}.`);
+  }
+  const { data, error } = SettingsFile.safeParse(value);
+  if (error) throw new CoppiceError("invalid_request", `${path}: ${describeProblems(error)}`);
+  return data;
+}

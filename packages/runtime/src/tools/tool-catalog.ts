@@ -1,0 +1,27 @@
+import type { ToolDefinition } from "@coppice/protocol";
+import type { SessionState } from "@coppice/store";
+import { builtInTools, createToolbox, type Policy, type Toolbox, type WorkspaceTool } from "@coppice/tools";
+import type { Workspace } from "@coppice/workspace";
+import type { Config } from "../home/config.ts";
+
+/** Which tools there are, and what a session lets them do. */
+export class ToolCatalog {
+  constructor(private readonly config: Config) {}
+
+  async definitions(session?: SessionState): Promise<ToolDefinition[]> {
+    return (await this.#available(session)).map((tool) => tool.definition);
+  }
+
+  async open(session: SessionState, workspace: Workspace): Promise<Toolbox> {
+    return createToolbox(await this.#available(session), { workspace });
+  }
+
+  /** To be asked at each call, since the user may change it during a run. */
+  policyOf({ permissions = this.config.permissions, allowRules }: SessionState): Policy {
+    return { mode: permissions, rules: [...this.config.file.allow, ...allowRules] };
+  }
+
+  async #available(_session?: SessionState): Promise<readonly WorkspaceTool[]> {
+    return builtInTools;
+  }
+}

@@ -1,0 +1,16 @@
+import { calculator } from "./tools/calculator.ts";
+import { editFile } from "./tools/edit-file.ts";
+import { listFiles } from "./tools/list-files.ts";
+import { readFile } from "./tools/read-file.ts";
+import { searchFiles } from "./tools/search-files.ts";
+import { writeFile } from "./tools/write-file.ts";
+import type { WorkspaceTool } from "./workspace-tool.ts";
+
+export const builtInTools: readonly WorkspaceTool[] = [
+  listFiles,
+  readFile,
+  searchFiles,
+  writeFile,
+  editFile,
+  calculator,
+];

@@ -1,0 +1,47 @@
+import { Workspace } from "@coppice/workspace";
+import { expect, test } from "vitest";
+import { ruleFor } from "../src/allow-rules.ts";
+import { decide } from "../src/policy.ts";
+import { fixture } from "./fixture.ts";
+
+const command = (text, more = {}) => ({ command: { text, network: false, git: false, isSandboxed: true, ...more } });
+
+async function judge() {
+  const workspace = await Workspace.open({ root: (await fixture()).at("."), hidden: [], isManaged: false });
+  return async (mode, effects, rules = []) => (await decide(workspace, { mode, rules }, "t", effects)).action;
+}
+
+test.each([
+  ["a read", { reads: ["a"] }, "allow allow allow allow"],
+  ["a write", { writes: ["a"] }, "block ask allow allow"],
+  ["a write outside", { writes: ["../a"] }, "block block block block"],
+  ["a command", command("ls"), "block ask allow allow"],
+  ["a command with the network", command("ls", { network: true }), "block ask ask allow"],
+  ["a command with git", command("ls", { git: true }), "block ask ask allow"],
+  ["a command with no sandbox", command("ls", { isSandboxed: false }), "block ask ask allow"],
+  ["an unconfined tool", { isUnconfined: true }, "block ask ask allow"],
+])("%s, in the modes read-only, ask, auto and allow", async (_, effects, expected) => {
+  const action = await judge();
+  const actions = await Promise.all(["read-only", "ask", "auto", "allow"].map((mode) => action(mode, effects)));
+  expect(actions.join(" ")).toBe(expected);
+});
+
+test("a remembered command covers itself alone, and lifts no block", async () => {
+  const action = await judge();
+  const rules = [ruleFor("t", command("npm test"))];
+  expect(await action("ask", command("npm test"), rules)).toBe("allow");
+  expect(await action("ask", command("npm test x"), rules)).toBe("ask");
+  expect(await action("ask", command("npm test", { network: true }), rules)).toBe("ask");
+  expect(await action("read-only", command("npm test"), rules)).toBe("block");
+  expect(await action("ask", { writes: ["../a"] }, [{ tool: "t" }])).toBe("block");
+});
+
+test("a prefix covers whole words of one plain command", async () => {
+  const action = await judge();
+  const rules = [{ tool: "t", commandPrefix: "npm test" }];
+  for (const text of ["npm test", "npm test -- --grep 'a b'"])
+    expect(await action("ask", command(text), rules)).toBe("allow");
+  for (const rest of ["s", " ; ls", " && ls", " | sh", " $(ls)", " `ls`", " \nls", " > a", " <(ls)", " &"]) {
+    expect(await action("ask", command(`npm test${rest}`), rules), rest).toBe("ask");
+  }
+});

@@ -34,7 +34,7 @@ test("sessions are made, searched, renamed, reopened and deleted", async ({ app,
   await expect(app.header).toContainText("New session");
 
   await app.open(url);
-  await expect(app.chat).toContainText("cannot be opened");
+  await expect(app.chat).toContainText("No such session");
 });
 
 test("a session works in the folder it is given", async ({ app, page, product }) => {
@@ -86,7 +86,7 @@ test("a long session opens at its end with few rows drawn, and pages back to its
   await expect(app.node("note 499")).toHaveAttribute("aria-level", "1");
   expect(await app.questions.count()).toBeLessThan(50);
 
-  await app.chat.getByText("note 499").hover();
+  await app.chat.hover();
   await expect(async () => {
     await page.mouse.wheel(0, -50_000);
     await expect(app.questions.first()).toHaveText("note 0", { timeout: 200 });

@@ -12,4 +12,5 @@ export * from "./routes/index.ts";
 export * from "./runs.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
+export * from "./tables.ts";
 export * from "./tree.ts";

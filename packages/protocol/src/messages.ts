@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Table } from "./tables.ts";
 
 export const Text = z.object({ type: z.literal("text"), text: z.string() });
 export type Text = z.infer<typeof Text>;
@@ -38,6 +39,7 @@ export type Artifact = z.infer<typeof Artifact>;
 export const ToolDetails = z.object({
   diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
   artifacts: z.array(Artifact).optional(),
+  table: Table.optional().describe("The first rows of a query's result."),
 });
 export type ToolDetails = z.infer<typeof ToolDetails>;
 

@@ -44,6 +44,9 @@ importers:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
       jsep:
         specifier: 1.6.0
         version: 1.6.0

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
@@ -36,3 +36,7 @@ await vite.build({
   logLevel: "warn",
   build: { outDir: join(root, "dist/web"), emptyOutDir: true },
 });
+
+const echarts = join(root, "apps/web/node_modules/echarts");
+cpSync(join(echarts, "dist/echarts.min.js"), join(root, "dist/web/vendor/echarts.min.js"));
+for (const name of ["LICENSE", "NOTICE"]) cpSync(join(echarts, name), join(root, `dist/web/vendor/echarts.${name}`));

@@ -3,6 +3,8 @@ import type { Config, Runtime } from "@coppice/runtime";
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
+import { refuseStrayFrames } from "./files/confinement.ts";
+import { fileHandlers } from "./handlers/files.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
@@ -41,12 +43,13 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     response.set("X-Content-Type-Options", "nosniff");
     next();
   });
-  app.use(refuseOtherSites(config));
+  app.use(refuseOtherSites(config), refuseStrayFrames(config));
   if (config.allowedOrigins.length) app.use("/api", cors({ origin: config.allowedOrigins, credentials: true }));
   const handlers = {
     ...serverHandlers(runtime, config, login, build.version),
     ...runHandlers(runtime),
     ...sessionHandlers(runtime),
+    ...fileHandlers(runtime, build.pageFolder),
     ...toolHandlers(runtime),
   };
   app.use(apiRouter(handlers, login));

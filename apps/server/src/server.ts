@@ -8,6 +8,8 @@ import type { Build } from "./app.ts";
 
 /** How long a stopping server waits for its readers to take their last events. */
 const LAST_WORDS_MS = 2000;
+/** Node's own five minutes would cut off a large upload on a slow line. */
+const LONGEST_REQUEST_MS = 12 * 3_600_000;
 
 export interface RunningServer {
   url: string;
@@ -49,7 +51,7 @@ async function hangUp(server: Server): Promise<void> {
 async function serve(config: Config, build: Build, ownership: Ownership): Promise<RunningServer> {
   // Loaded here, since a command that finds a server running needs no Express.
   const [{ createApp }, runtime] = await Promise.all([import("./app.ts"), openRuntime(config)]);
-  const server = createServer(createApp(runtime, config, build));
+  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS }, createApp(runtime, config, build));
   const url = await listen(server, config);
   await ownership.publish(url);
 

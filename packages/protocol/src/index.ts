@@ -2,6 +2,7 @@ export * from "./draft.ts";
 export * from "./entries.ts";
 export * from "./errors.ts";
 export * from "./events.ts";
+export * from "./files.ts";
 export * from "./findings.ts";
 export * from "./json-scanner.ts";
 export * from "./messages.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Upload } from "./files.ts";
 import { Table } from "./tables.ts";
 
 export const Text = z.object({ type: z.literal("text"), text: z.string() });
@@ -50,6 +51,7 @@ export const UserMessage = z.object({
   role: z.literal("user"),
   content: TextAndImages,
   steering: z.literal(true).optional().describe("It joined a run that was going on."),
+  uploads: z.array(Upload).optional().describe("The files that the model is told of with this message."),
 });
 export type UserMessage = z.infer<typeof UserMessage>;
 

@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { FileStore } from "@coppice/store";
 import { Activity } from "./activity.ts";
+import { Uploads } from "./files/uploads.ts";
+import { WorkspaceFiles } from "./files/workspace-files.ts";
 import type { Config } from "./home/config.ts";
 import { DEMO, ModelCatalog } from "./model-catalog.ts";
 import { Inspector } from "./runs/inspector.ts";
@@ -20,6 +22,8 @@ export interface Runtime {
   sessions: Sessions;
   views: SessionViews;
   runs: Runs;
+  files: WorkspaceFiles;
+  uploads: Uploads;
   inspector: Inspector;
   streams: Streams;
   secrets: Secrets;
@@ -54,6 +58,8 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     sessions,
     views,
     runs,
+    files: new WorkspaceFiles(services),
+    uploads: new Uploads(services, config.home.uploadDrafts),
     inspector: new Inspector(services),
     streams: new Streams(services, views, closing.signal),
     secrets,

@@ -1,4 +1,4 @@
-import { AllowRule, Failure, FinalStatus, PermissionMode, RunSettings, SessionEntry } from "@coppice/protocol";
+import { AllowRule, Failure, FinalStatus, PermissionMode, RunSettings, SessionEntry, Upload } from "@coppice/protocol";
 import * as z from "zod";
 
 export const FORMAT_VERSION = 1;
@@ -44,6 +44,7 @@ export const LogRecord = z.discriminatedUnion("type", [
   ...SessionEntry.options,
   RunRecord,
   RunEndRecord,
+  z.object({ type: z.literal("upload"), ...Upload.shape }),
   z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
   z.object({ type: z.literal("title"), timestamp, title: z.string() }),
   z.object({ type: z.literal("label"), timestamp, entryId: z.string(), label: z.string().nullable() }),

@@ -1,4 +1,11 @@
-import { type AllowRule, type PermissionMode, pathTo, type RunSettings, type SessionEntry } from "@coppice/protocol";
+import {
+  type AllowRule,
+  type PermissionMode,
+  pathTo,
+  type RunSettings,
+  type SessionEntry,
+  type Upload,
+} from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
 import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./records.ts";
 
@@ -24,6 +31,8 @@ export class SessionState {
   readonly runEndingAt = new Map<string | null, RunState>();
   readonly labels = new Map<string, string>();
   readonly requests = new Map<string, string>();
+  /** Oldest first. A path comes again if it was uploaded again. */
+  readonly uploads: Upload[] = [];
   readonly warnings: string[] = [];
   leafId: string | null = null;
   /** Undefined while the session follows the server's default. */
@@ -82,6 +91,11 @@ export class SessionState {
         this.permissions = record.mode ?? this.permissions;
         this.allowRules = record.rules ?? this.allowRules;
         return;
+      case "upload": {
+        const { type: _, ...upload } = record;
+        this.uploads.push(upload);
+        return;
+      }
       case "label":
         if (record.label === null) this.labels.delete(record.entryId);
         else this.labels.set(record.entryId, record.label);

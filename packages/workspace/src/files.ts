@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
-import { access, constants, type FileHandle, lstat, mkdir, open, rename, rm } from "node:fs/promises";
+import { access, chmod, constants, copyFile, type FileHandle, lstat, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { CoppiceError, systemCodeOf } from "@coppice/protocol";
 import { plainCauseOf } from "./system-errors.ts";
@@ -43,7 +43,7 @@ export async function readWholeFile(place: Place, maxBytes: number): Promise<Buf
 export async function replaceFile(place: Place, bytes: Uint8Array, signal: AbortSignal): Promise<void> {
   const old = await statOf(place, "write");
   if (old?.isDirectory()) throw failure("write", place, "it is a folder");
-  const draft = join(dirname(place.absolute), `.coppice-${randomUUID()}.tmp`);
+  const draft = draftBeside(place);
   try {
     signal.throwIfAborted();
     // A rename would replace even a file that the user has made read-only.
@@ -56,6 +56,31 @@ export async function replaceFile(place: Place, bytes: Uint8Array, signal: Abort
     await rm(draft, { force: true }).catch(() => undefined);
     rethrowPlainly("write", place, error);
   }
+}
+
+/** Like `replaceFile`, for bytes that are in a file outside the workspace. That file is used up. */
+export async function moveFileIn(source: string, place: Place): Promise<void> {
+  const old = await statOf(place, "write");
+  const draft = draftBeside(place);
+  try {
+    if (old) await access(place.absolute, constants.W_OK).then(() => chmod(source, old.mode & 0o777));
+    await mkdir(dirname(draft), { recursive: true });
+    await rename(source, place.absolute).catch(async (error: unknown) => {
+      const isOtherDisk = systemCodeOf(error) === "EXDEV";
+      if (!isOtherDisk) throw error;
+      await copyFile(source, draft, constants.COPYFILE_EXCL);
+      const copy = await open(draft);
+      await copy.sync().finally(() => copy.close());
+      await rename(draft, place.absolute);
+    });
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    rethrowPlainly("write", place, error);
+  }
+}
+
+function draftBeside(place: Place): string {
+  return join(dirname(place.absolute), `.coppice-${randomUUID()}.tmp`);
 }
 
 async function writeDraft(path: string, bytes: Uint8Array, old: Stats | undefined): Promise<void> {

@@ -1,4 +1,6 @@
-export { openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
+export { moveFileIn, openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
 export { resolveFolder } from "./folder.ts";
 export { programPath } from "./programs.ts";
+export { scanWorkspace } from "./scan/scanner.ts";
+export type { Scan, ScanEntry } from "./scan/walk.ts";
 export { type Access, type Place, Workspace } from "./workspace.ts";

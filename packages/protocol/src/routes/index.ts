@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { fileRoutes } from "./files.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
@@ -7,10 +8,10 @@ import { toolRoutes } from "./tools.ts";
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { ServerInfo } from "./server.ts";
-export { runRoutes, serverRoutes, sessionRoutes, toolRoutes };
+export { fileRoutes, runRoutes, serverRoutes, sessionRoutes, toolRoutes };
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */
-export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...toolRoutes };
+export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...fileRoutes, ...toolRoutes };
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;

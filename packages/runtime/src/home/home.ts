@@ -11,6 +11,7 @@ export class Home {
   readonly envFile: string;
   readonly settingsFile: string;
   readonly sessions: string;
+  readonly uploadDrafts: string;
   readonly lockFile: string;
   readonly addressFile: string;
 
@@ -19,6 +20,7 @@ export class Home {
     this.envFile = join(this.root, ".env");
     this.settingsFile = join(this.root, "coppice.json");
     this.sessions = join(this.root, "sessions");
+    this.uploadDrafts = join(this.sessions, ".uploads");
     this.lockFile = join(this.sessions, ".server.lock");
     this.addressFile = join(this.sessions, ".server.url");
   }

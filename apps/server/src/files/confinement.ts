@@ -1,0 +1,47 @@
+import { posix } from "node:path";
+import { CHART_LIBRARY_PATH, CoppiceError } from "@coppice/protocol";
+import type { Config } from "@coppice/runtime";
+import type { Request, RequestHandler, Response } from "express";
+
+/** The policy of a served file: an origin of its own, and nothing to load but the chart library. */
+export function filePolicy({ headers: { host = "" } }: Request, isReport: boolean): string {
+  // The scheme is not known behind a proxy.
+  const library = /^[\w.:-]+$/.test(host) ? ["http", "https"].map((scheme) => `${scheme}://${host}`) : [];
+  const scripts = ["'unsafe-inline' 'unsafe-eval' data:", ...library.map((origin) => origin + CHART_LIBRARY_PATH)];
+  return [
+    isReport ? "sandbox allow-scripts" : "sandbox",
+    "default-src 'none'",
+    `script-src ${isReport ? scripts.join(" ") : "'none'"}`,
+    "style-src 'unsafe-inline'",
+    "img-src data: blob:",
+    "font-src data:",
+    "media-src data: blob:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'self'",
+  ].join("; ");
+}
+
+/**
+ * No policy stops a script from sending its own tab to another site, but a page does decide where its frames may go.
+ * So a report that is opened as a tab gets a page around it.
+ */
+export function sendFramed(response: Response, path: string): void {
+  const name = encodeURIComponent(posix.basename(path));
+  response
+    .set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-src 'self'")
+    .type("html")
+    .send(`<!doctype html><meta name="viewport" content="width=device-width"><title>Report</title>
+<iframe title="Report" sandbox="allow-scripts" src="./${name}" style="position:fixed;inset:0;width:100%;height:100%;border:0"></iframe>`);
+}
+
+/** A report's frame may only go to this server. To the browser that comes from another site, and is refused here. */
+export function refuseStrayFrames({ allowedOrigins }: Config): RequestHandler {
+  return ({ headers }, _response, next) => {
+    const isStray = headers["sec-fetch-dest"] === "iframe" && headers["sec-fetch-site"] === "cross-site";
+    if (isStray && !allowedOrigins.some((origin) => headers.referer?.startsWith(`${origin}/`))) {
+      throw new CoppiceError("forbidden", "A report cannot open other pages. Open the file from the Data view.");
+    }
+    next();
+  };
+}

@@ -1,0 +1,48 @@
+import { posix } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { artifactKindOf, type fileRoutes, systemCodeOf } from "@coppice/protocol";
+import type { Runtime } from "@coppice/runtime";
+import { filePolicy, sendFramed } from "../files/confinement.ts";
+import { MAX_REPORT_BYTES, withChartLibrary } from "../files/offline-report.ts";
+import { uploadBody } from "../files/upload-body.ts";
+import type { HandlersOf } from "../router.ts";
+
+function unlessReaderLeft(error: unknown): void {
+  if (systemCodeOf(error) !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+}
+
+export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): HandlersOf<typeof fileRoutes> {
+  return {
+    listFiles: ({ id }) => files.list(id),
+    async uploadFile({ id, path, request }) {
+      const size = Number(request.headers["content-length"] ?? 0);
+      try {
+        return { uploads: await uploads.store(id, { path, size, bytes: uploadBody(request) }) };
+      } finally {
+        // After a refusal the rest is dropped as it comes, or a client that is still sending would miss the answer.
+        request.resume();
+      }
+    },
+    async readFile({ id, path, query: { download }, request, response }) {
+      const isReport = artifactKindOf(path) === "report";
+      const { handle, size } = await files.open(id, path);
+      try {
+        if (isReport && !download && request.get("Sec-Fetch-Dest") === "document") return sendFramed(response, path);
+        const canEmbed = isReport && download && size <= MAX_REPORT_BYTES;
+        const whole = canEmbed ? await withChartLibrary(await handle.readFile(), pageFolder) : undefined;
+        if (download) response.attachment(posix.basename(path));
+        response.type(posix.extname(path) || "txt").set({
+          "Content-Length": String(whole?.length ?? size),
+          "Content-Security-Policy": filePolicy(request, isReport),
+          "Cross-Origin-Resource-Policy": "same-origin",
+          "X-DNS-Prefetch-Control": "off",
+        });
+        if (whole || !size) return response.end(whole);
+        const bytes = handle.createReadStream({ end: size - 1, autoClose: false });
+        return await pipeline(bytes, response).catch(unlessReaderLeft);
+      } finally {
+        await handle.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import * as z from "zod";
+import { Upload, WorkspaceFile } from "../files.ts";
+import type { Route } from "./route.ts";
+
+export const fileRoutes = {
+  listFiles: {
+    method: "GET",
+    path: "/api/sessions/:id/files",
+    summary: "The workspace's files by path, without ignored ones unless they were uploaded.",
+    response: z.object({
+      files: z.array(WorkspaceFile),
+      isComplete: z.boolean().describe("False if there are too many to list. The deepest are left out."),
+    }),
+  },
+  uploadFile: {
+    method: "PUT",
+    path: "/api/sessions/:id/files/*path",
+    summary: "Stores the body as a file of the workspace, in place of any of that name.",
+    uploads: true,
+    response: z.object({ uploads: z.array(Upload).describe("The file, and after a workbook its sheets as CSV.") }),
+  },
+  readFile: {
+    method: "GET",
+    path: "/api/sessions/:id/files/*path",
+    summary: "A file of the workspace.",
+    query: z.object({
+      download: z.literal("1").optional().describe("As an attachment. A report then carries the chart library."),
+    }),
+    downloads: true,
+    response: z.string(),
+  },
+} as const satisfies Record<string, Route>;

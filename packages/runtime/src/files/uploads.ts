@@ -1,0 +1,58 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { CoppiceError, type Upload } from "@coppice/protocol";
+import { moveFileIn, type Place, statOf, type Workspace } from "@coppice/workspace";
+import type { Services } from "../services.ts";
+import { receive, refuseIfTooLarge, UploadDrafts } from "./upload-drafts.ts";
+
+export interface IncomingFile {
+  path: string;
+  /** If the sender has declared it. */
+  size?: number;
+  bytes: AsyncIterable<Uint8Array>;
+}
+
+async function placeFor(workspace: Workspace, path: string): Promise<Place> {
+  const place = await workspace.resolve(path, "write");
+  if (path.endsWith("/") || (await statOf(place, "write"))?.isDirectory()) {
+    throw new CoppiceError("invalid_request", `Cannot write ${path}: it is a folder. End the path with a file's name.`);
+  }
+  return place;
+}
+
+/** Takes the user's files into a session's workspace, and records each in its log. */
+export class Uploads {
+  readonly #drafts: UploadDrafts;
+
+  constructor(
+    private readonly services: Services,
+    draftFolder: string,
+  ) {
+    this.#drafts = new UploadDrafts(draftFolder);
+  }
+
+  async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<Upload[]> {
+    const { cache, workspaces, activity } = this.services;
+    refuseIfTooLarge(size);
+    const uploads = await cache.use(sessionId, async (session) => {
+      const workspace = await workspaces.open(session.state.header);
+      await placeFor(workspace, path);
+      return this.#drafts.inFolder(async (folder) => {
+        const draft = join(folder, "upload");
+        await receive(bytes, draft);
+        return session.exclusively(async () => {
+          session.refuseIfDeleted();
+          // Links may have changed while the bytes came.
+          const place = await placeFor(workspace, path);
+          const { size } = await stat(draft);
+          await moveFileIn(draft, place);
+          const upload = { path: place.relative, size, timestamp: new Date().toISOString() };
+          await session.append({ type: "upload", ...upload });
+          return [upload];
+        });
+      });
+    });
+    activity.changed(sessionId);
+    return uploads;
+  }
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { messageOf } from "@coppice/protocol";
-import { Command } from "commander";
+import { messageOf, PermissionMode } from "@coppice/protocol";
+import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
@@ -25,6 +25,7 @@ program
   .option("--session <id>", "go on in this session (default: a new one)")
   .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
   .option("--model <name>", "the model to use")
+  .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
   .action(run);
 
 // A reader such as `head` may leave early. That is no failure, and must not end a server in this process.

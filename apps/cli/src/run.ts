@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import type { Client } from "@coppice/client";
-import { describeProblems, RunRequest } from "@coppice/protocol";
+import { describeProblems, type PermissionMode, RunRequest } from "@coppice/protocol";
+import { Approver } from "./approver.ts";
 import { Connection } from "./connection.ts";
 import { Progress } from "./progress.ts";
 
@@ -10,13 +11,19 @@ interface RunOptions {
   session?: string;
   workspace?: string;
   model?: string;
+  permissions?: PermissionMode;
 }
 
 const EXIT_INTERRUPTED = 130;
 
-async function createSession(client: Client, folder: string): Promise<string> {
-  const body = { workspace: resolve(folder) };
-  return (await client.call("createSession", { body, query: { session: "none" } })).sessionId;
+async function prepareSession(client: Client, { session, workspace = ".", permissions }: RunOptions): Promise<string> {
+  const query = { session: "none" } as const;
+  if (session) {
+    if (permissions) await client.call("changeSession", { id: session, body: { permissions }, query });
+    return session;
+  }
+  return (await client.call("createSession", { body: { workspace: resolve(workspace), permissions }, query }))
+    .sessionId;
 }
 
 /** The first Ctrl-C stops the run and waits for its end. A second one, or SIGTERM, leaves at once. */
@@ -30,14 +37,16 @@ function handleSignals(connection: Connection, runId: string): void {
   });
 }
 
-export async function run(text: string, { json, session, workspace, model }: RunOptions): Promise<void> {
+export async function run(text: string, options: RunOptions): Promise<void> {
+  const { json, session, workspace, model } = options;
   if (session && workspace) throw new Error("--workspace is for a new session. Leave it or --session out.");
   const { data: request, error } = RunRequest.safeParse({ text, model, requestId: randomUUID() });
   if (error) throw new Error(describeProblems(error));
 
   const connection = await Connection.open();
+  const approver = new Approver(connection);
   try {
-    const sessionId = session ?? (await connection.use((client) => createSession(client, workspace ?? ".")));
+    const sessionId = await connection.use((client) => prepareSession(client, options));
     const started = await connection.use((client) => client.call("startRun", { body: { ...request, sessionId } }));
     handleSignals(connection, started.runId);
     if (!json) console.error(`session ${started.sessionId}`);
@@ -48,12 +57,14 @@ export async function run(text: string, { json, session, workspace, model }: Run
     await connection.use(async (client) => {
       for await (const event of client.follow(started.runId, { after, withSession: json, maxTries: 1 })) {
         after = event.seq;
+        approver.see(event);
         if (json) console.log(JSON.stringify(event));
         if (!json || event.type === "error") progress.show(event);
         if (event.type === "run_done" && event.status === "completed") process.exitCode = 0;
       }
     });
   } finally {
+    approver.close();
     await connection.close();
   }
 }

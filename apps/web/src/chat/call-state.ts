@@ -1,6 +1,6 @@
 import type { ToolResultMessage } from "@coppice/protocol";
 
-export type CallState = "running" | "done" | "failed" | "blocked" | "stopped" | "no result";
+export type CallState = "running" | "waiting" | "done" | "failed" | "blocked" | "stopped" | "no result";
 
 /** How a call ended, known from its last event before its result is an entry. */
 export type Outcome = Pick<ToolResultMessage, "content" | "details" | "isError" | "failure" | "durationMs">;

@@ -2,8 +2,9 @@ import { lazy, type ReactElement, Suspense } from "react";
 import { QueueSender } from "../composer/queue-sender.tsx";
 import { hasStatus } from "../data/api.ts";
 import { useComparison, useViewedId } from "../data/navigation.ts";
-import { useIsRunning, useSession } from "../data/session-context.ts";
+import { useIsRunning, useLiveRun, useSession } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
+import { Approval } from "../permissions/approval.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./chat.module.css";
 import { Composer } from "./composer.tsx";
@@ -18,6 +19,7 @@ function Conversation(): ReactElement {
   const viewedId = useViewedId();
   const isElsewhere = useSession((state) => state.leafId !== viewedId);
   const isRunning = useIsRunning();
+  const runId = useLiveRun((run) => run.runId);
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   return (
     <>
@@ -25,6 +27,7 @@ function Conversation(): ReactElement {
       <div className={styles.foot}>
         <SessionNotices />
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <AttachBar />}
+        {runId && <Approval runId={runId} />}
         {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
         {(!isViewing || isRunning) && <Composer />}
       </div>

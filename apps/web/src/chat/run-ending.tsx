@@ -2,6 +2,7 @@ import type { RunSummary } from "@coppice/protocol";
 import { CircleStop, Play, RotateCcw } from "lucide-react";
 import { type ReactElement, use } from "react";
 import { useRetryRun } from "../data/run-actions.ts";
+import { ExpiredApproval } from "../permissions/expired-approval.tsx";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useIsBusy } from "./message-actions.ts";
@@ -29,6 +30,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
   return (
     <Notice tone="warning" title="Interrupted." action={action}>
       The server went down during this run.
+      <ExpiredApproval runId={run.runId} />
     </Notice>
   );
 }

@@ -1,5 +1,5 @@
 import { mainArgumentOf, previewOf, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
-import { Ban, Check, ChevronRight, Minus, X } from "lucide-react";
+import { Ban, Check, ChevronRight, Hand, Minus, X } from "lucide-react";
 import { type ReactElement, use } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
 import { select, useNavigation } from "../data/navigation.ts";
@@ -14,7 +14,15 @@ import { usePartialArguments } from "./partial-arguments.ts";
 import { ReadOnlyContext } from "./read-only.ts";
 import styles from "./tool-card.module.css";
 
-const ICONS = { running: Spinner, done: Check, failed: X, blocked: Ban, stopped: Minus, "no result": Minus };
+const ICONS = {
+  running: Spinner,
+  waiting: Hand,
+  done: Check,
+  failed: X,
+  blocked: Ban,
+  stopped: Minus,
+  "no result": Minus,
+};
 const ROW_ARGUMENT_CHARACTERS = 1000;
 const OPEN_ARGUMENT_CHARACTERS = 20_000;
 
@@ -38,6 +46,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
   const { id, name } = given;
   const isRunLive = useLiveRun((run) => run.runId === runId);
   const live = useLiveRun((run) => (result || !isRunLive ? undefined : run.calls.get(id)));
+  const isWaiting = useLiveRun((run) => run.ask?.toolCallId === id);
   const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
   const details = useDetails();
   const streamed = usePartialArguments(streamedJson, isOpen ? OPEN_ARGUMENT_CHARACTERS : ROW_ARGUMENT_CHARACTERS);
@@ -48,7 +57,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
   );
 
   const outcome: Outcome | undefined = result?.message ?? (live?.end && { ...live.end, ...live.end.result });
-  const state = outcome ? callStateOf(outcome) : isRunLive ? "running" : "no result";
+  const state = outcome ? callStateOf(outcome) : isRunLive ? (isWaiting ? "waiting" : "running") : "no result";
   const Icon = ICONS[state];
 
   return (
@@ -68,7 +77,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
         <code className={`${styles.name} truncate`}>{name}</code>
         <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
         <span className={`${styles.outcome} truncate`}>
-          {state === "no result" ? state : outcome?.isError && previewOf(textOf(outcome))}
+          {state === "no result" || state === "waiting" ? state : outcome?.isError && previewOf(textOf(outcome))}
         </span>
         {outcome?.details?.diff && (
           <span>

@@ -1,4 +1,6 @@
-import { type AgentEvent, type Draft, type EventOf, growDraft, type Phase } from "@coppice/protocol";
+import { type AgentEvent, type Draft, type EventOf, growDraft, type Phase, type Question } from "@coppice/protocol";
+
+export type Ask = EventOf<"tool_permission"> & { question: Question };
 
 export interface LiveCall {
   /** What it has printed so far. */
@@ -19,6 +21,8 @@ export interface LiveRun {
   tipId?: string;
   /** The assistant message being streamed. */
   draft?: { messageId: string; blocks: Draft };
+  /** The call that waits for the user. Calls with effects take turns, so there is one at most. */
+  ask?: Ask;
   /** By `toolCallId`. */
   calls: ReadonlyMap<string, LiveCall>;
 }
@@ -28,6 +32,12 @@ function withCall(run: LiveRun, toolCallId: string, call: LiveCall | undefined):
   if (call) calls.set(toolCallId, call);
   else calls.delete(toolCallId);
   return { calls };
+}
+
+function askAfter({ ask }: LiveRun, event: AgentEvent): Ask | undefined {
+  if (event.type === "tool_permission" && event.action === "ask" && event.question)
+    return { ...event, question: event.question };
+  return "toolCallId" in event && event.toolCallId === ask?.toolCallId ? undefined : ask;
 }
 
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
@@ -59,5 +69,11 @@ function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
 /** The run after one more event. Whatever the event did not touch keeps its identity. */
 export function advanceRun(before: LiveRun | undefined, event: AgentEvent): LiveRun {
   const run: LiveRun = before ?? { runId: event.runId, seq: 0, turn: 0, calls: new Map() };
-  return { ...run, ...changeOf(run, event), seq: event.seq, tipId: "entryId" in event ? event.entryId : run.tipId };
+  return {
+    ...run,
+    ...changeOf(run, event),
+    ask: askAfter(run, event),
+    seq: event.seq,
+    tipId: "entryId" in event ? event.entryId : run.tipId,
+  };
 }

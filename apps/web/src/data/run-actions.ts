@@ -2,8 +2,9 @@ import type { RetryRequest, RunRequest, RunStarted, RunSummary, SteerRequest } f
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
 import { closeView, openSession, showLatest, useNavigation } from "./navigation.ts";
+import { chosenMode, createSession, moveSetupToSession } from "./new-session.ts";
 import { useSessionStore, useShownLeafId } from "./session-context.ts";
-import { moveEditsToSession, settingsToSend } from "./settings.ts";
+import { settingsToSend } from "./settings.ts";
 
 const query = { session: "none" } as const;
 
@@ -20,11 +21,12 @@ export function useStartRun(): UseMutationResult<RunStarted, Error, Omit<RunRequ
     meta: SHOWS_OWN_ERROR,
     async mutationFn(body) {
       const settings = await settingsToSend(sessionId, leafId);
-      return client.call("startRun", { query, body: { ...settings, ...body, sessionId: sessionId ?? "new" } });
+      const target = sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new");
+      return client.call("startRun", { query, body: { ...settings, ...body, sessionId: target } });
     },
     onSuccess(started) {
       if (sessionId) return;
-      moveEditsToSession(started.sessionId);
+      moveSetupToSession(started.sessionId);
       if (!useNavigation.getState().sessionId) openSession(started.sessionId, { replace: true });
     },
   });

@@ -39,3 +39,8 @@ export function useShownLeafId(): string | null | undefined {
 export function useIsRunning(): boolean {
   return useSession((state) => state.live.length > 0);
 }
+
+/** A call waits for the user's approval. */
+export function useIsWaiting(): boolean {
+  return useSession((state) => state.live.some((run) => run.ask));
+}

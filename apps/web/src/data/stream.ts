@@ -60,8 +60,12 @@ function onVisibilityChange(listener: () => void): () => void {
   return () => document.removeEventListener("visibilitychange", listener);
 }
 
+export function useIsHidden(): boolean {
+  return useSyncExternalStore(onVisibilityChange, () => document.hidden);
+}
+
 /** The page's one stream. A hidden tab holds none, since a browser allows only six connections to a server. */
 export function useStream(store: SessionStore): void {
-  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const isHidden = useIsHidden();
   useEffect(() => (isHidden ? undefined : follow(store)), [store, isHidden]);
 }

@@ -1,13 +1,15 @@
 import { Folder, PanelLeft, Search } from "lucide-react";
-import { type ReactElement, useEffect } from "react";
+import type { ReactElement } from "react";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
+import { ModeButton } from "../permissions/mode-button.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
 import { showOverlay } from "./overlays.tsx";
 import { useSessionListState } from "./session-list-state.ts";
+import { useTabTitle } from "./use-tab-title.ts";
 
 export function Header(): ReactElement {
   const list = useSessionListState();
@@ -15,10 +17,7 @@ export function Header(): ReactElement {
   const overview = useOverview().data;
   const info = useServerInfo();
   const place = sessionId ? overview : info;
-
-  useEffect(() => {
-    document.title = overview ? `${overview.title} · Coppice` : "Coppice";
-  }, [overview]);
+  useTabTitle();
 
   return (
     <header className={styles.header}>
@@ -37,6 +36,7 @@ export function Header(): ReactElement {
           </span>
         </span>
       )}
+      <ModeButton />
       <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
       <AppMenu />
     </header>

@@ -2,7 +2,7 @@ import { type ReactElement, useMemo } from "react";
 import { type Connection, useConnection } from "../data/connection.ts";
 import { useModelName, usePath } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
-import { useLiveRun, useShownLeafId } from "../data/session-context.ts";
+import { useIsWaiting, useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import styles from "./status-bar.module.css";
 
 const CONNECTION_NAMES: Record<Connection, string> = {
@@ -13,6 +13,7 @@ const CONNECTION_NAMES: Record<Connection, string> = {
 };
 
 const PHASE_NAMES = {
+  waiting: "Waiting for you",
   planning: "Planning",
   thinking: "Thinking",
   tools: "Running tools",
@@ -51,14 +52,19 @@ function Tokens(): ReactElement | null {
 
 export function StatusBar(): ReactElement {
   const connection = useConnection();
-  const phase = useLiveRun((run) => run.phase ?? "thinking");
+  const isWaiting = useIsWaiting();
+  const phase = useLiveRun((run) => (isWaiting ? "waiting" : (run.phase ?? "thinking")));
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();
   const isWorking = connection === "online" && phase !== undefined;
   return (
     <footer className={styles.bar}>
-      <span className={styles.state} role="status" data-state={isWorking ? "working" : connection}>
+      <span
+        className={styles.state}
+        role="status"
+        data-state={isWorking ? (isWaiting ? "waiting" : "working") : connection}
+      >
         {isWorking ? PHASE_NAMES[phase] : CONNECTION_NAMES[connection]}
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}

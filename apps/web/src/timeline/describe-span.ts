@@ -31,6 +31,7 @@ const FAILURES: Record<ToolFailure, Pick<Description, "detail" | "tone">> = {
   failed: { detail: "failed", tone: "danger" },
   cancelled: { detail: "stopped", tone: "quiet" },
 };
+const WAITING: Pick<Description, "detail" | "tone"> = { detail: "waiting for you", tone: "warning" };
 const BAD_STOPS: Record<string, Pick<Description, "detail" | "tone">> = {
   length: { detail: "cut off", tone: "warning" },
   error: { detail: "failed", tone: "danger" },
@@ -79,11 +80,12 @@ const SPANS: Record<SpanKind, Describe> = {
     const start = eventIn(span, "tool_execution_start");
     const end = eventIn(span, "tool_execution_end");
     const call = start ? { arguments: start.args } : callOf(span, view);
-    const failure = end?.isError ? FAILURES[end.failure ?? "failed"] : undefined;
+    const isWaiting = !end && eventIn(span, "tool_permission")?.action === "ask";
+    const state = end?.isError ? FAILURES[end.failure ?? "failed"] : isWaiting ? WAITING : undefined;
     return {
       label: "toolName" in first ? first.toolName : "",
-      detail: words(failure?.detail, call && mainArgumentOf(call)),
-      tone: failure?.tone ?? "tool",
+      detail: words(state?.detail, call && mainArgumentOf(call)),
+      tone: state?.tone ?? "tool",
       busyFrom: (start ?? end)?.timestamp,
       end: end?.timestamp,
     };

@@ -1,0 +1,92 @@
+import { createInterface } from "node:readline/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError } from "@coppice/client";
+import {
+  type AgentEvent,
+  type ApprovalRequest,
+  describeRule,
+  type EventOf,
+  messageOf,
+  type Question,
+  questionTextOf,
+  revealHidden,
+} from "@coppice/protocol";
+import type { Connection } from "./connection.ts";
+import { harmless } from "./terminal.ts";
+
+type Ask = EventOf<"tool_permission"> & { question: Question };
+
+const TYPE_AHEAD_MS = 100;
+const PROMPT = "Allow it? y, always, or no [reason]: ";
+const NO_TERMINAL: ApprovalRequest = {
+  decision: "deny",
+  reason:
+    "No terminal to ask in. To allow it, use --permissions auto or --permissions allow, or a rule in coppice.json.",
+};
+
+function describeAsk({ toolName, reason, question }: Ask): string {
+  // The bar keeps a line of the call from passing for one of ours.
+  const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
+  const always = revealHidden(describeRule(question.rule));
+  return harmless(`? ${toolName}: ${reason}\n${call}\n"always" allows, in this session, ${always}.`);
+}
+
+function parseAnswer(line: string): ApprovalRequest | undefined {
+  if (/^y(es)?$/i.test(line)) return { decision: "allow" };
+  if (/^a(lways)?$/i.test(line)) return { decision: "allow", remember: true };
+  const denial = line.match(/^no?(?:[\s,:]+(.*))?$/i);
+  return denial ? { decision: "deny", reason: denial[1] } : undefined;
+}
+
+async function askInTerminal(ask: Ask, signal: AbortSignal): Promise<ApprovalRequest> {
+  // The terminal keeps its own line editing, and Ctrl-C stays a signal.
+  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const ended = new Promise<string>((resolve) => lines.once("close", () => resolve("no")));
+  try {
+    // Lines that were typed before the question are read now, and dropped.
+    await sleep(TYPE_AHEAD_MS, undefined, { signal });
+    console.error(describeAsk(ask));
+    for (;;) {
+      const line = process.stdin.readableEnded ? "no" : await Promise.race([lines.question(PROMPT, { signal }), ended]);
+      const answer = parseAnswer(line.trim());
+      if (answer) return answer;
+    }
+  } finally {
+    lines.close();
+  }
+}
+
+/** Answers the calls of a run that ask. The events go on meanwhile, since a page may answer first. */
+export class Approver {
+  #open?: { toolCallId: string; withdrawn: AbortController };
+
+  constructor(private readonly connection: Connection) {}
+
+  see(event: AgentEvent): void {
+    if (event.type === "tool_permission" && event.action === "ask" && event.question) {
+      this.#open = { toolCallId: event.toolCallId, withdrawn: new AbortController() };
+      void this.#answer({ ...event, question: event.question }, this.#open.withdrawn.signal);
+    } else if (this.#open && "toolCallId" in event && event.toolCallId === this.#open.toolCallId) {
+      this.close();
+      console.error(event.type === "tool_permission" ? "\nAnswered elsewhere." : "");
+    }
+  }
+
+  /** Withdraws the question, if one is open. */
+  close(): void {
+    this.#open?.withdrawn.abort();
+    this.#open = undefined;
+  }
+
+  async #answer(ask: Ask, signal: AbortSignal): Promise<void> {
+    try {
+      const body = process.stdin.isTTY && process.stderr.isTTY ? await askInTerminal(ask, signal) : NO_TERMINAL;
+      this.#open = undefined;
+      const { runId: id, toolCallId } = ask;
+      await this.connection.use((client) => client.call("answerApproval", { id, toolCallId, body }));
+    } catch (error) {
+      if (signal.aborted || (error instanceof ApiError && error.code === "not_waiting")) return;
+      console.error(`coppice: The answer was not taken. ${harmless(messageOf(error))}`);
+    }
+  }
+}

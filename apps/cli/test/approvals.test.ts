@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { calling, REPOSITORY } from "@coppice/testing";
+import { spawn } from "@lydell/node-pty";
+import { expect, onTestFinished, test } from "vitest";
+import { prepare } from "./support.ts";
+
+const writing = (path: string, content = "text") => calling({ name: "write_file", args: { path, content } });
+
+function runInTerminal(product: Awaited<ReturnType<typeof prepare>>) {
+  const args = [join(REPOSITORY, "dist/cli.js"), "run", "--permissions", "ask", "go"];
+  const terminal = spawn(process.execPath, args, { cwd: product.folder, env: product.env, cols: 200 });
+  onTestFinished(() => terminal.kill("SIGKILL"));
+  let screen = "";
+  terminal.onData((text) => {
+    screen += text;
+  });
+  return {
+    screen: () => screen,
+    type: (keys: string) => terminal.write(keys),
+    asked: (times: number) => expect.poll(() => screen.split("Allow it?").length - 1, { timeout: 20_000 }).toBe(times),
+    exitCode: new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve(exitCode))),
+  };
+}
+
+test("in a terminal it asks, and takes no with a reason, y and always, but nothing typed ahead", async () => {
+  const product = await prepare();
+  product.model.script(writing("a", "x\u001b[2J\u202ey"), writing("b"), writing("c"), writing("d"), "Done.");
+  const terminal = runInTerminal(product);
+  terminal.type("y\r");
+  for (const [index, answer] of ["yes but", "no, not that file", "y", "always"].entries()) {
+    await terminal.asked(index + 1);
+    terminal.type(`${answer}\r`);
+  }
+  expect(await terminal.exitCode).toBe(0);
+  expect(terminal.screen()).toContain("│ +x⟨U+001B⟩[2J⟨U+202E⟩y");
+  expect(terminal.screen()).not.toContain("\u001b[2J");
+  expect([..."abcd"].filter((name) => existsSync(join(product.folder, name)))).toEqual(["b", "c", "d"]);
+  expect(JSON.stringify(product.model.lastRequest)).toContain("Their reason: not that file");
+});
+
+test("it moves on when a page answers first, and Ctrl-C at a question stops the run", async () => {
+  const product = await prepare();
+  await product.serve();
+  product.model.script(calling({ id: "first", name: "write_file", args: { path: "a", content: "" } }), writing("b"));
+  const terminal = runInTerminal(product);
+  await terminal.asked(1);
+  const id = terminal.screen().match(/session (\S+)/)?.[1] ?? "";
+  const [run] = (await product.client.call("sessionOverview", { id })).activeRuns;
+  await product.client.call("answerApproval", {
+    id: run?.runId ?? "",
+    toolCallId: "first",
+    body: { decision: "allow" },
+  });
+  await terminal.asked(2);
+  expect(terminal.screen()).toContain("Answered elsewhere.");
+  terminal.type("\u0003");
+  expect(await terminal.exitCode).toBe(130);
+  expect([..."ab"].filter((name) => existsSync(join(product.folder, name)))).toEqual(["a"]);
+});
+
+test("with no terminal it denies, and says how to allow it", async () => {
+  const product = await prepare();
+  product.model.script(writing("a"), "Denied.", writing("a"), "Written.");
+  const { stderr } = await product.run(["run", "--permissions", "ask", "go"]);
+  expect(stderr).toContain("--permissions auto");
+  expect(existsSync(join(product.folder, "a"))).toBe(false);
+
+  await product.run(["run", "--permissions", "auto", "--session", stderr.match(/session (\S+)/)?.[1] ?? "", "again"]);
+  expect(existsSync(join(product.folder, "a"))).toBe(true);
+});

@@ -1,0 +1,41 @@
+import { PermissionMode } from "@coppice/protocol";
+import { client } from "./api.ts";
+import { drafts, EMPTY_DRAFT } from "./drafts.ts";
+import { openSession, useNavigation } from "./navigation.ts";
+import { moveEditsToSession } from "./settings.ts";
+import { storeBySession } from "./stored.ts";
+
+/** The mode that the user picked for the session that does not exist yet. */
+export const chosenMode = storeBySession("mode", PermissionMode.nullable(), null);
+
+export async function createSession(): Promise<string> {
+  const body = { permissions: chosenMode.get(undefined) ?? undefined };
+  return (await client.call("createSession", { body, query: { session: "none" } })).sessionId;
+}
+
+/** Hands what was set up on the page for a new session over to the one that was made. */
+export function moveSetupToSession(sessionId: string): void {
+  moveEditsToSession(sessionId);
+  chosenMode.update(undefined, () => null);
+}
+
+async function openNewSession(): Promise<string> {
+  const sessionId = await createSession();
+  moveSetupToSession(sessionId);
+  drafts.update(sessionId, () => drafts.get(undefined));
+  drafts.update(undefined, () => EMPTY_DRAFT);
+  if (!useNavigation.getState().sessionId) openSession(sessionId, { replace: true });
+  return sessionId;
+}
+
+let opening: Promise<string> | undefined;
+
+/** The open session. Files need one before any message does, so if there is none it is made. */
+export async function ensureSession(): Promise<string> {
+  const { sessionId } = useNavigation.getState();
+  if (sessionId) return sessionId;
+  opening ??= openNewSession().finally(() => {
+    opening = undefined;
+  });
+  return opening;
+}

@@ -1,0 +1,112 @@
+import { type ApprovalRequest, describeRule, questionTextOf, revealHidden } from "@coppice/protocol";
+import { useMutation } from "@tanstack/react-query";
+import { Hand } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { isComposing } from "../composer/is-composing.ts";
+import { CodeBlock } from "../content/code-block.tsx";
+import { DiffView } from "../content/diff-view.tsx";
+import { client } from "../data/api.ts";
+import { useCommand } from "../data/commands.ts";
+import { useConnection } from "../data/connection.ts";
+import { focusBox } from "../data/drafts.ts";
+import type { Ask } from "../data/live-run.ts";
+import { showPane } from "../data/navigation.ts";
+import { Button } from "../ui/button.tsx";
+import { formatCount } from "../ui/format.ts";
+import styles from "./approval-card.module.css";
+
+const ONCE: ApprovalRequest = { decision: "allow" };
+const ALWAYS: ApprovalRequest = { decision: "allow", remember: true };
+const LANGUAGES = { command: "bash", arguments: "json" };
+
+export function ApprovalCard({ ask }: { ask: Ask }): ReactElement {
+  const { runId, toolCallId, toolName, question } = ask;
+  const card = useRef<HTMLElement>(null);
+  const reasonField = useRef<HTMLInputElement>(null);
+  const [reason, setReason] = useState("");
+  const isOnline = useConnection((connection) => connection === "online");
+  const { mutate, isPending, isSuccess } = useMutation({
+    mutationFn: (body: ApprovalRequest) => client.call("answerApproval", { id: runId, toolCallId, body }),
+  });
+  const isDisabled = isPending || isSuccess || !isOnline;
+  const { kind, text } = questionTextOf(toolName, question);
+  const lineCount = text.trimEnd().split("\n").length;
+  const denial: ApprovalRequest = { decision: "deny", reason: reason.trim() || undefined };
+
+  useCommand({
+    id: `approval.${runId}`,
+    title: "Go to the call that waits for you",
+    shortcut: "g w",
+    run() {
+      flushSync(() => showPane("chat"));
+      card.current?.focus();
+    },
+  });
+
+  function answer(body: ApprovalRequest): void {
+    if (isDisabled) return;
+    mutate(body);
+    if (!matchMedia("(pointer: coarse)").matches) focusBox();
+  }
+
+  /** The second half of a double click would land on the next question, unread. */
+  const onClick = (body: ApprovalRequest) => (event: MouseEvent) => event.detail < 2 && answer(body);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || isComposing(event)) return;
+    if (event.target === reasonField.current) {
+      if (event.key === "Enter") answer(denial);
+      return;
+    }
+    // Only on the card itself: its buttons are reached by Tab in passing.
+    if (event.target !== card.current) return;
+    if (event.key === "y") answer(ONCE);
+    else if (event.key === "a") answer(ALWAYS);
+    else if (event.key === "n") reasonField.current?.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <section ref={card} className={styles.card} aria-label="Approval" tabIndex={-1} onKeyDown={onKeyDown}>
+      <div className={styles.heading} role="alert">
+        <Hand />
+        <h2>
+          Allow <code>{toolName}</code>?
+        </h2>
+        {typeof question.args.path === "string" && <code>{revealHidden(question.args.path)}</code>}
+        <span>
+          {ask.reason} {kind === "command" && lineCount > 1 && `${formatCount(lineCount, "line")}.`}
+        </span>
+      </div>
+      <div className={styles.call}>
+        {kind === "diff" ? <DiffView diff={text} /> : <CodeBlock code={text} language={LANGUAGES[kind]} isBare />}
+      </div>
+      <div className={styles.actions}>
+        <Button variant="primary" disabled={isDisabled} onClick={onClick(ONCE)}>
+          Allow once <kbd aria-hidden>Y</kbd>
+        </Button>
+        <Button disabled={isDisabled} onClick={onClick(ALWAYS)}>
+          Allow from now on <kbd aria-hidden>A</kbd>
+        </Button>
+        <div className={styles.denial}>
+          <input
+            ref={reasonField}
+            aria-label="Reason for denying"
+            placeholder="Why not, or what to do instead"
+            maxLength={10_000}
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+          <Button disabled={isDisabled} onClick={onClick(denial)}>
+            Deny <kbd aria-hidden>N</kbd>
+          </Button>
+        </div>
+      </div>
+      <p className={styles.covers}>
+        “From now on” covers {revealHidden(describeRule(question.rule))}, in this session.
+      </p>
+    </section>
+  );
+}

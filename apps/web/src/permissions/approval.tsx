@@ -1,0 +1,12 @@
+import type { ReactElement } from "react";
+import { lazyModule } from "../content/lazy-module.ts";
+import { useSession } from "../data/session-context.ts";
+
+const useCard = lazyModule(() => import("./approval-card.tsx"));
+
+/** The question that a run waits on, if there is one. It never takes the focus, so typing cannot answer it. */
+export function Approval({ runId }: { runId: string }): ReactElement | null {
+  const ask = useSession((state) => state.live.find((run) => run.runId === runId)?.ask);
+  const card = useCard();
+  return ask && card ? <card.ApprovalCard key={ask.seq} ask={ask} /> : null;
+}

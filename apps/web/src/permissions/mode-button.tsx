@@ -1,0 +1,23 @@
+import { type ReactElement, useState } from "react";
+import { lazyModule } from "../content/lazy-module.ts";
+import { useCommand } from "../data/commands.ts";
+import { Button } from "../ui/button.tsx";
+import { MODES } from "./modes.ts";
+import { usePermissions } from "./use-permissions.ts";
+
+const usePanel = lazyModule(() => import("./mode-panel.tsx"));
+
+export function ModeButton(): ReactElement | null {
+  const { mode } = usePermissions();
+  const [isOpen, setIsOpen] = useState(false);
+  const panel = usePanel(isOpen);
+  useCommand({ id: "permissions", title: "Change the permissions", shortcut: "g p", run: () => setIsOpen(true) });
+  if (!mode) return null;
+  const { name, icon } = MODES[mode];
+  const button = (
+    <Button variant="quiet" icon={icon} aria-label={`Permissions: ${name}`} onClick={() => setIsOpen(!isOpen)}>
+      {name}
+    </Button>
+  );
+  return panel ? <panel.ModePopover trigger={button} open={isOpen} onOpenChange={setIsOpen} /> : button;
+}

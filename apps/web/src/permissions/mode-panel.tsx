@@ -1,0 +1,68 @@
+import { type AllowRule, describeRule, PermissionMode, revealHidden } from "@coppice/protocol";
+import { X } from "lucide-react";
+import type { ReactElement } from "react";
+import { IconButton } from "../ui/button.tsx";
+import { Popover } from "../ui/popover.tsx";
+import styles from "./mode-panel.module.css";
+import { MODES } from "./modes.ts";
+import { usePermissions } from "./use-permissions.ts";
+
+function nameOf(rule: AllowRule): string {
+  return revealHidden(rule.command ? `${describeRule(rule)}: ${rule.command}` : describeRule(rule));
+}
+
+function ModePanel(): ReactElement {
+  const { mode, rules, isSaving, setMode, takeBack } = usePermissions();
+  return (
+    <div className={styles.panel}>
+      <fieldset>
+        <legend>What the agent may do in this session</legend>
+        {PermissionMode.options.map((option) => (
+          <label key={option} className={styles.mode}>
+            <input
+              type="radio"
+              name="mode"
+              checked={option === mode}
+              tabIndex={option === mode ? 0 : -1}
+              onChange={() => setMode(option)}
+            />
+            <strong>{MODES[option].name}</strong>
+            <span>{MODES[option].meaning}</span>
+          </label>
+        ))}
+      </fieldset>
+      {rules.length > 0 && (
+        <section className={styles.rules}>
+          <h2>Allowed from now on</h2>
+          <ul>
+            {rules.map((rule, index) => (
+              <li key={index}>
+                <span>{nameOf(rule)}</span>
+                <IconButton
+                  icon={X}
+                  label={`Take back ${nameOf(rule)}`}
+                  disabled={isSaving}
+                  onClick={() => takeBack(rule)}
+                />
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </div>
+  );
+}
+
+interface ModePopoverProps {
+  trigger: ReactElement;
+  open: boolean;
+  onOpenChange(open: boolean): void;
+}
+
+export function ModePopover(props: ModePopoverProps): ReactElement {
+  return (
+    <Popover label="Permissions" align="end" {...props}>
+      <ModePanel />
+    </Popover>
+  );
+}

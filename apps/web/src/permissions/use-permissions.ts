@@ -1,0 +1,39 @@
+import type { AllowRule, PermissionMode, SessionChange } from "@coppice/protocol";
+import { useMutation } from "@tanstack/react-query";
+import { client, keys, refresh } from "../data/api.ts";
+import { chosenMode } from "../data/new-session.ts";
+import { useServerInfo } from "../data/server-queries.ts";
+import { useSessionStore } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
+
+interface Permissions {
+  /** Undefined until the server has said. */
+  mode: PermissionMode | undefined;
+  rules: readonly AllowRule[];
+  isSaving: boolean;
+  setMode(mode: PermissionMode): void;
+  takeBack(rule: AllowRule): void;
+}
+
+export function usePermissions(): Permissions {
+  const { sessionId } = useSessionStore();
+  const overview = useOverview().data;
+  const info = useServerInfo();
+  const chosen = chosenMode.use(undefined);
+  const rules = overview?.allowRules ?? [];
+  const { mutate, isPending, variables } = useMutation({
+    scope: { id: "permissions" },
+    async mutationFn(body: SessionChange) {
+      if (!sessionId) return;
+      await client.call("changeSession", { id: sessionId, body, query: { session: "none" } });
+      await refresh(keys.session(sessionId));
+    },
+  });
+  return {
+    mode: sessionId ? (isPending && variables.permissions) || overview?.permissions : (chosen ?? info?.permissions),
+    rules,
+    isSaving: isPending,
+    setMode: (permissions) => (sessionId ? mutate({ permissions }) : chosenMode.update(undefined, () => permissions)),
+    takeBack: (rule) => mutate({ allowRules: rules.filter((other) => other !== rule) }),
+  };
+}

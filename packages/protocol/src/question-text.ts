@@ -1,0 +1,21 @@
+import type { Question } from "./permissions.ts";
+
+const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+
+/** Spells out the characters that show as nothing or reorder their neighbours, so that one reads what will run. */
+export function revealHidden(text: string): string {
+  return text.replace(HIDDEN, (hidden) => `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`);
+}
+
+export interface QuestionText {
+  kind: "command" | "diff" | "arguments";
+  text: string;
+}
+
+/** What the user has to read before allowing a call. */
+export function questionTextOf(toolName: string, { args, diff }: Question): QuestionText {
+  if (diff) return { kind: "diff", text: revealHidden(diff.replaceAll("\r\n", "\n")) };
+  // Another tool may have a `command` too, beside arguments that matter as much.
+  if (toolName === "bash") return { kind: "command", text: revealHidden(String(args.command)) };
+  return { kind: "arguments", text: revealHidden(JSON.stringify(args, null, 2)) };
+}

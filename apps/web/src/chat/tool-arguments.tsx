@@ -12,9 +12,15 @@ interface ToolArgumentsProps {
   isStreaming: boolean;
 }
 
-function Value({ value, call, isStreaming }: ToolArgumentsProps & { value: unknown }): ReactElement {
+function Value({
+  name,
+  value,
+  call,
+  isStreaming,
+}: ToolArgumentsProps & { name: string; value: unknown }): ReactElement {
   const isText = typeof value === "string";
   const text = isText && value ? value : JSON.stringify(value, null, 2);
+  if (isText && name === "sql") return <CodeBlock code={text} language="sql" isStreaming={isStreaming} />;
   if (text.length > MAX_INLINE_CHARACTERS || text.includes("\n")) {
     return <CodeBlock code={text} language={isText ? languageOf(call) : "json"} isStreaming={isStreaming} />;
   }
@@ -34,7 +40,7 @@ export function ToolArguments(props: ToolArgumentsProps): ReactElement {
         <Fragment key={name}>
           <dt>{name}</dt>
           <dd>
-            <Value value={value} {...props} />
+            <Value name={name} value={value} {...props} />
           </dd>
         </Fragment>
       ))}

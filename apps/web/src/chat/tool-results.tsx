@@ -2,6 +2,7 @@ import { parseJson, type ToolCall, textOf } from "@coppice/protocol";
 import type { ComponentType, ReactElement } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { DiffView } from "../content/diff-view.tsx";
+import { TableView } from "../content/table-view.tsx";
 import type { Outcome } from "./call-state.ts";
 
 interface ResultProps {
@@ -30,9 +31,26 @@ function ChangeResult(props: ResultProps): ReactElement {
   return diff ? <DiffView diff={diff} /> : <TextResult {...props} />;
 }
 
+function QueryResult(props: ResultProps): ReactElement {
+  const table = props.outcome.details?.table;
+  return table ? <TableView table={table} /> : <TextResult {...props} />;
+}
+
+function ExportResult(props: ResultProps): ReactElement {
+  const table = props.outcome.details?.table;
+  return (
+    <>
+      <TextResult {...props} />
+      {table && <TableView table={table} />}
+    </>
+  );
+}
+
 /** By tool. A view is given failures too. Any other tool's result is shown as text. */
 const RESULT_VIEWS = new Map<string, ComponentType<ResultProps>>([
   ["read_file", FileResult],
+  ["query_database", QueryResult],
+  ["export_query", ExportResult],
   ["edit_file", ChangeResult],
   ["write_file", ChangeResult],
 ]);

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { calling } from "@coppice/testing";
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixtures.ts";
+import type { Workbench } from "./workbench.ts";
+
+test.use({ productOptions: { files: {} } });
+
+const writing = (path: string, content = "text") => calling({ name: "write_file", args: { path, content } });
+const cardIn = (page: Page) => page.getByRole("region", { name: "Approval" });
+
+async function chooseAsk({ page }: Workbench) {
+  await page.getByRole("button", { name: /^Permissions/ }).click();
+  await page.getByRole("radio", { name: /^Ask/ }).check();
+  await page.keyboard.press("Escape");
+}
+
+test("a call waits through a reload and typing, and is denied, allowed and remembered", async ({
+  app,
+  page,
+  product,
+}) => {
+  product.model.script(writing("a.txt", "x\u202ey"), writing("b.txt"), writing("c.txt"), writing("d.txt"), "Done.");
+  await chooseAsk(app);
+  await app.send("go");
+  const card = cardIn(page);
+  await expect(card).toContainText("x⟨U+202E⟩y");
+  await page.reload();
+  await expect(app.status).toHaveText("Waiting for you");
+  await expect(page).toHaveTitle(/^Waiting for you/);
+  await expect(app.chat.getByRole("img", { name: "waiting" })).toBeVisible();
+  await expect(app.timeline).toContainText("waiting for you");
+  await expect(card).toBeVisible();
+  await page.keyboard.type("yay");
+  await expect(app.message).toHaveValue("yay");
+
+  await card.getByRole("textbox").fill("Not that file");
+  await page.keyboard.press("Enter");
+  await expect(card).toContainText("b.txt");
+  expect(JSON.stringify(product.model.lastRequest)).toContain("Not that file");
+  await app.message.blur();
+  await page.keyboard.type("gwy");
+  await expect(card).toContainText("c.txt");
+  await expect(card).toContainText("every call of write_file");
+  await app.button("Allow from now on").click();
+  await expect(app.answers.last()).toContainText("Done.");
+  expect([..."abcd"].filter((name) => existsSync(join(product.folder, `${name}.txt`)))).toEqual(["b", "c", "d"]);
+
+  await app.button("Permissions: Ask").click();
+  await app.button("Take back every call of write_file").click();
+  await expect(page.getByText("Allowed from now on")).toBeHidden();
+  await page.keyboard.press("Escape");
+  product.model.script(writing("e.txt"));
+  await app.send("again");
+  await expect(card).toContainText("e.txt");
+});
+
+test("the card goes when another tab answers, and expires with the server", async ({ app, page, product, context }) => {
+  product.model.script(writing("a.txt"), writing("b.txt"));
+  await chooseAsk(app);
+  await app.send("go");
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await other.getByRole("button", { name: "Allow once" }).click();
+  await other.close();
+  await expect(cardIn(page)).toContainText("b.txt");
+
+  await product.restart();
+  await expect(app.chat).toContainText("The request to allow write_file has expired", { timeout: 20_000 });
+  await expect(cardIn(page)).toBeHidden();
+  await page.reload();
+  await expect(app.chat).toContainText("has expired");
+});

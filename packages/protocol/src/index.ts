@@ -15,4 +15,5 @@ export * from "./runs.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./tables.ts";
+export * from "./tool-sources.ts";
 export * from "./tree.ts";

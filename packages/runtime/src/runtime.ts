@@ -15,6 +15,7 @@ import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
 import { Streams } from "./streams/streams.ts";
 import { ToolCatalog } from "./tools/tool-catalog.ts";
+import { ToolSources } from "./tools/tool-sources.ts";
 import { Workspaces } from "./workspaces.ts";
 
 export interface Runtime {
@@ -37,12 +38,14 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const models = new ModelCatalog(config);
   const workspaces = new Workspaces(config.home, models.defaultName === DEMO);
   const secrets = new Secrets([config.token, config.openai.apiKey]);
+  const activity = new Activity();
+  const sources = new ToolSources(config, { activity, secrets });
   const services: Services = {
     store,
     cache: new SessionCache(store),
-    activity: new Activity(),
+    activity,
     models,
-    tools: new ToolCatalog(config),
+    tools: new ToolCatalog(sources, config),
     workspaces,
     secrets,
   };
@@ -65,6 +68,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     secrets,
     async close() {
       await runs.close();
+      sources.close();
       closing.abort();
       await store.close();
     },

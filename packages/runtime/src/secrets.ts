@@ -16,6 +16,11 @@ export class Secrets {
     return this.#values.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
   }
 
+  /** A copy with every text in it redacted. */
+  redactAll<Value>(value: Value): Value {
+    return JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "string" ? this.redact(part) : part)));
+  }
+
   /** A workspace often holds a copy of the key, in a `.env` of its own. */
   guard(tool: Tool): Tool {
     return {
@@ -25,9 +30,7 @@ export class Secrets {
         const output = await tool.execute(args, { ...context, onOutput }).catch((error: unknown) => {
           throw new Error(this.redact(messageOf(error)));
         });
-        return JSON.parse(
-          JSON.stringify(output, (_, value) => (typeof value === "string" ? this.redact(value) : value)),
-        );
+        return this.redactAll(output);
       },
     };
   }

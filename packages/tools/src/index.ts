@@ -1,4 +1,5 @@
 export { builtInTools } from "./built-in.ts";
+export { OwnTools } from "./own/own-tools.ts";
 export type { Policy } from "./policy.ts";
 export { createToolbox, type Toolbox } from "./toolbox.ts";
 export type { Surroundings, WorkspaceTool } from "./workspace-tool.ts";

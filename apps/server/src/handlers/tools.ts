@@ -4,6 +4,6 @@ import type { HandlersOf } from "../router.ts";
 
 export function toolHandlers({ views }: Runtime): HandlersOf<typeof toolRoutes> {
   return {
-    listTools: async ({ query }) => ({ tools: await views.tools(query.sessionId) }),
+    listTools: ({ query }) => views.tools(query.sessionId),
   };
 }

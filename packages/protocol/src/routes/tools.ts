@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { ToolDefinition } from "../messages.ts";
+import { ToolList } from "../tool-sources.ts";
 import type { Route } from "./route.ts";
 
 export const toolRoutes = {
   listTools: {
     method: "GET",
     path: "/api/tools",
-    summary: "The tools that a run can use.",
+    summary: "The tools that a run can use, and the state of their sources.",
     query: z.object({
       sessionId: z.string().optional().describe("Adds those that come with this session's workspace."),
     }),
-    response: z.object({ tools: z.array(ToolDefinition) }),
+    response: ToolList,
   },
 } as const satisfies Record<string, Route>;

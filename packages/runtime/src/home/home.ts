@@ -10,6 +10,8 @@ export class Home {
   readonly root: string;
   readonly envFile: string;
   readonly settingsFile: string;
+  readonly tools: string;
+  readonly skills: string;
   readonly sessions: string;
   readonly uploadDrafts: string;
   readonly lockFile: string;
@@ -19,6 +21,8 @@ export class Home {
     this.root = resolve(expandTilde(root));
     this.envFile = join(this.root, ".env");
     this.settingsFile = join(this.root, "coppice.json");
+    this.tools = join(this.root, "tools");
+    this.skills = join(this.root, "skills");
     this.sessions = join(this.root, "sessions");
     this.uploadDrafts = join(this.sessions, ".uploads");
     this.lockFile = join(this.sessions, ".server.lock");
@@ -27,7 +31,7 @@ export class Home {
 
   /** What no tool may see, even where the home lies inside a workspace. */
   get privatePaths(): string[] {
-    return [this.envFile, this.sessions, this.settingsFile, join(this.root, "tools")];
+    return [this.envFile, this.sessions, this.settingsFile, this.tools];
   }
 
   managedWorkspace(sessionId: string): string {

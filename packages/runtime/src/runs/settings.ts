@@ -9,7 +9,7 @@ export async function checkSettings({ models, tools }: Services, change: Setting
   const known = (await tools.definitions()).map(({ name }) => name);
   const named = { tools: change.tools ?? [], toolDescriptions: Object.keys(change.toolDescriptions ?? {}) };
   for (const [field, names] of Object.entries(named)) {
-    const unknown = names.find((name) => !known.includes(name));
+    const unknown = names.find((name) => !known.includes(name) && !tools.mayReturn(name));
     if (unknown === undefined) continue;
     throw new CoppiceError(
       "invalid_request",

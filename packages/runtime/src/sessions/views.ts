@@ -9,7 +9,7 @@ import {
   type SessionRef,
   type SessionResponse,
   type SessionSummary,
-  type ToolDefinition,
+  type ToolList,
   type TreePage,
   treeNodeOf,
 } from "@coppice/protocol";
@@ -26,11 +26,9 @@ const UNTITLED = "New session";
 export class SessionViews {
   constructor(private readonly services: Services) {}
 
-  tools(sessionId?: string): Promise<ToolDefinition[]> {
+  tools(sessionId?: string): Promise<ToolList> {
     const { cache, tools } = this.services;
-    return sessionId === undefined
-      ? tools.definitions()
-      : cache.use(sessionId, ({ state }) => tools.definitions(state));
+    return sessionId === undefined ? tools.list() : cache.use(sessionId, ({ state }) => tools.list(state));
   }
 
   async list(query: SessionListQuery): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {

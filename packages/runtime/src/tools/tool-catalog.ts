@@ -1,15 +1,29 @@
-import type { ToolDefinition } from "@coppice/protocol";
+import type { ToolDefinition, ToolList } from "@coppice/protocol";
 import type { SessionState } from "@coppice/store";
 import { builtInTools, createToolbox, type Policy, type Toolbox, type WorkspaceTool } from "@coppice/tools";
 import type { Workspace } from "@coppice/workspace";
 import type { Config } from "../home/config.ts";
+import type { ToolSources } from "./tool-sources.ts";
 
 /** Which tools there are, and what a session lets them do. */
 export class ToolCatalog {
-  constructor(private readonly config: Config) {}
+  constructor(
+    private readonly sources: ToolSources,
+    private readonly config: Config,
+  ) {}
 
   async definitions(session?: SessionState): Promise<ToolDefinition[]> {
     return (await this.#available(session)).map((tool) => tool.definition);
+  }
+
+  async list(_session?: SessionState): Promise<ToolList> {
+    const { tools, states } = await this.sources.gather();
+    return { tools: [...builtInTools, ...tools].map((tool) => tool.definition), ...states };
+  }
+
+  /** Whether a tool of this name, though not on offer, may only be away for now. */
+  mayReturn(name: string): boolean {
+    return this.sources.mayBring(name);
   }
 
   async open(session: SessionState, workspace: Workspace): Promise<Toolbox> {
@@ -22,6 +36,6 @@ export class ToolCatalog {
   }
 
   async #available(_session?: SessionState): Promise<readonly WorkspaceTool[]> {
-    return builtInTools;
+    return [...builtInTools, ...(await this.sources.gather()).tools];
   }
 }

@@ -1,0 +1,32 @@
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+
+/** Waits for its input to close, which also happens when the server is killed, and then ends a process group. */
+const TETHER = 'read _; kill -TERM "-$0" && sleep 1 && kill -KILL "-$0"';
+
+export interface TetheredProcess {
+  child: ChildProcess;
+  /** Resolves with how it ended, as in "exited with code 1". */
+  ended: Promise<string>;
+  stop(): void;
+}
+
+/** Starts a program that, with all that it starts in turn, cannot outlive the server. */
+export function spawnTethered(command: string, args: string[], options: SpawnOptions): TetheredProcess {
+  const child = spawn(command, args, { ...options, detached: true });
+  const tether = child.pid
+    ? spawn("/bin/sh", ["-c", TETHER, String(child.pid)], { stdio: ["pipe", "ignore", "ignore"], detached: true })
+    : undefined;
+  tether?.on("error", () => undefined).unref();
+  const stop = (): void => {
+    tether?.stdin.destroy();
+    child.kill();
+  };
+  // A write to a program that has gone fails, and `ended` tells of that.
+  child.stdin?.on("error", () => undefined);
+  child.once("exit", stop);
+  const ended = new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(`could not be started (${error.message})`));
+    child.on("close", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
+  });
+  return { child, ended, stop };
+}

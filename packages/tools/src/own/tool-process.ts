@@ -1,0 +1,100 @@
+import { tmpdir } from "node:os";
+import type { ToolContext, ToolOutput } from "@coppice/agent";
+import type { ToolCall, ToolDefinition } from "@coppice/protocol";
+import { programPath } from "@coppice/workspace";
+import type { LogTail } from "../outside/log-tail.ts";
+import { spawnTethered, type TetheredProcess } from "../outside/tethered-process.ts";
+import { unlessAborted } from "../outside/waiting.ts";
+import { FromTool, type ToTool } from "./messages.ts";
+
+const LOAD_SECONDS = 30;
+const IDLE_MS = 5 * 60_000;
+/** What a cancelled call has to tidy up. */
+const GRACE_MS = 1000;
+
+interface Waiter<Value> {
+  resolve(value: Value): void;
+  reject(error: Error): void;
+}
+
+/** One tool file, loaded in a process of its own. Its calls run side by side in there. */
+export class ToolProcess {
+  readonly definition: Promise<ToolDefinition>;
+  /** It takes no more calls, and ends after those that it has. */
+  isRetired = false;
+  readonly #process: TetheredProcess;
+  readonly #calls = new Map<number, Waiter<ToolOutput> & Pick<ToolContext, "onOutput">>();
+  #load?: Waiter<ToolDefinition>;
+  #lastId = 0;
+  #timer: NodeJS.Timeout;
+
+  constructor(file: string, log: LogTail) {
+    this.definition = new Promise((resolve, reject) => {
+      this.#load = { resolve, reject };
+    });
+    // A call that waits for the load hears of its failure itself.
+    this.definition.catch(() => undefined);
+    this.#process = spawnTethered(process.execPath, [programPath("own-tool"), file], {
+      cwd: tmpdir(),
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
+    });
+    const { child, ended } = this.#process;
+    log.follow(child.stdout);
+    log.follow(child.stderr);
+    child.on("message", (message) => this.#receive(FromTool.safeParse(message).data));
+    void ended.then((how) => this.end(`The tool's process ${how}.`));
+    this.#timer = setTimeout(() => this.end(`It did not load within ${LOAD_SECONDS} seconds.`), LOAD_SECONDS * 1000);
+  }
+
+  async call(args: ToolCall["arguments"], workspace: string, { signal, onOutput }: ToolContext): Promise<ToolOutput> {
+    const id = ++this.#lastId;
+    const result = new Promise<ToolOutput>((resolve, reject) => this.#calls.set(id, { resolve, reject, onOutput }));
+    this.#send({ type: "call", id, args, workspace });
+    try {
+      return await unlessAborted(result, signal);
+    } finally {
+      this.#calls.delete(id);
+      if (signal.aborted) {
+        this.#send({ type: "abort", id });
+        // The function may ignore its signal, or spin.
+        this.isRetired = true;
+      }
+      this.#endWhenIdle();
+    }
+  }
+
+  retire(): void {
+    this.isRetired = true;
+    this.#endWhenIdle();
+  }
+
+  end(problem = "The tool's process was stopped."): void {
+    this.isRetired = true;
+    clearTimeout(this.#timer);
+    this.#process.stop();
+    for (const waiter of [this.#load, ...this.#calls.values()]) waiter?.reject(new Error(problem));
+  }
+
+  #endWhenIdle(): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#calls.size === 0 && this.end(), this.isRetired ? GRACE_MS : IDLE_MS).unref();
+  }
+
+  #send(message: ToTool): void {
+    // A failure means that the process has ended, which the call hears of anyway.
+    this.#process.child.send(message, () => undefined);
+  }
+
+  #receive(message: FromTool | undefined): void {
+    if (message?.type === "loaded") {
+      this.#load?.resolve(message.definition);
+      this.#endWhenIdle();
+    } else if (message?.type === "crashed") this.end(message.problem);
+    else if (message?.type === "output") this.#calls.get(message.id)?.onOutput(message.delta);
+    else if (message?.type === "result") {
+      this.#calls
+        .get(message.id)
+        ?.resolve({ content: [{ type: "text", text: message.text }], isError: message.isError });
+    }
+  }
+}

@@ -8,6 +8,7 @@ import {
   type UserMessage,
 } from "@coppice/protocol";
 import { refusal, resultMessage } from "./tool-outcome.ts";
+import { withUploadNote } from "./upload-note.ts";
 
 const CONTINUE: UserMessage = { role: "user", content: [{ type: "text", text: "Continue." }] };
 
@@ -77,7 +78,7 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
       context.push(...messages);
     } else {
       if (awaitsAssistant() && !exchange.steering) context.push(NO_LONGER_PENDING);
-      context.push(exchange);
+      context.push(withUploadNote(exchange));
     }
   }
   if (!awaitsAssistant()) context.push(CONTINUE);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Table } from "./tables.ts";
 
 export const MAX_UPLOAD_BYTES = 2 ** 30;
 
@@ -10,9 +11,7 @@ export const Upload = z.object({
   path: z.string(),
   size: z.number(),
   timestamp: z.string(),
-  table: z
-    .object({ columns: z.array(z.object({ name: z.string(), type: z.string() })), rowCount: z.number() })
-    .optional(),
+  table: Table.pick({ columns: true, rowCount: true }).optional(),
   note: z.string().optional().describe("How the file was read as a table or workbook, or why it could not be."),
 });
 export type Upload = z.infer<typeof Upload>;

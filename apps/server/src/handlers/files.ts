@@ -37,7 +37,7 @@ export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): H
           "Cross-Origin-Resource-Policy": "same-origin",
           "X-DNS-Prefetch-Control": "off",
         });
-        if (whole || !size) return response.end(whole);
+        if (whole || !size || request.method === "HEAD") return response.end(whole);
         const bytes = handle.createReadStream({ end: size - 1, autoClose: false });
         return await pipeline(bytes, response).catch(unlessReaderLeft);
       } finally {

@@ -1,4 +1,5 @@
 import {
+  type Artifact,
   type AssistantMessage,
   isUnfinished,
   type MessageEntry,
@@ -12,6 +13,8 @@ import type { Selection } from "../data/navigation.ts";
 
 export type Entry<Message> = MessageEntry & { message: Message };
 export type Results = ReadonlyMap<string, Entry<ToolResultMessage>>;
+/** With the last result that wrote it. */
+export type ShownArtifact = Artifact & { entryId: string };
 
 export type ChatRow = {
   key: string;
@@ -23,6 +26,7 @@ export type ChatRow = {
   | { kind: "note"; entry: Exclude<SessionEntry, MessageEntry> }
   /** `entries` runs from the first step to the answer, and `before` is the entry above them. */
   | { kind: "steps"; entries: readonly SessionEntry[]; before: SessionEntry | undefined }
+  | { kind: "artifacts"; artifacts: Map<string, ShownArtifact> }
   | { kind: "fork"; at: SessionEntry }
   | { kind: "ending"; run: RunSummary; isLast: boolean }
   | { kind: "live" }
@@ -58,6 +62,21 @@ export function chatRowsOf(
   const rows: ChatRow[] = [];
   let results = new Map<string, Entry<ToolResultMessage>>();
   let firstStep: { row: number; index: number } | undefined;
+  let written: Extract<ChatRow, { kind: "artifacts" }> | undefined;
+
+  function addResult(entry: Entry<ToolResultMessage>): void {
+    results.set(entry.message.toolCallId, entry);
+    for (const artifact of entry.message.details?.artifacts ?? []) {
+      written ??= { key: `artifacts ${entry.id}`, kind: "artifacts", artifacts: new Map() };
+      written.artifacts.set(artifact.name, { ...artifact, entryId: entry.id });
+    }
+  }
+
+  /** What the steps wrote comes after the last of them, and is never folded with them. */
+  function endSteps(): void {
+    if (written) rows.push(written);
+    written = undefined;
+  }
 
   function foldSteps(answer: SessionEntry, answerIndex: number): void {
     if (!firstStep) return;
@@ -72,24 +91,31 @@ export function chatRowsOf(
     const key = entry.id;
     if (hasSiblings?.(entry)) rows.push({ key: `fork ${entry.parentId}`, kind: "fork", at: entry });
     if (entry.type !== "message") rows.push({ key, kind: "note", entry });
-    else if (hasRole(entry, "toolResult")) results.set(entry.message.toolCallId, entry);
+    else if (hasRole(entry, "toolResult")) addResult(entry);
     else if (hasRole(entry, "assistant")) {
-      if (isAnswer(entry.message)) foldSteps(entry, index);
-      else if (!isUnfinished(entry.message)) firstStep ??= { row: rows.length, index };
+      if (isAnswer(entry.message)) {
+        foldSteps(entry, index);
+        endSteps();
+      } else if (!isUnfinished(entry.message)) firstStep ??= { row: rows.length, index };
       results = new Map();
       rows.push({ key, kind: "assistant", entry, results });
     } else if (hasRole(entry, "user")) {
       // What the user said is never folded away, so steering parts the steps in two.
       if (entry.message.steering) foldSteps(entry, index);
       firstStep = undefined;
+      endSteps();
       rows.push({ key, kind: "user", entry });
     }
 
     const run = runsByLeaf.get(entry.id)?.at(-1);
     const next = path[index + 1];
     const wasTakenUp = next ? !hasRole(next, "user") : liveKey !== undefined;
-    if (run && stoppedShort(run) && !wasTakenUp) rows.push({ key: run.runId, kind: "ending", run, isLast: !next });
+    if (run && stoppedShort(run) && !wasTakenUp) {
+      endSteps();
+      rows.push({ key: run.runId, kind: "ending", run, isLast: !next });
+    }
   }
+  endSteps();
   if (liveKey) rows.push({ key: liveKey, kind: "live" });
   return rows;
 }

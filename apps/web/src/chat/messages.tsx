@@ -9,6 +9,7 @@ import {
 } from "@coppice/protocol";
 import { CornerDownRight, Pencil, RefreshCw } from "lucide-react";
 import { memo, type ReactElement, use } from "react";
+import { UploadChips } from "../artifacts/upload-chips.tsx";
 import { Images } from "../content/images.tsx";
 import { Markdown } from "../content/markdown.tsx";
 import { IconButton } from "../ui/button.tsx";
@@ -47,6 +48,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
           {isEditing ? <MessageEditor entry={entry} /> : <p className={styles.said}>{textOf(message)}</p>}
           <Images content={message.content} />
         </article>
+        {message.uploads && <UploadChips uploads={message.uploads} />}
       </div>
       {!isEditing && (
         <div className={styles.actions}>

@@ -1,4 +1,5 @@
 import { type ReactElement, useMemo } from "react";
+import { lazyModule } from "../content/lazy-module.ts";
 import { useDisclosures } from "../ui/disclosure.ts";
 import type { ChatRow } from "./chat-rows.ts";
 import { LiveMessage } from "./live-message.tsx";
@@ -6,6 +7,13 @@ import { AssistantMessageView, NoteView, UserMessageView } from "./messages.tsx"
 import { RunEnding } from "./run-ending.tsx";
 import { SiblingSwitch } from "./sibling-switch.tsx";
 import { StepsLine } from "./steps-line.tsx";
+
+const useArtifactList = lazyModule(() => import("../artifacts/artifact-list.tsx"));
+
+function Artifacts({ row }: { row: Extract<ChatRow, { kind: "artifacts" }> }): ReactElement | null {
+  const ArtifactList = useArtifactList()?.ArtifactList;
+  return ArtifactList ? <ArtifactList foldKey={row.key} artifacts={row.artifacts} /> : null;
+}
 
 export function useUnfoldedRows(rows: readonly ChatRow[]): ChatRow[] {
   const open = useDisclosures();
@@ -22,6 +30,8 @@ export function RowView({ row }: { row: ChatRow }): ReactElement | null {
       return <NoteView entry={row.entry} />;
     case "steps":
       return <StepsLine foldKey={row.key} entries={row.entries} before={row.before} />;
+    case "artifacts":
+      return <Artifacts row={row} />;
     case "fork":
       return <SiblingSwitch entry={row.at} />;
     case "ending":

@@ -1,6 +1,7 @@
 import type { Host, Permission } from "@coppice/agent";
 import type { ToolCall } from "@coppice/protocol";
 import type { Toolbox } from "@coppice/tools";
+import type { AttachUploads } from "../files/upload-news.ts";
 import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -10,12 +11,16 @@ interface Parts {
   session: OpenSession;
   live: LiveRun;
   toolbox: Toolbox;
+  attachUploads: AttachUploads;
   /** No one can be asked, so a call that needs approval is blocked. */
   isUnattended?: boolean;
 }
 
 /** The world as one run's loop sees it. */
-export function createHost({ store, tools, secrets }: Services, { session, live, toolbox, isUnattended }: Parts): Host {
+export function createHost(
+  { store, tools, secrets }: Services,
+  { session, live, toolbox, attachUploads, isUnattended }: Parts,
+): Host {
   const permit = async (call: ToolCall): Promise<Permission> => {
     const permission = await toolbox.permit(call, tools.policyOf(session.state));
     if (permission.action !== "ask") return permission;
@@ -31,6 +36,9 @@ export function createHost({ store, tools, secrets }: Services, { session, live,
     approve: (call, question, signal) => live.approvals.wait(call.id, question, signal),
     onRequest: (request) =>
       store.saveRequest(session.id, live.runId, { ...request, timestamp: new Date().toISOString() }),
-    steering: live.steering,
+    steering: {
+      take: () => live.steering.take().map(({ id, message }) => ({ id, message: attachUploads(message) })),
+      close: () => live.steering.close(),
+    },
   };
 }

@@ -1,6 +1,8 @@
 import { runAgent } from "@coppice/agent";
 import { makeRunId, type RunSettings, type UserMessage } from "@coppice/protocol";
 import type { RunRecord } from "@coppice/store";
+import { reportingArtifacts } from "../files/artifacts.ts";
+import { uploadNews } from "../files/upload-news.ts";
 import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -24,18 +26,21 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
   const { parentId, prompt, settings, requestId, isUnattended } = plan;
   const workspace = await workspaces.open(session.state.header);
   const toolbox = await tools.open(session.state, workspace);
-  const choices = applySettings(services, settings, toolbox.tools, await readAgentsFile(workspace));
+  const available = reportingArtifacts(toolbox.tools, session.state, workspace);
+  const choices = applySettings(services, settings, available, await readAgentsFile(workspace));
 
   const runId = makeRunId(session.id, newId());
   const live = new LiveRun(session.id, runId, await store.writeJournal(session.id, runId));
+  const path = session.state.pathTo(parentId);
+  const attachUploads = uploadNews(session.state, path);
   const events = runAgent({
     ...choices,
     runId,
     sessionId: session.id,
-    path: session.state.pathTo(parentId),
-    prompt,
+    path,
+    prompt: prompt && attachUploads(prompt),
     signal: live.signal,
-    host: createHost(services, { session, live, toolbox, isUnattended }),
+    host: createHost(services, { session, live, toolbox, attachUploads, isUnattended }),
   });
 
   const timestamp = new Date().toISOString();

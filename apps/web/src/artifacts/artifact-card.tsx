@@ -1,0 +1,86 @@
+import { type ArtifactKind, artifactKindOf } from "@coppice/protocol";
+import {
+  ChartColumn,
+  ChevronRight,
+  Download,
+  FileText,
+  Image,
+  type LucideIcon,
+  Maximize2,
+  Table2,
+  X,
+} from "lucide-react";
+import { type ReactElement, useState } from "react";
+import type { ShownArtifact } from "../chat/chat-rows.ts";
+import { client } from "../data/api.ts";
+import buttonStyles from "../ui/button.module.css";
+import { IconButton } from "../ui/button.tsx";
+import { useDisclosure } from "../ui/disclosure.ts";
+import { formatBytes } from "../ui/format.ts";
+import { Modal } from "../ui/modal.tsx";
+import styles from "./artifact-card.module.css";
+import { FilePreview } from "./file-preview.tsx";
+
+const ICONS: Record<ArtifactKind, LucideIcon> = { report: ChartColumn, image: Image, pdf: FileText, table: Table2 };
+
+interface ArtifactCardProps {
+  sessionId: string;
+  artifact: ShownArtifact;
+  startsOpen: boolean;
+}
+
+export function ArtifactCard({ sessionId, artifact, startsOpen }: ArtifactCardProps): ReactElement {
+  const { name, size, entryId } = artifact;
+  const [isToggled, toggle] = useDisclosure(`artifact ${entryId} ${name}`);
+  const [isEnlarged, setIsEnlarged] = useState(false);
+  const isOpen = isToggled !== startsOpen;
+  const kind = artifactKindOf(name);
+  const Icon = kind ? ICONS[kind] : FileText;
+  const preview = <FilePreview sessionId={sessionId} path={name} version={entryId} />;
+  // Not the artifact's own `url`: an imported session could name any address there.
+  const download = (
+    <a
+      className={buttonStyles.button}
+      data-variant="quiet"
+      data-icon-only
+      href={client.url("readFile", { id: sessionId, path: name, query: { download: "1" } })}
+      download
+      aria-label={`Download ${name}`}
+      title="Download"
+    >
+      <Download />
+    </a>
+  );
+  return (
+    <li className={styles.card}>
+      <div className={styles.bar}>
+        <button type="button" className={styles.title} aria-expanded={isOpen} title={name} onClick={toggle}>
+          <Icon className={styles.kind} />
+          <span className={styles.name}>{name}</span>
+          <span className={styles.size}>{formatBytes(size)}</span>
+          <ChevronRight className={styles.chevron} />
+        </button>
+        <IconButton icon={Maximize2} label={`Enlarge ${name}`} onClick={() => setIsEnlarged(true)} />
+        {download}
+      </div>
+      {isOpen && (
+        <div className={styles.body} data-kind={kind}>
+          {preview}
+        </div>
+      )}
+      {isEnlarged && (
+        <Modal className={styles.enlarged} label={name} onClose={() => setIsEnlarged(false)}>
+          <div className={styles.bar}>
+            <h2 className={styles.title}>
+              <Icon className={styles.kind} />
+              <span className={styles.name}>{name}</span>
+            </h2>
+            {download}
+            <IconButton icon={X} label="Close" data-takes-focus onClick={() => setIsEnlarged(false)} />
+          </div>
+          <div className={styles.body}>{preview}</div>
+        </Modal>
+      )}
+    </li>
+  );
+}

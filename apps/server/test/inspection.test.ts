@@ -24,8 +24,8 @@ async function findingsAfter(...steps) {
 test("each finding names its cause and points at its event", async () => {
   expect(await findingsAfter("words")).toEqual([expect.stringMatching(/^no_tool_call at message_end/)]);
   expect(await findingsAfter(read(7), read("gone"), read("../out"), "done")).toEqual([
-    expect.stringMatching(/^bad_arguments at tool_execution_end: read_file .*path/),
-    expect.stringMatching(/^tool_failed at tool_execution_end: read_file gone .*does not exist/),
+    expect.stringMatching(/^bad_arguments at tool_execution_end: read_file: .*path/),
+    expect.stringMatching(/^tool_failed at tool_execution_end: read_file gone: .*does not exist/),
     expect.stringMatching(/^tool_blocked at tool_execution_end: .*outside the workspace/),
   ]);
   expect(await findingsAfter(failing(400, "no such model"))).toEqual([

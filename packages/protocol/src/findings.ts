@@ -28,13 +28,8 @@ function titleOf({ end, args }: Call): string {
 function troubleOf(call: Call): Finding[] {
   const { seq, failure, isError } = call.end;
   if (!isError || failure === "cancelled") return [];
-  const [kind, what] =
-    failure === "bad_arguments"
-      ? (["bad_arguments", "got bad arguments"] as const)
-      : failure === "blocked"
-        ? (["tool_blocked", "was blocked"] as const)
-        : (["tool_failed", "failed"] as const);
-  return [{ kind, seq, message: `${titleOf(call)} ${what}${call.result && `: ${previewOf(call.result, 200)}`}` }];
+  const kind = failure === "bad_arguments" ? failure : failure === "blocked" ? "tool_blocked" : "tool_failed";
+  return [{ kind, seq, message: `${titleOf(call)}: ${previewOf(call.result, 200) || "an error with no text"}` }];
 }
 
 /** The same call with the same result, again and again. A repeat that gets a new result is honest work. */

@@ -42,6 +42,18 @@ export function previewOf(text: string, length = PREVIEW_LENGTH): string {
   return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
+const MARKDOWN_MARKS = /^ *(#{1,6} |> |```.*|[-|: ]{3,}$)|\*\*|`|^\| | \|$/gm;
+
+/** The start of a model's text without the marks of Markdown, which are noise on one line. */
+export function prosePreviewOf(markdown: string): string {
+  return previewOf(
+    markdown
+      .trimStart()
+      .slice(0, PREVIEW_LENGTH * 8)
+      .replace(MARKDOWN_MARKS, ""),
+  );
+}
+
 const MAIN_ARGUMENT_NAMES = ["command", "sql", "pattern", "expression", "path"];
 
 /** The one argument that says most about a call, such as its path or expression. */
@@ -56,7 +68,7 @@ export function mainArgumentOf({
 type Description = Pick<TreeNode, "kind" | "preview" | "toolName" | "trouble">;
 
 function describeMessage(message: AgentMessage): Description {
-  const preview = previewOf(textOf(message));
+  const preview = (message.role === "assistant" ? prosePreviewOf : previewOf)(textOf(message));
   if (message.role === "user") return { kind: "user", preview: preview || "Image" };
   if (message.role === "toolResult") {
     const trouble = message.failure === "blocked" ? "blocked" : message.failure === "cancelled" ? "aborted" : "error";

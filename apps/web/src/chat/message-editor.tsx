@@ -3,12 +3,11 @@ import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, type RefObject, use, useEffect, useRef } from "react";
 import { create } from "zustand";
 import { Button, IconButton } from "../ui/button.tsx";
+import { isComposing } from "../ui/is-composing.ts";
 import { isAnswer } from "./chat-rows.ts";
 import { type Edit, useIsBusy, useSaveEdit } from "./message-actions.ts";
 import styles from "./message-editor.module.css";
 import { ReadOnlyContext } from "./read-only.ts";
-
-const IME_KEY_CODE = 229;
 
 /** By entry id. They are kept outside the row, which is unmounted when it scrolls out of view. */
 const useEdits = create<Record<string, Omit<Edit, "runsOn"> | undefined>>(() => ({}));
@@ -60,7 +59,7 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (isComposing(event)) return;
     const isSaveKey = event.ctrlKey || event.metaKey || (message.role === "user" && !event.shiftKey);
     if (event.key !== "Escape" && !(event.key === "Enter" && isSaveKey)) return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from "react";
 import { setDraftText, useFocusRequests } from "../data/drafts.ts";
 import { useSessionStore } from "../data/session-context.ts";
-import { isComposing } from "./is-composing.ts";
+import { isComposing } from "../ui/is-composing.ts";
 
 interface MessageBoxProps {
   text: string;

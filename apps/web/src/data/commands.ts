@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { type KeybindingsMap, tinykeys } from "tinykeys";
 import { create } from "zustand";
+import { isComposing } from "../ui/is-composing.ts";
 
 export interface Command {
   id: string;
@@ -19,8 +20,7 @@ export interface Command {
 export const useCommands = create<Record<string, Command>>(() => ({}));
 
 function isMeantForSomethingElse(event: KeyboardEvent): boolean {
-  // Safari ends a composition before the key that ends it, which then has the code 229.
-  if (event.isComposing || event.keyCode === 229 || event.repeat || event.defaultPrevented) return true;
+  if (isComposing(event) || event.repeat || event.defaultPrevented) return true;
   if (document.querySelector("dialog:modal")) return true;
   if (event.ctrlKey || event.metaKey) return false;
   const takesKeys = "input, textarea, select, [contenteditable], [role=menu]";

@@ -3,7 +3,6 @@ import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { isComposing } from "../composer/is-composing.ts";
 import { CodeBlock } from "../content/code-block.tsx";
 import { DiffView } from "../content/diff-view.tsx";
 import { client } from "../data/api.ts";
@@ -14,6 +13,7 @@ import type { Ask } from "../data/live-run.ts";
 import { showPane } from "../data/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
+import { isComposing } from "../ui/is-composing.ts";
 import styles from "./approval-card.module.css";
 
 const ONCE: ApprovalRequest = { decision: "allow" };

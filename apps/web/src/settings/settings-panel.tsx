@@ -1,12 +1,12 @@
 import { DEFAULT_MAX_TURNS } from "@coppice/protocol";
 import { X } from "lucide-react";
 import { type ReactElement, useEffect, useRef } from "react";
-import { isComposing } from "../composer/is-composing.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
+import { isComposing } from "../ui/is-composing.ts";
 import { RegenerateButton } from "./regenerate-button.tsx";
 import field from "./setting.module.css";
 import { Setting } from "./setting.tsx";

@@ -1,6 +1,6 @@
 import {
   mainArgumentOf,
-  previewOf,
+  prosePreviewOf,
   type RequestPurpose,
   type ToolFailure,
   textOf,
@@ -42,7 +42,7 @@ function previewIn(span: Span, { entries }: RunView): string {
   const message = messageIn(entries, eventIn(span, "message_end")?.entryId);
   if (!message) return "";
   const called = toolCallsOf(message).map(({ name }) => name);
-  return previewOf(textOf(message)) || (called.length ? `calls ${called.join(", ")}` : "");
+  return prosePreviewOf(textOf(message)) || (called.length ? `calls ${called.join(", ")}` : "");
 }
 
 function figuresOf(model: Span): string {

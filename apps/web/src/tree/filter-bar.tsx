@@ -1,6 +1,7 @@
 import { CircleAlert, Search, Tag } from "lucide-react";
 import type { KeyboardEvent, ReactElement, Ref } from "react";
 import { IconButton } from "../ui/button.tsx";
+import { isComposing } from "../ui/is-composing.ts";
 import { type Filter, NO_FILTER } from "./filter-rows.ts";
 import styles from "./tree-pane.module.css";
 
@@ -15,7 +16,7 @@ interface FilterBarProps {
 export function FilterBar({ ref, filter, onChange, onLeave }: FilterBarProps): ReactElement {
   function onKeyDown(event: KeyboardEvent): void {
     // These keys belong to an input method while it composes.
-    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (isComposing(event)) return;
     if (event.key === "Escape") onChange(NO_FILTER);
     else if (event.key === "ArrowDown" || event.key === "Enter") {
       event.preventDefault();

@@ -29,12 +29,19 @@ export function useFollowEnd(
       else if (scrollTop < lastTop) isFollowing.current = false;
       lastTop = scrollTop;
     };
+    // What the user opens should grow downwards from where it is, not push its own heading out of sight.
+    const onClick = ({ target }: MouseEvent): void => {
+      const opens = target instanceof Element && target.closest('button[aria-expanded="false"]:not([aria-haspopup])');
+      if (opens && element.scrollHeight > element.clientHeight) isFollowing.current = false;
+    };
     const resizes = new ResizeObserver(() => {
       if (isFollowing.current) element.scrollTo({ top: element.scrollHeight });
     });
     resizes.observe(element);
     element.addEventListener("scroll", onScroll, { passive: true });
+    element.addEventListener("click", onClick, true);
     return () => {
+      element.removeEventListener("click", onClick, true);
       resizes.disconnect();
       element.removeEventListener("scroll", onScroll);
     };

@@ -458,6 +458,12 @@ importers:
       ignore:
         specifier: 7.0.18
         version: 7.0.18
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
 packages:
 

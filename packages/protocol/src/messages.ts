@@ -39,6 +39,7 @@ export type Artifact = z.infer<typeof Artifact>;
 /** What a tool tells the user beside its result. The model never sees it. */
 export const ToolDetails = z.object({
   diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
+  exitCode: z.int().optional().describe("Of a command that ran to its end."),
   artifacts: z.array(Artifact).optional(),
   table: Table.optional().describe("The first rows of a query's result."),
 });

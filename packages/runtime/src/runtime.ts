@@ -14,6 +14,7 @@ import { SessionCache } from "./sessions/session-cache.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
 import { Streams } from "./streams/streams.ts";
+import { Sandboxes } from "./tools/sandboxes.ts";
 import { ToolCatalog } from "./tools/tool-catalog.ts";
 import { ToolSources } from "./tools/tool-sources.ts";
 import { Workspaces } from "./workspaces.ts";
@@ -27,6 +28,7 @@ export interface Runtime {
   uploads: Uploads;
   inspector: Inspector;
   streams: Streams;
+  sandboxes: Sandboxes;
   secrets: Secrets;
   /** Ends the runs as interrupted, and then their streams. */
   close(): Promise<void>;
@@ -34,6 +36,7 @@ export interface Runtime {
 
 /** The caller must own the home: see `tryToOwn`. */
 export async function openRuntime(config: Config): Promise<Runtime> {
+  const sandboxes = new Sandboxes(config);
   const store = await FileStore.open(config.home.sessions);
   const models = new ModelCatalog(config);
   const workspaces = new Workspaces(config.home, models.defaultName === DEMO);
@@ -45,8 +48,9 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     cache: new SessionCache(store),
     activity,
     models,
-    tools: new ToolCatalog(sources, config),
+    tools: new ToolCatalog(sources, config, sandboxes),
     workspaces,
+    sandboxes,
     secrets,
   };
 
@@ -65,9 +69,11 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     uploads: new Uploads(services, config.home.uploadDrafts),
     inspector: new Inspector(services),
     streams: new Streams(services, views, closing.signal),
+    sandboxes,
     secrets,
     async close() {
       await runs.close();
+      await sandboxes.close();
       sources.close();
       closing.abort();
       await store.close();

@@ -3,6 +3,7 @@ import type { Activity } from "./activity.ts";
 import type { ModelCatalog } from "./model-catalog.ts";
 import type { Secrets } from "./secrets.ts";
 import type { SessionCache } from "./sessions/session-cache.ts";
+import type { Sandboxes } from "./tools/sandboxes.ts";
 import type { ToolCatalog } from "./tools/tool-catalog.ts";
 import type { Workspaces } from "./workspaces.ts";
 
@@ -14,5 +15,6 @@ export interface Services {
   models: ModelCatalog;
   tools: ToolCatalog;
   workspaces: Workspaces;
+  sandboxes: Sandboxes;
   secrets: Secrets;
 }

@@ -1,3 +1,4 @@
+import { bash } from "./tools/bash.ts";
 import { calculator } from "./tools/calculator.ts";
 import { editFile } from "./tools/edit-file.ts";
 import { listFiles } from "./tools/list-files.ts";
@@ -13,4 +14,5 @@ export const builtInTools: readonly WorkspaceTool[] = [
   writeFile,
   editFile,
   calculator,
+  bash,
 ];

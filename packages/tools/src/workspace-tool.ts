@@ -1,6 +1,6 @@
 import { defineTool, definitionOf, type Tool, type ToolContext, type ToolOutput } from "@coppice/agent";
 import type { ToolCall, ToolDefinition } from "@coppice/protocol";
-import type { Workspace } from "@coppice/workspace";
+import type { Sandbox, Workspace } from "@coppice/workspace";
 import type * as z from "zod";
 
 /** What a call would do. The policy decides from this alone. */
@@ -15,6 +15,7 @@ export interface Effects {
 /** What a session gives its tools to work with. */
 export interface Surroundings {
   workspace: Workspace;
+  sandbox: Sandbox;
 }
 
 /** A tool that is not yet tied to a session. */

@@ -1,6 +1,10 @@
 export { moveFileIn, openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
 export { resolveFolder } from "./folder.ts";
 export { programPath } from "./programs.ts";
+export type { Mount, SandboxOptions } from "./sandbox/enclosure.ts";
+export { removeTree } from "./sandbox/remove-tree.ts";
+export type { Command, CommandResult, Sandbox } from "./sandbox/sandbox.ts";
+export { findSandboxProvider, type SandboxProvider } from "./sandbox/sandbox-provider.ts";
 export { scanWorkspace } from "./scan/scanner.ts";
 export type { Scan, ScanEntry } from "./scan/walk.ts";
 export { type Access, type Place, Workspace } from "./workspace.ts";

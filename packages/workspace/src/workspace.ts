@@ -27,7 +27,7 @@ export class Workspace {
   private constructor(
     readonly root: string,
     private readonly hidden: string[],
-    private readonly isManaged: boolean,
+    readonly isManaged: boolean,
   ) {}
 
   static async open({ root, hidden, isManaged }: WorkspaceOptions): Promise<Workspace> {

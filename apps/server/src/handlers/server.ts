@@ -4,19 +4,20 @@ import type { Login } from "../login.ts";
 import type { HandlersOf } from "../router.ts";
 
 export function serverHandlers(
-  { defaults }: Runtime,
+  { defaults, sandboxes }: Runtime,
   config: Config,
   login: Login,
   version: string,
 ): HandlersOf<typeof serverRoutes> {
   return {
-    health: () => ({ ok: true, version, model: defaults.model, sandbox: false }),
-    info: () => ({
+    health: async () => ({ ok: true, version, model: defaults.model, sandbox: (await sandboxes.status()).works }),
+    info: async () => ({
       ...defaults,
       version,
       permissions: config.permissions,
       home: config.home.root,
       needsLogin: config.token !== undefined,
+      sandbox: await sandboxes.status(),
     }),
     openapi: async () => (await import("../openapi.ts")).describeApi(version),
     login({ body, request, response }) {

@@ -7,7 +7,7 @@ import { toolRoutes } from "./tools.ts";
 
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
-export { ServerInfo } from "./server.ts";
+export { SandboxStatus, ServerInfo } from "./server.ts";
 export { fileRoutes, runRoutes, serverRoutes, sessionRoutes, toolRoutes };
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */

@@ -2,6 +2,13 @@ import * as z from "zod";
 import { PermissionMode } from "../permissions.ts";
 import { Ok, type Route } from "./route.ts";
 
+export const SandboxStatus = z.object({
+  works: z.boolean().describe("If not, commands run with all the user's rights, and each asks first."),
+  problem: z.string().optional(),
+  advice: z.string().optional(),
+});
+export type SandboxStatus = z.infer<typeof SandboxStatus>;
+
 export const ServerInfo = z.object({
   version: z.string(),
   home: z.string(),
@@ -10,6 +17,7 @@ export const ServerInfo = z.object({
   workspace: z.string().optional().describe("The folder that new sessions work in. Absent: each gets a managed one."),
   permissions: PermissionMode.describe("The mode of a session that has chosen none."),
   needsLogin: z.boolean(),
+  sandbox: SandboxStatus,
 });
 export type ServerInfo = z.infer<typeof ServerInfo>;
 

@@ -18,6 +18,7 @@ const httpUrl = (example: string): z.ZodURL =>
 const secret = z.string().regex(/^[\x21-\x7e]+$/, "must be plain ASCII with no spaces. Copy it again");
 
 const PORT_PROBLEM = "must be a whole number from 0 to 65535";
+const IDLE_PROBLEM = "must be a number of seconds, above 0 and at most 2000000";
 
 const Variables = z.object({
   PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
@@ -26,6 +27,11 @@ const Variables = z.object({
   COPPICE_PERMISSIONS: z
     .enum(PermissionMode.options, `must be one of ${PermissionMode.options.join(", ")}`)
     .default("auto"),
+  COPPICE_SANDBOX_IDLE_SECONDS: z.coerce
+    .number(IDLE_PROBLEM)
+    .positive(IDLE_PROBLEM)
+    .max(2e6, IDLE_PROBLEM)
+    .default(900),
   COPPICE_TOKEN: secret.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
@@ -52,6 +58,8 @@ export interface Config {
   workspace?: string;
   permissions: PermissionMode;
   file: SettingsFile;
+  /** `env` holds the variables that `coppice.json` names for commands. */
+  sandbox: { idleSeconds: number; env: Record<string, string> };
   token?: string;
   allowedHosts: string[];
   allowedOrigins: string[];
@@ -85,7 +93,8 @@ function withoutBlanks(variables: Environment): Environment {
 export async function loadConfig(environment: Environment): Promise<Config> {
   const real = withoutBlanks(environment);
   const home = new Home(real.COPPICE_HOME);
-  const { data, error } = Variables.safeParse({ ...withoutBlanks(await readEnvFile(home.envFile)), ...real });
+  const variables = { ...withoutBlanks(await readEnvFile(home.envFile)), ...real };
+  const { data, error } = Variables.safeParse(variables);
   if (error) {
     // Values are never shown: any of them may be a key in the wrong place.
     const problems = error.issues.map(({ path: [name = ""], message }) => {
@@ -94,13 +103,16 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     });
     throw new CoppiceError("invalid_request", [...new Set(problems)].join("\n"));
   }
+  const file = await parseSettingsFile(home.settingsFile, await readText(home.settingsFile));
+  const named = file.sandbox.env.flatMap((name) => (variables[name] ? [[name, variables[name]]] : []));
   return {
     home,
     port: data.PORT,
     host: data.COPPICE_HOST,
     workspace: data.COPPICE_WORKSPACE && resolve(expandTilde(data.COPPICE_WORKSPACE)),
     permissions: data.COPPICE_PERMISSIONS,
-    file: await parseSettingsFile(home.settingsFile, await readText(home.settingsFile)),
+    file,
+    sandbox: { idleSeconds: data.COPPICE_SANDBOX_IDLE_SECONDS, env: Object.fromEntries(named) },
     token: data.COPPICE_TOKEN,
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,

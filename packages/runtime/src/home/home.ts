@@ -34,6 +34,10 @@ export class Home {
     return [this.envFile, this.sessions, this.settingsFile, this.tools];
   }
 
+  sandboxFolder(sessionId: string): string {
+    return join(this.sessions, sessionId, "sandbox");
+  }
+
   managedWorkspace(sessionId: string): string {
     return join(this.sessions, sessionId, "workspace");
   }

@@ -1,10 +1,12 @@
 import { AllowRule, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
 import * as z from "zod";
+import { SandboxSettings } from "../tools/sandboxes-settings.ts";
 
 /** The home's `coppice.json`. */
 export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
   allow: z.array(AllowRule).default([]),
+  sandbox: SandboxSettings,
 });
 export type SettingsFile = z.infer<typeof SettingsFile>;
 

@@ -80,10 +80,11 @@ export class Sessions {
   }
 
   async delete(sessionId: string): Promise<void> {
-    const { cache, activity } = this.services;
+    const { cache, activity, sandboxes } = this.services;
     await cache.use(sessionId, (session) =>
-      session.exclusively(() => {
+      session.exclusively(async () => {
         activity.refuseIfBusy(sessionId);
+        await sandboxes.discard(sessionId);
         return session.delete();
       }),
     );

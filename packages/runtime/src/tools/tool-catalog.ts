@@ -3,6 +3,7 @@ import type { SessionState } from "@coppice/store";
 import { builtInTools, createToolbox, type Policy, type Toolbox, type WorkspaceTool } from "@coppice/tools";
 import type { Workspace } from "@coppice/workspace";
 import type { Config } from "../home/config.ts";
+import type { Sandboxes } from "./sandboxes.ts";
 import type { ToolSources } from "./tool-sources.ts";
 
 /** Which tools there are, and what a session lets them do. */
@@ -10,6 +11,7 @@ export class ToolCatalog {
   constructor(
     private readonly sources: ToolSources,
     private readonly config: Config,
+    private readonly sandboxes: Sandboxes,
   ) {}
 
   async definitions(session?: SessionState): Promise<ToolDefinition[]> {
@@ -27,7 +29,8 @@ export class ToolCatalog {
   }
 
   async open(session: SessionState, workspace: Workspace): Promise<Toolbox> {
-    return createToolbox(await this.#available(session), { workspace });
+    const sandbox = await this.sandboxes.of(session.header.id, workspace);
+    return createToolbox(await this.#available(session), { sandbox, workspace });
   }
 
   /** To be asked at each call, since the user may change it during a run. */

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { SandboxStatus } from "@coppice/protocol";
+import { writing } from "@coppice/store";
+import { findSandboxProvider, removeTree, type Sandbox, type Workspace } from "@coppice/workspace";
+import type { Config } from "../home/config.ts";
+
+/** A session's sandboxes: one for each folder that it works in. They share the session's home folder. */
+export class Sandboxes {
+  /** Tried at start-up, and waited for only by what needs the answer. */
+  readonly #provider = findSandboxProvider();
+  readonly #bySession = new Map<string, Map<string, Sandbox>>();
+
+  constructor(private readonly config: Config) {}
+
+  async status(): Promise<SandboxStatus> {
+    return (await this.#provider).status;
+  }
+
+  /** Costs nothing until a command is run in it. */
+  async of(sessionId: string, workspace: Workspace): Promise<Sandbox> {
+    const provider = await this.#provider;
+    const { home, file, sandbox: given } = this.config;
+    const byRoot = this.#bySession.get(sessionId) ?? new Map<string, Sandbox>();
+    const sandbox =
+      byRoot.get(workspace.root) ??
+      provider.create({
+        workspace,
+        home: join(home.sandboxFolder(sessionId), "home"),
+        tmp: join(home.sandboxFolder(sessionId), `tmp-${byRoot.size}`),
+        hidden: home.privatePaths,
+        mounts: file.sandbox.mounts,
+        network: file.sandbox.network,
+        ...given,
+      });
+    this.#bySession.set(sessionId, byRoot.set(workspace.root, sandbox));
+    return sandbox;
+  }
+
+  /** For a session that is being deleted: ends its processes, and removes the folders of Coppice's that they wrote in. */
+  async discard(sessionId: string): Promise<void> {
+    await this.#end(sessionId);
+    const { home } = this.config;
+    for (const folder of [home.sandboxFolder(sessionId), home.managedWorkspace(sessionId)]) {
+      await writing(folder, () => removeTree(folder));
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#bySession.keys()].map((sessionId) => this.#end(sessionId)));
+  }
+
+  async #end(sessionId: string): Promise<void> {
+    const sandboxes = [...(this.#bySession.get(sessionId)?.values() ?? [])];
+    this.#bySession.delete(sessionId);
+    await Promise.allSettled(sandboxes.map((sandbox) => sandbox.end()));
+  }
+}

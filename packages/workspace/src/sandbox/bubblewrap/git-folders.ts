@@ -1,0 +1,57 @@
+import { randomBytes } from "node:crypto";
+import { lstat, readFile, readlink, realpath, rename, stat, symlink } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { isWithin } from "../../paths.ts";
+
+const MOST_BYTES = 64_000;
+
+/** Where the path that `pattern` finds in a file really leads, from that file's folder. */
+async function pathNamedIn(file: string, pattern: RegExp): Promise<string | undefined> {
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile() || stats.size > MOST_BYTES) return undefined;
+    const named = pattern.exec(await readFile(file, "utf8"))?.[1];
+    return named && (await realpath(resolve(dirname(file), named.trim())));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The real paths that make up a workspace's repository. The `.git` of a worktree or a submodule is a file that names a
+ * folder. Anyone could have written that file, so a folder outside counts only if it names this workspace in return.
+ */
+export async function gitPaths(root: string): Promise<string[]> {
+  const git = await realpath(join(root, ".git")).catch(() => undefined);
+  if (!git || git === root || !isWithin(root, git)) return [];
+  const folder = await pathNamedIn(git, /^gitdir: (.+)/);
+  if (!folder || isWithin(folder, root)) return [git];
+  if (isWithin(root, folder)) return [git, folder];
+  if ((await pathNamedIn(join(folder, "gitdir"), /(.+)/)) === git) {
+    return [git, (await pathNamedIn(join(folder, "commondir"), /(.+)/)) ?? folder];
+  }
+  return (await pathNamedIn(join(folder, "config"), /^\s*worktree = (.+)/m)) === root ? [git, folder] : [git];
+}
+
+/**
+ * A `.git` that is missing or a link cannot be mounted read-only. So one that a command puts there is moved aside
+ * afterwards, where the user's git will not run its hooks.
+ */
+export async function watchGit(root: string): Promise<() => Promise<string[]>> {
+  const git = join(root, ".git");
+  const look = async (): Promise<{ exists: boolean; link?: string }> => {
+    const stats = await lstat(git).catch(() => undefined);
+    return { exists: !!stats, link: stats?.isSymbolicLink() ? await readlink(git) : undefined };
+  };
+  const before = await look();
+  if (before.exists && before.link === undefined) return async () => [];
+  return async () => {
+    const after = await look();
+    if (after.exists === before.exists && after.link === before.link) return [];
+    const aside = `.git-refused-${randomBytes(3).toString("hex")}`;
+    if (after.exists) await rename(git, join(root, aside));
+    if (before.link !== undefined) await symlink(before.link, git);
+    const undone = after.exists ? `The new .git was moved to ${aside}.` : "The link was put back.";
+    return [`Only a command with git: true may change .git. ${undone}`];
+  };
+}

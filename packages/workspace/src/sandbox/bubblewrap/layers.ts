@@ -1,0 +1,51 @@
+import { mkdir, realpath, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import { isWithin } from "../../paths.ts";
+import type { Mount } from "../enclosure.ts";
+
+/** One thing laid into the sandbox's file system. */
+interface Layer {
+  at: string;
+  args: string[];
+}
+
+function bind({ path, at = path, writable }: Mount): Layer {
+  return { at, args: [writable ? "--bind" : "--ro-bind", path, at] };
+}
+
+/** Makes an empty file or folder where one of the home's own is missing. Otherwise a command could make it. */
+export async function reserve(path: string): Promise<void> {
+  const isFile = basename(path).includes(".");
+  await mkdir(isFile ? dirname(path) : path, { recursive: true });
+  if (isFile) await writeFile(path, "", { flag: "a", mode: 0o600 });
+}
+
+/** Mounts each folder on the way to `path` on itself, so that none can be renamed and another put in its place. */
+function pins(folder: string, at: string, path: string): Layer[] {
+  const names = relative(folder, path).split("/").slice(0, -1);
+  const ways = names.map((_, index) => join(...names.slice(0, index + 1)));
+  return ways.map((way) => bind({ path: join(folder, way), at: join(at, way), writable: true }));
+}
+
+/** The arguments for these mounts, with the real paths `hidden` covered wherever they would show. */
+export async function mountArguments(mounts: Mount[], hidden: string[], alreadyShown: string[]): Promise<string[]> {
+  const [pinned, covers, sealed]: [Layer[], Layer[], string[]] = [[], [], []];
+  for (const { path, at = path, writable } of [...alreadyShown.map((path): Mount => ({ path })), ...mounts]) {
+    const folder = await realpath(path).catch(() => path);
+    for (const secret of hidden.filter((each) => isWithin(folder, each))) {
+      if (writable) await stat(secret).catch(() => reserve(secret));
+      const stats = await stat(secret).catch(() => undefined);
+      if (!stats) continue;
+      const place = join(at, relative(folder, secret));
+      if (writable) pinned.push(...pins(folder, at, secret));
+      covers.push(
+        stats.isDirectory() ? { at: place, args: ["--tmpfs", place] } : bind({ path: "/dev/null", at: place }),
+      );
+      if (stats.isDirectory()) sealed.push("--remount-ro", place);
+    }
+  }
+  // A folder is laid before what lies in it. Of two layers at one place, the later counts.
+  const byPlace = new Map([...pinned, ...mounts.map(bind), ...covers].map((layer) => [layer.at, layer]));
+  const layers = [...byPlace.values()].sort((a, b) => a.at.length - b.at.length);
+  return [...layers.flatMap(({ args }) => args), ...sealed];
+}

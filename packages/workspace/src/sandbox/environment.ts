@@ -1,0 +1,29 @@
+import { delimiter, isAbsolute } from "node:path";
+
+const INHERITED = ["USER", "LOGNAME", "LANG", "LC_ALL", "TZ"];
+
+/** Those of the server's variables that have these names. */
+export function inherited(names: readonly string[]): Record<string, string> {
+  const entries = names.map((name) => [name, process.env[name]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** The folders on the server's PATH, but for those that npm adds for its scripts. */
+export function pathFolders(): string[] {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.filter((folder) => isAbsolute(folder) && !folder.includes("/node_modules/"));
+}
+
+/** What every command gets. No one is there to page through output or to type a password. */
+export function cleanEnvironment(): Record<string, string> {
+  return {
+    LANG: "C.UTF-8",
+    ...inherited(INHERITED),
+    PATH: [...new Set([...pathFolders(), "/usr/bin", "/bin"])].join(delimiter),
+    TERM: "dumb",
+    NO_COLOR: "1",
+    PAGER: "cat",
+    GIT_TERMINAL_PROMPT: "0",
+    PYTHONUNBUFFERED: "1",
+  };
+}

@@ -1,0 +1,99 @@
+import { mkdir } from "node:fs/promises";
+import pLimit from "p-limit";
+import type { Enclosure, Rights, SandboxOptions } from "./enclosure.ts";
+import { removeTree } from "./remove-tree.ts";
+import type { Command, CommandResult, Sandbox } from "./sandbox.ts";
+import { Supervisor } from "./supervisor.ts";
+
+const REPLACED = "The sandbox had to be started anew, so earlier background processes are gone.";
+const IDLED = "The sandbox had been idle and was started anew, so earlier background processes and /tmp are gone.";
+
+/** A sandbox on the server's own machine: one lasting supervisor, and a passing one for a command with more rights. */
+export class LocalSandbox implements Sandbox {
+  readonly isIsolated: boolean;
+  readonly hasNetwork: boolean;
+  readonly #inTurn = pLimit(1);
+  #lasting?: { supervisor: Supervisor; fingerprint: string };
+  #passing?: Supervisor;
+  #hasFolders = false;
+  #idleTimer?: NodeJS.Timeout;
+  #notes: string[] = [];
+
+  constructor(
+    private readonly options: SandboxOptions,
+    private readonly enclosure: Enclosure,
+  ) {
+    this.isIsolated = enclosure.isIsolated;
+    this.hasNetwork = options.network;
+  }
+
+  run(command: Command): Promise<CommandResult> {
+    return this.#inTurn(async () => {
+      clearTimeout(this.#idleTimer);
+      try {
+        return await this.#run(command);
+      } finally {
+        await this.#passing?.end();
+        this.#passing = undefined;
+        this.#idleTimer = setTimeout(() => this.#idleOut(), this.options.idleSeconds * 1000).unref();
+      }
+    });
+  }
+
+  async end(): Promise<void> {
+    // A command that is running would hold the turn.
+    await Promise.all([this.#lasting?.supervisor.end(), this.#passing?.end()]);
+    await this.#inTurn(() => this.#clear());
+  }
+
+  async #run(command: Command): Promise<CommandResult> {
+    await this.#makeFolders();
+    const rights = { network: command.network && !this.hasNetwork, git: command.git };
+    const check = await this.enclosure.watch(rights);
+    const supervisor = await this.#supervisorFor(rights);
+    if (command.signal.aborted) return { status: "cancelled", output: "", notes: [] };
+    const outcome = await supervisor.run(command);
+    if (!supervisor.isAlive && supervisor !== this.#passing) this.#lasting = undefined;
+    return { ...outcome, notes: [...this.#notes.splice(0), ...(await check())] };
+  }
+
+  async #supervisorFor(rights: Rights): Promise<Supervisor> {
+    if (this.isIsolated && (rights.network || rights.git)) {
+      this.#passing = new Supervisor(await this.enclosure.launch(rights));
+      return this.#passing;
+    }
+    const fingerprint = await this.enclosure.fingerprint();
+    if (this.#lasting) {
+      const { supervisor } = this.#lasting;
+      if (supervisor.isAlive && this.#lasting.fingerprint === fingerprint) return supervisor;
+      await supervisor.end();
+      this.#notes = [REPLACED];
+    }
+    this.#lasting = { supervisor: new Supervisor(await this.enclosure.launch({})), fingerprint };
+    return this.#lasting.supervisor;
+  }
+
+  async #makeFolders(): Promise<void> {
+    if (this.#hasFolders) return;
+    const { home, tmp } = this.options;
+    // A server that was killed has left its files.
+    await removeTree(tmp);
+    for (const folder of [home, tmp]) await mkdir(folder, { recursive: true, mode: 0o700 });
+    this.#hasFolders = true;
+  }
+
+  #idleOut(): void {
+    this.#notes = [IDLED];
+    // What cannot be removed now is tried again by the next command, which can report it.
+    this.#inTurn(() => this.#clear()).catch(() => undefined);
+  }
+
+  async #clear(): Promise<void> {
+    clearTimeout(this.#idleTimer);
+    await this.#lasting?.supervisor.end();
+    this.#lasting = undefined;
+    if (!this.#hasFolders) return;
+    this.#hasFolders = false;
+    await removeTree(this.options.tmp);
+  }
+}

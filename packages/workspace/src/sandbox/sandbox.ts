@@ -1,0 +1,35 @@
+export interface Command {
+  /** For bash, which starts in the workspace and has no input. */
+  text: string;
+  timeoutSeconds: number;
+  network?: boolean;
+  /** It may change the `.git` of the user's own folder. */
+  git?: boolean;
+  /** Ends the command and all that it started. */
+  signal: AbortSignal;
+  /** Output as it comes. Of a flood it gets only samples. */
+  onOutput?(delta: string): void;
+}
+
+export interface CommandResult {
+  /** `lost`: the sandbox ended under the command. */
+  status: "exited" | "timed_out" | "cancelled" | "lost";
+  /** With `exited`. As in a shell, 128 and the signal's number if a signal ended it. */
+  exitCode?: number;
+  /** stdout and stderr in the order written. Of a long output, the head and the tail. */
+  output: string;
+  /** What the sandbox did that the command's author would not expect, in sentences. */
+  notes: string[];
+}
+
+/** Where one workspace's commands run. It starts with its first command, and again after it has ended. */
+export interface Sandbox {
+  /** False where commands have all the user's rights. */
+  readonly isIsolated: boolean;
+  /** Every command reaches the network, whether or not it asks to. */
+  readonly hasNetwork: boolean;
+  /** Commands run one after another. Rejects only if the command could not be started. */
+  run(command: Command): Promise<CommandResult>;
+  /** Ends its processes and empties its `/tmp`. */
+  end(): Promise<void>;
+}

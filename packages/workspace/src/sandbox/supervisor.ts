@@ -1,0 +1,121 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import * as z from "zod";
+import type { Command, CommandResult } from "./sandbox.ts";
+import { KeptOutput } from "./shell/kept-output.ts";
+import type { Order, Report } from "./shell/messages.ts";
+
+/** How to start a supervisor, and what its commands get. */
+export interface Launch {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+type Outcome = Omit<CommandResult, "notes">;
+
+const ReportLine: z.ZodType<Report> = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("output"), delta: z.string() }),
+  z.object({ type: z.literal("end"), exitCode: z.int(), output: z.string() }),
+  z.object({ type: z.literal("failure"), message: z.string() }),
+]);
+
+/** More than an honest supervisor sends for one command, even if JSON escapes every character. */
+const MOST_REPORT_BYTES = 4_000_000;
+const GRACE_MS = 3000;
+
+/** The server's end of `supervisor.program.ts`. That lives among the commands, so it is trusted no more than they are. */
+export class Supervisor {
+  isAlive = true;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #closed: Promise<void>;
+  #complaint = "";
+  #reportBytes = 0;
+  #onReport?: (report: Report) => void;
+  #onClose?: () => void;
+
+  constructor(private readonly launch: Launch) {
+    // Detached, so that Ctrl-C reaches only the server, which ends its runs in good order.
+    const child = spawn(launch.program, launch.args, { cwd: "/", env: { PATH: "/usr/bin:/bin" }, detached: true });
+    this.#child = child;
+    const complain = (text: unknown): void => {
+      this.#complaint = `${this.#complaint}${text}`.slice(0, 1000);
+    };
+    child.on("error", complain).stderr.on("data", complain);
+    child.stdin.on("error", () => undefined);
+    child.stdout.on("data", (chunk: Buffer) => {
+      this.#reportBytes += chunk.length;
+      if (this.#reportBytes > MOST_REPORT_BYTES) this.#kill();
+    });
+    createInterface({ input: child.stdout }).on("line", (line) => this.#read(line));
+    this.#closed = new Promise((resolve) => {
+      child.on("close", () => {
+        this.isAlive = false;
+        this.#onClose?.();
+        resolve();
+      });
+    });
+  }
+
+  /** Only while it is alive, and one at a time. */
+  run({ text, timeoutSeconds, signal, onOutput }: Command): Promise<Outcome> {
+    const seen = new KeptOutput();
+    let stoppedAs: Outcome["status"] | undefined;
+    let timer = setTimeout(() => stop("timed_out"), timeoutSeconds * 1000);
+    const stop = (status: Outcome["status"]): void => {
+      stoppedAs ??= status;
+      this.#send({ type: "stop" });
+      clearTimeout(timer);
+      timer = setTimeout(() => this.#kill(), GRACE_MS);
+    };
+    const cancel = (): void => stop("cancelled");
+    signal.addEventListener("abort", cancel);
+    this.#reportBytes = 0;
+    this.#send({ type: "run", text, cwd: this.launch.cwd, env: this.launch.env });
+
+    return new Promise<Outcome>((resolve, reject) => {
+      this.#onReport = (report) => {
+        if (report.type === "output") {
+          seen.add(report.delta);
+          onOutput?.(report.delta);
+        } else if (report.type === "failure") reject(new Error(`The command could not be started: ${report.message}`));
+        else if (stoppedAs) resolve({ status: stoppedAs, output: report.output });
+        else resolve({ status: "exited", exitCode: report.exitCode, output: report.output });
+      };
+      this.#onClose = () => {
+        if (this.#complaint && this.#reportBytes === 0) reject(new Error(`The sandbox failed: ${this.#complaint}`));
+        else resolve({ status: stoppedAs ?? "lost", output: seen.toString() });
+      };
+    }).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", cancel);
+      this.#onReport = this.#onClose = undefined;
+    });
+  }
+
+  /** Resolves when it has gone, and its commands' processes with it. */
+  async end(): Promise<void> {
+    this.#child.stdin.end();
+    const timer = setTimeout(() => this.#kill(), GRACE_MS);
+    await this.#closed;
+    clearTimeout(timer);
+  }
+
+  #send(order: Order): void {
+    this.#child.stdin.write(`${JSON.stringify(order)}\n`);
+  }
+
+  #read(line: string): void {
+    try {
+      this.#onReport?.(ReportLine.parse(JSON.parse(line)));
+    } catch {
+      this.#kill();
+    }
+  }
+
+  #kill(): void {
+    this.#child.kill("SIGKILL");
+    this.#child.stdout.destroy();
+  }
+}

@@ -8,6 +8,7 @@ import { fileHandlers } from "./handlers/files.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
+import { tableHandlers } from "./handlers/tables.ts";
 import { toolHandlers } from "./handlers/tools.ts";
 import { Login } from "./login.ts";
 import { pageRouter } from "./page.ts";
@@ -50,6 +51,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     ...runHandlers(runtime),
     ...sessionHandlers(runtime),
     ...fileHandlers(runtime, build.pageFolder),
+    ...tableHandlers(runtime),
     ...toolHandlers(runtime),
   };
   app.use(apiRouter(handlers, login));

@@ -15,6 +15,7 @@ import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
 import { Streams } from "./streams/streams.ts";
 import { Sandboxes } from "./tools/sandboxes.ts";
+import { Tables } from "./tools/tables.ts";
 import { ToolCatalog } from "./tools/tool-catalog.ts";
 import { ToolSources } from "./tools/tool-sources.ts";
 import { Workspaces } from "./workspaces.ts";
@@ -28,6 +29,7 @@ export interface Runtime {
   uploads: Uploads;
   inspector: Inspector;
   streams: Streams;
+  tables: Tables;
   sandboxes: Sandboxes;
   secrets: Secrets;
   /** Ends the runs as interrupted, and then their streams. */
@@ -68,6 +70,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, config.home.uploadDrafts),
     inspector: new Inspector(services),
+    tables: new Tables(services),
     streams: new Streams(services, views, closing.signal),
     sandboxes,
     secrets,

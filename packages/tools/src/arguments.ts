@@ -16,3 +16,8 @@ export function optional<Schema extends z.ZodType>(
 ): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
   return z.preprocess((value) => value ?? undefined, schema.optional()).optional();
 }
+
+export const Sql = z
+  .string()
+  .refine((sql) => sql.length <= 100_000, "Too long: at most 100,000 characters")
+  .refine((sql) => !sql.includes("\0"), "Must not contain a NUL character");

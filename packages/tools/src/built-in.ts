@@ -1,7 +1,9 @@
 import { bash } from "./tools/bash.ts";
 import { calculator } from "./tools/calculator.ts";
 import { editFile } from "./tools/edit-file.ts";
+import { exportQuery } from "./tools/export-query.ts";
 import { listFiles } from "./tools/list-files.ts";
+import { queryDatabase } from "./tools/query-database.ts";
 import { readFile } from "./tools/read-file.ts";
 import { searchFiles } from "./tools/search-files.ts";
 import { writeFile } from "./tools/write-file.ts";
@@ -14,5 +16,7 @@ export const builtInTools: readonly WorkspaceTool[] = [
   writeFile,
   editFile,
   calculator,
+  queryDatabase,
+  exportQuery,
   bash,
 ];

@@ -22,8 +22,9 @@ export async function fixture(files: Record<string, string | Buffer> = {}, hidde
   mkdirSync(root);
   for (const [path, content] of Object.entries(files)) put(path, content);
 
+  const workspace = await Workspace.open({ root, hidden: hidden.map(at), isManaged: false });
   const toolbox = createToolbox(builtInTools, {
-    workspace: await Workspace.open({ root, hidden: hidden.map(at), isManaged: false }),
+    workspace,
   });
   const tool = (name: string) => toolbox.tools.find((each) => each.name === name) ?? expect.unreachable(name);
   const run = async (name: string, args: Arguments, signal = new AbortController().signal) => {
@@ -34,6 +35,7 @@ export async function fixture(files: Record<string, string | Buffer> = {}, hidde
   };
   return {
     top,
+    workspace,
     at,
     put,
     tool,

@@ -1,10 +1,24 @@
 import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
-import { access, chmod, constants, copyFile, type FileHandle, lstat, mkdir, open, rename, rm } from "node:fs/promises";
+import {
+  access,
+  chmod,
+  constants,
+  copyFile,
+  type FileHandle,
+  lstat,
+  mkdir,
+  open,
+  rename,
+  rm,
+  writeFile,
+} from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { CoppiceError, systemCodeOf } from "@coppice/protocol";
 import { plainCauseOf } from "./system-errors.ts";
 import type { Access, Place } from "./workspace.ts";
+
+type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
 
 /** What is at this place: a regular file, a folder, or nothing. Anything else, such as a pipe, is an error. */
 export async function statOf(place: Place, purpose: Access): Promise<Stats | undefined> {
@@ -40,7 +54,7 @@ export async function readWholeFile(place: Place, maxBytes: number): Promise<Buf
  * Writes a file, and makes its folders. A new file takes the old one's name, mode and owner in one step, so no one
  * sees half of it, and a hard link to the old file from elsewhere keeps the old bytes.
  */
-export async function replaceFile(place: Place, bytes: Uint8Array, signal: AbortSignal): Promise<void> {
+export async function replaceFile(place: Place, bytes: Bytes, signal: AbortSignal): Promise<void> {
   const old = await statOf(place, "write");
   if (old?.isDirectory()) throw failure("write", place, "it is a folder");
   const draft = draftBeside(place);
@@ -83,10 +97,10 @@ function draftBeside(place: Place): string {
   return join(dirname(place.absolute), `.coppice-${randomUUID()}.tmp`);
 }
 
-async function writeDraft(path: string, bytes: Uint8Array, old: Stats | undefined): Promise<void> {
+async function writeDraft(path: string, bytes: Bytes, old: Stats | undefined): Promise<void> {
   const handle = await open(path, "wx", old ? 0o600 : 0o666);
   try {
-    await handle.writeFile(bytes);
+    await writeFile(handle, bytes);
     if (old) {
       // Only root may give a file away. For anyone else it becomes their own, as it does in an editor.
       await handle.chown(old.uid, old.gid).catch(() => undefined);

@@ -3,15 +3,16 @@ import { fileRoutes } from "./files.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
+import { tableRoutes } from "./tables.ts";
 import { toolRoutes } from "./tools.ts";
 
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
-export { fileRoutes, runRoutes, serverRoutes, sessionRoutes, toolRoutes };
+export { fileRoutes, runRoutes, serverRoutes, sessionRoutes, tableRoutes, toolRoutes };
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */
-export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...fileRoutes, ...toolRoutes };
+export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...fileRoutes, ...tableRoutes, ...toolRoutes };
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;

@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { Table } from "../tables.ts";
+import { count, type Route } from "./route.ts";
+
+export const tableRoutes = {
+  previewTable: {
+    method: "GET",
+    path: "/api/sessions/:id/table",
+    summary: "The columns, row count and first rows of a CSV, TSV, JSON or Parquet file in the session's workspace.",
+    query: z.object({
+      path: z.string().min(1).max(4096).describe("The file, relative to the workspace."),
+      limit: count.max(1000).optional().describe("How many rows to send. Default: 100."),
+    }),
+    response: Table,
+  },
+} as const satisfies Record<string, Route>;

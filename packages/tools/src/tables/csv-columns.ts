@@ -1,0 +1,111 @@
+import { type Found, GAPS, type Kind, withSlashes } from "./csv-values.ts";
+import { literal } from "./sql.ts";
+
+type Mark = "point" | "comma";
+
+/** How a column of text becomes one of its type. Each note continues "In <file>, <column> …". */
+export interface Reading {
+  expression: string;
+  notes: string[];
+}
+
+const AMBIGUOUS: Kind[] = ["pointOrThousands", "commaOrThousands"];
+const NUMBERS: Kind[] = ["integer", "point", "comma", "exponent", ...AMBIGUOUS];
+const LOCAL_DATES: Kind[] = ["eitherDate", "dayFirst", "monthFirst"];
+const PLAIN_TYPES: [type: string, kinds: Kind[]][] = [
+  ["boolean", ["boolean"]],
+  ["date", ["date"]],
+  ["timestamp", ["date", "time"]],
+  ["timestamptz", ["zonedTime"]],
+];
+/** With more places than this, a column holds measurements, and a product of decimals would overflow. */
+const MOST_DECIMAL_PLACES = 6;
+
+const among = (found: Found[], kinds: Kind[]): Found[] => found.filter(({ kind }) => kinds.includes(kind));
+const countOf = (found: Found[]): number => found.reduce((sum, { count }) => sum + count, 0);
+const exampleOf = (found: Found[]): string => JSON.stringify(found[0]?.example);
+
+function marksIn(found: Found[]): Mark[] {
+  return (["point", "comma"] as const).filter((mark) => among(found, [mark]).length > 0);
+}
+
+/** The decimal mark of a file, if its columns of numbers leave no doubt. */
+export function decimalMarkOf(columns: Found[][]): Mark | undefined {
+  const numeric = columns.filter((found) => among(found, [...NUMBERS, "missing"]).length === found.length);
+  const marks = marksIn(numeric.flat());
+  return marks.length === 1 ? marks[0] : undefined;
+}
+
+function numberType(found: Found[], mark: Mark): string {
+  const places = Math.max(...found.map((each) => (mark === "point" ? each.afterPoint : each.afterComma)));
+  const digits = Math.max(...found.map(({ length }) => length)) + places;
+  if (among(found, ["exponent"]).length > 0 || places > MOST_DECIMAL_PLACES) return "double";
+  if (places === 0) return digits <= 18 ? "bigint" : digits <= 38 ? "hugeint" : "bignum";
+  return digits <= 38 ? `decimal(${digits <= 12 ? 18 : 38}, ${places})` : "double";
+}
+
+function readNumbers(cell: string, found: Found[], fileMark: Mark | undefined, delimiter: string): Reading | string {
+  const marks = marksIn(found);
+  if (marks.length > 1) {
+    return `mixes ${exampleOf(among(found, ["point"]))} and ${exampleOf(among(found, ["comma"]))}`;
+  }
+  const doubtful = among(found, AMBIGUOUS);
+  const isPlain = doubtful.every(({ kind }) => kind === "pointOrThousands") && delimiter !== ";";
+  const mark = marks[0] ?? fileMark ?? (doubtful.length === 0 || isPlain ? "point" : undefined);
+  if (!mark) return `has values such as ${exampleOf(doubtful)}, where the mark may be for decimals or for thousands`;
+
+  const type = numberType(found, mark);
+  const [marksFrom, marksTo] = mark === "comma" ? ["−,.", "-."] : ["−,", "-"];
+  const notes: string[] = [];
+  if (mark === "comma" && among(found, ["comma", "commaOrThousands"]).length > 0)
+    notes.push("read with decimal commas");
+  const grouped = among(found, [mark === "comma" ? "pointOrThousands" : "commaOrThousands"]);
+  if (grouped.length > 0) notes.push(`read with a thousands mark, as in ${exampleOf(grouped)}`);
+  const plain = `translate(${cell}, ${literal(marksFrom + GAPS)}, '${marksTo}')`;
+  const expression =
+    mark === "comma" ? `${plain}::${type}` : `coalesce(try_cast(${cell} as ${type}), ${plain}::${type})`;
+  return { expression, notes };
+}
+
+function readLocalDates(cell: string, found: Found[]): Reading | string {
+  const [order, otherOrder] = among(found, ["dayFirst", "monthFirst"]);
+  if (!order || otherOrder) return `has dates such as ${exampleOf(found)}, where the day or the month may come first`;
+  const format = order.kind === "dayFirst" ? "%d/%m/%Y" : "%m/%d/%Y";
+  return { expression: `strptime(${withSlashes(cell)}, '${format}')::date`, notes: [] };
+}
+
+/** A string says why the column stays text, where one would expect otherwise. */
+function readValues(
+  cell: string,
+  found: Found[],
+  mark: Mark | undefined,
+  delimiter: string,
+): Reading | string | undefined {
+  const isAll = (kinds: Kind[]): boolean => among(found, kinds).length === found.length;
+  if (found.length === 0) return undefined;
+  if (isAll(NUMBERS)) return readNumbers(cell, found, mark, delimiter);
+  if (isAll(LOCAL_DATES)) return readLocalDates(cell, found);
+  const [type] = PLAIN_TYPES.find(([, kinds]) => isAll(kinds)) ?? [];
+  if (type) return { expression: `${cell}::${type}`, notes: [] };
+  if (countOf(among(found, [...NUMBERS, "amount"])) * 2 < countOf(found)) return undefined;
+  return `holds ${exampleOf(found.filter(({ kind }) => !NUMBERS.includes(kind)))}, which is no plain number`;
+}
+
+/** A column gets a type only if every value fits it in one way. Otherwise it stays text, which cannot be summed. */
+export function readColumn(cell: string, found: Found[], mark: Mark | undefined, delimiter: string): Reading {
+  const missing = among(found, ["missing"]);
+  const values = found.filter(({ kind }) => kind !== "missing");
+  const source =
+    missing.length > 0 ? `(case when regexp_matches(${cell}, '(?i)\\d|true|false') then ${cell} end)` : cell;
+  const reading = readValues(source, values, mark, delimiter);
+  if (typeof reading === "object") {
+    const gaps = missing.length > 0 ? [`read with NULL for ${exampleOf(missing)} and the like`] : [];
+    return { ...reading, notes: [...reading.notes, ...gaps] };
+  }
+  const totals = among(found, ["total"]);
+  const notes = reading ? [`left as text, since it ${reading}`] : [];
+  if (totals.length > 0) {
+    notes.push(`${exampleOf(totals)} looks like a row of totals, which a sum counts again unless it is filtered out`);
+  }
+  return { expression: cell, notes };
+}

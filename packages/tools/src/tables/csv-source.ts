@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { messageOf } from "@coppice/protocol";
+import type { Place } from "@coppice/workspace";
+import type { DuckDBConnection } from "@duckdb/node-api";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { counted } from "../result-text.ts";
+import { decimalMarkOf, readColumn } from "./csv-columns.ts";
+import { type Layout, layoutOf } from "./csv-layout.ts";
+import { surveyValues } from "./csv-values.ts";
+import { exactly } from "./find-files.ts";
+import { identifier, literal } from "./sql.ts";
+
+/** A SELECT over a file, and what a reader should know of it. */
+export interface Source {
+  sql: string;
+  notes: string[];
+}
+
+const HEAD_BYTES = 1024 * 1024;
+
+function headOf(path: string): Promise<Buffer> {
+  return buffer(createReadStream(path, { end: HEAD_BYTES }));
+}
+
+async function* decode(path: string, encoding: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  for await (const chunk of createReadStream(path)) yield decoder.decode(chunk, { stream: true });
+  yield decoder.decode();
+}
+
+async function asUtf8(path: string, scratch: string, declared = "utf-8"): Promise<string> {
+  const encoding = getBOMEncoding(await headOf(path)) ?? declared;
+  if (encoding === "utf-8") return path;
+  const copy = join(scratch, `${randomUUID()}.csv`);
+  await writeFile(copy, decode(path, encoding));
+  return copy;
+}
+
+/** The cells as trimmed text, in the columns c0, c1 and so on, without the empty rows. */
+function cellsOf(path: string, { delimiter, above, hasHeader, names }: Layout): string {
+  const ids = names.map((_, column) => `c${column}`);
+  const reader = `read_csv(${literal(exactly(path))}, auto_detect=false, hive_partitioning=false, quote='"', escape='"',
+    delim=${literal(delimiter)}, skip=${above.length}, header=${hasHeader},
+    columns={${ids.map((id) => `${id}: 'varchar'`)}})`;
+  return `from (select ${ids.map((id) => `nullif(trim(${id}), '') as ${id}`)} from ${reader})
+    where coalesce(${ids}) is not null`;
+}
+
+function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
+  const title = above.flat().filter(Boolean).join(" ");
+  const skipped = `${file} was read without its first ${counted(above.length, "row")}, above the header:`;
+  return [
+    ...(title ? [`${skipped} ${JSON.stringify(title.slice(0, 200))}.`] : []),
+    ...(hasHeader ? [] : [`${file} seems to have no header, so its first row was read as data.`]),
+  ];
+}
+
+function explain(error: unknown, file: string): string {
+  const message = messageOf(error);
+  if (/Invalid unicode|not utf-8/i.test(message)) {
+    return `it is not UTF-8 text. Save it as "CSV UTF-8", or name its encoding: read_csv(${literal(file)}, encoding='windows-1252')`;
+  }
+  const [, fault] = /(CSV Error on Line.*?)\s*Possible (?:fixes|Solution)/s.exec(message) ?? [];
+  if (!fault) return message.split("\n\n")[0] ?? message;
+  return `${fault.replaceAll("\n", ". ")}. Mend that line, or pass options such as null_padding=true to read_csv`;
+}
+
+export async function csvSource(
+  db: DuckDBConnection,
+  place: Place,
+  scratch: string,
+  encoding?: string,
+): Promise<Source> {
+  const file = place.relative;
+  try {
+    const path = await asUtf8(place.absolute, scratch, encoding);
+    const head = new TextDecoder().decode(await headOf(path));
+    if (head.includes("\0")) throw new Error("it is not UTF-8 text");
+    const layout = layoutOf(head);
+    const cells = cellsOf(path, layout);
+    const found = await surveyValues(db, cells);
+    const columns = layout.names.map((_, column) => found.filter(({ name }) => name === `c${column}`));
+    const mark = decimalMarkOf(columns);
+
+    const selected: string[] = [];
+    const namesByNote = new Map<string, string[]>();
+    for (const [column, values] of columns.entries()) {
+      if (!layout.names[column] && values.length === 0) continue;
+      const name = identifier(layout.names[column] || `column${column}`);
+      const { expression, notes } = readColumn(`cells.c${column}`, values, mark, layout.delimiter);
+      selected.push(`${expression} as ${name}`);
+      for (const note of notes) namesByNote.set(note, [...(namesByNote.get(note) ?? []), name]);
+    }
+    const notes = [...namesByNote].map(([note, names]) => `${file}, ${names.join(", ")}: ${note}.`);
+    return { sql: `select ${selected} from (${cells}) cells`, notes: [...layoutNotes(layout, file), ...notes] };
+  } catch (error) {
+    throw new Error(`Cannot read ${file} as a table: ${explain(error, file)}.`);
+  }
+}

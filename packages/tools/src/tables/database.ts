@@ -1,0 +1,119 @@
+import { availableParallelism } from "node:os";
+import { parse, resolve } from "node:path";
+import { type Place, Workspace } from "@coppice/workspace";
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { csvSource, type Source } from "./csv-source.ts";
+import { exactly, findFiles } from "./find-files.ts";
+import type { Setting } from "./jobs.ts";
+import { type Reference, referencesIn } from "./references.ts";
+import { identifier, literal } from "./sql.ts";
+
+type Use = Reference & { places: Place[] };
+
+const CSV_READER = /^read_csv(_auto)?$/;
+const SAMPLING_READER = /^read_(csv|(nd)?json)(_auto)?$/;
+
+export function connect({ memoryBytes }: Setting): Promise<DuckDBConnection> {
+  return DuckDBInstance.create(":memory:", {
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+    memory_limit: `${memoryBytes / 2}B`,
+    temp_directory: "",
+    threads: String(Math.min(4, availableParallelism())),
+  }).then((instance) => instance.connect());
+}
+
+/** From here on DuckDB opens these files and no others, whatever the query turns out to ask for. */
+async function confine(db: DuckDBConnection, uses: Use[], { root, scratch }: Setting): Promise<void> {
+  const files = uses.flatMap(({ places }) => places).flatMap(({ absolute }) => [absolute, exactly(absolute)]);
+  const globs = uses.flatMap(({ names }) => names).filter((name) => /[*?[]/.test(name));
+  const paths = [...files, ...globs.map((glob) => resolve(root, glob))];
+  await db.run(`set allowed_paths = [${paths.map(literal)}]; set allowed_directories = [${literal(scratch)}];
+    set TimeZone = 'UTC'; set enable_external_access = false; set lock_configuration = true`);
+}
+
+function listOf(places: Place[]): string {
+  return `[${places.map(({ absolute }) => literal(exactly(absolute)))}]`;
+}
+
+async function sourceOf(db: DuckDBConnection, use: Use, scratch: string): Promise<Source> {
+  const {
+    places,
+    names: [name = ""],
+  } = use;
+  const all = (ending: RegExp): boolean => ending.test(name) || places.every(({ relative }) => ending.test(relative));
+  const through = (reader: string, options = ""): Source => ({
+    sql: `from ${reader}(${listOf(places)}, union_by_name=true${options})`,
+    notes: [],
+  });
+  if (use.reader || all(/\.(csv|tsv|txt)$/i)) {
+    const encoding = normalizeEncoding(use.options.get("encoding") ?? "utf-8") ?? undefined;
+    const sources: Source[] = [];
+    for (const place of places) sources.push(await csvSource(db, place, scratch, encoding));
+    const sql = sources.map((source) => `from (${source.sql})`).join(" union all by name ");
+    return { sql, notes: sources.flatMap(({ notes }) => notes) };
+  }
+  if (all(/\.parquet$/i)) return through("read_parquet");
+  if (all(/\.(json|jsonl|ndjson)(\.gz|\.zst)?$/i)) return through("read_json", ", sample_size=-1");
+  if (all(/\.[ct]sv\.(gz|zst)$/i)) return through("read_csv", ", sample_size=-1");
+  throw new Error(`${name} is not CSV, TSV, JSON or Parquet. Of a workbook, query the CSV file of a sheet.`);
+}
+
+/** Whether Coppice decides how the files are read. A query that gives its own options gets DuckDB's reader as it is. */
+function isLeftToUs({ reader, options, places }: Use): boolean {
+  if (!reader) return true;
+  const isPacked = places.some(({ relative }) => /\.(gz|zst)$/i.test(relative));
+  const onlyEncoding = [...options].every(([name, value]) => name === "encoding" && normalizeEncoding(value ?? ""));
+  return CSV_READER.test(reader) && onlyEncoding && !isPacked;
+}
+
+async function usesIn(db: DuckDBConnection, sql: string, { root, hidden }: Setting): Promise<Use[]> {
+  const workspace = await Workspace.open({ root, hidden, isManaged: true });
+  const uses: Use[] = [];
+  for (const reference of await referencesIn(db, sql)) {
+    const places: Place[] = [];
+    for (const name of reference.names) places.push(...(await findFiles(db, workspace, name)));
+    uses.push({ ...reference, places });
+  }
+  return uses;
+}
+
+/**
+ * Makes a query ready to run: finds its files, shuts DuckDB off from all others, and puts a view in each file's place
+ * that reads it with care.
+ */
+export async function prepare(db: DuckDBConnection, query: string, setting: Setting): Promise<Source> {
+  const uses = await usesIn(db, query, setting);
+  await confine(db, uses, setting);
+
+  let sql = query;
+  const notes = new Set<string>();
+  const views = new Set<string>();
+  // From the end, so that a change does not move the spans still to come.
+  for (const use of uses.sort((a, b) => (b.span?.start ?? 0) - (a.span?.start ?? 0))) {
+    const { reader = "", names, options, span, hasAlias } = use;
+    if (!isLeftToUs(use)) {
+      if (span && SAMPLING_READER.test(reader) && !options.has("sample_size")) {
+        sql = `${sql.slice(0, span.end - 1)}, sample_size=-1${sql.slice(span.end - 1)}`;
+      }
+      if (CSV_READER.test(reader)) {
+        notes.add(
+          `${names.join(", ")}: read by the query's options, so skipped rows and decimal marks were not checked.`,
+        );
+      }
+      continue;
+    }
+    const view = [...names, ...options.values()].join(" ");
+    if (!views.has(view)) {
+      const source = await sourceOf(db, use, setting.scratch);
+      await db.run(`create view ${identifier(view)} as ${source.sql}`);
+      views.add(view);
+      for (const note of source.notes) notes.add(note);
+    }
+    // As in DuckDB itself, the columns of 'sales.csv' can be named sales.price.
+    const alias = hasAlias ? "" : ` as ${identifier(parse(view).name)}`;
+    if (span) sql = `${sql.slice(0, span.start)} ${identifier(view)}${alias} ${sql.slice(span.end)}`;
+  }
+  return { sql, notes: [...notes] };
+}

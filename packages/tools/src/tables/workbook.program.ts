@@ -1,0 +1,34 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf } from "@coppice/protocol";
+import Papa from "papaparse";
+import readWorkbook from "read-excel-file/node";
+import { type Sheets, serveJob, WorkbookJob } from "./jobs.ts";
+
+/** Excel shows 15 digits, and stores 19.99 as 19.989999999999998. Whole numbers keep every digit. */
+function parseNumber(stored: string): string {
+  return /^-?\d+$/.test(stored) ? stored : String(Number(Number(stored).toPrecision(15)));
+}
+
+function textOf(cell: unknown): string {
+  if (!(cell instanceof Date)) return String(cell ?? "");
+  // A time is stored as a fraction of a day, which can fall just short of the second.
+  const iso = new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19);
+  return iso.replace(/^1899-12-3[01]T|T00:00:00$/, "");
+}
+
+serveJob(WorkbookJob, async (job, { scratch }): Promise<Sheets> => {
+  const workbook = await readWorkbook(job.file, { parseNumber }).catch((error: unknown) => {
+    const advice = "If it has a password or is an older .xls file, save it again as a plain .xlsx, or as CSV.";
+    throw new Error(`Cannot read ${job.name} as a workbook (${messageOf(error)}). ${advice}`);
+  });
+  const sheets: Sheets = [];
+  for (const { sheet, data } of workbook) {
+    const rows = data.map((row) => row.map(textOf));
+    if (!rows.some((row) => row.some(Boolean))) continue;
+    const file = join(scratch, `${sheets.length}.csv`);
+    await writeFile(file, `${Papa.unparse(rows, { newline: "\n" })}\n`);
+    sheets.push({ name: sheet, file });
+  }
+  return sheets;
+});

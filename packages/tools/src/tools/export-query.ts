@@ -1,0 +1,30 @@
+import { open } from "node:fs/promises";
+import { replaceFile, statOf } from "@coppice/workspace";
+import * as z from "zod";
+import { FilePath, Sql } from "../arguments.ts";
+import { counted, withNotes } from "../result-text.ts";
+import { Exported } from "../tables/jobs.ts";
+import { runJob } from "../tables/run-job.ts";
+import { defineWorkspaceTool } from "../workspace-tool.ts";
+
+export const exportQuery = defineWorkspaceTool({
+  name: "export_query",
+  description: "Save the whole result of a query, as for query_database, to a .csv or .parquet file.",
+  schema: z.strictObject({
+    sql: Sql,
+    path: FilePath.refine((path) => /\.(csv|parquet)$/i.test(path), "Must end in .csv or .parquet"),
+  }),
+  readOnly: false,
+  effects: ({ path }) => ({ writes: [path] }),
+  execute({ sql, path }, { workspace, signal }) {
+    const job = { type: "export", sql, format: /\.csv$/i.test(path) ? "csv" : "parquet" } as const;
+    return runJob({ program: "query", job, workspace, signal }, async (result) => {
+      const { file, rowCount, notes } = Exported.parse(result);
+      const place = await workspace.resolve(path, "write");
+      const verb = (await statOf(place, "write")) ? "Replaced" : "Created";
+      const handle = await open(file);
+      await replaceFile(place, handle.createReadStream(), signal).finally(() => handle.close());
+      return withNotes(`${verb} ${place.relative} (${counted(rowCount, "row")}).`, notes);
+    });
+  },
+});

@@ -45,13 +45,10 @@ test("images are pasted, dropped or picked, outlast a reload, and reach the mode
   await handOver(app.message, "drop", "dropped.png");
   await page.locator("input[type=file]").setInputFiles([
     { name: "picked.png", mimeType: "image/png", buffer: Buffer.from(PNG, "base64") },
-    { name: "notes.pdf", mimeType: "application/pdf", buffer: Buffer.from("%PDF") },
     { name: "broken.png", mimeType: "image/png", buffer: Buffer.from("no image") },
     { name: "huge.png", mimeType: "image/png", buffer: Buffer.alloc(11 * 2 ** 20) },
   ]);
-  await expect(app.chat.getByRole("alert")).toHaveText(
-    /notes.pdf is not a PNG.*broken.png cannot be read.*huge.png is too large \(11.0 MiB\)/,
-  );
+  await expect(app.chat.getByRole("alert")).toHaveText(/broken.png cannot be read.*huge.png is too large \(11.0 MiB\)/);
   await expect(images).toHaveCount(3);
   await app.button("Remove dropped.png").click();
   await page.reload();

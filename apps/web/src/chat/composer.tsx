@@ -1,19 +1,23 @@
 import { ArrowUp, CircleStop, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { AttachButton } from "../composer/attach-button.tsx";
-import { attachImages } from "../composer/images.ts";
+import { attachFiles } from "../composer/attach-files.ts";
 import { MessageBox } from "../composer/message-box.tsx";
 import { Thumbnails } from "../composer/thumbnails.tsx";
 import { useFileDrop } from "../composer/use-file-drop.ts";
 import { type Delivery, useSend } from "../composer/use-send.ts";
 import { WaitingMessages } from "../composer/waiting-messages.tsx";
+import { lazyModule } from "../content/lazy-module.ts";
 import { drafts, focusBox } from "../data/drafts.ts";
 import { useCancelRun } from "../data/run-actions.ts";
 import { useLiveRun, useSessionStore } from "../data/session-context.ts";
+import { useUploads } from "../files/upload-store.ts";
 import { SettingsButton, SettingsDock } from "../settings/settings-dock.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./composer.module.css";
+
+const useUploadList = lazyModule(() => import("../files/upload-list.tsx"));
 
 export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
@@ -22,7 +26,8 @@ export function Composer(): ReactElement {
   const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
   const [refusals, setRefusals] = useState<string[]>([]);
-  const attach = (files: File[]): void => void attachImages(sessionId, files).then(setRefusals);
+  const attach = (files: File[]): void => void attachFiles(sessionId, files).then(setRefusals);
+  const uploadList = useUploadList(useUploads(({ uploads }) => uploads.length > 0));
   const isDropping = useFileDrop(attach);
   const hasContent = text.trim() !== "" || images.length > 0;
 
@@ -42,6 +47,7 @@ export function Composer(): ReactElement {
     <>
       <SettingsDock />
       {sessionId && <WaitingMessages sessionId={sessionId} />}
+      {uploadList && <uploadList.UploadList />}
       {error && (
         <Notice tone="danger" title="Not sent.">
           {error.message}
@@ -62,10 +68,10 @@ export function Composer(): ReactElement {
           text={text}
           placeholder={
             isDropping
-              ? "Drop images to attach them"
+              ? "Drop to attach images, or upload other files"
               : runId
                 ? "Steer the run, or write what comes next"
-                : "Message the agent"
+                : "Message the agent, @ for a file"
           }
           onFiles={attach}
           onEnter={({ ctrlKey, metaKey }) =>

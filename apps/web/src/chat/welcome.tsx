@@ -3,6 +3,7 @@ import { draftTextOf, putInBox, setDraftText } from "../data/drafts.ts";
 import { useModelName } from "../data/path.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useSettings } from "../data/settings.ts";
+import { SandboxNotice } from "../permissions/sandbox-notice.tsx";
 import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import styles from "./welcome.module.css";
@@ -14,6 +15,9 @@ const DEMO_PROMPTS = [
   "give me a tour",
   "列出当前目录下所有文件",
   "show me trouble",
+  "fix the tests",
+  "which category sells best",
+  "make a chart",
 ];
 
 const PROMPTS = [
@@ -46,6 +50,7 @@ export function Welcome(): ReactElement {
           </li>
         ))}
       </ul>
+      <SandboxNotice />
     </div>
   );
 }

@@ -1,5 +1,4 @@
-import { IMAGE_TYPES } from "@coppice/protocol";
-import { ImagePlus } from "lucide-react";
+import { Paperclip } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { useCommand } from "../data/commands.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -7,14 +6,13 @@ import { IconButton } from "../ui/button.tsx";
 export function AttachButton({ onFiles }: { onFiles(files: File[]): void }): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const pick = (): void => picker.current?.click();
-  useCommand({ id: "composer.attach", title: "Attach images", run: pick });
+  useCommand({ id: "composer.attach", title: "Attach files", run: pick });
   return (
     <>
-      <IconButton label="Attach images" icon={ImagePlus} onClick={pick} />
+      <IconButton label="Attach files" icon={Paperclip} onClick={pick} />
       <input
         ref={picker}
         type="file"
-        accept={IMAGE_TYPES.join()}
         multiple
         hidden
         onChange={({ target }) => {

@@ -1,4 +1,4 @@
-import { IMAGE_TYPES, MAX_BODY_BYTES, PastedImage } from "@coppice/protocol";
+import { MAX_BODY_BYTES, PastedImage } from "@coppice/protocol";
 import { delMany, get, set } from "idb-keyval";
 import type * as z from "zod";
 import { type Draft, type DraftImage, drafts } from "../data/drafts.ts";
@@ -12,7 +12,6 @@ const MAX_IMAGES = 20;
 const MAX_TOTAL_BYTES = MAX_BODY_BYTES * 0.75 - 2 * MIB;
 
 function refusalOf(file: File, attached: readonly DraftImage[]): string | undefined {
-  if (!IMAGE_TYPES.some((type) => type === file.type)) return "is not a PNG, JPEG, GIF or WebP image.";
   if (attached.length >= MAX_IMAGES) return `is one too many: a message holds ${MAX_IMAGES} images.`;
   if (attached.reduce((sum, { size }) => sum + size, file.size) <= MAX_TOTAL_BYTES) return undefined;
   return `is too large (${(file.size / MIB).toFixed(1)} MiB): a message holds ${MAX_TOTAL_BYTES / MIB} MiB of images in all.`;

@@ -1,7 +1,12 @@
-import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { lazyModule } from "../content/lazy-module.ts";
 import { setDraftText, useFocusRequests } from "../data/drafts.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { isComposing } from "../ui/is-composing.ts";
+import { type Mention, mentionAt, mentionOf } from "./mentions.ts";
+
+const useChoices = lazyModule(() => import("./path-choices.tsx"));
 
 interface MessageBoxProps {
   text: string;
@@ -13,11 +18,30 @@ interface MessageBoxProps {
 export function MessageBox({ text, placeholder, onEnter, onFiles }: MessageBoxProps): ReactElement {
   const { sessionId } = useSessionStore();
   const box = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState<number>();
+  const [closedAt, setClosedAt] = useState<number>();
+  const mention = caret === undefined ? undefined : mentionAt(text, caret);
+  const choices = useChoices(mention !== undefined);
+
+  function trackCaret({ currentTarget: { value, selectionEnd } }: { currentTarget: HTMLTextAreaElement }): void {
+    setCaret(selectionEnd);
+    if (!mentionAt(value, selectionEnd)) setClosedAt(undefined);
+  }
+
+  function complete({ start, end }: Mention, path: string): void {
+    const head = text.slice(0, start) + mentionOf(path);
+    flushSync(() => {
+      setDraftText(sessionId, head + text.slice(end).replace(/^ /, ""));
+      setCaret(head.length);
+    });
+    box.current?.setSelectionRange(head.length, head.length);
+  }
 
   useEffect(() => {
     function focus(): void {
       box.current?.focus();
       box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+      setCaret(box.current?.value.length);
     }
     // On a touch screen, focus would raise the keyboard over the chat.
     if (!matchMedia("(pointer: coarse)").matches) focus();
@@ -32,26 +56,42 @@ export function MessageBox({ text, placeholder, onEnter, onFiles }: MessageBoxPr
   }, [text]);
 
   return (
-    <textarea
-      ref={box}
-      aria-label="Message"
-      placeholder={placeholder}
-      rows={1}
-      dir="auto"
-      value={text}
-      onChange={(event) => setDraftText(sessionId, event.target.value)}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-        event.preventDefault();
-        onEnter(event);
-      }}
-      onPaste={(event) => {
-        const { files, types } = event.clipboardData;
-        // Cells copied from a spreadsheet come with a picture of themselves, and the text is what was meant.
-        if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
-        event.preventDefault();
-        onFiles([...files]);
-      }}
-    />
+    <>
+      {choices && mention && mention.start !== closedAt && (
+        <choices.PathChoices
+          box={box}
+          query={mention.query}
+          onPick={(path) => complete(mention, path)}
+          onClose={() => setClosedAt(mention.start)}
+        />
+      )}
+      <textarea
+        ref={box}
+        aria-label="Message"
+        aria-autocomplete="list"
+        placeholder={placeholder}
+        rows={1}
+        dir="auto"
+        value={text}
+        onChange={(event) => {
+          setDraftText(sessionId, event.target.value);
+          trackCaret(event);
+        }}
+        onSelect={trackCaret}
+        onBlur={() => setCaret(undefined)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+          event.preventDefault();
+          onEnter(event);
+        }}
+        onPaste={(event) => {
+          const { files, types } = event.clipboardData;
+          // Cells copied from a spreadsheet come with a picture of themselves, and the text is what was meant.
+          if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+          event.preventDefault();
+          onFiles([...files]);
+        }}
+      />
+    </>
   );
 }

@@ -34,6 +34,7 @@ export const queryClient = new QueryClient({
 /** Whatever lies under one of these keys is refetched when the stream reports a change to it. */
 export const keys = {
   sessionLists: ["sessions"],
+  files: (sessionId: string | undefined): QueryKey => ["session", sessionId, "files"],
   session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
 };
 

@@ -2,6 +2,8 @@ import { create } from "zustand";
 
 export type PaneName = "chat" | "tree" | "timeline" | "tools";
 
+export type MainView = "chat" | "data";
+
 /** A thing the user pointed at, by every name that the pane knew for it. Each other pane shows what it recognises. */
 export interface Selection {
   from: PaneName;
@@ -19,6 +21,9 @@ export interface Comparison {
 
 /** What a session shows in place of its leaf: `?node=<id>`, or `?compare=<id>&with=<id>`. Neither moves the leaf. */
 interface View {
+  /** What the main column shows: `?view=data`, with `&file=<path>` for a preview. */
+  view?: MainView;
+  file?: string;
   viewedId?: string;
   comparison?: Comparison;
 }
@@ -26,6 +31,7 @@ interface View {
 /** `/s/<id>` is a session, `/new` is none yet, and `/` leads to the latest. */
 interface Place extends View {
   sessionId: string | undefined;
+  view: MainView;
   wantsLatest: boolean;
 }
 
@@ -41,9 +47,12 @@ function readPlace(): Place {
   const { pathname, search } = location;
   const sessionId = pathname.match(/^\/s\/([^/]+)/)?.[1];
   const query = new URLSearchParams(sessionId && search);
+  const view = new URLSearchParams(search).get("view") === "data" ? "data" : "chat";
   const firstId = query.get("compare");
   return {
     sessionId,
+    view,
+    file: query.get("file") || undefined,
     wantsLatest: pathname === "/",
     viewedId: query.get("node") || undefined,
     comparison: firstId ? { firstId, secondId: query.get("with") || undefined } : undefined,
@@ -58,14 +67,14 @@ export const useNavigation = create<Navigation>(arrive);
 
 addEventListener("popstate", () => useNavigation.setState(arrive()));
 
-export function urlOfSession(sessionId: string | undefined, { viewedId, comparison }: View = {}): string {
-  if (!sessionId) return "/new";
+export function urlOfSession(sessionId: string | undefined, { view, file, viewedId, comparison }: View = {}): string {
   const query = new URLSearchParams({
+    ...(view === "data" && { view, ...(file && { file }) }),
     ...(viewedId && { node: viewedId }),
     ...(comparison && { compare: comparison.firstId }),
     ...(comparison?.secondId && { with: comparison.secondId }),
   }).toString();
-  return `/s/${sessionId}${query && `?${query}`}`;
+  return `${sessionId ? `/s/${sessionId}` : "/new"}${query && `?${query}`}`;
 }
 
 function visit(url: string, replace: boolean): void {
@@ -74,7 +83,7 @@ function visit(url: string, replace: boolean): void {
 
 /** With no id, opens the page for a new session, which the first message makes. */
 export function openSession(sessionId: string | undefined, { replace = false } = {}): void {
-  visit(urlOfSession(sessionId), replace);
+  visit(urlOfSession(sessionId, replace ? { view: useNavigation.getState().view } : {}), replace);
   useNavigation.setState(arrive());
 }
 
@@ -122,8 +131,20 @@ export function useLatestRequest(): object {
   return useNavigation((navigation) => navigation.latestRequest);
 }
 
+function switchView(view: MainView, file?: string): void {
+  const place = useNavigation.getState();
+  // Stepping through files leaves one entry in the history.
+  visit(urlOfSession(place.sessionId, { ...place, view, file }), Boolean(place.file && file));
+  useNavigation.setState({ ...readPlace(), pane: "chat" });
+}
+
+export function showData(file?: string): void {
+  switchView("data", file);
+}
+
 export function showPane(pane: PaneName): void {
-  useNavigation.setState({ pane });
+  if (pane === "chat" && useNavigation.getState().view !== "chat") switchView("chat");
+  else useNavigation.setState({ pane });
 }
 
 export function useSelection(): Selection | undefined {

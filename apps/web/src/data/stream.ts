@@ -19,7 +19,7 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
   else if (ownNotices.length || events.some((event) => event.type === "run_done")) {
     void refresh(keys.session(store.sessionId));
-  }
+  } else if (events.some((event) => event.type === "tool_execution_end")) void refresh(keys.files(store.sessionId));
 }
 
 /** Feeds the store once a frame, until the returned function is called. */

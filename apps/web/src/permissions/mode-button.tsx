@@ -1,7 +1,9 @@
 import { type ReactElement, useState } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
 import { useCommand } from "../data/commands.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { Button } from "../ui/button.tsx";
+import styles from "./mode-button.module.css";
 import { MODES } from "./modes.ts";
 import { usePermissions } from "./use-permissions.ts";
 
@@ -9,14 +11,20 @@ const usePanel = lazyModule(() => import("./mode-panel.tsx"));
 
 export function ModeButton(): ReactElement | null {
   const { mode } = usePermissions();
+  const lacksSandbox = useServerInfo()?.sandbox.works === false;
   const [isOpen, setIsOpen] = useState(false);
   const panel = usePanel(isOpen);
   useCommand({ id: "permissions", title: "Change the permissions", shortcut: "g p", run: () => setIsOpen(true) });
   if (!mode) return null;
   const { name, icon } = MODES[mode];
   const button = (
-    <Button variant="quiet" icon={icon} aria-label={`Permissions: ${name}`} onClick={() => setIsOpen(!isOpen)}>
-      {name}
+    <Button
+      variant="quiet"
+      icon={icon}
+      aria-label={`Permissions: ${name}${lacksSandbox ? " No sandbox" : ""}`}
+      onClick={() => setIsOpen(!isOpen)}
+    >
+      {name} {lacksSandbox && <span className={styles.warning}>No sandbox</span>}
     </Button>
   );
   return panel ? <panel.ModePopover trigger={button} open={isOpen} onOpenChange={setIsOpen} /> : button;

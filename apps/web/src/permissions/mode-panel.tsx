@@ -5,6 +5,7 @@ import { IconButton } from "../ui/button.tsx";
 import { Popover } from "../ui/popover.tsx";
 import styles from "./mode-panel.module.css";
 import { MODES } from "./modes.ts";
+import { SandboxNotice } from "./sandbox-notice.tsx";
 import { usePermissions } from "./use-permissions.ts";
 
 function nameOf(rule: AllowRule): string {
@@ -31,6 +32,7 @@ function ModePanel(): ReactElement {
           </label>
         ))}
       </fieldset>
+      <SandboxNotice />
       {rules.length > 0 && (
         <section className={styles.rules}>
           <h2>Allowed from now on</h2>

@@ -7,6 +7,7 @@ import { ModeButton } from "../permissions/mode-button.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
+import { ViewSwitch } from "./main-view.tsx";
 import { showOverlay } from "./overlays.tsx";
 import { useSessionListState } from "./session-list-state.ts";
 import { useTabTitle } from "./use-tab-title.ts";
@@ -36,6 +37,7 @@ export function Header(): ReactElement {
           </span>
         </span>
       )}
+      <ViewSwitch />
       <ModeButton />
       <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
       <AppMenu />

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { type PaneName, showPane, useNavigation } from "../data/navigation.ts";
+import { ViewButtons } from "./main-view.tsx";
 import styles from "./pane-switch.module.css";
 
 const PANES: [PaneName, string][] = [
-  ["chat", "Chat"],
   ["tree", "Tree"],
   ["timeline", "Timeline"],
   ["tools", "Tools"],
@@ -14,6 +14,7 @@ export function PaneSwitch(): ReactElement {
   const shown = useNavigation((navigation) => navigation.pane);
   return (
     <nav className={styles.switch} aria-label="Panes">
+      <ViewButtons />
       {PANES.map(([pane, label]) => (
         <button key={pane} type="button" aria-pressed={pane === shown} onClick={() => showPane(pane)}>
           {label}

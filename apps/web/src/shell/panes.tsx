@@ -1,7 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
-import { Chat } from "../chat/chat.tsx";
 import { useCommand } from "../data/commands.ts";
 import { type PaneName, showPane, useNavigation } from "../data/navigation.ts";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
@@ -11,6 +10,7 @@ import { Boundary } from "../ui/boundary.tsx";
 import { useMediaQuery } from "../ui/media-query.ts";
 import { Header } from "./header.tsx";
 import { LostBanner } from "./lost-banner.tsx";
+import { MainView } from "./main-view.tsx";
 import { PaneSwitch } from "./pane-switch.tsx";
 import styles from "./panes.module.css";
 
@@ -67,7 +67,7 @@ export function Panes(): ReactElement {
           <Panel id="conversation" className={styles.column} minSize="30%">
             {!isNarrow && top}
             <Slot pane="chat">
-              <Chat />
+              <MainView />
             </Slot>
           </Panel>
           <Separator className={styles.separator} aria-label="Resize the chat" />

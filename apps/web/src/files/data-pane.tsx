@@ -1,0 +1,106 @@
+import { useMutation } from "@tanstack/react-query";
+import { RefreshCw, Upload } from "lucide-react";
+import { type DragEvent, type ReactElement, useRef, useState } from "react";
+import { showData, useNavigation } from "../data/navigation.ts";
+import { ensureSession } from "../data/new-session.ts";
+import { useServerInfo } from "../data/server-queries.ts";
+import { useSessionStore } from "../data/session-context.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Placeholder } from "../ui/pane.tsx";
+import styles from "./data-pane.module.css";
+import { FileList } from "./file-list.tsx";
+import { useFiles } from "./file-list-query.ts";
+import { FilePane } from "./file-pane.tsx";
+import { uploadFiles } from "./upload.ts";
+import { UploadList } from "./upload-list.tsx";
+
+function uploadAndShow(files: Iterable<File> | null): void {
+  uploadFiles([...(files ?? [])], (sessionId, [path]) => {
+    const place = useNavigation.getState();
+    if (place.sessionId === sessionId && place.view === "data" && place.pane === "chat") showData(path);
+  });
+}
+
+function NoFiles(): ReactElement {
+  const { sessionId } = useSessionStore();
+  const folder = useServerInfo()?.workspace;
+  const open = useMutation({ mutationFn: ensureSession });
+  return (
+    <div className={styles.empty}>
+      <h2>Drop files here</h2>
+      <p>The agent can query CSV, TSV, JSON and Parquet files. Each sheet of an Excel workbook becomes a CSV.</p>
+      {!sessionId && folder && <Button onClick={() => open.mutate()}>Browse the folder</Button>}
+    </div>
+  );
+}
+
+function Browser(): ReactElement {
+  const { sessionId } = useSessionStore();
+  const { data, error, isLoading } = useFiles();
+  const openPath = useNavigation((navigation) => navigation.file);
+  if (error || isLoading) return <Placeholder error={error}>Loading…</Placeholder>;
+  if (!sessionId || !data?.files.length) return <NoFiles />;
+  const file = data.files.find(({ path }) => path === openPath);
+  return (
+    <div className={styles.browser} data-has-file={Boolean(file)}>
+      <FileList files={data.files} openPath={openPath} />
+      <div className={styles.preview}>
+        {file ? (
+          <FilePane key={file.path} sessionId={sessionId} file={file} />
+        ) : (
+          <Placeholder>{openPath ? `${openPath} is not among the files.` : "Pick a file to preview it."}</Placeholder>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function DataPane(): ReactElement {
+  const { data, refetch } = useFiles();
+  const picker = useRef<HTMLInputElement>(null);
+  const [isDropping, setIsDropping] = useState(false);
+
+  function onDrag(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setIsDropping(event.type === "dragover");
+    if (event.type === "drop") uploadAndShow(event.dataTransfer.files);
+  }
+
+  return (
+    <section
+      className={styles.view}
+      aria-label="Data"
+      data-dropping={isDropping}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+    >
+      <div className={styles.top}>
+        <div className={styles.bar}>
+          <span className="truncate">
+            {data && formatCount(data.files.length, "file")}
+            {data?.isComplete === false && ", and more that lie too deep to list"}
+          </span>
+          {data && <IconButton icon={RefreshCw} label="Refresh the files" onClick={() => void refetch()} />}
+          <Button icon={Upload} onClick={() => picker.current?.click()}>
+            Upload files
+          </Button>
+          <input
+            ref={picker}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              uploadAndShow(target.files);
+              target.value = "";
+            }}
+          />
+        </div>
+        <UploadList />
+      </div>
+      <Browser />
+    </section>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ResponseOf, WorkspaceFile } from "@coppice/protocol";
+import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { client, keys } from "../data/api.ts";
+import { useSessionStore } from "../data/session-context.ts";
+
+/** Fetched whenever it comes into view, since the user's own programs write to the folder too. */
+export function useFiles(): UseQueryResult<ResponseOf<"listFiles">> {
+  const { sessionId: id } = useSessionStore();
+  return useQuery({
+    queryKey: keys.files(id),
+    queryFn: id ? ({ signal }) => client.call("listFiles", { id, signal }) : skipToken,
+    staleTime: 0,
+    refetchOnWindowFocus: true,
+  });
+}
+
+/** macOS stores names decomposed, and an input method may give full-width letters. */
+function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+/** The files whose path holds every word, first those whose own name begins with the first word. */
+export function matchFiles(files: readonly WorkspaceFile[], query: string): readonly WorkspaceFile[] {
+  const words = fold(query).split(/\s+/).filter(Boolean);
+  const [first] = words;
+  if (!first) return files;
+  const best: WorkspaceFile[] = [];
+  const others: WorkspaceFile[] = [];
+  for (const file of files) {
+    const path = fold(file.path);
+    if (!words.every((word) => path.includes(word))) continue;
+    (path.startsWith(first, path.lastIndexOf("/") + 1) ? best : others).push(file);
+  }
+  return best.concat(others);
+}

@@ -1,0 +1,16 @@
+import { create } from "zustand";
+
+export type UploadState =
+  { is: "sending"; sent: number } | { is: "asking"; replace(): void } | { is: "failed" | "noted"; message: string };
+
+export interface PendingUpload {
+  id: string;
+  sessionId: string | undefined;
+  file: File;
+  state: UploadState;
+  /** Cancels it if it is under way, and takes it off the list. */
+  dismiss(): void;
+}
+
+/** Outside any component, so that an upload goes on while the user looks elsewhere. */
+export const useUploads = create<{ uploads: readonly PendingUpload[] }>(() => ({ uploads: [] }));

@@ -1,0 +1,61 @@
+import { lazy, type ReactElement, Suspense } from "react";
+import { Chat } from "../chat/chat.tsx";
+import { useCommand } from "../data/commands.ts";
+import { showData, showPane, useNavigation } from "../data/navigation.ts";
+import { useIsWaiting } from "../data/session-context.ts";
+import { Boundary } from "../ui/boundary.tsx";
+import styles from "./main-view.module.css";
+
+const DataPane = lazy(async () => ({ default: (await import("../files/data-pane.tsx")).DataPane }));
+
+/** The buttons for what the main column shows. */
+export function ViewButtons(): ReactElement {
+  const shown = useNavigation(({ pane, view }) => pane === "chat" && view);
+  const isWaiting = useIsWaiting();
+  return (
+    <>
+      <button type="button" aria-pressed={shown === "chat"} onClick={() => showPane("chat")}>
+        Chat
+        {isWaiting && shown !== "chat" && <i className={styles.waiting} role="img" aria-label="waits for you" />}
+      </button>
+      <button type="button" aria-pressed={shown === "data"} onClick={() => showData()}>
+        Data
+      </button>
+    </>
+  );
+}
+
+export function ViewSwitch(): ReactElement {
+  return (
+    <nav className={styles.switch} aria-label="Views">
+      <ViewButtons />
+    </nav>
+  );
+}
+
+/** The chat stays mounted under another view, so it keeps its place and its queue goes on. */
+export function MainView(): ReactElement {
+  const view = useNavigation((navigation) => navigation.view);
+  useCommand({
+    id: "view.data",
+    title: "Go to the data: upload and preview files",
+    shortcut: "g d",
+    run: () => showData(),
+  });
+  return (
+    <div className={styles.views}>
+      <div data-shown={view === "chat"}>
+        <Chat />
+      </div>
+      {view === "data" && (
+        <div>
+          <Boundary name="The Data view">
+            <Suspense>
+              <DataPane />
+            </Suspense>
+          </Boundary>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import writeWorkbook from "write-excel-file/node";
+import { expect, test } from "./fixtures.ts";
+
+test.use({ productOptions: { demo: true } });
+
+const SALES = [
+  ["category", "product", "amount"],
+  ["Tea", "Sencha", 120],
+  ["Coffee", "Espresso", 200],
+  ["Tea", "Oolong", 150],
+  ["Cocoa", "Dark", 40],
+];
+
+test("a workbook is uploaded, asked about, and drawn as a chart in the chat", async ({ app, page }) => {
+  const buffer = await writeWorkbook(SALES, { sheet: "Orders" }).toBuffer();
+  await app.button("Data").click();
+  const data = page.getByRole("region", { name: "Data" });
+  await data.locator("input[type=file]").setInputFiles({ name: "sales.xlsx", mimeType: "application/zip", buffer });
+  await expect(data).toContainText("4 rows · 3 columns");
+
+  await app.button("Chat").click();
+  await app.button("which category sells best").click();
+  await app.button("Send").click();
+  await expect(app.answers.last()).toContainText(/Tea.*270/);
+  await expect(app.status).toHaveText("Ready");
+  const steps = app.chat.getByRole("button", { name: /\d steps/ });
+  if (await steps.count()) await steps.click();
+  await app.chat
+    .getByRole("button", { name: /query_database/ })
+    .last()
+    .click();
+  await expect(app.chat.getByRole("columnheader", { name: "category VARCHAR" })).toBeVisible();
+
+  await app.message.fill("make a chart");
+  await app.button("Send").click();
+  const report = app.chat.locator("iframe").contentFrame();
+  await expect(report.locator("[_echarts_instance_]").locator("canvas, svg").first()).toBeVisible();
+});

@@ -1,0 +1,84 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, lstatSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { scanWorkspace, Workspace } from "../src/index.ts";
+import { IgnoreRules } from "../src/scan/ignore-rules.ts";
+import { type Scan, walk } from "../src/scan/walk.ts";
+import { scratch } from "./scratch.ts";
+
+const walked = (root: string) => walk({ root, hidden: [] }, new IgnoreRules());
+const filesOf = ({ entries }: Scan) => entries.flatMap(({ kind, path }) => (kind === "file" ? [path] : [])).sort();
+const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, ""]));
+
+test("gives each entry's metadata, and follows no link", () => {
+  const outside = scratch({ "secret.txt": "", rules: "*" });
+  const root = scratch({ "bin/run": "12345" });
+  chmodSync(join(root, "bin/run"), 0o750);
+  symlinkSync(outside, join(root, "out"));
+  symlinkSync(join(outside, "rules"), join(root, ".gitignore"));
+  const { mtimeMs, ctimeMs, ino: inode } = lstatSync(join(root, "bin/run"));
+  expect(walked(root).entries).toMatchObject([
+    { path: ".gitignore", kind: "link" },
+    { path: "bin", kind: "folder" },
+    { path: "out", kind: "link", target: outside },
+    { path: "bin/run", kind: "file", mode: 0o750, size: 5, mtimeMs, ctimeMs, inode },
+  ]);
+});
+
+test("ignores what git ignores, whatever the nested rules", () => {
+  const folders = ["", "a/", "a/gen/", "[id] x/", "!b/"];
+  const names = ["x.log", "X.LOG", "y", "gen/z", "gen/deep/y"];
+  const patterns = ["gen/", "gen", "/gen", "gen/*", "gen/**", "**/y", "*.log", "/y", "a/gen", "*", "*/", "deep/ ", "#y", ""];
+  const line = fc.tuple(fc.constantFrom("", "!"), fc.constantFrom(...patterns)).map((parts) => parts.join(""));
+  const root = scratch(empty(...folders.flatMap((folder) => names.map((name) => folder + name))));
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" });
+  git("init");
+  const keptRules = new IgnoreRules();
+  const files = fc.array(fc.array(line, { maxLength: 3 }), { minLength: folders.length, maxLength: folders.length });
+  fc.assert(
+    fc.property(files, fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\uFEFF"), (rules, end, mark) => {
+      for (const [index, lines] of rules.entries()) {
+        writeFileSync(join(root, `${folders[index]}.gitignore`), mark + lines.join(end) + end);
+      }
+      const seenByGit = git("ls-files", "-z", "--others", "--exclude-standard").split("\0").filter(Boolean);
+      expect(filesOf(walk({ root, hidden: [] }, keptRules))).toEqual(seenByGit.sort());
+    }),
+    { examples: [[[["gen/"], ["!gen/"], [], [], []], "\n", ""]] },
+  );
+});
+
+test("leaves out dependencies unless they are asked for, and build output where there is no ignore file", () => {
+  const files = empty("node_modules/x", "dist/x", "app/build/x", "app/node_modules/x", "app/.venv/x");
+  const scan = walked(scratch({ ...files, "app/.gitignore": "!.venv/" }));
+  expect(filesOf(scan)).toEqual(["app/.gitignore", "app/.venv/x", "app/build/x"]);
+  expect(scan.ignored).toEqual(["dist", "node_modules", "app/node_modules"]);
+});
+
+test.runIf(process.platform === "linux")("lists what it cannot name or keep", () => {
+  const root = scratch(empty("..."));
+  writeFileSync(Buffer.from(`${root}/caf\xe9`, "latin1"), "");
+  execFileSync("mkfifo", [join(root, "pipe")]);
+  expect(walked(root)).toMatchObject({
+    entries: [{ path: "..." }],
+    skipped: [
+      { path: "caf\uFFFD", cause: "name" },
+      { path: "pipe", cause: "special" },
+    ],
+  });
+});
+
+test("the worker enters no .git and no hidden place, and stops at its limit with the shallow entries", async () => {
+  const root = scratch(empty(".git/HEAD", "a/.git/HEAD", "a/deep.csv", "sessions/log", "top.txt"));
+  const workspace = await Workspace.open({ root, hidden: [join(root, "sessions")], isManaged: false });
+  const [all, few, tables] = await Promise.all([
+    scanWorkspace(workspace),
+    scanWorkspace(workspace, { maxEntries: 2 }),
+    scanWorkspace(workspace, { only: /\.csv$/ }),
+  ]);
+  expect([filesOf(all), all.ignored, all.isComplete]).toEqual([["a/deep.csv", "top.txt"], [], true]);
+  expect([filesOf(few), few.isComplete]).toEqual([["top.txt"], false]);
+  expect(filesOf(tables)).toEqual(["a/deep.csv"]);
+});

@@ -22,9 +22,16 @@ export const measure: Benchmark = async () => {
     writeFileSync(`/proc/${pid}/clear_refs`, "5");
     const before = mebibytes(pid, "VmRSS");
     const url = product.client.url("uploadFile", { id, path: "large.bin" });
-    const response = await fetch(url, { method: "PUT", body: bytes(MAX_UPLOAD_BYTES), duplex: "half", redirect: "error" });
+    const response = await fetch(url, {
+      method: "PUT",
+      body: bytes(MAX_UPLOAD_BYTES),
+      duplex: "half",
+      redirect: "error",
+    });
     if (!response.ok) throw new Error(await response.text());
-    return [{ name: "Memory added by a 1 GiB upload", unit: "MiB", value: mebibytes(pid, "VmHWM") - before, limit: 100 }];
+    return [
+      { name: "Memory added by a 1 GiB upload", unit: "MiB", value: mebibytes(pid, "VmHWM") - before, limit: 100 },
+    ];
   } finally {
     await product.dispose();
   }

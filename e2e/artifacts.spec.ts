@@ -67,6 +67,14 @@ test.describe("in a folder", () => {
     await expect(cards.last().getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 80);
   });
 
+  test("a CSV file opens as a table", async ({ app, product }) => {
+    product.model.script(calling(write("sums.csv", "region,units\nnorth,195\n")), "Saved.");
+    await app.ask("sum it");
+    const card = app.chat.getByRole("list", { name: "Artifacts" });
+    await card.getByRole("button", { expanded: false }).click();
+    await expect(card.getByRole("cell")).toHaveText(["north", "195"]);
+  });
+
   test("an upload shows on the next message, whose text stays as typed", async ({ app, product }) => {
     await app.ask("hello");
     const { sessionId: id } = await product.client.call("currentSession");

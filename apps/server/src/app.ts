@@ -44,6 +44,8 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     response.set("X-Content-Type-Options", "nosniff");
     next();
   });
+  // A report has no origin, so the check below would refuse it the library, which is public anyway.
+  app.use("/vendor", cors(), express.static(`${build.pageFolder}/vendor`, { acceptRanges: false }));
   app.use(refuseOtherSites(config), refuseStrayFrames(config));
   if (config.allowedOrigins.length) app.use("/api", cors({ origin: config.allowedOrigins, credentials: true }));
   const handlers = {

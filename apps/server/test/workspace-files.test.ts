@@ -108,6 +108,15 @@ test("the model is told of an upload once on each path, and the user's text stay
   expect(mentions()).toBe(2);
 });
 
+test("a table is described to the model, and a file that is not what its name says is kept, with the cause", async () => {
+  const sessionId = await newSession();
+  await upload(sessionId, "prices.csv", "\uFEFFRegion;Price\r\nnorth;1,5\r\nsouth;2,25\r\n");
+  const { uploads } = await upload(sessionId, "broken.xlsx", "no workbook");
+  expect(uploads).toMatchObject([{ size: 11, note: expect.stringContaining("could not be read as a workbook") }]);
+  await ask(product, { sessionId, text: "sum it" });
+  expect(JSON.stringify(lastSent(product))).toMatch(/prices\.csv.*2 rows.*Region.*VARCHAR.*Price.*decimal commas/);
+}, 30_000);
+
 test("a steering message brings the uploads made during its run", async () => {
   const { sessionId, runId, pause, stream } = await startPausedRun(product);
   await upload(sessionId, "late.txt");

@@ -30,7 +30,22 @@ test("gives each entry's metadata, and follows no link", () => {
 test("ignores what git ignores, whatever the nested rules", () => {
   const folders = ["", "a/", "a/gen/", "[id] x/", "!b/"];
   const names = ["x.log", "X.LOG", "y", "gen/z", "gen/deep/y"];
-  const patterns = ["gen/", "gen", "/gen", "gen/*", "gen/**", "**/y", "*.log", "/y", "a/gen", "*", "*/", "deep/ ", "#y", ""];
+  const patterns = [
+    "gen/",
+    "gen",
+    "/gen",
+    "gen/*",
+    "gen/**",
+    "**/y",
+    "*.log",
+    "/y",
+    "a/gen",
+    "*",
+    "*/",
+    "deep/ ",
+    "#y",
+    "",
+  ];
   const line = fc.tuple(fc.constantFrom("", "!"), fc.constantFrom(...patterns)).map((parts) => parts.join(""));
   const root = scratch(empty(...folders.flatMap((folder) => names.map((name) => folder + name))));
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };

@@ -4,6 +4,7 @@ import type { ReactElement } from "react";
 import { client } from "../data/api.ts";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./file-preview.module.css";
+import { TablePreview } from "./table-preview.tsx";
 
 export interface FilePreviewProps {
   sessionId: string;
@@ -33,6 +34,8 @@ function Content({ sessionId, path, version }: FilePreviewProps): ReactElement |
     case "image":
       // The fragment keeps the browser from reusing the image that it holds of an earlier version.
       return <img alt={path} src={`${url}#${version}`} />;
+    case "table":
+      return <TablePreview sessionId={sessionId} path={path} version={version} />;
     default:
       return <Notice>There is no preview for this kind of file.</Notice>;
   }

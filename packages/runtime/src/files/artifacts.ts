@@ -27,7 +27,9 @@ function artifactOf(sessionId: string, { path, size }: ScanEntry): Artifact {
 
 /** Makes one run's tools with effects report the artifacts that they wrote, by whatever means. */
 export function reportingArtifacts(tools: Tool[], session: SessionState, workspace: Workspace): Tool[] {
-  let lastSeen: Candidates | undefined;
+  if (tools.every(({ readOnly }) => readOnly)) return tools;
+  // The first scan runs while the model thinks.
+  let lastSeen: Promise<Candidates | undefined> | undefined = findCandidates(workspace);
 
   function wasUploaded({ path, ctimeMs }: ScanEntry): boolean {
     const upload = session.uploads.findLast((upload) => upload.path === path);
@@ -48,14 +50,15 @@ export function reportingArtifacts(tools: Tool[], session: SessionState, workspa
   const watch = (tool: Tool): Tool => ({
     ...tool,
     async execute(args, context) {
-      const before = lastSeen ?? (await findCandidates(workspace));
+      const before = await (lastSeen ?? findCandidates(workspace));
       // If the tool throws, the next one is not credited with what it left.
       lastSeen = undefined;
       context.signal.throwIfAborted();
       const startedAt = Date.now();
       const output = await tool.execute(args, context);
-      lastSeen = await findCandidates(workspace);
-      const artifacts = before && lastSeen ? written(before, lastSeen, startedAt) : [];
+      lastSeen = findCandidates(workspace);
+      const after = await lastSeen;
+      const artifacts = before && after ? written(before, after, startedAt) : [];
       if (!artifacts.length) return output;
       if (typeof output === "string") return { content: [{ type: "text", text: output }], details: { artifacts } };
       return { ...output, details: { ...output.details, artifacts } };

@@ -1,8 +1,8 @@
-import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { CoppiceError, type Upload } from "@coppice/protocol";
 import { moveFileIn, type Place, statOf, type Workspace } from "@coppice/workspace";
 import type { Services } from "../services.ts";
+import { describeUpload } from "./describe-upload.ts";
 import { receive, refuseIfTooLarge, UploadDrafts } from "./upload-drafts.ts";
 
 export interface IncomingFile {
@@ -34,7 +34,7 @@ export class Uploads {
   async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<Upload[]> {
     const { cache, workspaces, activity } = this.services;
     refuseIfTooLarge(size);
-    const uploads = await cache.use(sessionId, async (session) => {
+    const stored = await cache.use(sessionId, async (session) => {
       const workspace = await workspaces.open(session.state.header);
       await placeFor(workspace, path);
       return this.#drafts.inFolder(async (folder) => {
@@ -44,15 +44,14 @@ export class Uploads {
           session.refuseIfDeleted();
           // Links may have changed while the bytes came.
           const place = await placeFor(workspace, path);
-          const { size } = await stat(draft);
           await moveFileIn(draft, place);
-          const upload = { path: place.relative, size, timestamp: new Date().toISOString() };
-          await session.append({ type: "upload", ...upload });
-          return [upload];
+          const uploads = await describeUpload(workspace, place.relative);
+          await session.append(...uploads.map((upload) => ({ type: "upload" as const, ...upload })));
+          return uploads;
         });
       });
     });
     activity.changed(sessionId);
-    return uploads;
+    return stored;
   }
 }

@@ -21,10 +21,9 @@ test("a workbook is uploaded, asked about, and drawn as a chart in the chat", as
   await app.button("Chat").click();
   await app.button("which category sells best").click();
   await app.button("Send").click();
-  await expect(app.answers.last()).toContainText(/Tea.*270/);
+  await expect(app.answers.last()).toContainText(/Tea sells best.*270/s);
   await expect(app.status).toHaveText("Ready");
-  const steps = app.chat.getByRole("button", { name: /\d steps/ });
-  if (await steps.count()) await steps.click();
+  await app.chat.getByRole("button", { name: /2 steps/ }).click();
   await app.chat
     .getByRole("button", { name: /query_database/ })
     .last()

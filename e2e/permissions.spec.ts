@@ -72,3 +72,16 @@ test("the card goes when another tab answers, and expires with the server", asyn
   await page.reload();
   await expect(app.chat).toContainText("has expired");
 });
+
+test.describe("with no sandbox", () => {
+  test.use({ productOptions: { env: { PATH: "" } } });
+
+  test("the page says so, and a command asks even in Auto", async ({ app, page, product }) => {
+    const { advice = "some advice" } = (await product.client.call("info")).sandbox;
+    await expect(app.chat.getByRole("note")).toContainText(advice);
+    await expect(app.button("Permissions: Auto No sandbox")).toBeVisible();
+    product.model.script(calling({ name: "bash", args: { command: "echo hello" } }));
+    await app.send("go");
+    await expect(cardIn(page)).toContainText(/there is no sandbox.*echo hello/);
+  });
+});

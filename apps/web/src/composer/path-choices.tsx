@@ -1,8 +1,7 @@
 import { type ReactElement, type RefObject, useEffect, useEffectEvent, useId, useMemo, useState } from "react";
 import { ensureSession } from "../data/new-session.ts";
-import { useServerInfo } from "../data/server-queries.ts";
 import { showToast } from "../data/toast.ts";
-import { matchFiles, useFiles } from "../files/file-list-query.ts";
+import { matchFiles, useFiles, useStartsWithFiles } from "../files/file-list-query.ts";
 import { isComposing } from "../ui/is-composing.ts";
 import styles from "./path-choices.module.css";
 
@@ -19,7 +18,7 @@ interface PathChoicesProps {
 export function PathChoices({ box, query, onPick, onClose }: PathChoicesProps): ReactElement | null {
   const id = useId();
   const files = useFiles().data?.files;
-  const hasFolder = Boolean(useServerInfo()?.workspace);
+  const hasFolder = useStartsWithFiles();
   const choices = useMemo(() => matchFiles(files ?? [], query).slice(0, MOST_CHOICES), [files, query]);
   const [moved, setMoved] = useState({ query, index: 0 });
   const index = moved.query === query ? Math.min(moved.index, choices.length - 1) : 0;

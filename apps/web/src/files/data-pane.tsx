@@ -3,14 +3,13 @@ import { RefreshCw, Upload } from "lucide-react";
 import { type DragEvent, type ReactElement, useRef, useState } from "react";
 import { showData, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
-import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./data-pane.module.css";
 import { FileList } from "./file-list.tsx";
-import { useFiles } from "./file-list-query.ts";
+import { useFiles, useStartsWithFiles } from "./file-list-query.ts";
 import { FilePane } from "./file-pane.tsx";
 import { uploadFiles } from "./upload.ts";
 import { UploadList } from "./upload-list.tsx";
@@ -24,13 +23,13 @@ function uploadAndShow(files: Iterable<File> | null): void {
 
 function NoFiles(): ReactElement {
   const { sessionId } = useSessionStore();
-  const folder = useServerInfo()?.workspace;
+  const hasFolder = useStartsWithFiles();
   const open = useMutation({ mutationFn: ensureSession });
   return (
     <div className={styles.empty}>
       <h2>Drop files here</h2>
       <p>The agent can query CSV, TSV, JSON and Parquet files. Each sheet of an Excel workbook becomes a CSV.</p>
-      {!sessionId && folder && <Button onClick={() => open.mutate()}>Browse the folder</Button>}
+      {!sessionId && hasFolder && <Button onClick={() => open.mutate()}>Browse the folder</Button>}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ResponseOf, WorkspaceFile } from "@coppice/protocol";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { client, keys } from "../data/api.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 
 /** Fetched whenever it comes into view, since the user's own programs write to the folder too. */
@@ -32,4 +33,10 @@ export function matchFiles(files: readonly WorkspaceFile[], query: string): read
     (path.startsWith(first, path.lastIndexOf("/") + 1) ? best : others).push(file);
   }
   return best.concat(others);
+}
+
+/** Whether a new session has files from the start: the server's folder, or the demo's sample project. */
+export function useStartsWithFiles(): boolean {
+  const info = useServerInfo();
+  return Boolean(info?.workspace) || info?.model === "demo";
 }

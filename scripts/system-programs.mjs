@@ -45,3 +45,8 @@ export async function ensureChromium() {
   npx playwright install --with-deps chromium
 or set CHROMIUM_PATH to a Chrome or Chromium that you have.`);
 }
+
+/** The tests can do without it: those that need it are then skipped or, under CI, fail. */
+export function ensureBubblewrap() {
+  if (process.platform === "linux" && !onPath("bwrap")) installDebianPackage("bubblewrap");
+}

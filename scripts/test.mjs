@@ -1,7 +1,23 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { ensureBuilt, run } from "./ensure.mjs";
-import { ensureChromium } from "./system-programs.mjs";
+import { ensureBubblewrap, ensureChromium } from "./system-programs.mjs";
 
 ensureBuilt();
-const options = { stdio: "inherit", env: { ...process.env, CHROMIUM_PATH: await ensureChromium() } };
+ensureBubblewrap();
+
+const scratch = mkdtempSync(join(tmpdir(), "coppice-skipped-"));
+const skippedFile = join(scratch, "tests");
+writeFileSync(skippedFile, "");
+process.on("exit", () => {
+  const skipped = readFileSync(skippedFile, "utf8");
+  if (skipped)
+    console.log(`\nThere is no sandbox here (see docs/sandbox.md), so these tests were not run:\n${skipped}`);
+  rmSync(scratch, { recursive: true });
+});
+
+const env = { ...process.env, CHROMIUM_PATH: await ensureChromium(), SKIPPED_TESTS_FILE: skippedFile };
+const options = { stdio: "inherit", env };
 run(process.execPath, ["node_modules/vitest/vitest.mjs", "run"], options);
 run(process.execPath, ["node_modules/@playwright/test/cli.js", "test", "--config", "e2e"], options);

@@ -2,6 +2,7 @@
 import { messageOf, PermissionMode } from "@coppice/protocol";
 import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
+import { doctor } from "./doctor.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { harmless } from "./terminal.ts";
@@ -27,6 +28,8 @@ program
   .option("--model <name>", "the model to use")
   .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
   .action(run);
+
+program.command("doctor").description("check this machine and the settings, and say what to mend").action(doctor);
 
 // A reader such as `head` may leave early. That is no failure, and must not end a server in this process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

@@ -1,3 +1,4 @@
+export { examine } from "./doctor/doctor.ts";
 export { type Config, loadConfig } from "./home/config.ts";
 export { type Ownership, ownerUrl, tryToOwn } from "./home/ownership.ts";
 export { openRuntime, type Runtime } from "./runtime.ts";

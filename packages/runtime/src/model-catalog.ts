@@ -5,7 +5,7 @@ import type { Config } from "./home/config.ts";
 
 export const DEMO = "demo";
 
-const OPENAI_URL = "https://api.openai.com/v1";
+export const OPENAI_URL = "https://api.openai.com/v1";
 const OPENAI_DEFAULT_MODEL = "gpt-5-mini";
 
 /** Turns a model's name, `provider:name` or a bare name for the default provider, into a model. */

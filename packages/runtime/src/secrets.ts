@@ -26,12 +26,29 @@ export class Secrets {
     return {
       ...tool,
       execute: async (args, context) => {
-        const onOutput = (delta: string): void => context.onOutput(this.redact(delta));
+        let heldBack = "";
+        const onOutput = (delta: string): void => {
+          const text = this.redact(heldBack + delta);
+          const end = text.length - this.#unfinishedLength(text);
+          heldBack = text.slice(end);
+          context.onOutput(text.slice(0, end));
+        };
         const output = await tool.execute(args, { ...context, onOutput }).catch((error: unknown) => {
           throw new Error(this.redact(messageOf(error)));
         });
+        context.onOutput(heldBack);
         return this.redactAll(output);
       },
     };
+  }
+
+  /** How much of the text's end could be the start of a secret whose rest is still to come. */
+  #unfinishedLength(text: string): number {
+    const lengths = this.#values.map((secret) => {
+      let length = secret.length - 1;
+      while (!text.endsWith(secret.slice(0, length))) length--;
+      return length;
+    });
+    return Math.max(0, ...lengths);
   }
 }

@@ -1,2 +1,3 @@
 export * from "./model-server.ts";
 export * from "./product.ts";
+export * from "./sandbox.ts";

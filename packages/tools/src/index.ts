@@ -1,4 +1,5 @@
 export { builtInTools } from "./built-in.ts";
+export { ripgrepVersion } from "./files/ripgrep.ts";
 export { OwnTools } from "./own/own-tools.ts";
 export type { Policy } from "./policy.ts";
 export { describeTable, previewTable } from "./tables/preview.ts";

@@ -10,6 +10,7 @@ import { Spinner } from "../ui/spinner.tsx";
 import { callStateOf, type Outcome } from "./call-state.ts";
 import type { Entry } from "./chat-rows.ts";
 import { DiffStat } from "./diff-stat.tsx";
+import { LiveOutput } from "./live-output.tsx";
 import { usePartialArguments } from "./partial-arguments.ts";
 import { ReadOnlyContext } from "./read-only.ts";
 import styles from "./tool-card.module.css";
@@ -24,12 +25,18 @@ const ICONS = {
   "no result": Minus,
 };
 const ROW_ARGUMENT_CHARACTERS = 1000;
+const ROW_OUTPUT_LINES = 5;
 const OPEN_ARGUMENT_CHARACTERS = 20_000;
 
 const useDetails = lazyModule(() => import("./tool-details.tsx"));
 
 export function cardKeyOf(sessionId: string | undefined, toolCallId: string): string {
   return `call ${sessionId} ${toolCallId}`;
+}
+
+function failureOf(outcome: Outcome): string {
+  const exitCode = outcome.details?.exitCode;
+  return exitCode ? `exit ${exitCode}` : previewOf(textOf(outcome));
 }
 
 interface ToolCardProps {
@@ -77,7 +84,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
         <code className={`${styles.name} truncate`}>{name}</code>
         <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
         <span className={`${styles.outcome} truncate`}>
-          {state === "no result" || state === "waiting" ? state : outcome?.isError && previewOf(textOf(outcome))}
+          {state === "no result" || state === "waiting" ? state : outcome?.isError && failureOf(outcome)}
         </span>
         {outcome?.details?.diff && (
           <span>
@@ -88,6 +95,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
         {outcome?.durationMs !== undefined && <span className={styles.time}>{formatDuration(outcome.durationMs)}</span>}
         <ChevronRight className={styles.chevron} />
       </button>
+      {!isOpen && !outcome && live?.output && <LiveOutput output={live.output} lines={ROW_OUTPUT_LINES} />}
       {isOpen && details && (
         <details.ToolDetails
           call={call}

@@ -1,17 +1,17 @@
 import { type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
 import { ChevronRight } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { CodeBlock } from "../content/code-block.tsx";
 import { Images } from "../content/images.tsx";
 import { formatCount } from "../ui/format.ts";
 import type { Outcome } from "./call-state.ts";
 import type { Entry } from "./chat-rows.ts";
+import { LiveOutput } from "./live-output.tsx";
 import { EditButton, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import { ToolArguments } from "./tool-arguments.tsx";
 import styles from "./tool-details.module.css";
 import { ResultView } from "./tool-results.tsx";
 
-const LIVE_OUTPUT_CHARACTERS = 2000;
+const LIVE_OUTPUT_LINES = 16;
 
 interface ToolDetailsProps {
   call: ToolCall;
@@ -55,7 +55,7 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
       ) : (
         <div className={styles.body}>
           {outcome && <Result call={call} outcome={outcome} />}
-          {!outcome && liveOutput && <CodeBlock code={liveOutput.slice(-LIVE_OUTPUT_CHARACTERS)} isBare />}
+          {!outcome && liveOutput && <LiveOutput output={liveOutput} lines={LIVE_OUTPUT_LINES} />}
         </div>
       )}
     </div>

@@ -82,16 +82,15 @@ export class CallAssembler {
     return call;
   }
 
-  /** The earlier call of which this one, as far as both have come, is a copy under another index. */
+  /**
+   * The call of which this one, as far as both have come, is a copy under another index. The same call after a
+   * different one is meant again, as in test, fix, test.
+   */
   #originalOf({ id, name, args: { text } }: Call): Call | undefined {
     if (!id) return undefined;
-    return this.#calls.find(
-      (other) =>
-        other.block !== undefined &&
-        other.id === id &&
-        other.name === name &&
-        (other.args.text.startsWith(text) || text.startsWith(other.args.text)),
-    );
+    const other = this.#calls.findLast(({ block }) => block !== undefined);
+    if (other?.id !== id || other.name !== name) return undefined;
+    return other.args.text.startsWith(text) || text.startsWith(other.args.text) ? other : undefined;
   }
 
   /** A call that is given no id here gets a new one from the agent. */

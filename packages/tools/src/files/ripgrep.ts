@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { type Place, statOf, type Workspace } from "@coppice/workspace";
 
@@ -99,4 +99,9 @@ function inheritedIgnoreFlags({ root }: Workspace, { relative }: Place): string[
     .map((_, depth) => [root, ...names.slice(0, depth), ".gitignore"].join("/"))
     .filter((file) => existsSync(file))
     .map((file) => `--ignore-file=${file}`);
+}
+
+export async function ripgrepVersion(): Promise<string> {
+  const { rgPath } = await import("@vscode/ripgrep");
+  return execFileSync(rgPath, ["--version"], { encoding: "utf8" }).replace(/\n.*/s, "");
 }

@@ -6,6 +6,7 @@ import type { Enclosure, Mount, Rights, SandboxOptions } from "../enclosure.ts";
 import { cleanEnvironment } from "../environment.ts";
 import type { Launch } from "../supervisor.ts";
 import { gitPaths, watchGit } from "./git-folders.ts";
+import { shareGitIdentity } from "./git-identity.ts";
 import { mountArguments, reserve } from "./layers.ts";
 import { ISOLATION, SYSTEM_FOLDERS, systemArguments } from "./system.ts";
 import type { Toolchains } from "./toolchains.ts";
@@ -37,7 +38,7 @@ export class Bubblewrap implements Enclosure {
 
   async launch({ network, git }: Rights): Promise<Launch> {
     const { workspace, home, tmp, hidden, env } = this.options;
-    const toolchains = await this.toolchains();
+    const [toolchains] = await Promise.all([this.toolchains(), shareGitIdentity(home)]);
     const mounts: Mount[] = [
       { path: programPath("supervisor"), at: SUPERVISOR },
       { path: home, at: HOME, writable: true },

@@ -6,6 +6,7 @@ import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
+import { closeInheritedDescriptors } from "./descriptors.ts";
 import { KeptOutput } from "./kept-output.ts";
 import { LiveOutput } from "./live-output.ts";
 import type { Order, Report } from "./messages.ts";
@@ -68,6 +69,7 @@ function quit(): never {
   process.exit();
 }
 
+closeInheritedDescriptors();
 // Under its own name it survives `pkill node`. SIGUSR1 would open Node's debugger.
 process.title = "coppice-sandbox";
 process.on("SIGUSR1", () => undefined).on("SIGTERM", quit);

@@ -30,7 +30,7 @@ function Content({ sessionId, path, version }: FilePreviewProps): ReactElement |
       return <iframe title={path} src={url} sandbox="allow-scripts" />;
     case "pdf":
       // Browsers show no PDF in a frame that has `sandbox`. Their viewers keep it apart from the page themselves.
-      return <iframe title={path} src={url} />;
+      return <iframe title={path} src={`${url}#navpanes=0&view=FitH`} />;
     case "image":
       // The fragment keeps the browser from reusing the image that it holds of an earlier version.
       return <img alt={path} src={`${url}#${version}`} />;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { ToolDefinition } from "./messages.ts";
+import { ToolDefinition, ToolResult } from "./messages.ts";
+import { Question } from "./permissions.ts";
 
 export const OwnToolState = z.object({
   file: z.string().describe("Its name in the home's `tools/`."),
@@ -10,5 +11,48 @@ export const OwnToolState = z.object({
 });
 export type OwnToolState = z.infer<typeof OwnToolState>;
 
-export const ToolList = z.object({ tools: z.array(ToolDefinition), ownTools: z.array(OwnToolState) });
+export const McpServerState = z.object({
+  name: z.string(),
+  state: z.enum(["starting", "ready", "failed", "disabled"]),
+  tools: z.array(z.string()).describe("The names of its tools. A call to one starts a failed server again."),
+  error: z.string().optional(),
+  log: z.string().describe("The end of its stderr."),
+});
+export type McpServerState = z.infer<typeof McpServerState>;
+
+export const SkillState = z.object({
+  name: z.string(),
+  file: z.string().describe("Relative for a skill of the workspace."),
+  description: z.string().optional(),
+  error: z.string().optional().describe("Why it is not on offer."),
+});
+export type SkillState = z.infer<typeof SkillState>;
+
+export const ToolList = z.object({
+  tools: z.array(ToolDefinition),
+  ownTools: z.array(OwnToolState),
+  mcpServers: z.array(McpServerState),
+  skills: z.array(SkillState),
+});
 export type ToolList = z.infer<typeof ToolList>;
+
+/** Whether a name is on offer, or may be that of a tool which is only away for now. */
+export function mayNameTool({ tools, ownTools, mcpServers }: ToolList, name: string): boolean {
+  const sources = name.startsWith("mcp__") ? mcpServers : ownTools;
+  return (
+    name === "read_skill" || tools.some((tool) => tool.name === name) || sources.some(({ state }) => state !== "ready")
+  );
+}
+
+export const ToolRunRequest = z.strictObject({
+  arguments: z.record(z.string(), z.unknown()).default({}),
+  confirmed: z.boolean().optional().describe("Answers yes where the session's mode would ask."),
+});
+export type ToolRunRequest = z.infer<typeof ToolRunRequest>;
+
+export const ToolRun = z.discriminatedUnion("status", [
+  z.object({ status: z.literal("done"), result: ToolResult, isError: z.boolean(), durationMs: z.number() }),
+  z.object({ status: z.literal("ask"), reason: z.string(), question: Question }),
+  z.object({ status: z.literal("blocked"), reason: z.string() }),
+]);
+export type ToolRun = z.infer<typeof ToolRun>;

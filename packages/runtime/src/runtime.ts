@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { McpServerState, ToolRun } from "@coppice/protocol";
 import { FileStore } from "@coppice/store";
 import { Activity } from "./activity.ts";
 import { Uploads } from "./files/uploads.ts";
@@ -14,6 +15,7 @@ import { SessionCache } from "./sessions/session-cache.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
 import { Streams } from "./streams/streams.ts";
+import { type HandRun, runByHand } from "./tools/run-by-hand.ts";
 import { Sandboxes } from "./tools/sandboxes.ts";
 import { Tables } from "./tools/tables.ts";
 import { ToolCatalog } from "./tools/tool-catalog.ts";
@@ -27,6 +29,7 @@ export interface Runtime {
   runs: Runs;
   files: WorkspaceFiles;
   uploads: Uploads;
+  tools: { run(request: HandRun): Promise<ToolRun>; restartServer(name: string): Promise<McpServerState> };
   inspector: Inspector;
   streams: Streams;
   tables: Tables;
@@ -50,7 +53,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     cache: new SessionCache(store),
     activity,
     models,
-    tools: new ToolCatalog(sources, config, sandboxes),
+    tools: new ToolCatalog(sources, workspaces, config, sandboxes),
     workspaces,
     sandboxes,
     secrets,
@@ -69,6 +72,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     runs,
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, config.home.uploadDrafts),
+    tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
     inspector: new Inspector(services),
     tables: new Tables(services),
     streams: new Streams(services, views, closing.signal),

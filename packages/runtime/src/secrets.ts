@@ -6,10 +6,14 @@ const SHORTEST_SECRET = 12;
 
 /** Keeps the server's own keys and token out of what is stored, shown and sent to a model. */
 export class Secrets {
-  readonly #values: string[];
+  readonly #values: string[] = [];
 
   constructor(values: (string | undefined)[]) {
-    this.#values = values.filter((value): value is string => (value?.length ?? 0) >= SHORTEST_SECRET);
+    this.add(values);
+  }
+
+  add(values: (string | undefined)[]): void {
+    this.#values.push(...values.filter((value): value is string => (value?.length ?? 0) >= SHORTEST_SECRET));
   }
 
   redact(text: string): string {

@@ -30,6 +30,14 @@ export class Workspaces {
     return Workspace.open({ root, hidden: this.home.privatePaths, isManaged });
   }
 
+  /** The workspace of a session, or else the user's own folder, if it is there to be read. Makes nothing. */
+  async peek(header: SessionHeader | undefined, ownFolder?: string): Promise<Workspace | undefined> {
+    const root = header ? this.folderOf(header) : ownFolder;
+    if (root === undefined) return undefined;
+    const isManaged = header !== undefined && header.workspace === undefined;
+    return Workspace.open({ root, hidden: this.home.privatePaths, isManaged }).catch(() => undefined);
+  }
+
   async #make(root: string): Promise<void> {
     await mkdir(root, { recursive: true });
     for (const [path, content] of this.startsWithSample ? Object.entries(DEMO_PROJECT) : []) {

@@ -1,7 +1,12 @@
 export { builtInTools } from "./built-in.ts";
 export { ripgrepVersion } from "./files/ripgrep.ts";
+export { McpServer } from "./mcp/mcp-server.ts";
+export { fillVariables, McpSettings, secretsOf } from "./mcp/settings.ts";
+export { MCP_PREFIX, prefixOf } from "./mcp/tool-names.ts";
 export { OwnTools } from "./own/own-tools.ts";
 export type { Policy } from "./policy.ts";
+export { findSkills } from "./skills/find-skills.ts";
+export { READ_SKILL, readSkillTool } from "./skills/read-skill.ts";
 export { describeTable, previewTable } from "./tables/preview.ts";
 export { workbookToCsv } from "./tables/workbook.ts";
 export { createToolbox, type Toolbox } from "./toolbox.ts";

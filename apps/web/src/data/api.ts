@@ -35,6 +35,7 @@ export const queryClient = new QueryClient({
 export const keys = {
   sessionLists: ["sessions"],
   files: (sessionId: string | undefined): QueryKey => ["session", sessionId, "files"],
+  tools: ["tools"],
   session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
 };
 

@@ -1,25 +1,29 @@
-import type { ResponseOf, ServerInfo, SessionSummary, ToolDefinition } from "@coppice/protocol";
+import type { ResponseOf, ServerInfo, SessionSummary, ToolList } from "@coppice/protocol";
 import {
   keepPreviousData,
-  queryOptions,
   type UseInfiniteQueryResult,
+  type UseQueryOptions,
   type UseQueryResult,
   useInfiniteQuery,
   useQuery,
 } from "@tanstack/react-query";
 import { client, keys } from "./api.ts";
+import { useSessionStore } from "./session-context.ts";
 
 export function useServerInfo(): ServerInfo | undefined {
   return useQuery({ queryKey: ["info"], queryFn: ({ signal }) => client.call("info", { signal }) }).data;
 }
 
-export const toolsQuery = queryOptions({
-  queryKey: ["tools"],
-  queryFn: async () => (await client.call("listTools", {})).tools,
-});
+export function toolsQuery(sessionId: string | undefined): UseQueryOptions<ToolList> {
+  return {
+    queryKey: [...keys.tools, sessionId],
+    queryFn: () => client.call("listTools", { query: { sessionId } }),
+    placeholderData: keepPreviousData,
+  };
+}
 
-export function useTools(): UseQueryResult<ToolDefinition[]> {
-  return useQuery(toolsQuery);
+export function useToolList(): UseQueryResult<ToolList> {
+  return useQuery(toolsQuery(useSessionStore().sessionId));
 }
 
 function sessionsOf({ pages }: { pages: ResponseOf<"listSessions">[] }): SessionSummary[] {

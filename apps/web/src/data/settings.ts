@@ -1,4 +1,5 @@
 import type { RunSettings, SettingsChange } from "@coppice/protocol";
+import { mayNameTool } from "@coppice/protocol";
 import { useEffect, useMemo } from "react";
 import { client, queryClient } from "./api.ts";
 import { usePathSettings } from "./path.ts";
@@ -92,12 +93,13 @@ export async function settingsToSend(
   if (problems.length) throw new Error(`${problems.join(" ")} Change it in the settings.`);
 
   // The path may name a tool that has since gone, which a request must not.
-  const known = new Set((await queryClient.ensureQueryData(toolsQuery)).map(({ name }) => name));
+  const list = await queryClient.ensureQueryData(toolsQuery(sessionId));
   const { tools, toolDescriptions } = form;
   return changeOf({
     ...form,
-    tools: tools?.filter((name) => known.has(name)) ?? null,
+    tools: tools?.filter((name) => mayNameTool(list, name)) ?? null,
     toolDescriptions:
-      toolDescriptions && Object.fromEntries(Object.entries(toolDescriptions).filter(([name]) => known.has(name))),
+      toolDescriptions &&
+      Object.fromEntries(Object.entries(toolDescriptions).filter(([name]) => mayNameTool(list, name))),
   });
 }

@@ -16,6 +16,9 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (items.some((item) => item.type === "ready")) void refresh();
   else if (notices.length) void refresh(keys.sessionLists);
 
+  // A run may have written a skill.
+  if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) void refresh(keys.tools);
+
   if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
   else if (ownNotices.length || events.some((event) => event.type === "run_done")) {
     void refresh(keys.session(store.sessionId));

@@ -1,7 +1,7 @@
 import type { ToolDefinition } from "@coppice/protocol";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { useTools } from "../data/server-queries.ts";
+import { useToolList } from "../data/server-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { Switch } from "../ui/switch.tsx";
 import field from "./setting.module.css";
@@ -57,7 +57,7 @@ function ToolSetting({ tool, allNames }: { tool: ToolDefinition; allNames: strin
 }
 
 export function ToolSettings(): ReactElement {
-  const { data: tools = [] } = useTools();
+  const tools = useToolList().data?.tools ?? [];
   const { form, edit } = useSettings();
   const allNames = tools.map(({ name }) => name);
   const onCount = allNames.filter((name) => form.tools?.includes(name) ?? true).length;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /** As much of a JSON Schema as is shown. A tool may bring any schema, so what does not fit is left out. */
-const Schema = z
+export const Schema = z
   .object({
     type: z.union([z.string(), z.array(z.string())]),
     description: z.string(),

@@ -1,68 +1,22 @@
-import { previewOf, type ToolDefinition } from "@coppice/protocol";
-import { CircleHelp, Eye, Pencil } from "lucide-react";
-import { type ReactElement, useRef } from "react";
+import type { ToolDefinition } from "@coppice/protocol";
+import { useMutation } from "@tanstack/react-query";
+import { lazy, type ReactElement, Suspense } from "react";
+import { create } from "zustand";
 import { useSelection } from "../data/navigation.ts";
-import { useTools } from "../data/server-queries.ts";
-import { useSession } from "../data/session-context.ts";
+import { ensureSession } from "../data/new-session.ts";
+import { useToolList } from "../data/server-queries.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
 import { useSettings } from "../data/settings.ts";
-import { useDisclosure } from "../ui/disclosure.ts";
-import { formatCount } from "../ui/format.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
-import { Definition, Failures } from "./tool-details.tsx";
+import { ToolRow } from "./tool-row.tsx";
 import styles from "./tools-pane.module.css";
-import { type ToolUse, useToolUse } from "./use-tool-use.ts";
+import { useToolUse } from "./use-tool-use.ts";
 
-interface ToolRowProps {
-  name: string;
-  /** Absent for a name that the model called and no tool has. */
-  tool?: ToolDefinition;
-  use?: ToolUse;
-  isSelected: boolean;
-}
+const Sources = lazy(async () => ({ default: (await import("./sources.tsx")).Sources }));
+const RunDialog = lazy(async () => ({ default: (await import("./run-dialog.tsx")).RunDialog }));
 
-function ToolRow({ name, tool, use, isSelected }: ToolRowProps): ReactElement {
-  const { form } = useSettings();
-  const [isOpen, toggle] = useDisclosure(`tool ${name}`);
-  const row = useRef<HTMLLIElement>(null);
-  const isOff = Boolean(tool && form.tools && !form.tools.includes(name));
-  const reworded = tool && form.toolDescriptions?.[name];
-  const failures = use?.failures ?? [];
-  return (
-    <li ref={row}>
-      <button
-        type="button"
-        className={styles.tool}
-        aria-expanded={isOpen}
-        data-selected={isSelected}
-        data-off={isOff}
-        onClick={() => {
-          toggle();
-          // The pane is short, so what has just unfolded would lie below its edge.
-          requestAnimationFrame(() => row.current?.scrollIntoView({ block: "nearest" }));
-        }}
-      >
-        {!tool ? (
-          <CircleHelp />
-        ) : tool.readOnly ? (
-          <Eye role="img" aria-label="Only reads" />
-        ) : (
-          <Pencil role="img" aria-label="Makes changes" />
-        )}
-        <code>{previewOf(name, 32)}</code>
-        {isOff && <span className={styles.off}>off</span>}
-        <span className="truncate">{tool ? !isOpen && (reworded ?? tool.description) : "There is no such tool"}</span>
-        {use && <span className={styles.calls}>{formatCount(use.calls, "call")}</span>}
-        {failures.length > 0 && <span className={styles.failed}>{failures.length} failed</span>}
-      </button>
-      {isOpen && (
-        <div className={styles.details}>
-          {failures.length > 0 && <Failures failures={failures} />}
-          {tool && <Definition tool={tool} reworded={reworded} />}
-        </div>
-      )}
-    </li>
-  );
-}
+/** Outside the pane, which is mounted anew when a session has to be made for the tool to run in. */
+const useToRun = create<{ tool: ToolDefinition; sessionId: string } | undefined>(() => undefined);
 
 function useSelectedToolName(): string | undefined {
   const { entryId = "", runId = "", toolCallId } = useSelection() ?? {};
@@ -75,32 +29,59 @@ function useSelectedToolName(): string | undefined {
 }
 
 export function ToolsPane(): ReactElement {
-  const { data: tools, error } = useTools();
+  const { data: list, error } = useToolList();
   const { form } = useSettings();
   const uses = useToolUse();
   const selectedName = useSelectedToolName();
-  if (!tools) {
+  const { sessionId } = useSessionStore();
+  const toRun = useToRun();
+  const openDialog = useMutation({
+    mutationFn: async (tool: ToolDefinition) => useToRun.setState({ tool, sessionId: await ensureSession() }),
+  });
+  if (!list) {
     return (
       <Pane title="Tools">
         <Placeholder error={error}>Loading…</Placeholder>
       </Pane>
     );
   }
+  const { tools, ownTools, mcpServers, skills } = list;
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const grouped = new Set([...ownTools.map(({ tool }) => tool), ...mcpServers.flatMap((server) => server.tools)]);
+  const sources = [...ownTools, ...mcpServers, ...skills];
+  const failedCount = sources.filter((source) => source.error).length;
   const onCount = tools.filter(({ name }) => form.tools?.includes(name) ?? true).length;
+  const row = (name: string): ReactElement => (
+    <ToolRow
+      key={name}
+      name={name}
+      tool={byName.get(name)}
+      use={uses.get(name)}
+      isSelected={name === selectedName}
+      onRun={openDialog.mutate}
+    />
+  );
+  const aside = (
+    <>
+      {failedCount > 0 && <span className={styles.failed}>{failedCount} not loaded ·</span>}
+      {onCount < tools.length ? `${onCount} of ${tools.length} on` : tools.length}
+    </>
+  );
+  const builtIn = [...new Set([...byName.keys(), ...uses.keys()])].filter((name) => !grouped.has(name)).map(row);
   return (
-    <Pane title="Tools" aside={onCount < tools.length ? `${onCount} of ${tools.length} on` : tools.length}>
+    <Pane title="Tools" aside={aside}>
       <ul className={styles.list}>
-        {[...new Set([...byName.keys(), ...uses.keys()])].map((name) => (
-          <ToolRow
-            key={name}
-            name={name}
-            tool={byName.get(name)}
-            use={uses.get(name)}
-            isSelected={name === selectedName}
-          />
-        ))}
+        <Suspense>{sources.length > 0 ? <Sources list={list} row={row} builtIn={builtIn} /> : builtIn}</Suspense>
       </ul>
+      <Suspense>
+        {toRun && sessionId && toRun.sessionId === sessionId && (
+          <RunDialog
+            sessionId={sessionId}
+            tool={byName.get(toRun.tool.name) ?? toRun.tool}
+            onClose={() => useToRun.setState(undefined, true)}
+          />
+        )}
+      </Suspense>
     </Pane>
   );
 }

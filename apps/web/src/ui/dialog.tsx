@@ -5,12 +5,13 @@ import { Notice } from "./notice.tsx";
 
 interface DialogProps {
   title: string;
+  isWide?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Modal for as long as it is mounted. The browser keeps the focus inside, and closes it on Escape. */
-export function Dialog({ title, onClose, children }: DialogProps): ReactElement {
+export function Dialog({ title, isWide, onClose, children }: DialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => {
@@ -21,7 +22,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactElement 
     };
   }, []);
   return (
-    <dialog ref={dialog} className={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} className={styles.dialog} data-wide={isWide} aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>
       {children}
     </dialog>

@@ -4,6 +4,7 @@ import { code, codeBlock, codeList } from "./markdown.ts";
 import type { Rule, Say, Script, Turn } from "./rule.ts";
 import { RULES } from "./rules.ts";
 import { TROUBLE_RULES } from "./trouble.ts";
+import { USE_TOOL } from "./use-tool.ts";
 
 /** Longer than any command, and short enough that no pattern takes long. */
 const MAX_PROMPT_LENGTH = 1000;
@@ -19,7 +20,7 @@ function promptOf(message: AgentMessage | undefined): string {
 
 function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
   if (prompt.length > MAX_PROMPT_LENGTH) return undefined;
-  for (const rule of [...TROUBLE_RULES, ...RULES]) {
+  for (const rule of [USE_TOOL, ...TROUBLE_RULES, ...RULES]) {
     const found = rule.patterns.map((pattern) => pattern.exec(prompt)).find(Boolean);
     if (found) return { rule, groups: found.groups ?? {} };
   }
@@ -37,7 +38,7 @@ function introduction(say: Say): string {
   );
   const trouble = say("Or have me go wrong, and find it in the timeline:", "也可以让我故意出错，再到时间线里找出来：");
   const examples = (rules: Rule[]): string => codeList(rules.map(({ example }) => say(...example)));
-  return [apology, examples(RULES), trouble, examples(TROUBLE_RULES), howToConnect].join("\n\n");
+  return [apology, examples([...RULES, USE_TOOL]), trouble, examples(TROUBLE_RULES), howToConnect].join("\n\n");
 }
 
 /** The results of each turn that called tools. */
@@ -97,8 +98,8 @@ export function nextTurn({ messages, tools, systemPrompt = "" }: ModelRequest): 
   if (!off) return { ...turn, slowness };
   return {
     text: say(
-      `That takes the tool ${code(off.name)}, which is switched off. Switch it on and ask again.`,
-      `这需要 ${code(off.name)} 工具，但它已被关闭。请打开后再试。`,
+      `That takes the tool ${code(off.name)}, which is switched off or does not exist. See the tool list.`,
+      `这需要 ${code(off.name)} 工具，但它已被关闭或不存在。请查看工具列表。`,
     ),
   };
 }

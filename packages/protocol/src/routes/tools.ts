@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolList } from "../tool-sources.ts";
+import { McpServerState, ToolList, ToolRun, ToolRunRequest } from "../tool-sources.ts";
 import type { Route } from "./route.ts";
 
 export const toolRoutes = {
@@ -8,8 +8,21 @@ export const toolRoutes = {
     path: "/api/tools",
     summary: "The tools that a run can use, and the state of their sources.",
     query: z.object({
-      sessionId: z.string().optional().describe("Adds those that come with this session's workspace."),
+      sessionId: z.string().optional().describe("Whose workspace to take skills from. Default: that of a new session."),
     }),
     response: ToolList,
+  },
+  runTool: {
+    method: "POST",
+    path: "/api/sessions/:id/tools/:name/run",
+    summary: "Run one tool under the session's permissions, leaving no entry. Closing the request cancels it.",
+    body: ToolRunRequest,
+    response: ToolRun,
+  },
+  restartMcpServer: {
+    method: "POST",
+    path: "/api/mcp-servers/:name/restart",
+    summary: "Start an MCP server again, or connect to it anew.",
+    response: McpServerState,
   },
 } as const satisfies Record<string, Route>;

@@ -58,6 +58,8 @@ export interface Config {
   workspace?: string;
   permissions: PermissionMode;
   file: SettingsFile;
+  /** The environment and the home's `.env`, for settings that name a variable. */
+  variables: Environment;
   /** `env` holds the variables that `coppice.json` names for commands. */
   sandbox: { idleSeconds: number; env: Record<string, string> };
   token?: string;
@@ -113,6 +115,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     permissions: data.COPPICE_PERMISSIONS,
     file,
     sandbox: { idleSeconds: data.COPPICE_SANDBOX_IDLE_SECONDS, env: Object.fromEntries(named) },
+    variables,
     token: data.COPPICE_TOKEN,
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,

@@ -1,4 +1,5 @@
 import { AllowRule, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
+import { McpSettings } from "@coppice/tools";
 import * as z from "zod";
 import { SandboxSettings } from "../tools/sandboxes-settings.ts";
 
@@ -6,6 +7,7 @@ import { SandboxSettings } from "../tools/sandboxes-settings.ts";
 export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
   allow: z.array(AllowRule).default([]),
+  mcpServers: z.record(z.string().min(1), McpSettings).default({}),
   sandbox: SandboxSettings,
 });
 export type SettingsFile = z.infer<typeof SettingsFile>;

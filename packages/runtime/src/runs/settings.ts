@@ -1,15 +1,16 @@
 import type { AgentOptions, Tool } from "@coppice/agent";
-import { CoppiceError, DEFAULT_MAX_TURNS, type RunSettings, type SettingsChange } from "@coppice/protocol";
+import { CoppiceError, DEFAULT_MAX_TURNS, mayNameTool, type RunSettings, type SettingsChange } from "@coppice/protocol";
 import type { Services } from "../services.ts";
 import { DEFAULT_SYSTEM_PROMPT } from "./system-prompt.ts";
 
 /** Refuses what a request asks for and cannot have. An inherited name of a tool that has since gone does no harm. */
 export async function checkSettings({ models, tools }: Services, change: SettingsChange): Promise<void> {
   if (change.model) models.get(change.model);
-  const known = (await tools.definitions()).map(({ name }) => name);
+  const list = await tools.list();
+  const known = list.tools.map(({ name }) => name);
   const named = { tools: change.tools ?? [], toolDescriptions: Object.keys(change.toolDescriptions ?? {}) };
   for (const [field, names] of Object.entries(named)) {
-    const unknown = names.find((name) => !known.includes(name) && !tools.mayReturn(name));
+    const unknown = names.find((name) => !mayNameTool(list, name) && !tools.mayReturn(name));
     if (unknown === undefined) continue;
     throw new CoppiceError(
       "invalid_request",

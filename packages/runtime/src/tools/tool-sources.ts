@@ -1,5 +1,18 @@
-import type { ToolList } from "@coppice/protocol";
-import { builtInTools, OwnTools, type WorkspaceTool } from "@coppice/tools";
+import { CoppiceError, type McpServerState, type ToolList } from "@coppice/protocol";
+import {
+  builtInTools,
+  fillVariables,
+  findSkills,
+  MCP_PREFIX,
+  McpServer,
+  OwnTools,
+  prefixOf,
+  READ_SKILL,
+  readSkillTool,
+  secretsOf,
+  type WorkspaceTool,
+} from "@coppice/tools";
+import type { Workspace } from "@coppice/workspace";
 import type { Config } from "../home/config.ts";
 import type { Services } from "../services.ts";
 
@@ -7,32 +20,70 @@ import type { Services } from "../services.ts";
 const NOTICE_DELAY_MS = 300;
 
 function isReserved(name: string): boolean {
-  return name.startsWith("mcp__") || builtInTools.some(({ definition }) => definition.name === name);
+  const isBuiltIn = builtInTools.some(({ definition }) => definition.name === name);
+  return isBuiltIn || name === READ_SKILL || name.startsWith(MCP_PREFIX);
 }
 
-/** Where the tools that are not built in come from. */
+/** Where the tools that are not built in come from: skills, the user's own files, and MCP servers. */
 export class ToolSources {
   readonly #own: OwnTools;
+  readonly #servers: McpServer[];
   #notice?: NodeJS.Timeout;
 
   constructor(
-    config: Config,
+    private readonly config: Config,
     private readonly services: Pick<Services, "activity" | "secrets">,
   ) {
-    this.#own = new OwnTools({ folder: config.home.tools, isReserved, onChange: () => this.#announce() });
+    const { home, file, variables } = config;
+    const onChange = (): void => this.#announce();
+    this.#own = new OwnTools({ folder: home.tools, isReserved, onChange });
+    this.#servers = Object.entries(file.mcpServers).map(([name, written]) => {
+      const { settings, missing } = fillVariables(written, variables);
+      services.secrets.add(secretsOf(settings));
+      return new McpServer(name, { settings, missing, home: home.root, onChange });
+    });
   }
 
-  async gather(): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
-    const own = await this.#own.list();
-    return { tools: own.tools, states: this.services.secrets.redactAll({ ownTools: own.states }) };
+  /** The order does not depend on which source answers first. */
+  async gather(workspace?: Workspace): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
+    const { home } = this.config;
+    const [{ skills, states }, own] = await Promise.all([
+      findSkills({ homeSkills: home.skills, hidden: home.privatePaths, workspace }),
+      this.#own.list(),
+      ...this.#servers.map((server) => server.settled),
+    ]);
+    const { secrets } = this.services;
+    const tools = [
+      ...(skills.length ? [readSkillTool(skills)] : []),
+      ...own.tools,
+      ...this.#servers.flatMap((server) => server.tools),
+    ];
+    const mcpServers = this.#servers.map((server) => server.state);
+    return {
+      tools: tools.map((tool) => ({
+        ...tool,
+        definition: secrets.redactAll(tool.definition),
+        bind: (surroundings) => ({ ...tool.bind(surroundings), ...secrets.redactAll(tool.definition) }),
+      })),
+      states: secrets.redactAll({ ownTools: own.states, mcpServers, skills: states }),
+    };
   }
 
   mayBring(name: string): boolean {
-    return this.#own.mayBring(name);
+    if (name.startsWith(MCP_PREFIX)) return this.#servers.some((server) => name.startsWith(prefixOf(server.name)));
+    return this.#own.onceHad(name);
+  }
+
+  async restart(name: string): Promise<McpServerState> {
+    const server = this.#servers.find((candidate) => candidate.name === name);
+    if (!server) throw new CoppiceError("not_found", `coppice.json has no MCP server "${name.slice(0, 100)}".`);
+    await server.restart();
+    return this.services.secrets.redactAll(server.state);
   }
 
   close(): void {
     this.#own.close();
+    for (const server of this.#servers) server.close();
   }
 
   #announce(): void {

@@ -43,9 +43,8 @@ export class OwnTools {
     return { tools, states };
   }
 
-  /** Whether a tool of this name has been here, or may be in a file that does not load. */
-  mayBring(name: string): boolean {
-    return this.#formerNames.has(name) || [...this.#files.values()].some((file) => !file.tool);
+  onceHad(name: string): boolean {
+    return this.#formerNames.has(name);
   }
 
   close(): void {

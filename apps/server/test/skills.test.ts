@@ -1,0 +1,54 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { writeFiles } from "@coppice/testing";
+import { expect, test } from "vitest";
+import { ask, ownProduct } from "./support.ts";
+import { listTools, runTool, toolNames } from "./tool-support.ts";
+
+const skill = (name: string, body = "Label the axes.") =>
+  `---\nname: ${name}\ndescription: About ${name}\n---\n${body}\n`;
+
+test("skills are advertised by name and description, and read on demand", async () => {
+  const product = await ownProduct({ files: {} });
+  expect(await toolNames(product)).not.toContain("read_skill");
+  writeFiles(product.home, {
+    "skills/charts/SKILL.md": `\uFEFF${skill("charts").replaceAll("\n", "\r\n")}`,
+    "skills/charts/references/colours.md": "Green.",
+    "skills/review/SKILL.md": skill("review", "The home's."),
+  });
+  writeFiles(product.folder, { ".claude/skills/review/SKILL.md": skill("review", "The project's.") });
+
+  product.model.script("fine");
+  const { tools } = await ask(product, { text: "go" });
+  expect(tools).toEqual((await listTools(product)).tools);
+  expect(JSON.stringify(product.model.lastRequest)).toContain("charts: About charts");
+  expect(JSON.stringify(product.model.lastRequest)).not.toContain("Label the axes");
+
+  const read = async (args: object) => (await runTool(product, "read_skill", args)).text;
+  expect(await read({ name: "charts" })).toMatch(/^Label the axes\.\n\[.*references\/colours\.md/);
+  expect(await read({ name: "charts", path: "references/colours.md" })).toBe("Green.");
+  expect(await read({ name: "review" })).toBe("The project's.");
+  expect(await read({ name: "charts", path: "../review/SKILL.md" })).toContain("outside");
+});
+
+test("a bad skill is reported with its file and field, and one behind a link that leads out is not read", async () => {
+  const product = await ownProduct({
+    files: {
+      "skills/a/SKILL.md": "No front matter.",
+      "skills/b/SKILL.md": "---\nname: b\n---\n",
+      "skills/c/SKILL.md": skill("other"),
+      "skills/d/SKILL.md": "---\nname: d\ndescription: Use when: asked\n---\n",
+      "skills/notes.txt": "No skill.",
+    },
+  });
+  writeFiles(product.scratch, { "e/SKILL.md": skill("e") });
+  symlinkSync(join(product.scratch, "e"), join(product.folder, "skills/e"));
+  expect((await listTools(product)).skills.map(({ file, error }) => `${file} ${error}`)).toEqual([
+    expect.stringMatching(/^skills\/a\/SKILL.md .*---/),
+    expect.stringMatching(/^skills\/b\/SKILL.md description:/),
+    expect.stringMatching(/^skills\/c\/SKILL.md name:/),
+    expect.stringMatching(/^skills\/d\/SKILL.md .*line 3/),
+    expect.stringMatching(/^skills\/e\/SKILL.md .*through a link/),
+  ]);
+  expect(await toolNames(product)).not.toContain("read_skill");
+});

@@ -1,0 +1,140 @@
+import type { ToolDefinition, ToolRun } from "@coppice/protocol";
+import { Play, Square } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useState } from "react";
+import { ResultView } from "../chat/tool-results.tsx";
+import { DiffView } from "../content/diff-view.tsx";
+import { Images } from "../content/images.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { formatDuration } from "../ui/format.ts";
+import { Notice } from "../ui/notice.tsx";
+import { type ArgumentField, argumentsFrom, argumentsFromJson, fieldsOf, type Typed } from "./argument-form.ts";
+import { ArgumentInput } from "./argument-input.tsx";
+import styles from "./run-dialog.module.css";
+import { useToolRun } from "./use-tool-run.ts";
+
+const WHOLE: ArgumentField = { name: "Arguments", kind: "json", isRequired: true };
+
+/** What was last typed for each tool, since a tool is tried again after each change to it. */
+const lastTyped = new Map<string, Typed>();
+
+function Answer({ name, run }: { name: string; run: ToolRun }): ReactElement {
+  if (run.status === "blocked")
+    return (
+      <Notice tone="danger" title="Blocked.">
+        {run.reason}
+      </Notice>
+    );
+  if (run.status === "ask") {
+    return (
+      <>
+        {run.question.diff && <DiffView diff={run.question.diff} />}
+        <Notice tone="warning" title="Allow this call?">
+          {run.reason}
+        </Notice>
+      </>
+    );
+  }
+  const { result, isError, durationMs } = run;
+  return (
+    <section className={styles.result} aria-label="Result" data-failed={isError}>
+      <h3>
+        {isError ? "Failed" : "Done"} · {formatDuration(durationMs)}
+      </h3>
+      <ResultView call={{ type: "toolCall", id: name, name, arguments: {} }} outcome={{ ...result, isError }} />
+      <Images content={result.content} />
+    </section>
+  );
+}
+
+interface RunDialogProps {
+  sessionId: string;
+  tool: ToolDefinition;
+  onClose(): void;
+}
+
+export function RunDialog({ sessionId, tool, onClose }: RunDialogProps): ReactElement {
+  const { name, description, parameters } = tool;
+  const fields = fieldsOf(parameters);
+  const [typed, setTyped] = useState(lastTyped.get(name) ?? {});
+  const [json, setJson] = useState<string>();
+  const { run, stop } = useToolRun(sessionId, name);
+  const isAsking = run.data?.status === "ask";
+
+  function edit(field: ArgumentField, text: string): void {
+    // A yes holds only for the arguments that were asked about.
+    if (isAsking) run.reset();
+    if (field === WHOLE) setJson(text);
+    else {
+      const next = { ...typed, [field.name]: text };
+      lastTyped.set(name, next);
+      setTyped(next);
+    }
+  }
+
+  function switchEditor(): void {
+    if (!run.isPending) run.reset();
+    try {
+      setJson(json === undefined ? JSON.stringify(argumentsFrom(fields, typed), null, 2) : undefined);
+    } catch {
+      setJson("{}");
+    }
+  }
+
+  function start(confirmed: boolean): void {
+    if (run.isPending) return;
+    run.mutate(() => ({
+      arguments: json === undefined ? argumentsFrom(fields, typed) : argumentsFromJson(json),
+      confirmed,
+    }));
+  }
+
+  function onMainClick({ detail: clickCount }: MouseEvent): void {
+    // The button changes its meaning at once, so a double click must not answer the question.
+    if (clickCount > 1) return;
+    if (run.isPending) stop();
+    else start(isAsking);
+  }
+
+  function onKeyDown({ key, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): void {
+    if (key === "Enter" && (ctrlKey || metaKey) && !nativeEvent.isComposing) start(false);
+  }
+
+  return (
+    <Dialog title={`Run ${name}`} isWide onClose={onClose}>
+      <form
+        className={styles.form}
+        onKeyDown={onKeyDown}
+        onSubmit={(event) => {
+          event.preventDefault();
+          start(false);
+        }}
+      >
+        <p>{description}</p>
+        <fieldset disabled={run.isPending && !tool.readOnly}>
+          {(json === undefined ? fields : [WHOLE]).map((field) => (
+            <ArgumentInput
+              key={field.name}
+              field={field}
+              text={json ?? typed[field.name] ?? ""}
+              onChange={(text) => edit(field, text)}
+            />
+          ))}
+        </fieldset>
+        <div className={styles.answer} aria-live="polite">
+          {run.error && <Notice tone="danger">{run.error.message}</Notice>}
+          {run.data && <Answer name={name} run={run.data} />}
+        </div>
+        <div className={styles.actions}>
+          <Button variant="quiet" onClick={switchEditor}>
+            {json === undefined ? "Type as JSON" : "Use the form"}
+          </Button>
+          <Button onClick={onClose}>Close</Button>
+          <Button variant="primary" icon={run.isPending ? Square : Play} onClick={onMainClick}>
+            {run.isPending ? "Stop" : isAsking ? "Allow once" : "Run"}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

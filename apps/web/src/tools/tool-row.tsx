@@ -1,0 +1,68 @@
+import { previewOf, type ToolDefinition } from "@coppice/protocol";
+import { CircleHelp, Eye, Pencil, Play } from "lucide-react";
+import { type ReactElement, useRef } from "react";
+import { useSettings } from "../data/settings.ts";
+import { Button } from "../ui/button.tsx";
+import { useDisclosure } from "../ui/disclosure.ts";
+import { formatCount } from "../ui/format.ts";
+import { Definition, Failures } from "./tool-details.tsx";
+import styles from "./tools-pane.module.css";
+import type { ToolUse } from "./use-tool-use.ts";
+
+interface ToolRowProps {
+  name: string;
+  /** Absent for a name that the model called and no tool has. */
+  tool?: ToolDefinition;
+  use?: ToolUse;
+  isSelected: boolean;
+  onRun(tool: ToolDefinition): void;
+}
+
+export function ToolRow({ name, tool, use, isSelected, onRun }: ToolRowProps): ReactElement {
+  const { form } = useSettings();
+  const [isOpen, toggle] = useDisclosure(`tool ${name}`);
+  const row = useRef<HTMLLIElement>(null);
+  const isOff = Boolean(tool && form.tools && !form.tools.includes(name));
+  const reworded = tool && form.toolDescriptions?.[name];
+  const failures = use?.failures ?? [];
+  return (
+    <li ref={row}>
+      <button
+        type="button"
+        className={styles.tool}
+        aria-expanded={isOpen}
+        data-selected={isSelected}
+        data-off={isOff}
+        onClick={() => {
+          toggle();
+          // The pane is short, so what has just unfolded would lie below its edge.
+          requestAnimationFrame(() => row.current?.scrollIntoView({ block: "nearest" }));
+        }}
+      >
+        {!tool ? (
+          <CircleHelp />
+        ) : tool.readOnly ? (
+          <Eye role="img" aria-label="Only reads" />
+        ) : (
+          <Pencil role="img" aria-label="Makes changes" />
+        )}
+        <code title={name}>{previewOf(name.replace(/^mcp__.+?__/, ""), 32)}</code>
+        {isOff && <span className={styles.off}>off</span>}
+        <span className="truncate">{tool ? !isOpen && (reworded ?? tool.description) : "There is no such tool"}</span>
+        {use && <span className={styles.calls}>{formatCount(use.calls, "call")}</span>}
+        {failures.length > 0 && <span className={styles.failed}>{failures.length} failed</span>}
+      </button>
+      {isOpen && (
+        <div className={styles.details}>
+          {failures.length > 0 && <Failures failures={failures} />}
+          {tool && <Definition tool={tool} reworded={reworded} />}
+          {tool && (
+            <Button icon={Play} aria-label={`Run ${name}…`} onClick={() => onRun(tool)}>
+              Run…
+            </Button>
+          )}
+        </div>
+      )}
+    </li>
+  );
+}

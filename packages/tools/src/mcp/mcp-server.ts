@@ -1,0 +1,110 @@
+import type { ToolContext, ToolOutput } from "@coppice/agent";
+import { type McpServerState, messageOf, type ToolCall } from "@coppice/protocol";
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { LogTail } from "../outside/log-tail.ts";
+import { outsideTool } from "../outside/outside-tool.ts";
+import { unlessAborted, withPatience } from "../outside/waiting.ts";
+import type { WorkspaceTool } from "../workspace-tool.ts";
+import type { Connection } from "./connection.ts";
+import type { McpSettings } from "./settings.ts";
+import { mcpToolName } from "./tool-names.ts";
+
+interface Options {
+  settings: McpSettings;
+  /** Variables that the settings name and that are not set. */
+  missing: string[];
+  home: string;
+  onChange(): void;
+}
+
+/** An entry of `mcpServers`, over all its starts. Its tools stay on offer while it is down, and a call starts it. */
+export class McpServer {
+  tools: WorkspaceTool[] = [];
+  /** Its first start has ended, or has had its time. */
+  readonly settled: Promise<void>;
+  readonly #log: LogTail;
+  #status: Pick<McpServerState, "state" | "error"> = { state: "disabled" };
+  #connection?: Connection;
+  #starting?: Promise<Connection>;
+  #isClosed = false;
+
+  constructor(
+    readonly name: string,
+    private readonly options: Options,
+  ) {
+    this.#log = new LogTail(options.onChange);
+    this.settled = this.restart();
+  }
+
+  get state(): McpServerState {
+    const tools = this.tools.map(({ definition }) => definition.name);
+    return { name: this.name, ...this.#status, tools, log: this.#log.text };
+  }
+
+  async restart(): Promise<void> {
+    if (this.options.settings.disabled) return;
+    this.#connection?.end("The server was restarted.");
+    await this.#starting?.catch(() => undefined);
+    await withPatience(this.#connected());
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#connection?.end("Coppice is stopping.");
+  }
+
+  #connected(): Promise<Connection> {
+    if (!this.#starting || this.#status.state === "failed") this.#starting = this.#start();
+    return this.#starting;
+  }
+
+  async #start(): Promise<Connection> {
+    const { settings, missing, home } = this.options;
+    this.#report({ state: "starting" });
+    let connection: Connection;
+    try {
+      if (missing.length) throw new Error(`Set ${missing.join(" and ")} in the home's .env, and start Coppice again.`);
+      const { Connection } = await import("./connection.ts");
+      if (this.#isClosed) throw new Error("Coppice is stopping.");
+      connection = new Connection(settings, home, this.#log, {
+        onTools: (tools) => this.#offer(tools),
+        onEnd: (error) => this.#report({ state: "failed", error }),
+      });
+    } catch (error) {
+      this.#report({ state: "failed", error: messageOf(error) });
+      throw error;
+    }
+    this.#connection = connection;
+    await connection.open();
+    this.#report({ state: "ready" });
+    return connection;
+  }
+
+  async #call(tool: string, args: ToolCall["arguments"], context: ToolContext): Promise<ToolOutput> {
+    const attempt = async (): Promise<ToolOutput | undefined> =>
+      (await unlessAborted(this.#connected(), context.signal)).call(tool, args, context);
+    const output = (await attempt()) ?? (await attempt());
+    if (output === undefined) throw new Error(this.#status.error);
+    return output;
+  }
+
+  /** Sorted, since a server's own order may change, and with it every request's cached beginning. */
+  #offer(listed: Tool[]): void {
+    const byName = new Map(listed.map((tool) => [mcpToolName(this.name, tool.name), tool]));
+    this.tools = [...byName]
+      .sort(([first], [second]) => (first < second ? -1 : 1))
+      .map(([name, tool]) => {
+        const { $schema: _, ...schema } = tool.inputSchema;
+        const description = tool.description ?? tool.title ?? tool.name;
+        const readOnly = tool.annotations?.readOnlyHint === true;
+        const definition = { name, description, parameters: { properties: {}, ...schema }, readOnly };
+        return outsideTool(definition, (args, context) => this.#call(tool.name, args, context));
+      });
+    this.options.onChange();
+  }
+
+  #report(status: Pick<McpServerState, "state" | "error">): void {
+    this.#status = status;
+    this.options.onChange();
+  }
+}

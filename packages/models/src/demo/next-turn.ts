@@ -89,7 +89,7 @@ export function nextTurn({ messages, tools, systemPrompt = "" }: ModelRequest): 
   const say = languageOf(prompt);
   const found = match(prompt);
   const turn = found
-    ? replay(found.rule.play(found.groups, say, systemPrompt), steps, say)
+    ? replay(found.rule.play(found.groups, say, systemPrompt, messages), steps, say)
     : { text: introduction(say) };
   const slowness = found?.rule.slowness;
   if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness };

@@ -1,3 +1,5 @@
+import type { AgentMessage } from "@coppice/protocol";
+
 export interface Call {
   name: string;
   args: Record<string, unknown>;
@@ -28,7 +30,7 @@ export interface Rule {
   example: [english: string, chinese: string];
   /** How many times slower than usual it streams. */
   slowness?: number;
-  play(groups: Partial<Record<string, string>>, say: Say, systemPrompt: string): Script;
+  play(groups: Partial<Record<string, string>>, say: Say, systemPrompt: string, messages: readonly AgentMessage[]): Script;
 }
 
 export function* use(name: string, args: Call["args"]): Generator<Turn, string, string[]> {

@@ -1,4 +1,5 @@
 import { COMMAND_RULES } from "./commands.ts";
+import { DATA_RULES } from "./data.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
 import { matchesIn, notesIn, pathsIn } from "./results.ts";
 import { type Rule, use } from "./rule.ts";
@@ -15,6 +16,7 @@ function toAscii(expression = ""): string {
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
   ...COMMAND_RULES,
+  ...DATA_RULES,
   {
     patterns: [
       /^(?:write|create|make)(?: an?| the)?(?: new)? file(?: (?:called |named )?(?!with |containing )(?<path>\S+))?(?: (?:with|containing|saying)(?: the)?(?: text| content)?:? (?<content>.+))?$/is,

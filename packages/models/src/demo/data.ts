@@ -1,0 +1,101 @@
+import { type AgentMessage, textOf } from "@coppice/protocol";
+import { barChart } from "./chart.ts";
+import { code, codeBlock, table } from "./markdown.ts";
+import { notesIn, rowsIn } from "./results.ts";
+import { type Rule, type Say, type Turn, use } from "./rule.ts";
+
+const SAMPLE = "data/sales.csv";
+const UPLOAD = /^- ("(?:[^"\\\p{Cc}]|\\["\\bfnrt])*") \(\d+ bytes\)(: a table)?/gmu;
+const NUMERIC = /INT|DECIMAL|DOUBLE|FLOAT/;
+
+interface Ranking {
+  path: string;
+  group: string;
+  measure: string;
+  rows: string[][];
+  notes: string[];
+}
+
+/** The newest table that was uploaded. Of a workbook's sheets, the first. */
+function tableIn(messages: readonly AgentMessage[]): string {
+  const prompts = messages.filter(({ role }) => role === "user").map(textOf);
+  let newest = SAMPLE;
+  let sheets: { prefix: string; isTaken: boolean } | undefined;
+  for (const [, quoted = "", isTable] of prompts.join("\n").matchAll(UPLOAD)) {
+    const path = String(JSON.parse(quoted));
+    if (/\.xlsx$/i.test(path)) sheets = { prefix: `${path.slice(0, -".xlsx".length)}-`, isTaken: false };
+    if (!isTable) continue;
+    if (!sheets || !path.startsWith(sheets.prefix) || !sheets.isTaken) newest = path;
+    if (sheets) sheets.isTaken = true;
+  }
+  return newest;
+}
+
+/** The columns that add up to what was sold: revenue, or quantity times price, or else any number. */
+function factorsAmong(numbers: string[]): string[] {
+  const named = (pattern: RegExp): string[] => numbers.filter((name) => pattern.test(name)).slice(0, 1);
+  const revenue = named(/revenue|sales|amount|total|销售额|金额|收入/i);
+  const product = [...named(/quantity|qty|units|数量|销量/i), ...named(/price|单价|价格/i)];
+  return [revenue, product].find(({ length }) => length > 0) ?? numbers.slice(-1);
+}
+
+/** Returns an apology if the table has nothing to rank. */
+function* rank(messages: readonly AgentMessage[], say: Say): Generator<Turn, Ranking | string, string[]> {
+  const path = tableIn(messages);
+  const file = `'${path.replaceAll("'", "''")}'`;
+  const description = yield* use("query_database", { sql: `describe ${file}` });
+  const namesOf = (types: RegExp): string[] =>
+    rowsIn(description).flatMap(([name = "", type = ""]) => (types.test(type) ? name : []));
+  const texts = namesOf(/^VARCHAR$/);
+  const group = texts.find((name) => /categor|类/i.test(name)) ?? texts[0];
+  const factors = factorsAmong(namesOf(NUMERIC));
+  if (group === undefined || factors.length === 0) {
+    const apology = say(
+      `I need a column of text and one of numbers, but ${code(path)} has these:`,
+      `我需要一列文字和一列数字，但 ${code(path)} 只有这些列：`,
+    );
+    return `${apology}\n\n${codeBlock(description)}`;
+  }
+  const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+  const sum = `sum(${factors.map(quote).join(" * ")})`;
+  const sql = `select ${quote(group)}, ${sum} as total from ${file} group by 1 order by 2 desc, 1 limit 20`;
+  const result = yield* use("query_database", { sql });
+  const notes = notesIn(result).filter((note) => !/^\[\d+ rows?\.\]$/.test(note));
+  return { path, group, measure: factors.join(" × "), rows: rowsIn(result), notes };
+}
+
+export const DATA_RULES: Rule[] = [
+  {
+    patterns: [/^(?:query:?|sql:?|查询[：:]?)\s*(?<sql>(?:select|from|with|describe|summarize|pivot)\b.+)$/is, /^query:? (?<sql>.+)$/is],
+    example: [`query select count(*) from '${SAMPLE}'`, `查询 select count(*) from '${SAMPLE}'`],
+    *play({ sql }, say) {
+      const result = yield* use("query_database", { sql });
+      return `${say("The query gave:", "查询结果：")}\n\n${codeBlock(result)}`;
+    },
+  },
+  {
+    patterns: [/^(?:now |and )?(?:make|draw|create|show|give|plot)\b[^.]*\b(?:chart|graph)(?: [^.]*)?!?$/i, /^(?:chart|plot) (?:it|that)$/i, /^(?:画|做|生成|绘制)[^.]*图表?$/],
+    example: ["make a chart", "画一张图表"],
+    *play(_, say, _systemPrompt, messages) {
+      const ranking = yield* rank(messages, say);
+      if (typeof ranking === "string") return ranking;
+      const { path, group, measure, rows, notes } = ranking;
+      const title = say(`${measure} by ${group}`, `按 ${group} 汇总的 ${measure}`);
+      yield* use("write_file", { path: "report.html", content: barChart(title, rows) });
+      const answer = say(`I drew ${code(title)} from ${code(path)} in \`report.html\`.`, `已根据 ${code(path)} 把${code(title)} 画在 \`report.html\` 里。`);
+      return [answer, ...notes.map(code)].join("\n\n");
+    },
+  },
+  {
+    patterns: [/^(?:which|what)\b.*\b(?:sells?|sold|selling)\b/i, /^哪.*(?:卖得最好|最畅销|最好卖|销[量售]额?最高)/],
+    example: ["which category sells best", "哪个类别卖得最好"],
+    *play(_, say, _systemPrompt, messages) {
+      const ranking = yield* rank(messages, say);
+      if (typeof ranking === "string") return ranking;
+      const { path, group, measure, rows, notes } = ranking;
+      const best = code(rows[0]?.[0] ?? "");
+      const answer = say(`${best} sells best in ${code(path)}, by ${code(measure)}.`, `按 ${code(measure)} 计算，${code(path)} 里 ${best} 卖得最好。`);
+      return [answer, table([group, measure].map(code), rows.map((row) => row.map(code))), ...notes.map(code)].join("\n\n");
+    },
+  },
+];

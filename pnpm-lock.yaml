@@ -501,6 +501,9 @@ importers:
       '@types/papaparse':
         specifier: 5.5.3
         version: 5.5.3
+      write-excel-file:
+        specifier: 4.1.1
+        version: 4.1.1
 
   packages/workspace:
     dependencies:

@@ -66,7 +66,10 @@ function* rank(messages: readonly AgentMessage[], say: Say): Generator<Turn, Ran
 
 export const DATA_RULES: Rule[] = [
   {
-    patterns: [/^(?:query:?|sql:?|查询[：:]?)\s*(?<sql>(?:select|from|with|describe|summarize|pivot)\b.+)$/is, /^query:? (?<sql>.+)$/is],
+    patterns: [
+      /^(?:query:?|sql:?|查询[：:]?)\s*(?<sql>(?:select|from|with|describe|summarize|pivot)\b.+)$/is,
+      /^query:? (?<sql>.+)$/is,
+    ],
     example: [`query select count(*) from '${SAMPLE}'`, `查询 select count(*) from '${SAMPLE}'`],
     *play({ sql }, say) {
       const result = yield* use("query_database", { sql });
@@ -74,7 +77,11 @@ export const DATA_RULES: Rule[] = [
     },
   },
   {
-    patterns: [/^(?:now |and )?(?:make|draw|create|show|give|plot)\b[^.]*\b(?:chart|graph)(?: [^.]*)?!?$/i, /^(?:chart|plot) (?:it|that)$/i, /^(?:画|做|生成|绘制)[^.]*图表?$/],
+    patterns: [
+      /^(?:now |and )?(?:make|draw|create|show|give|plot)\b[^.]*\b(?:chart|graph)(?: [^.]*)?!?$/i,
+      /^(?:chart|plot) (?:it|that)$/i,
+      /^(?:画|做|生成|绘制)[^.]*图表?$/,
+    ],
     example: ["make a chart", "画一张图表"],
     *play(_, say, _systemPrompt, messages) {
       const ranking = yield* rank(messages, say);
@@ -82,7 +89,10 @@ export const DATA_RULES: Rule[] = [
       const { path, group, measure, rows, notes } = ranking;
       const title = say(`${measure} by ${group}`, `按 ${group} 汇总的 ${measure}`);
       yield* use("write_file", { path: "report.html", content: barChart(title, rows) });
-      const answer = say(`I drew ${code(title)} from ${code(path)} in \`report.html\`.`, `已根据 ${code(path)} 把${code(title)} 画在 \`report.html\` 里。`);
+      const answer = say(
+        `I drew ${code(title)} from ${code(path)} in \`report.html\`.`,
+        `已根据 ${code(path)} 把${code(title)} 画在 \`report.html\` 里。`,
+      );
       return [answer, ...notes.map(code)].join("\n\n");
     },
   },
@@ -94,8 +104,18 @@ export const DATA_RULES: Rule[] = [
       if (typeof ranking === "string") return ranking;
       const { path, group, measure, rows, notes } = ranking;
       const best = code(rows[0]?.[0] ?? "");
-      const answer = say(`${best} sells best in ${code(path)}, by ${code(measure)}.`, `按 ${code(measure)} 计算，${code(path)} 里 ${best} 卖得最好。`);
-      return [answer, table([group, measure].map(code), rows.map((row) => row.map(code))), ...notes.map(code)].join("\n\n");
+      const answer = say(
+        `${best} sells best in ${code(path)}, by ${code(measure)}.`,
+        `按 ${code(measure)} 计算，${code(path)} 里 ${best} 卖得最好。`,
+      );
+      return [
+        answer,
+        table(
+          [group, measure].map(code),
+          rows.map((row) => row.map(code)),
+        ),
+        ...notes.map(code),
+      ].join("\n\n");
     },
   },
 ];

@@ -10,10 +10,11 @@ import { USE_TOOL } from "./use-tool.ts";
 const MAX_PROMPT_LENGTH = 1000;
 const COURTESY = /^(?:please |(?:can|could) you |请|帮我)+/i;
 const CLOSING_MARK = /(?<=[^\s./])[.?。？]$/;
+const UPLOAD_NOTE = /^\[The user has uploaded .*?\n\]\n\n/s;
 const GO_ON = /^(continue|go on|继续)$/i;
 
 function promptOf(message: AgentMessage | undefined): string {
-  const text = message ? textOf(message).trim() : "";
+  const text = message ? textOf(message).replace(UPLOAD_NOTE, "").trim() : "";
   if (text.length > MAX_PROMPT_LENGTH) return text;
   return text.replace(COURTESY, "").replace(CLOSING_MARK, "");
 }

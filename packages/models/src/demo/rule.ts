@@ -30,7 +30,12 @@ export interface Rule {
   example: [english: string, chinese: string];
   /** How many times slower than usual it streams. */
   slowness?: number;
-  play(groups: Partial<Record<string, string>>, say: Say, systemPrompt: string, messages: readonly AgentMessage[]): Script;
+  play(
+    groups: Partial<Record<string, string>>,
+    say: Say,
+    systemPrompt: string,
+    messages: readonly AgentMessage[],
+  ): Script;
 }
 
 export function* use(name: string, args: Call["args"]): Generator<Turn, string, string[]> {

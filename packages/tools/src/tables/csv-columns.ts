@@ -3,7 +3,7 @@ import { literal } from "./sql.ts";
 
 type Mark = "point" | "comma";
 
-/** How a column of text becomes one of its type. Each note continues "In <file>, <column> …". */
+/** How a column of text becomes one of its type. Each note follows the column's name. */
 export interface Reading {
   expression: string;
   notes: string[];

@@ -59,7 +59,7 @@ export function layoutOf(head: string): Layout {
     // What looked like a title is a header with few names.
     const line = start + 1;
     start = rows.findIndex(filledIn);
-    hasHeader = true;
+    hasHeader = !isData(rows[start] ?? []);
     const length = rows[start]?.length ?? 0;
     if (length < width) {
       throw new Error(

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { messageOf } from "@coppice/protocol";
 import type { Place } from "@coppice/workspace";
@@ -10,7 +12,7 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { counted } from "../result-text.ts";
 import { decimalMarkOf, readColumn } from "./csv-columns.ts";
 import { type Layout, layoutOf } from "./csv-layout.ts";
-import { surveyValues } from "./csv-values.ts";
+import { type Found, surveyValues } from "./csv-values.ts";
 import { exactly } from "./find-files.ts";
 import { identifier, literal } from "./sql.ts";
 
@@ -32,12 +34,29 @@ async function* decode(path: string, encoding: string): AsyncGenerator<string> {
   yield decoder.decode();
 }
 
+async function save(text: AsyncIterable<string>, scratch: string): Promise<string> {
+  const path = join(scratch, `${randomUUID()}.csv`);
+  await writeFile(path, text);
+  return path;
+}
+
 async function asUtf8(path: string, scratch: string, declared = "utf-8"): Promise<string> {
   const encoding = getBOMEncoding(await headOf(path)) ?? declared;
-  if (encoding === "utf-8") return path;
-  const copy = join(scratch, `${randomUUID()}.csv`);
-  await writeFile(copy, decode(path, encoding));
-  return copy;
+  return encoding === "utf-8" ? path : save(decode(path, encoding), scratch);
+}
+
+async function* tidyLines(path: string): AsyncGenerator<string> {
+  let batch = "";
+  for await (const line of createInterface({
+    input: Readable.from(decode(path, "utf-8")),
+    crlfDelay: Number.POSITIVE_INFINITY,
+  })) {
+    batch += line.trim() === "" ? "\n" : `${line}\n`;
+    if (batch.length < HEAD_BYTES) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
 }
 
 /** The cells as trimmed text, in the columns c0, c1 and so on, without the empty rows. */
@@ -48,6 +67,26 @@ function cellsOf(path: string, { delimiter, above, hasHeader, names }: Layout): 
     columns={${ids.map((id) => `${id}: 'varchar'`)}})`;
   return `from (select ${ids.map((id) => `nullif(trim(${id}), '') as ${id}`)} from ${reader})
     where coalesce(${ids}) is not null`;
+}
+
+/**
+ * DuckDB refuses lines of spaces and mixed line ends, or miscounts the rows to skip, and its lenient mode drops cells in
+ * silence. Such a file is read from a tidy copy.
+ */
+async function survey(
+  db: DuckDBConnection,
+  path: string,
+  head: string,
+  layout: Layout,
+  scratch: string,
+): Promise<{ cells: string; found: Found[] }> {
+  const read = async (from: string): ReturnType<typeof survey> => {
+    const cells = cellsOf(from, layout);
+    return { cells, found: await surveyValues(db, cells) };
+  };
+  const readCopy = async (): ReturnType<typeof survey> => read(await save(tidyLines(path), scratch));
+  const hasMixedEnds = new Set(head.match(/\r\n?|\n/g)).size > 1;
+  return hasMixedEnds || layout.above.length > 0 ? readCopy() : read(path).catch(readCopy);
 }
 
 function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
@@ -61,9 +100,10 @@ function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
 
 function explain(error: unknown, file: string): string {
   const message = messageOf(error);
-  if (/Invalid unicode|not utf-8/i.test(message)) {
+  if (/not (valid )?(for encoding )?utf-8/i.test(message)) {
     return `it is not UTF-8 text. Save it as "CSV UTF-8", or name its encoding: read_csv(${literal(file)}, encoding='windows-1252')`;
   }
+  if (/unterminated quote/i.test(message)) return `${/CSV Error on Line: \d+/.exec(message)}: a quote is never closed`;
   const [, fault] = /(CSV Error on Line.*?)\s*Possible (?:fixes|Solution)/s.exec(message) ?? [];
   if (!fault) return message.split("\n\n")[0] ?? message;
   return `${fault.replaceAll("\n", ". ")}. Mend that line, or pass options such as null_padding=true to read_csv`;
@@ -79,10 +119,10 @@ export async function csvSource(
   try {
     const path = await asUtf8(place.absolute, scratch, encoding);
     const head = new TextDecoder().decode(await headOf(path));
-    if (head.includes("\0")) throw new Error("it is not UTF-8 text");
+    if (head.includes("\0"))
+      throw new Error("it holds NUL bytes, as a binary or damaged file does. Save it again as CSV");
     const layout = layoutOf(head);
-    const cells = cellsOf(path, layout);
-    const found = await surveyValues(db, cells);
+    const { cells, found } = await survey(db, path, head, layout, scratch);
     const columns = layout.names.map((_, column) => found.filter(({ name }) => name === `c${column}`));
     const mark = decimalMarkOf(columns);
 
@@ -93,6 +133,7 @@ export async function csvSource(
       const name = identifier(layout.names[column] || `column${column}`);
       const { expression, notes } = readColumn(`cells.c${column}`, values, mark, layout.delimiter);
       selected.push(`${expression} as ${name}`);
+      if (layout.hasHeader && !layout.names[column]) notes.push("not named in the header");
       for (const note of notes) namesByNote.set(note, [...(namesByNote.get(note) ?? []), name]);
     }
     const notes = [...namesByNote].map(([note, names]) => `${file}, ${names.join(", ")}: ${note}.`);

@@ -1,0 +1,42 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
+import { workbookToCsv } from "../src/index.ts";
+import { fixture } from "./fixture.ts";
+
+const { signal } = new AbortController();
+const date = (iso, format) => ({ value: new Date(iso), type: Date, format });
+const BOOK = await writeWorkbook([
+  {
+    sheet: "Q3 销售..",
+    data: [
+      ["day", "at", "item", "price"],
+      [date("2026-07-02T00:00Z", "dd/mm/yyyy"), date("2026-07-02T10:10Z", "dd/mm/yyyy hh:mm"), 'Pot, 5"', 0.1 + 0.2],
+    ],
+  },
+  { sheet: "Empty", data: [[]] },
+  { sheet: "Codes", data: [["zip"], ["007"]] },
+]).toBuffer();
+
+describe("workbookToCsv", { timeout: 120_000 }, () => {
+  test("writes each sheet beside the workbook, and replaces no other file", async () => {
+    const { workspace, bytes } = await fixture({ "in/shop.xlsx": BOOK, "in/shop-Codes.csv": "mine" });
+    const paths = await workbookToCsv(workspace, "in/shop.xlsx", signal);
+    expect(paths).toEqual(["in/shop-Q3-销售.csv", "in/shop-Codes-2.csv"]);
+    expect([...paths, "in/shop-Codes.csv"].map((path) => String(bytes(path)))).toEqual([
+      'day,at,item,price\n2026-07-02,2026-07-02T10:10:00,"Pot, 5""",0.3\n',
+      "zip\n007\n",
+      "mine",
+    ]);
+    expect(await workbookToCsv(workspace, "in/shop.xlsx", signal)).toEqual(paths);
+  });
+
+  test.each([
+    ["text", "a,b\n"],
+    ["half a workbook", BOOK.subarray(0, BOOK.length / 2)],
+  ])("refuses %s", async (_, content) => {
+    const { workspace, at } = await fixture({ "shop.xlsx": content });
+    await expect(workbookToCsv(workspace, "shop.xlsx", signal)).rejects.toThrow("Cannot read shop.xlsx as a workbook");
+    expect(readdirSync(at("."))).toEqual(["shop.xlsx"]);
+  });
+});

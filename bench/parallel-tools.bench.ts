@@ -6,7 +6,7 @@ const WAIT_TOOL = `export default {
   name: "wait",
   description: "Waits half a second.",
   readOnly: true,
-  parameters: { type: "object", properties: { n: { type: "number" } } },
+  schema: { type: "object", properties: { n: { type: "number" } } },
   execute: () => new Promise((resolve) => setTimeout(resolve, 500, "waited")),
 };`;
 

@@ -17,8 +17,8 @@ const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?`;
 
 /** A value is of the first kind whose test it passes. The commonest come first, for speed. */
 const TESTS = {
-  missing: "lower(value) in ('na', 'n/a', '#n/a', 'null', 'nan', 'none', '-', '–', '—')",
-  boolean: "lower(value) in ('true', 'false')",
+  missing: "strlen(value) < 5 and lower(value) in ('na', 'n/a', '#n/a', 'null', 'nan', 'none', '-', '–', '—')",
+  boolean: "strlen(value) < 6 and lower(value) in ('true', 'false')",
   total: `strlen(value) < 16 and value >= 'A' and ${matches("(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计):?")}`,
   words: "value >= 'A' and value < '{'",
   integer: matches(whole("")),
@@ -53,7 +53,8 @@ export type Found = z.infer<typeof Found>;
 /** Looks at every value: DuckDB types a column by a sample, and then rounds a later 1.5 to 2 in silence. */
 export function surveyValues(db: DuckDBConnection, cells: string): Promise<Found[]> {
   const cases = Object.entries(TESTS).map(([kind, test]) => `when ${test} then '${kind}'`);
-  const after = (mark: string): string => `max(strlen(split_part(value, '${mark}', 2)))`;
+  const after = (mark: string): string =>
+    `max(if(contains(value, '${mark}'), length(value) - strpos(value, '${mark}'), 0))`;
   return select(
     db,
     Found,

@@ -16,7 +16,9 @@ test("skills are advertised by name and description, and read on demand", async 
     "skills/charts/references/colours.md": "Green.",
     "skills/review/SKILL.md": skill("review", "The home's."),
   });
-  writeFiles(product.folder, { ".claude/skills/review/SKILL.md": skill("review", "The project's.") });
+  writeFiles(product.folder, {
+    ".claude/skills/review/SKILL.md": skill("review", "The project's.").replaceAll(": ", ":\u00a0"),
+  });
 
   product.model.script("fine");
   const { tools } = await ask(product, { text: "go" });

@@ -1,4 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { systemCodeOf } from "@coppice/protocol";
 
 /** Waits for its input to close, which also happens when the server is killed, and then ends a process group. */
 const TETHER = 'read _; kill -TERM "-$0" && sleep 1 && kill -KILL "-$0"';
@@ -25,7 +26,12 @@ export function spawnTethered(command: string, args: string[], options: SpawnOpt
   child.stdin?.on("error", () => undefined);
   child.once("exit", stop);
   const ended = new Promise<string>((resolve) => {
-    child.on("error", (error) => resolve(`could not be started (${error.message})`));
+    child.on("error", (error) => {
+      const isMissing = systemCodeOf(error) === "ENOENT";
+      resolve(
+        `could not be started: ${isMissing ? `"${command}" was not found. Install it, or give its full path` : error.message}`,
+      );
+    });
     child.on("close", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
   });
   return { child, ended, stop };

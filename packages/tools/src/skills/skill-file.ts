@@ -23,13 +23,14 @@ export async function readSkillFile(place: Place, folderName: string): Promise<{
   if (!bytes) throw new Error("It is over 256 KB. Move the details to other files in the skill's folder.");
   const [{ legacyHookDecode }, yaml] = await Promise.all([import("@exodus/bytes/encoding-lite.js"), import("yaml")]);
   const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
-  const [head, fields] = FRONT_MATTER.exec(text) ?? [];
+  const [head, fields = ""] = FRONT_MATTER.exec(text) ?? [];
   if (!head) throw new Error("It must begin with a name and a description between two lines of ---.");
 
   let value: unknown;
   try {
-    // The blank line stands for the opening ---, so that an error's line is the file's.
-    value = yaml.parse(`\n${fields}`, { schema: "failsafe", logLevel: "error" });
+    // The blank line stands for the opening ---, so that an error's line is the file's. No-break spaces come with
+    // text that was copied from a web page.
+    value = yaml.parse(`\n${fields.replaceAll("\u00a0", " ")}`, { schema: "failsafe", logLevel: "error" });
   } catch (error) {
     const [cause] = messageOf(error).split(":\n");
     throw new Error(`The front matter is not valid YAML: ${cause}. Put a value that holds ": " in quotes.`);

@@ -7,6 +7,8 @@ import {
   type ToolResultMessage,
   type UserMessage,
 } from "@coppice/protocol";
+import { splitAtCompaction } from "./compaction/split.ts";
+import { messageFor, note } from "./entry-messages.ts";
 import { refusal, resultMessage } from "./tool-outcome.ts";
 import { withUploadNote } from "./upload-note.ts";
 
@@ -32,11 +34,10 @@ const NO_RESULT = refusal(
 /** A user message, or an assistant message with whichever results of its calls are on the path. */
 type Exchange = UserMessage | { reply: AssistantMessage; results: ToolResultMessage[] };
 
-function exchangesOf(path: readonly SessionEntry[]): Exchange[] {
+function exchangesOf(entries: readonly SessionEntry[]): Exchange[] {
   const exchanges: Exchange[] = [];
-  for (const entry of path) {
-    if (entry.type !== "message" || isUnfinished(entry.message)) continue;
-    const { message } = entry;
+  for (const message of entries.map(messageFor)) {
+    if (!message || isUnfinished(message)) continue;
     const last = exchanges.at(-1);
     if (message.role === "user") exchanges.push(message);
     else if (message.role === "assistant") exchanges.push({ reply: message, results: [] });
@@ -55,12 +56,16 @@ function pairCalls(reply: AssistantMessage, results: ToolResultMessage[], usedId
     const at = results.findIndex(({ toolCallId }) => toolCallId === call.id);
     const [result = resultMessage(call, NO_RESULT)] = at < 0 ? [] : results.splice(at, 1);
     paired.push({ ...result, toolCallId: id });
-    return { ...call, id };
+    return id === call.id ? call : { ...call, id };
   };
   const content = reply.content
     .filter((block) => block.type !== "text" || block.text.trim())
     .map((block) => (block.type === "toolCall" ? pair(block) : block));
-  return content.some((block) => block.type !== "thinking") ? [{ ...reply, content }, ...paired] : [];
+  const isUnchanged =
+    content.length === reply.content.length && content.every((block, index) => block === reply.content[index]);
+  return content.some((block) => block.type !== "thinking")
+    ? [isUnchanged ? reply : { ...reply, content }, ...paired]
+    : [];
 }
 
 /**
@@ -71,7 +76,8 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
   const context: AgentMessage[] = [];
   const usedIds = new Set<string>();
   const awaitsAssistant = (): boolean => (context.at(-1)?.role ?? "assistant") !== "assistant";
-  for (const exchange of exchangesOf(path)) {
+  const { summary, pinned, kept } = splitAtCompaction(path);
+  for (const exchange of exchangesOf([...pinned, ...kept])) {
     if ("reply" in exchange) {
       const messages = pairCalls(exchange.reply, exchange.results, usedIds);
       if (messages.length && !awaitsAssistant()) context.push(CONTINUE);
@@ -82,5 +88,13 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
     }
   }
   if (!awaitsAssistant()) context.push(CONTINUE);
-  return context;
+  if (summary === undefined) return context;
+  return [
+    note(
+      summary
+        ? `[Summary] The start of this conversation, in short:\n${summary}`
+        : "[Summary] The start of this conversation was left out, to make room.",
+    ),
+    ...context,
+  ];
 }

@@ -1,4 +1,5 @@
 export { buildContext } from "./context.ts";
+export { isPrompt } from "./entry-messages.ts";
 export { runAgent } from "./loop.ts";
 export * from "./model.ts";
 export type { AgentOptions, Host, Steering, SteeringMessage } from "./run.ts";

@@ -1,16 +1,25 @@
 import {
+  addUsage,
   CoppiceError,
   entryOf,
   type Failure,
   messageOf,
   messagesOf,
+  NO_USAGE,
   textOf,
   toolCallsOf,
   type UnnumberedEvent,
+  usageOfEvent,
 } from "@coppice/protocol";
 import { wholeMessage } from "./announce.ts";
+import { Gauge } from "./compaction/gauge.ts";
+import { calibrateFromPath, compactNow } from "./compaction/window.ts";
+import { sendsBack } from "./judge.ts";
+import { reachedLimit } from "./limits.ts";
+import { LoopGuard } from "./loop-guard.ts";
 import { ModelError } from "./model.ts";
-import { type AgentOptions, type Run, RunFailure, type SteeringMessage, type Step } from "./run.ts";
+import { makePlan } from "./planner.ts";
+import { type AgentOptions, type Run, RunFailure, type Step } from "./run.ts";
 import { takeTurn } from "./turn.ts";
 
 /**
@@ -25,12 +34,17 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<Unnumbere
     path: [...options.path],
     usedCallIds: new Set(calls.map((call) => call.id)),
     signal: AbortSignal.any([options.signal, abandoned.signal]),
+    spent: NO_USAGE,
+    gauge: new Gauge(options.model.contextWindow),
+    guard: new LoopGuard(),
   };
+  calibrateFromPath(run);
   try {
     for await (const body of wholeRun(run)) {
       const event = { ...body, runId: run.runId, timestamp: run.host.now() };
       const entry = entryOf(event);
       if (entry) run.path.push(entry);
+      run.spent = addUsage(run.spent, usageOfEvent(event));
       yield event;
     }
   } finally {
@@ -42,40 +56,42 @@ async function* wholeRun(run: Run): Step {
   yield { type: "run_start", sessionId: run.sessionId, model: run.model.name };
   if (run.prompt) yield* wholeMessage(run, run.prompt);
   try {
-    const answer = yield* workUntilAnswered(run);
+    const answer = yield* work(run);
     yield { type: "run_done", status: "completed", answer };
   } catch (error) {
     const wasCancelled = run.signal.aborted;
     run.host.steering.close();
     // What the user typed stays in the tree, even though no model will read it in this run.
-    yield* addSteering(run, run.host.steering.take());
+    yield* addSteering(run);
     if (!wasCancelled) yield { type: "error", ...failureOf(error) };
     yield { type: "run_done", status: wasCancelled ? "cancelled" : "failed", answer: "" };
   }
 }
 
-async function* workUntilAnswered(run: Run): Step<string> {
-  const { steering } = run.host;
-  for (let turn = 1; turn <= run.maxTurns; turn++) {
-    run.signal.throwIfAborted();
-    yield* addSteering(run, steering.take());
-    const reply = yield* takeTurn(run, turn);
-    if (toolCallsOf(reply).length) continue;
-    const unread = steering.take();
-    if (!unread.length) {
-      steering.close();
-      return textOf(reply);
-    }
-    yield* addSteering(run, unread);
+async function* work(run: Run): Step<string> {
+  if (run.compact) {
+    run.host.steering.close();
+    yield* compactNow(run, run.compact.hint);
+    return "";
   }
-  throw new RunFailure(
-    "max_turns",
-    `The run reached its limit of ${run.maxTurns} turns with no final answer. Continue it, or raise maxTurns.`,
-  );
+  if (run.plan) yield* makePlan(run);
+  for (let turn = 1; ; turn++) {
+    run.signal.throwIfAborted();
+    const limit = reachedLimit(run, turn - 1);
+    if (limit) throw limit;
+    yield* addSteering(run);
+    const reply = yield* takeTurn(run, turn);
+    run.guard.failIfStuck();
+    if (toolCallsOf(reply).length || run.host.steering.hasUnread) continue;
+    if (run.judge && (yield* sendsBack(run, !reachedLimit(run, turn)))) continue;
+    if (run.host.steering.hasUnread) continue;
+    run.host.steering.close();
+    return textOf(reply);
+  }
 }
 
-async function* addSteering(run: Run, messages: SteeringMessage[]): Step {
-  for (const { id, message } of messages) yield* wholeMessage(run, message, id);
+async function* addSteering(run: Run): Step {
+  for (const { id, message } of run.host.steering.take()) yield* wholeMessage(run, message, id);
 }
 
 function failureOf(error: unknown): Failure {

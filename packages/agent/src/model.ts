@@ -1,4 +1,12 @@
-import type { AgentMessage, BlockDelta, RequestPurpose, ToolDefinition, Usage } from "@coppice/protocol";
+import type {
+  AgentMessage,
+  BlockDelta,
+  ReasoningEffort,
+  Replay,
+  RequestPurpose,
+  ToolDefinition,
+  Usage,
+} from "@coppice/protocol";
 
 /** A request in no provider's format. `messages` is well formed: see `buildContext`. */
 export interface ModelRequest {
@@ -8,6 +16,7 @@ export interface ModelRequest {
   tools: readonly ToolDefinition[];
   temperature?: number;
   maxTokens?: number;
+  reasoningEffort?: ReasoningEffort;
 }
 
 /** A request as it goes to the provider, without credentials. */
@@ -22,6 +31,8 @@ export interface ModelFinish {
   kind: "finish";
   stopReason: "stop" | "length";
   usage?: Usage;
+  /** Stored with the message, and handed back with it in later requests, to any model. */
+  replay?: Replay;
 }
 
 /**
@@ -39,11 +50,34 @@ export interface StreamContext {
 export interface Model {
   /** As users write it, such as `openai:gpt-5` or `demo`. */
   readonly name: string;
+  /** In tokens, if that is known. Read at the start of each run. */
+  readonly contextWindow?: number;
   /** Ends with a `finish` chunk, or throws: `ModelError` when the provider fails, anything once the signal aborts. */
   stream(request: ModelRequest, context: StreamContext): AsyncIterable<ModelChunk>;
+}
+
+export interface ModelErrorDetails extends ErrorOptions {
+  /** `passing` is tried again, and `overflow` leads to a compaction. Default: `lasting`. */
+  kind?: "passing" | "overflow" | "lasting";
+  retryAfterMs?: number;
+  /** What an overflow error says of the window and of the request, in tokens. */
+  contextWindow?: number;
+  promptTokens?: number;
 }
 
 /** The provider failed. The message is for the user: the provider's words, what to try, and no key. */
 export class ModelError extends Error {
   override readonly name = "ModelError";
+  readonly kind: NonNullable<ModelErrorDetails["kind"]>;
+  readonly retryAfterMs?: number;
+  readonly contextWindow?: number;
+  readonly promptTokens?: number;
+
+  constructor(message: string, details: ModelErrorDetails = {}) {
+    super(message, details);
+    this.kind = details.kind ?? "lasting";
+    this.retryAfterMs = details.retryAfterMs;
+    this.contextWindow = details.contextWindow;
+    this.promptTokens = details.promptTokens;
+  }
 }

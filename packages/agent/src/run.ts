@@ -1,6 +1,18 @@
-import type { EventBody, Question, RequestPurpose, SessionEntry, ToolCall, UserMessage } from "@coppice/protocol";
-import type { Model, WireRequest } from "./model.ts";
-import type { Decision, Permission, Tool } from "./tool.ts";
+import type {
+  EventBody,
+  Question,
+  ReasoningEffort,
+  RequestPurpose,
+  SessionEntry,
+  ToolCall,
+  Usage,
+  UserMessage,
+} from "@coppice/protocol";
+import type { Gauge } from "./compaction/gauge.ts";
+import { buildContext } from "./context.ts";
+import type { LoopGuard } from "./loop-guard.ts";
+import type { Model, ModelRequest, WireRequest } from "./model.ts";
+import { type Decision, definitionOf, type Permission, type Tool } from "./tool.ts";
 
 export interface SteeringMessage {
   /** The id that its entry gets. */
@@ -10,6 +22,7 @@ export interface SteeringMessage {
 
 /** Messages that the user sends while the run is going on. */
 export interface Steering {
+  readonly hasUnread: boolean;
   take(): SteeringMessage[];
   /** From now on no message is accepted. */
   close(): void;
@@ -20,6 +33,8 @@ export interface Host {
   newId(): string;
   /** Epoch milliseconds. */
   now(): number;
+  /** Rejects when the signal aborts. */
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
   /** Asked once for each call to a known tool with valid arguments. If it throws, the call fails without running. */
   permit(call: ToolCall): Promise<Permission>;
   /** Waits for the user, where `permit` said to ask. Rejects when the signal aborts. */
@@ -41,7 +56,14 @@ export interface AgentOptions {
   systemPrompt: string;
   temperature?: number;
   maxTokens?: number;
+  reasoningEffort?: ReasoningEffort;
   maxTurns: number;
+  maxRunTokens?: number;
+  maxCost?: number;
+  plan?: boolean;
+  judge?: boolean;
+  /** The run only compacts the path, keeping what the hint says. */
+  compact?: { hint?: string };
   signal: AbortSignal;
   host: Host;
 }
@@ -50,6 +72,22 @@ export interface AgentOptions {
 export interface Run extends AgentOptions {
   path: SessionEntry[];
   usedCallIds: Set<string>;
+  spent: Usage;
+  gauge: Gauge;
+  guard: LoopGuard;
+}
+
+export function turnRequest({ path, tools, systemPrompt, temperature, maxTokens, reasoningEffort }: Run): ModelRequest {
+  const messages = buildContext(path);
+  return {
+    purpose: "turn",
+    systemPrompt,
+    messages,
+    tools: tools.map(definitionOf),
+    temperature,
+    maxTokens,
+    reasoningEffort,
+  };
 }
 
 /** A part of a run: it yields events, and returns its outcome. */

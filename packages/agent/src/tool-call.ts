@@ -1,9 +1,15 @@
 import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
+import { keyOfCall } from "./loop-guard.ts";
 import type { Run, Step } from "./run.ts";
 import type { Tool } from "./tool.ts";
 import { capResult, notJsonProblem, refusal, resultMessage, type ToolOutcome, textResult } from "./tool-outcome.ts";
 
 const NOT_STARTED = refusal("cancelled", "The run was stopped before this call started. It was not run.");
+
+const REPEATED = refusal(
+  "repeated",
+  "Not run: you have just made this exact call twice, with the same result. Use that result, do something else, or tell the user what blocks you.",
+);
 
 /** Checks, permits and executes one call. Whatever goes wrong becomes a result for the model to read. */
 export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolResultMessage> {
@@ -14,7 +20,7 @@ export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal
     outcome = signal.aborted ? NOT_STARTED : refusal("failed", messageOf(error));
   }
   const { failure } = outcome;
-  const result = capResult(outcome.result);
+  const result = capResult(outcome.result, run.gauge.roomForResultBytes);
   yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
   for (const artifact of result.details?.artifacts ?? []) yield { type: "artifact", toolCallId: call.id, ...artifact };
   return resultMessage(call, { ...outcome, result });
@@ -32,6 +38,10 @@ async function* attempt(run: Run, call: ToolCall, signal: AbortSignal): Step<Too
   if (problem) return refusal("bad_arguments", `Bad arguments for ${tool.name}. ${problem}`);
 
   const about = { toolCallId: call.id, toolName: call.name };
+  if (run.guard.stops(keyOfCall(call))) {
+    yield { type: "loop_guard", ...about };
+    return REPEATED;
+  }
   let permission = await run.host.permit(call);
   yield { type: "tool_permission", ...about, ...permission };
   if (permission.action === "ask") {

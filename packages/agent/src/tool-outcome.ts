@@ -6,6 +6,7 @@ import {
   type ToolResultMessage,
   textOf,
 } from "@coppice/protocol";
+
 import { MAX_RESULT_BYTES } from "./tool.ts";
 
 export interface ToolOutcome {
@@ -41,12 +42,12 @@ export function resultMessage(call: ToolCall, { result, failure, durationMs }: T
 const ROOM_FOR_NOTE = 200;
 
 /** Keeps the head and the tail of a text that is too long, and says what was cut. */
-export function capResult(result: ToolResult): ToolResult {
+export function capResult(result: ToolResult, maxBytes = MAX_RESULT_BYTES): ToolResult {
   const bytes = new TextEncoder().encode(textOf(result));
-  if (bytes.length <= MAX_RESULT_BYTES) return result;
+  if (bytes.length <= maxBytes) return result;
   const characterStart = (offset: number): number =>
     ((bytes[offset] ?? 0) & 0xc0) === 0x80 ? characterStart(offset - 1) : offset;
-  const kept = (MAX_RESULT_BYTES - ROOM_FOR_NOTE) / 2;
+  const kept = Math.floor((maxBytes - ROOM_FOR_NOTE) / 2);
   const [from, to] = [characterStart(kept), characterStart(bytes.length - kept)];
   const decoder = new TextDecoder();
   const note = `[${to - from} of ${bytes.length} bytes were cut here. Ask for a smaller part to see them.]`;

@@ -7,6 +7,7 @@ import {
   toolCallOf,
 } from "@coppice/protocol";
 import type { Interleaver } from "./interleaver.ts";
+import { keyOfCall } from "./loop-guard.ts";
 import type { Run } from "./run.ts";
 import { runToolCall } from "./tool-call.ts";
 import { notJsonProblem, refusal, resultMessage } from "./tool-outcome.ts";
@@ -18,6 +19,7 @@ import { notJsonProblem, refusal, resultMessage } from "./tool-outcome.ts";
 export class ToolScheduler {
   readonly #started = new Map<string, { call: ToolCall; result: Promise<ToolResultMessage> }>();
   readonly #scanners = new Map<number, JsonScanner>();
+  readonly #keys = new Set<string>();
   readonly #abort = new AbortController();
   readonly #signal: AbortSignal;
   #hasSeenEffects = false;
@@ -39,7 +41,7 @@ export class ToolScheduler {
     if (!block || !this.#scanners.get(index)?.feed(delta).isClosed) return;
     this.#scanners.delete(index);
     const call = toolCallOf(block);
-    if (call.rawArguments === undefined) this.#start(call);
+    if (call.rawArguments === undefined) this.#startAhead(call);
   }
 
   /** To be asked in call order, once the message has ended and the results before `index` are recorded. */
@@ -47,9 +49,10 @@ export class ToolScheduler {
     const [call, ...later] = calls.slice(index);
     if (!call) throw new RangeError(`There is no call ${index}.`);
     const started = this.#start(call);
+    this.#keys.add(keyOfCall(call));
     if (this.#isReadOnly(call.name)) {
       const barrier = later.findIndex(({ name }) => !this.#isReadOnly(name));
-      for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#start(read);
+      for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#startAhead(read);
     }
     const result = await started.result;
     // Text that followed a whole object spoils the arguments of a call that had started early.
@@ -58,8 +61,16 @@ export class ToolScheduler {
   }
 
   /** Calls that started early have no use once their message has failed. */
-  abortRest(): void {
+  async abortRest(): Promise<void> {
     this.#abort.abort();
+    await Promise.allSettled([...this.#started.values()].map(({ result }) => result));
+  }
+
+  /** A call that may be a repeat waits for its turn, when the loop guard knows the results before it. */
+  #startAhead(call: ToolCall): void {
+    const key = keyOfCall(call);
+    if (!this.#keys.has(key) && !this.run.guard.isSameAsLast(key)) this.#start(call);
+    this.#keys.add(key);
   }
 
   #isReadOnly(name: string): boolean {

@@ -11,7 +11,8 @@ export const verdictFields = {
   messageId: z.string().describe("The draft that was judged."),
   passed: z.boolean(),
   missing: z.string(),
-  retryCount: z.number(),
+  retryCount: z.number().describe("How many drafts were rejected before this one."),
+  sentBack: z.boolean().describe("The model was asked for another draft. If not, this one is the answer."),
 };
 
 export const compactionFields = { summary: z.string(), firstKeptEntryId: z.string(), tokensBefore: z.number() };

@@ -41,7 +41,16 @@ const smallEvents = [
   event("phase", { phase: Phase }),
   event("turn_start", { turn: z.number() }),
   event("turn_end", { turn: z.number() }),
-  event("model_request", { requestId: z.string(), purpose: RequestPurpose }),
+  event("model_request", {
+    requestId: z.string(),
+    purpose: RequestPurpose,
+    contextTokens: z.number().optional().describe("An estimate."),
+    contextWindow: z.number().optional(),
+  }),
+  event("model_response", { requestId: z.string(), usage: Usage.optional() }).describe("Ends a call that is no turn."),
+  event("retry", { attempt: z.number().describe("The one that failed."), delayMs: z.number(), reason: z.string() }),
+  event("loop_guard", call),
+  event("notice", { message: z.string() }).describe("Something did not go as meant, and the run goes on."),
   event("message_start", { messageId: z.string(), role: z.enum(["user", "assistant", "toolResult"]) }),
   event("steer", { messageId: z.string().describe("The id its entry will have."), text: z.string() }),
   event("tool_permission", {
@@ -53,7 +62,11 @@ const smallEvents = [
   event("tool_execution_start", { ...call, args: z.record(z.string(), z.unknown()) }),
   event("plan", { ...announcement, plan: Plan }),
   event("judge", { ...announcement, ...verdictFields }),
-  event("compaction", { ...announcement, ...compactionFields, tokensAfter: z.number() }),
+  event("compaction", {
+    ...announcement,
+    ...compactionFields,
+    tokensAfter: z.number().optional().describe("Absent if the run's journal is lost."),
+  }),
   event("artifact", { toolCallId: z.string(), ...Artifact.shape }),
   event("error", { code: z.string(), message: z.string() }),
 ] as const;
@@ -119,12 +132,18 @@ export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
     case "plan":
       return { type: "plan", ...node, plan: event.plan };
     case "judge": {
-      const { messageId, passed, missing, retryCount } = event;
-      return { type: "verdict", ...node, messageId, passed, missing, retryCount };
+      const { messageId, passed, missing, retryCount, sentBack } = event;
+      return { type: "verdict", ...node, messageId, passed, missing, retryCount, sentBack };
     }
     case "compaction": {
       const { summary, firstKeptEntryId, tokensBefore } = event;
       return { type: "compaction", ...node, summary, firstKeptEntryId, tokensBefore };
     }
   }
+}
+
+/** What the model call that this event ends has used. */
+export function usageOfEvent(event: EventBody): Usage | undefined {
+  if (event.type === "message_end" && event.message.role === "assistant") return event.message.usage;
+  return event.type === "model_response" ? event.usage : undefined;
 }

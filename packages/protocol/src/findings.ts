@@ -19,7 +19,7 @@ interface Call {
   result: string;
 }
 
-const LOOP_REPEATS = 3;
+const CYCLE_LENGTHS = [1, 2, 3, 4];
 
 function titleOf({ end, args }: Call): string {
   return `${end.toolName} ${args ? previewOf(mainArgumentOf({ arguments: args }), 40) : ""}`.trim();
@@ -28,22 +28,43 @@ function titleOf({ end, args }: Call): string {
 function troubleOf(call: Call): Finding[] {
   const { seq, failure, isError } = call.end;
   if (!isError || failure === "cancelled") return [];
+  if (failure === "repeated")
+    return [
+      {
+        kind: "loop",
+        seq,
+        message: `${call.end.toolName} was called again after two identical results, and was not run.`,
+      },
+    ];
   const kind = failure === "bad_arguments" ? failure : failure === "blocked" ? "tool_blocked" : "tool_failed";
   return [{ kind, seq, message: `${titleOf(call)}: ${previewOf(call.result, 200) || "an error with no text"}` }];
 }
 
-/** The same call with the same result, again and again. A repeat that gets a new result is honest work. */
+/** How many calls in a row, up to `index`, equal the one `period` before them. */
+function repeatsAt(keys: readonly string[], index: number, period: number): number {
+  let count = 0;
+  while (index - count >= period && keys[index - count] === keys[index - count - period]) count++;
+  return count;
+}
+
+/** One call, or a short cycle of them, again and again with the same results. A repeat with a new result is honest. */
 function loopsOf(calls: readonly Call[]): Finding[] {
+  const keys = calls.map(({ end, args, result }) => JSON.stringify([end.toolName, args, result]));
   const findings: Finding[] = [];
-  let last = "";
-  let repeats = 0;
-  for (const call of calls) {
-    const key = JSON.stringify([call.end.toolName, call.args, call.result]);
-    repeats = key === last ? repeats + 1 : 1;
-    last = key;
-    if (repeats !== LOOP_REPEATS) continue;
-    const message = `${titleOf(call)} was called ${LOOP_REPEATS} times in a row, with the same result.`;
-    findings.push({ kind: "loop", seq: call.end.seq, message });
+  let inLoop: number | undefined;
+  for (const [index, { end }] of calls.entries()) {
+    if (inLoop && keys[index] === keys[index - inLoop]) continue;
+    inLoop = CYCLE_LENGTHS.find((period) => repeatsAt(keys, index, period) >= Math.max(period, 2));
+    if (!inLoop) continue;
+    const cycle = calls
+      .slice(index - inLoop + 1, index + 1)
+      .map(titleOf)
+      .join(" → ");
+    const message =
+      inLoop === 1
+        ? `${cycle} was called 3 times in a row, with the same result.`
+        : `The calls ${cycle} went round twice, with the same results.`;
+    findings.push({ kind: "loop", seq: end.seq, message });
   }
   return findings;
 }
@@ -68,13 +89,10 @@ export function findingsOf(
       findings.push({ kind: "run_failed", seq, message: event.message });
     } else if (event.type === "run_done" && event.status === "completed" && !calls.length) {
       const answer = events.findLast(({ type }) => type === "message_end");
-      findings.push({
-        kind: "no_tool_call",
-        seq: answer?.seq ?? seq,
-        message: "The model answered without calling a tool.",
-      });
+      if (answer)
+        findings.push({ kind: "no_tool_call", seq: answer.seq, message: "The model answered without calling a tool." });
     }
   }
-  const ended = calls.filter(({ end }) => end.failure !== "cancelled");
+  const ended = calls.filter(({ end }) => end.failure !== "cancelled" && end.failure !== "repeated");
   return [...findings, ...calls.flatMap(troubleOf), ...loopsOf(ended)].sort((a, b) => a.seq - b.seq);
 }

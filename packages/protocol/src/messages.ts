@@ -20,14 +20,39 @@ export const ToolCall = z.object({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
-export const Usage = z.object({ input: z.number(), output: z.number() });
+export const Usage = z.object({
+  input: z.number().describe("All tokens of the request, cached ones included."),
+  output: z.number(),
+  cached: z.number().optional().describe("Those of the input that were read from the provider's cache."),
+  cost: z.number().optional().describe("In US dollars. Absent where the price is unknown."),
+});
 export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = { input: 0, output: 0 };
+
+/** A total's cost is known only if that of every part is. */
+export function addUsage(total: Usage, part: Usage | undefined): Usage {
+  if (!part) return total;
+  if (!total.input && !total.output) return part;
+  const cached = (total.cached ?? 0) + (part.cached ?? 0);
+  const cost = total.cost === undefined || part.cost === undefined ? undefined : total.cost + part.cost;
+  return {
+    input: total.input + part.input,
+    output: total.output + part.output,
+    ...(cached && { cached }),
+    ...(cost !== undefined && { cost }),
+  };
+}
+
+/** What a provider wants back with a message, such as signatures of its reasoning. Only its own adapter reads it. */
+export const Replay = z.object({ origin: z.string().describe("Says whose it is."), data: z.unknown() });
+export type Replay = z.infer<typeof Replay>;
 
 export const StopReason = z.enum(["stop", "length", "toolUse", "error", "aborted"]);
 export type StopReason = z.infer<typeof StopReason>;
 
 /** Why a tool call gave an error result. Only with `failed` and `cancelled` may the tool have run. */
-export const ToolFailure = z.enum(["unknown_tool", "bad_arguments", "blocked", "failed", "cancelled"]);
+export const ToolFailure = z.enum(["unknown_tool", "bad_arguments", "blocked", "repeated", "failed", "cancelled"]);
 export type ToolFailure = z.infer<typeof ToolFailure>;
 
 const TextAndImages = z.array(z.discriminatedUnion("type", [Text, Image]));
@@ -61,6 +86,7 @@ export const AssistantMessage = z.object({
   content: z.array(z.discriminatedUnion("type", [Text, Thinking, ToolCall])),
   model: z.string(),
   usage: Usage.optional(),
+  replay: Replay.optional(),
   stopReason: StopReason,
 });
 export type AssistantMessage = z.infer<typeof AssistantMessage>;

@@ -36,6 +36,9 @@ export type RunRequest = z.infer<typeof RunRequest>;
 export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional() });
 export type RetryRequest = z.infer<typeof RetryRequest>;
 
+export const CompactRequest = RetryRequest.extend({ hint: Prose.optional().describe("What the summary should keep.") });
+export type CompactRequest = z.infer<typeof CompactRequest>;
+
 export const SteerRequest = z.strictObject({ text: Prose, requestId: RequestId.optional() });
 export type SteerRequest = z.infer<typeof SteerRequest>;
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
-import { AgentMessage, ToolDefinition } from "./messages.ts";
+import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
 import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RunSummary } from "./runs.ts";
 import { RunSettings } from "./settings.ts";
@@ -41,6 +41,7 @@ export const SessionOverview = z.object({
   ...SessionSummary.shape,
   leafId: z.string().nullable(),
   entryCount: z.number(),
+  usage: Usage.describe("Of every model call, on every branch."),
   folder: z.string().describe("Where the tools work, managed or not."),
   hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md, which joins the system prompt."),
   permissions: PermissionMode,

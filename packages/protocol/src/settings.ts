@@ -2,6 +2,9 @@ import * as z from "zod";
 
 export const DEFAULT_MAX_TURNS = 100;
 
+export const ReasoningEffort = z.enum(["none", "low", "medium", "high"]);
+export type ReasoningEffort = z.infer<typeof ReasoningEffort>;
+
 const fields = {
   model: z.string().trim().min(1).max(200).describe("`provider:name`, a name for the default provider, or `demo`."),
   systemPrompt: z.string().describe("Replaces the built-in system prompt."),
@@ -10,8 +13,11 @@ const fields = {
   temperature: z.number().min(0).max(2),
   maxTokens: z.int().positive().describe("The most tokens in one reply."),
   maxTurns: z.int().positive().describe(`The most turns in one run. Default: ${DEFAULT_MAX_TURNS}.`),
-  plan: z.boolean(),
-  judge: z.boolean(),
+  maxRunTokens: z.int().positive().describe("The most tokens, in and out, that one run may use."),
+  maxCost: z.number().positive().describe("The most that one run may cost, in US dollars."),
+  reasoningEffort: ReasoningEffort,
+  plan: z.boolean().describe("Make a plan before the work."),
+  judge: z.boolean().describe("Have each answer checked, and sent back at most twice."),
 };
 
 /** The settings that were given for a run or before it on its path. One that is absent is the server's default. */

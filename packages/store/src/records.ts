@@ -1,4 +1,13 @@
-import { AllowRule, Failure, FinalStatus, PermissionMode, RunSettings, SessionEntry, Upload } from "@coppice/protocol";
+import {
+  AllowRule,
+  Failure,
+  FinalStatus,
+  PermissionMode,
+  RunSettings,
+  SessionEntry,
+  Upload,
+  Usage,
+} from "@coppice/protocol";
 import * as z from "zod";
 
 export const FORMAT_VERSION = 1;
@@ -25,6 +34,7 @@ export const RunRecord = z.object({
   fork: z.boolean(),
   model: z.string(),
   settings: RunSettings,
+  compact: z.object({ hint: z.string().optional() }).optional(),
   requestId: z.string().optional(),
 });
 export type RunRecord = z.infer<typeof RunRecord>;
@@ -44,6 +54,7 @@ export const LogRecord = z.discriminatedUnion("type", [
   ...SessionEntry.options,
   RunRecord,
   RunEndRecord,
+  z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
   z.object({ type: z.literal("upload"), ...Upload.shape }),
   z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
   z.object({ type: z.literal("title"), timestamp, title: z.string() }),

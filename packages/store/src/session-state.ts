@@ -1,10 +1,13 @@
 import {
   type AllowRule,
+  addUsage,
+  NO_USAGE,
   type PermissionMode,
   pathTo,
   type RunSettings,
   type SessionEntry,
   type Upload,
+  type Usage,
 } from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
 import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./records.ts";
@@ -12,6 +15,7 @@ import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./record
 export interface RunState {
   readonly start: RunRecord;
   readonly entries: SessionEntry[];
+  usage: Usage;
   end?: RunEndRecord;
 }
 
@@ -35,6 +39,7 @@ export class SessionState {
   readonly uploads: Upload[] = [];
   readonly warnings: string[] = [];
   leafId: string | null = null;
+  usage = NO_USAGE;
   /** Undefined while the session follows the server's default. */
   permissions?: PermissionMode;
   allowRules: AllowRule[] = [];
@@ -102,15 +107,23 @@ export class SessionState {
         return;
       case "run": {
         const start = { ...record, parentId: this.#existing(record.parentId, this.leafId) };
-        this.runs.set(record.id, { start, entries: [] });
+        this.runs.set(record.id, { start, entries: [], usage: NO_USAGE });
         return;
       }
+      case "usage":
+        this.#spend(this.runs.get(record.runId), record.usage);
+        return;
       case "run_end":
         this.#endRun(record);
         return;
       default:
         this.#addEntry(record);
     }
+  }
+
+  #spend(run: RunState | undefined, usage: Usage | undefined): void {
+    this.usage = addUsage(this.usage, usage);
+    if (run) run.usage = addUsage(run.usage, usage);
   }
 
   #endRun(record: RunEndRecord): void {
@@ -135,6 +148,7 @@ export class SessionState {
     this.entriesById.set(entry.id, entry);
     if (entry.runId !== undefined) this.#lastEntryOfRun.set(entry.runId, entry.id);
     run?.entries.push(entry);
+    if (entry.type === "message" && entry.message.role === "assistant") this.#spend(run, entry.message.usage);
     if (!run?.start.fork) this.leafId = entry.id;
   }
 

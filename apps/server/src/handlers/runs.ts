@@ -46,6 +46,7 @@ export function runHandlers({ views, runs, inspector, streams }: Runtime): Handl
     },
     cancelRun: ({ id }) => runs.cancel(id),
     retryRun: ({ id, body }) => runs.retry(id, body),
+    compact: ({ id, body }) => runs.compact(id, body),
     sharedStream: ({ query, response }) =>
       streamEvents(response, (sink) =>
         streams.watch({ sessionId: query.watch, after: positionsOf(query.after) }, sink),

@@ -25,6 +25,7 @@ type Describe = (span: Span, view: RunView) => Omit<Description, "start">;
 const PURPOSES: Record<RequestPurpose, string> = { turn: "Model", plan: "Plan", judge: "Judge", summary: "Summary" };
 const ROLES = { user: "You", assistant: "Assistant", toolResult: "Result" };
 const FAILURES: Record<ToolFailure, Pick<Description, "detail" | "tone">> = {
+  repeated: { detail: "repeated, not run", tone: "warning" },
   unknown_tool: { detail: "unknown tool", tone: "danger" },
   bad_arguments: { detail: "bad arguments", tone: "danger" },
   blocked: { detail: "blocked", tone: "warning" },

@@ -3,7 +3,7 @@ import { OutlineEvent } from "../events.ts";
 import { Finding } from "../findings.ts";
 import { SentRequest } from "../model-requests.ts";
 import { ApprovalRequest } from "../permissions.ts";
-import { RetryRequest, RunRequest, SteerRequest } from "../requests.ts";
+import { CompactRequest, RetryRequest, RunRequest, SteerRequest } from "../requests.ts";
 import { Failure, FinalStatus, RunSummary } from "../runs.ts";
 import { RunStreamEvent, SessionOrRef, SharedStreamItem } from "../sessions.ts";
 import { Brevity, count, Ok, type Route } from "./route.ts";
@@ -100,6 +100,14 @@ export const runRoutes = {
     summary: "Takes an unfinished run on from its last good entry, or answers a completed one anew.",
     query: Brevity,
     body: RetryRequest,
+    status: 202,
+    response: RunStarted,
+  },
+  compact: {
+    method: "POST",
+    path: "/api/sessions/:id/compact",
+    summary: "Starts a run that only summarises the path to the leaf, but for its last exchange.",
+    body: CompactRequest,
     status: 202,
     response: RunStarted,
   },

@@ -10,8 +10,18 @@ function* announce(
   journalled: readonly AgentEvent[],
   endedCalls: Set<string>,
 ): Generator<EventBody> {
+  const place = { entryId: entry.id, parentId: entry.parentId };
+  if (entry.type === "plan") yield { type: "plan", ...place, plan: entry.plan };
+  if (entry.type === "verdict") {
+    const { messageId, passed, missing, retryCount, sentBack } = entry;
+    yield { type: "judge", ...place, messageId, passed, missing, retryCount, sentBack };
+  }
+  if (entry.type === "compaction") {
+    const { summary, firstKeptEntryId, tokensBefore } = entry;
+    yield { type: "compaction", ...place, summary, firstKeptEntryId, tokensBefore };
+  }
   if (entry.type !== "message") return;
-  const { id, parentId, message } = entry;
+  const { id, message } = entry;
   if (message.role === "toolResult" && !endedCalls.has(message.toolCallId)) {
     const { toolCallId, toolName, content, details, isError, failure } = message;
     endedCalls.add(toolCallId);
@@ -20,7 +30,7 @@ function* announce(
   if (!journalled.some((event) => event.type === "message_start" && event.messageId === id)) {
     yield { type: "message_start", messageId: id, role: message.role };
   }
-  yield { type: "message_end", messageId: id, entryId: id, parentId, message };
+  yield { type: "message_end", messageId: id, ...place, message };
 }
 
 /**

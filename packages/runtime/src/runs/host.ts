@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Host, Permission } from "@coppice/agent";
 import type { ToolCall } from "@coppice/protocol";
 import type { Toolbox } from "@coppice/tools";
@@ -32,11 +33,15 @@ export function createHost(
   return {
     newId,
     now: Date.now,
+    sleep: (ms, signal) => sleep(ms, undefined, { signal }),
     permit,
     approve: (call, question, signal) => live.approvals.wait(call.id, question, signal),
     onRequest: (request) =>
       store.saveRequest(session.id, live.runId, { ...request, timestamp: new Date().toISOString() }),
     steering: {
+      get hasUnread() {
+        return live.steering.hasUnread;
+      },
       take: () => live.steering.take().map(({ id, message }) => ({ id, message: attachUploads(message) })),
       close: () => live.steering.close(),
     },

@@ -15,6 +15,7 @@ import { readAgentsFile } from "./system-prompt.ts";
 export interface Launch {
   parentId: string | null;
   prompt?: UserMessage;
+  compact?: RunRecord["compact"];
   settings: RunSettings;
   requestId?: string;
   isUnattended?: boolean;
@@ -23,7 +24,7 @@ export interface Launch {
 /** Wires the loop to the world, and resolves once the run is on disk. The run goes on by itself from there. */
 export async function launch(services: Services, session: OpenSession, plan: Launch): Promise<LiveRun> {
   const { store, tools, cache, workspaces } = services;
-  const { parentId, prompt, settings, requestId, isUnattended } = plan;
+  const { parentId, prompt, compact, settings, requestId, isUnattended } = plan;
   const workspace = await workspaces.open(session.state.header);
   const toolbox = await tools.open(session.state, workspace);
   const available = reportingArtifacts(toolbox.tools, session.state, workspace);
@@ -39,13 +40,24 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
     sessionId: session.id,
     path,
     prompt: prompt && attachUploads(prompt),
+    compact,
     signal: live.signal,
     host: createHost(services, { session, live, toolbox, attachUploads, isUnattended }),
   });
 
   const timestamp = new Date().toISOString();
   const model = choices.model.name;
-  const start: RunRecord = { type: "run", id: runId, parentId, timestamp, fork: false, model, settings, requestId };
+  const start: RunRecord = {
+    type: "run",
+    id: runId,
+    parentId,
+    timestamp,
+    fork: false,
+    model,
+    settings,
+    compact,
+    requestId,
+  };
   const recorder = new Recorder(session, live, events, services);
   try {
     await recorder.begin(start, prompt !== undefined);

@@ -81,6 +81,14 @@ export class Recorder {
       if (event.type === "error") error = { code: event.code, message: event.message };
       const entry = entryOf(event);
       if (entry) await session.append(entry);
+      if (event.type === "model_response" && event.usage) {
+        await session.append({
+          type: "usage",
+          timestamp: new Date(event.timestamp).toISOString(),
+          runId: live.runId,
+          usage: event.usage,
+        });
+      }
       live.add(event);
       // No tool outruns the record of its start.
       if (event.type === "tool_execution_start") await live.flush();

@@ -1,9 +1,6 @@
+import { isPrompt } from "@coppice/agent";
 import { isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/store";
-
-function isPrompt(entry: SessionEntry | undefined): boolean {
-  return entry?.type === "message" && entry.message.role === "user" && !entry.message.steering;
-}
 
 function leavesWorkToDo(entry: SessionEntry): boolean {
   if (entry.type !== "message" || entry.message.role !== "assistant") return true;

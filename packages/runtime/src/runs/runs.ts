@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import {
   type ApprovalRequest,
+  type CompactRequest,
   CoppiceError,
   changeSettings,
   type OutlineEvent,
@@ -65,9 +66,27 @@ export class Runs {
       return this.services.cache.useRun(runId, (session, run) =>
         this.#launchWhenFree(session, () => ({
           parentId: retryPoint(run),
+          compact: run.start.compact,
           settings: changeSettings(run.start.settings, change),
           requestId,
         })),
+      );
+    });
+  }
+
+  compact(sessionId: string, { hint, requestId, ...change }: CompactRequest): Promise<RunStarted> {
+    return this.#onlyOnce(requestId, async () => {
+      await checkSettings(this.services, change);
+      return this.services.cache.use(sessionId, (session) =>
+        this.#launchWhenFree(session, () => {
+          const parentId = session.state.leafId;
+          return {
+            parentId,
+            compact: { hint },
+            settings: changeSettings(session.state.settingsAt(parentId), change),
+            requestId,
+          };
+        }),
       );
     });
   }

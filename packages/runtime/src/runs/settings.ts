@@ -17,12 +17,9 @@ export async function checkSettings({ models, tools }: Services, change: Setting
       `${field}: there is no tool "${unknown.slice(0, 100)}". The tools are: ${known.join(", ")}.`,
     );
   }
-  for (const field of ["plan", "judge"] as const) {
-    if (change[field]) throw new CoppiceError("invalid_request", `${field}: this version has no ${field} step`);
-  }
 }
 
-type Choices = Pick<AgentOptions, "model" | "tools" | "systemPrompt" | "temperature" | "maxTokens" | "maxTurns">;
+type Choices = Omit<AgentOptions, "runId" | "sessionId" | "path" | "prompt" | "compact" | "signal" | "host">;
 
 /** Fills in the server's defaults. */
 export function applySettings(
@@ -35,13 +32,12 @@ export function applySettings(
     .filter(({ name }) => settings.tools?.includes(name) ?? true)
     .map((tool) => secrets.guard({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
   return {
+    ...settings,
     model: models.get(settings.model),
     tools,
     systemPrompt: [settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT, secrets.redact(agentsFile)]
       .filter(Boolean)
       .join("\n\n"),
-    temperature: settings.temperature,
-    maxTokens: settings.maxTokens,
     maxTurns: settings.maxTurns ?? DEFAULT_MAX_TURNS,
   };
 }

@@ -8,6 +8,10 @@ export class SteeringQueue implements Steering {
   isOpen = true;
   readonly #unread: SteeringMessage[] = [];
 
+  get hasUnread(): boolean {
+    return this.#unread.length > 0;
+  }
+
   add(message: SteeringMessage): void {
     this.#unread.push(message);
   }

@@ -1,16 +1,6 @@
-import { messagesOf, type RunSummary, textOf, type Usage } from "@coppice/protocol";
+import { messagesOf, type RunSummary, textOf } from "@coppice/protocol";
 import { lastEntryIdOf, type RunState } from "@coppice/store";
 import type { Activity } from "../activity.ts";
-
-function usageOf({ entries }: RunState): Usage {
-  const total = { input: 0, output: 0 };
-  for (const message of messagesOf(entries)) {
-    if (message.role !== "assistant") continue;
-    total.input += message.usage?.input ?? 0;
-    total.output += message.usage?.output ?? 0;
-  }
-  return total;
-}
 
 /** Only a completed run has an answer. */
 export function answerOf({ entries, end }: RunState): string {
@@ -29,7 +19,7 @@ export function summarizeRun(activity: Activity, sessionId: string, run: RunStat
     leafId: lastEntryIdOf(run),
     model: start.model,
     settings: start.settings,
-    usage: usageOf(run),
+    usage: run.usage,
     startedAt: start.timestamp,
     endedAt: end?.timestamp,
     error: end?.error,

@@ -70,6 +70,7 @@ export class SessionViews {
         ...this.#summarize(digest),
         leafId,
         entryCount: entries.length,
+        usage: session.state.usage,
         folder: workspaces.folderOf(header),
         hasAgentsFile: existsSync(join(workspaces.folderOf(header), AGENTS_FILE)),
         permissions: tools.policyOf(session.state).mode,

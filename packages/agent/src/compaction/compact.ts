@@ -1,0 +1,65 @@
+import type { SessionEntry } from "@coppice/protocol";
+import { nextEntry } from "../announce.ts";
+import { isPrompt, messageFor } from "../entry-messages.ts";
+import { type Run, type Step, turnRequest } from "../run.ts";
+import { splitAtCompaction } from "./split.ts";
+import { summarize } from "./summary.ts";
+
+const INSTRUCTIONS = `You summarise the start of a conversation between a user and an assistant with tools, so that the assistant can go on without it.
+Keep what the user asked for and ruled out, what was done and found, exact names, paths, numbers and errors, and what is still to do.`;
+
+/** A cut here never parts a call from its result, nor a request from its plan. */
+function canBeFirstKept(entry: SessionEntry): boolean {
+  return entry.type === "message" && entry.message.role !== "toolResult";
+}
+
+/** Where to cut so that about `keepTokens` stay, and at least the last exchange. Undefined if nothing could go. */
+function findCut({ gauge }: Run, entries: readonly SessionEntry[], keepTokens: number): number | undefined {
+  // The request being worked on stays in any case, so a cut must leave out more than that.
+  const request = entries.findLast(isPrompt);
+  const firstToGo = entries.findIndex((entry) => messageFor(entry) && entry.type !== "plan" && entry !== request);
+  let cut: number | undefined;
+  let kept = 0;
+  for (let index = entries.length - 1; firstToGo >= 0 && index > firstToGo; index--) {
+    const entry = entries[index];
+    const message = entry && messageFor(entry);
+    kept += message ? gauge.message(message) : 0;
+    if (cut !== undefined && kept > keepTokens) break;
+    if (entry && canBeFirstKept(entry)) cut = index;
+  }
+  return cut;
+}
+
+/** Puts a summary in place of the oldest turns. False if there are none to spare. */
+export async function* compact(run: Run, keepTokens: number, hint?: string): Step<boolean> {
+  const { summary: earlier, pinned, kept } = splitAtCompaction(run.path);
+  const entries = [...pinned, ...kept];
+  const cut = findCut(run, entries, keepTokens);
+  const firstKept = cut === undefined ? undefined : entries[cut];
+  if (!firstKept) return false;
+
+  yield { type: "phase", phase: "compacting" };
+  const tokensBefore = run.gauge.request(turnRequest(run));
+  const preface = [
+    hint && `The user wants this kept above all: ${hint}`,
+    earlier && `What came before the record, to be carried into your summary:\n${earlier}`,
+  ];
+  const summary = yield* summarize(run, {
+    instructions: INSTRUCTIONS,
+    entries: entries.slice(0, cut),
+    preface: preface.filter(Boolean).join("\n\n"),
+  });
+
+  const place = nextEntry(run, run.host.newId());
+  const fields = { summary, firstKeptEntryId: firstKept.id, tokensBefore };
+  const entry: SessionEntry = {
+    type: "compaction",
+    id: place.entryId,
+    parentId: place.parentId,
+    timestamp: "",
+    ...fields,
+  };
+  const tokensAfter = run.gauge.request(turnRequest({ ...run, path: [...run.path, entry] }));
+  yield { type: "compaction", ...place, ...fields, tokensAfter };
+  return true;
+}

@@ -1,0 +1,89 @@
+import type { AgentMessage } from "@coppice/protocol";
+import type { ModelError, ModelRequest } from "../model.ts";
+import { MAX_RESULT_BYTES } from "../tool.ts";
+import { clip } from "../transcript.ts";
+
+const CHARACTERS_PER_TOKEN = 4;
+const TOKENS_PER_MESSAGE = 8;
+const TOKENS_PER_IMAGE = 1500;
+const LARGEST_SCALE = 6;
+/** What a summary or a verdict may read where the window is unknown. */
+const TRANSCRIPT_TOKENS = 60_000;
+
+const NOT_ASCII = /[^\0-\x7f]+/g;
+
+function roughTokens(text: string): number {
+  const ascii = text.replace(NOT_ASCII, "").length;
+  return ascii / CHARACTERS_PER_TOKEN + (text.length - ascii);
+}
+
+/** Messages never change, and each is measured at every turn. Their content lists are what copies of them share. */
+const measured = new WeakMap<AgentMessage["content"], number>();
+
+function roughMessageTokens({ content }: AgentMessage): number {
+  let tokens = measured.get(content);
+  if (tokens !== undefined) return tokens;
+  tokens = TOKENS_PER_MESSAGE;
+  for (const block of content) tokens += block.type === "image" ? TOKENS_PER_IMAGE : roughTokens(JSON.stringify(block));
+  measured.set(content, tokens);
+  return tokens;
+}
+
+function roughRequestTokens({ systemPrompt, tools, messages }: Omit<ModelRequest, "purpose">): number {
+  return messages.reduce(
+    (sum, message) => sum + roughMessageTokens(message),
+    roughTokens(systemPrompt + JSON.stringify(tools)),
+  );
+}
+
+/** Estimates tokens with no tokenizer, and learns from what the provider reports. It never scales an estimate down. */
+export class Gauge {
+  #scale = 1;
+
+  /** @param window The model's, in tokens, if that is known. */
+  constructor(public window: number | undefined) {}
+
+  text(text: string): number {
+    return Math.ceil(roughTokens(text) * this.#scale);
+  }
+
+  message(message: AgentMessage): number {
+    return Math.ceil(roughMessageTokens(message) * this.#scale);
+  }
+
+  request(request: Omit<ModelRequest, "purpose">): number {
+    return Math.ceil(roughRequestTokens(request) * this.#scale);
+  }
+
+  clip(text: string, tokens: number): string {
+    let clipped = text;
+    for (let length = text.length; this.text(clipped) > tokens && length > 10; clipped = clip(text, length)) {
+      length = Math.floor(length * Math.min(0.9, tokens / this.text(clipped)));
+    }
+    return clipped;
+  }
+
+  get roomForTranscript(): number {
+    return this.window === undefined ? TRANSCRIPT_TOKENS : this.window * 0.6;
+  }
+
+  /** In a small window, one result may take about a third of it. */
+  get roomForResultBytes(): number {
+    const share = ((this.window ?? Number.POSITIVE_INFINITY) / 3 / this.#scale) * CHARACTERS_PER_TOKEN;
+    return Math.floor(Math.min(MAX_RESULT_BYTES, Math.max(1000, share)));
+  }
+
+  calibrate(request: Omit<ModelRequest, "purpose">, tokens: number): void {
+    this.#scale = Math.min(LARGEST_SCALE, Math.max(1, tokens / roughRequestTokens(request)));
+  }
+
+  /** After this, the request that the provider refused measures more than the window. */
+  learnFromOverflow(request: ModelRequest, { contextWindow, promptTokens }: ModelError): void {
+    if (contextWindow) this.window = Math.min(contextWindow, this.window ?? contextWindow);
+    const rough = roughRequestTokens(request);
+    const needed = promptTokens ?? (contextWindow && contextWindow * 1.05);
+    if (needed) this.calibrate(request, Math.max(needed, rough * this.#scale));
+    const tokens = this.request(request);
+    if (tokens <= (this.window ?? tokens)) this.window = Math.floor(tokens * 0.9);
+  }
+}

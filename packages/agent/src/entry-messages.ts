@@ -1,0 +1,32 @@
+import type { AgentMessage, SessionEntry, UserMessage } from "@coppice/protocol";
+
+/** Coppice's own words to the model. Like steering, they leave the request before them pending. */
+export function note(text: string): UserMessage {
+  return { role: "user", content: [{ type: "text", text }], steering: true };
+}
+
+/** The user's message that begins a run. */
+export function isPrompt(entry: SessionEntry | undefined): boolean {
+  return entry?.type === "message" && entry.message.role === "user" && !entry.message.steering;
+}
+
+/** What the model reads for an entry, if anything. */
+export function messageFor(entry: SessionEntry): AgentMessage | undefined {
+  switch (entry.type) {
+    case "message":
+      return entry.message;
+    case "plan": {
+      const steps = entry.plan.steps.map(({ title, purpose }, index) => `${index + 1}. ${title}: ${purpose}`);
+      return note(
+        `[Plan] Work by this plan, and depart from it where results call for that.\nGoal: ${entry.plan.goal}\n${steps.join("\n")}`,
+      );
+    }
+    case "verdict":
+      if (!entry.sentBack) return undefined;
+      return note(
+        `[Review] Your answer was checked, and did not pass: ${entry.missing}\nMend that, and give the whole answer again, since it replaces the draft.`,
+      );
+    default:
+      return undefined;
+  }
+}

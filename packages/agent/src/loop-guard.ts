@@ -1,0 +1,49 @@
+import type { ToolCall, ToolResultMessage } from "@coppice/protocol";
+import { RunFailure } from "./run.ts";
+
+const MOST_INTERCEPTIONS = 3;
+
+function inKeyOrder(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Equal for calls that ask for the same thing. */
+export function keyOfCall({ name, arguments: args, rawArguments }: ToolCall): string {
+  return JSON.stringify([name, args, rawArguments], inKeyOrder);
+}
+
+/** Stops a call that is identical to the last two that really ran, if their results were identical too. */
+export class LoopGuard {
+  #last?: { key: string; result: string; times: number };
+  #interceptions = 0;
+  #lastIntercepted = "";
+
+  isSameAsLast(key: string): boolean {
+    return this.#last?.key === key;
+  }
+
+  /** To be asked once the calls before this one are recorded. */
+  stops(key: string): boolean {
+    return this.#last?.key === key && this.#last.times >= 2;
+  }
+
+  record(call: ToolCall, { content, isError, failure, durationMs }: ToolResultMessage): void {
+    if (failure === "repeated") {
+      this.#interceptions++;
+      this.#lastIntercepted = call.name;
+    }
+    if (durationMs === undefined) return;
+    const [key, result] = [keyOfCall(call), JSON.stringify([content, isError])];
+    const isRepeat = this.#last?.key === key && this.#last.result === result;
+    this.#last = { key, result, times: isRepeat ? 2 : 1 };
+  }
+
+  failIfStuck(): void {
+    if (this.#interceptions < MOST_INTERCEPTIONS) return;
+    throw new RunFailure(
+      "loop_detected",
+      `The model kept repeating a call of ${this.#lastIntercepted} after being told to stop. Say what to do instead, or try another model.`,
+    );
+  }
+}

@@ -24,7 +24,7 @@ export class ModelCatalog {
   get(name = this.defaultName): Model {
     const model = this.#models.get(name) ?? this.#create(name);
     this.#models.set(name, model);
-    return model;
+    return { ...model, contextWindow: this.config.contextWindow ?? (name === DEMO ? 32_000 : undefined) };
   }
 
   #create(name: string): Model {

@@ -19,6 +19,7 @@ const secret = z.string().regex(/^[\x21-\x7e]+$/, "must be plain ASCII with no s
 
 const PORT_PROBLEM = "must be a whole number from 0 to 65535";
 const IDLE_PROBLEM = "must be a number of seconds, above 0 and at most 2000000";
+const WINDOW_PROBLEM = "must be a whole number of tokens, such as 32000";
 
 const Variables = z.object({
   PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
@@ -32,6 +33,7 @@ const Variables = z.object({
     .positive(IDLE_PROBLEM)
     .max(2e6, IDLE_PROBLEM)
     .default(900),
+  COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
   COPPICE_TOKEN: secret.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
@@ -67,6 +69,8 @@ export interface Config {
   allowedOrigins: string[];
   openai: { apiKey?: string; baseUrl?: string };
   modelName?: string;
+  /** Overrides what is known of any model. */
+  contextWindow?: number;
 }
 
 /** A file that does not exist is empty. */
@@ -121,5 +125,6 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
     openai: { apiKey: data.OPENAI_API_KEY, baseUrl: data.OPENAI_BASE_URL?.replace(/\/+$/, "") },
     modelName: data.MODEL_NAME,
+    contextWindow: data.COPPICE_CONTEXT_WINDOW,
   };
 }

@@ -1,4 +1,4 @@
-import { RunSettings, type SettingsChange } from "@coppice/protocol";
+import { ReasoningEffort, RunSettings, type SettingsChange } from "@coppice/protocol";
 import * as z from "zod";
 
 /** The user's changes as they were typed, good or bad. `null` is the server's default; absent is no change. */
@@ -9,6 +9,11 @@ export const SettingsEdits = z
     temperature: z.string().nullable(),
     maxTokens: z.string().nullable(),
     maxTurns: z.string().nullable(),
+    maxRunTokens: z.string().nullable(),
+    maxCost: z.string().nullable(),
+    reasoningEffort: ReasoningEffort.nullable(),
+    plan: z.boolean().nullable(),
+    judge: z.boolean().nullable(),
     tools: z.array(z.string()).nullable(),
     toolDescriptions: z.record(z.string(), z.string()).nullable(),
   })
@@ -25,6 +30,11 @@ export const SETTING_LABELS: Record<SettingName, string> = {
   temperature: "Temperature",
   maxTokens: "Output limit",
   maxTurns: "Turn limit",
+  maxRunTokens: "Token limit",
+  maxCost: "Cost limit",
+  reasoningEffort: "Reasoning effort",
+  plan: "Plan",
+  judge: "Judge",
   tools: "Tools",
   toolDescriptions: "Tool descriptions",
 };
@@ -34,6 +44,8 @@ const RULES: Partial<Record<SettingName, string>> = {
   temperature: "a number from 0 to 2",
   maxTokens: "a whole number of tokens, 1 or more",
   maxTurns: "a whole number, 1 or more",
+  maxRunTokens: "a whole number of tokens, 1 or more",
+  maxCost: "a number of US dollars above 0",
 };
 
 export function formOf(inherited: RunSettings, edits: SettingsEdits = {}): SettingsForm {
@@ -43,6 +55,11 @@ export function formOf(inherited: RunSettings, edits: SettingsEdits = {}): Setti
     temperature: inherited.temperature?.toString() ?? null,
     maxTokens: inherited.maxTokens?.toString() ?? null,
     maxTurns: inherited.maxTurns?.toString() ?? null,
+    maxRunTokens: inherited.maxRunTokens?.toString() ?? null,
+    maxCost: inherited.maxCost?.toString() ?? null,
+    reasoningEffort: inherited.reasoningEffort ?? null,
+    plan: inherited.plan || null,
+    judge: inherited.judge || null,
     tools: inherited.tools ?? null,
     toolDescriptions: inherited.toolDescriptions ?? null,
     ...edits,
@@ -62,6 +79,8 @@ export function changeOf(form: SettingsForm): Pick<SettingsChange, SettingName> 
     temperature: numberOf(form.temperature),
     maxTokens: numberOf(form.maxTokens),
     maxTurns: numberOf(form.maxTurns),
+    maxRunTokens: numberOf(form.maxRunTokens),
+    maxCost: numberOf(form.maxCost),
   };
 }
 

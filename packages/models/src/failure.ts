@@ -1,8 +1,10 @@
 import { ModelError } from "@coppice/agent";
+import { type Cause, causeOf, detailsOf } from "./classify.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { wordsOf } from "./provider-words.ts";
 
-export type FailureKind = "unreachable" | "refused" | "reported" | "not_a_stream" | "malformed" | "cut";
+export type FailureKind =
+  "unreachable" | "refused" | "reported" | "not_a_stream" | "not_a_list" | "malformed" | "cut" | "stalled";
 
 /** What went wrong, as the wire told it. It may quote the key, so only its `explain`ed form leaves the package. */
 export class Failure extends Error {
@@ -11,6 +13,7 @@ export class Failure extends Error {
     /** A response body, a chunk or a network error. */
     readonly detail?: unknown,
     readonly status?: number,
+    readonly headers?: Headers,
   ) {
     super(wordsOf(detail));
   }
@@ -24,34 +27,36 @@ const WHAT_HAPPENED: Record<FailureKind, string> = {
   refused: "answered",
   reported: "reported an error",
   not_a_stream: "did not answer with an event stream",
+  not_a_list: "did not answer with a list of models",
   malformed: "sent an event that could not be read",
   cut: "broke off before its answer was complete",
+  stalled: "stopped making progress",
 };
 
-const OVERFLOW = /context.(length|window|size|limit)|(prompt|input) (is )?too long|maximum prompt length/i;
-const UNKNOWN_MODEL = /\bmodel\b.{0,200}(not.found|not exist)|(no such|unknown|invalid|not a valid) model/i;
-const NO_CREDIT = /quota|credit|balance|billing|spend.limit/i;
-
-function adviceFor({ kind, status = 0, message }: Failure, { baseUrl, modelId, apiKey }: Endpoint): string {
+function adviceFor(cause: Cause, { kind, headers }: Failure, { baseUrl, modelId, apiKey, stallMs }: Endpoint): string {
   const checkUrl = baseUrl.endsWith("/v1")
     ? "Check that the base URL is that of the model's API."
     : "Check the base URL: most end in /v1.";
-  if (kind === "unreachable") return "Check that it is running, and that the base URL is right.";
-  if (kind === "cut") return "Try again. If it keeps happening, look at that server's log.";
-  if (kind === "malformed") return `Try again. ${checkUrl}`;
-  if (status === 401 || status === 403) {
-    return apiKey ? "Check that the API key is right, and may use this model." : "No API key is set: set one.";
-  }
-  if (status === 402 || (status === 429 && NO_CREDIT.test(message))) return "Check the account's credit and limits.";
-  if (status === 429) return "Wait a little, then try again.";
-  if (UNKNOWN_MODEL.test(message)) return `Check that this server has a model named "${modelId}".`;
-  if (status === 413 || OVERFLOW.test(message)) {
-    return "Go back to an earlier message, start a new session, or use a model with a larger context window.";
-  }
-  if (kind === "not_a_stream") return `${checkUrl} The server must support streaming.`;
-  if (status === 404 || status === 405) return `${checkUrl} Check the model's name too.`;
-  if (kind === "reported" || status === 408 || status >= 500) return "Try again in a moment.";
-  return "Check the model's name and the run's settings.";
+  const target = headers?.get("location")?.split(/[?#]/)[0]?.slice(0, MAX_WORDS_LENGTH) ?? "another address";
+  // Those for a failure that passes are also read while it is being retried.
+  const advice: Record<Cause, string> = {
+    unreachable: "Check that it is running, and that the base URL is right.",
+    certificate: "If you trust it, name its certificate authority's file in NODE_EXTRA_CA_CERTS.",
+    proxy: "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.",
+    cut: "If it keeps happening, check the connection and that server's log.",
+    stalled: `If the model needs more than ${stallMs / 1000} s, raise COPPICE_STALL_SECONDS.`,
+    busy: "If it keeps happening, try later or use another model.",
+    rate_limit: "If it keeps happening, wait a little or use another model.",
+    bad_call: "If it keeps happening, use a model that is better at calling tools.",
+    no_credit: "Check the account's credit and limits.",
+    key: apiKey ? "Check that the API key is right, and may use this model." : "No API key is set: set one.",
+    unknown_model: `Check that this server has a model named "${modelId}".`,
+    overflow: "Send less, go back to an earlier message, or use a model with a larger context window.",
+    redirect: `It redirects to ${withoutKey(target, apiKey)}. If you trust that address, change the base URL to match.`,
+    address: `${checkUrl}${modelId && (kind === "refused" ? " Check the model's name too." : " The server must support streaming.")}`,
+    request: "Check the model's name and the run's settings.",
+  };
+  return advice[cause];
 }
 
 function withoutKey(words: string, key: string | undefined): string {
@@ -73,5 +78,9 @@ export function explain(failure: Failure, endpoint: Endpoint): ModelError {
   // The key goes before the words are cut short, or half of it could stay.
   const words = withoutKey(failure.message, endpoint.apiKey).trim();
   const account = asSentence(words ? `${happened}: ${words}` : happened);
-  return new ModelError(`The model server at ${endpoint.baseUrl} ${account} ${adviceFor(failure, endpoint)}`);
+  const cause = causeOf(failure);
+  return new ModelError(
+    `The model server at ${endpoint.baseUrl} ${account} ${adviceFor(cause, failure, endpoint)}`,
+    detailsOf(cause, failure),
+  );
 }

@@ -35,6 +35,12 @@ export class ModelCatalog {
       );
     }
     const { apiKey, baseUrl = OPENAI_URL } = this.config.openai;
-    return createChatCompletionsModel({ name, modelId: name.replace(/^openai:/, ""), baseUrl, apiKey });
+    return createChatCompletionsModel({
+      name,
+      modelId: name.replace(/^openai:/, ""),
+      baseUrl,
+      apiKey,
+      network: this.config.network,
+    });
   }
 }

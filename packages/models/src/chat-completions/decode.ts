@@ -81,7 +81,7 @@ export async function* decode(batches: AsyncIterable<EventSourceMessage[]>): Asy
   } catch (error) {
     // What came before the failure is kept, whichever read it came in.
     yield* reply.take();
-    const isCut = error instanceof Failure && error.kind === "cut";
+    const isCut = error instanceof Failure && (error.kind === "cut" || error.kind === "stalled");
     const lostOnlyUsage = isCut && reply.finishReason && !reply.repeatsFinishReason;
     if (!lostOnlyUsage) throw error;
   }

@@ -44,7 +44,7 @@ export function createChatCompletionsModel(options: ModelOptions): Model {
     try {
       const onRequest: StreamContext["onRequest"] = (sent) => context.onRequest(sent);
       const response = await send(endpoint, request, { onRequest, signal: connection.signal });
-      for await (const chunk of decode(readEvents(response))) {
+      for await (const chunk of decode(readEvents(response, endpoint.stallMs))) {
         signal.throwIfAborted();
         yield chunk;
       }

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import type { NetworkOptions } from "@coppice/models";
 import { CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
 import * as z from "zod";
 import { expandTilde, Home } from "./home.ts";
@@ -34,6 +35,7 @@ const Variables = z.object({
     .max(2e6, IDLE_PROBLEM)
     .default(900),
   COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
+  COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
   COPPICE_TOKEN: secret.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
@@ -64,6 +66,7 @@ export interface Config {
   variables: Environment;
   /** `env` holds the variables that `coppice.json` names for commands. */
   sandbox: { idleSeconds: number; env: Record<string, string> };
+  network: NetworkOptions;
   token?: string;
   allowedHosts: string[];
   allowedOrigins: string[];
@@ -111,6 +114,8 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   }
   const file = await parseSettingsFile(home.settingsFile, await readText(home.settingsFile));
   const named = file.sandbox.env.flatMap((name) => (variables[name] ? [[name, variables[name]]] : []));
+  const eitherCase = (name: string): string | undefined =>
+    real[name.toLowerCase()] ?? real[name] ?? variables[name.toLowerCase()] ?? variables[name];
   return {
     home,
     port: data.PORT,
@@ -120,6 +125,12 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     file,
     sandbox: { idleSeconds: data.COPPICE_SANDBOX_IDLE_SECONDS, env: Object.fromEntries(named) },
     variables,
+    network: {
+      httpProxy: eitherCase("HTTP_PROXY"),
+      httpsProxy: eitherCase("HTTPS_PROXY"),
+      noProxy: eitherCase("NO_PROXY"),
+      stallSeconds: data.COPPICE_STALL_SECONDS,
+    },
     token: data.COPPICE_TOKEN,
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,

@@ -1,0 +1,114 @@
+import type { ModelErrorDetails } from "@coppice/agent";
+import { isNestedTooDeep, parseJson } from "@coppice/protocol";
+import * as z from "zod";
+import type { Failure } from "./failure.ts";
+import { isOverflow, sizesIn } from "./overflow.ts";
+
+const KINDS = {
+  unreachable: "passing",
+  cut: "passing",
+  stalled: "passing",
+  busy: "passing",
+  rate_limit: "passing",
+  bad_call: "passing",
+  overflow: "overflow",
+  certificate: "lasting",
+  proxy: "lasting",
+  no_credit: "lasting",
+  key: "lasting",
+  unknown_model: "lasting",
+  redirect: "lasting",
+  address: "lasting",
+  request: "lasting",
+} as const satisfies Record<string, ModelErrorDetails["kind"]>;
+
+/** Why a request failed, which decides what is done about it and what the user is advised. */
+export type Cause = keyof typeof KINDS;
+
+const MAX_SEARCHED_LENGTH = 8192;
+
+const NO_CREDIT =
+  /insufficient.(quota|balance|credit|funds)|credit.balance|spend.limit|usage.limit.exceeded|exceeded your current quota|out of credit|arrearage/i;
+const RATE_LIMIT = /rate.?limit|too many requests|throttl|per.min|\b[RT]PM\b|please wait/i;
+// Gemini words a limit by the minute like an empty account, and Groq links to its billing page.
+const SHORT_WAIT = /PerMinute|retry in \d|try again in \d/i;
+const UNKNOWN_MODEL = /\bmodel\b.{0,200}(not.found|not exist)|(no such|unknown|invalid|not a valid) model/i;
+const BAD_CALL = /tool_use_failed|failed to call a function/i;
+const BAD_CERTIFICATE = /certificate/i;
+const REFUSED_BY_PROXY = /proxy (response \(4|authentication)/i;
+
+/** For an error inside a stream that names no status. */
+const STATUS_BY_TYPE: [type: RegExp, status: number][] = [
+  [/rate_limit/, 429],
+  [/authentication_error|permission_error|invalid_api_key/, 401],
+  [/billing_error/, 402],
+  [/invalid_request|invalid_prompt|not_found_error|BadRequest|content_(filter|policy)|data_inspection/, 400],
+];
+
+const Status = z.coerce.number().int().min(400).max(599).optional().catch(undefined);
+const Coded = z.object({ code: Status, status_code: Status });
+const Reported = Coded.extend({ error: Coded.optional().catch(undefined) });
+
+/** The words, then the whole body, whose codes often say more. */
+function textOf({ message, detail }: Failure): string {
+  const body = typeof detail === "string" ? detail : detail instanceof Error ? "" : JSON.stringify(detail ?? "");
+  return `${message.slice(0, MAX_SEARCHED_LENGTH)}\n${body.slice(0, MAX_SEARCHED_LENGTH)}`;
+}
+
+/** The status that an error after HTTP 200 stands for. The request was accepted, so by default it is the server's. */
+function statusWithin({ detail }: Failure, text: string): number {
+  const body = typeof detail === "string" && !isNestedTooDeep(detail) ? parseJson(detail) : detail;
+  const reported = Reported.safeParse(body).data;
+  const { code, status_code } = reported?.error ?? reported ?? {};
+  return code ?? status_code ?? STATUS_BY_TYPE.find(([type]) => type.test(text))?.[1] ?? 500;
+}
+
+function causeOfStatus(status: number, text: string): Cause {
+  if (status < 400) return "redirect";
+  if (status === 407) return "proxy";
+  if (BAD_CALL.test(text)) return "bad_call";
+  if (status === 402 || (NO_CREDIT.test(text) && !SHORT_WAIT.test(text))) return "no_credit";
+  if (status === 401) return "key";
+  if (status === 429) return "rate_limit";
+  // Also Groq's "tokens per minute": one request is over the allowance, so waiting will not help.
+  if (status === 413) return "overflow";
+  if (isOverflow(text) && !RATE_LIMIT.test(text)) return "overflow";
+  if (status === 403) return "key";
+  if (status === 408 || status === 409 || status >= 500) return "busy";
+  if (UNKNOWN_MODEL.test(text)) return "unknown_model";
+  return status === 404 || status === 405 ? "address" : "request";
+}
+
+export function causeOf(failure: Failure): Cause {
+  const { kind, status, message } = failure;
+  if (kind === "cut" || kind === "stalled") return kind;
+  if (kind === "malformed") return "cut";
+  if (kind === "unreachable") {
+    return REFUSED_BY_PROXY.test(message) ? "proxy" : BAD_CERTIFICATE.test(message) ? "certificate" : kind;
+  }
+  const text = textOf(failure);
+  if (kind === "not_a_stream" || kind === "not_a_list") {
+    // Some gateways send their errors as plain JSON under HTTP 200.
+    const cause = causeOfStatus(statusWithin(failure, text), text);
+    return cause === "busy" || cause === "request" ? "address" : cause;
+  }
+  // Cerebras says no more than this of an overflow.
+  if (status === 400 && !message) return "overflow";
+  return causeOfStatus(status ?? statusWithin(failure, text), text);
+}
+
+function retryAfterMsOf(headers: Headers | undefined): number | undefined {
+  const after = headers?.get("retry-after") ?? "";
+  const waits = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    /[a-z]{3}/i.test(after) ? Math.max(0, Date.parse(after) - Date.now()) : Number.parseFloat(after) * 1000,
+  ];
+  return waits.map(Math.round).find((ms) => Number.isFinite(ms) && ms >= 0);
+}
+
+export function detailsOf(cause: Cause, failure: Failure): ModelErrorDetails {
+  if (cause === "overflow") return { kind: "overflow", ...sizesIn(textOf(failure)) };
+  const told = cause === "no_credit" ? undefined : failure.headers?.get("x-should-retry");
+  const passes = told === "true" || (told !== "false" && KINDS[cause] === "passing");
+  return passes ? { kind: "passing", retryAfterMs: retryAfterMsOf(failure.headers) } : { kind: "lasting" };
+}

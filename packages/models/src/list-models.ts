@@ -1,0 +1,104 @@
+import { parseJson } from "@coppice/protocol";
+import * as z from "zod";
+import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
+import { explain, Failure } from "./failure.ts";
+
+export interface ListOptions extends Pick<ModelOptions, "baseUrl" | "apiKey" | "network"> {
+  protocol: "chat-completions" | "responses" | "anthropic";
+}
+
+export interface ListedModel {
+  id: string;
+  contextWindow?: number;
+  maxOutputTokens?: number;
+  /** In US dollars for a million tokens. */
+  price?: { input: number; output: number; cached?: number; cacheWritten?: number };
+}
+
+const TIMEOUT_MS = 20_000;
+
+const Tokens = z.int().positive().optional().catch(undefined);
+// OpenRouter gives dollars for one token, as text, and -1 where the price varies.
+const PerMillion = z
+  .string()
+  .min(1)
+  .transform((text) => Number((Number(text) * 1e6).toPrecision(12)))
+  .pipe(z.number().min(0));
+
+const Row = z.object({
+  id: z.string().min(1),
+  meta: z.object({ n_ctx: Tokens }).optional().catch(undefined), // llama.cpp
+  max_model_len: Tokens, // vLLM
+  context_length: Tokens, // OpenRouter
+  context_window: Tokens, // Groq
+  max_context_length: Tokens, // Mistral
+  max_input_tokens: Tokens, // Anthropic
+  max_tokens: Tokens,
+  max_completion_tokens: Tokens,
+  top_provider: z.object({ max_completion_tokens: Tokens }).optional().catch(undefined),
+  pricing: z
+    .object({
+      prompt: PerMillion,
+      completion: PerMillion,
+      input_cache_read: PerMillion.optional(),
+      input_cache_write: PerMillion.optional(),
+    })
+    .optional()
+    .catch(undefined),
+});
+
+const Rows = z.array(Row.optional().catch(undefined));
+// Ollama's list is null while it has no model.
+const List = z.union([Rows, z.object({ data: Rows.nullable() }).transform(({ data }) => data ?? [])]);
+
+function modelOf({ id, pricing, ...row }: z.infer<typeof Row>): ListedModel {
+  return {
+    id,
+    contextWindow:
+      row.meta?.n_ctx ??
+      row.max_model_len ??
+      row.context_length ??
+      row.context_window ??
+      row.max_context_length ??
+      row.max_input_tokens,
+    maxOutputTokens: row.max_tokens ?? row.max_completion_tokens ?? row.top_provider?.max_completion_tokens,
+    price: pricing && {
+      input: pricing.prompt,
+      output: pricing.completion,
+      cached: pricing.input_cache_read,
+      cacheWritten: pricing.input_cache_write,
+    },
+  };
+}
+
+function requestFor(
+  protocol: ListOptions["protocol"],
+  { baseUrl, query, apiKey }: Endpoint,
+): [URL, Record<string, string>] {
+  const isAnthropic = protocol === "anthropic";
+  const url = new URL(isAnthropic ? `${baseUrl.replace(/\/v1$/, "")}/v1/models` : `${baseUrl}/models`);
+  url.search = String(new URLSearchParams({ ...query, ...(isAnthropic && { limit: "1000" }) }));
+  if (isAnthropic) return [url, { "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }];
+  return [url, apiKey ? { authorization: `Bearer ${apiKey}` } : {}];
+}
+
+/** The models that a server offers, with whatever it says of their windows and prices. Throws `ModelError`. */
+export async function listModels({ protocol, ...options }: ListOptions, signal: AbortSignal): Promise<ListedModel[]> {
+  const endpoint = endpointOf({ ...options, name: "this provider", modelId: "" });
+  const [url, headers] = requestFor(protocol, endpoint);
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  try {
+    const response = await endpoint.fetch(url, { headers, signal: AbortSignal.any([signal, timeout]) });
+    const body = await response.text();
+    if (!response.ok) throw new Failure("refused", body, response.status, response.headers);
+    const rows = List.safeParse(parseJson(body)).data;
+    if (!rows) throw new Failure("not_a_list", body);
+    return rows.flatMap((row) => (row ? [modelOf(row)] : []));
+  } catch (error) {
+    signal.throwIfAborted();
+    throw explain(
+      error instanceof Failure ? error : new Failure("unreachable", timeout.aborted ? timeout.reason : error),
+      endpoint,
+    );
+  }
+}

@@ -14,6 +14,14 @@ export class BlockWriter {
     this.#add(kind, this.#proseIndex[kind], delta);
   }
 
+  /** For protocols that keep several blocks of a kind apart. Gives the block's index, once it has begun. */
+  addToProse(kind: ProseKind, index: number | undefined, delta: string): number | undefined {
+    if (!delta) return index;
+    const at = index ?? this.#count++;
+    this.#add(kind, at, delta);
+    return at;
+  }
+
   /** Gives the index of the new block. */
   openCall(toolName: string, toolCallId: string | undefined): number {
     const index = this.#count++;

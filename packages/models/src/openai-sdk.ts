@@ -1,9 +1,6 @@
 import type { APIError } from "openai";
 import type { Endpoint } from "./endpoint.ts";
-import { Failure } from "./failure.ts";
-
-/** Sends one request, and gives a 2xx response whose body is still unread. Throws `Failure`. */
-export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Response>;
+import { type Post, postWith } from "./post.ts";
 
 export async function loadOpenAiSdk({ baseUrl, query, apiKey, fetch, stallMs }: Endpoint): Promise<Post> {
   const sdk = await import("openai");
@@ -39,17 +36,5 @@ export async function loadOpenAiSdk({ baseUrl, query, apiKey, fetch, stallMs }: 
     }
   }
 
-  const client = new Client();
-  return async (path, body, signal) => {
-    const start = performance.now();
-    try {
-      return await client.post(path, { body, signal }).asResponse();
-    } catch (error) {
-      if (error instanceof sdk.APIError && error.status)
-        throw new Failure("refused", error.error.body, error.status, error.headers);
-      // The SDK gives the same error for its own timer and for a connection that was never made.
-      const isStalled = error instanceof sdk.APIConnectionTimeoutError && performance.now() - start > stallMs * 0.9;
-      throw isStalled ? new Failure("stalled") : new Failure("unreachable", error);
-    }
-  };
+  return postWith(new Client(), sdk, stallMs);
 }

@@ -1,7 +1,8 @@
 import type { Model, ModelChunk, ModelRequest, StreamContext } from "@coppice/agent";
 import { type Endpoint, endpointOf, type ModelOptions } from "../endpoint.ts";
 import { explain, Failure } from "../failure.ts";
-import { loadOpenAiSdk, type Post } from "../openai-sdk.ts";
+import { loadOpenAiSdk } from "../openai-sdk.ts";
+import type { Post } from "../post.ts";
 import { readEvents } from "../read-events.ts";
 import { decode } from "./decode.ts";
 import { type Dialect, dialectAfter, dialectOf } from "./dialect.ts";

@@ -1,0 +1,119 @@
+import type { ModelFinish } from "@coppice/agent";
+import type { BlockDelta, Usage } from "@coppice/protocol";
+import type { EventSourceMessage } from "eventsource-parser";
+import { BlockWriter } from "../block-writer.ts";
+import { Failure } from "../failure.ts";
+import type { Replays } from "../replays.ts";
+import { typedEvents } from "../typed-events.ts";
+import type { ReplyReader } from "../wire-model.ts";
+import { type BlockStart, MessageEvent, type Piece, type WireUsage } from "./event.ts";
+import type { SignedThinking } from "./signed-thinking.ts";
+
+const parse = typedEvents(MessageEvent);
+
+const UNFINISHED = new Set(["max_tokens", "model_context_window_exceeded", "pause_turn"]);
+
+/** After these, the reply is not to be used. */
+const DISCARDED = new Map([
+  ["refusal", "the model declined to go on with this request (refusal)"],
+  ["schema_enforcement_failed", "the reply did not fit its schema (schema_enforcement_failed)"],
+]);
+
+interface Block {
+  start: BlockStart;
+  /** In the message. Prose has none while it is empty. */
+  index?: number;
+  text: string;
+  signature: string;
+}
+
+export class MessageReader implements ReplyReader {
+  readonly #writer = new BlockWriter();
+  readonly #blocks: Block[] = [];
+  readonly #byWireIndex = new Map<number, Block>();
+  readonly #counts: Record<string, number> = {};
+  #stopReason = "";
+
+  constructor(
+    private readonly prefix: string,
+    private readonly replays: Replays,
+  ) {}
+
+  read(message: EventSourceMessage): ModelFinish | undefined {
+    const event = parse(message);
+    if (!event) return undefined;
+    if (event.type === "message_stop") return this.#finish();
+    if (event.type === "message_start") this.#count(event.message.usage);
+    else if (event.type === "message_delta") {
+      this.#stopReason = event.delta?.stop_reason ?? this.#stopReason;
+      this.#count(event.usage);
+    } else if (event.type === "content_block_start") this.#start(event.index, event.content_block);
+    else {
+      const block = this.#byWireIndex.get(event.index);
+      if (event.type === "content_block_stop") this.#stop(block);
+      else if (block) this.#grow(block, event.delta);
+      else throw new Failure("malformed", message.data);
+    }
+    return undefined;
+  }
+
+  take(): BlockDelta[] {
+    return this.#writer.take();
+  }
+
+  #start(wireIndex: number, start: BlockStart): void {
+    const block: Block = { start, text: "", signature: "" };
+    if (start.type === "tool_use") block.index = this.#writer.openCall(start.name ?? "", start.id || undefined);
+    this.#blocks.push(block);
+    this.#byWireIndex.set(wireIndex, block);
+    this.#grow(block, start);
+  }
+
+  #grow(block: Block, piece: Piece): void {
+    const { type } = block.start;
+    const delta = piece.text ?? piece.thinking ?? piece.partial_json ?? "";
+    block.text += delta;
+    block.signature += piece.signature ?? "";
+    if (type === "text" || type === "thinking") block.index = this.#writer.addToProse(type, block.index, delta);
+    else if (block.index !== undefined) this.#writer.addArguments(block.index, delta);
+  }
+
+  /** Some gateways give a call's whole input at its start. */
+  #stop(block: Block | undefined): void {
+    if (block?.start.type !== "tool_use" || block.text) return;
+    const input = JSON.stringify(block.start.input ?? {});
+    if (input !== "{}") this.#grow(block, { partial_json: input });
+  }
+
+  /** Counts are totals so far. */
+  #count(usage: WireUsage | null | undefined): void {
+    for (const [name, count] of Object.entries(usage ?? {})) if (count) this.#counts[name] = count;
+  }
+
+  #usage(): Usage | undefined {
+    const { input_tokens: fresh = 0, output_tokens: output = 0 } = this.#counts;
+    const { cache_read_input_tokens: cached = 0, cache_creation_input_tokens: cacheWritten = 0 } = this.#counts;
+    const input = fresh + cached + cacheWritten;
+    if (!input && !output) return undefined;
+    return { input, output, ...(cached && { cached }), ...(cacheWritten && { cacheWritten }) };
+  }
+
+  #signedThinking(): SignedThinking | undefined {
+    const blocks: SignedThinking["blocks"] = [];
+    let after = 0;
+    for (const { start, text, signature } of this.#blocks) {
+      const { type, data } = start;
+      if (type === "thinking" && signature) blocks.push({ after, block: { type, thinking: text, signature } });
+      else if (type === "redacted_thinking" && data) blocks.push({ after, block: { type, data } });
+      else if (type === "tool_use" || (type === "text" && text.trim())) after++;
+    }
+    return blocks.length > 0 ? { prefix: this.prefix, blocks } : undefined;
+  }
+
+  #finish(): ModelFinish {
+    const objection = DISCARDED.get(this.#stopReason);
+    if (objection) throw new Failure("reported", objection);
+    const stopReason = UNFINISHED.has(this.#stopReason) ? "length" : "stop";
+    return { kind: "finish", stopReason, usage: this.#usage(), replay: this.replays.keep(this.#signedThinking()) };
+  }
+}

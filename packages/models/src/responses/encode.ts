@@ -1,0 +1,84 @@
+import type { ModelRequest } from "@coppice/agent";
+import type { AgentMessage, AssistantMessage, Image, ReasoningEffort, Text, ToolCall } from "@coppice/protocol";
+import type { ResponseInputContent } from "openai/resources/responses/responses";
+import { portableCallId } from "../call-id.ts";
+import { wireToolName } from "../chat-completions/wire-names.ts";
+import type { Replays } from "../replays.ts";
+import type { Dialect } from "./dialect.ts";
+import { KeptItems } from "./kept-items.ts";
+
+const SMALLEST_OUTPUT_LIMIT = 16;
+
+function encodePart(block: Text | Image): ResponseInputContent[] {
+  if (block.type === "text") return block.text ? [{ type: "input_text", text: block.text }] : [];
+  return [{ type: "input_image", image_url: `data:${block.mimeType};base64,${block.data}`, detail: "auto" }];
+}
+
+/** A string where that will do, because not every server reads parts. */
+function encodeContent(content: readonly (Text | Image)[]): string | ResponseInputContent[] {
+  if (!content.every((block) => block.type === "text")) return content.flatMap(encodePart);
+  return content.map(({ text }) => text).join("\n\n");
+}
+
+function encodeBlock(block: Text | ToolCall): { type: string } & Record<string, unknown> {
+  if (block.type === "text") {
+    const content = [{ type: "output_text", text: block.text, annotations: [] }];
+    return { type: "message", role: "assistant", status: "completed", content };
+  }
+  const [name, args] = [wireToolName(block.name), JSON.stringify(block.arguments)];
+  return { type: "function_call", call_id: portableCallId(block.id), name, arguments: args };
+}
+
+function encodeAssistant(message: AssistantMessage, replays: Replays): object[] {
+  const items = message.content
+    .filter((block) => block.type !== "thinking")
+    .filter((block) => block.type !== "text" || block.text.trim())
+    .map(encodeBlock);
+  const kept = KeptItems.optional().safeParse(replays.of(message)).data;
+  if (kept?.length !== items.length || kept.some(({ type }, at) => type !== items[at]?.type)) return items;
+  return kept.flatMap(({ reasoning, ...fields }, at) => [...reasoning, { ...items[at], ...fields }]);
+}
+
+function encodeMessage(message: AgentMessage, replays: Replays): object[] {
+  if (message.role === "assistant") return encodeAssistant(message, replays);
+  const content = encodeContent(message.content);
+  if (message.role === "user") return [{ type: "message", role: "user", content }];
+  const output = content || "(no output)";
+  return [{ type: "function_call_output", call_id: portableCallId(message.toolCallId), output }];
+}
+
+function reasoningOf(effort: ReasoningEffort | undefined, dialect: Dialect): object | undefined {
+  if (!effort || !dialect.takesEffort) return undefined;
+  if (effort === "none") return dialect.canDisableReasoning ? { effort } : undefined;
+  return { effort, ...(dialect.summarizesReasoning && { summary: "auto" }) };
+}
+
+/** The server stores nothing, so that any node of the tree can be gone on from: each request holds every item. */
+export function encode(
+  request: ModelRequest,
+  modelId: string,
+  dialect: Dialect,
+  replays: Replays,
+): Record<string, unknown> {
+  const { systemPrompt, temperature, maxTokens } = request;
+  const reasoning = reasoningOf(request.reasoningEffort, dialect);
+  const tools = request.tools.map(({ name, description, parameters }) => ({
+    type: "function",
+    name,
+    description,
+    parameters,
+    strict: false,
+  }));
+  return {
+    model: modelId,
+    ...(systemPrompt && { instructions: systemPrompt }),
+    input: request.messages.flatMap((message) => encodeMessage(message, replays)),
+    ...(tools.length > 0 && { tools }),
+    ...(temperature !== undefined && dialect.takesTemperature && { temperature }),
+    ...(maxTokens !== undefined && { max_output_tokens: Math.max(maxTokens, SMALLEST_OUTPUT_LIMIT) }),
+    ...(reasoning && { reasoning }),
+    ...(dialect.encryptsReasoning && { include: ["reasoning.encrypted_content"] }),
+    store: false,
+    stream: true,
+  };
+}

@@ -1,0 +1,25 @@
+import { parseJson } from "@coppice/protocol";
+import type { EventSourceMessage } from "eventsource-parser";
+import * as z from "zod";
+import { Failure } from "./failure.ts";
+
+const Envelope = z.object({ type: z.string().optional(), error: z.unknown().optional() });
+
+type EventUnion = z.ZodDiscriminatedUnion<readonly z.ZodObject<{ type: z.ZodType<string> }>[]>;
+
+/** A parser of events that are told apart by `type`. It skips those of other types, and throws `Failure`. */
+export function typedEvents<Union extends EventUnion>(
+  union: Union,
+): (event: EventSourceMessage) => z.output<Union> | undefined {
+  const types = new Set(union.options.flatMap(({ shape }) => [...(shape.type._zod.values ?? [])]));
+  return ({ event, data }) => {
+    if (event === "ping" || data.startsWith("[DONE]") || (!data && event !== "error")) return undefined;
+    const json = parseJson(data);
+    const envelope = Envelope.safeParse(json).data;
+    if (event === "error" || envelope?.type === "error" || envelope?.error) throw new Failure("reported", json ?? data);
+    if (envelope?.type && !types.has(envelope.type)) return undefined;
+    const parsed = union.safeParse(json);
+    if (!parsed.success) throw new Failure("malformed", data);
+    return parsed.data;
+  };
+}

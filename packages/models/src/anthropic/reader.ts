@@ -13,10 +13,10 @@ const parse = typedEvents(MessageEvent);
 
 const UNFINISHED = new Set(["max_tokens", "model_context_window_exceeded", "pause_turn"]);
 
-/** After these, the reply is not to be used. */
+/** After these, the reply is not to be used. The code is the HTTP status that says whether to try again. */
 const DISCARDED = new Map([
-  ["refusal", "the model declined to go on with this request (refusal)"],
-  ["schema_enforcement_failed", "the reply did not fit its schema (schema_enforcement_failed)"],
+  ["refusal", { code: 400, message: "the model declined to go on with this request (refusal)" }],
+  ["schema_enforcement_failed", { code: 500, message: "the reply did not fit its schema (schema_enforcement_failed)" }],
 ]);
 
 interface Block {

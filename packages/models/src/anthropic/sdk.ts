@@ -21,7 +21,9 @@ export async function loadAnthropicSdk({ baseUrl, query, apiKey, fetch, stallMs 
         timeout: stallMs,
       });
       // No option keeps out ANTHROPIC_CUSTOM_HEADERS, which the constructor merges into these.
-      this._options.defaultHeaders = apiKey ? {} : { Authorization: null };
+      Object.assign(Reflect.get<object, string>(this, "_options"), {
+        defaultHeaders: apiKey ? {} : { Authorization: null },
+      });
     }
 
     /** Keeps the body as it came, JSON or not. */

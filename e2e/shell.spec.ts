@@ -92,7 +92,7 @@ test("the status bar and the list show a run, and then its tokens", async ({ app
   await expect(bar).toContainText(/Thinking.*Turn 1.*scripted/);
   await expect(app.sessions.getByRole("img", { name: "Running" })).toBeVisible();
   pause.resume();
-  await expect(bar).toContainText(/Last request: 100 in, 10 out.*Path: 220 tokens/);
+  await expect(bar).toContainText(/Context.*110.*Session: 220 tokens/);
   await expect(app.sessions.getByRole("img", { name: "Running" })).toBeHidden();
 });
 

@@ -43,7 +43,7 @@ test.describe("with the demo model", () => {
 test("a turn has its figures, and an event its whole JSON and deltas", async ({ app, product }) => {
   product.model.script("Two words");
   await app.ask("hello");
-  await expect(row(app, /^Turn 1/)).toContainText(/first token [\d.]+ m?s · 100 in, 10 out[\d.]+ m?s/);
+  await expect(row(app, /^Turn 1/)).toContainText(/first token [\d.]+ m?s · 100 in, 10 out · cost unknown[\d.]+ m?s/);
   await row(app, /^Model/).click();
   await row(app, /^message_end/).click();
   await expect(app.timeline).toContainText('"text": "Two words"');

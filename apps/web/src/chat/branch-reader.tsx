@@ -6,11 +6,13 @@ import { chatRowsOf } from "./chat-rows.ts";
 import { ReadOnlyContext } from "./read-only.ts";
 import { RowView, useUnfoldedRows } from "./row-view.tsx";
 import styles from "./transcript.module.css";
+import { useRunNotices } from "./use-run-notices.ts";
 
 /** The path to `leafId` below `fromId`, to read only. It fills a flex column. */
 export function BranchReader({ leafId, fromId }: { leafId: string; fromId: string | null }): ReactElement {
   const { entries, isLoading, error, hasEarlier, loadEarlier } = usePath(leafId);
   const runsByLeaf = useRunsByLeaf();
+  const notices = useRunNotices();
   const start = leafId === fromId ? entries.length : entries.findIndex((entry) => entry.parentId === fromId);
   const lacksStart = start < 0 && hasEarlier;
   useEffect(() => {
@@ -22,8 +24,8 @@ export function BranchReader({ leafId, fromId }: { leafId: string; fromId: strin
     const first = entries.findLastIndex(
       (entry, index) => index <= start && (entry.type !== "message" || entry.message.role !== "toolResult"),
     );
-    return start === entries.length ? [] : chatRowsOf(entries.slice(Math.max(first, 0)), { runsByLeaf });
-  }, [entries, start, runsByLeaf]);
+    return start === entries.length ? [] : chatRowsOf(entries.slice(Math.max(first, 0)), { runsByLeaf, notices });
+  }, [entries, start, runsByLeaf, notices]);
   const rows = useUnfoldedRows(allRows);
 
   if (isLoading || lacksStart) return <Placeholder error={error}>Loading…</Placeholder>;

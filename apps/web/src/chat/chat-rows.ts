@@ -10,8 +10,11 @@ import {
   type UserMessage,
 } from "@coppice/protocol";
 import type { Selection } from "../data/navigation.ts";
+import type { PlacedNotices, RunNotice } from "./run-notices.ts";
 
 export type Entry<Message> = MessageEntry & { message: Message };
+export type Note = Exclude<SessionEntry, MessageEntry>;
+export type Verdict = Extract<SessionEntry, { type: "verdict" }>;
 export type Results = ReadonlyMap<string, Entry<ToolResultMessage>>;
 /** With the last result that wrote it. */
 export type ShownArtifact = Artifact & { entryId: string };
@@ -22,8 +25,10 @@ export type ChatRow = {
   foldKey?: string;
 } & (
   | { kind: "user"; entry: Entry<UserMessage> }
-  | { kind: "assistant"; entry: Entry<AssistantMessage>; results: Results }
-  | { kind: "note"; entry: Exclude<SessionEntry, MessageEntry> }
+  | { kind: "assistant"; entry: Entry<AssistantMessage>; results: Results; verdict?: Verdict }
+  | { kind: "setAside"; entry: Entry<AssistantMessage>; verdict?: Verdict }
+  | { kind: "notice"; notice: RunNotice }
+  | { kind: "note"; entry: Note }
   /** `entries` runs from the first step to the answer, and `before` is the entry above them. */
   | { kind: "steps"; entries: readonly SessionEntry[]; before: SessionEntry | undefined }
   | { kind: "artifacts"; artifacts: Map<string, ShownArtifact> }
@@ -47,17 +52,26 @@ export function isAnswer(message: AssistantMessage): boolean {
   return !isUnfinished(message) && !toolCallsOf(message).length;
 }
 
+function verdictOn(draft: SessionEntry | undefined, next: SessionEntry | undefined): Verdict | undefined {
+  return next?.type === "verdict" && next.messageId === draft?.id ? next : undefined;
+}
+
+/** These say what shaped the run, so they stay in view when its steps are folded. */
+const NEVER_FOLDED = new Set<ChatRow["kind"]>(["fork", "note", "notice"]);
+
 interface Surroundings {
+  notices: PlacedNotices;
   runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>;
   hasSiblings?(entry: SessionEntry): boolean;
   /** A run is writing under this path. */
   liveKey?: string;
+  liveRunId?: string;
 }
 
-/** A tool's result has no row: it belongs to the message that called it. */
+/** A tool's result has no row: it belongs to the message that called it, as a verdict does to its draft. */
 export function chatRowsOf(
   path: readonly SessionEntry[],
-  { runsByLeaf, hasSiblings, liveKey }: Surroundings,
+  { runsByLeaf, hasSiblings, liveKey, liveRunId, notices }: Surroundings,
 ): ChatRow[] {
   const rows: ChatRow[] = [];
   let results = new Map<string, Entry<ToolResultMessage>>();
@@ -82,23 +96,38 @@ export function chatRowsOf(
     if (!firstStep) return;
     const { row, index } = firstStep;
     const key = `steps ${answer.id}`;
-    for (const step of rows.slice(row)) if (step.kind !== "fork") step.foldKey = key;
+    for (const step of rows.slice(row)) if (!NEVER_FOLDED.has(step.kind)) step.foldKey = key;
     rows.splice(row, 0, { key, kind: "steps", entries: path.slice(index, answerIndex + 1), before: path[index - 1] });
     firstStep = undefined;
   }
 
+  function addNotices(list: readonly RunNotice[] = []): void {
+    for (const notice of list) rows.push({ key: `${notice.runId}:${notice.seq}`, kind: "notice", notice });
+  }
+
+  function wasRetried({ id, runId, message }: Entry<AssistantMessage>, next: SessionEntry | undefined): boolean {
+    if (message.stopReason !== "error") return false;
+    if (next && next.runId === runId && !hasRole(next, "user")) return true;
+    return notices.after.get(id)?.some(({ type }) => type === "retry") ?? false;
+  }
+
   for (const [index, entry] of path.entries()) {
     const key = entry.id;
+    const next = path[index + 1];
     if (hasSiblings?.(entry)) rows.push({ key: `fork ${entry.parentId}`, kind: "fork", at: entry });
-    if (entry.type !== "message") rows.push({ key, kind: "note", entry });
-    else if (hasRole(entry, "toolResult")) addResult(entry);
+    addNotices(notices.before.get(key));
+    if (entry.type !== "message") {
+      if (!verdictOn(path[index - 1], entry)) rows.push({ key, kind: "note", entry });
+    } else if (hasRole(entry, "toolResult")) addResult(entry);
     else if (hasRole(entry, "assistant")) {
       if (isAnswer(entry.message)) {
         foldSteps(entry, index);
         endSteps();
       } else if (!isUnfinished(entry.message)) firstStep ??= { row: rows.length, index };
       results = new Map();
-      rows.push({ key, kind: "assistant", entry, results });
+      const verdict = verdictOn(entry, next);
+      if (verdict?.sentBack || wasRetried(entry, next)) rows.push({ key, kind: "setAside", entry, verdict });
+      else rows.push({ key, kind: "assistant", entry, results, verdict });
     } else if (hasRole(entry, "user")) {
       // What the user said is never folded away, so steering parts the steps in two.
       if (entry.message.steering) foldSteps(entry, index);
@@ -107,15 +136,17 @@ export function chatRowsOf(
       rows.push({ key, kind: "user", entry });
     }
 
+    addNotices(notices.after.get(key));
     const run = runsByLeaf.get(entry.id)?.at(-1);
-    const next = path[index + 1];
     const wasTakenUp = next ? !hasRole(next, "user") : liveKey !== undefined;
     if (run && stoppedShort(run) && !wasTakenUp) {
+      addNotices(notices.after.get(run.runId));
       endSteps();
       rows.push({ key: run.runId, kind: "ending", run, isLast: !next });
     }
   }
   endSteps();
+  if (liveKey && liveRunId) addNotices(notices.after.get(liveRunId));
   if (liveKey) rows.push({ key: liveKey, kind: "live" });
   return rows;
 }
@@ -130,5 +161,6 @@ export function selectedCallIn(row: ChatRow, { entryId, toolCallId }: Selection)
 
 export function showsSelection(row: ChatRow, selection: Selection): boolean {
   if (row.kind === "ending") return row.run.runId === selection.runId && !selection.entryId && !selection.toolCallId;
+  if ("verdict" in row && row.verdict && row.verdict.id === selection.entryId) return true;
   return "entry" in row && (row.entry.id === selection.entryId || selectedCallIn(row, selection) !== undefined);
 }

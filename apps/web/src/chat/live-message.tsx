@@ -1,4 +1,4 @@
-import type { DraftBlock } from "@coppice/protocol";
+import type { DraftBlock, Phase } from "@coppice/protocol";
 import { memo, type ReactElement } from "react";
 import { Markdown } from "../content/markdown.tsx";
 import { useIsLost } from "../data/connection.ts";
@@ -7,6 +7,13 @@ import { Spinner } from "../ui/spinner.tsx";
 import styles from "./messages.module.css";
 import { Reasoning } from "./reasoning.tsx";
 import { ToolCard } from "./tool-card.tsx";
+
+const WAITS: Record<Exclude<Phase, "tools">, string> = {
+  thinking: "Waiting for the model",
+  planning: "Planning…",
+  validating: "Checking…",
+  compacting: "Compacting…",
+};
 
 interface LiveBlockProps {
   block: DraftBlock;
@@ -25,7 +32,7 @@ const LiveBlock = memo(function LiveBlock({ block, foldKey, isLast }: LiveBlockP
 /** The only thing that a token redraws. */
 export function LiveMessage(): ReactElement | null {
   const draft = useSession(draftOf);
-  const isUsingTools = useLiveRun((run) => run.phase === "tools");
+  const phase = useLiveRun((run) => run.phase) ?? "thinking";
   const isLost = useIsLost();
   if (draft) {
     return (
@@ -41,10 +48,10 @@ export function LiveMessage(): ReactElement | null {
       </article>
     );
   }
-  if (isUsingTools || isLost) return null;
+  if (phase === "tools" || isLost) return null;
   return (
     <p className={styles.waiting}>
-      <Spinner /> Waiting for the model
+      <Spinner /> {WAITS[phase]}
     </p>
   );
 }

@@ -1,12 +1,4 @@
-import {
-  type AssistantMessage,
-  type MessageEntry,
-  type SessionEntry,
-  textOf,
-  toolCallsOf,
-  treeNodeOf,
-  type UserMessage,
-} from "@coppice/protocol";
+import { type AssistantMessage, type MessageEntry, textOf, toolCallsOf, type UserMessage } from "@coppice/protocol";
 import { CornerDownRight, Pencil, RefreshCw } from "lucide-react";
 import { memo, type ReactElement, use } from "react";
 import { UploadChips } from "../artifacts/upload-chips.tsx";
@@ -15,13 +7,14 @@ import { Markdown } from "../content/markdown.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { type Entry, isAnswer, type Results } from "./chat-rows.ts";
+import { type Entry, isAnswer, type Results, type Verdict } from "./chat-rows.ts";
 import { useIsBusy, useRegenerate } from "./message-actions.ts";
 import { EditButton, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
 import { ReadOnlyContext } from "./read-only.ts";
 import { Reasoning } from "./reasoning.tsx";
 import { ToolCard } from "./tool-card.tsx";
+import { AnswerVerdict } from "./verdict-badge.tsx";
 
 function EditedMark({ entry }: { entry: MessageEntry }): ReactElement | null {
   if (!entry.editedFrom) return null;
@@ -69,11 +62,13 @@ function RegenerateButton({ entry }: { entry: MessageEntry }): ReactElement {
 interface AssistantProps {
   entry: Entry<AssistantMessage>;
   results: Results;
+  verdict?: Verdict;
 }
 
 export const AssistantMessageView = memo(function AssistantMessageView({
   entry,
   results,
+  verdict,
 }: AssistantProps): ReactElement {
   const isReadOnly = use(ReadOnlyContext);
   const isEditing = useIsEditing(entry.id);
@@ -106,6 +101,7 @@ export const AssistantMessageView = memo(function AssistantMessageView({
           The reply reached the output limit.
         </Notice>
       )}
+      {isAnswer(message) && !isEditing && <AnswerVerdict entry={entry} verdict={verdict} />}
       {!isStep && !isEditing && !isReadOnly && (isAnswer(message) || firstText >= 0) && (
         <div className={styles.actions}>
           <CopyButton text={textOf(message)} label="Copy answer" />
@@ -116,9 +112,3 @@ export const AssistantMessageView = memo(function AssistantMessageView({
     </article>
   );
 });
-
-const NOTE_TITLES = { plan: "Plan", verdict: "Verdict", compaction: "Compacted", branch_summary: "Branch summary" };
-
-export function NoteView({ entry }: { entry: Exclude<SessionEntry, MessageEntry> }): ReactElement {
-  return <Notice title={`${NOTE_TITLES[entry.type]}.`}>{treeNodeOf(entry).preview}</Notice>;
-}

@@ -1,10 +1,12 @@
 import { type ReactElement, useMemo } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
+import { useOutlineFetch } from "../data/session-queries.ts";
 import { useDisclosures } from "../ui/disclosure.ts";
 import type { ChatRow } from "./chat-rows.ts";
 import { LiveMessage } from "./live-message.tsx";
-import { AssistantMessageView, NoteView, UserMessageView } from "./messages.tsx";
+import { AssistantMessageView, UserMessageView } from "./messages.tsx";
 import { RunEnding } from "./run-ending.tsx";
+import { SetAside } from "./set-aside.tsx";
 import { SiblingSwitch } from "./sibling-switch.tsx";
 import { StepsLine } from "./steps-line.tsx";
 
@@ -15,19 +17,32 @@ function Artifacts({ row }: { row: Extract<ChatRow, { kind: "artifacts" }> }): R
   return ArtifactList ? <ArtifactList foldKey={row.key} artifacts={row.artifacts} /> : null;
 }
 
+const useNotes = lazyModule(() => import("./notes.tsx"));
+
+function Aside({ row }: { row: Extract<ChatRow, { kind: "note" | "notice" }> }): ReactElement | null {
+  const notes = useNotes();
+  if (!notes) return null;
+  return row.kind === "note" ? <notes.NoteView entry={row.entry} /> : <notes.NoticeLine notice={row.notice} />;
+}
+
 export function useUnfoldedRows(rows: readonly ChatRow[]): ChatRow[] {
   const open = useDisclosures();
   return useMemo(() => rows.filter(({ foldKey }) => !foldKey || open[foldKey]), [rows, open]);
 }
 
 export function RowView({ row }: { row: ChatRow }): ReactElement | null {
+  // A run's notices are in its outline alone.
+  useOutlineFetch(("entry" in row ? row.entry.runId : "run" in row && row.run.runId) || "");
   switch (row.kind) {
     case "user":
       return <UserMessageView entry={row.entry} />;
     case "assistant":
-      return <AssistantMessageView entry={row.entry} results={row.results} />;
+      return <AssistantMessageView entry={row.entry} results={row.results} verdict={row.verdict} />;
+    case "setAside":
+      return <SetAside entry={row.entry} verdict={row.verdict} />;
     case "note":
-      return <NoteView entry={row.entry} />;
+    case "notice":
+      return <Aside row={row} />;
     case "steps":
       return <StepsLine foldKey={row.key} entries={row.entries} before={row.before} />;
     case "artifacts":

@@ -2,16 +2,24 @@ import type { RunSummary } from "@coppice/protocol";
 import { CircleStop, Play, RotateCcw } from "lucide-react";
 import { type ReactElement, use } from "react";
 import { useRetryRun } from "../data/run-actions.ts";
+import { SETTING_LABELS, type SettingName } from "../data/settings-form.ts";
 import { ExpiredApproval } from "../permissions/expired-approval.tsx";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useIsBusy } from "./message-actions.ts";
 import { ReadOnlyContext } from "./read-only.ts";
 
+const LIMITS: Record<string, SettingName> = {
+  max_turns: "maxTurns",
+  max_run_tokens: "maxRunTokens",
+  max_cost: "maxCost",
+};
+
 /** Why a run stopped short, and a way on if nothing follows it. */
 export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
   const retry = useRetryRun();
-  const hasFailed = run.status === "failed";
+  const limit = LIMITS[run.error?.code ?? ""];
+  const hasFailed = run.status === "failed" && !limit;
   const isBusy = useIsBusy();
   const isReadOnly = use(ReadOnlyContext);
   const action = isLast && !isReadOnly && (
@@ -19,6 +27,15 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
       {hasFailed ? "Retry" : "Continue"}
     </Button>
   );
+  if (limit) {
+    const label = SETTING_LABELS[limit];
+    return (
+      <Notice tone="warning" title={`${label}.`} action={action}>
+        {run.error?.message.replace(limit, `the ${label.toLowerCase()}`)}
+      </Notice>
+    );
+  }
+  if (run.error?.code === "nothing_to_compact") return <Notice>{run.error.message}</Notice>;
   if (hasFailed) {
     return (
       <Notice tone="danger" title="Failed." action={action}>

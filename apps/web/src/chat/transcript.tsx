@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, type UIEvent, useMemo, useRef, useSt
 import { useMarkdownParser } from "../content/markdown.tsx";
 import { showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
-import { draftOf, useLiveTipId, useSession, useShownLeafId } from "../data/session-context.ts";
+import { draftOf, useLiveRun, useLiveTipId, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { NEAR_END_PX } from "../ui/follow-end.ts";
@@ -12,6 +12,7 @@ import { VirtualList } from "../ui/virtual-list.tsx";
 import { chatRowsOf, showsSelection } from "./chat-rows.ts";
 import { RowView, useUnfoldedRows } from "./row-view.tsx";
 import styles from "./transcript.module.css";
+import { useRunNotices } from "./use-run-notices.ts";
 import { useUnfoldSelection } from "./use-unfold-selection.ts";
 import { Welcome } from "./welcome.tsx";
 
@@ -50,14 +51,18 @@ export function Transcript(): ReactElement {
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
   // The draft's row has its entry's key, so it keeps its measured height, and the reader their place, when it ends.
   const liveKey = useSession((state) => (isLive ? (draftOf(state)?.messageId ?? "waiting") : undefined));
+  const liveRunId = useLiveRun((run) => run.runId);
+  const notices = useRunNotices();
   const allRows = useMemo(
     () =>
       chatRowsOf(path.entries, {
         runsByLeaf,
         liveKey,
+        liveRunId,
+        notices,
         hasSiblings: (entry) => tree.current.childrenOf(entry.parentId).length > 1,
       }),
-    [path.entries, runsByLeaf, liveKey, tree],
+    [path.entries, runsByLeaf, liveKey, liveRunId, notices, tree],
   );
   const rows = useUnfoldedRows(allRows);
   useUnfoldSelection(allRows, path, selection);

@@ -25,6 +25,8 @@ export function useUnfoldSelection(rows: readonly ChatRow[], path: Path, selecti
     }
     const callId = selectedCallIn(row, selection);
     if (callId && selection.from !== "chat" && done.current.card !== selection) disclose(cardKeyOf(sessionId, callId));
+    const isFolded = row.kind === "setAside" || row.kind === "note";
+    if (isFolded && done.current.card !== selection) disclose(row.entry.id);
     done.current.card = selection;
     // A step that is picked during its run stays in view when the answer arrives.
     if (!row.foldKey) return;

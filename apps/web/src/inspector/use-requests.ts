@@ -59,6 +59,6 @@ export function usePlace(at: RequestRef, runs: readonly RunView[]): Place {
     previous: earlier.at(-1),
     next: own[position + 1] ?? requestsOf(after)[0],
     comparable: earlier.findLast(({ purpose }) => purpose === own[position]?.purpose),
-    inputTokens: reply?.type === "message_end" ? reply.usage?.input : undefined,
+    inputTokens: reply && "usage" in reply ? reply.usage?.input : undefined,
   };
 }

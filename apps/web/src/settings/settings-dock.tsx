@@ -27,7 +27,9 @@ export function SettingsDock(): ReactElement {
 }
 
 export function SettingsButton(): ReactElement {
-  const { customised, problems } = useSettings();
+  const { customised: all, problems } = useSettings();
+  // These two have their own switches beside this button.
+  const customised = all.filter((name) => name !== "plan" && name !== "judge");
   const names = customised.map((name) => SETTING_LABELS[name]).join(", ");
   return (
     <Button

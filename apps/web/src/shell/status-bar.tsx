@@ -1,6 +1,7 @@
-import { type ReactElement, useMemo } from "react";
+import type { ReactElement } from "react";
+import { lazyModule } from "../content/lazy-module.ts";
 import { type Connection, useConnection } from "../data/connection.ts";
-import { useModelName, usePath } from "../data/path.ts";
+import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useIsWaiting, useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import styles from "./status-bar.module.css";
@@ -21,34 +22,7 @@ const PHASE_NAMES = {
   compacting: "Compacting",
 };
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-
-function Tokens(): ReactElement | null {
-  const { entries, hasEarlier } = usePath(useShownLeafId());
-  const usages = useMemo(
-    () =>
-      entries.flatMap(
-        (entry) => (entry.type === "message" && entry.message.role === "assistant" && entry.message.usage) || [],
-      ),
-    [entries],
-  );
-  const last = usages.at(-1);
-  if (!last) return null;
-  const total = usages.reduce((sum, { input, output }) => sum + input + output, 0);
-  return (
-    <>
-      <span title="Tokens of the last request on this path">
-        <span className={styles.extra}>Last request: </span>
-        {compact.format(last.input)} in, {compact.format(last.output)} out
-      </span>
-      <span title={`Tokens of all requests on ${hasEarlier ? "the loaded part of " : ""}this path`}>
-        Path: {compact.format(total)}
-        {hasEarlier && "+"}
-        <span className={styles.extra}> tokens</span>
-      </span>
-    </>
-  );
-}
+const useUsageStatus = lazyModule(() => import("./usage-status.tsx"));
 
 export function StatusBar(): ReactElement {
   const connection = useConnection();
@@ -57,6 +31,7 @@ export function StatusBar(): ReactElement {
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();
+  const usage = useUsageStatus(Boolean(useShownLeafId()));
   const isWorking = connection === "online" && phase !== undefined;
   return (
     <footer className={styles.bar}>
@@ -69,7 +44,7 @@ export function StatusBar(): ReactElement {
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
       <span className="truncate">{model}</span>
-      <Tokens />
+      {usage && <usage.UsageStatus />}
       {info && <span className={styles.version}>Coppice {info.version}</span>}
     </footer>
   );

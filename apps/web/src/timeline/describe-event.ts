@@ -1,5 +1,5 @@
 import { mainArgumentOf, type OutlineEvent } from "@coppice/protocol";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, formatDuration, formatShrinking, formatUsage } from "../ui/format.ts";
 
 export interface EventDescription {
   detail: string;
@@ -40,6 +40,25 @@ export function describeEvent(event: OutlineEvent): EventDescription {
         tone: event.failure === "blocked" ? "warning" : event.isError ? "danger" : "tool",
         detail: words(event.toolName, event.failure?.replace("_", " ")),
       };
+    case "model_response":
+      return { tone: "message", detail: event.usage ? formatUsage(event.usage) : "" };
+    case "retry":
+      return { tone: "warning", detail: words(`waits ${formatDuration(event.delayMs)}`, event.reason) };
+    case "loop_guard":
+      return { tone: "warning", detail: words(event.toolName, "repeated, not run") };
+    case "notice":
+      return { tone: "warning", detail: event.message };
+    case "plan":
+      return { tone: "message", detail: words(formatCount(event.plan.steps.length, "step"), event.plan.goal) };
+    case "judge":
+      if (event.passed) return { tone: "good", detail: "passed" };
+      return { tone: "warning", detail: words(event.sentBack ? "sent back" : "not passed", event.missing) };
+    case "compaction": {
+      const tokens = formatShrinking(event.tokensBefore, event.tokensAfter);
+      return event.summary
+        ? { tone: "message", detail: tokens }
+        : { tone: "warning", detail: words("turns slid out", tokens) };
+    }
     case "error":
       return { tone: "danger", detail: event.message };
     case "run_done":

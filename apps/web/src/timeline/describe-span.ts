@@ -6,10 +6,10 @@ import {
   textOf,
   toolCallsOf,
 } from "@coppice/protocol";
-import { formatDuration } from "../ui/format.ts";
+import { formatDuration, formatUsage } from "../ui/format.ts";
 import { describeEvent, type EventDescription, words } from "./describe-event.ts";
 import { callOf, messageIn, type RunView } from "./run-view.ts";
-import { eventIn, type Item, type Span, type SpanKind, spansIn } from "./spans.ts";
+import { eventIn, type Item, type Span, type SpanKind, spansIn, usageIn } from "./spans.ts";
 
 export interface Description extends EventDescription {
   label: string;
@@ -46,12 +46,12 @@ function previewIn(span: Span, { entries }: RunView): string {
   return prosePreviewOf(textOf(message)) || (called.length ? `calls ${called.join(", ")}` : "");
 }
 
-function figuresOf(model: Span): string {
+function figuresOf(turn: Span, model: Span): string {
   const firstToken = eventIn(model, "message_start")?.timestamp;
-  const usage = eventIn(model, "message_end")?.usage;
+  const usage = usageIn(turn.items);
   return words(
     firstToken === undefined ? "" : `first token ${formatDuration(firstToken - model.items[0].timestamp)}`,
-    usage && `${usage.input.toLocaleString("en")} in, ${usage.output.toLocaleString("en")} out`,
+    usage && formatUsage(usage),
   );
 }
 
@@ -60,20 +60,22 @@ const SPANS: Record<SpanKind, Describe> = {
     const model = spansIn(span.items, "model").at(-1);
     return {
       label: `Turn ${eventIn(span, "turn_start")?.turn}`,
-      detail: model ? figuresOf(model) : "",
+      detail: model ? figuresOf(span, model) : "",
       tone: "message",
       end: eventIn(span, "turn_end")?.timestamp,
     };
   },
   model(span, view) {
-    const end = eventIn(span, "message_end");
-    const stop = BAD_STOPS[end?.stopReason ?? ""];
+    const response = eventIn(span, "model_response");
+    const reply = eventIn(span, "message_end");
+    const end = reply ?? response;
+    const stop = BAD_STOPS[!end && span.givenUpAt ? "error" : (reply?.stopReason ?? "")];
     return {
       label: PURPOSES[eventIn(span, "model_request")?.purpose ?? "turn"],
-      detail: words(stop?.detail, previewIn(span, view)),
+      detail: words(stop?.detail, previewIn(span, view), response?.usage && formatUsage(response.usage)),
       tone: stop?.tone ?? "message",
       busyFrom: eventIn(span, "message_start")?.timestamp,
-      end: end?.timestamp,
+      end: end?.timestamp ?? span.givenUpAt,
     };
   },
   tool(span, view) {

@@ -4,14 +4,14 @@ import type { ComponentProps, ReactElement } from "react";
 import { useSession } from "../data/session-context.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
 import { inspect } from "../inspector/inspection.ts";
-import { formatCount, formatDuration, formatMoment } from "../ui/format.ts";
+import { formatCount, formatDuration, formatMoment, formatUsage } from "../ui/format.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import { words } from "./describe-event.ts";
 import { describe } from "./describe-span.ts";
 import { EventJson } from "./event-json.tsx";
 import styles from "./rows.module.css";
 import { messageIn, type RunView } from "./run-view.ts";
-import { eventIn, type Item, spansIn } from "./spans.ts";
+import { eventIn, type Item, spansIn, usageIn } from "./spans.ts";
 import { Bar, useAxis } from "./time-axis.tsx";
 import type { TimelineRow } from "./timeline-rows.ts";
 import { isFault, useFindings } from "./use-findings.ts";
@@ -72,6 +72,11 @@ function ItemCells({ item, trail, view }: Pick<TimelineRow, "trail" | "view"> & 
   );
 }
 
+function RunUsage({ view }: { view: RunView }): ReactElement | null {
+  const usage = usageIn(view.items);
+  return usage ? <p className={styles.usage}>Run total: {formatUsage(usage)}</p> : null;
+}
+
 /** The scale of the bars below it. */
 function Ruler({ view }: { view: RunView }): ReactElement {
   const { start, end } = useAxis(view);
@@ -124,6 +129,7 @@ export function Row({ row: { view, trail, isOpen }, isSelected, ...button }: Row
           </button>
         )}
       </div>
+      {isOpen && !item && <RunUsage view={view} />}
       {isOpen && !item && view.events.length > 0 && <Ruler view={view} />}
       {isOpen && item && item.type !== "span" && <EventJson event={item} view={view} />}
     </>

@@ -1,4 +1,4 @@
-import type { OutlineEvent } from "@coppice/protocol";
+import { addUsage, type OutlineEvent, type Usage } from "@coppice/protocol";
 
 export type SpanKind = "turn" | "model" | "tool" | "message";
 
@@ -8,6 +8,8 @@ export interface Span {
   kind: SpanKind;
   key: string;
   items: [first: OutlineEvent, ...rest: Item[]];
+  /** When a model call was followed by a retry or a notice. One that failed may have no other end. */
+  givenUpAt?: number;
 }
 
 export type Item = Span | OutlineEvent;
@@ -26,6 +28,14 @@ export function spansIn(items: readonly Item[], kind: SpanKind): Span[] {
   return items.filter((item): item is Span => item.type === "span" && item.kind === kind);
 }
 
+/** What the model calls among these items have used, if any has said. */
+export function usageIn(items: readonly Item[]): Usage | undefined {
+  const parts = items.flatMap(
+    (item) => (item.type === "span" ? usageIn(item.items) : "usage" in item && item.usage) || [],
+  );
+  return parts.length ? parts.reduce(addUsage) : undefined;
+}
+
 /** Sorts a run's events into spans, one at a time. An event of a kind it does not know stays in its turn or run. */
 class Grouping {
   readonly items: Item[] = [];
@@ -42,6 +52,11 @@ class Grouping {
       this.#turn = this.#open("turn", event);
     } else if (event.type === "model_request") {
       this.#model = this.#open("model", event);
+    } else if (event.type === "model_response" && this.#model) {
+      this.#model.items.push(event);
+    } else if (event.type === "retry" || event.type === "notice" || event.type === "loop_guard") {
+      if (this.#model && event.type !== "loop_guard") this.#model.givenUpAt ??= event.timestamp;
+      (this.#turn ?? this).items.push(event);
     } else if (event.type === "message_start") {
       const owner = event.role === "assistant" ? this.#model : this.#spans.get(callOfResult(event.messageId) ?? "");
       owner?.items.push(event);

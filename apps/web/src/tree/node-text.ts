@@ -36,6 +36,10 @@ export function troubleOf(tree: TreeIndex, node: TreeNode): Mark | undefined {
   return TROUBLE_MARKS[tree.endingAt(node.id) ?? node.trouble ?? ""];
 }
 
+function previewOfNode({ kind, preview }: TreeNode): string {
+  return kind === "compaction" && !preview ? "Oldest turns slid out" : preview;
+}
+
 /** A node in a sentence. */
 export function titleOf(node: TreeNode): string {
   return node.preview ? `“${node.preview}”` : `an empty ${KIND_NAMES[node.kind].toLowerCase()}`;
@@ -66,7 +70,7 @@ export function textOfRow({ node, steps, isOpen }: TreeRow, tree: TreeIndex, lab
   const marks = steps ? stepMarks(tree, results, node) : [troubleOf(tree, node)];
   return {
     kind: steps ? formatCount(results.length, "step") : KIND_NAMES[node.kind],
-    preview: steps ? [...new Set(results.map((result) => result.toolName))].join(", ") : node.preview,
+    preview: steps ? [...new Set(results.map((result) => result.toolName))].join(", ") : previewOfNode(node),
     labels: nodes.flatMap(({ id }) => labels.get(id) ?? []),
     ways: tree.childrenOf(node.id).length,
     marks: [nodes.some(({ edited }) => edited) ? EDITED : undefined, ...marks].filter((mark) => mark !== undefined),

@@ -1,3 +1,5 @@
+import type { Usage } from "@coppice/protocol";
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
@@ -20,4 +22,23 @@ export function formatMoment(timestamp: string): string {
   return date.toDateString() === new Date().toDateString()
     ? date.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" })
     : date.toLocaleDateString([], { month: "short", day: "numeric" });
+}
+
+const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
+const smallAmount = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+
+/** A small cost keeps its digits, so that it never reads as nothing. */
+export function formatCost(cost: number | undefined): string {
+  if (cost === undefined) return "cost unknown";
+  return cost > 0 && cost < 0.1 ? `$${smallAmount.format(cost)}` : dollars.format(cost);
+}
+
+export function formatUsage({ input, output, cached, cost }: Usage): string {
+  const ofThem = cached ? ` (${cached.toLocaleString("en")} cached)` : "";
+  return `${input.toLocaleString("en")} in${ofThem}, ${output.toLocaleString("en")} out · ${formatCost(cost)}`;
+}
+
+export function formatShrinking(before: number, after: number | undefined): string {
+  if (after === undefined) return `from ${formatCount(before, "token")}`;
+  return `${before.toLocaleString("en")} → ${formatCount(after, "token")}`;
 }

@@ -1,0 +1,29 @@
+import type { OutlineEvent } from "@coppice/protocol";
+
+export type RunNotice = Extract<OutlineEvent, { type: "retry" | "loop_guard" | "notice" }>;
+export type Outlines = ReadonlyMap<string, readonly OutlineEvent[]>;
+
+/** Notices are no entries, so each is placed by the entry that its run wrote next. */
+export interface PlacedNotices {
+  /** By the id of that entry. */
+  before: Map<string, RunNotice[]>;
+  /** Those that no entry follows, by the run's last entry, or by the run's id if it wrote none. */
+  after: Map<string, RunNotice[]>;
+}
+
+export function placeNotices(outlines: Outlines): PlacedNotices {
+  const placed: PlacedNotices = { before: new Map(), after: new Map() };
+  for (const [runId, events] of outlines) {
+    let lastId = runId;
+    let waiting: RunNotice[] = [];
+    for (const event of events) {
+      if (event.type === "retry" || event.type === "loop_guard" || event.type === "notice") waiting.push(event);
+      if (!("entryId" in event)) continue;
+      lastId = event.entryId;
+      if (waiting.length) placed.before.set(lastId, waiting);
+      waiting = [];
+    }
+    if (waiting.length) placed.after.set(lastId, waiting);
+  }
+  return placed;
+}

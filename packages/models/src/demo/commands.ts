@@ -54,6 +54,7 @@ export const COMMAND_RULES: Rule[] = [
       /^(?:修复|修好|修)(?:一下)?(?:失败的)?测试/,
     ],
     example: ["fix the tests", "修复测试"],
+    plan: ["bash", "read_file", "edit_file", "bash"],
     play: (_, say) => fixTests(say),
   },
   {

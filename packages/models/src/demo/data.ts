@@ -83,6 +83,7 @@ export const DATA_RULES: Rule[] = [
       /^(?:画|做|生成|绘制)[^.]*图表?$/,
     ],
     example: ["make a chart", "画一张图表"],
+    plan: ["query_database", "write_file"],
     *play(_, say, _systemPrompt, messages) {
       const ranking = yield* rank(messages, say);
       if (typeof ranking === "string") return ranking;

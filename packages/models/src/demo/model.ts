@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Model, ModelChunk, ModelRequest, StreamContext } from "@coppice/agent";
-import type { DraftBlock } from "@coppice/protocol";
+import { type Model, type ModelChunk, ModelError, type ModelRequest, type StreamContext } from "@coppice/agent";
+import type { DraftBlock, RequestPurpose } from "@coppice/protocol";
 import { COMMON_DIALECT } from "../chat-completions/dialect.ts";
 import { encode } from "../chat-completions/encode.ts";
 import { nextTurn } from "./next-turn.ts";
+import { plan } from "./plan.ts";
 import type { Turn } from "./rule.ts";
+import { summary } from "./summary.ts";
+import { verdict } from "./verdict.ts";
 
 const NAME = "demo";
 const BYTES_PER_TOKEN = 4;
@@ -12,6 +15,11 @@ const PAUSE_MS = 18;
 const SHORTEST_PIECE = 4;
 /** A long message comes in longer pieces, not more slowly. */
 const MOST_PIECES = 50;
+
+const REPLIES: Record<RequestPurpose, typeof nextTurn> = { turn: nextTurn, plan, judge: verdict, summary };
+
+/** The runs that have had their failure, each known by its signal. */
+const failed = new WeakSet<AbortSignal>();
 
 function blocksOf({ thinking = "", text = "", calls = [] }: Turn): DraftBlock[] {
   const blocks: DraftBlock[] = [
@@ -48,7 +56,11 @@ async function* stream(request: ModelRequest, context: StreamContext): AsyncGene
   const body = encode(request, NAME, COMMON_DIALECT);
   await context.onRequest({ protocol: "demo", body });
 
-  const { slowness = 1, ...turn } = nextTurn(request);
+  const { slowness = 1, failsOnce, ...turn } = REPLIES[request.purpose](request);
+  if (failsOnce && !failed.has(signal)) {
+    failed.add(signal);
+    throw new ModelError("The demo model failed on purpose, as a busy provider might.", { kind: "passing" });
+  }
   const whole = blocksOf(turn);
   const blocks = fit(whole, (request.maxTokens ?? Number.POSITIVE_INFINITY) * BYTES_PER_TOKEN);
   const written = joined(blocks);

@@ -1,32 +1,13 @@
 import type { ModelRequest } from "@coppice/agent";
 import { type AgentMessage, type ToolResultMessage, textOf, toolCallsOf } from "@coppice/protocol";
 import { code, codeBlock, codeList } from "./markdown.ts";
+import { isNote } from "./notes.ts";
 import type { Rule, Say, Script, Turn } from "./rule.ts";
 import { RULES } from "./rules.ts";
+import { stopsInside } from "./summary.ts";
+import { taskIn } from "./task.ts";
 import { TROUBLE_RULES } from "./trouble.ts";
 import { USE_TOOL } from "./use-tool.ts";
-
-/** Longer than any command, and short enough that no pattern takes long. */
-const MAX_PROMPT_LENGTH = 1000;
-const COURTESY = /^(?:please |(?:can|could) you |请|帮我)+/i;
-const CLOSING_MARK = /(?<=[^\s./])[.?。？]$/;
-const UPLOAD_NOTE = /^\[The user has uploaded .*?\n\]\n\n/s;
-const GO_ON = /^(continue|go on|继续)$/i;
-
-function promptOf(message: AgentMessage | undefined): string {
-  const text = message ? textOf(message).replace(UPLOAD_NOTE, "").trim() : "";
-  if (text.length > MAX_PROMPT_LENGTH) return text;
-  return text.replace(COURTESY, "").replace(CLOSING_MARK, "");
-}
-
-function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
-  if (prompt.length > MAX_PROMPT_LENGTH) return undefined;
-  for (const rule of [USE_TOOL, ...TROUBLE_RULES, ...RULES]) {
-    const found = rule.patterns.map((pattern) => pattern.exec(prompt)).find(Boolean);
-    if (found) return { rule, groups: found.groups ?? {} };
-  }
-  return undefined;
-}
 
 function introduction(say: Say): string {
   const apology = say(
@@ -69,31 +50,34 @@ function replay(script: Script, steps: readonly AgentMessage[], say: Say): Turn 
   return step.done ? { text: step.value } : step.value;
 }
 
-/** An English command may well quote Chinese. */
-function languageOf(prompt: string): Say {
-  const isChinese = /\p{Script=Han}/u.test(prompt) && !/^[a-z]+ /i.test(prompt);
-  return (english, chinese) => (isChinese ? chinese : english);
-}
-
 /** Leaves out what has been said already, as when the output limit cut an answer short. */
 function restOf(answer: string, steps: readonly AgentMessage[], say: Say): string {
-  const said = steps.filter((step) => step.role === "assistant" && toolCallsOf(step).length === 0).map(textOf);
+  const draft = steps.slice(steps.findLastIndex((step) => isNote(step, "Review")) + 1);
+  const said = draft.filter((step) => step.role === "assistant" && toolCallsOf(step).length === 0).map(textOf);
   const rest = said.reduce((left, part) => (left.startsWith(part) ? left.slice(part.length) : left), answer);
   return rest || say("That was all. Ask me something else.", "已经说完了，问点别的吧。");
 }
 
 /** What to say next, from nothing but the user's last request and the steps taken since. */
-export function nextTurn({ messages, tools, systemPrompt = "" }: ModelRequest): Turn & Pick<Rule, "slowness"> {
-  const start = messages.findLastIndex((message) => message.role === "user" && !GO_ON.test(promptOf(message)));
-  const prompt = promptOf(messages[start]);
-  const steps = messages.slice(start + 1);
-  const say = languageOf(prompt);
-  const found = match(prompt);
+export function nextTurn({
+  messages,
+  tools,
+  systemPrompt = "",
+}: ModelRequest): Turn & Pick<Rule, "slowness" | "failsOnce"> {
+  const { prompt, say, found, steps } = taskIn(messages);
+  if (messages.some((message) => isNote(message, "Summary") && stopsInside(textOf(message), prompt))) {
+    return {
+      text: say(
+        "My first steps were summarised to make room, and my rules need their exact results. Going on from a summary takes a real model.",
+        "为了腾出空间，我之前的步骤已被总结，而我的规则需要它们的原始结果。从摘要继续需要真正的模型。",
+      ),
+    };
+  }
   const turn = found
     ? replay(found.rule.play(found.groups, say, systemPrompt, messages), steps, say)
     : { text: introduction(say) };
-  const slowness = found?.rule.slowness;
-  if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness };
+  const { slowness, failsOnce } = found?.rule ?? {};
+  if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness, failsOnce };
 
   const off = turn.calls.find((call) => !tools.some(({ name }) => name === call.name));
   if (!off) return { ...turn, slowness };

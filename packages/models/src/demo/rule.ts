@@ -30,6 +30,10 @@ export interface Rule {
   example: [english: string, chinese: string];
   /** How many times slower than usual it streams. */
   slowness?: number;
+  /** The tools that it expects to call, for a plan. Default: those of its first turn. */
+  plan?: string[];
+  /** A run's first request fails, as a busy provider's would. */
+  failsOnce?: boolean;
   play(
     groups: Partial<Record<string, string>>,
     say: Say,

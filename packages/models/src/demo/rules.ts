@@ -108,6 +108,7 @@ export const RULES: Rule[] = [
   {
     patterns: [/\btour\b|show me around|导览|参观|演示/i],
     example: ["give me a tour", "带我参观一下"],
+    plan: ["list_files", "search_files", "read_file", "calculator"],
     slowness: 2,
     play: (_, say) => tour(say),
   },

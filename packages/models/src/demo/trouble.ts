@@ -1,7 +1,8 @@
 import { code, codeBlock } from "./markdown.ts";
+import { isNote } from "./notes.ts";
 import { type Call, type Rule, type Say, type Script, use } from "./rule.ts";
 
-const REPEATS = 3;
+export const ADMISSION = ["That is a guess: I called no tool.", "这是猜的，我没有调用工具。"] as const;
 const ASKS_FOR_CALCULATOR = /calculator|计算器/i;
 
 /** The fault only reads, since the workspace may be the user's own folder. */
@@ -41,33 +42,38 @@ function blockedTool(say: Say): Script {
 }
 
 function* loop(say: Say): Script {
-  const args = { pattern: "free_shipping" };
-  const first = yield* use("search_files", args);
-  for (let count = 1; count < REPEATS; count++) {
-    const [again = ""] = yield { text: say("Once more.", "再试一次。"), calls: [{ name: "search_files", args }] };
-    if (again !== first)
-      return `${say("The result changed, so I stop:", "结果变了，到此为止：")}\n\n${codeBlock(again)}`;
-  }
-  return say(
-    `**A loop.** I made the same search ${REPEATS} times and got the same result. I give up.`,
-    `**循环。** 同样的搜索我做了 ${REPEATS} 次，结果都一样。我放弃了。`,
+  const calls = [{ name: "search_files", args: { pattern: "free_shipping" } }];
+  const again = { text: say("Once more.", "再试一次。"), calls };
+  const [first] = yield { calls };
+  const [second = ""] = yield again;
+  if (second !== first)
+    return `${say("The result changed, so I stop:", "结果变了，到此为止：")}\n\n${codeBlock(second)}`;
+  const [third = ""] = yield { ...again, expectsFailure: true };
+  const lesson = say(
+    "**A loop.** I made the same search twice with the same result. The third time I was told:",
+    "**循环。** 同样的搜索我做了两次，结果一样。第三次得到：",
   );
+  return `${lesson}\n\n${codeBlock(third)}`;
 }
 
-function* guess(say: Say, systemPrompt: string): Script {
-  const expression = "1234 * 5678";
-  if (ASKS_FOR_CALCULATOR.test(systemPrompt)) {
-    const value = yield* use("calculator", { expression });
-    const reason = say(
-      "The system prompt names the calculator, so I used it.",
-      "系统提示词提到了计算器，所以我用了它。",
+/** Guesses at a product, until the system prompt or a review asks for the calculator. */
+function guessing(advice: [english: string, chinese: string]): Rule["play"] {
+  return function* (_, say, systemPrompt, messages) {
+    const expression = "1234 * 5678";
+    const isReviewed = isNote(
+      messages.findLast(({ role }) => role === "user"),
+      "Review",
     );
+    if (!isReviewed && !ASKS_FOR_CALCULATOR.test(systemPrompt)) {
+      const guess = say(`${code(expression)} is about 7,000,000. `, `${code(expression)} 大约是 700 万。`);
+      return guess + say(...ADMISSION) + say(...advice);
+    }
+    const value = yield* use("calculator", { expression });
+    const reason = isReviewed
+      ? say("This time the calculator worked it out.", "这次是用计算器算的。")
+      : say("The system prompt names the calculator, so I used it.", "系统提示词提到了计算器，所以我用了它。");
     return `${code(expression)} = **${value.trim()}**. ${reason}`;
-  }
-  return say(
-    `${code(expression)} is about 7,000,000. That is a guess: I called no tool. Add "Always use the calculator" to the system prompt and regenerate, and I will.`,
-    `${code(expression)} 大约是 700 万。这是猜的，我没有调用工具。在系统提示词里加上“总是使用计算器”再重新生成，我就会调用。`,
-  );
+  };
 }
 
 function* everyFault(say: Say): Script {
@@ -88,6 +94,7 @@ export const TROUBLE_RULES: Rule[] = [
       /^(?:演示|展示|制造)(?:一下)?(?:各种)?(?:故障|问题|麻烦)$/,
     ],
     example: ["show me trouble", "演示各种故障"],
+    plan: ["read_file", "search_files"],
     play: (_, say) => everyFault(say),
   },
   {
@@ -113,6 +120,33 @@ export const TROUBLE_RULES: Rule[] = [
   {
     patterns: [/^(?:show(?: me)? )?no tool call$/i, /^answer without (?:a tool|tools)$/i, /^(?:演示)?不调用工具$/],
     example: ["show me no tool call", "演示不调用工具"],
-    play: (_, say, systemPrompt) => guess(say, systemPrompt),
+    play: guessing([
+      ' Add "Always use the calculator" to the system prompt and regenerate, and I will.',
+      "在系统提示词里加上“总是使用计算器”再重新生成，我就会调用。",
+    ]),
+  },
+  {
+    patterns: [
+      /^(?:show(?: me)? )?(?:a )?rejected (?:draft|answer)$/i,
+      /^(?:演示)?被?(?:驳回|退回|拒绝)的?(?:草稿|回答)$/,
+    ],
+    example: ["show me a rejected draft", "演示被驳回的草稿"],
+    plan: ["calculator"],
+    play: guessing([
+      " With **Judge** switched on, a draft like this is sent back.",
+      "打开 **Judge** 后，这样的草稿会被驳回。",
+    ]),
+  },
+  {
+    patterns: [/^(?:show(?: me)? )?(?:a )?retry$/i, /^(?:演示)?重试$/],
+    example: ["show me a retry", "演示重试"],
+    failsOnce: true,
+    // biome-ignore lint/correctness/useYield: it calls no tool
+    *play(_, say) {
+      return say(
+        "**A retry.** I failed the first request on purpose. Coppice waited and sent it again, and this is the reply.",
+        "**重试。** 我故意让第一次请求失败。Coppice 等了一会儿再次发送，这就是回复。",
+      );
+    },
   },
 ];

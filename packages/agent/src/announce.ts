@@ -15,3 +15,8 @@ export function* wholeMessage(run: Run, message: AgentMessage, messageId = run.h
   yield { type: "message_start", messageId, role: message.role };
   yield messageEnd(run, messageId, message);
 }
+
+/** Adds what the user has sent meanwhile to the path. */
+export function* addSteering(run: Run): Generator<EventBody> {
+  for (const { id, message } of run.host.steering.take()) yield* wholeMessage(run, message, id);
+}

@@ -1,11 +1,10 @@
-import {
-  type AgentMessage,
-  type AssistantMessage,
-  isUnfinished,
-  type SessionEntry,
-  type ToolCall,
-  type ToolResultMessage,
-  type UserMessage,
+import type {
+  AgentMessage,
+  AssistantMessage,
+  SessionEntry,
+  ToolCall,
+  ToolResultMessage,
+  UserMessage,
 } from "@coppice/protocol";
 import { splitAtCompaction } from "./compaction/split.ts";
 import { messageFor, note } from "./entry-messages.ts";
@@ -37,7 +36,7 @@ type Exchange = UserMessage | { reply: AssistantMessage; results: ToolResultMess
 function exchangesOf(entries: readonly SessionEntry[]): Exchange[] {
   const exchanges: Exchange[] = [];
   for (const message of entries.map(messageFor)) {
-    if (!message || isUnfinished(message)) continue;
+    if (!message) continue;
     const last = exchanges.at(-1);
     if (message.role === "user") exchanges.push(message);
     else if (message.role === "assistant") exchanges.push({ reply: message, results: [] });

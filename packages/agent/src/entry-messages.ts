@@ -1,4 +1,4 @@
-import type { AgentMessage, SessionEntry, UserMessage } from "@coppice/protocol";
+import { type AgentMessage, isUnfinished, type SessionEntry, type UserMessage } from "@coppice/protocol";
 
 /** Coppice's own words to the model. Like steering, they leave the request before them pending. */
 export function note(text: string): UserMessage {
@@ -14,7 +14,7 @@ export function isPrompt(entry: SessionEntry | undefined): boolean {
 export function messageFor(entry: SessionEntry): AgentMessage | undefined {
   switch (entry.type) {
     case "message":
-      return entry.message;
+      return isUnfinished(entry.message) ? undefined : entry.message;
     case "plan": {
       const steps = entry.plan.steps.map(({ title, purpose }, index) => `${index + 1}. ${title}: ${purpose}`);
       return note(

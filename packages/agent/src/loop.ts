@@ -11,7 +11,7 @@ import {
   type UnnumberedEvent,
   usageOfEvent,
 } from "@coppice/protocol";
-import { wholeMessage } from "./announce.ts";
+import { addSteering, wholeMessage } from "./announce.ts";
 import { Gauge } from "./compaction/gauge.ts";
 import { calibrateFromPath, compactNow } from "./compaction/window.ts";
 import { sendsBack } from "./judge.ts";
@@ -88,10 +88,6 @@ async function* work(run: Run): Step<string> {
     run.host.steering.close();
     return textOf(reply);
   }
-}
-
-async function* addSteering(run: Run): Step {
-  for (const { id, message } of run.host.steering.take()) yield* wholeMessage(run, message, id);
 }
 
 function failureOf(error: unknown): Failure {

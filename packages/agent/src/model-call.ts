@@ -1,4 +1,4 @@
-import { type AssistantMessage, type Draft, finishDraft, growDraft, type Usage } from "@coppice/protocol";
+import { type AssistantMessage, type Draft, finishDraft, growDraft } from "@coppice/protocol";
 import { type ModelChunk, ModelError, type ModelFinish, type ModelRequest, type WireRequest } from "./model.ts";
 import { withRetries } from "./retries.ts";
 import type { Run, Step } from "./run.ts";
@@ -31,23 +31,40 @@ export async function* sendRequest(
   })();
 }
 
-export interface SideReply {
-  content: AssistantMessage["content"];
-  usage?: Usage;
+const MOST_OVERFLOWS = 3;
+
+async function* askOnce(run: Run, request: ModelRequest): Step<AssistantMessage["content"]> {
+  const requestId = run.host.newId();
+  let draft: Draft = [];
+  let finish: ModelFinish = { kind: "finish", stopReason: "stop" };
+  for await (const chunk of yield* sendRequest(run, request, requestId)) {
+    if (chunk.kind === "finish") finish = chunk;
+    else draft = growDraft(draft, chunk);
+  }
+  yield { type: "model_response", requestId, usage: finish.usage };
+  return finishDraft(draft, finish.stopReason);
 }
 
-/** A model call beside the conversation, for a plan, a verdict or a summary. Its reply is no entry. */
-export function askAside(run: Run, request: ModelRequest): Step<SideReply> {
-  return withRetries(run, async function* () {
-    const requestId = run.host.newId();
-    let draft: Draft = [];
-    let finish: ModelFinish = { kind: "finish", stopReason: "stop" };
-    for await (const chunk of yield* sendRequest(run, request, requestId)) {
-      if (chunk.kind === "finish") finish = chunk;
-      else draft = growDraft(draft, chunk);
+/**
+ * A model call beside the conversation, for a plan, a verdict or a summary. Its reply is no entry.
+ * If the provider says that the request overflowed, it is prepared anew for the window that was learnt from that.
+ */
+export async function* askAside(
+  run: Run,
+  prepare: () => ModelRequest | Step<ModelRequest>,
+): Step<AssistantMessage["content"]> {
+  const { gauge } = run;
+  for (let overflows = 1; ; overflows++) {
+    const prepared = prepare();
+    const request = "messages" in prepared ? prepared : yield* prepared;
+    if (gauge.window !== undefined && gauge.request(request) > gauge.window) {
+      throw new ModelError(`The request would not fit the context window of ${gauge.window} tokens.`);
     }
-    const { usage, stopReason } = finish;
-    yield { type: "model_response", requestId, usage };
-    return { content: finishDraft(draft, stopReason), usage };
-  });
+    try {
+      return yield* withRetries(run, () => askOnce(run, request));
+    } catch (error) {
+      if (!(error instanceof ModelError) || error.kind !== "overflow" || overflows === MOST_OVERFLOWS) throw error;
+      gauge.learnFromOverflow(request, error);
+    }
+  }
 }

@@ -24,10 +24,19 @@ The work will be done with these tools:`;
 /** Plans for the request at the end of the path. A run that goes on from the middle of its work needs no new plan. */
 export async function* makePlan(run: Run): Step {
   if (!isPrompt(run.path.findLast((entry) => entry.type !== "compaction"))) return;
-  const request = yield* makeRoom(run);
-  yield { type: "phase", phase: "planning" };
-  const tools = run.tools.map(({ name, description }) => `- ${name}: ${previewOf(description)}`).join("\n") || "none";
-  const systemPrompt = `${run.systemPrompt}\n\n${INSTRUCTIONS}\n${tools}`.trim();
-  const plan = yield* askToSubmit(run, PLAN_FORM, { ...request, purpose: "plan", systemPrompt, maxTokens: undefined });
-  if (plan) yield { type: "plan", ...nextEntry(run, run.host.newId()), plan };
+  const { gauge } = run;
+  const menu = run.tools.map(({ name, description }) => `- ${name}: ${previewOf(description)}`).join("\n") || "none";
+  const systemPrompt = `${run.systemPrompt}\n\n${INSTRUCTIONS}\n${menu}`.trim();
+  const plan = yield* askToSubmit(run, PLAN_FORM, async function* (tools) {
+    const request = yield* makeRoom(run);
+    yield { type: "phase", phase: "planning" };
+    return { ...request, purpose: "plan", systemPrompt, tools, maxTokens: undefined };
+  });
+  if (!plan) return;
+  // No compaction drops a plan, so a huge one would leave no room for the work.
+  if (gauge.text(JSON.stringify(plan)) > gauge.roomForTranscript / 3) {
+    yield { type: "notice", message: `${PLAN_FORM.otherwise} The model's was too long for the context window.` };
+  } else {
+    yield { type: "plan", ...nextEntry(run, run.host.newId()), plan };
+  }
 }

@@ -7,6 +7,7 @@ import {
   type StopReason,
 } from "@coppice/protocol";
 import { messageEnd } from "./announce.ts";
+import { failIfCutByWindow } from "./compaction/window.ts";
 import type { ModelFinish, ModelRequest } from "./model.ts";
 import { sendRequest } from "./model-call.ts";
 import type { Run, Step } from "./run.ts";
@@ -55,6 +56,7 @@ export async function* streamReply(
       yield { type: "message_update", messageId, ...delta };
       onGrowth(draft, delta);
     }
+    failIfCutByWindow(run, finish);
   } catch (error) {
     if (draft.length) yield messageEnd(run, messageId, messageSoFar(signal.aborted ? "aborted" : "error"));
     throw error;

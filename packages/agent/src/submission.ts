@@ -17,12 +17,12 @@ export interface Form<Schema extends z.ZodObject> {
 export async function* askToSubmit<Schema extends z.ZodObject>(
   run: Run,
   { otherwise, ...form }: Form<Schema>,
-  request: Omit<ModelRequest, "tools">,
+  prepare: (tools: ModelRequest["tools"]) => ModelRequest | Step<ModelRequest>,
 ): Step<z.output<Schema> | undefined> {
   const tools = [definitionOf(defineTool({ ...form, execute: () => "" }))];
   let why = `The model made no valid call of ${form.name}.`;
   try {
-    const { content } = yield* askAside(run, { ...request, tools });
+    const content = yield* askAside(run, () => prepare(tools));
     for (const block of content) {
       const submitted =
         block.type === "toolCall" && block.name === form.name && form.schema.safeParse(block.arguments).data;

@@ -1,4 +1,4 @@
-import { type AgentMessage, isUnfinished, type SessionEntry } from "@coppice/protocol";
+import type { AgentMessage, SessionEntry } from "@coppice/protocol";
 import type { Gauge } from "./compaction/gauge.ts";
 import { messageFor } from "./entry-messages.ts";
 
@@ -23,8 +23,7 @@ function partOf(message: AgentMessage): string {
 
 /** Entries as plain text for a model to read about, in at most `tokens`. The longest parts are cut first. */
 export function transcriptOf(entries: readonly SessionEntry[], gauge: Gauge, tokens: number): string {
-  const messages = entries.flatMap((entry) => messageFor(entry) ?? []).filter((message) => !isUnfinished(message));
-  const parts = messages.map(partOf);
+  const parts = entries.flatMap((entry) => messageFor(entry) ?? []).map(partOf);
   let longest = parts.reduce((most, part) => Math.max(most, part.length), 0);
   for (;;) {
     const text = parts.map((part) => clip(part, longest)).join("\n\n");

@@ -13,7 +13,7 @@ export async function* takeTurn(run: Run, turn: number): Step<AssistantMessage> 
   yield { type: "turn_start", turn };
   const steps = new Interleaver();
   const reply = steps.start(
-    withinWindow(run, (request) => withRetries(run, () => replyAndRunTools(run, request, steps))),
+    withRetries(run, () => withinWindow(run, (request) => replyAndRunTools(run, request, steps))),
   );
   yield* steps.events();
   yield { type: "turn_end", turn };

@@ -21,14 +21,18 @@ const message = fc.oneof(
   }),
   fc.record({ role: fc.constant("toolResult"), toolCallId: callId, content: fc.tuple(textBlock) }),
 );
-const tree = fc.array(fc.tuple(message, fc.nat(2)), { minLength: 1, maxLength: 20 }).map((nodes) =>
-  nodes.map(([message, back], n) => ({
-    type: "message",
-    id: `e${n}`,
-    parentId: n > back ? `e${n - back - 1}` : null,
-    message,
-  })),
+const fields = fc.oneof(
+  { weight: 5, arbitrary: message.map((message) => ({ type: "message", message })) },
+  // The first kept entry may be of any kind, on another branch, or missing.
+  fc.record({ type: fc.constant("compaction"), summary: words, firstKeptEntryId: fc.nat(20).map((n) => `e${n}`) }),
+  words.map((goal) => ({ type: "plan", plan: { goal, steps: [{ title: goal, purpose: goal }] } })),
+  fc.record({ type: fc.constant("verdict"), missing: words, sentBack: fc.boolean() }),
 );
+const tree = fc
+  .array(fc.tuple(fields, fc.nat(2)), { minLength: 1, maxLength: 20 })
+  .map((nodes) =>
+    nodes.map(([fields, back], n) => ({ id: `e${n}`, parentId: n > back ? `e${n - back - 1}` : null, ...fields })),
+  );
 
 function expectWellFormed(messages) {
   expect(messages[0].role).toBe("user");
@@ -50,16 +54,30 @@ function expectWellFormed(messages) {
   expect(JSON.stringify(messages)).not.toMatch(/\\ud[89a-f]/);
 }
 
-test("for any tree and any leaf, the request is well formed", () =>
+test("for any tree and any leaf, every request is well formed", () =>
   fc.assert(
-    fc.asyncProperty(tree, fc.boolean(), async (entries, hasPrompt) => {
-      const byId = new Map(entries.map((entry) => [entry.id, entry]));
-      for (const { id } of entries) {
-        const run = agent([], { path: pathTo(byId, id), ...(!hasPrompt && { prompt: undefined }) });
-        await run.toEnd();
-        expectWellFormed(run.requests[0].messages);
-      }
-    }),
+    fc.asyncProperty(
+      tree,
+      fc.boolean(),
+      fc.constantFrom(undefined, 250, 600),
+      async (entries, hasPrompt, contextWindow) => {
+        const byId = new Map(entries.map((entry) => [entry.id, entry]));
+        for (const { id } of entries) {
+          const run = agent([], {
+            path: pathTo(byId, id),
+            plan: true,
+            judge: true,
+            contextWindow,
+            ...(!hasPrompt && { prompt: undefined }),
+          });
+          await run.toEnd();
+          for (const { messages } of run.requests) expectWellFormed(messages);
+          for (const { contextTokens } of run.ofType("model_request"))
+            expect(contextTokens).toBeLessThanOrEqual(contextWindow ?? Infinity);
+          expect(run.ofType("error").filter(({ code }) => code !== "context_overflow")).toEqual([]);
+        }
+      },
+    ),
   ));
 
 const user = (text, more = {}) => ({ role: "user", content: [{ type: "text", text }], ...more });

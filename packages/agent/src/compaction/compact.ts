@@ -10,24 +10,39 @@ Keep what the user asked for and ruled out, what was done and found, exact names
 
 /** A cut here never parts a call from its result, nor a request from its plan. */
 function canBeFirstKept(entry: SessionEntry): boolean {
-  return entry.type === "message" && entry.message.role !== "toolResult";
+  return entry.type === "message" && entry.message.role !== "toolResult" && !!messageFor(entry);
 }
 
 /** Where to cut so that about `keepTokens` stay, and at least the last exchange. Undefined if nothing could go. */
 function findCut({ gauge }: Run, entries: readonly SessionEntry[], keepTokens: number): number | undefined {
+  const tokensOf = (entry: SessionEntry | undefined): number => {
+    const message = entry && messageFor(entry);
+    return message ? gauge.message(message) : 0;
+  };
   // The request being worked on stays in any case, so a cut must leave out more than that.
   const request = entries.findLast(isPrompt);
   const firstToGo = entries.findIndex((entry) => messageFor(entry) && entry.type !== "plan" && entry !== request);
+  if (firstToGo < 0) return undefined;
+
+  let left = entries.reduce((sum, entry) => sum + tokensOf(entry), 0);
+  let prompt: SessionEntry | undefined;
   let cut: number | undefined;
-  let kept = 0;
-  for (let index = entries.length - 1; firstToGo >= 0 && index > firstToGo; index--) {
-    const entry = entries[index];
-    const message = entry && messageFor(entry);
-    kept += message ? gauge.message(message) : 0;
-    if (cut !== undefined && kept > keepTokens) break;
-    if (entry && canBeFirstKept(entry)) cut = index;
+  for (const [index, entry] of entries.entries()) {
+    if (isPrompt(entry)) prompt = entry;
+    if (index > firstToGo && canBeFirstKept(entry)) {
+      cut = index;
+      // A cut inside an earlier run keeps that run's prompt too, however long it is.
+      const pinned = prompt === entry || prompt === request ? 0 : tokensOf(prompt);
+      if (left + pinned <= keepTokens) break;
+    }
+    left -= tokensOf(entry);
   }
   return cut;
+}
+
+export function canCompact(run: Run): boolean {
+  const { pinned, kept } = splitAtCompaction(run.path);
+  return findCut(run, [...pinned, ...kept], 0) !== undefined;
 }
 
 /** Puts a summary in place of the oldest turns. False if there are none to spare. */

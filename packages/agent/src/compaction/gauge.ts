@@ -1,4 +1,4 @@
-import type { AgentMessage } from "@coppice/protocol";
+import type { AgentMessage, Usage } from "@coppice/protocol";
 import type { ModelError, ModelRequest } from "../model.ts";
 import { MAX_RESULT_BYTES } from "../tool.ts";
 import { clip } from "../transcript.ts";
@@ -7,6 +7,9 @@ const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_PER_MESSAGE = 8;
 const TOKENS_PER_IMAGE = 1500;
 const LARGEST_SCALE = 6;
+/** A smaller request is mostly the provider's own framing, and says little of what text costs. */
+const FEWEST_TOKENS_TO_LEARN_FROM = 500;
+const FULL = 0.98;
 /** What a summary or a verdict may read where the window is unknown. */
 const TRANSCRIPT_TOKENS = 60_000;
 
@@ -73,7 +76,12 @@ export class Gauge {
     return Math.floor(Math.min(MAX_RESULT_BYTES, Math.max(1000, share)));
   }
 
+  isFilledBy({ input, output }: Usage): boolean {
+    return this.window !== undefined && input + output >= this.window * FULL;
+  }
+
   calibrate(request: Omit<ModelRequest, "purpose">, tokens: number): void {
+    if (tokens < FEWEST_TOKENS_TO_LEARN_FROM) return;
     this.#scale = Math.min(LARGEST_SCALE, Math.max(1, tokens / roughRequestTokens(request)));
   }
 

@@ -16,11 +16,8 @@ export function splitAtCompaction(path: readonly SessionEntry[]): Split {
   const firstKept = path.findLastIndex(({ id }) => id === latest.firstKeptEntryId);
   const cut = firstKept < 0 ? path.lastIndexOf(latest) : firstKept;
   const request = isPrompt(path[cut]) ? -1 : path.findLastIndex((entry, index) => index < cut && isPrompt(entry));
-  // A compaction may stand between a request and its plan.
-  const pinned =
-    request < 0
-      ? []
-      : path.slice(request, Math.min(cut, request + 3)).filter((entry, index) => !index || entry.type === "plan");
+  const begun = request < 0 ? [] : path.slice(request, cut);
+  const pinned = begun.filter((entry, index) => !index || entry.type === "plan");
   const summarized = latest.summary ? latest : path.findLast((entry) => entry.type === "compaction" && entry.summary);
   return { summary: summarized?.type === "compaction" ? summarized.summary : "", pinned, kept: path.slice(cut) };
 }

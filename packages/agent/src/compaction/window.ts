@@ -1,13 +1,23 @@
 import { previewOf, type SessionEntry, textOf, type Usage } from "@coppice/protocol";
-import { ModelError, type ModelRequest } from "../model.ts";
+import { addSteering } from "../announce.ts";
+import { isPrompt, messageFor } from "../entry-messages.ts";
+import { ModelError, type ModelFinish, type ModelRequest } from "../model.ts";
 import { type Run, RunFailure, type Step, turnRequest } from "../run.ts";
-import { compact } from "./compact.ts";
+import { canCompact, compact } from "./compact.ts";
+import { withResultsCut } from "./cut-results.ts";
 
 /** Compaction falls due at this share of the window. The rest is for the reply, and for errors of the estimate. */
 const DUE = 0.8;
 /** The share of the room beside the system prompt and the tools that stays word for word. */
 const KEPT = 0.3;
 const MOST_OVERFLOWS = 3;
+
+class CutByWindow extends Error {}
+
+/** Some servers end a reply where the window does. That reply is asked for again, if room can be made. */
+export function failIfCutByWindow(run: Run, { stopReason, usage }: ModelFinish): void {
+  if (stopReason === "length" && usage && run.gauge.isFilledBy(usage) && canCompact(run)) throw new CutByWindow();
+}
 
 function tooLarge({ gauge }: Run, request: ModelRequest, providersWords = ""): RunFailure {
   const parts = [
@@ -41,23 +51,40 @@ export async function* makeRoom(run: Run): Step<ModelRequest> {
   const due = Math.min(window * DUE, Math.max(window - maxTokens, window / 2));
   if (gauge.request(request) <= due) return request;
 
-  const room = due - gauge.request({ ...request, messages: [] });
-  const canHelp = room > 0 || (gauge.request(request) > window && due - room < window);
-  if (canHelp && (yield* compact(run, room * KEPT))) request = turnRequest(run);
-  if (gauge.request(request) > window) throw tooLarge(run, request);
+  const prompt = run.path.findLast(isPrompt);
+  const task = prompt && messageFor(prompt);
+  const fixed = gauge.request({ ...request, messages: [] });
+  // No summary is paid for where none could help.
+  if (fixed + (task ? gauge.message(task) : 0) > window) throw tooLarge(run, request);
+
+  const overflows = (): boolean => gauge.request(request) > window;
+  if (fixed < due && (yield* compact(run, (due - fixed) * KEPT))) request = turnRequest(run);
+  if (overflows() && (yield* compact(run, 0))) request = turnRequest(run);
+  if (overflows()) request = withResultsCut(request, gauge, due);
+  if (overflows()) throw tooLarge(run, request);
   return request;
 }
 
 /** Makes a model call that fits the window. If the provider says that it did not, makes more room and calls again. */
 export async function* withinWindow<Outcome>(run: Run, call: (request: ModelRequest) => Step<Outcome>): Step<Outcome> {
   for (let overflows = 1; ; overflows++) {
-    const request = yield* makeRoom(run);
+    let request: ModelRequest;
+    // The user may have written during a summary, or during the wait before another attempt.
+    do {
+      yield* addSteering(run);
+      request = yield* makeRoom(run);
+    } while (run.host.steering.hasUnread);
     try {
       return yield* call(request);
     } catch (error) {
+      if (error instanceof CutByWindow) {
+        yield { type: "notice", message: "The reply was cut off by a full context, so room is being made." };
+        yield* compact(run, 0);
+        continue;
+      }
       if (!(error instanceof ModelError) || error.kind !== "overflow") throw error;
       run.gauge.learnFromOverflow(request, error);
-      if (overflows === MOST_OVERFLOWS) throw tooLarge(run, request, error.message);
+      if (overflows >= MOST_OVERFLOWS) throw tooLarge(run, request, error.message);
       yield { type: "notice", message: `The context overflowed, so room is being made. ${error.message}` };
     }
   }

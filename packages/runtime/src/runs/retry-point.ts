@@ -3,6 +3,7 @@ import { isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol"
 import type { RunState } from "@coppice/store";
 
 function leavesWorkToDo(entry: SessionEntry): boolean {
+  if (entry.type === "verdict") return !!entry.sentBack;
   if (entry.type !== "message" || entry.message.role !== "assistant") return true;
   return !isUnfinished(entry.message) && toolCallsOf(entry.message).length > 0;
 }

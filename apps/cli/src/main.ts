@@ -26,6 +26,10 @@ program
   .option("--session <id>", "go on in this session (default: a new one)")
   .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
   .option("--model <name>", "the model to use")
+  .option("--plan", "make a plan first")
+  .option("--no-plan", "make none, though the session's last run did")
+  .option("--judge", "have the answer checked, and mended if it falls short")
+  .option("--no-judge", "do not, though the session's last run did")
   .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
   .action(run);
 

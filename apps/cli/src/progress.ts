@@ -1,6 +1,31 @@
 import { type AgentEvent, mainArgumentOf, previewOf, textOf } from "@coppice/protocol";
 import { harmless } from "./terminal.ts";
 
+/** What Coppice did beside the model's turns, a line at a time. */
+function remarksOn(event: AgentEvent): string[] {
+  switch (event.type) {
+    case "plan": {
+      const steps = event.plan.steps.map(({ title, purpose }, index) => `  ${index + 1}. ${title}: ${purpose}`);
+      return [`Plan: ${event.plan.goal}`, ...steps];
+    }
+    case "judge":
+      if (event.passed) return ["✓ The answer passed the judge."];
+      return event.sentBack
+        ? [`✕ The judge sent the draft back: ${event.missing}`, "── next draft ──"]
+        : [`✕ The answer did not pass the judge: ${event.missing}`];
+    case "retry":
+      return [`↻ Trying again in ${event.delayMs / 1000} s. ${event.reason}`];
+    case "compaction": {
+      const what = event.summary ? "were summarised" : "were left out";
+      return [`The oldest turns ${what}: about ${event.tokensBefore} tokens became ${event.tokensAfter}.`];
+    }
+    case "notice":
+      return [event.message];
+    default:
+      return [];
+  }
+}
+
 /** Prints a run for a person or a pipe: the answer on stdout, and everything else on stderr. */
 export class Progress {
   /** On a terminal text is shown as it comes. A pipe gets the final answer alone. */
@@ -20,6 +45,8 @@ export class Progress {
         return;
       case "message_end":
         this.#endLine();
+        if (this.#isLive && event.message.role === "assistant" && event.message.stopReason === "error")
+          this.#note("✕ That reply broke off, and does not count.");
         return;
       case "error":
         this.#note(`coppice: ${event.message}`);
@@ -29,6 +56,9 @@ export class Progress {
         this.#endLine();
         if (event.status === "cancelled" || event.status === "interrupted")
           this.#note(`coppice: The run was ${event.status}.`);
+        return;
+      default:
+        for (const line of remarksOn(event)) this.#note(line);
     }
   }
 

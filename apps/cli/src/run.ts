@@ -11,6 +11,8 @@ interface RunOptions {
   session?: string;
   workspace?: string;
   model?: string;
+  plan?: boolean;
+  judge?: boolean;
   permissions?: PermissionMode;
 }
 
@@ -38,9 +40,9 @@ function handleSignals(connection: Connection, runId: string): void {
 }
 
 export async function run(text: string, options: RunOptions): Promise<void> {
-  const { json, session, workspace, model } = options;
+  const { json, session, workspace, model, plan, judge } = options;
   if (session && workspace) throw new Error("--workspace is for a new session. Leave it or --session out.");
-  const { data: request, error } = RunRequest.safeParse({ text, model, requestId: randomUUID() });
+  const { data: request, error } = RunRequest.safeParse({ text, model, plan, judge, requestId: randomUUID() });
   if (error) throw new Error(describeProblems(error));
 
   const connection = await Connection.open();

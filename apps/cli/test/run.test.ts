@@ -24,6 +24,21 @@ test("with no server, it works in the current folder: the answer on stdout, prog
   expect(product.model.lastRequest?.messages.at(-2)?.content).toBe("It says alpha.");
 });
 
+test("with --plan and --judge, only the last draft is the answer, and the rest is on stderr", async () => {
+  const product = await prepare();
+  const verdict = (missing: string) => calling({ name: "submit_verdict", args: { passed: !missing, missing } });
+  const plan = calling({
+    name: "submit_plan",
+    args: { goal: "Greet", steps: [{ title: "Wave", purpose: "Be kind" }] },
+  });
+  product.model.script(plan, failing(503, "Busy"), "Draft.", verdict("A name"), "Final.", verdict(""));
+  const { code, stdout, stderr } = await product.run(["run", "hi", "--plan", "--judge"]);
+  expect([code, stdout]).toEqual([0, "Final.\n"]);
+  expect(stderr).toMatch(
+    /Plan: Greet\n {2}1\. Wave: Be kind.*Trying again.*Busy.*sent the draft back: A name.*passed/s,
+  );
+});
+
 test("with a server, it is that server's client, token and all", async () => {
   const product = await prepare({ env: { COPPICE_TOKEN: "token-0b6d51c8a97e4f23" } });
   await product.serve();

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { calling, Product } from "@coppice/testing";
+import { type Figure, median } from "./figure.ts";
+
+const TURNS = 1000;
+const SAMPLE = 200;
+/** Left out of the early sample, while the server warms up. */
+const WARM_UP = 100;
+const PAGE_TOOL = `export default {
+  name: "page",
+  description: "Gives a page of text.",
+  readOnly: true,
+  schema: { type: "object", properties: { n: { type: "number" } } },
+  execute: ({ n }) => ("Line of page " + n + ", with some more words.\\n").repeat(25),
+};`;
+
+function residentMegabytes(pid: number | undefined): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(join("/proc", String(pid), "status"), "utf8"))?.[1]) / 1024;
+}
+
+function lateAgainstEarly(name: string, unit: string, values: number[], limit: number): Figure {
+  const floor = median(values.slice(WARM_UP, WARM_UP + SAMPLE));
+  return {
+    name: `${name}, last 200 turns against 101 to 300`,
+    unit,
+    value: median(values.slice(-SAMPLE)),
+    floor,
+    limit,
+  };
+}
+
+export async function measure(): Promise<Figure[]> {
+  const product = await Product.start({
+    home: { "tools/page.js": PAGE_TOOL },
+    env: { COPPICE_CONTEXT_WINDOW: "16000" },
+  });
+  try {
+    const times: number[] = [];
+    const memory: number[] = [];
+    let summaries = 0;
+    let last = performance.now();
+    product.model.answer = ({ tools }) => {
+      product.model.requests.length = 0;
+      if (!tools?.length) return `Summary ${++summaries}.`;
+      times.push(performance.now() - last);
+      memory.push(residentMegabytes(product.server?.process.pid));
+      last = performance.now();
+      return times.length < TURNS ? calling({ name: "page", args: { n: times.length } }) : "Done.";
+    };
+    const body = { sessionId: "new", text: "Read every page.", maxTurns: TURNS };
+    const { answer } = await product.client.call("prompt", { body, query: { session: "none" } });
+    if (answer !== "Done." || summaries < 10) throw new Error(`After ${summaries} summaries the answer was: ${answer}`);
+    return [lateAgainstEarly("Time for a turn", "ms", times, 1.3), lateAgainstEarly("Memory", "MB", memory, 1.3)];
+  } finally {
+    await product.dispose();
+  }
+}

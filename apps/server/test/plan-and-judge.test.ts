@@ -28,7 +28,7 @@ test("the plan reaches the worker, a draft is sent back, and every call is in th
   expect(sent(model.requests[3])).toContain("No evidence");
   expect(sent(model.requests[5])).toMatch(/6\*7\?.*Find the figure.*calculator gave.*It is 42/);
 
-  const { requests } = await client.call("getRequests", { id: runId });
+  const { requests } = await client.call("runRequests", { id: runId });
   expect(requests.map(({ purpose }) => purpose)).toEqual(["plan", "turn", "judge", "turn", "turn", "judge"]);
   await product.restart();
   expect((await client.call("getRun", { id: runId })).usage).toMatchObject({ input: 600, output: 60 });

@@ -51,7 +51,7 @@ function expectWellFormed(messages) {
     expect(calls.length > 0 || textOf(message).trim() !== "").toBe(true);
   }
   // JSON.stringify escapes a surrogate only where it stands alone.
-  expect(JSON.stringify(messages)).not.toMatch(/\\ud[89a-f]/);
+  expect(JSON.stringify(messages)).not.toMatch(/(?<!\\)\\ud[89a-f]/);
 }
 
 test("for any tree and any leaf, every request is well formed", () =>

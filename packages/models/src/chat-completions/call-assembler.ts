@@ -15,6 +15,7 @@ interface Call extends Omit<Fragment, "piece"> {
   /** The name came again after the arguments were whole: either noise, or the start of a second call. */
   wasNamedAgain?: boolean;
   block?: number;
+  signature?: string;
 }
 
 function normalize({ index, id, function: call }: CallFragment): Fragment {
@@ -45,6 +46,7 @@ export class CallAssembler {
     const fragment = normalize(wire);
     const call = this.#find(fragment) ?? this.#start(fragment);
     call.name ||= fragment.name;
+    call.signature ??= wire.extra_content?.google.thought_signature;
     if (fragment.name && call.args.isClosed) call.wasNamedAgain = true;
     call.args.add(fragment.piece);
     this.#write(call);
@@ -64,6 +66,11 @@ export class CallAssembler {
       } else if (call.name || call.args.text) this.#open(call);
     }
     for (const call of this.#calls) this.#write(call);
+  }
+
+  /** Gemini's thought signatures: one for each call, in the order of their blocks. */
+  get signatures(): string[] {
+    return this.#calls.filter(({ block }) => block !== undefined).map(({ signature }) => signature ?? "");
   }
 
   #find(fragment: Fragment): Call | undefined {

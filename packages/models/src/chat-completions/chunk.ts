@@ -14,19 +14,47 @@ const CallFragment = z.object({
       arguments: z.union([z.string(), z.looseObject({}).transform((value) => JSON.stringify(value))]).nullish(),
     })
     .nullish(),
+  extra_content: z
+    .object({ google: z.object({ thought_signature: z.string() }) })
+    .optional()
+    .catch(undefined),
 });
 export type CallFragment = z.infer<typeof CallFragment>;
+
+/** OpenRouter's. Loose, since it goes back whole. */
+export const ReasoningDetail = z.looseObject({
+  type: z.string().nullish(),
+  index: z.number().nullish(),
+  format: z.string().nullish(),
+  text: z.string().nullish(),
+  summary: z.string().nullish(),
+  signature: z.string().nullish(),
+});
+export type ReasoningDetail = z.infer<typeof ReasoningDetail>;
 
 const Delta = z.object({
   content: z.union([z.string(), z.array(ContentPart)]).nullish(),
   refusal: z.string().nullish(),
   reasoning_content: z.string().nullish(),
   reasoning: z.string().nullish(),
+  reasoning_details: z.array(ReasoningDetail).nullish().catch(undefined),
   tool_calls: z.array(CallFragment).nullish(),
 });
 export type Delta = z.infer<typeof Delta>;
 
-const WireUsage = z.object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() }).nullish();
+const Amount = z.number().min(0).optional().catch(undefined);
+
+const WireUsage = z
+  .object({
+    prompt_tokens: Amount,
+    completion_tokens: Amount,
+    prompt_tokens_details: z.object({ cached_tokens: Amount, cache_write_tokens: Amount }).nullish(),
+    prompt_cache_hit_tokens: Amount, // DeepSeek
+    cached_tokens: Amount, // Moonshot
+    cost: Amount, // OpenRouter
+  })
+  .nullish();
+export type WireUsage = z.infer<typeof WireUsage>;
 
 const Choice = z.object({
   delta: Delta.nullish(),

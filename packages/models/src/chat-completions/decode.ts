@@ -4,10 +4,29 @@ import type { EventSourceMessage } from "eventsource-parser";
 import { BlockWriter } from "../block-writer.ts";
 import { Failure } from "../failure.ts";
 import { CallAssembler } from "./call-assembler.ts";
-import { Chunk, type Delta } from "./chunk.ts";
+import { Chunk, type Delta, type WireUsage } from "./chunk.ts";
+import { ReasoningReader } from "./reasoning.ts";
 import { ThinkTagSplitter } from "./think-tags.ts";
 
 const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_context_window_exceeded"]);
+
+export interface DecodeOptions {
+  modelName: string;
+  startsInThinking?: boolean;
+}
+
+function usageOf(wire: WireUsage): Usage | undefined {
+  if (!wire?.prompt_tokens && !wire?.completion_tokens) return undefined;
+  const cached = wire.prompt_tokens_details?.cached_tokens ?? wire.prompt_cache_hit_tokens ?? wire.cached_tokens;
+  const cacheWritten = wire.prompt_tokens_details?.cache_write_tokens;
+  return {
+    input: wire.prompt_tokens ?? 0,
+    output: wire.completion_tokens ?? 0,
+    ...(cached && { cached }),
+    ...(cacheWritten && { cacheWritten }),
+    ...(wire.cost !== undefined && { cost: wire.cost }),
+  };
+}
 
 class Reply {
   /** Why the server ended its answer. Usage may still follow. */
@@ -17,8 +36,13 @@ class Reply {
   isDone = false;
   #usage: Usage | undefined;
   readonly #blocks = new BlockWriter();
-  readonly #text = new ThinkTagSplitter(this.#blocks);
+  readonly #text: ThinkTagSplitter;
+  readonly #reasoning = new ReasoningReader();
   readonly #calls = new CallAssembler(this.#blocks);
+
+  constructor(private readonly options: DecodeOptions) {
+    this.#text = new ThinkTagSplitter(this.#blocks, options.startsInThinking ?? false);
+  }
 
   read({ event, data }: EventSourceMessage): void {
     if (event === "error") throw new Failure("reported", data);
@@ -35,10 +59,7 @@ class Reply {
       this.repeatsFinishReason = this.finishReason !== undefined;
       this.finishReason = choice.finish_reason;
     }
-    const usage = chunk.usage ?? chunk.x_groq?.usage ?? choice?.usage;
-    if (usage?.prompt_tokens || usage?.completion_tokens) {
-      this.#usage = { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 };
-    }
+    this.#usage = usageOf(chunk.usage ?? chunk.x_groq?.usage ?? choice?.usage) ?? this.#usage;
   }
 
   take(): BlockDelta[] {
@@ -49,28 +70,29 @@ class Reply {
     this.#text.end();
     this.#calls.end();
     const stopReason = OUT_OF_TOKENS.has(this.finishReason ?? "") ? "length" : "stop";
-    return [...this.take(), { kind: "finish", stopReason, usage: this.#usage }];
+    const replay = this.#reasoning.replay(this.options.modelName, this.#calls.signatures);
+    return [...this.take(), { kind: "finish", stopReason, usage: this.#usage, ...(replay && { replay }) }];
   }
 
-  #readDelta({ content, refusal, reasoning_content, reasoning, tool_calls }: Delta): void {
-    // Some servers send the same reasoning under both names.
-    this.#blocks.addProse("thinking", reasoning_content || reasoning || "");
+  #readDelta(delta: Delta): void {
+    const { content, refusal, tool_calls } = delta;
+    const thought = this.#reasoning.read(delta);
+    this.#blocks.addProse("thinking", thought);
+    // A server that sets the reasoning apart leaves none in the text.
+    if (thought) this.#text.startsInThinking = false;
     if (typeof content === "string") this.#text.feed(content);
-    else {
-      for (const { text, thinking } of content ?? []) {
-        const thought = Array.isArray(thinking) ? thinking.map((part) => part.text ?? "").join("") : thinking;
-        this.#blocks.addProse("thinking", thought ?? "");
-        this.#text.feed(text ?? "");
-      }
-    }
+    else for (const { text } of content ?? []) this.#text.feed(text ?? "");
     if (refusal) this.#text.feed(refusal);
     for (const fragment of tool_calls ?? []) this.#calls.feed(fragment);
   }
 }
 
 /** Turns batches of events into chunks, at most one for each block in a batch. Throws `Failure`. */
-export async function* decode(batches: AsyncIterable<EventSourceMessage[]>): AsyncGenerator<ModelChunk> {
-  const reply = new Reply();
+export async function* decode(
+  batches: AsyncIterable<EventSourceMessage[]>,
+  options: DecodeOptions,
+): AsyncGenerator<ModelChunk> {
+  const reply = new Reply(options);
   try {
     for await (const events of batches) {
       for (const event of events) reply.read(event);

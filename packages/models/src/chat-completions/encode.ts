@@ -1,4 +1,4 @@
-import type { ModelRequest } from "@coppice/agent";
+import { ModelError, type ModelRequest } from "@coppice/agent";
 import {
   type AgentMessage,
   type AssistantMessage,
@@ -9,10 +9,20 @@ import {
   toolCallsOf,
 } from "@coppice/protocol";
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from "openai/resources/chat/completions";
+import type { ModelOptions } from "../endpoint.ts";
 import type { Dialect } from "./dialect.ts";
+import { keptFor, reasoningFields } from "./reasoning.ts";
 import { WireIds, wireToolName } from "./wire-names.ts";
 
 type Content = readonly (Text | Image)[];
+type Target = Pick<ModelOptions, "name" | "modelId" | "maxOutputTokens">;
+
+const FILLER: AssistantMessage = {
+  role: "assistant",
+  content: [{ type: "text", text: "I have the results." }],
+  model: "",
+  stopReason: "stop",
+};
 
 function plainText(content: Content): string {
   return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
@@ -29,21 +39,30 @@ function encodeUser(content: Content): ChatCompletionMessageParam {
   return { role: "user", content: hasImage ? content.flatMap(encodePart) : plainText(content) };
 }
 
-function encodeAssistant(message: AssistantMessage, ids: WireIds, dialect: Dialect): ChatCompletionMessageParam[] {
+function encodeAssistant(
+  message: AssistantMessage,
+  ids: WireIds,
+  { name }: Target,
+  dialect: Dialect,
+): ChatCompletionMessageParam {
   const content = textOf(message);
+  const kept = dialect.returnsReasoning ? keptFor(name, message) : {};
+  // Of a message's calls only the first must be signed.
+  const signatures = kept.signatures ?? [dialect.foreignCallSignature];
   // Arguments that were no JSON object go back as `{}`: servers parse them, and would refuse the whole request.
-  const calls = toolCallsOf(message).map((call) => ({
+  const calls = toolCallsOf(message).map((call, place) => ({
     id: ids.assign(call.id),
     type: "function" as const,
     function: { name: wireToolName(call.name), arguments: JSON.stringify(call.arguments) },
+    ...(signatures[place] && { extra_content: { google: { thought_signature: signatures[place] } } }),
   }));
-  if (!content && calls.length === 0) return [];
-  const reasoning = dialect.reasoningField && {
-    [dialect.reasoningField]: message.content
-      .map((block) => (block.type === "thinking" ? block.thinking : ""))
-      .join(""),
+  return {
+    role: "assistant",
+    content,
+    ...(dialect.requiredReasoningField && { [dialect.requiredReasoningField]: "" }),
+    ...reasoningFields(message, content, kept),
+    ...(calls.length > 0 && { tool_calls: calls }),
   };
-  return [{ role: "assistant", content, ...reasoning, ...(calls.length > 0 && { tool_calls: calls }) }];
 }
 
 function imagesOf({ content, toolName }: ToolResultMessage, id: string): Content {
@@ -51,41 +70,61 @@ function imagesOf({ content, toolName }: ToolResultMessage, id: string): Content
   return images.length > 0 ? [{ type: "text", text: `From the result of ${toolName} (${id}):` }, ...images] : [];
 }
 
-function encodeMessages(messages: readonly AgentMessage[], dialect: Dialect): ChatCompletionMessageParam[] {
+function encodeMessages(
+  messages: readonly AgentMessage[],
+  target: Target,
+  dialect: Dialect,
+): ChatCompletionMessageParam[] {
   const encoded: ChatCompletionMessageParam[] = [];
-  const ids = new WireIds();
+  const ids = new WireIds(dialect.hasShortIds);
+  let said: Content = [];
+  const addUser = (content: Content): void => {
+    const before = dialect.alternatesRoles ? encoded.at(-1)?.role : undefined;
+    if (before === "tool") encoded.push(encodeAssistant(FILLER, ids, target, dialect));
+    if (before === "user") encoded.pop();
+    said = before === "user" ? [...said, ...content] : content;
+    encoded.push(encodeUser(said));
+  };
   // A tool message holds only text, and nothing may stand between the results of one turn.
   const waitingImages: (Text | Image)[] = [];
   for (const [position, message] of messages.entries()) {
-    if (message.role === "user") encoded.push(encodeUser(message.content));
-    else if (message.role === "assistant") encoded.push(...encodeAssistant(message, ids, dialect));
-    else {
+    if (message.role === "user") addUser(message.content);
+    else if (message.role === "toolResult") {
       const id = ids.get(message.toolCallId);
       const images = imagesOf(message, id);
       const content = plainText(message.content) || (images.length > 0 ? "(see the image below)" : "(no output)");
       encoded.push({ role: "tool", tool_call_id: id, content });
       waitingImages.push(...images);
       const isLastResult = messages[position + 1]?.role !== "toolResult";
-      if (isLastResult && waitingImages.length > 0) encoded.push(encodeUser(waitingImages.splice(0)));
+      if (isLastResult && waitingImages.length > 0) addUser(waitingImages.splice(0));
+    } else if (textOf(message) || toolCallsOf(message).length > 0) {
+      encoded.push(encodeAssistant(message, ids, target, dialect));
     }
   }
   return encoded;
 }
 
 /** The body of a request. It has only the fields that are needed, since some servers refuse any they do not know. */
-export function encode(request: ModelRequest, modelId: string, dialect: Dialect): Record<string, unknown> {
-  const { systemPrompt, temperature, maxTokens } = request;
+export function encode(request: ModelRequest, target: Target, dialect: Dialect): Record<string, unknown> {
+  const { systemPrompt, temperature, reasoningEffort } = request;
+  if (request.tools.length > (dialect.maxTools ?? Infinity)) {
+    throw new ModelError(
+      `${target.name} takes at most ${dialect.maxTools} tools, and this run has ${request.tools.length}. Switch some off in the run's settings, or remove an MCP server.`,
+    );
+  }
+  const maxTokens = request.maxTokens && Math.min(request.maxTokens, target.maxOutputTokens ?? Infinity);
   const system = systemPrompt ? [{ role: "system", content: systemPrompt }] : [];
   const tools = request.tools.map(({ name, description, parameters }) => ({
     type: "function",
     function: { name, description, parameters },
   }));
   return {
-    model: modelId,
-    messages: [...system, ...encodeMessages(request.messages, dialect)],
+    model: target.modelId,
+    messages: [...system, ...encodeMessages(request.messages, target, dialect)],
     ...(tools.length > 0 && { tools }),
     ...(temperature !== undefined && { temperature }),
     ...(maxTokens !== undefined && { [dialect.maxTokensField]: maxTokens }),
+    ...(reasoningEffort && dialect.effortFields(reasoningEffort)),
     stream: true,
     ...(dialect.asksForUsage && { stream_options: { include_usage: true } }),
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Model, ModelChunk, ModelRequest, StreamContext } from "@coppice/agent";
 import { type Endpoint, endpointOf, type ModelOptions } from "../endpoint.ts";
 import { explain, Failure } from "../failure.ts";
@@ -5,7 +6,7 @@ import { loadOpenAiSdk } from "../openai-sdk.ts";
 import type { Post } from "../post.ts";
 import { readEvents } from "../read-events.ts";
 import { decode } from "./decode.ts";
-import { type Dialect, dialectAfter, dialectOf } from "./dialect.ts";
+import { type Dialect, dialectOf, dialectsAfter } from "./dialect.ts";
 import { encode } from "./encode.ts";
 
 const PATH = "/chat/completions";
@@ -17,17 +18,18 @@ export function createChatCompletionsModel(options: ModelOptions): Model {
 
   async function send(endpoint: Endpoint, request: ModelRequest, context: StreamContext): Promise<Response> {
     post ??= await loadOpenAiSdk(endpoint);
-    let dialect = acceptedDialect ?? dialectOf(endpoint.baseUrl);
+    let dialect = acceptedDialect ?? dialectOf(endpoint.baseUrl, options.preset);
     for (;;) {
       context.signal.throwIfAborted();
-      const body = encode(request, endpoint.modelId, dialect);
+      const body = encode(request, options, dialect);
       await context.onRequest({ protocol: "chat-completions", url: endpoint.baseUrl + PATH, body });
       try {
         const response = await post(PATH, body, context.signal);
         acceptedDialect = dialect;
         return response;
       } catch (error) {
-        const another = error instanceof Failure && dialectAfter(error, dialect);
+        const others = error instanceof Failure ? dialectsAfter(error, dialect) : [];
+        const another = others.find((other) => !isDeepStrictEqual(encode(request, options, other), body));
         if (!another) throw error;
         dialect = another;
       }
@@ -45,7 +47,9 @@ export function createChatCompletionsModel(options: ModelOptions): Model {
     try {
       const onRequest: StreamContext["onRequest"] = (sent) => context.onRequest(sent);
       const response = await send(endpoint, request, { onRequest, signal: connection.signal });
-      for await (const chunk of decode(readEvents(response, endpoint.stallMs))) {
+      const startsInThinking = options.startsInThinking && request.reasoningEffort !== "none";
+      const events = readEvents(response, endpoint.stallMs);
+      for await (const chunk of decode(events, { modelName: options.name, startsInThinking })) {
         signal.throwIfAborted();
         yield chunk;
       }

@@ -10,7 +10,11 @@ export class ThinkTagSplitter {
   #held = "";
   #followsTag = false;
 
-  constructor(private readonly blocks: BlockWriter) {}
+  constructor(
+    private readonly blocks: BlockWriter,
+    /** Some chat templates put the opening tag in the prompt, so it is never sent. */
+    public startsInThinking: boolean,
+  ) {}
 
   feed(piece: string): void {
     const text = this.#held + (this.#followsTag ? piece.trimStart() : piece);
@@ -31,7 +35,7 @@ export class ThinkTagSplitter {
     if (start.startsWith(OPEN)) this.#passTag("thinking", start.slice(OPEN.length));
     else if (OPEN.startsWith(start)) this.#held = text;
     else {
-      this.#state = "text";
+      this.#state = this.startsInThinking ? "thinking" : "text";
       this.feed(text);
     }
   }

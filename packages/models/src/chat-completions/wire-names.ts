@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 
-const MAX_ID_LENGTH = 40;
+const ID = /^.{1,40}$/s;
+const SHORT_ID = /^[a-zA-Z0-9]{9}$/;
 const MAX_NAME_LENGTH = 64;
 
 /** A model may call a tool by any name, but a server takes back only some. */
@@ -13,10 +14,13 @@ export class WireIds {
   readonly #assigned = new Map<string, string>();
   readonly #taken = new Set<string>();
 
+  constructor(private readonly areShort = false) {}
+
   assign(id: string): string {
     let wireId = id;
-    while (!wireId || wireId.length > MAX_ID_LENGTH || this.#taken.has(wireId)) {
-      wireId = `call_${createHash("sha256").update(wireId).digest("hex").slice(0, 24)}`;
+    while (!(this.areShort ? SHORT_ID : ID).test(wireId) || this.#taken.has(wireId)) {
+      const hash = createHash("sha256").update(wireId).digest("hex");
+      wireId = this.areShort ? hash.slice(0, 9) : `call_${hash.slice(0, 24)}`;
     }
     this.#taken.add(wireId);
     this.#assigned.set(id, wireId);

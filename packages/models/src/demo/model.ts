@@ -53,7 +53,7 @@ function joined(blocks: DraftBlock[]): string {
 async function* stream(request: ModelRequest, context: StreamContext): AsyncGenerator<ModelChunk> {
   const { signal } = context;
   signal.throwIfAborted();
-  const body = encode(request, NAME, COMMON_DIALECT);
+  const body = encode(request, { name: NAME, modelId: NAME }, COMMON_DIALECT);
   await context.onRequest({ protocol: "demo", body });
 
   const { slowness = 1, failsOnce, ...turn } = REPLIES[request.purpose](request);

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Model, ModelChunk, ModelFinish, ModelRequest, StreamContext } from "@coppice/agent";
 import type { BlockDelta } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
-import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
-import { explain, Failure } from "./failure.ts";
+import type { Endpoint, ModelOptions } from "./endpoint.ts";
+import { createEndpointModel } from "./endpoint-model.ts";
+import { Failure } from "./failure.ts";
 import type { Post } from "./post.ts";
 import { readEvents } from "./read-events.ts";
 import { Replays } from "./replays.ts";
@@ -89,27 +90,5 @@ export function createWireModel<Dialect>(options: ModelOptions, wire: Wire<Diale
     }
   }
 
-  async function* stream(request: ModelRequest, context: StreamContext): AsyncGenerator<ModelChunk> {
-    const { signal } = context;
-    signal.throwIfAborted();
-    const endpoint = endpointOf(options);
-    // The SDK never removes its listener, so it gets a signal that ends with the request, not the run's.
-    const connection = new AbortController();
-    const close = (): void => connection.abort();
-    signal.addEventListener("abort", close);
-    try {
-      const onRequest: StreamContext["onRequest"] = (sent) => context.onRequest(sent);
-      for await (const chunk of exchange(endpoint, request, { onRequest, signal: connection.signal })) {
-        signal.throwIfAborted();
-        yield chunk;
-      }
-    } catch (error) {
-      signal.throwIfAborted();
-      throw error instanceof Failure ? explain(error, endpoint) : error;
-    } finally {
-      signal.removeEventListener("abort", close);
-    }
-  }
-
-  return { name: options.name, stream };
+  return createEndpointModel(options, exchange);
 }

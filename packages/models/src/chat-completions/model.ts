@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Model, ModelChunk, ModelRequest, StreamContext } from "@coppice/agent";
-import { type Endpoint, endpointOf, type ModelOptions } from "../endpoint.ts";
-import { explain, Failure } from "../failure.ts";
+import type { Model, ModelRequest, StreamContext } from "@coppice/agent";
+import type { Endpoint, ModelOptions } from "../endpoint.ts";
+import { createEndpointModel } from "../endpoint-model.ts";
+import { Failure } from "../failure.ts";
 import { loadOpenAiSdk } from "../openai-sdk.ts";
 import type { Post } from "../post.ts";
 import { readEvents } from "../read-events.ts";
@@ -36,30 +37,9 @@ export function createChatCompletionsModel(options: ModelOptions): Model {
     }
   }
 
-  async function* stream(request: ModelRequest, context: StreamContext): AsyncGenerator<ModelChunk> {
-    const { signal } = context;
-    signal.throwIfAborted();
-    const endpoint = endpointOf(options);
-    // The SDK never removes its listener, so it gets a signal that ends with the request, not the run's.
-    const connection = new AbortController();
-    const close = (): void => connection.abort();
-    signal.addEventListener("abort", close);
-    try {
-      const onRequest: StreamContext["onRequest"] = (sent) => context.onRequest(sent);
-      const response = await send(endpoint, request, { onRequest, signal: connection.signal });
-      const startsInThinking = options.startsInThinking && request.reasoningEffort !== "none";
-      const events = readEvents(response, endpoint.stallMs);
-      for await (const chunk of decode(events, { modelName: options.name, startsInThinking })) {
-        signal.throwIfAborted();
-        yield chunk;
-      }
-    } catch (error) {
-      signal.throwIfAborted();
-      throw error instanceof Failure ? explain(error, endpoint) : error;
-    } finally {
-      signal.removeEventListener("abort", close);
-    }
-  }
-
-  return { name: options.name, stream };
+  return createEndpointModel(options, async function* (endpoint, request, context) {
+    const response = await send(endpoint, request, context);
+    const startsInThinking = options.startsInThinking && request.reasoningEffort !== "none";
+    yield* decode(readEvents(response, endpoint.stallMs), { modelName: options.name, startsInThinking });
+  });
 }

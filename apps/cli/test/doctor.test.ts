@@ -28,11 +28,11 @@ test("doctor tells a working model server from a wrong key, a wrong model and no
   for (const name of ["Node", "home", "settings", "model server", "ripgrep"])
     expect(good.stdout).toMatch(new RegExp(`^ok +${name}`, "m"));
   const wrongKey = await product.run(["doctor"], { OPENAI_API_KEY: "sk-wrong" });
-  expect(wrongKey).toMatchObject({ code: 1, stdout: expect.stringContaining("refused the key") });
+  expect(wrongKey).toMatchObject({ code: 1, stdout: expect.stringContaining("Set OPENAI_API_KEY") });
   expect(wrongKey.stdout).not.toContain("sk-wrong");
   expect((await product.run(["doctor"], { MODEL_NAME: "other" })).stdout).toContain("lists: scripted, [redacted]");
   server.close();
-  expect((await product.run(["doctor"])).stdout).toMatch(/^failed +model server.*cannot be reached/m);
+  expect((await product.run(["doctor"])).stdout).toMatch(/^failed +model server.*could not be reached/m);
 });
 
 test("doctor names the file and field of a bad setting, and checks the rest", async () => {

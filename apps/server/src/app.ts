@@ -5,6 +5,7 @@ import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
 import { fileHandlers } from "./handlers/files.ts";
+import { providerHandlers } from "./handlers/providers.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
@@ -55,6 +56,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     ...fileHandlers(runtime, build.pageFolder),
     ...tableHandlers(runtime),
     ...toolHandlers(runtime),
+    ...providerHandlers(runtime),
   };
   app.use(apiRouter(handlers, login));
   app.use(pageRouter(build.pageFolder));

@@ -1,9 +1,10 @@
 import { parseJson } from "@coppice/protocol";
 import * as z from "zod";
+import { causeOf } from "./classify.ts";
 import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
 import { explain, Failure } from "./failure.ts";
 
-export interface ListOptions extends Pick<ModelOptions, "baseUrl" | "apiKey" | "network"> {
+export interface ListOptions extends Pick<ModelOptions, "baseUrl" | "apiKey" | "network" | "preset"> {
   protocol: "chat-completions" | "responses" | "anthropic";
 }
 
@@ -82,13 +83,20 @@ function requestFor(
   return [url, apiKey ? { authorization: `Bearer ${apiKey}` } : {}];
 }
 
-/** The models that a server offers, with whatever it says of their windows and prices. Throws `ModelError`. */
+/** The models that a server offers, with whatever it says of their windows and prices. Throws `ModelError`, with a `Cause`. */
 export async function listModels({ protocol, ...options }: ListOptions, signal: AbortSignal): Promise<ListedModel[]> {
   const endpoint = endpointOf({ ...options, name: "this provider", modelId: "" });
   const [url, headers] = requestFor(protocol, endpoint);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await endpoint.fetch(url, { headers, signal: AbortSignal.any([signal, timeout]) });
+    const init = { headers, signal: AbortSignal.any([signal, timeout]) };
+    if (options.preset === "openrouter") {
+      // Its list is open to anyone, and so says nothing of the key.
+      const check = await endpoint.fetch(`${endpoint.baseUrl}/key`, init);
+      const words = await check.text();
+      if (check.status === 401) throw new Failure("refused", words, check.status);
+    }
+    const response = await endpoint.fetch(url, init);
     const body = await response.text();
     if (!response.ok) throw new Failure("refused", body, response.status, response.headers);
     const rows = List.safeParse(parseJson(body)).data;
@@ -96,9 +104,8 @@ export async function listModels({ protocol, ...options }: ListOptions, signal: 
     return rows.flatMap((row) => (row ? [modelOf(row)] : []));
   } catch (error) {
     signal.throwIfAborted();
-    throw explain(
-      error instanceof Failure ? error : new Failure("unreachable", timeout.aborted ? timeout.reason : error),
-      endpoint,
-    );
+    const failure =
+      error instanceof Failure ? error : new Failure("unreachable", timeout.aborted ? timeout.reason : error);
+    throw Object.assign(explain(failure, endpoint), { cause: causeOf(failure) });
   }
 }

@@ -24,6 +24,7 @@ export const Usage = z.object({
   input: z.number().describe("All tokens of the request, cached ones included."),
   output: z.number(),
   cached: z.number().optional().describe("Those of the input that were read from the provider's cache."),
+  cacheWritten: z.number().optional().describe("Those of the input that the provider billed for writing to its cache."),
   cost: z.number().optional().describe("In US dollars. Absent where the price is unknown."),
 });
 export type Usage = z.infer<typeof Usage>;
@@ -35,11 +36,13 @@ export function addUsage(total: Usage, part: Usage | undefined): Usage {
   if (!part) return total;
   if (!total.input && !total.output) return part;
   const cached = (total.cached ?? 0) + (part.cached ?? 0);
+  const cacheWritten = (total.cacheWritten ?? 0) + (part.cacheWritten ?? 0);
   const cost = total.cost === undefined || part.cost === undefined ? undefined : total.cost + part.cost;
   return {
     input: total.input + part.input,
     output: total.output + part.output,
     ...(cached && { cached }),
+    ...(cacheWritten && { cacheWritten }),
     ...(cost !== undefined && { cost }),
   };
 }

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
+import { mkdir } from "node:fs/promises";
 import type { McpServerState, ToolRun } from "@coppice/protocol";
-import { FileStore } from "@coppice/store";
+import { FileStore, writing } from "@coppice/store";
 import { Activity } from "./activity.ts";
 import { Uploads } from "./files/uploads.ts";
 import { WorkspaceFiles } from "./files/workspace-files.ts";
 import type { Config } from "./home/config.ts";
-import { DEMO, ModelCatalog } from "./model-catalog.ts";
+import { ModelCatalog } from "./models/model-catalog.ts";
+import { DEMO, Providers } from "./models/providers.ts";
 import { Inspector } from "./runs/inspector.ts";
 import { Runs } from "./runs/runs.ts";
 import { DEFAULT_SYSTEM_PROMPT } from "./runs/system-prompt.ts";
@@ -24,6 +26,8 @@ import { Workspaces } from "./workspaces.ts";
 
 export interface Runtime {
   defaults: { model: string; systemPrompt: string; workspace?: string };
+  providers: Providers;
+  models: ModelCatalog;
   sessions: Sessions;
   views: SessionViews;
   runs: Runs;
@@ -43,9 +47,11 @@ export interface Runtime {
 export async function openRuntime(config: Config): Promise<Runtime> {
   const sandboxes = new Sandboxes(config);
   const store = await FileStore.open(config.home.sessions);
-  const models = new ModelCatalog(config);
-  const workspaces = new Workspaces(config.home, models.defaultName === DEMO);
-  const secrets = new Secrets([config.token, config.openai.apiKey]);
+  await writing(config.home.keys, () => mkdir(config.home.keys, { recursive: true, mode: 0o700 }));
+  const secrets = new Secrets([config.token]);
+  const providers = new Providers(config, secrets);
+  const models = new ModelCatalog(providers, config);
+  const workspaces = new Workspaces(config.home, () => providers.defaultModel === DEMO);
   const activity = new Activity();
   const sources = new ToolSources(config, { activity, secrets });
   const services: Services = {
@@ -66,7 +72,15 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   return {
-    defaults: { model: models.defaultName, systemPrompt: DEFAULT_SYSTEM_PROMPT, workspace },
+    defaults: {
+      get model() {
+        return providers.defaultModel;
+      },
+      systemPrompt: DEFAULT_SYSTEM_PROMPT,
+      workspace,
+    },
+    providers,
+    models,
     sessions,
     views,
     runs,
@@ -82,6 +96,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
       await runs.close();
       await sandboxes.close();
       sources.close();
+      models.close();
       closing.abort();
       await store.close();
     },

@@ -1,6 +1,6 @@
 import type { SessionStore } from "@coppice/store";
 import type { Activity } from "./activity.ts";
-import type { ModelCatalog } from "./model-catalog.ts";
+import type { ModelCatalog } from "./models/model-catalog.ts";
 import type { Secrets } from "./secrets.ts";
 import type { SessionCache } from "./sessions/session-cache.ts";
 import type { Sandboxes } from "./tools/sandboxes.ts";

@@ -10,7 +10,7 @@ import type { Home } from "./home/home.ts";
 export class Workspaces {
   constructor(
     private readonly home: Home,
-    private readonly startsWithSample: boolean,
+    private readonly startsWithSample: () => boolean,
   ) {}
 
   /** The real path of a folder that a user named. */
@@ -40,7 +40,7 @@ export class Workspaces {
 
   async #make(root: string): Promise<void> {
     await mkdir(root, { recursive: true });
-    for (const [path, content] of this.startsWithSample ? Object.entries(DEMO_PROJECT) : []) {
+    for (const [path, content] of this.startsWithSample() ? Object.entries(DEMO_PROJECT) : []) {
       await mkdir(dirname(join(root, path)), { recursive: true });
       await writeFile(join(root, path), content);
     }

@@ -105,8 +105,15 @@ export class ModelServer {
   lastHeaders: IncomingHttpHeaders = {};
   /** Asked before the script. */
   answer: (body: SentBody) => Step | undefined = () => undefined;
+  /** What `GET /models` lists. Unset, it answers 404. */
+  models?: object[];
+  /** If set, the list is refused to any other key. */
+  key?: string;
+  /** The keys that the list was asked for with. */
+  readonly listKeys: (string | undefined)[] = [];
   readonly #steps: Step[] = [];
   readonly #server = createServer(async (request, response) => {
+    if (request.method === "GET") return this.#list(request.headers, response);
     const body = (await json(request).catch(() => undefined)) as SentBody | undefined;
     if (!body) return void response.writeHead(404).end();
     this.requests.push(body);
@@ -117,6 +124,15 @@ export class ModelServer {
     for (const word of step.split(/(?<= )/)) reply.text(word);
     reply.finish();
   });
+
+  #list(headers: IncomingHttpHeaders, response: ServerResponse): void {
+    const key = headers.authorization?.replace("Bearer ", "") ?? headers["x-api-key"]?.toString();
+    this.listKeys.push(key);
+    if (this.key && key !== this.key) {
+      response.writeHead(401).end(JSON.stringify({ error: { message: `Incorrect API key provided: ${key}` } }));
+    } else if (this.models) response.end(JSON.stringify({ data: this.models }));
+    else response.writeHead(404).end();
+  }
 
   static async start(): Promise<ModelServer> {
     const model = new ModelServer();

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { fileRoutes } from "./files.ts";
+import { providerRoutes } from "./providers.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
@@ -9,10 +10,18 @@ import { toolRoutes } from "./tools.ts";
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
-export { fileRoutes, runRoutes, serverRoutes, sessionRoutes, tableRoutes, toolRoutes };
+export { fileRoutes, providerRoutes, runRoutes, serverRoutes, sessionRoutes, tableRoutes, toolRoutes };
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */
-export const routes = { ...serverRoutes, ...runRoutes, ...sessionRoutes, ...fileRoutes, ...tableRoutes, ...toolRoutes };
+export const routes = {
+  ...serverRoutes,
+  ...runRoutes,
+  ...sessionRoutes,
+  ...fileRoutes,
+  ...tableRoutes,
+  ...toolRoutes,
+  ...providerRoutes,
+};
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;

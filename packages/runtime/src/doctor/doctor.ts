@@ -6,9 +6,10 @@ import { ripgrepVersion } from "@coppice/tools";
 import { findSandboxProvider, resolveFolder } from "@coppice/workspace";
 import { type Config, type Environment, loadConfig } from "../home/config.ts";
 import { Home } from "../home/home.ts";
+import { Providers } from "../models/providers.ts";
 import { Secrets } from "../secrets.ts";
 import type { Check, Verdict } from "./check.ts";
-import { checkModelServer } from "./model-server.ts";
+import { checkModelServers } from "./model-server.ts";
 
 function checkNode(): Verdict {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
@@ -56,15 +57,16 @@ async function checkRipgrep(): Promise<Verdict> {
 export async function examine(environment: Environment): Promise<Check[]> {
   const loading = loadConfig(environment);
   const config = await loading.catch(() => undefined);
+  const secrets = new Secrets([config?.token]);
   const unchecked: Verdict = { state: "warning", finding: "Not checked, since the settings could not be read." };
   const verdicts: Record<string, Verdict | Promise<Verdict>> = {
     Node: checkNode(),
     home: checkHome(new Home(environment.COPPICE_HOME?.trim() || undefined)),
     settings: loading.then(checkSettings).catch((error) => ({ state: "failed", finding: messageOf(error) })),
-    "model server": config ? checkModelServer(config) : unchecked,
+    ...(config ? checkModelServers(config, new Providers(config, secrets)) : { "model server": unchecked }),
     sandbox: checkSandbox(),
     ripgrep: checkRipgrep(),
   };
   const checks = Object.entries(verdicts).map(async ([name, verdict]) => ({ name, ...(await verdict) }));
-  return new Secrets([config?.token, config?.openai.apiKey]).redactAll(await Promise.all(checks));
+  return secrets.redactAll(await Promise.all(checks));
 }

@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { NetworkOptions } from "@coppice/models";
-import { CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
+import { ApiKey, BaseUrl, CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
 import * as z from "zod";
+import { configuredProviders, parseConnected } from "../models/configured.ts";
+import type { Connected, Provider } from "../models/provider.ts";
 import { expandTilde, Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
 
@@ -15,8 +17,6 @@ const list = z
 
 const httpUrl = (example: string): z.ZodURL =>
   z.url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` });
-
-const secret = z.string().regex(/^[\x21-\x7e]+$/, "must be plain ASCII with no spaces. Copy it again");
 
 const PORT_PROBLEM = "must be a whole number from 0 to 65535";
 const IDLE_PROBLEM = "must be a number of seconds, above 0 and at most 2000000";
@@ -36,21 +36,17 @@ const Variables = z.object({
     .default(900),
   COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
   COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
-  COPPICE_TOKEN: secret.optional(),
+  COPPICE_TOKEN: ApiKey.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
   ),
   COPPICE_ALLOWED_ORIGINS: list.pipe(
     z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
   ),
-  OPENAI_API_KEY: secret.optional(),
-  OPENAI_BASE_URL: httpUrl("http://localhost:11434/v1")
-    // Errors and the log quote this URL.
-    .refine(
-      (url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url),
-      "must hold no password or query. Put the key in OPENAI_API_KEY",
-    )
-    .optional(),
+  OPENAI_API_KEY: ApiKey.optional(),
+  OPENAI_BASE_URL: BaseUrl.optional(),
+  ANTHROPIC_API_KEY: ApiKey.optional(),
+  ANTHROPIC_BASE_URL: BaseUrl.optional(),
   MODEL_NAME: z.string().optional(),
 });
 
@@ -70,7 +66,10 @@ export interface Config {
   token?: string;
   allowedHosts: string[];
   allowedOrigins: string[];
-  openai: { apiKey?: string; baseUrl?: string };
+  /** Those of the environment and of `coppice.json`. */
+  providers: Provider[];
+  /** Those that had been connected on the page when the server started. */
+  connected: Connected[];
   modelName?: string;
   /** Overrides what is known of any model. */
   contextWindow?: number;
@@ -134,7 +133,8 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     token: data.COPPICE_TOKEN,
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
-    openai: { apiKey: data.OPENAI_API_KEY, baseUrl: data.OPENAI_BASE_URL?.replace(/\/+$/, "") },
+    providers: configuredProviders(file.providers, variables, home.settingsFile),
+    connected: parseConnected(home.connectedFile, await readText(home.connectedFile)),
     modelName: data.MODEL_NAME,
     contextWindow: data.COPPICE_CONTEXT_WINDOW,
   };

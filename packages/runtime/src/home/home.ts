@@ -10,6 +10,9 @@ export class Home {
   readonly root: string;
   readonly envFile: string;
   readonly settingsFile: string;
+  /** A folder, so that it stays hidden in a running sandbox when the file in it is made or replaced. */
+  readonly keys: string;
+  readonly connectedFile: string;
   readonly tools: string;
   readonly skills: string;
   readonly sessions: string;
@@ -21,6 +24,8 @@ export class Home {
     this.root = resolve(expandTilde(root));
     this.envFile = join(this.root, ".env");
     this.settingsFile = join(this.root, "coppice.json");
+    this.keys = join(this.root, ".keys");
+    this.connectedFile = join(this.keys, "providers.json");
     this.tools = join(this.root, "tools");
     this.skills = join(this.root, "skills");
     this.sessions = join(this.root, "sessions");
@@ -31,7 +36,7 @@ export class Home {
 
   /** What no tool may see, even where the home lies inside a workspace. */
   get privatePaths(): string[] {
-    return [this.envFile, this.sessions, this.settingsFile, this.tools];
+    return [this.envFile, this.keys, this.sessions, this.settingsFile, this.tools];
   }
 
   sandboxFolder(sessionId: string): string {

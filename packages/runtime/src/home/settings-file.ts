@@ -1,6 +1,7 @@
 import { AllowRule, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
 import { McpSettings } from "@coppice/tools";
 import * as z from "zod";
+import { ProviderSettings } from "../models/provider.ts";
 import { SandboxSettings } from "../tools/sandboxes-settings.ts";
 
 /** The home's `coppice.json`. */
@@ -8,6 +9,7 @@ export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
   allow: z.array(AllowRule).default([]),
   mcpServers: z.record(z.string().min(1), McpSettings).default({}),
+  providers: ProviderSettings,
   sandbox: SandboxSettings,
 });
 export type SettingsFile = z.infer<typeof SettingsFile>;

@@ -28,7 +28,7 @@ export async function launch(services: Services, session: OpenSession, plan: Lau
   const workspace = await workspaces.open(session.state.header);
   const toolbox = await tools.open(session.state, workspace);
   const available = reportingArtifacts(toolbox.tools, session.state, workspace);
-  const choices = applySettings(services, settings, available, await readAgentsFile(workspace));
+  const choices = await applySettings(services, settings, available, await readAgentsFile(workspace));
 
   const runId = makeRunId(session.id, newId());
   const live = new LiveRun(session.id, runId, await store.writeJournal(session.id, runId));

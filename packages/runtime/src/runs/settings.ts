@@ -5,7 +5,7 @@ import { DEFAULT_SYSTEM_PROMPT } from "./system-prompt.ts";
 
 /** Refuses what a request asks for and cannot have. An inherited name of a tool that has since gone does no harm. */
 export async function checkSettings({ models, tools }: Services, change: SettingsChange): Promise<void> {
-  if (change.model) models.get(change.model);
+  if (change.model) models.check(change.model);
   const list = await tools.list();
   const known = list.tools.map(({ name }) => name);
   const named = { tools: change.tools ?? [], toolDescriptions: Object.keys(change.toolDescriptions ?? {}) };
@@ -22,18 +22,18 @@ export async function checkSettings({ models, tools }: Services, change: Setting
 type Choices = Omit<AgentOptions, "runId" | "sessionId" | "path" | "prompt" | "compact" | "signal" | "host">;
 
 /** Fills in the server's defaults. */
-export function applySettings(
+export async function applySettings(
   { models, secrets }: Services,
   settings: RunSettings,
   available: Tool[],
   agentsFile = "",
-): Choices {
+): Promise<Choices> {
   const tools = available
     .filter(({ name }) => settings.tools?.includes(name) ?? true)
     .map((tool) => secrets.guard({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
   return {
     ...settings,
-    model: models.get(settings.model),
+    model: await models.open(settings.model),
     tools,
     systemPrompt: [settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT, secrets.redact(agentsFile)]
       .filter(Boolean)

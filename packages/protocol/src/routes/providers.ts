@@ -1,0 +1,37 @@
+import { Connection, ModelList, ProviderInfo, ProviderList } from "../providers.ts";
+import { Ok, type Route } from "./route.ts";
+
+export const providerRoutes = {
+  listProviders: {
+    method: "GET",
+    path: "/api/providers",
+    summary: "The providers that are set, without their keys, and the presets.",
+    response: ProviderList,
+  },
+  listModels: {
+    method: "GET",
+    path: "/api/providers/:name/models",
+    summary: "A provider's models, with their windows and prices where those are known.",
+    response: ModelList,
+  },
+  testProvider: {
+    method: "POST",
+    path: "/api/providers/:name/test",
+    summary: "Try a connection by asking for its models. Stores nothing.",
+    body: Connection,
+    response: ModelList,
+  },
+  connectProvider: {
+    method: "PUT",
+    path: "/api/providers/:name",
+    summary: "Add or replace a provider. It can be used at once.",
+    body: Connection,
+    response: ProviderInfo,
+  },
+  removeProvider: {
+    method: "DELETE",
+    path: "/api/providers/:name",
+    summary: "Remove a provider and its key.",
+    response: Ok,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,100 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { ModelList } from "@coppice/protocol";
+import type { Config } from "../home/config.ts";
+import { type Catalogue, catalogueOf } from "./prices.ts";
+import type { ModelSettings, Provider } from "./provider.ts";
+import { fetchServerList, type ServerList } from "./server-list.ts";
+
+const LIST_LIFE_MS = 60_000;
+const LONGEST_WAIT_MS = 1000;
+
+interface ServerFacts {
+  askedAt: number;
+  /** Ends with the first answer, or when a run has waited enough. */
+  ready?: Promise<unknown>;
+  listed: ServerList["models"];
+  /** What overflow errors said, by model. */
+  windows: Map<string, number>;
+}
+
+/** What is known of models: from the user's settings, else from the provider, else from the catalogue. */
+export class ModelFacts {
+  readonly #byUrl = new Map<string, ServerFacts>();
+
+  readonly #closing = new AbortController();
+
+  constructor(private readonly config: Config) {}
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  /** Asks the provider now. Models that the settings name are there even if it lists none. */
+  async list(provider: Provider): Promise<ModelList> {
+    const [{ models, problem }, catalogue] = await Promise.all([this.#ask(provider), catalogueOf(provider.baseUrl)]);
+    const ids = new Set([...Object.keys(provider.models ?? {}), ...models.map(({ id }) => id)]);
+    return {
+      problem,
+      models: [...ids].map((id) => {
+        const { contextWindow, price } = this.#merge(provider, id, catalogue);
+        return { id, contextWindow, price };
+      }),
+    };
+  }
+
+  /** Only a provider's first run waits for its list, and not for long. Later ones renew it in the background. */
+  async lookUp(provider: Provider, modelId: string): Promise<(inputTokens?: number) => ModelSettings> {
+    const server = this.#serverOf(provider);
+    if (Date.now() - server.askedAt > LIST_LIFE_MS) {
+      const asking = this.#ask(provider);
+      server.ready ??= Promise.race([asking, delay(LONGEST_WAIT_MS, undefined, { ref: false })]);
+    }
+    const [catalogue] = await Promise.all([catalogueOf(provider.baseUrl), server.ready]);
+    return (inputTokens) => this.#merge(provider, modelId, catalogue, inputTokens);
+  }
+
+  rememberWindow(provider: Provider, modelId: string, window: number): void {
+    this.#serverOf(provider).windows.set(modelId, window);
+  }
+
+  #serverOf({ baseUrl }: Provider): ServerFacts {
+    const server = this.#byUrl.get(baseUrl) ?? { askedAt: 0, listed: [], windows: new Map() };
+    this.#byUrl.set(baseUrl, server);
+    return server;
+  }
+
+  async #ask(provider: Provider): Promise<ServerList> {
+    const server = this.#serverOf(provider);
+    server.askedAt = Date.now();
+    const list = await fetchServerList(provider, this.config.network, this.#closing.signal);
+    if (list.problem) return list;
+    // A server that was started again with another window outdates what its errors said.
+    for (const id of server.windows.keys()) {
+      const [before, now] = [server.listed, list.models].map((listed) => entryOf(listed, id)?.contextWindow);
+      if (before && before !== now) server.windows.delete(id);
+    }
+    server.listed = list.models;
+    return list;
+  }
+
+  #merge(provider: Provider, modelId: string, catalogue: Catalogue, inputTokens?: number): ModelSettings {
+    const server = this.#serverOf(provider);
+    const sources: (ModelSettings | undefined)[] = [
+      { contextWindow: this.config.contextWindow },
+      provider.models?.[modelId],
+      { contextWindow: server.windows.get(modelId) },
+      entryOf(server.listed, modelId),
+      catalogue(modelId, inputTokens),
+    ];
+    return {
+      contextWindow: sources.find((each) => each?.contextWindow)?.contextWindow,
+      maxOutputTokens: sources.find((each) => each?.maxOutputTokens)?.maxOutputTokens,
+      price: sources.find((each) => each?.price)?.price,
+    };
+  }
+}
+
+/** A server with one model loaded answers to any name. */
+function entryOf(listed: ServerList["models"], modelId: string): ModelSettings | undefined {
+  return listed.length === 1 ? listed[0] : listed.find(({ id }) => id === modelId);
+}

@@ -1,0 +1,138 @@
+import {
+  type Connection,
+  CoppiceError,
+  describeProblems,
+  type ProviderInfo,
+  type ProviderList,
+  ProviderName,
+} from "@coppice/protocol";
+import { writing } from "@coppice/store";
+import pLimit from "p-limit";
+import type { Config } from "../home/config.ts";
+import type { Secrets } from "../secrets.ts";
+import { PRESETS } from "./presets.ts";
+import { addressOf, type Connected, ConnectedFile, infoOf, type Provider } from "./provider.ts";
+
+export const DEMO = "demo";
+
+const VARIABLES_BY_NAME = new Map([
+  ["openai", "OPENAI_API_KEY or OPENAI_BASE_URL"],
+  ["responses", "OPENAI_API_KEY or OPENAI_BASE_URL"],
+  ["anthropic", "ANTHROPIC_API_KEY"],
+]);
+
+/** The providers of the environment, of `coppice.json` and of the page, and which of them a model's name means. */
+export class Providers {
+  #connected: Connected[];
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly config: Config,
+    private readonly secrets: Secrets,
+  ) {
+    this.#connected = config.connected;
+    secrets.add([...config.providers, ...config.connected].map(({ apiKey }) => apiKey));
+  }
+
+  get all(): Provider[] {
+    const { providers, file } = this.config;
+    const connected = this.#connected.filter(({ name }) => !providers.some((each) => each.name === name));
+    const all = [...providers, ...connected.map((each): Provider => ({ ...each, source: "page" }))].map((each) => ({
+      ...each,
+      models: file.providers[each.name]?.models,
+    }));
+    const openai = all.find(({ name, source }) => name === "openai" && source === "environment");
+    if (!openai || all.some(({ name }) => name === "responses")) return all;
+    const models = { ...openai.models, ...file.providers.responses?.models };
+    return [...all, { ...openai, name: "responses", protocol: "responses", models }];
+  }
+
+  get defaultModel(): string {
+    const { modelName, providers } = this.config;
+    if (modelName && (providers.length || this.#namedBy(modelName))) return modelName;
+    const [first] = this.all;
+    if (!first) return DEMO;
+    const id = first.model ?? Object.keys(first.models ?? {})[0] ?? "default";
+    return first.name === "openai" && first.source === "environment" ? id : `${first.name}:${id}`;
+  }
+
+  list(): ProviderList {
+    return { providers: this.all.map(infoOf), defaultProvider: this.all[0]?.name, presets: PRESETS };
+  }
+
+  get(name: string): Provider {
+    const provider = this.all.find((each) => each.name === name);
+    if (!provider) throw new CoppiceError("not_found", `There is no provider "${name.slice(0, 100)}".`);
+    return provider;
+  }
+
+  /** A name whose prefix is no provider, such as `qwen3:8b`, goes whole to the default provider. */
+  resolve(name: string): { provider: Provider; modelId: string } {
+    const refusal = (why: string): CoppiceError => new CoppiceError("invalid_request", `model: ${why}`);
+    const { envFile } = this.config.home;
+    const named = this.#namedBy(name);
+    const variables = VARIABLES_BY_NAME.get(prefixOf(name));
+    const provider = named ?? (variables ? undefined : this.all[0]);
+    if (!provider) {
+      throw refusal(
+        `no provider is set for "${name}". Use "Connect a model" on the page, or set ${variables ?? VARIABLES_BY_NAME.get("openai")} in ${envFile} and restart.`,
+      );
+    }
+    if (provider.apiKeyEnv && !provider.apiKey) {
+      throw refusal(`the provider "${provider.name}" has no key. Set ${provider.apiKeyEnv} in ${envFile} and restart.`);
+    }
+    const modelId = named ? name.slice(named.name.length + 1) : name;
+    if (!modelId) throw refusal(`"${name}" names no model. Write the model's name after the colon.`);
+    return { provider, modelId };
+  }
+
+  /** What `connect` would store. A stored key goes only to the URL that it was given for. */
+  draft(name: string, { apiKey, model, ...given }: Connection): Provider {
+    const { error } = ProviderName.safeParse(name);
+    if (error) throw new CoppiceError("invalid_request", `name: ${describeProblems(error)}`);
+    const before = this.all.find((each) => each.name === name);
+    if (before) this.#requireOfPage(before);
+    const address = addressOf(given);
+    const kept = apiKey === undefined && before?.baseUrl === address.baseUrl ? before.apiKey : undefined;
+    return { name, source: "page", ...address, apiKey: apiKey ?? kept, model };
+  }
+
+  connect(name: string, connection: Connection): Promise<ProviderInfo> {
+    return this.#oneAtATime(async () => {
+      const provider = this.draft(name, connection);
+      this.secrets.add([provider.apiKey]);
+      const index = this.#connected.findIndex((each) => each.name === name);
+      await this.#store(index < 0 ? [...this.#connected, provider] : this.#connected.with(index, provider));
+      return infoOf(provider);
+    });
+  }
+
+  remove(name: string): Promise<void> {
+    return this.#oneAtATime(() => {
+      this.#requireOfPage(this.get(name));
+      return this.#store(this.#connected.filter((each) => each.name !== name));
+    });
+  }
+
+  #namedBy(modelName: string): Provider | undefined {
+    return this.all.find(({ name }) => name === prefixOf(modelName));
+  }
+
+  #requireOfPage({ name, source }: Provider): void {
+    if (source === "page") return;
+    const place = source === "file" ? this.config.home.settingsFile : "the environment";
+    throw new CoppiceError("invalid_request", `"${name}" is set in ${place}. Change it there, or use another name.`);
+  }
+
+  async #store(providers: Connected[]): Promise<void> {
+    const path = this.config.home.connectedFile;
+    const file = ConnectedFile.parse({ providers });
+    const { default: writeAtomically } = await import("write-file-atomic");
+    await writing(path, () => writeAtomically(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600 }));
+    this.#connected = file.providers;
+  }
+}
+
+function prefixOf(modelName: string): string {
+  return modelName.slice(0, Math.max(0, modelName.indexOf(":")));
+}

@@ -90,9 +90,10 @@ test("retries and the loop guard leave notices that outlast a reload", async ({ 
   await expect(app.chat).not.toContainText("Half of");
   await app.button("Half answer, retried").click();
   await expect(app.chat).toContainText("Half of");
-  await row(app, /^go/).click();
-  await expect(row(app, /^retry.*Slow down/)).toBeVisible();
-  await expect(row(app, /^loop_guard/)).toBeVisible();
+  await app.timeline.getByRole("searchbox").fill("Slow down");
+  await expect(row(app, /^retry waits 0 ms/)).toBeVisible();
+  await app.timeline.getByRole("searchbox").fill("loop_guard");
+  await expect(row(app, /^loop_guard calculator/)).toBeVisible();
 });
 
 test("a run that meets a limit says which, and continues", async ({ app, product }) => {
@@ -138,5 +139,19 @@ test.describe("with a known window", () => {
     await app.button("Compact").click();
     await expect(app.chat).toContainText("Oldest turns slid out");
     await expect(app.node(/slid out/)).toBeVisible();
+  });
+});
+
+test.describe("with the demo model", () => {
+  test.use({ productOptions: { demo: true } });
+
+  test("a plan, a rejected draft and a passed answer can be seen", async ({ app }) => {
+    await switchOf(app, "Plan").click();
+    await switchOf(app, "Judge").click();
+    await app.send("show me a rejected draft");
+    await expect(badge(app)).toHaveText("Passed");
+    await expect(app.chat.getByRole("region", { name: "Plan" })).toBeVisible();
+    await expect(app.chat.getByRole("region", { name: "Draft 1, sent back" })).toBeVisible();
+    await expect(app.answers).toHaveCount(1);
   });
 });

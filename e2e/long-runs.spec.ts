@@ -106,6 +106,19 @@ test("a run that meets a limit says which, and continues", async ({ app, product
   await expect(app.answers.last()).toHaveText("Done.");
 });
 
+test("cached tokens and cost are shown for a turn, a run and the session", async ({ app, page, product }) => {
+  product.model.script((reply) => {
+    reply.data({ choices: [{ index: 0, delta: { content: "Paid." }, finish_reason: "stop" }] });
+    const usage = { prompt_tokens: 100, completion_tokens: 10, prompt_tokens_details: { cached_tokens: 60 } };
+    reply.data({ choices: [], usage: { ...usage, cost: 0.0004 } });
+    reply.response.end("data: [DONE]\n\n");
+  });
+  await app.ask("one");
+  await expect(row(app, /^Turn 1/)).toContainText("100 in (60 cached), 10 out · $0.0004");
+  await expect(app.timeline).toContainText("Run total: 100 in (60 cached), 10 out · $0.0004");
+  await expect(page.getByRole("contentinfo")).toContainText("Session: 110 tokens, $0.0004");
+});
+
 test("what is not known is shown as unknown", async ({ app, page }) => {
   await app.ask("one");
   await expect(page.getByRole("contentinfo")).toContainText(/110 tokens, window unknown.*cost unknown/);
@@ -135,7 +148,9 @@ test.describe("with a known window", () => {
     await expect(app.chat).toContainText("They counted.");
 
     await app.ask("three");
-    await app.button("Compact now").click();
+    await page.keyboard.press("ControlOrMeta+k");
+    await page.getByRole("combobox").fill("Compact now");
+    await page.getByRole("option", { name: "Compact now" }).click();
     await app.button("Compact").click();
     await expect(app.chat).toContainText("Oldest turns slid out");
     await expect(app.node(/slid out/)).toBeVisible();

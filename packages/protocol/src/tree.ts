@@ -89,9 +89,11 @@ export function treeNodeOf(entry: SessionEntry): TreeNode {
       return { ...node, ...describeMessage(entry.message), edited: entry.editedFrom ? true : undefined };
     case "plan":
       return { ...node, kind: "plan", preview: previewOf(entry.plan.goal) };
-    case "verdict":
-      return { ...node, kind: "verdict", preview: entry.passed ? "Passed" : previewOf(entry.missing) };
+    case "verdict": {
+      const rejection = `${entry.sentBack ? "Sent back" : "Not passed"}: ${entry.missing}`;
+      return { ...node, kind: "verdict", preview: entry.passed ? "Passed" : previewOf(rejection) };
+    }
     default:
-      return { ...node, kind: entry.type, preview: previewOf(entry.summary) };
+      return { ...node, kind: entry.type, preview: prosePreviewOf(entry.summary) };
   }
 }

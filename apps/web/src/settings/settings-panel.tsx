@@ -22,8 +22,8 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
     { name: "temperature", placeholder: "Model's own", inputMode: "decimal" },
     { name: "maxTokens", placeholder: "Model's own", inputMode: "numeric" },
     { name: "maxTurns", placeholder: String(DEFAULT_MAX_TURNS), inputMode: "numeric" },
-    { name: "maxRunTokens", placeholder: "None for a run", inputMode: "numeric" },
-    { name: "maxCost", placeholder: "None, in US$", inputMode: "decimal" },
+    { name: "maxRunTokens", placeholder: "Tokens per run", inputMode: "numeric" },
+    { name: "maxCost", placeholder: "US$ per run", inputMode: "decimal" },
   ] as const;
 
   const panel = useRef<HTMLElement>(null);

@@ -26,10 +26,11 @@ function RunCells({ view }: { view: RunView }): ReactElement {
   const prompt = messageIn(view.entries, first?.entryId ?? "");
   const asked = prompt?.role === "user" ? prompt : messageIn(view.entries, run?.parentId ?? "");
   const turns = spansIn(view.items, "turn").length;
+  const untitled = !turns && view.events.some(({ type }) => type === "compaction") ? "Compaction" : "Run";
   const isStopped = run?.status === "cancelled" || run?.status === "interrupted";
   return (
     <>
-      <strong className="truncate">{(asked?.role === "user" && previewOf(textOf(asked))) || "Run"}</strong>
+      <strong className="truncate">{(asked?.role === "user" && previewOf(textOf(asked))) || untitled}</strong>
       <span className={`${styles.detail} truncate`}>
         {error?.message ??
           words(

@@ -1,4 +1,6 @@
 import type { SentRequest } from "@coppice/protocol";
+import { readAnthropic } from "./anthropic.ts";
+import { readResponses } from "./responses.ts";
 import { readChatCompletions } from "./chat-completions.ts";
 import type { Reading } from "./reading.ts";
 
@@ -11,8 +13,10 @@ interface WireFormat {
 const CHAT_COMPLETIONS: WireFormat = { read: readChatCompletions, headers: ["Authorization: Bearer $OPENAI_API_KEY"] };
 
 /** By `SentRequest.protocol`. A request in any other is shown as raw JSON only. */
-const FORMATS = new Map([
+const FORMATS = new Map<string, WireFormat>([
   ["chat-completions", CHAT_COMPLETIONS],
+  ["responses", { ...CHAT_COMPLETIONS, read: readResponses }],
+  ["anthropic", { read: readAnthropic, headers: ["Authorization: Bearer $ANTHROPIC_API_KEY", "anthropic-version: 2026-10-21"] }],
   ["demo", CHAT_COMPLETIONS],
 ]);
 

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import type { Part, Reading, ReadMessage } from "./reading.ts";
+
+// Cache markers are not read: they move with each request, and the messages are the same without them.
+
+const Text = z.object({ type: z.literal("text"), text: z.string() });
+const Image = z.object({ type: z.literal("image"), source: z.object({ media_type: z.string(), data: z.string() }) });
+
+const Block = z.discriminatedUnion("type", [
+  Text,
+  Image,
+  z.object({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
+  z.object({ type: z.literal("redacted_thinking"), data: z.string() }),
+  z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string(), input: z.unknown() }),
+  z.object({
+    type: z.literal("tool_result"),
+    tool_use_id: z.string(),
+    content: z.array(z.union([Text, Image])),
+    is_error: z.boolean().optional(),
+  }),
+]);
+type Block = z.infer<typeof Block>;
+
+const Body = z.looseObject({
+  system: z.array(Text).default([]),
+  messages: z.array(z.object({ role: z.string(), content: z.array(Block) })),
+  tools: z.array(z.object({ name: z.string(), description: z.string(), input_schema: z.unknown() })).default([]),
+});
+
+function partsOf(block: Block): Part[] {
+  switch (block.type) {
+    case "text":
+      return [{ text: block.text }];
+    case "image":
+      return [{ text: `data:${block.source.media_type};base64,${block.source.data}`, isImage: true }];
+    case "thinking":
+      return [{ label: "Signed thinking", text: block.thinking || "(no text)" }];
+    case "redacted_thinking":
+      return [{ label: "Redacted thinking", text: "(encrypted)" }];
+    case "tool_use":
+      return [{ label: `Calls ${block.name} as ${block.id}`, text: JSON.stringify(block.input) }];
+    case "tool_result": {
+      const label = `${block.is_error ? "Error from" : "Result of"} ${block.tool_use_id}`;
+      return block.content.flatMap(partsOf).map((part) => ({ label, ...part }));
+    }
+  }
+}
+
+/** Results share a message with what the user said after them, and are counted apart from it. */
+function readMessage({ role, content }: { role: string; content: Block[] }): ReadMessage[] {
+  return [true, false].flatMap((isResult) => {
+    const blocks = content.filter(({ type }) => (type === "tool_result") === isResult);
+    return blocks.length > 0 ? [{ role, isResult, parts: blocks.flatMap(partsOf), json: JSON.stringify(blocks) }] : [];
+  });
+}
+
+export function readAnthropic(body: unknown): Reading | undefined {
+  const { data } = Body.safeParse(body);
+  if (!data) return undefined;
+  const { system, messages, tools, ...parameters } = data;
+  return {
+    system: system.map(({ text }) => text).join("\n\n"),
+    tools: tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema })),
+    messages: messages.flatMap(readMessage),
+    parameters,
+  };
+}

@@ -17,7 +17,8 @@ export function typedEvents<Union extends EventUnion>(
     const json = parseJson(data);
     const envelope = Envelope.safeParse(json).data;
     if (event === "error" || envelope?.type === "error" || envelope?.error) throw new Failure("reported", json ?? data);
-    if (envelope?.type && !types.has(envelope.type)) return undefined;
+    const type = envelope?.type ?? event;
+    if (type && !types.has(type)) return undefined;
     const parsed = union.safeParse(json);
     if (!parsed.success) throw new Failure("malformed", data);
     return parsed.data;

@@ -2,9 +2,7 @@ import type { Reply } from "./model-server.ts";
 
 /** A part of a reply, in no protocol's terms. `seal` is the signature, or the encrypted content. */
 export type Said =
-  | { text: string; phase?: string }
-  | { thinking: string; seal?: string }
-  | { id: string; name: string; args: string };
+  { text: string; phase?: string } | { thinking: string; seal?: string } | { id: string; name: string; args: string };
 
 export type WireEvent = Record<string, unknown>;
 
@@ -16,7 +14,9 @@ function halves(text: string): string[] {
 /** The reply that is made of these events, and ends after the last. */
 export function sending(events: readonly WireEvent[]): (reply: Reply) => void {
   return (reply) => {
-    const frames = events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+    const frames = events.map(
+      (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    );
     reply.write(frames.join(""));
     reply.response.end();
   };
@@ -39,7 +39,8 @@ export function chatEvents(said: readonly Said[], isCutShort = false): WireEvent
 }
 
 function anthropicBlock(part: Said): [start: object, deltas: object[]] {
-  if ("text" in part) return [{ type: "text", text: "" }, halves(part.text).map((text) => ({ type: "text_delta", text }))];
+  if ("text" in part)
+    return [{ type: "text", text: "" }, halves(part.text).map((text) => ({ type: "text_delta", text }))];
   if ("thinking" in part) {
     const deltas = halves(part.thinking).map((thinking) => ({ type: "thinking_delta", thinking }));
     return [{ type: "thinking", thinking: "" }, [...deltas, { type: "signature_delta", signature: part.seal ?? "" }]];
@@ -52,11 +53,13 @@ export function anthropicEvents(said: readonly Said[], isCutShort = false): Wire
   const naturalStop = said.some((part) => "args" in part) ? "tool_use" : "end_turn";
   return [
     { type: "message_start", message: { usage: { input_tokens: 40, cache_read_input_tokens: 60, output_tokens: 1 } } },
-    ...said.map(anthropicBlock).flatMap(([start, deltas], index) => [
-      { type: "content_block_start", index, content_block: start },
-      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
-      { type: "content_block_stop", index },
-    ]),
+    ...said
+      .map(anthropicBlock)
+      .flatMap(([start, deltas], index) => [
+        { type: "content_block_start", index, content_block: start },
+        ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+        { type: "content_block_stop", index },
+      ]),
     {
       type: "message_delta",
       delta: { stop_reason: isCutShort ? "max_tokens" : naturalStop },
@@ -85,11 +88,18 @@ export function responsesEvents(said: readonly Said[], isCutShort = false): Wire
   const usage = { input_tokens: 100, output_tokens: 10, input_tokens_details: { cached_tokens: 60 } };
   return [
     { type: "response.created", response: {} },
-    ...said.map(responsesItem).flatMap(({ start, end, delta, text }, index) => [
-      { type: "response.output_item.added", output_index: index, item: start },
-      ...halves(text).map((piece) => ({ type: `response.${delta}.delta`, output_index: index, item_id: start.id, delta: piece })),
-      { type: "response.output_item.done", output_index: index, item: { ...start, ...end } },
-    ]),
+    ...said
+      .map(responsesItem)
+      .flatMap(({ start, end, delta, text }, index) => [
+        { type: "response.output_item.added", output_index: index, item: start },
+        ...halves(text).map((piece) => ({
+          type: `response.${delta}.delta`,
+          output_index: index,
+          item_id: start.id,
+          delta: piece,
+        })),
+        { type: "response.output_item.done", output_index: index, item: { ...start, ...end } },
+      ]),
     isCutShort
       ? { type: "response.incomplete", response: { usage, incomplete_details: { reason: "max_output_tokens" } } }
       : { type: "response.completed", response: { usage } },

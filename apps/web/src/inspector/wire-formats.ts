@@ -1,8 +1,8 @@
 import type { SentRequest } from "@coppice/protocol";
 import { readAnthropic } from "./anthropic.ts";
-import { readResponses } from "./responses.ts";
 import { readChatCompletions } from "./chat-completions.ts";
 import type { Reading } from "./reading.ts";
+import { readResponses } from "./responses.ts";
 
 interface WireFormat {
   read(body: unknown): Reading | undefined;
@@ -16,7 +16,10 @@ const CHAT_COMPLETIONS: WireFormat = { read: readChatCompletions, headers: ["Aut
 const FORMATS = new Map<string, WireFormat>([
   ["chat-completions", CHAT_COMPLETIONS],
   ["responses", { ...CHAT_COMPLETIONS, read: readResponses }],
-  ["anthropic", { read: readAnthropic, headers: ["Authorization: Bearer $ANTHROPIC_API_KEY", "anthropic-version: 2026-10-21"] }],
+  [
+    "anthropic",
+    { read: readAnthropic, headers: ["Authorization: Bearer $ANTHROPIC_API_KEY", "anthropic-version: 2026-10-21"] },
+  ],
   ["demo", CHAT_COMPLETIONS],
 ]);
 

@@ -1,5 +1,10 @@
 import { anthropicEvents, chatEvents, responsesEvents, type Step } from "@coppice/testing";
-import { createAnthropicModel, createChatCompletionsModel, createResponsesModel, type ModelOptions } from "../../src/index.ts";
+import {
+  createAnthropicModel,
+  createChatCompletionsModel,
+  createResponsesModel,
+  type ModelOptions,
+} from "../../src/index.ts";
 import { ask, connect } from "../support.ts";
 
 export const CHAT = { protocol: "chat-completions", create: createChatCompletionsModel, events: chatEvents };
@@ -22,7 +27,11 @@ export async function connectTo({ create }, overrides: Partial<ModelOptions> = {
     const results = content
       .filter(({ type }) => type === "toolCall")
       .map(({ id, name }) => ({ role: "toolResult", toolCallId: id, toolName: name, content: [], isError: false }));
-    return { ...reply, body: server.lastRequest, messages: [...(fields.messages ?? []), JSON.parse(stored), ...results] };
+    return {
+      ...reply,
+      body: server.lastRequest,
+      messages: [...(fields.messages ?? []), JSON.parse(stored), ...results],
+    };
   }
 
   return { server, options, model, turn };

@@ -5,8 +5,15 @@ import { ANTHROPIC, CALL, connectTo, TOOL } from "./adapters.ts";
 
 const OK = sending(anthropicEvents([{ text: "ok" }]));
 const start = (index, block) => ({ type: "content_block_start", index, content_block: block });
-const json = (index, piece) => ({ type: "content_block_delta", index, delta: { type: "input_json_delta", partial_json: piece } });
-const ending = (reason, usage?) => [{ type: "message_delta", delta: { stop_reason: reason }, usage }, { type: "message_stop" }];
+const json = (index, piece) => ({
+  type: "content_block_delta",
+  index,
+  delta: { type: "input_json_delta", partial_json: piece },
+});
+const ending = (reason, usage?) => [
+  { type: "message_delta", delta: { stop_reason: reason }, usage },
+  { type: "message_stop" },
+];
 
 test("keeps interleaved blocks apart, and skips what it does not know", async () => {
   const { turn } = await connectTo(ANTHROPIC);
@@ -41,7 +48,11 @@ test("thinking stays out once the prompt, the tools or an earlier message has ch
   const { turn } = await connectTo(ANTHROPIC);
   const step = sending(anthropicEvents([{ thinking: "hm", seal: "s" }, CALL]));
   const { messages } = await turn(step, { messages: [user("hi")] });
-  for (const change of [{ systemPrompt: "New." }, { tools: [TOOL] }, { messages: messages.with(0, user("[Summary]")) }]) {
+  for (const change of [
+    { systemPrompt: "New." },
+    { tools: [TOOL] },
+    { messages: messages.with(0, user("[Summary]")) },
+  ]) {
     const { body } = await turn(OK, { messages, ...change });
     expect(body.messages[1].content.map(({ type }) => type)).toEqual(["tool_use"]);
   }
@@ -58,7 +69,11 @@ test.each([
 
 test.each([
   ["claude-opus-5", {}, { max_tokens: 32_000 }],
-  ["claude-opus-5", { reasoningEffort: "none", maxTokens: 99_000 }, { max_tokens: 64_000, thinking: { type: "disabled" } }],
+  [
+    "claude-opus-5",
+    { reasoningEffort: "none", maxTokens: 99_000 },
+    { max_tokens: 64_000, thinking: { type: "disabled" } },
+  ],
   [
     "claude-sonnet-4-6",
     { reasoningEffort: "low", maxTokens: 50 },
@@ -83,7 +98,12 @@ test("learns that a model thinks on a budget, which is not switched on between a
   await turn(OK, { reasoningEffort: "low" });
   await turn(OK, { reasoningEffort: "low" });
   await turn(OK, { reasoningEffort: "low", messages });
-  expect(server.requests.slice(1).map(({ thinking }) => thinking?.type)).toEqual(["adaptive", "enabled", "enabled", undefined]);
+  expect(server.requests.slice(1).map(({ thinking }) => thinking?.type)).toEqual([
+    "adaptive",
+    "enabled",
+    "enabled",
+    undefined,
+  ]);
 });
 
 test("marks the prompt and the ends of the last two requests for the cache, in turns only", async () => {

@@ -10,7 +10,11 @@ describe.each([CHAT, ANTHROPIC, RESPONSES])("$protocol", (adapter) => {
 
   test("reads thinking, text, calls and usage, wherever the bytes are cut", async () => {
     const said = [{ thinking: "hm" }, { text: "你好 🌳" }, CALL, { id: "call_2", name: "now", args: "" }];
-    const bytes = Buffer.from(events(said).map((event) => `data: ${JSON.stringify(event)}\r\n\r\n`).join(""));
+    const bytes = Buffer.from(
+      events(said)
+        .map((event) => `data: ${JSON.stringify(event)}\r\n\r\n`)
+        .join(""),
+    );
     const { content, stopReason, usage } = await replyTo(async ({ response }) => {
       for (let at = 0; at < bytes.length; at += 7) {
         response.write(bytes.subarray(at, at + 7));

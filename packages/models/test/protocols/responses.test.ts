@@ -13,24 +13,36 @@ const replyTo = async (events, fields?) => (await connectTo(RESPONSES)).turn(sen
 
 test.each([
   ["without ids or indexes", [added, delta('{"a"'), delta(":1}"), done, completed({ output: [ITEM] })]],
-  ["only in the arguments' end", [added, { type: "response.function_call_arguments.done", arguments: '{"a":1}' }, completed()]],
+  [
+    "only in the arguments' end",
+    [added, { type: "response.function_call_arguments.done", arguments: '{"a":1}' }, completed()],
+  ],
   ["in part before the finished item", [added, delta('{"a"'), done, completed()]],
   ["only in the finished item", [done, completed()]],
   ["only in the finished response", [completed({ output: [ITEM] })]],
 ])("reads a call that comes %s", async (_, events) => {
-  expect((await replyTo(events)).content).toEqual([{ type: "toolCall", id: "call_1", name: "add", arguments: { a: 1 } }]);
+  expect((await replyTo(events)).content).toEqual([
+    { type: "toolCall", id: "call_1", name: "add", arguments: { a: 1 } },
+  ]);
 });
 
 test("a reply that used up its tokens was cut off, whatever its status", async () => {
   const events = [added, completed({ status: "completed", usage: { input_tokens: 9, output_tokens: 20 } })];
-  expect(await replyTo(events, { maxTokens: 20 })).toMatchObject({ stopReason: "length", content: [{ rawArguments: "" }] });
+  expect(await replyTo(events, { maxTokens: 20 })).toMatchObject({
+    stopReason: "length",
+    content: [{ rawArguments: "" }],
+  });
 });
 
 test.each([
   ["differ", "passing", [added, delta('{"a":2}'), done, completed()]],
   ["Oops", "passing", [{ type: "response.failed", response: { error: { code: "server_error", message: "Oops" } } }]],
   ["Slow down", "passing", [{ type: "error", code: "rate_limit_exceeded", message: "Slow down" }]],
-  ["filter", "lasting", [{ type: "response.incomplete", response: { incomplete_details: { reason: "content_filter" } } }]],
+  [
+    "filter",
+    "lasting",
+    [{ type: "response.incomplete", response: { incomplete_details: { reason: "content_filter" } } }],
+  ],
 ])("fails with %s", async (words, kind, events) => {
   await expect(replyTo(events)).rejects.toMatchObject({ kind, message: expect.stringContaining(words) });
 });

@@ -9,7 +9,13 @@ describe.each([
   { ...ANTHROPIC, refusal: "messages.1.content.0: Invalid `signature` in `thinking` block" },
   { ...RESPONSES, refusal: "The encrypted content gAAA could not be verified." },
 ])("$protocol", (adapter) => {
-  const thinking = (n) => sending(adapter.events([{ thinking: "hm", seal: `seal-${n}` }, { ...CALL, id: `c${n}` }]));
+  const thinking = (n) =>
+    sending(
+      adapter.events([
+        { thinking: "hm", seal: `seal-${n}` },
+        { ...CALL, id: `c${n}` },
+      ]),
+    );
 
   async function afterOneTurn() {
     const connection = await connectTo(adapter);

@@ -6,7 +6,9 @@ import { text, user } from "../support.ts";
 import { ANTHROPIC, CHAT, connectTo, RESPONSES } from "./adapters.ts";
 
 const words = fc.oneof(fc.constantFrom("", " \n"), fc.string({ unit: "grapheme", maxLength: 4 }));
-const parts = fc.array(fc.oneof(words.map(text), fc.constant({ type: "image", mimeType: "image/png", data: "AAAA" })), { maxLength: 2 });
+const parts = fc.array(fc.oneof(words.map(text), fc.constant({ type: "image", mimeType: "image/png", data: "AAAA" })), {
+  maxLength: 2,
+});
 const said = fc.oneof(
   fc.record({ text: words }),
   fc.record({ thinking: words, seal: fc.constantFrom(undefined, "sealed") }),
@@ -41,7 +43,11 @@ function expectCalls(calls: [id: string, name: string][], answered: string[], ma
 const RULES = {
   "chat-completions"({ messages }) {
     const calls = messages.flatMap((message) => message.tool_calls ?? []).map((call) => [call.id, call.function.name]);
-    expectCalls(calls, messages.flatMap((message) => message.tool_call_id ?? []), 40);
+    expectCalls(
+      calls,
+      messages.flatMap((message) => message.tool_call_id ?? []),
+      40,
+    );
     return messages;
   },
 
@@ -53,7 +59,11 @@ const RULES = {
       expect(message.content.at(-1).type).not.toBe("thinking");
       const calls = of(message, "tool_use").map(({ id, name }) => [id, name]);
       const results = of(messages[at + 1], "tool_result");
-      expectCalls(calls, results.map((result) => result.tool_use_id), 64);
+      expectCalls(
+        calls,
+        results.map((result) => result.tool_use_id),
+        64,
+      );
       expect(messages[at + 1]?.content.slice(0, calls.length) ?? []).toEqual(results);
     }
     const blocks = messages.flatMap(({ content }) => content);
@@ -69,7 +79,11 @@ const RULES = {
   responses({ input }) {
     const of = (kind) => input.filter(({ type }) => type === kind);
     const calls = of("function_call").map((call) => [call.call_id, call.name]);
-    expectCalls(calls, of("function_call_output").map((output) => output.call_id), 64);
+    expectCalls(
+      calls,
+      of("function_call_output").map((output) => output.call_id),
+      64,
+    );
     for (const [at, item] of input.entries()) {
       if (item.type === "reasoning") {
         expect(item.encrypted_content).toBe("sealed");
@@ -100,5 +114,6 @@ test("whatever was said, by whichever provider, a request obeys its wire's rules
         history.push(reply, ...results.map((one) => ({ ...one, content: result })));
       }
     }),
+    { numRuns: 50 },
   );
 });

@@ -88,18 +88,16 @@ export function responsesEvents(said: readonly Said[], isCutShort = false): Wire
   const usage = { input_tokens: 100, output_tokens: 10, input_tokens_details: { cached_tokens: 60 } };
   return [
     { type: "response.created", response: {} },
-    ...said
-      .map(responsesItem)
-      .flatMap(({ start, end, delta, text }, index) => [
-        { type: "response.output_item.added", output_index: index, item: start },
-        ...halves(text).map((piece) => ({
-          type: `response.${delta}.delta`,
-          output_index: index,
-          item_id: start.id,
-          delta: piece,
-        })),
-        { type: "response.output_item.done", output_index: index, item: { ...start, ...end } },
-      ]),
+    ...said.map(responsesItem).flatMap(({ start, end, delta, text }, index) => [
+      { type: "response.output_item.added", output_index: index, item: start },
+      ...halves(text).map((piece) => ({
+        type: `response.${delta}.delta`,
+        output_index: index,
+        item_id: start.id,
+        delta: piece,
+      })),
+      { type: "response.output_item.done", output_index: index, item: { ...start, ...end } },
+    ]),
     isCutShort
       ? { type: "response.incomplete", response: { usage, incomplete_details: { reason: "max_output_tokens" } } }
       : { type: "response.completed", response: { usage } },

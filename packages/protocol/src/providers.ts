@@ -7,12 +7,15 @@ export const ProviderName = z
   .string()
   .regex(/^[a-z0-9][a-z0-9._-]{0,39}$/, "must be at most 40 small letters, digits, dots and dashes");
 
-/** Errors and logs quote it, so it may hold no secret. */
-export const BaseUrl = z
-  .url({ protocol: /^https?$/, error: "must be an http or https URL, such as http://localhost:11434/v1" })
-  .max(2000)
-  .refine((url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url), "must hold no password or query. Give the key by itself")
-  .overwrite((url) => url.replace(/\/+$/, ""));
+/** Errors and logs quote a base URL, so it may hold no secret. */
+export const baseUrlSchema = (placeOfKey: string): z.ZodURL =>
+  z
+    .url({ protocol: /^https?$/, error: "must be an http or https URL, such as http://localhost:11434/v1" })
+    .max(2000)
+    .refine((url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url), `must hold no password or query. Put the key in ${placeOfKey}`)
+    .overwrite((url) => url.replace(/\/+$/, ""));
+
+export const BaseUrl = baseUrlSchema("its own field");
 
 export const ApiKey = z
   .string()

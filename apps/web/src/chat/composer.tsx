@@ -12,6 +12,7 @@ import { drafts, focusBox } from "../data/drafts.ts";
 import { useCancelRun } from "../data/run-actions.ts";
 import { useLiveRun, useSessionStore } from "../data/session-context.ts";
 import { useUploads } from "../files/upload-store.ts";
+import { ModelButton } from "../models/model-button.tsx";
 import { RunSwitches } from "../settings/run-switches.tsx";
 import { SettingsButton, SettingsDock } from "../settings/settings-dock.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -81,6 +82,7 @@ export function Composer(): ReactElement {
         />
         <div className={styles.bar}>
           <AttachButton onFiles={attach} />
+          <ModelButton />
           <SettingsButton />
           <RunSwitches />
           <div className={styles.actions}>

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
+import { PendingModel } from "../models/model-button.tsx";
 import { ModeButton } from "../permissions/mode-button.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { AppMenu } from "./app-menu.tsx";
@@ -37,6 +38,7 @@ export function Header(): ReactElement {
           </span>
         </span>
       )}
+      {sessionId && <PendingModel />}
       <ViewSwitch />
       <ModeButton />
       <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />

@@ -6,6 +6,7 @@ import { showToast } from "../data/toast.ts";
 
 const OVERLAYS = {
   palette: lazy(async () => ({ default: (await import("./palette.tsx")).Palette })),
+  connect: lazy(async () => ({ default: (await import("../models/connect-dialog.tsx")).ConnectDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
 };
 
@@ -31,6 +32,7 @@ export function Overlays(): ReactElement | null {
     shortcut: "[Shift]+?",
     run: () => showOverlay("shortcuts"),
   });
+  useCommand({ id: "connect", title: "Connect a model", run: () => showOverlay("connect") });
   if (!name) return null;
   const Overlay = OVERLAYS[name];
   return (

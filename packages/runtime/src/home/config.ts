@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { NetworkOptions } from "@coppice/models";
-import { ApiKey, BaseUrl, CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
+import { ApiKey, baseUrlSchema, CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
 import * as z from "zod";
 import { configuredProviders, parseConnected } from "../models/configured.ts";
 import type { Connected, Provider } from "../models/provider.ts";
@@ -44,9 +44,9 @@ const Variables = z.object({
     z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
   ),
   OPENAI_API_KEY: ApiKey.optional(),
-  OPENAI_BASE_URL: BaseUrl.optional(),
+  OPENAI_BASE_URL: baseUrlSchema("OPENAI_API_KEY").optional(),
   ANTHROPIC_API_KEY: ApiKey.optional(),
-  ANTHROPIC_BASE_URL: BaseUrl.optional(),
+  ANTHROPIC_BASE_URL: baseUrlSchema("ANTHROPIC_API_KEY").optional(),
   MODEL_NAME: z.string().optional(),
 });
 

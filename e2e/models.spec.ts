@@ -1,0 +1,65 @@
+import { ModelServer } from "@coppice/testing";
+import { expect, test } from "./fixtures.ts";
+
+const KEY = "sk-page-0123456789abcdef";
+const MODELS = [
+  { id: "small", context_length: 32_000, pricing: { prompt: "0.0000005", completion: "0.000002" } },
+  { id: "large" },
+];
+
+test.describe("with only the demo", () => {
+  test.use({ productOptions: { demo: true } });
+
+  test("a model is connected, used at once, changed and removed", async ({ app, page, product }) => {
+    Object.assign(product.model, { key: KEY, models: MODELS });
+    const dialog = page.getByRole("dialog", { name: "Connect a model" });
+    await app.button("Connect a model").click();
+    await app.button("Groq").click();
+    await dialog.getByLabel("Base URL").fill(product.model.url);
+    await dialog.getByLabel("API key").fill("sk-mistyped");
+    await app.button("Test").click();
+    await expect(dialog.getByRole("alert")).toContainText("Incorrect API key provided");
+    await dialog.getByLabel("API key").fill(KEY);
+    await page.keyboard.press("Enter");
+    await expect(dialog.getByRole("option", { name: "large" })).toContainText("unknown");
+    await dialog.getByRole("option", { name: "small 32K · $0.50 / $2.00" }).click();
+    await app.button("Save and use").click();
+    await expect(app.chat).not.toContainText("no language model");
+    await app.ask("hello");
+    expect(product.model.lastRequest?.model).toBe("small");
+    expect(product.model.lastHeaders.authorization).toBe(`Bearer ${KEY}`);
+
+    await app.button("Command palette").click();
+    await page.getByRole("option", { name: "Connect a model" }).click();
+    await app.button("Change").click();
+    await expect(dialog.getByLabel("API key")).toHaveValue("");
+    await dialog.getByLabel("Base URL").fill(`${product.model.url}/elsewhere`);
+    await expect(dialog).toContainText("will be dropped");
+    await app.button("Test").click();
+    await expect(dialog.getByRole("alert")).toContainText("No API key is set");
+    await app.button("Back").click();
+    await app.button("Remove").click();
+    await app.button("Remove for good").click();
+    await expect(app.chat).toContainText("no language model");
+  });
+});
+
+test("the picker changes provider and effort in the middle of a session", async ({ app, page, product }) => {
+  const other = await ModelServer.start();
+  try {
+    other.models = MODELS;
+    await product.client.call("connectProvider", { name: "lab", body: { baseUrl: other.url } });
+    await app.ask("one");
+    await app.button("scripted").click();
+    await page.getByRole("dialog").getByLabel("Reasoning").selectOption("high");
+    await page.getByRole("combobox", { name: "Search models" }).fill("lab lar");
+    await expect(page.getByRole("option", { name: "large" })).toBeVisible();
+    await page.keyboard.press("Enter");
+    await expect(app.header).toContainText("Next: lab:large");
+    await app.ask("two");
+    expect(other.lastRequest).toMatchObject({ model: "large", reasoning_effort: "high", messages: { length: 4 } });
+    await expect(app.header).not.toContainText("Next:");
+  } finally {
+    other.close();
+  }
+});

@@ -26,7 +26,10 @@ for (const { provider, events, label, key } of PROTOCOLS) {
     await app.open(`${product.url}/s/${sessionId}`);
     await app.button("Open the inspector").click();
     const inspector = page.getByRole("dialog", { name: "Request inspector" });
-    for (const words of ["Be brief.", label, "Multiply.", "Calls calculator as call_1", "Result of call_1"]) {
+    await expect(inspector).toContainText("Multiply.");
+    const folded = inspector.locator("details:not([open]) > summary", { hasText: "Multiply." });
+    for (const summary of await folded.all()) await summary.click();
+    for (const words of ["Be brief.", label, "Calls calculator as call_1", "Result of call_1"]) {
       await expect(inspector).toContainText(words);
     }
     await inspector.getByRole("tab", { name: "Changes" }).click();

@@ -537,6 +537,9 @@ importers:
       '@coppice/protocol':
         specifier: workspace:*
         version: link:../protocol
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       ignore:
         specifier: 7.0.18
         version: 7.0.18

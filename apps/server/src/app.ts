@@ -4,7 +4,9 @@ import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
+import { checkpointHandlers } from "./handlers/checkpoints.ts";
 import { fileHandlers } from "./handlers/files.ts";
+import { forkHandlers } from "./handlers/forks.ts";
 import { providerHandlers } from "./handlers/providers.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
@@ -52,6 +54,8 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
   const handlers = {
     ...serverHandlers(runtime, config, login, build.version),
     ...runHandlers(runtime),
+    ...forkHandlers(runtime),
+    ...checkpointHandlers(runtime),
     ...sessionHandlers(runtime),
     ...fileHandlers(runtime, build.pageFolder),
     ...tableHandlers(runtime),

@@ -25,6 +25,8 @@ const NO_LONGER_PENDING: AssistantMessage = {
   stopReason: "stop",
 };
 
+const NOTED: AssistantMessage = { ...NO_LONGER_PENDING, content: [{ type: "text", text: "Noted." }] };
+
 const NO_RESULT = refusal(
   "cancelled",
   "This call has no result here: the run was stopped, or the user branched off before it. It may or may not have run.",
@@ -35,12 +37,15 @@ type Exchange = UserMessage | { reply: AssistantMessage; results: ToolResultMess
 
 function exchangesOf(entries: readonly SessionEntry[]): Exchange[] {
   const exchanges: Exchange[] = [];
-  for (const message of entries.map(messageFor)) {
+  for (const entry of entries) {
+    const message = messageFor(entry);
     if (!message) continue;
     const last = exchanges.at(-1);
     if (message.role === "user") exchanges.push(message);
     else if (message.role === "assistant") exchanges.push({ reply: message, results: [] });
     else if (last && "reply" in last) last.results.push(message);
+    // Without a reply, the summary would pass for a request that was left unanswered.
+    if (entry.type === "branch_summary") exchanges.push({ reply: NOTED, results: [] });
   }
   return exchanges;
 }

@@ -21,6 +21,10 @@ export function messageFor(entry: SessionEntry): AgentMessage | undefined {
         `[Plan] Work by this plan, and depart from it where results call for that.\nGoal: ${entry.plan.goal}\n${steps.join("\n")}`,
       );
     }
+    case "branch_summary": {
+      const text = `[Other branch] Another way was tried from here, and then left. Its changes to files may or may not still be there. In short:\n${entry.summary}`;
+      return { role: "user", content: [{ type: "text", text }] };
+    }
     case "verdict":
       if (!entry.sentBack) return undefined;
       return note(

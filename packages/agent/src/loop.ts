@@ -12,6 +12,7 @@ import {
   usageOfEvent,
 } from "@coppice/protocol";
 import { addSteering, wholeMessage } from "./announce.ts";
+import { summarizeBranch } from "./branch-summary.ts";
 import { Gauge } from "./compaction/gauge.ts";
 import { calibrateFromPath, compactNow } from "./compaction/window.ts";
 import { sendsBack } from "./judge.ts";
@@ -69,9 +70,9 @@ async function* wholeRun(run: Run): Step {
 }
 
 async function* work(run: Run): Step<string> {
-  if (run.compact) {
+  if (run.compact || run.leftBranch) {
     run.host.steering.close();
-    yield* compactNow(run, run.compact.hint);
+    yield* run.leftBranch ? summarizeBranch(run, run.leftBranch) : compactNow(run, run.compact?.hint);
     return "";
   }
   if (run.plan) yield* makePlan(run);

@@ -64,6 +64,8 @@ export interface AgentOptions {
   judge?: boolean;
   /** The run only compacts the path, keeping what the hint says. */
   compact?: { hint?: string };
+  /** The run only adds a summary of these entries, a branch that is being left. */
+  leftBranch?: readonly SessionEntry[];
   signal: AbortSignal;
   host: Host;
 }

@@ -13,6 +13,6 @@ export class ApiError extends Error {
 
   /** The server, or the proxy before it, may answer if asked again. */
   get isPassing(): boolean {
-    return this.status === 0 || this.status >= 502;
+    return this.status === 0 || (this.status >= 502 && this.code !== "provider_error");
   }
 }

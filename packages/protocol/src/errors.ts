@@ -8,11 +8,13 @@ export const STATUS_BY_CODE = {
   not_found: 404,
   session_busy: 409,
   run_over: 409,
+  no_checkpoint: 409,
   not_waiting: 409,
   unsupported_version: 409,
   too_large: 413,
   internal: 500,
   storage_failed: 500,
+  provider_error: 502,
   shutting_down: 503,
 } as const;
 export type ErrorCode = keyof typeof STATUS_BY_CODE;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { compactionFields, Plan, type SessionEntry, verdictFields } from "./entries.ts";
 import { AgentMessage, Artifact, ToolFailure, ToolResult, Usage } from "./messages.ts";
 import { Question } from "./permissions.ts";
-import { FinalStatus } from "./runs.ts";
+import { CheckResult, FinalStatus } from "./runs.ts";
 
 const stamp = { runId: z.string(), seq: z.number(), timestamp: z.number() };
 const announcement = { entryId: z.string(), parentId: z.string().nullable() };
@@ -37,7 +37,11 @@ const ToolEnd = event("tool_execution_end", {
 export const RunDone = event("run_done", { status: FinalStatus, answer: z.string() });
 
 const smallEvents = [
-  event("run_start", { sessionId: z.string(), model: z.string() }),
+  event("run_start", {
+    sessionId: z.string(),
+    model: z.string(),
+    forkId: z.string().optional().describe("A fork's entries do not move the leaf."),
+  }),
   event("phase", { phase: Phase }),
   event("turn_start", { turn: z.number() }),
   event("turn_end", { turn: z.number() }),
@@ -68,6 +72,13 @@ const smallEvents = [
     tokensAfter: z.number().optional().describe("Absent if the run's journal is lost."),
   }),
   event("artifact", { toolCallId: z.string(), ...Artifact.shape }),
+  event("checkpoint", {
+    at: z.string().describe("The entry."),
+    filesChanged: z.number(),
+    problem: z.string().optional(),
+  }),
+  event("branch_summary", { ...announcement, summary: z.string(), fromId: z.string() }),
+  event("check", CheckResult.shape),
   event("error", { code: z.string(), message: z.string() }),
 ] as const;
 
@@ -129,6 +140,8 @@ export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
   switch (event.type) {
     case "message_end":
       return { type: "message", ...node, message: event.message };
+    case "branch_summary":
+      return { type: "branch_summary", ...node, summary: event.summary, fromId: event.fromId };
     case "plan":
       return { type: "plan", ...node, plan: event.plan };
     case "judge": {

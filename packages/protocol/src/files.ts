@@ -16,7 +16,7 @@ export const Upload = z.object({
 });
 export type Upload = z.infer<typeof Upload>;
 
-export const WorkspaceFile = z.object({ path: z.string(), size: z.number(), modifiedAt: z.string() });
+export const WorkspaceFile = z.object({ path: z.string(), size: z.number(), modifiedAt: z.string().optional() });
 export type WorkspaceFile = z.infer<typeof WorkspaceFile>;
 
 const ARTIFACT_NAMES = {

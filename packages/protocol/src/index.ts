@@ -1,3 +1,4 @@
+export * from "./checkpoints.ts";
 export * from "./draft.ts";
 export * from "./entries.ts";
 export * from "./errors.ts";

@@ -17,13 +17,20 @@ export const PastedImage = z.strictObject({
   data: z.string().regex(/^[A-Za-z0-9+/]+={0,2}$/, "must be base64"),
 });
 
+const Files = z
+  .enum(["keep", "restore"])
+  .optional()
+  .describe(
+    "Whether a run from another entry first brings that entry's files. Default: in a managed workspace yes, in your own folder no.",
+  );
+
 export const RunRequest = z
   .strictObject({
     text: Prose.optional(),
     images: z.array(PastedImage).max(20).optional(),
     sessionId: z.string().optional().describe('Default: the current session. "new" makes one.'),
     parentId: z.string().nullable().optional().describe("Default: the leaf. `null` starts a new root."),
-    files: z.enum(["keep", "restore"]).optional(),
+    files: Files,
     requestId: RequestId.optional(),
     ...SettingsChange.shape,
   })
@@ -33,7 +40,7 @@ export const RunRequest = z
   });
 export type RunRequest = z.infer<typeof RunRequest>;
 
-export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional() });
+export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional(), files: Files });
 export type RetryRequest = z.infer<typeof RetryRequest>;
 
 export const CompactRequest = RetryRequest.extend({ hint: Prose.optional().describe("What the summary should keep.") });
@@ -53,7 +60,7 @@ export const LabelRequest = z.strictObject({ label: Name.nullable().describe("`n
 export const BranchRequest = z.strictObject({
   leafId: z.string().nullable().describe("`null` is before the first message."),
   sessionId: z.string().optional(),
-  summarize: z.boolean().optional(),
+  summarize: z.boolean().optional().describe("Adds a summary of the branch being left, under the new leaf."),
 });
 export type BranchRequest = z.infer<typeof BranchRequest>;
 

@@ -11,6 +11,9 @@ export type RunStatus = z.infer<typeof RunStatus>;
 export const Failure = z.object({ code: z.string(), message: z.string() });
 export type Failure = z.infer<typeof Failure>;
 
+export const CheckResult = z.object({ exitCode: z.number(), output: z.string() });
+export type CheckResult = z.infer<typeof CheckResult>;
+
 export const RunSummary = z.object({
   runId: z.string(),
   sessionId: z.string(),
@@ -23,6 +26,8 @@ export const RunSummary = z.object({
   startedAt: z.string(),
   endedAt: z.string().optional(),
   error: Failure.optional(),
+  forkId: z.string().optional().describe("Shared by the forks that were started together."),
+  check: CheckResult.optional(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 

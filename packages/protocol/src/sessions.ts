@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FilesStatus } from "./checkpoints.ts";
 import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
 import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
@@ -41,6 +42,7 @@ export const SessionOverview = z.object({
   ...SessionSummary.shape,
   leafId: z.string().nullable(),
   entryCount: z.number(),
+  files: FilesStatus,
   usage: Usage.describe("Of every model call, on every branch."),
   folder: z.string().describe("Where the tools work, managed or not."),
   hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md, which joins the system prompt."),

@@ -30,6 +30,8 @@ export const TreeNode = z.object({
   toolName: z.string().optional(),
   trouble: z.enum(["error", "aborted", "length", "blocked"]).optional(),
   edited: z.boolean().optional(),
+  filesChanged: z.number().optional().describe("By the tool whose result this is."),
+  filesProblem: z.string().optional().describe("Why it has no checkpoint."),
 });
 export type TreeNode = z.infer<typeof TreeNode>;
 

@@ -2,9 +2,13 @@ import { setMaxListeners } from "node:events";
 import { mkdir } from "node:fs/promises";
 import type { McpServerState, ToolRun } from "@coppice/protocol";
 import { FileStore, writing } from "@coppice/store";
+import { FileWorkers } from "@coppice/workspace";
 import { Activity } from "./activity.ts";
+import { Checkpoints } from "./checkpoints/checkpoints.ts";
+import { FolderLocks } from "./checkpoints/folder-locks.ts";
 import { Uploads } from "./files/uploads.ts";
 import { WorkspaceFiles } from "./files/workspace-files.ts";
+import { Forks } from "./forks/forks.ts";
 import type { Config } from "./home/config.ts";
 import { ModelCatalog } from "./models/model-catalog.ts";
 import { DEMO, Providers } from "./models/providers.ts";
@@ -31,8 +35,10 @@ export interface Runtime {
   sessions: Sessions;
   views: SessionViews;
   runs: Runs;
+  forks: Forks;
   files: WorkspaceFiles;
   uploads: Uploads;
+  checkpoints: Checkpoints;
   tools: { run(request: HandRun): Promise<ToolRun>; restartServer(name: string): Promise<McpServerState> };
   inspector: Inspector;
   streams: Streams;
@@ -61,6 +67,8 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     models,
     tools: new ToolCatalog(sources, workspaces, config, sandboxes),
     workspaces,
+    workers: new FileWorkers(config.home.checkpoints),
+    folderLocks: new FolderLocks(),
     sandboxes,
     secrets,
   };
@@ -87,6 +95,8 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, config.home.uploadDrafts),
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
+    checkpoints: new Checkpoints(services),
+    forks: new Forks(services, sessions, runs),
     inspector: new Inspector(services),
     tables: new Tables(services),
     streams: new Streams(services, views, closing.signal),

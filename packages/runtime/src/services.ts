@@ -1,5 +1,7 @@
 import type { SessionStore } from "@coppice/store";
+import type { FileWorkers } from "@coppice/workspace";
 import type { Activity } from "./activity.ts";
+import type { FolderLocks } from "./checkpoints/folder-locks.ts";
 import type { ModelCatalog } from "./models/model-catalog.ts";
 import type { Secrets } from "./secrets.ts";
 import type { SessionCache } from "./sessions/session-cache.ts";
@@ -15,6 +17,8 @@ export interface Services {
   models: ModelCatalog;
   tools: ToolCatalog;
   workspaces: Workspaces;
+  workers: FileWorkers;
+  folderLocks: FolderLocks;
   sandboxes: Sandboxes;
   secrets: Secrets;
 }

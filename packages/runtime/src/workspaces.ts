@@ -3,8 +3,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DEMO_PROJECT } from "@coppice/models";
 import { type SessionHeader, writing } from "@coppice/store";
-import { resolveFolder, Workspace } from "@coppice/workspace";
+import { removeTree, resolveFolder, Workspace } from "@coppice/workspace";
 import type { Home } from "./home/home.ts";
+import { newId } from "./ids.ts";
 
 /** The folder that each session works in: the user's own, or one that Coppice manages. */
 export class Workspaces {
@@ -36,6 +37,19 @@ export class Workspaces {
     if (root === undefined) return undefined;
     const isManaged = header !== undefined && header.workspace === undefined;
     return Workspace.open({ root, hidden: this.home.privatePaths, isManaged }).catch(() => undefined);
+  }
+
+  /** A new folder for one of a session's forks. */
+  async makeEmpty(sessionId: string): Promise<Workspace> {
+    const root = join(this.home.forkCopies(sessionId), newId());
+    await writing(root, () => mkdir(root, { recursive: true }));
+    return Workspace.open({ root, hidden: this.home.privatePaths, isManaged: true });
+  }
+
+  /** Those that a crash has left. */
+  removeCopies(sessionId: string): Promise<void> {
+    const folder = this.home.forkCopies(sessionId);
+    return writing(folder, () => removeTree(folder));
   }
 
   async #make(root: string): Promise<void> {

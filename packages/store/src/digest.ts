@@ -26,8 +26,8 @@ export function digestOfHeader({ id, version, title = "", createdAt, workspace, 
 export function updateDigest(digest: SessionDigest, record: LogRecord): void {
   if (record.type === "title") digest.title = record.title;
   if (record.type === "run" && digest.activeAt !== undefined) digest.activeAt = record.timestamp;
-  // Runs and entries have an id. Moving the leaf or renaming does not reorder the list.
-  if ("id" in record) {
+  // Runs and entries have a parent. Moving the leaf or renaming does not reorder the list.
+  if ("parentId" in record) {
     digest.createdAt ||= record.timestamp;
     digest.updatedAt = record.timestamp;
   }

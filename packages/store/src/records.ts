@@ -1,14 +1,16 @@
 import {
   AllowRule,
+  CheckResult,
   Failure,
   FinalStatus,
   PermissionMode,
   RunSettings,
   SessionEntry,
-  Upload,
   Usage,
 } from "@coppice/protocol";
 import * as z from "zod";
+
+import { FileRecord } from "./file-records.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -32,6 +34,10 @@ export const RunRecord = z.object({
   parentId: z.string().nullable(),
   timestamp,
   fork: z.boolean(),
+  forkId: z.string().optional(),
+  check: z.string().optional(),
+  /** The run only summarises the branch that ends at this entry. */
+  summarizes: z.string().optional(),
   model: z.string(),
   settings: RunSettings,
   compact: z.object({ hint: z.string().optional() }).optional(),
@@ -46,6 +52,7 @@ export const RunEndRecord = z.object({
   status: FinalStatus,
   leafId: z.string().nullable(),
   error: Failure.optional(),
+  check: CheckResult.optional(),
 });
 export type RunEndRecord = z.infer<typeof RunEndRecord>;
 
@@ -55,7 +62,7 @@ export const LogRecord = z.discriminatedUnion("type", [
   RunRecord,
   RunEndRecord,
   z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
-  z.object({ type: z.literal("upload"), ...Upload.shape }),
+  ...FileRecord.options,
   z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
   z.object({ type: z.literal("title"), timestamp, title: z.string() }),
   z.object({ type: z.literal("label"), timestamp, entryId: z.string(), label: z.string().nullable() }),

@@ -6,10 +6,10 @@ import {
   pathTo,
   type RunSettings,
   type SessionEntry,
-  type Upload,
   type Usage,
 } from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
+import { FileHistory } from "./file-history.ts";
 import type { LogRecord, RunEndRecord, RunRecord, SessionHeader } from "./records.ts";
 
 export interface RunState {
@@ -21,6 +21,11 @@ export interface RunState {
 
 export function lastEntryIdOf({ entries, start }: RunState): string | null {
   return entries.at(-1)?.id ?? start.parentId;
+}
+
+/** Starting such a run does not move the leaf. */
+export function isAside({ fork, summarizes }: RunRecord): boolean {
+  return fork || summarizes !== undefined;
 }
 
 const MOST_WARNINGS = 20;
@@ -35,8 +40,7 @@ export class SessionState {
   readonly runEndingAt = new Map<string | null, RunState>();
   readonly labels = new Map<string, string>();
   readonly requests = new Map<string, string>();
-  /** Oldest first. A path comes again if it was uploaded again. */
-  readonly uploads: Upload[] = [];
+  readonly files = new FileHistory(this.entriesById);
   readonly warnings: string[] = [];
   leafId: string | null = null;
   usage = NO_USAGE;
@@ -58,6 +62,12 @@ export class SessionState {
 
   pathTo(entryId: string | null, limit?: number): SessionEntry[] {
     return pathTo(this.entriesById, entryId, limit);
+  }
+
+  /** The entries on the path to `leafId` that are not on the path to `otherId`. */
+  branchOff(leafId: string | null, otherId: string | null): SessionEntry[] {
+    const other = this.pathTo(otherId);
+    return this.pathTo(leafId).filter((entry, depth) => entry !== other[depth]);
   }
 
   runOf(entry: SessionEntry | undefined): RunState | undefined {
@@ -96,11 +106,12 @@ export class SessionState {
         this.permissions = record.mode ?? this.permissions;
         this.allowRules = record.rules ?? this.allowRules;
         return;
-      case "upload": {
-        const { type: _, ...upload } = record;
-        this.uploads.push(upload);
+      case "upload":
+      case "checkpoint":
+      case "restore":
+      case "restore_end":
+        this.files.apply(record);
         return;
-      }
       case "label":
         if (record.label === null) this.labels.delete(record.entryId);
         else this.labels.set(record.entryId, record.label);
@@ -130,7 +141,9 @@ export class SessionState {
     const run = this.runs.get(record.runId);
     if (!run) return;
     run.end = record;
-    this.runEndingAt.set(this.#existing(record.leafId, lastEntryIdOf(run)), run);
+    const lastId = this.#existing(record.leafId, lastEntryIdOf(run));
+    // A fork or a summary that wrote nothing has not stopped the work at its parent.
+    if (run.entries.length || !isAside(run.start)) this.runEndingAt.set(lastId, run);
   }
 
   #addEntry(entry: SessionEntry): void {
@@ -149,7 +162,9 @@ export class SessionState {
     if (entry.runId !== undefined) this.#lastEntryOfRun.set(entry.runId, entry.id);
     run?.entries.push(entry);
     if (entry.type === "message" && entry.message.role === "assistant") this.#spend(run, entry.message.usage);
-    if (!run?.start.fork) this.leafId = entry.id;
+    if (run?.start.fork) return;
+    this.leafId = entry.id;
+    if (entry.runId !== undefined && entry.type !== "branch_summary") this.files.standsAt = entry.id;
   }
 
   #existing(entryId: string | null, fallback: string | null): string | null {

@@ -35,6 +35,8 @@ export interface SessionStore {
   findCurrent(): Promise<string | undefined>;
   /** The run that a client's request id led to. */
   findRequest(requestId: string): Promise<string | undefined>;
+  /** The hash of every stored state or file that any log may refer to, damaged and newer logs included. */
+  findFileReferences(): Promise<Set<string>>;
 
   writeJournal(sessionId: string, runId: string): Promise<JournalWriter>;
   /** Undefined if the run has no journal. Without `deltas`, the `*_update` events are left out. */

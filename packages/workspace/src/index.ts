@@ -1,3 +1,5 @@
+export { FileWorkers } from "./checkpoints/file-workers.ts";
+export type { Snapshot } from "./checkpoints/operations.ts";
 export { moveFileIn, openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
 export { resolveFolder } from "./folder.ts";
 export { programPath } from "./programs.ts";
@@ -5,6 +7,5 @@ export type { Mount, SandboxOptions } from "./sandbox/enclosure.ts";
 export { removeTree } from "./sandbox/remove-tree.ts";
 export type { Command, CommandResult, Sandbox } from "./sandbox/sandbox.ts";
 export { findSandboxProvider, type SandboxProvider } from "./sandbox/sandbox-provider.ts";
-export { scanWorkspace } from "./scan/scanner.ts";
 export type { Scan, ScanEntry } from "./scan/walk.ts";
 export { type Access, type Place, Workspace } from "./workspace.ts";

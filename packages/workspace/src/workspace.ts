@@ -62,6 +62,11 @@ export class Workspace {
     return paths.filter((path) => isWithin(this.root, path)).map((path) => this.placeAt(path));
   }
 
+  /** What a worker needs to know of it. */
+  async bounds(): Promise<{ root: string; hidden: string[] }> {
+    return { root: this.root, hidden: (await this.hiddenPlaces()).map(({ absolute }) => absolute) };
+  }
+
   private async belongsToGit(asWritten: string, absolute: string): Promise<boolean> {
     if ([asWritten, absolute].some((path) => GIT_FOLDER.test(relativePath(this.root, path)))) return true;
     // .git may itself be a link to a folder of another name.

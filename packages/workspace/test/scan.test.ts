@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scanWorkspace, Workspace } from "../src/index.ts";
+import { FileWorkers, Workspace } from "../src/index.ts";
 import { IgnoreRules } from "../src/scan/ignore-rules.ts";
 import { type Scan, walk } from "../src/scan/walk.ts";
 import { scratch } from "./scratch.ts";
@@ -88,12 +88,11 @@ test.runIf(process.platform === "linux")("lists what it cannot name or keep", ()
 test("the worker enters no .git and no hidden place, and stops at its limit with the shallow entries", async () => {
   const root = scratch(empty(".git/HEAD", "a/.git/HEAD", "a/deep.csv", "sessions/log", "top.txt"));
   const workspace = await Workspace.open({ root, hidden: [join(root, "sessions")], isManaged: false });
-  const [all, few, tables] = await Promise.all([
-    scanWorkspace(workspace),
-    scanWorkspace(workspace, { maxEntries: 2 }),
-    scanWorkspace(workspace, { only: /\.csv$/ }),
+  const [workers, bounds] = [new FileWorkers(join(root, "sessions")), await workspace.bounds()];
+  const [all, few] = await Promise.all([
+    workers.run("scan", bounds),
+    workers.run("scan", { ...bounds, maxEntries: 2 }),
   ]);
   expect([filesOf(all), all.ignored, all.isComplete]).toEqual([["a/deep.csv", "top.txt"], [], true]);
   expect([filesOf(few), few.isComplete]).toEqual([["top.txt"], false]);
-  expect(filesOf(tables)).toEqual(["a/deep.csv"]);
 });

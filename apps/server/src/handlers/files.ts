@@ -13,7 +13,7 @@ function unlessReaderLeft(error: unknown): void {
 
 export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): HandlersOf<typeof fileRoutes> {
   return {
-    listFiles: ({ id }) => files.list(id),
+    listFiles: ({ id, query }) => files.list(id, query.at),
     async uploadFile({ id, path, request }) {
       const size = Number(request.headers["content-length"] ?? 0);
       try {
@@ -23,9 +23,9 @@ export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): H
         request.resume();
       }
     },
-    async readFile({ id, path, query: { download }, request, response }) {
+    async readFile({ id, path, query: { download, at }, request, response }) {
       const isReport = artifactKindOf(path) === "report";
-      const { handle, size } = await files.open(id, path);
+      const { handle, size } = await files.open(id, path, at);
       try {
         if (isReport && !download && request.get("Sec-Fetch-Dest") === "document") return sendFramed(response, path);
         const canEmbed = isReport && download && size <= MAX_REPORT_BYTES;

@@ -3,9 +3,10 @@ import type { Runtime } from "@coppice/runtime";
 import type { HandlersOf } from "../router.ts";
 import { showSession } from "./show-session.ts";
 
-export function sessionHandlers({ sessions, views }: Runtime): HandlersOf<typeof sessionRoutes> {
+export function sessionHandlers({ sessions, runs, views }: Runtime): HandlersOf<typeof sessionRoutes> {
   return {
-    branch: async ({ body, query }) => showSession(views, await sessions.branch(body), query),
+    branch: async ({ body, query }) =>
+      showSession(views, await (body.summarize ? runs.branchWithSummary(body) : sessions.branch(body)), query),
     currentSession: async ({ query }) => showSession(views, await sessions.resolve(query.sessionId), query),
     listSessions: ({ query }) => views.list(query),
     createSession: async ({ body, query }) => showSession(views, await sessions.create(body), query),

@@ -59,11 +59,13 @@ export async function* compact(run: Run, keepTokens: number, hint?: string): Ste
     hint && `The user wants this kept above all: ${hint}`,
     earlier && `What came before the record, to be carried into your summary:\n${earlier}`,
   ];
-  const summary = yield* summarize(run, {
+  const { summary, problem } = yield* summarize(run, {
     instructions: INSTRUCTIONS,
     entries: entries.slice(0, cut),
     preface: preface.filter(Boolean).join("\n\n"),
   });
+
+  if (problem) yield { type: "notice", message: `No summary could be had. ${problem}` };
 
   const place = nextEntry(run, run.host.newId());
   const fields = { summary, firstKeptEntryId: firstKept.id, tokensBefore };

@@ -15,8 +15,11 @@ export interface SummaryTask {
   preface: string;
 }
 
-/** One model call with no tools. Empty if no summary can be had, of which the user is then told. */
-export async function* summarize(run: Run, { instructions, entries, preface }: SummaryTask): Step<string> {
+/** One model call with no tools. If no summary can be had it is empty, and `problem` says why. */
+export async function* summarize(
+  run: Run,
+  { instructions, entries, preface }: SummaryTask,
+): Step<{ summary: string; problem?: string }> {
   const { gauge } = run;
   const length = (): number => Math.min(MOST_TOKENS, (gauge.window ?? Number.POSITIVE_INFINITY) * SHARE_OF_WINDOW);
   const prepare = (): ModelRequest => {
@@ -33,11 +36,10 @@ export async function* summarize(run: Run, { instructions, entries, preface }: S
   let why = "The model wrote none.";
   try {
     const summary = textOf({ content: yield* askAside(run, prepare) }).trim();
-    if (summary) return gauge.clip(summary, length());
+    if (summary) return { summary: gauge.clip(summary, length()) };
   } catch (error) {
     if (run.signal.aborted || !(error instanceof ModelError)) throw error;
     why = messageOf(error);
   }
-  yield { type: "notice", message: `No summary could be had. ${why}` };
-  return "";
+  return { summary: "", problem: why };
 }

@@ -2,11 +2,14 @@ import * as z from "zod";
 import { Upload, WorkspaceFile } from "../files.ts";
 import type { Route } from "./route.ts";
 
+const at = z.string().optional().describe("As at this entry, not as now.");
+
 export const fileRoutes = {
   listFiles: {
     method: "GET",
     path: "/api/sessions/:id/files",
     summary: "The workspace's files by path, without ignored ones unless they were uploaded.",
+    query: z.object({ at }),
     response: z.object({
       files: z.array(WorkspaceFile),
       isComplete: z.boolean().describe("False if there are too many to list. The deepest are left out."),
@@ -24,6 +27,7 @@ export const fileRoutes = {
     path: "/api/sessions/:id/files/*path",
     summary: "A file of the workspace.",
     query: z.object({
+      at,
       download: z.literal("1").optional().describe("As an attachment. A report then carries the chart library."),
     }),
     downloads: true,

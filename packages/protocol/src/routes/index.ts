@@ -1,5 +1,7 @@
 import type * as z from "zod";
+import { checkpointRoutes } from "./checkpoints.ts";
 import { fileRoutes } from "./files.ts";
+import { forkRoutes } from "./forks.ts";
 import { providerRoutes } from "./providers.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
@@ -7,10 +9,21 @@ import { sessionRoutes } from "./sessions.ts";
 import { tableRoutes } from "./tables.ts";
 import { toolRoutes } from "./tools.ts";
 
+export { ForkGroup, ForkRequest } from "./forks.ts";
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
-export { fileRoutes, providerRoutes, runRoutes, serverRoutes, sessionRoutes, tableRoutes, toolRoutes };
+export {
+  checkpointRoutes,
+  fileRoutes,
+  forkRoutes,
+  providerRoutes,
+  runRoutes,
+  serverRoutes,
+  sessionRoutes,
+  tableRoutes,
+  toolRoutes,
+};
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */
 export const routes = {
@@ -21,6 +34,8 @@ export const routes = {
   ...tableRoutes,
   ...toolRoutes,
   ...providerRoutes,
+  ...checkpointRoutes,
+  ...forkRoutes,
 };
 
 export type Routes = typeof routes;

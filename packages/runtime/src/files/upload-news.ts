@@ -8,7 +8,7 @@ export function uploadNews(session: SessionState, path: readonly SessionEntry[])
   const earlier = messagesOf(path).flatMap((message) => (message.role === "user" && message.uploads) || []);
   const told = new Map(earlier.map(({ path, timestamp }) => [path, timestamp]));
   return (message) => {
-    const latest = new Map(session.uploads.map((upload) => [upload.path, upload]));
+    const latest = new Map(session.files.uploads.map(({ type: _, copy: __, ...upload }) => [upload.path, upload]));
     const uploads = [...latest.values()].filter(({ path, timestamp }) => told.get(path) !== timestamp);
     for (const { path, timestamp } of uploads) told.set(path, timestamp);
     return uploads.length ? { ...message, uploads } : message;

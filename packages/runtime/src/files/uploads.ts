@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { CoppiceError, type Upload } from "@coppice/protocol";
 import { moveFileIn, type Place, statOf, type Workspace } from "@coppice/workspace";
+import { FileKeeper } from "../checkpoints/file-keeper.ts";
 import type { Services } from "../services.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
 import { describeUpload } from "./describe-upload.ts";
 import { receive, refuseIfTooLarge, UploadDrafts } from "./upload-drafts.ts";
 
@@ -46,12 +48,27 @@ export class Uploads {
           const place = await placeFor(workspace, path);
           await moveFileIn(draft, place);
           const uploads = await describeUpload(workspace, place.relative);
-          await session.append(...uploads.map((upload) => ({ type: "upload" as const, ...upload })));
+          await this.#record(session, workspace, uploads);
           return uploads;
         });
       });
     });
     activity.changed(sessionId);
     return stored;
+  }
+
+  /** With a copy of each, so that going back to before an upload can keep it as it came. */
+  async #record(session: OpenSession, workspace: Workspace, uploads: Upload[]): Promise<void> {
+    const keeper = new FileKeeper(this.services.workers, workspace);
+    try {
+      const records = uploads.map(async (upload) => ({
+        type: "upload" as const,
+        ...upload,
+        copy: await keeper.keepFile(upload.path),
+      }));
+      await session.append(...(await Promise.all(records)));
+    } finally {
+      keeper.close();
+    }
   }
 }

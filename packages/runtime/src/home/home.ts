@@ -17,6 +17,7 @@ export class Home {
   readonly skills: string;
   readonly sessions: string;
   readonly uploadDrafts: string;
+  readonly checkpoints: string;
   readonly lockFile: string;
   readonly addressFile: string;
 
@@ -30,6 +31,7 @@ export class Home {
     this.skills = join(this.root, "skills");
     this.sessions = join(this.root, "sessions");
     this.uploadDrafts = join(this.sessions, ".uploads");
+    this.checkpoints = join(this.sessions, ".checkpoints");
     this.lockFile = join(this.sessions, ".server.lock");
     this.addressFile = join(this.sessions, ".server.url");
   }
@@ -41,6 +43,10 @@ export class Home {
 
   sandboxFolder(sessionId: string): string {
     return join(this.sessions, sessionId, "sandbox");
+  }
+
+  forkCopies(sessionId: string): string {
+    return join(this.sessions, sessionId, "forks");
   }
 
   managedWorkspace(sessionId: string): string {

@@ -12,6 +12,8 @@ function* announce(
 ): Generator<EventBody> {
   const place = { entryId: entry.id, parentId: entry.parentId };
   if (entry.type === "plan") yield { type: "plan", ...place, plan: entry.plan };
+  if (entry.type === "branch_summary")
+    yield { type: "branch_summary", ...place, summary: entry.summary, fromId: entry.fromId };
   if (entry.type === "verdict") {
     const { messageId, passed, missing, retryCount, sentBack } = entry;
     yield { type: "judge", ...place, messageId, passed, missing, retryCount, sentBack };
@@ -47,7 +49,7 @@ export function closingEvents(sessionId: string, run: RunState, journalled: read
     closing.push({ ...body, runId: start.id, seq, timestamp: Date.parse(time) || 0 });
   };
 
-  if (!last) add({ type: "run_start", sessionId, model: start.model }, start.timestamp);
+  if (!last) add({ type: "run_start", sessionId, model: start.model, forkId: start.forkId }, start.timestamp);
   const announced = new Set(journalled.flatMap((event) => ("entryId" in event ? event.entryId : [])));
   const endedCalls = new Set(
     journalled.flatMap((event) => (event.type === "tool_execution_end" ? event.toolCallId : [])),

@@ -39,6 +39,8 @@ export class LiveRun {
   constructor(
     readonly sessionId: string,
     readonly runId: string,
+    /** The user's own folder that it works in, which other sessions may share. */
+    readonly folder: string | undefined,
     private readonly journal: JournalWriter,
   ) {
     this.signal = this.#abort.signal;

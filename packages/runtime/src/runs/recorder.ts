@@ -1,4 +1,5 @@
 import {
+  type CheckResult,
   CoppiceError,
   entryOf,
   type Failure,
@@ -6,14 +7,23 @@ import {
   messageOf,
   type UnnumberedEvent,
 } from "@coppice/protocol";
-import { type LogRecord, lastEntryIdOf, type RunEndRecord, type RunRecord } from "@coppice/store";
+import {
+  type CheckpointRecord,
+  isAside,
+  type LogRecord,
+  lastEntryIdOf,
+  type RunEndRecord,
+  type RunRecord,
+} from "@coppice/store";
+import { checkpointEvent } from "../checkpoints/run-checkpoints.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { readWholeJournal } from "./journal.ts";
+import type { Site } from "./launch.ts";
 import type { LiveRun } from "./live-run.ts";
 import { unwrittenEntries } from "./unwritten-entries.ts";
 
-type Ending = Pick<RunEndRecord, "status" | "error">;
+type Ending = Pick<RunEndRecord, "status" | "error" | "check">;
 
 /** Takes the loop's events one at a time: an entry goes to the log, then its event to the journal, then to readers. */
 export class Recorder {
@@ -21,6 +31,7 @@ export class Recorder {
     private readonly session: OpenSession,
     private readonly live: LiveRun,
     private readonly events: AsyncGenerator<UnnumberedEvent, void, undefined>,
+    private readonly site: Site,
     private readonly services: Services,
   ) {}
 
@@ -31,13 +42,17 @@ export class Recorder {
     while (opening.at(-1)?.type !== lastType) {
       const { value } = await this.events.next();
       if (!value) throw new Error("The loop ended before it began.");
-      opening.push(value);
+      opening.push(value.type === "run_start" ? { ...value, forkId: start.forkId } : value);
     }
-    const records: LogRecord[] = [start, ...opening.flatMap((event) => entryOf(event) ?? [])];
+    const entries = opening.flatMap((event) => entryOf(event) ?? []);
+    const taken = entries.flatMap((entry) => this.site.checkpoints?.takeFor(entry) ?? []);
+    const records: LogRecord[] = [start, ...taken, ...entries];
     // With no message to become the leaf, the leaf moves to where the answer will grow.
-    if (!hasPrompt) records.push({ type: "leaf", timestamp: start.timestamp, leafId: start.parentId });
+    if (!hasPrompt && !isAside(start))
+      records.push({ type: "leaf", timestamp: start.timestamp, leafId: start.parentId });
     await this.session.append(...records);
     for (const event of opening) this.live.add(event);
+    this.#announce(taken);
     this.services.activity.add(this.live);
   }
 
@@ -58,8 +73,14 @@ export class Recorder {
     const rescued = hasBrokenOff ? await this.#rescue(timestamp).catch(() => []) : [];
     const leafId = rescued.at(-1)?.id ?? lastEntryIdOf(session.run(runId));
     await session.appendOrOwe(...rescued, { type: "run_end", runId, timestamp, leafId, ...ending });
+    await this.site.close();
     this.services.activity.remove(live);
     live.end();
+  }
+
+  #announce(taken: CheckpointRecord[]): void {
+    for (const body of taken.flatMap(checkpointEvent))
+      this.live.add({ ...body, runId: this.live.runId, timestamp: Date.now() });
   }
 
   /** What readers were shown and the log did not get, as after a crash. */
@@ -72,15 +93,18 @@ export class Recorder {
   async #record(): Promise<Ending> {
     const { session, live } = this;
     let error: Failure | undefined;
+    let check: CheckResult | undefined;
     for await (const event of this.events) {
       if (event.type === "run_done") {
         const status = (event.status === "cancelled" && live.stoppedAs) || event.status;
         live.add({ ...event, status });
-        return { status, error };
+        return { status, error, check };
       }
       if (event.type === "error") error = { code: event.code, message: event.message };
+      if (event.type === "check") check = { exitCode: event.exitCode, output: event.output };
       const entry = entryOf(event);
-      if (entry) await session.append(entry);
+      const taken = (entry && this.site.checkpoints?.takeFor(entry)) ?? [];
+      if (entry) await session.append(...taken, entry);
       if (event.type === "model_response" && event.usage) {
         await session.append({
           type: "usage",
@@ -90,6 +114,7 @@ export class Recorder {
         });
       }
       live.add(event);
+      this.#announce(taken);
       // No tool outruns the record of its start.
       if (event.type === "tool_execution_start") await live.flush();
     }

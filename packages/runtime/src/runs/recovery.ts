@@ -9,6 +9,7 @@ import { unwrittenEntries } from "./unwritten-entries.ts";
 function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
   const last = events.at(-1);
   const error = events.find((event) => event.type === "error");
+  const check = events.find((event) => event.type === "check");
   const lastMessage = messagesOf(run.entries).at(-1);
   const looksAnswered = !last && lastMessage?.role === "assistant" && lastMessage.stopReason === "stop";
   return {
@@ -17,6 +18,7 @@ function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
     timestamp: last ? new Date(last.timestamp).toISOString() : (run.entries.at(-1) ?? run.start).timestamp,
     status: last?.type === "run_done" ? last.status : looksAnswered ? "completed" : "interrupted",
     leafId: lastEntryIdOf(run),
+    check: check && { exitCode: check.exitCode, output: check.output },
     error: error && { code: error.code, message: error.message },
   };
 }

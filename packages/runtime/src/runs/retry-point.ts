@@ -1,6 +1,6 @@
 import { isPrompt } from "@coppice/agent";
 import { isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol";
-import type { RunState } from "@coppice/store";
+import { lastEntryIdOf, type RunState, type SessionState } from "@coppice/store";
 
 function leavesWorkToDo(entry: SessionEntry): boolean {
   if (entry.type === "verdict") return !!entry.sentBack;
@@ -13,4 +13,9 @@ export function retryPoint({ start, entries, end }: RunState): string | null {
   const [first] = entries;
   const from = end?.status === "completed" ? (isPrompt(first) ? first : undefined) : entries.findLast(leavesWorkToDo);
   return from?.id ?? start.parentId;
+}
+
+/** Taking an unfinished run on from where the workspace stands is going on, though its last entry is passed over. */
+export function filesOfRetry({ files }: SessionState, run: RunState): "keep" | undefined {
+  return run.end?.status !== "completed" && files.standsAt === lastEntryIdOf(run) ? "keep" : undefined;
 }

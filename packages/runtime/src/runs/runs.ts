@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import {
   type ApprovalRequest,
+  type BranchRequest,
   type CompactRequest,
   CoppiceError,
   changeSettings,
@@ -19,7 +20,7 @@ import { refuseEntryOfNewSession, type Sessions } from "../sessions/sessions.ts"
 import { answerApproval } from "./approvals.ts";
 import { readOutline } from "./journal.ts";
 import { type Launch, launch } from "./launch.ts";
-import { retryPoint } from "./retry-point.ts";
+import { filesOfRetry, retryPoint } from "./retry-point.ts";
 import { checkSettings } from "./settings.ts";
 import { steer } from "./steer.ts";
 import { answerOf, summarizeRun } from "./summary.ts";
@@ -32,8 +33,9 @@ function promptOf(text: string | undefined, images: RunRequest["images"] = []): 
 
 /** Starts, stops and reports on runs. */
 export class Runs {
-  /** Requests that have been accepted and are not yet on disk, by their `requestId` if they have one. */
-  readonly #underWay = new Map<string | symbol, Promise<string>>();
+  /** Requests that are not yet on disk, by their `requestId`. */
+  readonly #underWay = new Map<string, Promise<string>>();
+  readonly #admitted = new Set<Promise<unknown>>();
   #isClosed = false;
 
   constructor(
@@ -46,27 +48,27 @@ export class Runs {
     { isUnattended = false } = {},
   ): Promise<RunStarted> {
     return this.#onlyOnce(requestId, async () => {
-      if (files === "restore") throw new CoppiceError("invalid_request", "files: this version cannot restore files");
       await checkSettings(this.services, change);
       const id = await this.sessions.resolve(sessionId, () => refuseEntryOfNewSession(parentId));
       return this.services.cache.use(id, (session) =>
         this.#launchWhenFree(session, () => {
-          const from =
-            parentId === undefined ? session.state.leafId : parentId === null ? null : session.entry(parentId).id;
+          const from = session.parentFor(parentId);
           const settings = changeSettings(session.state.settingsAt(from), change);
-          return { parentId: from, prompt: promptOf(text, images), settings, requestId, isUnattended };
+          return { parentId: from, prompt: promptOf(text, images), files, settings, requestId, isUnattended };
         }),
       );
     });
   }
 
-  retry(runId: string, { requestId, ...change }: RetryRequest): Promise<RunStarted> {
+  retry(runId: string, { requestId, files, ...change }: RetryRequest): Promise<RunStarted> {
     return this.#onlyOnce(requestId, async () => {
       await checkSettings(this.services, change);
       return this.services.cache.useRun(runId, (session, run) =>
         this.#launchWhenFree(session, () => ({
           parentId: retryPoint(run),
+          files: files ?? filesOfRetry(session.state, run),
           compact: run.start.compact,
+          summarizes: run.start.summarizes,
           settings: changeSettings(run.start.settings, change),
           requestId,
         })),
@@ -74,7 +76,7 @@ export class Runs {
     });
   }
 
-  compact(sessionId: string, { hint, requestId, ...change }: CompactRequest): Promise<RunStarted> {
+  compact(sessionId: string, { hint, requestId, files, ...change }: CompactRequest): Promise<RunStarted> {
     return this.#onlyOnce(requestId, async () => {
       await checkSettings(this.services, change);
       return this.services.cache.use(sessionId, (session) =>
@@ -83,12 +85,46 @@ export class Runs {
           return {
             parentId,
             compact: { hint },
+            files,
             settings: changeSettings(session.state.settingsAt(parentId), change),
             requestId,
           };
         }),
       );
     });
+  }
+
+  /** Moves the leaf, and waits until a summary of the branch that it leaves stands there. Gives the session's id. */
+  async branchWithSummary(request: BranchRequest): Promise<string> {
+    const sessionId = await this.sessions.resolve(request.sessionId, () => refuseEntryOfNewSession(request.leafId));
+    const runId = await this.admit(() =>
+      this.services.cache.use(sessionId, (session) => {
+        const parentId = session.parentFor(request.leafId);
+        const summarizes = session.state.branchOff(session.state.leafId, parentId).at(-1)?.id;
+        if (summarizes === undefined) return undefined;
+        return this.#launchWhenFree(session, () => ({
+          parentId,
+          summarizes,
+          settings: session.state.settingsAt(parentId),
+        }));
+      }),
+    );
+    if (runId === undefined) return this.sessions.branch({ ...request, sessionId });
+    const { status, error } = await this.outcome(runId);
+    if (status !== "completed")
+      throw new CoppiceError(
+        "provider_error",
+        error?.message ?? `The summary was ${status}, so the leaf stays where it was.`,
+      );
+    return sessionId;
+  }
+
+  /** Does work that starts runs, unless the server is stopping. A stopping server waits for it. */
+  async admit<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#isClosed) throw new CoppiceError("shutting_down", "The server is stopping. Try again once it is back.");
+    const done = work();
+    this.#admitted.add(done);
+    return done.finally(() => this.#admitted.delete(done));
   }
 
   steer(runId: string, request: SteerRequest): Promise<RunStarted> {
@@ -126,8 +162,8 @@ export class Runs {
   /** Waits until no run is left, and takes no more from then on. */
   async closeWhenIdle(): Promise<void> {
     const { activity } = this.services;
-    while (this.#underWay.size || activity.runs.length) {
-      await (this.#underWay.size ? Promise.allSettled(this.#underWay.values()) : once(activity, "runEnded"));
+    while (this.#admitted.size || activity.runs.length) {
+      await (this.#admitted.size ? Promise.allSettled(this.#admitted) : once(activity, "runEnded"));
     }
     this.#isClosed = true;
   }
@@ -135,28 +171,24 @@ export class Runs {
   /** Ends every run as interrupted. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.allSettled(this.#underWay.values());
+    await Promise.allSettled(this.#admitted);
     for (const run of this.services.activity.runs) run.stop("interrupted");
     await this.closeWhenIdle();
   }
 
   #launchWhenFree(session: OpenSession, plan: () => Launch): Promise<string> {
-    return session.exclusively(async () => {
-      session.refuseIfDeleted();
-      this.services.activity.refuseIfBusy(session.id);
-      return (await launch(this.services, session, plan())).runId;
-    });
+    return session.whenFree(this.services.activity, async () => (await launch(this.services, session, plan())).runId);
   }
 
   /** Does the work, which gives a run's id, unless a request with the same id already has. */
   async #onlyOnce(requestId: string | undefined, work: () => Promise<string>): Promise<RunStarted> {
-    if (this.#isClosed) throw new CoppiceError("shutting_down", "The server is stopping. Try again once it is back.");
-    const key = requestId ?? Symbol();
-    const attempt = async (): Promise<string> =>
-      (requestId && (await this.services.store.findRequest(requestId))) || work();
-    const pending = this.#underWay.get(key) ?? attempt().finally(() => this.#underWay.delete(key));
-    this.#underWay.set(key, pending);
-    const runId = await pending;
+    const unlessSeen = (id: string): Promise<string> => {
+      const attempt = async (): Promise<string> => (await this.services.store.findRequest(id)) ?? work();
+      const pending = this.#underWay.get(id) ?? attempt().finally(() => this.#underWay.delete(id));
+      this.#underWay.set(id, pending);
+      return pending;
+    };
+    const runId = await this.admit(() => (requestId === undefined ? work() : unlessSeen(requestId)));
     return { runId, sessionId: sessionIdOfRun(runId) };
   }
 }

@@ -19,7 +19,10 @@ export async function checkSettings({ models, tools }: Services, change: Setting
   }
 }
 
-type Choices = Omit<AgentOptions, "runId" | "sessionId" | "path" | "prompt" | "compact" | "signal" | "host">;
+type Choices = Omit<
+  AgentOptions,
+  "runId" | "sessionId" | "path" | "prompt" | "compact" | "leftBranch" | "signal" | "host"
+>;
 
 /** Fills in the server's defaults. */
 export async function applySettings(

@@ -23,5 +23,7 @@ export function summarizeRun(activity: Activity, sessionId: string, run: RunStat
     startedAt: start.timestamp,
     endedAt: end?.timestamp,
     error: end?.error,
+    forkId: start.forkId,
+    check: end?.check,
   };
 }

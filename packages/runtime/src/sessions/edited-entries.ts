@@ -6,7 +6,7 @@ import {
   type SessionEntry,
   toolCallsOf,
 } from "@coppice/protocol";
-import type { SessionState } from "@coppice/store";
+import type { LogRecord, SessionState } from "@coppice/store";
 import { newId } from "../ids.ts";
 
 function withText(message: AgentMessage, text: string, isError: boolean | undefined): AgentMessage {
@@ -51,7 +51,7 @@ export function editedEntries(
   original: SessionEntry,
   { text, isError }: { text: string; isError?: boolean },
   timestamp: string,
-): MessageEntry[] {
+): LogRecord[] {
   if (original.type !== "message")
     throw new CoppiceError("invalid_request", `Only a message can be edited, and this is a ${original.type}.`);
   const message = withText(original.message, text, isError);
@@ -63,10 +63,17 @@ export function editedEntries(
     message,
     editedFrom: original.id,
   };
-  const entries = [last];
-  for (const { message, editedFrom } of resultsBelow(state, original.id)) {
+  // Editing what a tool said does not undo what it did.
+  const withFilesOf = (entry: MessageEntry, sourceId: string): LogRecord[] => {
+    const { state: files, problem, from, changed } = state.files.ownOf(sourceId) ?? {};
+    return files || problem
+      ? [{ type: "checkpoint", timestamp, entryId: entry.id, state: files, problem, from, changed }, entry]
+      : [entry];
+  };
+  const entries = withFilesOf(last, original.id);
+  for (const { id, message, editedFrom } of resultsBelow(state, original.id)) {
     last = { type: "message", id: newId(), parentId: last.id, timestamp, message, editedFrom };
-    entries.push(last);
+    entries.push(...withFilesOf(last, id));
   }
   return entries;
 }

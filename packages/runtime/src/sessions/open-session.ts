@@ -1,6 +1,7 @@
 import { CoppiceError, type SessionEntry } from "@coppice/protocol";
 import type { LogRecord, RunState, SessionState, SessionStore } from "@coppice/store";
 import pLimit from "p-limit";
+import type { Activity } from "../activity.ts";
 
 export function noSuchRun(runId: string): CoppiceError {
   return new CoppiceError("not_found", `There is no run "${runId.slice(0, 100)}". Its session may have been deleted.`);
@@ -49,6 +50,21 @@ export class OpenSession {
 
   refuseIfDeleted(): void {
     if (this.isDeleted) throw new CoppiceError("not_found", `The session ${this.id} has been deleted.`);
+  }
+
+  /** Does work that needs the session to itself, with no run going on. */
+  whenFree<Result>(activity: Activity, work: () => Promise<Result>): Promise<Result> {
+    return this.exclusively(() => {
+      this.refuseIfDeleted();
+      activity.refuseIfBusy(this.id);
+      return work();
+    });
+  }
+
+  /** The entry that a request names, checked, or else the leaf. */
+  parentFor(entryId: string | null | undefined): string | null {
+    if (entryId === undefined) return this.state.leafId;
+    return entryId === null ? null : this.entry(entryId).id;
   }
 
   entry(entryId: string): SessionEntry {

@@ -7,6 +7,7 @@ import {
 } from "@coppice/protocol";
 import { FORMAT_VERSION, type LogRecord } from "@coppice/store";
 import pLimit from "p-limit";
+import { collectGarbage } from "../checkpoints/checkpoints.ts";
 import { newSessionId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import { editedEntries } from "./edited-entries.ts";
@@ -48,8 +49,7 @@ export class Sessions {
   }
 
   /** Gives the session's id. */
-  async branch({ sessionId, leafId, summarize }: BranchRequest): Promise<string> {
-    if (summarize) throw new CoppiceError("invalid_request", "summarize: this version writes no branch summaries");
+  async branch({ sessionId, leafId }: BranchRequest): Promise<string> {
     const id = await this.resolve(sessionId, () => refuseEntryOfNewSession(leafId));
     await this.#append(id, (session, timestamp) => {
       this.services.activity.refuseIfBusy(id);
@@ -89,6 +89,7 @@ export class Sessions {
       }),
     );
     activity.emit("notice", { type: "session_deleted", sessionId });
+    await collectGarbage(this.services);
   }
 
   async #append(sessionId: string, records: (session: OpenSession, timestamp: string) => LogRecord[]): Promise<void> {

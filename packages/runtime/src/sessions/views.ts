@@ -15,6 +15,7 @@ import {
 } from "@coppice/protocol";
 import { lastEntryIdOf, type RunState, type SessionDigest, type SessionState } from "@coppice/store";
 
+import { filesStatusOf } from "../checkpoints/checkpoints.ts";
 import { readOutline } from "../runs/journal.ts";
 import { summarizeRun } from "../runs/summary.ts";
 import { AGENTS_FILE } from "../runs/system-prompt.ts";
@@ -70,6 +71,7 @@ export class SessionViews {
         ...this.#summarize(digest),
         leafId,
         entryCount: entries.length,
+        files: filesStatusOf(session.state),
         usage: session.state.usage,
         folder: workspaces.folderOf(header),
         hasAgentsFile: existsSync(join(workspaces.folderOf(header), AGENTS_FILE)),
@@ -103,14 +105,20 @@ export class SessionViews {
         const end = state.runEndingAt.get(id)?.end;
         return end && end.status !== "completed" ? { runId: end.runId, leafId: id, status: end.status } : [];
       });
-      return { nodes: entries.map(treeNodeOf), total: state.entries.length, unfinishedRuns };
+      const nodes = entries.map((entry) => {
+        const { changed, problem } = state.files.ownOf(entry.id) ?? {};
+        return { ...treeNodeOf(entry), filesChanged: changed || undefined, filesProblem: problem };
+      });
+      return { nodes, total: state.entries.length, unfinishedRuns };
     });
   }
 
   /** The runs that wrote a path, and the last one that started from its end without writing anything. */
   #runsOn(state: SessionState, path: SessionState["entries"], lastId: string | null): RunState[] {
     const live = this.services.activity.runsIn(state.id).map(({ runId }) => state.runs.get(runId));
-    const atEnd = live.find((run) => run && lastEntryIdOf(run) === lastId) ?? state.runEndingAt.get(lastId);
+    const atEnd =
+      live.find((run) => run && lastEntryIdOf(run) === lastId && (run.entries.length || !run.start.fork)) ??
+      state.runEndingAt.get(lastId);
     return [...new Set([...path.map((entry) => state.runOf(entry)), atEnd])].filter((run) => run !== undefined);
   }
 

@@ -1,7 +1,7 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { SandboxStatus } from "@coppice/protocol";
 import { writing } from "@coppice/store";
-import { findSandboxProvider, removeTree, type Sandbox, type Workspace } from "@coppice/workspace";
+import { findSandboxProvider, type Mount, removeTree, type Sandbox, type Workspace } from "@coppice/workspace";
 import type { Config } from "../home/config.ts";
 
 /** A session's sandboxes: one for each folder that it works in. They share the session's home folder. */
@@ -16,8 +16,8 @@ export class Sandboxes {
     return (await this.#provider).status;
   }
 
-  /** Costs nothing until a command is run in it. */
-  async of(sessionId: string, workspace: Workspace): Promise<Sandbox> {
+  /** Costs nothing until a command is run in it. `mounts` count only the first time that it is asked for. */
+  async of(sessionId: string, workspace: Workspace, mounts: Mount[] = []): Promise<Sandbox> {
     const provider = await this.#provider;
     const { home, file, sandbox: given } = this.config;
     const byRoot = this.#bySession.get(sessionId) ?? new Map<string, Sandbox>();
@@ -26,9 +26,9 @@ export class Sandboxes {
       provider.create({
         workspace,
         home: join(home.sandboxFolder(sessionId), "home"),
-        tmp: join(home.sandboxFolder(sessionId), `tmp-${byRoot.size}`),
+        tmp: join(home.sandboxFolder(sessionId), `tmp-${basename(workspace.root)}`),
         hidden: home.privatePaths,
-        mounts: file.sandbox.mounts,
+        mounts: [...file.sandbox.mounts, ...mounts],
         network: file.sandbox.network,
         ...given,
       });
@@ -36,11 +36,25 @@ export class Sandboxes {
     return sandbox;
   }
 
+  /** For a folder that is being removed. Never rejects. */
+  async release(sessionId: string, { root }: Workspace): Promise<void> {
+    const byRoot = this.#bySession.get(sessionId);
+    await byRoot
+      ?.get(root)
+      ?.end()
+      .catch(() => undefined);
+    byRoot?.delete(root);
+  }
+
   /** For a session that is being deleted: ends its processes, and removes the folders of Coppice's that they wrote in. */
   async discard(sessionId: string): Promise<void> {
     await this.#end(sessionId);
     const { home } = this.config;
-    for (const folder of [home.sandboxFolder(sessionId), home.managedWorkspace(sessionId)]) {
+    for (const folder of [
+      home.sandboxFolder(sessionId),
+      home.managedWorkspace(sessionId),
+      home.forkCopies(sessionId),
+    ]) {
       await writing(folder, () => removeTree(folder));
     }
   }

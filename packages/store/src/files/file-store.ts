@@ -1,4 +1,5 @@
-import { mkdir, rm, stat } from "node:fs/promises";
+import { mkdir, readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { CoppiceError, parseJson, type SentRequest, type SessionListQuery } from "@coppice/protocol";
 import * as z from "zod";
 import { digestOfHeader, type SessionDigest } from "../digest.ts";
@@ -7,6 +8,7 @@ import type { SessionState } from "../session-state.ts";
 import type { JournalReader, JournalWriter, SessionList, SessionStore } from "../session-store.ts";
 import { readJournal, writeJournal } from "./journal-file.ts";
 import { Layout } from "./layout.ts";
+import { LineReader } from "./line-reader.ts";
 import { appendToLog, createLog, readLog } from "./log-file.ts";
 import { RequestFile } from "./request-file.ts";
 import { Search } from "./search.ts";
@@ -14,6 +16,9 @@ import { SessionIndex } from "./session-index.ts";
 import { writing } from "./writing.ts";
 
 const MOST_REQUEST_FILES = 32;
+
+const MESSAGE_LINE = '{"type":"message"';
+const QUOTED_HASH = /"([0-9a-f]{64})"/g;
 
 const Position = z.object({ updatedAt: z.string(), id: z.string() });
 type Position = z.infer<typeof Position>;
@@ -101,6 +106,18 @@ export class FileStore implements SessionStore {
 
   findRequest(requestId: string): Promise<string | undefined> {
     return this.#index.findRequest(requestId);
+  }
+
+  async findFileReferences(): Promise<Set<string>> {
+    const hashes = new Set<string>();
+    for (const file of await readdir(this.#layout.root, { withFileTypes: true })) {
+      if (file.isDirectory() || !file.name.includes(".jsonl")) continue;
+      // Lines are searched, not parsed: to keep too much is harmless, and to keep too little is not.
+      await (await LineReader.open(join(this.#layout.root, file.name)))?.forEach((line) => {
+        if (!line.startsWith(MESSAGE_LINE)) for (const [, hash = ""] of line.matchAll(QUOTED_HASH)) hashes.add(hash);
+      });
+    }
+    return hashes;
   }
 
   writeJournal(sessionId: string, runId: string): Promise<JournalWriter> {

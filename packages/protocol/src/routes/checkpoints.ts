@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { DiskUse, FileDiff, RestoreRequest, RestoreResponse } from "../checkpoints.ts";
+import type { Route } from "./route.ts";
+
+const Span = z.object({
+  from: z.string().optional().describe("An entry. Default: where the path to `to` began."),
+  to: z.string().optional().describe("An entry. Default: the leaf."),
+});
+
+export const checkpointRoutes = {
+  restore: {
+    method: "POST",
+    path: "/api/sessions/:id/restore",
+    summary: "Puts an entry's files in place, or takes a restore back. What goes is stored first.",
+    body: RestoreRequest,
+    response: RestoreResponse,
+  },
+  diff: {
+    method: "GET",
+    path: "/api/sessions/:id/diff",
+    summary: "How the files of two entries differ.",
+    query: Span,
+    response: z.object({ files: z.array(FileDiff) }),
+  },
+  patch: {
+    method: "GET",
+    path: "/api/sessions/:id/patch",
+    summary: "The same as one file for `git apply`. It names the binary files that it leaves out.",
+    query: Span,
+    downloads: true,
+    response: z.string(),
+  },
+  diskUse: {
+    method: "GET",
+    path: "/api/checkpoints",
+    summary: "What the checkpoints of all sessions take on disk.",
+    response: DiskUse,
+  },
+  collectGarbage: {
+    method: "POST",
+    path: "/api/checkpoints/gc",
+    summary: "Frees what no session refers to, and says how much that was.",
+    response: DiskUse,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,80 @@
+import type { DiskUse, FileDiff, FilesStatus, RestoreRequest, RestoreResponse } from "@coppice/protocol";
+import type { SessionState } from "@coppice/store";
+import type { Services } from "../services.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
+import { FileKeeper, stateOf } from "./file-keeper.ts";
+import { restore } from "./restore.ts";
+
+export function stateAt(session: OpenSession, entryId: string): string {
+  return stateOf(session.state.files.at(session.entry(entryId).id));
+}
+
+/** Where the first run on the path to an entry began. */
+function firstStateOnPath({ state }: OpenSession, entryId: string): string {
+  return stateOf(
+    state
+      .pathTo(entryId)
+      .map(({ id }) => state.files.ownOf(id))
+      .find((checkpoint) => checkpoint?.state),
+  );
+}
+
+export function filesStatusOf({ files, leafId }: SessionState): FilesStatus {
+  const { standsAt, last, restores } = files;
+  const wanted = standsAt === files.anchorOf(leafId) ? undefined : files.latestAt(leafId);
+  const restore = [...restores.values()].findLast(({ changed }) => changed !== 0);
+  return {
+    standsAt,
+    matchLeaf:
+      !wanted ||
+      (standsAt !== undefined && wanted.state !== undefined && wanted.state === files.latestAt(standsAt)?.state),
+    problem: last?.problem,
+    lastRestore: restore && { id: restore.id, timestamp: restore.timestamp, changed: restore.changed },
+  };
+}
+
+/** Restores, compares and frees the states of workspaces. */
+export class Checkpoints {
+  constructor(private readonly services: Services) {}
+
+  restore(sessionId: string, request: RestoreRequest): Promise<RestoreResponse> {
+    const { cache, activity, workspaces, workers, folderLocks } = this.services;
+    return cache.use(sessionId, (session) =>
+      session.exclusively(async () => {
+        if (!request.dryRun) activity.refuseIfBusy(sessionId);
+        const keeper = new FileKeeper(workers, await workspaces.open(session.state.header));
+        try {
+          return await folderLocks.with(keeper.workspace.root, () => restore(this.services, session, keeper, request));
+        } finally {
+          keeper.close();
+          if (!request.dryRun) activity.changed(sessionId);
+        }
+      }),
+    );
+  }
+
+  diff(sessionId: string, { from, to }: { from?: string; to?: string }): Promise<FileDiff[]> {
+    const { cache, workers, secrets } = this.services;
+    return cache.use(sessionId, async (session) => {
+      const last = to ?? session.state.leafId;
+      if (last === null) return [];
+      const later = stateAt(session, last);
+      const earlier = from === undefined ? firstStateOnPath(session, last) : stateAt(session, from);
+      const diffs = await workers.run("diff", { from: earlier, to: later });
+      return diffs.map((diff) => ({ ...diff, patch: secrets.redact(diff.patch) }));
+    });
+  }
+
+  collectGarbage(): Promise<DiskUse> {
+    return collectGarbage(this.services);
+  }
+
+  diskUse(): Promise<DiskUse> {
+    return this.services.workers.run("diskUse", {});
+  }
+}
+
+/** Frees what no session refers to, and says how much that was. */
+export function collectGarbage({ workers, store }: Services): Promise<DiskUse> {
+  return workers.collectGarbage(() => store.findFileReferences());
+}

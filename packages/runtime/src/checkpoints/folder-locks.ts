@@ -1,0 +1,23 @@
+import { sep } from "node:path";
+
+/** Two workspaces overlap if one lies in the other. */
+export function overlap(a: string, b: string): boolean {
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  return (longer + sep).startsWith(shorter.endsWith(sep) ? shorter : shorter + sep);
+}
+
+/** Sessions may share a folder. In it, a run's start and a restore take turns. */
+export class FolderLocks {
+  readonly #held = new Set<{ root: string; done: Promise<unknown> }>();
+
+  async with<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
+    const earlier = [...this.#held].filter((lock) => overlap(lock.root, root));
+    const lock = { root, done: Promise.allSettled(earlier.map(({ done }) => done)).then(work) };
+    this.#held.add(lock);
+    try {
+      return await lock.done;
+    } finally {
+      this.#held.delete(lock);
+    }
+  }
+}

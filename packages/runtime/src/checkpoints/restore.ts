@@ -1,0 +1,98 @@
+import { CoppiceError, type RestoreRequest, type RestoreResponse } from "@coppice/protocol";
+import type { FileHistory, LogRecord } from "@coppice/store";
+import type { Snapshot } from "@coppice/workspace";
+import { newId } from "../ids.ts";
+import type { Services } from "../services.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
+import { type FileKeeper, stateOf } from "./file-keeper.ts";
+import { overlap } from "./folder-locks.ts";
+
+const MOST_STEPS_SEARCHED = 500;
+const MOST_LEFT_OUT = 100;
+
+/** What the workspace has become since it came to stand at its entry, so that leaving there loses nothing. */
+export function laterState(files: FileHistory, { state }: Snapshot): LogRecord[] {
+  const { standsAt: entryId, uploads } = files;
+  if (!state || entryId === undefined) return [];
+  const latest = files.latestAt(entryId);
+  if (latest?.state === state && latest.uploadCount === uploads.length) return [];
+  return [{ type: "checkpoint", timestamp: new Date().toISOString(), entryId, later: true, state }];
+}
+
+interface Goal {
+  state: string;
+  uploadCount: number;
+  paths?: string[];
+  standsAt: string | null | undefined;
+}
+
+function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: RestoreRequest): Goal {
+  const { files } = session.state;
+  if (undo !== undefined) {
+    const restore = files.restores.get(undo);
+    if (!restore) throw new CoppiceError("not_found", `The session has no restore "${undo.slice(0, 100)}" to undo.`);
+    const standsAt = paths || (restore.paths && restore.changed !== undefined) ? files.standsAt : restore.stoodAt;
+    return { state: restore.before, uploadCount: restore.uploadCount, paths: paths ?? restore.paths, standsAt };
+  }
+  const entryId = files.anchorOf(session.parentFor(wanted));
+  // Coming from elsewhere brings what was there when it was left. Staying takes back what has changed since.
+  const checkpoint = entryId === files.standsAt ? files.at(entryId) : files.latestAt(entryId);
+  return {
+    state: stateOf(checkpoint),
+    uploadCount: checkpoint?.uploadCount ?? 0,
+    paths,
+    standsAt: paths ? files.standsAt : entryId,
+  };
+}
+
+function refuseIfInUse({ activity }: Services, root: string): void {
+  const run = activity.runs.find(({ folder }) => folder !== undefined && overlap(folder, root));
+  if (!run) return;
+  throw new CoppiceError(
+    "session_busy",
+    `The run ${run.runId} is working in this folder, so its files cannot be restored now. Wait for it, or stop it.`,
+  );
+}
+
+/** The caller holds the session and the folder's lock. The state that goes is in the log before any file changes. */
+export async function restore(
+  services: Services,
+  session: OpenSession,
+  keeper: FileKeeper,
+  request: RestoreRequest,
+): Promise<RestoreResponse> {
+  const { workers } = services;
+  const { files } = session.state;
+  const { state, uploadCount, paths, standsAt } = goalOf(session, request);
+  if (!request.dryRun && session.state.header.workspace !== undefined) refuseIfInUse(services, keeper.workspace.root);
+
+  const snapshot = await keeper.snapshot();
+  const before = stateOf(snapshot, "Nothing was restored, since the workspace");
+  const target = await keeper.withNewerUploads(files, state, uploadCount);
+  const order = { ...(await keeper.workspace.bounds()), from: before, to: target, paths };
+  const plan = await workers.run("restore", { ...order, dryRun: true });
+  const steps = files.steps.slice(-MOST_STEPS_SEARCHED).reverse();
+  const byAgent = new Set(
+    await workers.run("madeBy", { steps, state: before, paths: plan.files.map(({ path }) => path) }),
+  );
+  const describe = ({ files, skipped }: typeof plan): Pick<RestoreResponse, "files" | "skipped"> => ({
+    files: files.map((file) => ({ ...file, changedBy: byAgent.has(file.path) ? "agent" : "user" })),
+    skipped,
+  });
+  if (request.dryRun)
+    return { ...describe(plan), leftOut: (await workers.run("leftOut", { state: target })).slice(0, MOST_LEFT_OUT) };
+
+  const id = newId();
+  await session.append(...laterState(files, snapshot), {
+    type: "restore",
+    timestamp: new Date().toISOString(),
+    id,
+    before,
+    target,
+    paths,
+    standsAt,
+  });
+  const outcome = await workers.run("restore", order);
+  await session.append({ type: "restore_end", timestamp: new Date().toISOString(), id, changed: outcome.files.length });
+  return { ...describe(outcome), leftOut: [], restoreId: id };
+}

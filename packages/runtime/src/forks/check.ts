@@ -1,0 +1,49 @@
+import { type CheckResult, messageOf, type UnnumberedEvent } from "@coppice/protocol";
+import type { Sandbox } from "@coppice/workspace";
+import type { Secrets } from "../secrets.ts";
+
+const TIMEOUT_SECONDS = 600;
+/** As `timeout` and the shell give them. */
+const EXIT_CODES = { timed_out: 124, cancelled: 130, lost: 137, notStarted: 126 };
+
+export interface Check {
+  command: string;
+  sandbox: Sandbox;
+  secrets: Secrets;
+  signal: AbortSignal;
+}
+
+async function runCheck({ command, sandbox, secrets, signal }: Check): Promise<CheckResult> {
+  try {
+    const {
+      status,
+      exitCode = 1,
+      output,
+    } = await sandbox.run({ text: command, timeoutSeconds: TIMEOUT_SECONDS, signal });
+    if (status === "exited") return { exitCode, output: secrets.redact(output) };
+    return {
+      exitCode: EXIT_CODES[status],
+      output: `${secrets.redact(output)}\n[The check did not finish: ${status.replace("_", " ")}.]`,
+    };
+  } catch (error) {
+    return { exitCode: EXIT_CODES.notStarted, output: `[The check could not be started: ${messageOf(error)}]` };
+  }
+}
+
+/** A run's events with its check before the end. A run that was stopped is not checked. */
+export async function* withCheck(
+  events: AsyncIterable<UnnumberedEvent>,
+  check: Check,
+): AsyncGenerator<UnnumberedEvent, void, undefined> {
+  for await (const event of events) {
+    if (event.type !== "run_done" || check.signal.aborted) {
+      yield event;
+      continue;
+    }
+    const { runId } = event;
+    yield { type: "phase", phase: "validating", runId, timestamp: Date.now() };
+    const result = await runCheck(check);
+    if (!check.signal.aborted) yield { type: "check", ...result, runId, timestamp: Date.now() };
+    yield { ...event, status: check.signal.aborted ? "cancelled" : event.status, timestamp: Date.now() };
+  }
+}

@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CoppiceError } from "@coppice/protocol";
+import { type Mount, removeTree, type Workspace } from "@coppice/workspace";
+import { FileKeeper, stateOf } from "../checkpoints/file-keeper.ts";
+import { laterState } from "../checkpoints/restore.ts";
+import { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
+import type { Site } from "../runs/launch.ts";
+import type { Services } from "../services.ts";
+import type { OpenSession } from "../sessions/open-session.ts";
+
+/** What each copy is made from. */
+export interface Pattern {
+  original: Workspace;
+  state: string;
+  /** What the original has, and checkpoints leave out. */
+  extras: string[];
+}
+
+/** The files at `parentId`. Where the workspace stands at that entry, or the entry has none, those are the present ones. */
+export async function patternAt(
+  { workers }: Services,
+  session: OpenSession,
+  keeper: FileKeeper,
+  parentId: string | null,
+): Promise<Pattern> {
+  const { files } = session.state;
+  const snapshot = await keeper.snapshot();
+  const present = stateOf(snapshot, "Forks need a copy of the files, and the workspace");
+  const later = laterState(files, snapshot);
+  if (later.length) await session.append(...later);
+  const checkpoint = files.latestAt(parentId);
+  const state = checkpoint
+    ? await keeper.withNewerUploads(files, stateOf(checkpoint), checkpoint.uploadCount)
+    : present;
+  const leftOut = await workers.run("leftOut", { state: present });
+  const extras = leftOut.filter(({ cause }) => cause === "ignored" || cause === "too_large").map(({ path }) => path);
+  return { original: keeper.workspace, state, extras };
+}
+
+/** The original's `.git` can be read, and its own path leads to the copy, since tools such as venv write it into files. */
+function withOriginal(original: Workspace, root: string, mounts: Mount[]): Mount[] {
+  const git = join(original.root, ".git");
+  const inside = existsSync(join(git, "HEAD")) ? [...mounts, { path: git, at: join(root, ".git") }] : mounts;
+  if (root.startsWith(`${original.root}/`)) return inside;
+  const again = inside.map(({ path, at = path }) => ({ path, at: original.root + at.slice(root.length) }));
+  return [...inside, { path: root, at: original.root, writable: true }, ...again];
+}
+
+/** A folder and a sandbox for one fork. Closing the site removes both; the fork's files live on in its checkpoints. */
+export async function makeCopy(
+  services: Services,
+  sessionId: string,
+  { original, state, extras }: Pattern,
+): Promise<Site> {
+  const { workspaces, workers, sandboxes } = services;
+  const workspace = await workspaces.makeEmpty(sessionId);
+  const keeper = new FileKeeper(workers, workspace);
+  const { root } = workspace;
+  const close = async (): Promise<void> => {
+    keeper.close();
+    await sandboxes.release(sessionId, workspace);
+    // What cannot be removed now goes with the next forks, or with the session.
+    await removeTree(root).catch(() => undefined);
+  };
+  try {
+    const { skipped } = await workers.run("restore", { root, hidden: [], to: state });
+    const { hidden } = await original.bounds();
+    const canMount = (await sandboxes.status()).works;
+    const { mounts, missing } = await workers.run("furnish", {
+      root,
+      original: original.root,
+      hidden,
+      paths: extras,
+      canMount,
+    });
+    const [fault] = [
+      ...skipped.filter(({ reason }) => !reason.includes("ignored")).map(({ path, reason }) => `${path}: ${reason}`),
+      ...missing,
+    ];
+    if (fault)
+      throw new CoppiceError(
+        "storage_failed",
+        `The files could not be copied for a fork. Check the disk's free space, and ${fault}`,
+      );
+    await sandboxes.of(sessionId, workspace, withOriginal(original, root, mounts));
+    return { workspace, checkpoints: new RunCheckpoints(keeper, await keeper.snapshot()), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,13 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { messageOf } from "@coppice/protocol";
+import { Operations } from "./operations.ts";
+
+const operations = new Operations(workerData);
+
+parentPort?.on("message", ({ name, input }: { name: keyof Operations; input: never }) => {
+  try {
+    parentPort?.postMessage({ output: operations[name](input) });
+  } catch (error) {
+    parentPort?.postMessage({ problem: messageOf(error) });
+  }
+});

@@ -1,0 +1,147 @@
+import { createHash, randomUUID } from "node:crypto";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+
+export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+const Name = z.string().regex(/^(?!\.{1,2}$|\.git$)[^/\0]+$/i);
+
+const Node = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("file"), mode: z.number(), hash: Hash, size: z.number() }),
+  z.object({ kind: z.literal("folder"), mode: z.number(), hash: Hash }),
+  z.object({ kind: z.literal("link"), target: z.string() }),
+  z.object({ kind: z.literal("left_out"), cause: z.enum(["ignored", "too_large", "name", "special", "unreadable"]) }),
+]);
+export type Node = z.infer<typeof Node>;
+export type FileNode = Extract<Node, { kind: "file" }>;
+
+/** What one folder holds, by name. A workspace's state is the hash of its root's tree. */
+export type Tree = ReadonlyMap<string, Node>;
+const StoredTree = z.array(z.tuple([Name, Node]));
+
+const CHUNK = Buffer.allocUnsafe(1 << 20);
+
+export function hashOf(bytes: string | Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+export function treeText(tree: Tree): string {
+  return JSON.stringify([...tree].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Reads a regular file in chunks, following no link, and gives its hash and size. */
+export function readInChunks(path: string, take?: (chunk: Buffer) => void): { hash: string; size: number } {
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    if (!fstatSync(fd).isFile()) throw new Error(`${path} is no longer a regular file`);
+    const hash = createHash("sha256");
+    let size = 0;
+    for (let length = readSync(fd, CHUNK); length; length = readSync(fd, CHUNK)) {
+      hash.update(CHUNK.subarray(0, length));
+      take?.(CHUNK.subarray(0, length));
+      size += length;
+    }
+    return { hash: hash.digest("hex"), size };
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Copies to a new file, and gives the hash and size of what was really copied. */
+export function copyInChunks(from: string, to: string): { hash: string; size: number } {
+  const fd = openSync(to, "wx", 0o600);
+  try {
+    return readInChunks(from, (chunk) => writeFileSync(fd, chunk));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function syncToDisk(path: string): void {
+  const fd = openSync(path, "r");
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/**
+ * File contents and trees, each stored once under its hash. Writes are not synced, since that would make the first
+ * checkpoint of a folder take minutes. Instead, whoever is about to destroy a file calls `secure` on its copy.
+ */
+export class ObjectStore {
+  constructor(readonly root: string) {}
+
+  pathOf(hash: string): string {
+    return join(this.root, hash.slice(0, 2), hash.slice(2));
+  }
+
+  /** A size that is off is what a power cut leaves. */
+  has(hash: string, size?: number): boolean {
+    const stats = statSync(this.pathOf(hash), { throwIfNoEntry: false });
+    return stats !== undefined && stats.size === (size ?? stats.size);
+  }
+
+  putFile(path: string): { hash: string; size: number } {
+    const seen = readInChunks(path);
+    return this.has(seen.hash, seen.size) ? seen : this.#write((draft) => copyInChunks(path, draft));
+  }
+
+  putText(text: string): string {
+    const [hash, size] = [hashOf(text), Buffer.byteLength(text)];
+    if (this.has(hash, size)) return hash;
+    this.#write((draft) => {
+      writeFileSync(draft, text, { mode: 0o600 });
+      return { hash, size };
+    });
+    return hash;
+  }
+
+  /** Makes sure that a whole copy of the file, which must still have this hash, outlasts a power cut. */
+  secure(hash: string, path: string): boolean {
+    if (readInChunks(path).hash !== hash) return false;
+    const isWhole = this.has(hash) && readInChunks(this.pathOf(hash)).hash === hash;
+    if (!isWhole && this.#write((draft) => copyInChunks(path, draft)).hash !== hash) return false;
+    syncToDisk(this.pathOf(hash));
+    return true;
+  }
+
+  read(hash: string): Buffer {
+    const bytes = this.has(hash) ? readFileSync(this.pathOf(hash)) : undefined;
+    if (bytes && hashOf(bytes) === hash) return bytes;
+    throw new Error(`The stored copy ${hash.slice(0, 12)} is missing or damaged`);
+  }
+
+  readTree(hash: string | undefined): Tree {
+    return new Map(hash ? StoredTree.parse(JSON.parse(this.read(hash).toString())) : []);
+  }
+
+  #write(fill: (draft: string) => { hash: string; size: number }): { hash: string; size: number } {
+    const draft = join(this.root, "drafts", randomUUID());
+    mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
+    try {
+      const written = fill(draft);
+      mkdirSync(dirname(this.pathOf(written.hash)), { recursive: true });
+      renameSync(draft, this.pathOf(written.hash));
+      return written;
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
+  }
+}

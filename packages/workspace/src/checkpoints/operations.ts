@@ -1,0 +1,137 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type DiskUse, type FileChange, type FileDiff, messageOf } from "@coppice/protocol";
+import { type Scan, type ScanEntry, type WalkOptions, walk } from "../scan/walk.ts";
+import { type FurnishOrder, furnish } from "./furnish.ts";
+import { collectGarbage, diskUse } from "./garbage.ts";
+import { type FileNode, type Node, ObjectStore } from "./objects.ts";
+import { diffsOf, fileChangeOf } from "./patches.ts";
+import { applyRestore, leftOutOf, type Outcome, planRestore, type RestoreOrder } from "./restore.ts";
+import { MAX_FILE_BYTES, SnapshotMemory, storeSnapshot } from "./snapshot.ts";
+import { changesBetween, nodesOf, StateReader, withFile } from "./states.ts";
+
+const MOST_WORKSPACES = 12;
+
+export interface Snapshot {
+  /** Either the state's hash, or why there is none. */
+  state?: string;
+  problem?: string;
+  /** How many files differ from the state `since`. */
+  changed: number;
+  /** The files that match `report`, also where no state could be stored. */
+  reported: ScanEntry[];
+}
+
+export interface Restored {
+  files: FileChange[];
+  skipped: Outcome["skipped"];
+}
+
+export type StoredFile = Omit<FileNode, "kind">;
+
+/** Everything that reads a whole workspace or the store. All of it blocks, so it runs in a worker. */
+export class Operations {
+  readonly #store: ObjectStore;
+  /** Of the workspaces that were scanned last, oldest first. */
+  readonly #memories = new Map<string, SnapshotMemory>();
+
+  constructor(storeFolder: string) {
+    this.#store = new ObjectStore(storeFolder);
+  }
+
+  scan(options: WalkOptions): Scan {
+    return walk(options, this.#memoryOf(options.root).rules);
+  }
+
+  snapshot({ since, report, ...options }: WalkOptions & { since?: string; report?: RegExp }): Snapshot {
+    const scannedAt = Date.now();
+    const scan = this.scan(options);
+    const reported = report ? scan.entries.filter(({ path, kind }) => kind === "file" && report.test(path)) : [];
+    try {
+      const state = storeSnapshot(this.#store, options.root, scan, scannedAt, this.#memoryOf(options.root));
+      const changed =
+        since && this.#store.has(since) ? changesBetween(this.#store, since, state).flatMap(fileChangeOf).length : 0;
+      return { state, changed, reported };
+    } catch (error) {
+      return { problem: `${messageOf(error)}.`, changed: 0, reported };
+    }
+  }
+
+  /** Undefined for a file that is too large to keep. */
+  keepFile({ root, path }: { root: string; path: string }): StoredFile | undefined {
+    const { size, mode } = lstatSync(join(root, path));
+    return size > MAX_FILE_BYTES ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
+  }
+
+  withFiles({ state, files }: { state: string; files: (StoredFile & { path: string })[] }): string {
+    return files.reduce(
+      (sofar, { path, mode, hash, size }) =>
+        withFile(this.#store, sofar, path.split("/"), { kind: "file", mode, hash, size }),
+      state,
+    );
+  }
+
+  restore({ dryRun, ...order }: RestoreOrder & { dryRun?: boolean }): Restored {
+    const { done, skipped } = (dryRun ? planRestore : applyRestore)(this.#store, order);
+    return { files: done.flatMap(fileChangeOf), skipped };
+  }
+
+  /** Which of these paths have, in `state`, just the version that one of the steps gave them. */
+  madeBy({ steps, state, paths }: { steps: [from: string, to: string][]; state: string; paths: string[] }): string[] {
+    const reader = new StateReader(this.#store, state);
+    const versionOf = (node: Node | undefined): string =>
+      JSON.stringify(node?.kind === "folder" ? null : (node ?? null));
+    const open = new Map(paths.map((path) => [path, versionOf(reader.nodeAt(path))]));
+    for (const [from, to] of steps) {
+      if (!open.size) break;
+      for (const { path, after } of changesBetween(this.#store, from, to))
+        if (open.get(path) === versionOf(after)) open.delete(path);
+    }
+    return paths.filter((path) => !open.has(path));
+  }
+
+  furnish(order: FurnishOrder): ReturnType<typeof furnish> {
+    return furnish(order);
+  }
+
+  leftOut({ state }: { state: string }): { path: string; cause: string }[] {
+    return leftOutOf(this.#store, state);
+  }
+
+  diff({ from, to }: { from: string; to: string }): FileDiff[] {
+    return diffsOf(this.#store, changesBetween(this.#store, from, to));
+  }
+
+  list({ state }: { state: string }): { path: string; size: number }[] {
+    return [...nodesOf(this.#store, state)].flatMap(([path, node]) =>
+      node.kind === "file" ? { path, size: node.size } : [],
+    );
+  }
+
+  /** Where the store has a file of a state, or else what the state has at that path. */
+  locate({ state, path }: { state: string; path: string }): { copy?: string; node?: Node } {
+    const node = new StateReader(this.#store, state).nodeAt(path);
+    return { node, copy: node?.kind === "file" ? this.#store.pathOf(node.hash) : undefined };
+  }
+
+  diskUse(_: object): DiskUse {
+    return diskUse(this.#store);
+  }
+
+  /** To be called in every worker after a collection, since what it remembers as stored may have gone. */
+  forget(_: object): void {
+    for (const memory of this.#memories.values()) Object.assign(memory, { files: new Map(), trees: new Map() });
+  }
+
+  collectGarbage({ roots }: { roots: string[] }): DiskUse {
+    return collectGarbage(this.#store, roots);
+  }
+
+  #memoryOf(root: string): SnapshotMemory {
+    const memory = this.#memories.get(root) ?? new SnapshotMemory();
+    this.#memories.delete(root);
+    this.#memories.set(root, memory);
+    for (const oldest of [...this.#memories.keys()].slice(0, -MOST_WORKSPACES)) this.#memories.delete(oldest);
+    return memory;
+  }
+}

@@ -4,9 +4,9 @@ import { expect, test } from "./fixtures.ts";
 test.describe("with the demo model", () => {
   test.use({ productOptions: { demo: true } });
 
-  test("a user lists files, goes back to the question and grows a branch", async ({ app, page, product }) => {
+  test("a user lists files, goes back to the question and grows a branch", async ({ app, page }) => {
     await expect(app.chat).toContainText("no language model");
-    await expect(app.chat).toContainText(`${product.home}/.env`);
+    await expect(app.button("Connect a model")).toBeVisible();
     await expect(app.tools).toContainText("list_files");
 
     await app.ask("list files");

@@ -1,10 +1,10 @@
 import { code, codeBlock } from "./markdown.ts";
 import type { Rule, Say, Script, Turn } from "./rule.ts";
 
-const CART = "src/cart.js";
+export const CART = "src/cart.js";
 const TEST_COMMAND = "node --test";
-const BUG = "sum += roundToCents(price * (1 - discount)) * quantity;";
-const FIX = "sum += price * (1 - discount) * quantity;";
+export const BUG = "sum += roundToCents(price * (1 - discount)) * quantity;";
+export const FIX = "sum += price * (1 - discount) * quantity;";
 
 function* runCommand(command: string, text?: string): Generator<Turn, string, string[]> {
   const [output = ""] = yield { text, calls: [{ name: "bash", args: { command } }], expectsFailure: true };

@@ -1,3 +1,4 @@
+import { ATTEMPT_RULES } from "./attempts.ts";
 import { COMMAND_RULES } from "./commands.ts";
 import { DATA_RULES } from "./data.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
@@ -16,6 +17,7 @@ function toAscii(expression = ""): string {
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
   ...COMMAND_RULES,
+  ...ATTEMPT_RULES,
   ...DATA_RULES,
   {
     patterns: [

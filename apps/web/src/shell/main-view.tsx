@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, Suspense } from "react";
+import { FilesDialogs } from "../changes/files-dialogs.tsx";
 import { Chat } from "../chat/chat.tsx";
 import { useCommand } from "../data/commands.ts";
 import { showData, showPane, useNavigation } from "../data/navigation.ts";
@@ -47,6 +48,7 @@ export function MainView(): ReactElement {
       <div data-shown={view === "chat"}>
         <Chat />
       </div>
+      <FilesDialogs />
       {view === "data" && (
         <div>
           <Boundary name="The Data view">

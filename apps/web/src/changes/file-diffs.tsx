@@ -1,0 +1,73 @@
+import type { FileDiff } from "@coppice/protocol";
+import { ChevronRight } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { DiffStat } from "../chat/diff-stat.tsx";
+import { DiffView } from "../content/diff-view.tsx";
+import { ShowMore, useLineLimit } from "../content/show-more.tsx";
+import { Notice } from "../ui/notice.tsx";
+import styles from "./file-diffs.module.css";
+import type { Span } from "./open-dialog.ts";
+import { useDiff } from "./use-diff.ts";
+
+const MOST_FILES_UNFOLDED = 8;
+const MOST_CHARACTERS_UNFOLDED = 20_000;
+const MOST_CHARACTERS_SHOWN = 1_000_000;
+
+function Body({ file: { patch, isOpaque, status } }: { file: FileDiff }): ReactElement {
+  if (isOpaque) return <p className={styles.note}>It is binary, or too large to compare.</p>;
+  if (patch.length > MOST_CHARACTERS_SHOWN)
+    return <p className={styles.note}>This diff is too long to show. The Changes view has it as a patch.</p>;
+  if (patch.includes("\n@@")) return <DiffView diff={patch} />;
+  return <p className={styles.note}>{status === "modified" ? "Only its permissions changed." : "An empty file."}</p>;
+}
+
+function File({ file, startsOpen }: { file: FileDiff; startsOpen: boolean }): ReactElement {
+  const [isOpen, setIsOpen] = useState(startsOpen);
+  return (
+    <li>
+      <button type="button" className={styles.file} aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <ChevronRight />
+        <code className="truncate" title={file.path}>
+          {file.path}
+        </code>{" "}
+        <span className={styles.status} data-status={file.status}>
+          {file.status}
+        </span>{" "}
+        <span className={styles.stat}>{file.isOpaque ? "binary or large" : <DiffStat diff={file.patch} />}</span>
+      </button>
+      {isOpen && (
+        <div className={styles.body}>
+          <Body file={file} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** A few short diffs are unfolded from the start. */
+export function FileDiffList({ files }: { files: readonly FileDiff[] }): ReactElement {
+  const [limit, showMore] = useLineLimit();
+  const isFew = files.length <= MOST_FILES_UNFOLDED;
+  return (
+    <div className={styles.files}>
+      <ul aria-label="Changed files">
+        {files.slice(0, limit).map((file) => (
+          <File
+            key={file.path}
+            file={file}
+            startsOpen={isFew && !file.isOpaque && file.patch.length <= MOST_CHARACTERS_UNFOLDED}
+          />
+        ))}
+      </ul>
+      {files.length > limit && <ShowMore count={files.length - limit} unit="file" onClick={showMore} />}
+    </div>
+  );
+}
+
+/** How the files of two entries differ. */
+export function FileDiffs(span: Span): ReactElement {
+  const { data: files, error } = useDiff(span);
+  if (error) return <Notice tone="warning">{error.message}</Notice>;
+  if (!files?.length) return <p className={styles.note}>{files ? "No file differs." : "Comparing the files…"}</p>;
+  return <FileDiffList files={files} />;
+}

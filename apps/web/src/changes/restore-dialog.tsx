@@ -1,0 +1,102 @@
+import type { RestoreResponse } from "@coppice/protocol";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
+import { useNodeActions } from "../tree/node-actions.ts";
+import { titleOf } from "../tree/node-text.ts";
+import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
+import { Dialog } from "../ui/dialog.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Notice } from "../ui/notice.tsx";
+import { FileChoices } from "./file-choices.tsx";
+import type { RestoreGoal } from "./open-dialog.ts";
+import styles from "./restore-dialog.module.css";
+import { RestoreLimits, Skipped } from "./restore-limits.tsx";
+
+interface RestoreDialogProps {
+  goal: RestoreGoal;
+  onClose(): void;
+}
+
+function Report({ outcome, onClose }: { outcome: RestoreResponse; onClose(): void }): ReactElement {
+  return (
+    <div className={dialogStyles.form}>
+      <p role="status">Restored {formatCount(outcome.files.length, "file")}.</p>
+      <Skipped skipped={outcome.skipped} />
+      <div className={dialogStyles.actions}>
+        <Button variant="primary" autoFocus onClick={onClose}>
+          Close
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactElement {
+  const { sessionId: id = "" } = useSessionStore();
+  const isUndo = "undo" in goal;
+  const node = useSession(({ tree }) => (isUndo ? undefined : tree.current.nodes.get(goal.entryId ?? "")));
+  const isElsewhere = useSession(({ leafId }) => node !== undefined && node.id !== leafId);
+  const { goTo } = useNodeActions();
+  const [movesLeaf, setMovesLeaf] = useState(true);
+  const [kept, setKept] = useState<ReadonlySet<string>>(new Set());
+
+  const { data: plan, error } = useQuery({
+    queryKey: ["restore preview", id, goal],
+    gcTime: 0,
+    queryFn: ({ signal }) => client.call("restore", { id, body: { ...goal, dryRun: true }, signal }),
+  });
+  const chosen = plan?.files.map(({ path }) => path).filter((path) => !kept.has(path)) ?? [];
+  const paths = chosen.length === plan?.files.length ? undefined : chosen;
+
+  const restore = useMutation({
+    meta: SHOWS_OWN_ERROR,
+    mutationFn: () => client.call("restore", { id, body: { ...goal, paths } }),
+    async onSuccess({ skipped }) {
+      if (node && isElsewhere && movesLeaf) goTo(node);
+      await refresh(keys.session(id));
+      if (!skipped.length) onClose();
+    },
+  });
+  const failure = error ?? restore.error;
+
+  return (
+    <Dialog title={isUndo ? "Undo the restore" : "Restore files"} isWide onClose={onClose}>
+      {restore.data ? (
+        <Report outcome={restore.data} onClose={onClose} />
+      ) : (
+        <div className={styles.form}>
+          <p className={styles.lead}>
+            Puts the files back as they were{" "}
+            {isUndo ? "before the last restore" : node ? `at ${titleOf(node)}` : "before the first message"}. What it
+            replaces is stored first, so you can undo this.
+          </p>
+          {!plan && !error && <Notice>Looking at the files…</Notice>}
+          {plan?.files.length === 0 && <Notice>No file would change.</Notice>}
+          {plan && <FileChoices files={plan.files} kept={kept} onChange={setKept} />}
+          {plan && <Skipped skipped={plan.skipped} />}
+          {plan && <RestoreLimits leftOut={plan.leftOut} />}
+          {failure && <Notice tone="danger">{failure.message}</Notice>}
+          <div className={styles.actions}>
+            {plan && isElsewhere && (
+              <label>
+                <input type="checkbox" checked={movesLeaf} onChange={() => setMovesLeaf(!movesLeaf)} />
+                Take the chat there too
+              </label>
+            )}
+            <Button onClick={onClose}>Cancel</Button>
+            <Button
+              variant="primary"
+              disabled={!plan || paths?.length === 0 || restore.isPending}
+              onClick={() => restore.mutate()}
+            >
+              {chosen.length ? `Restore ${formatCount(chosen.length, "file")}` : "Restore"}
+            </Button>
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -9,6 +9,7 @@ export const tableRoutes = {
     summary: "The columns, row count and first rows of a CSV, TSV, JSON or Parquet file in the session's workspace.",
     query: z.object({
       path: z.string().min(1).max(4096).describe("The file, relative to the workspace."),
+      at: z.string().optional().describe("As at this entry, not as now."),
       limit: count.max(1000).optional().describe("How many rows to send. Default: 100."),
     }),
     response: Table,

@@ -14,13 +14,13 @@ type Use = Reference & { places: Place[] };
 const CSV_READER = /^read_csv(_auto)?$/;
 const SAMPLING_READER = /^read_(csv|(nd)?json)(_auto)?$/;
 
-export function connect({ memoryBytes }: Setting): Promise<DuckDBConnection> {
+export function connect({ memoryBytes }: Setting, mostThreads: number): Promise<DuckDBConnection> {
   return DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
     memory_limit: `${memoryBytes / 2}B`,
     temp_directory: "",
-    threads: String(Math.min(4, availableParallelism())),
+    threads: String(Math.min(mostThreads, availableParallelism())),
   }).then((instance) => instance.connect());
 }
 

@@ -51,7 +51,8 @@ function explain(error: unknown, { memoryBytes }: Setting): string {
 }
 
 serveJob(QueryJob, async (job, setting) => {
-  const db = await connect(setting);
+  // With several threads, a COPY whose query fails halfway sometimes never returns.
+  const db = await connect(setting, job.type === "export" ? 1 : 4);
   const prepared = await prepare(db, job.type === "preview" ? `from ${literal(job.path)}` : job.sql, setting);
   const notes = briefly(prepared.notes);
   const result = await answer(db, job, prepared.sql, setting).catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useMemo } from "react";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
+import { draftOf, useLiveRun } from "../data/session-context.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { chatRowsOf } from "./chat-rows.ts";
@@ -8,11 +9,19 @@ import { RowView, useUnfoldedRows } from "./row-view.tsx";
 import styles from "./transcript.module.css";
 import { useRunNotices } from "./use-run-notices.ts";
 
+interface BranchReaderProps {
+  leafId: string | null;
+  fromId: string | null;
+  followsEnd?: object;
+}
+
 /** The path to `leafId` below `fromId`, to read only. It fills a flex column. */
-export function BranchReader({ leafId, fromId }: { leafId: string; fromId: string | null }): ReactElement {
+export function BranchReader({ leafId, fromId, followsEnd }: BranchReaderProps): ReactElement {
   const { entries, isLoading, error, hasEarlier, loadEarlier } = usePath(leafId);
   const runsByLeaf = useRunsByLeaf();
   const notices = useRunNotices();
+  const liveRunId = useLiveRun((run) => (run.forkId ? run.runId : undefined));
+  const liveKey = useLiveRun((run, state) => liveRunId && (draftOf(run, state)?.messageId ?? "waiting"));
   const start = leafId === fromId ? entries.length : entries.findIndex((entry) => entry.parentId === fromId);
   const lacksStart = start < 0 && hasEarlier;
   useEffect(() => {
@@ -24,15 +33,16 @@ export function BranchReader({ leafId, fromId }: { leafId: string; fromId: strin
     const first = entries.findLastIndex(
       (entry, index) => index <= start && (entry.type !== "message" || entry.message.role !== "toolResult"),
     );
-    return start === entries.length ? [] : chatRowsOf(entries.slice(Math.max(first, 0)), { runsByLeaf, notices });
-  }, [entries, start, runsByLeaf, notices]);
+    const below = start === entries.length ? [] : entries.slice(Math.max(first, 0));
+    return chatRowsOf(below, { runsByLeaf, notices, liveKey, liveRunId });
+  }, [entries, start, runsByLeaf, notices, liveKey, liveRunId]);
   const rows = useUnfoldedRows(allRows);
 
   if (isLoading || lacksStart) return <Placeholder error={error}>Loading…</Placeholder>;
   if (!rows.length) return <Placeholder>This branch ends where the two part.</Placeholder>;
   return (
     <ReadOnlyContext value={true}>
-      <VirtualList rows={rows} rowHeight={64} padding={8}>
+      <VirtualList rows={rows} rowHeight={64} padding={8} followsEnd={followsEnd}>
         {(row) => (
           <div className={styles.row} data-in-fold={Boolean(row.foldKey)}>
             <RowView row={row} />

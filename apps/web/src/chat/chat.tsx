@@ -1,8 +1,8 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { QueueSender } from "../composer/queue-sender.tsx";
 import { hasStatus } from "../data/api.ts";
-import { useComparison, useViewedId } from "../data/navigation.ts";
-import { useIsRunning, useLiveRun, useSession } from "../data/session-context.ts";
+import { useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
+import { useIsRunning, useLiveForkId, useLiveRun, useSession } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { Approval } from "../permissions/approval.tsx";
 import { Placeholder } from "../ui/pane.tsx";
@@ -15,11 +15,15 @@ import { Transcript } from "./transcript.tsx";
 
 const Compare = lazy(async () => ({ default: (await import("../compare/compare.tsx")).Compare }));
 
+const Forks = lazy(async () => ({ default: (await import("../forks/forks.tsx")).Forks }));
+const ForksBar = lazy(async () => ({ default: (await import("../forks/forks-bar.tsx")).ForksBar }));
+
 function Conversation(): ReactElement {
   const viewedId = useViewedId();
   const isElsewhere = useSession((state) => state.leafId !== viewedId);
   const isRunning = useIsRunning();
   const runId = useLiveRun((run) => run.runId);
+  const forkId = useLiveForkId();
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   return (
     <>
@@ -27,6 +31,7 @@ function Conversation(): ReactElement {
       <div className={styles.foot}>
         <SessionNotices />
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <AttachBar />}
+        <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>
         {runId && <Approval runId={runId} />}
         {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
         {(!isViewing || isRunning) && <Composer />}
@@ -39,11 +44,18 @@ function Content(): ReactElement {
   const viewedId = useViewedId();
   const { firstId, secondId } = useComparison() ?? {};
   const { tree, isLoading, error } = useTree();
+  const forkId = useNavigation((navigation) => navigation.forkId);
   const overview = useOverview();
   const isUnknown = (id: string | undefined): boolean => id !== undefined && !tree.current.nodes.has(id);
   const lacksNode = [viewedId, firstId, secondId].some(isUnknown);
 
   if (hasStatus(overview.error, 404)) return <MissingSession />;
+  if (forkId)
+    return (
+      <Suspense>
+        <Forks key={forkId} forkId={forkId} />
+      </Suspense>
+    );
   if (lacksNode && !isLoading && !error) return <MissingNode />;
   if (!firstId || !secondId) return <Conversation />;
   const waiting = <Placeholder error={error}>Loading…</Placeholder>;

@@ -1,4 +1,4 @@
-import { ArrowUp, CircleStop, X } from "lucide-react";
+import { ArrowUp, CircleStop, Split, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { AttachButton } from "../composer/attach-button.tsx";
 import { attachFiles } from "../composer/attach-files.ts";
@@ -10,8 +10,9 @@ import { WaitingMessages } from "../composer/waiting-messages.tsx";
 import { lazyModule } from "../content/lazy-module.ts";
 import { drafts, focusBox } from "../data/drafts.ts";
 import { useCancelRun } from "../data/run-actions.ts";
-import { useLiveRun, useSessionStore } from "../data/session-context.ts";
+import { useLiveForkId, useLiveRun, useSessionStore } from "../data/session-context.ts";
 import { useUploads } from "../files/upload-store.ts";
+import { trySeveral } from "../forks/try-several.ts";
 import { ModelButton } from "../models/model-button.tsx";
 import { RunSwitches } from "../settings/run-switches.tsx";
 import { SettingsButton, SettingsDock } from "../settings/settings-dock.tsx";
@@ -25,6 +26,7 @@ export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
   const { text, images } = drafts.use(sessionId);
   const runId = useLiveRun((run) => run.runId);
+  const hasForks = useLiveForkId() !== undefined;
   const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
   const [refusals, setRefusals] = useState<string[]>([]);
@@ -34,7 +36,7 @@ export function Composer(): ReactElement {
   const hasContent = text.trim() !== "" || images.length > 0;
 
   function submit(delivery: Delivery): void {
-    if (!hasContent || isSending) return;
+    if (!hasContent || isSending || hasForks) return;
     setRefusals([]);
     send(delivery);
   }
@@ -109,6 +111,7 @@ export function Composer(): ReactElement {
                 </Button>
               </>
             )}
+            {!runId && <IconButton icon={Split} label="Try several" disabled={hasForks} onClick={() => trySeveral()} />}
             {runId ? (
               <Button key="stop" icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
                 Stop
@@ -118,7 +121,7 @@ export function Composer(): ReactElement {
                 key="send"
                 variant="primary"
                 icon={ArrowUp}
-                disabled={!hasContent || isSending}
+                disabled={!hasContent || isSending || hasForks}
                 onClick={() => submit({ as: "run" })}
               >
                 Send

@@ -2,7 +2,7 @@ import type { DraftBlock, Phase } from "@coppice/protocol";
 import { memo, type ReactElement } from "react";
 import { Markdown } from "../content/markdown.tsx";
 import { useIsLost } from "../data/connection.ts";
-import { draftOf, useLiveRun, useSession } from "../data/session-context.ts";
+import { draftOf, useLiveRun } from "../data/session-context.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import styles from "./messages.module.css";
 import { Reasoning } from "./reasoning.tsx";
@@ -31,7 +31,7 @@ const LiveBlock = memo(function LiveBlock({ block, foldKey, isLast }: LiveBlockP
 
 /** The only thing that a token redraws. */
 export function LiveMessage(): ReactElement | null {
-  const draft = useSession(draftOf);
+  const draft = useLiveRun(draftOf);
   const phase = useLiveRun((run) => run.phase) ?? "thinking";
   const isLost = useIsLost();
   if (draft) {

@@ -1,9 +1,17 @@
-import { type AssistantMessage, type MessageEntry, textOf, toolCallsOf, type UserMessage } from "@coppice/protocol";
-import { CornerDownRight, Pencil, RefreshCw } from "lucide-react";
+import {
+  type AssistantMessage,
+  type MessageEntry,
+  textOf,
+  toolCallsOf,
+  treeNodeOf,
+  type UserMessage,
+} from "@coppice/protocol";
+import { CornerDownRight, Pencil, RefreshCw, Split } from "lucide-react";
 import { memo, type ReactElement, use } from "react";
 import { UploadChips } from "../artifacts/upload-chips.tsx";
 import { Images } from "../content/images.tsx";
 import { Markdown } from "../content/markdown.tsx";
+import { trySeveral } from "../forks/try-several.ts";
 import { IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -15,6 +23,19 @@ import { ReadOnlyContext } from "./read-only.ts";
 import { Reasoning } from "./reasoning.tsx";
 import { ToolCard } from "./tool-card.tsx";
 import { AnswerVerdict } from "./verdict-badge.tsx";
+
+function TrySeveralButton({ entry }: { entry: MessageEntry }): ReactElement | null {
+  const isBusy = useIsBusy();
+  if (use(ReadOnlyContext)) return null;
+  return (
+    <IconButton
+      icon={Split}
+      label="Try several in its place"
+      disabled={isBusy}
+      onClick={() => trySeveral(treeNodeOf(entry))}
+    />
+  );
+}
 
 function EditedMark({ entry }: { entry: MessageEntry }): ReactElement | null {
   if (!entry.editedFrom) return null;
@@ -46,6 +67,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
       {!isEditing && (
         <div className={styles.actions}>
           <EditButton entry={entry} label="Edit message" />
+          <TrySeveralButton entry={entry} />
         </div>
       )}
     </div>

@@ -5,7 +5,7 @@ import { Markdown } from "../content/markdown.tsx";
 import { useSession } from "../data/session-context.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatDuration, formatShrinking } from "../ui/format.ts";
-import { Notice } from "../ui/notice.tsx";
+import { BranchSummary } from "./branch-summary.tsx";
 import type { Note } from "./chat-rows.ts";
 import styles from "./notes.module.css";
 import type { RunNotice } from "./run-notices.ts";
@@ -68,7 +68,7 @@ export function NoteView({ entry }: { entry: Note }): ReactElement {
     case "verdict":
       return <VerdictBadge verdict={entry} />;
     case "branch_summary":
-      return <Notice title="Branch summary.">{entry.summary}</Notice>;
+      return <BranchSummary entry={entry} />;
   }
 }
 

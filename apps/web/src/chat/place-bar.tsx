@@ -6,6 +6,7 @@ import { showLatest } from "../data/navigation.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { forgetDeparture, useDepartureId, useNodeActions } from "../tree/node-actions.ts";
 import { titleOf } from "../tree/node-text.ts";
+import { useBranchSummary } from "../tree/use-branch-summary.ts";
 import { Button } from "../ui/button.tsx";
 import styles from "./place-bar.module.css";
 
@@ -13,11 +14,11 @@ interface BarProps {
   name: string;
   icon: LucideIcon;
   text: string;
-  node: TreeNode | undefined;
+  node?: TreeNode;
   children: ReactNode;
 }
 
-function Bar({ name, icon: Icon, text, node, children }: BarProps): ReactElement {
+export function Bar({ name, icon: Icon, text, node, children }: BarProps): ReactElement {
   return (
     <section className={styles.bar} aria-label={name}>
       <p className={styles.text} role="status">
@@ -69,6 +70,7 @@ export function AttachBar(): ReactElement | null {
   const home = departureId && departureId !== leafId ? tree.nodes.get(departureId) : undefined;
   const target = isRunning ? undefined : (home ?? (forks ? tree.newest() : undefined));
   const back = home ? "Back to where I was" : "Back to latest";
+  const summary = useBranchSummary(home?.id, leafId);
 
   function goBack(): void {
     if (target) goTo(target);
@@ -82,6 +84,15 @@ export function AttachBar(): ReactElement | null {
   return (
     <Bar name="Where the next message goes" icon={GitBranch} text={text} node={leaf}>
       {leaf?.kind === "user" && <Button onClick={() => askInstead(leaf)}>Ask something else</Button>}
+      {summary.isPossible && (
+        <Button
+          title="The model summarises the branch you left, and reads that here"
+          disabled={summary.isPending}
+          onClick={summary.take}
+        >
+          Bring a summary
+        </Button>
+      )}
       <Button onClick={goBack}>{back}</Button>
     </Bar>
   );

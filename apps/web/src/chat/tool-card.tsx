@@ -2,8 +2,10 @@ import { mainArgumentOf, previewOf, type ToolCall, type ToolResultMessage, textO
 import { Ban, Check, ChevronRight, Hand, Minus, X } from "lucide-react";
 import { type ReactElement, use } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
+import type { LiveRun } from "../data/live-run.ts";
 import { select, useNavigation } from "../data/navigation.ts";
-import { useLiveRun, useSessionStore } from "../data/session-context.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
+import type { SessionState } from "../data/session-store.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatDuration } from "../ui/format.ts";
 import { Spinner } from "../ui/spinner.tsx";
@@ -51,9 +53,10 @@ interface ToolCardProps {
 export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardProps): ReactElement {
   const isReadOnly = use(ReadOnlyContext);
   const { id, name } = given;
-  const isRunLive = useLiveRun((run) => run.runId === runId);
-  const live = useLiveRun((run) => (result || !isRunLive ? undefined : run.calls.get(id)));
-  const isWaiting = useLiveRun((run) => run.ask?.toolCallId === id);
+  const runIn = ({ live }: SessionState): LiveRun | undefined => live.find((run) => run.runId === runId);
+  const isRunLive = useSession((state) => runIn(state) !== undefined);
+  const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
+  const isWaiting = useSession((state) => runIn(state)?.ask?.toolCallId === id);
   const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
   const details = useDetails();
   const streamed = usePartialArguments(streamedJson, isOpen ? OPEN_ARGUMENT_CHARACTERS : ROW_ARGUMENT_CHARACTERS);

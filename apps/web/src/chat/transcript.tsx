@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, type UIEvent, useMemo, useRef, useSt
 import { useMarkdownParser } from "../content/markdown.tsx";
 import { showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
 import { usePath, useRunsByLeaf } from "../data/path.ts";
-import { draftOf, useLiveRun, useLiveTipId, useSession, useShownLeafId } from "../data/session-context.ts";
+import { draftOf, useLiveRun, useLiveTipId, useShownLeafId } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { NEAR_END_PX } from "../ui/follow-end.ts";
@@ -50,7 +50,7 @@ export function Transcript(): ReactElement {
   const latestRequest = useLatestRequest();
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
   // The draft's row has its entry's key, so it keeps its measured height, and the reader their place, when it ends.
-  const liveKey = useSession((state) => (isLive ? (draftOf(state)?.messageId ?? "waiting") : undefined));
+  const liveKey = useLiveRun((run, state) => (isLive ? (draftOf(run, state)?.messageId ?? "waiting") : undefined));
   const liveRunId = useLiveRun((run) => run.runId);
   const notices = useRunNotices();
   const allRows = useMemo(

@@ -3,7 +3,7 @@ import { CirclePause, Clock, CornerDownRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { putInBox } from "../data/drafts.ts";
 import { showLatest } from "../data/navigation.ts";
-import { useLiveRun, useSession } from "../data/session-context.ts";
+import { useIsRunning, useLiveRun, useSession } from "../data/session-context.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { dequeue, type Queued, queues, sendQueued } from "./queue.ts";
@@ -25,7 +25,7 @@ function useUnreadSteers(): { messageId: string; text: string }[] {
 
 function QueuedMessage({ sessionId, message }: { sessionId: string; message: Queued }): ReactElement {
   const { text, images, held } = message;
-  const isRunning = useLiveRun(() => true);
+  const isRunning = useIsRunning();
   const sendNow = useMutation({ mutationFn: () => sendQueued(sessionId, message), onSuccess: showLatest });
 
   function withdraw(): void {

@@ -15,6 +15,8 @@ export interface LiveRun {
   /** The last event seen. */
   seq: number;
   model?: string;
+  /** Set for a fork, which leaves the leaf alone. */
+  forkId?: string;
   phase?: Phase;
   turn: number;
   /** Its last entry, once it has one. */
@@ -43,7 +45,7 @@ function askAfter({ ask }: LiveRun, event: AgentEvent): Ask | undefined {
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
   switch (event.type) {
     case "run_start":
-      return { model: event.model };
+      return { model: event.model, forkId: event.forkId };
     case "phase":
       return { phase: event.phase };
     case "turn_start":

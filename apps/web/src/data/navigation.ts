@@ -19,13 +19,14 @@ export interface Comparison {
   secondId?: string;
 }
 
-/** What a session shows in place of its leaf: `?node=<id>`, or `?compare=<id>&with=<id>`. Neither moves the leaf. */
+/** What a session shows in place of its leaf: `?node=<id>`, `?compare=<id>&with=<id>` or `?forks=<id>`. None moves the leaf. */
 interface View {
   /** What the main column shows: `?view=data`, with `&file=<path>` for a preview. */
   view?: MainView;
   file?: string;
   viewedId?: string;
   comparison?: Comparison;
+  forkId?: string;
 }
 
 /** `/s/<id>` is a session, `/new` is none yet, and `/` leads to the latest. */
@@ -55,6 +56,7 @@ function readPlace(): Place {
     file: query.get("file") || undefined,
     wantsLatest: pathname === "/",
     viewedId: query.get("node") || undefined,
+    forkId: query.get("forks") || undefined,
     comparison: firstId ? { firstId, secondId: query.get("with") || undefined } : undefined,
   };
 }
@@ -67,10 +69,14 @@ export const useNavigation = create<Navigation>(arrive);
 
 addEventListener("popstate", () => useNavigation.setState(arrive()));
 
-export function urlOfSession(sessionId: string | undefined, { view, file, viewedId, comparison }: View = {}): string {
+export function urlOfSession(
+  sessionId: string | undefined,
+  { view, file, viewedId, comparison, forkId }: View = {},
+): string {
   const query = new URLSearchParams({
     ...(view === "data" && { view, ...(file && { file }) }),
     ...(viewedId && { node: viewedId }),
+    ...(forkId && { forks: forkId }),
     ...(comparison && { compare: comparison.firstId }),
     ...(comparison?.secondId && { with: comparison.secondId }),
   }).toString();
@@ -104,10 +110,15 @@ export function compareNodes(firstId: string, secondId?: string): void {
   showPane(secondId ? "chat" : "tree");
 }
 
-/** Shows the leaf again, after a viewed node or a comparison. */
+export function showForks(forkId: string): void {
+  openView({ forkId });
+  showPane("chat");
+}
+
+/** Shows the leaf again, after a viewed node, a comparison or forks. */
 export function closeView(): void {
-  const { viewedId, comparison } = useNavigation.getState();
-  if (viewedId || comparison) openView({});
+  const { viewedId, comparison, forkId } = useNavigation.getState();
+  if (viewedId || comparison || forkId) openView({});
 }
 
 export function useViewedId(): string | undefined {

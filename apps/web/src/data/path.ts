@@ -5,6 +5,7 @@ import { client, keys } from "./api.ts";
 import { useServerInfo } from "./server-queries.ts";
 import { useLiveRun, useSession, useSessionStore, useShownLeafId } from "./session-context.ts";
 import { FILLS_STORE } from "./session-queries.ts";
+import { isEmptyFork } from "./session-store.ts";
 
 const PAGE_SIZE = 100;
 
@@ -66,7 +67,9 @@ export function useRunsByLeaf(): ReadonlyMap<string | null, readonly RunSummary[
   const runs = useSession((state) => state.runs);
   return useMemo(() => {
     const byLeaf = new Map<string | null, RunSummary[]>();
-    const oldestFirst = [...runs.current.values()].sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
+    const oldestFirst = [...runs.current.values()]
+      .filter((run) => !isEmptyFork(run))
+      .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
     for (const run of oldestFirst) byLeaf.set(run.leafId, [...(byLeaf.get(run.leafId) ?? []), run]);
     return byLeaf;
   }, [runs]);

@@ -15,19 +15,35 @@ export function useSession<Value>(selector: (state: SessionState) => Value): Val
   return useStore(useSessionStore().state, selector);
 }
 
-/** Something of the run going on, if there is one. */
-export function useLiveRun<Value>(selector: (run: LiveRun) => Value): Value | undefined {
-  return useSession(({ live: [run] }) => run && selector(run));
+/** The run id of the fork whose column this is. */
+export const ForkContext = createContext<string | undefined>(undefined);
+
+/** Something of the run going on: in a fork's column that fork, and elsewhere the run that moves the leaf. */
+export function useLiveRun<Value>(selector: (run: LiveRun, state: SessionState) => Value): Value | undefined {
+  const forkRunId = use(ForkContext);
+  return useSession((state) => {
+    const run = state.live.find(({ runId, forkId }) => (forkRunId ? runId === forkRunId : !forkId));
+    return run && selector(run, state);
+  });
 }
 
 /** The message being streamed. There is none on a replay whose entry was fetched before its deltas arrived. */
-export function draftOf({ live: [run], entries }: SessionState): LiveRun["draft"] {
-  return run?.draft && !entries.current.has(run.draft.messageId) ? run.draft : undefined;
+export function draftOf({ draft }: LiveRun, { entries }: SessionState): LiveRun["draft"] {
+  return draft && !entries.current.has(draft.messageId) ? draft : undefined;
 }
 
 /** The entry under which the run going on will write next. */
 export function useLiveTipId(): string | null | undefined {
-  return useSession(({ live: [run], runs }) => run && (run.tipId ?? runs.current.get(run.runId)?.parentId));
+  return useLiveRun((run, { runs }) => run.tipId ?? runs.current.get(run.runId)?.parentId);
+}
+
+/** The group of forks that is running, if there is one. */
+export function useLiveForkId(): string | undefined {
+  return useSession((state) => state.live[0]?.forkId);
+}
+
+export function useLiveForkCount(): number {
+  return useSession((state) => state.live.filter((run) => run.forkId).length);
 }
 
 /** The entry whose path the panes show: the leaf, unless the user is viewing another node. */

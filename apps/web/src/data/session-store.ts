@@ -27,8 +27,13 @@ export interface SessionState {
   runs: Growing<ReadonlyMap<string, RunSummary>>;
   outlines: Growing<ReadonlyMap<string, readonly OutlineEvent[]>>;
   tree: Growing<TreeIndex>;
-  /** The runs going on. A token changes nothing but this. */
+  /** The runs going on: one, or several forks. A token changes nothing but this. */
   live: readonly LiveRun[];
+}
+
+/** It ends at the entry that it started from, and says nothing about that entry's own branch. */
+export function isEmptyFork({ forkId, leafId, parentId }: RunSummary): boolean {
+  return forkId !== undefined && leafId === parentId;
 }
 
 /** What the page knows of the open session: fetched pages and live events, merged by id. */
@@ -66,7 +71,7 @@ export class SessionStore {
       if (known && isOver(known.status)) continue;
       this.#runs.set(run.runId, run);
       // A run may stop short at a node whose page was fetched long ago.
-      if (isOver(run.status) && run.status !== "completed") {
+      if (isOver(run.status) && run.status !== "completed" && !isEmptyFork(run)) {
         this.#tree.unfinished.set(run.leafId, run.status);
         this.state.setState({ tree: { current: this.#tree } });
       }
@@ -96,12 +101,12 @@ export class SessionStore {
     for (const event of events) {
       if (event.type === "run_done") live.delete(event.runId);
       else live.set(event.runId, advanceRun(live.get(event.runId), event));
-      this.#record(event, next);
+      this.#record(event, next, live.get(event.runId)?.forkId !== undefined);
     }
     this.state.setState({ ...next, live: [...live.values()] });
   }
 
-  #record(event: AgentEvent, next: SessionState): void {
+  #record(event: AgentEvent, next: SessionState, isFork: boolean): void {
     const outlined = outlineOf(event);
     if (!outlined) return;
     const outline = this.#outlines.get(event.runId) ?? [];
@@ -112,8 +117,10 @@ export class SessionStore {
     if (!entry) return;
     this.#addEntry(entry);
     this.#tree.add(treeNodeOf(entry));
-    this.#leafMoves++;
-    next.leafId = entry.id;
+    if (!isFork) {
+      this.#leafMoves++;
+      next.leafId = entry.id;
+    }
     next.entries = { current: this.#entries };
     next.tree = { current: this.#tree };
   }

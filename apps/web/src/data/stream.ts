@@ -20,7 +20,10 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) void refresh(keys.tools);
 
   if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
-  else if (ownNotices.length || events.some((event) => event.type === "run_done")) {
+  else if (
+    ownNotices.length ||
+    events.some((event) => event.type === "run_done" || (event.type === "run_start" && event.forkId))
+  ) {
     void refresh(keys.session(store.sessionId));
   } else if (events.some((event) => event.type === "tool_execution_end")) void refresh(keys.files(store.sessionId));
 }

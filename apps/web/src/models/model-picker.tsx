@@ -17,13 +17,18 @@ const DEMO_GROUP: ChoiceGroup = {
   choices: [{ name: "demo", id: "demo", contextWindow: 32_000, price: { input: 0, output: 0 } }],
 };
 
-function Choices({ onClose }: { onClose(): void }): ReactElement {
-  const { form, edit } = useSettings();
+interface ModelChoicesProps {
+  model: string | undefined;
+  onChoose(name: string, isDefault: boolean): void;
+}
+
+/** The models of every provider. */
+export function ModelChoices({ model: wanted, onChoose }: ModelChoicesProps): ReactElement {
   const { providers = [], defaultProvider } = useProviders() ?? {};
   const lists = useQueries({ queries: providers.map(({ name }) => modelsQuery(name)) });
   const inFull = (name = "demo"): string =>
     name === "demo" || providers.some((each) => name.startsWith(`${each.name}:`)) ? name : `${defaultProvider}:${name}`;
-  const chosen = inFull(useNextModel().name);
+  const chosen = inFull(wanted);
   const byDefault = inFull(useServerInfo()?.model);
 
   const groups = providers.map(({ name: provider, model }, index): ChoiceGroup => {
@@ -47,12 +52,23 @@ function Choices({ onClose }: { onClose(): void }): ReactElement {
   });
 
   return (
+    <ModelList
+      groups={[...groups, DEMO_GROUP]}
+      chosen={chosen}
+      onChoose={(name) => onChoose(name, name === byDefault)}
+    />
+  );
+}
+
+function Choices({ onClose }: { onClose(): void }): ReactElement {
+  const { form, edit } = useSettings();
+  const next = useNextModel();
+  return (
     <div className={styles.picker}>
-      <ModelList
-        groups={[...groups, DEMO_GROUP]}
-        chosen={chosen}
-        onChoose={(name) => {
-          edit({ model: name === byDefault ? null : name });
+      <ModelChoices
+        model={next.name}
+        onChoose={(name, isDefault) => {
+          edit({ model: isDefault ? null : name });
           onClose();
         }}
       />

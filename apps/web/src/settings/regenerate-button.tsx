@@ -3,7 +3,7 @@ import { RefreshCw } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
-import { useLiveRun, useShownLeafId } from "../data/session-context.ts";
+import { useIsRunning, useShownLeafId } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { showToast } from "../data/toast.ts";
@@ -18,7 +18,7 @@ export function RegenerateButton(): ReactElement {
     () => pathTo(tree.current.nodes, leafId ?? null).findLast(({ kind }) => kind === "user"),
     [tree, leafId],
   );
-  const isRunning = useLiveRun(() => true);
+  const isRunning = useIsRunning();
   const { mutate, isPending } = useStartRun();
   return (
     <Button

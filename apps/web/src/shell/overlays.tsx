@@ -7,6 +7,7 @@ import { showToast } from "../data/toast.ts";
 const OVERLAYS = {
   palette: lazy(async () => ({ default: (await import("./palette.tsx")).Palette })),
   connect: lazy(async () => ({ default: (await import("../models/connect-dialog.tsx")).ConnectDialog })),
+  forks: lazy(async () => ({ default: (await import("../forks/try-dialog.tsx")).TryDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
 };
 

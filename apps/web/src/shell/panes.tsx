@@ -52,6 +52,7 @@ export function Panes(): ReactElement {
   useGoToCommand("chat", "g c", "textarea[aria-label=Message]");
   useGoToCommand("timeline", "g l", "[data-index] button:not([tabindex='-1'])");
   useGoToCommand("tools", "g o", "button");
+  const showsForks = useNavigation(({ forkId, pane, view }) => Boolean(forkId) && pane === "chat" && view === "chat");
   const top = (
     <div>
       <Header />
@@ -62,7 +63,7 @@ export function Panes(): ReactElement {
   return (
     <main className={styles.main}>
       {isNarrow && top}
-      <div className={styles.panes}>
+      <div className={styles.panes} data-side-hidden={showsForks && !isNarrow}>
         <Group disabled={isNarrow} defaultLayout={columns.defaultLayout} onLayoutChanged={columns.onLayoutChanged}>
           <Panel id="conversation" className={styles.column} minSize="30%">
             {!isNarrow && top}

@@ -3,7 +3,8 @@ import { lazyModule } from "../content/lazy-module.ts";
 import { type Connection, useConnection } from "../data/connection.ts";
 import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
-import { useIsWaiting, useLiveRun, useShownLeafId } from "../data/session-context.ts";
+import { useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
+import { formatCount } from "../ui/format.ts";
 import styles from "./status-bar.module.css";
 
 const CONNECTION_NAMES: Record<Connection, string> = {
@@ -14,7 +15,6 @@ const CONNECTION_NAMES: Record<Connection, string> = {
 };
 
 const PHASE_NAMES = {
-  waiting: "Waiting for you",
   planning: "Planning",
   thinking: "Thinking",
   tools: "Running tools",
@@ -27,12 +27,14 @@ const useUsageStatus = lazyModule(() => import("./usage-status.tsx"));
 export function StatusBar(): ReactElement {
   const connection = useConnection();
   const isWaiting = useIsWaiting();
-  const phase = useLiveRun((run) => (isWaiting ? "waiting" : (run.phase ?? "thinking")));
+  const forkCount = useLiveForkCount();
+  const phase = useLiveRun((run) => PHASE_NAMES[run.phase ?? "thinking"]);
+  const activity = isWaiting ? "Waiting for you" : forkCount ? `${formatCount(forkCount, "fork")} running` : phase;
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();
   const usage = useUsageStatus(Boolean(useShownLeafId()));
-  const isWorking = connection === "online" && phase !== undefined;
+  const isWorking = connection === "online" && activity !== undefined;
   return (
     <footer className={styles.bar}>
       <span
@@ -40,7 +42,7 @@ export function StatusBar(): ReactElement {
         role="status"
         data-state={isWorking ? (isWaiting ? "waiting" : "working") : connection}
       >
-        {isWorking ? PHASE_NAMES[phase] : CONNECTION_NAMES[connection]}
+        {isWorking ? activity : CONNECTION_NAMES[connection]}
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
       <span className="truncate">{model}</span>

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { create } from "zustand";
 import { client } from "../data/api.ts";
 import { putInBox } from "../data/drafts.ts";
-import { select, showLatest, viewNode } from "../data/navigation.ts";
+import { select, showForks, showLatest, viewNode } from "../data/navigation.ts";
 import { newRequestId, useMoveLeaf, useStartRun } from "../data/run-actions.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useSettings } from "../data/settings.ts";
@@ -40,12 +40,14 @@ export function useNodeActions(): NodeActions {
   }
 
   function goTo({ id, runId }: TreeNode): void {
-    const { live, leafId } = state.getState();
+    const { live, leafId, runs } = state.getState();
+    const forkId = runs.current.get(runId ?? "")?.forkId;
     select({ from: "tree", entryId: id, runId });
     if (!live.length) {
       noteDeparture(id);
       moveLeaf.mutate(id);
     } else if (id === leafId) showLatest();
+    else if (forkId && forkId === live[0]?.forkId) showForks(forkId);
     else viewNode(id);
   }
 

@@ -1,11 +1,24 @@
 import type { TreeNode } from "@coppice/protocol";
-import { Columns2, Eye, GitCompareArrows, Link, PencilLine, Play, Tag } from "lucide-react";
+import {
+  Columns2,
+  Columns3,
+  Eye,
+  GitCompareArrows,
+  Link,
+  NotebookPen,
+  PencilLine,
+  Play,
+  Split,
+  Tag,
+} from "lucide-react";
 import type { ReactElement } from "react";
-import { compareNodes, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
+import { compareNodes, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
+import { trySeveral } from "../forks/try-several.ts";
 import { copyText } from "../ui/copy-button.tsx";
 import { MenuItem, MenuSeparator } from "../ui/menu.tsx";
-import { useNodeActions } from "./node-actions.ts";
+import { useDepartureId, useNodeActions } from "./node-actions.ts";
+import { useBranchSummary } from "./use-branch-summary.ts";
 
 export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): void }): ReactElement {
   const { sessionId } = useSessionStore();
@@ -14,6 +27,9 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
   const { runOn, askInstead } = useNodeActions();
   const link = location.origin + urlOfSession(sessionId, { viewedId: node.id });
   const isLeaf = node.id === leafId;
+  const departureId = useDepartureId(sessionId);
+  const summary = useBranchSummary(isLeaf ? departureId : leafId, node.id);
+  const forkId = useSession((state) => state.runs.current.get(node.runId ?? "")?.forkId);
 
   function view(): void {
     viewNode(node.id);
@@ -30,7 +46,20 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
           Ask something else
         </MenuItem>
       )}
+      <MenuItem icon={Split} disabled={isRunning} onSelect={() => trySeveral(node)}>
+        Try several…
+      </MenuItem>
+      {summary.isPossible && (
+        <MenuItem icon={NotebookPen} disabled={isRunning} onSelect={summary.take}>
+          {isLeaf ? "Bring a summary of the branch I left" : "Go here with a summary of my branch"}
+        </MenuItem>
+      )}
       <MenuSeparator />
+      {forkId && (
+        <MenuItem icon={Columns3} onSelect={() => showForks(forkId)}>
+          Compare the forks
+        </MenuItem>
+      )}
       <MenuItem icon={Eye} disabled={isLeaf} onSelect={view}>
         View without moving
       </MenuItem>

@@ -18,7 +18,7 @@ export type Labels = ReadonlyMap<string, string>;
 
 export interface Mark {
   text: string;
-  tone: "danger" | "warning" | "quiet";
+  tone: "danger" | "warning" | "quiet" | "good";
 }
 
 const TROUBLE_MARKS: Record<string, Mark> = {

@@ -5,6 +5,8 @@ import { useCommand } from "../data/commands.ts";
 import { closeView, compareNodes, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
+import { trySeveral } from "../forks/try-several.ts";
+import { useForkMarks } from "../forks/use-fork-marks.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
@@ -38,6 +40,7 @@ export function TreePane(): ReactElement {
   const selection = useSelection();
   const comparison = useComparison();
   const isRunning = useIsRunning();
+  const markForks = useForkMarks(tree.current);
   const { goTo } = useNodeActions();
 
   const { layout: graph, toggle, uncover } = useLayout(tree);
@@ -81,6 +84,7 @@ export function TreePane(): ReactElement {
       focusOn(list.current);
     },
   });
+  useCommand({ id: "forks.try", title: "Try several prompts or models", enabled: !isRunning, run: () => trySeveral() });
 
   function stateOf(row: TreeRow): RowState {
     return {
@@ -120,7 +124,7 @@ export function TreePane(): ReactElement {
           ref={list}
           layout={layout}
           path={path}
-          textOf={(row) => textOfRow(row, tree.current, labels)}
+          textOf={(row) => markForks(textOfRow(row, tree.current, labels), row)}
           stateOf={stateOf}
           onPick={pick}
           onToggle={toggle}

@@ -1,0 +1,72 @@
+import { isOver, type RunSummary } from "@coppice/protocol";
+import { CircleStop } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { BranchReader } from "../chat/branch-reader.tsx";
+import letterStyles from "../compare/letter.module.css";
+import { useCancelRun } from "../data/run-actions.ts";
+import { ForkContext, useIsRunning, useSession } from "../data/session-context.ts";
+import { Approval } from "../permissions/approval.tsx";
+import { Button } from "../ui/button.tsx";
+import { ForkFacts } from "./fork-facts.tsx";
+import { ForkState } from "./fork-state.tsx";
+import styles from "./forks.module.css";
+
+interface ForkColumnProps {
+  number: number;
+  run: RunSummary;
+  check: string | undefined;
+  isChosen: boolean;
+  isPicking: boolean;
+  onPick(leafId: string | null): void;
+}
+
+export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: ForkColumnProps): ReactElement {
+  const { runId, parentId, leafId, model } = run;
+  const hasEnded = isOver(run.status);
+  // The stream is ahead of the summary.
+  const streamedId = useSession(
+    ({ outlines }) => outlines.current.get(runId)?.findLast((event) => "entryId" in event)?.entryId,
+  );
+  const isEmpty = leafId === parentId;
+  const isCurrent = useSession((state) => state.leafId === leafId) && !isEmpty;
+  const isRunning = useIsRunning();
+  const cancel = useCancelRun();
+  const [followsEnd] = useState({});
+  return (
+    <section className={styles.column} aria-label={`Fork ${number}`} data-chosen={isChosen}>
+      <div className={styles.title}>
+        <span className={letterStyles.letter}>{number}</span>
+        <h3 className="truncate" title={model}>
+          {model}
+        </h3>
+        {isCurrent && <small>now</small>}
+        <ForkState run={run} />
+      </div>
+      <div className={styles.transcript}>
+        <ForkContext value={runId}>
+          <BranchReader leafId={hasEnded ? leafId : (streamedId ?? leafId)} fromId={parentId} followsEnd={followsEnd} />
+        </ForkContext>
+        <div className={styles.approval}>
+          <Approval runId={runId} />
+        </div>
+      </div>
+      <div className={styles.foot}>
+        {hasEnded && <ForkFacts number={number} run={run} command={check} />}
+        {hasEnded ? (
+          <Button
+            variant={run.check?.exitCode === 0 ? "primary" : "plain"}
+            disabled={isRunning || isPicking || isEmpty}
+            title={isRunning ? "Wait for the others, or stop them" : "Go on from this fork, with its files"}
+            onClick={() => onPick(leafId)}
+          >
+            Pick fork {number}
+          </Button>
+        ) : (
+          <Button icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(runId)}>
+            Stop
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,107 @@
+import type { RunSummary } from "@coppice/protocol";
+import { type ReactElement, useState } from "react";
+import { FileDiffs } from "../changes/file-diffs.tsx";
+import type { Span } from "../changes/open-dialog.ts";
+import { useDiff } from "../changes/use-diff.ts";
+import { DiffStat } from "../chat/diff-stat.tsx";
+import { CodeBlock } from "../content/code-block.tsx";
+import { useSession } from "../data/session-context.ts";
+import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
+import { Dialog } from "../ui/dialog.tsx";
+import { formatCost, formatCount, formatDuration } from "../ui/format.ts";
+import styles from "./fork-facts.module.css";
+
+/** A fact that opens to what is behind it. */
+function Detail({
+  label,
+  title,
+  children,
+}: {
+  label: ReactElement | string;
+  title: string;
+  children: ReactElement;
+}): ReactElement {
+  const [isOpen, setIsOpen] = useState(false);
+  const close = (): void => setIsOpen(false);
+  return (
+    <>
+      <button type="button" className={styles.link} aria-haspopup="dialog" onClick={() => setIsOpen(true)}>
+        {label}
+      </button>
+      {isOpen && (
+        <Dialog title={title} isWide onClose={close}>
+          <div className={styles.detail}>
+            {children}
+            <div className={dialogStyles.actions}>
+              <Button onClick={close}>Close</Button>
+            </div>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Files({ number, span }: { number: number; span: Span }): ReactElement | string {
+  const { data: files, error } = useDiff(span);
+  if (!error && !files?.length) return files ? "none changed" : "…";
+  const label = files ? (
+    <>
+      {formatCount(files.length, "file")} <DiffStat diff={files.map(({ patch }) => patch).join("")} />
+    </>
+  ) : (
+    "unknown"
+  );
+  return (
+    <Detail label={label} title={`What fork ${number} changed`}>
+      <FileDiffs {...span} />
+    </Detail>
+  );
+}
+
+/** The same rows in every column, so that they read across. */
+export function ForkFacts({
+  number,
+  run,
+  command,
+}: {
+  number: number;
+  run: RunSummary;
+  command: string | undefined;
+}): ReactElement {
+  const { runId, parentId, leafId, check, usage, startedAt, endedAt } = run;
+  // Its parent's files may lack edits that the user made since, which are not the fork's doing.
+  const from = useSession(({ tree }) => tree.current.childrenOf(parentId).find((node) => node.runId === runId)?.id);
+  return (
+    <dl className={styles.facts}>
+      {command && (
+        <>
+          <dt>Check</dt>
+          <dd>
+            {check ? (
+              <Detail
+                label={`${check.exitCode ? "failed" : "passed"}, exit ${check.exitCode}`}
+                title={`Fork ${number}: ${command}`}
+              >
+                <CodeBlock code={check.output || "It printed nothing."} />
+              </Detail>
+            ) : (
+              "not run"
+            )}
+          </dd>
+        </>
+      )}
+      <dt>Files</dt>
+      <dd>{from && leafId ? <Files number={number} span={{ from, to: leafId }} /> : "none changed"}</dd>
+      <dt>Time</dt>
+      <dd>{endedAt ? formatDuration(Date.parse(endedAt) - Date.parse(startedAt)) : "unknown"}</dd>
+      <dt>Tokens</dt>
+      <dd>
+        {usage.input.toLocaleString("en")} in, {usage.output.toLocaleString("en")} out
+      </dd>
+      <dt>Cost</dt>
+      <dd>{usage.cost === undefined ? "unknown" : formatCost(usage.cost)}</dd>
+    </dl>
+  );
+}

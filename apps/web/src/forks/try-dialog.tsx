@@ -1,0 +1,161 @@
+import { textOf } from "@coppice/protocol";
+import { Plus, Sparkles } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import * as z from "zod";
+import { drafts, setDraftText } from "../data/drafts.ts";
+import { usePath } from "../data/path.ts";
+import { useServerInfo } from "../data/server-queries.ts";
+import { useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
+import { storeBySession } from "../data/stored.ts";
+import { useNextModel } from "../models/use-next-model.ts";
+import { titleOf } from "../tree/node-text.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog, FormDialog } from "../ui/dialog.tsx";
+import { Field } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Placeholder } from "../ui/pane.tsx";
+import styles from "./try-dialog.module.css";
+import { useOrigin } from "./try-several.ts";
+import { useStartForks, type Variant } from "./use-start-forks.ts";
+import { VariantRow } from "./variant-row.tsx";
+
+const TITLE = "Try several";
+const FEWEST = 2;
+const MOST = 8;
+const EXAMPLE = {
+  prompts: ["up", "down", "once"].map((way) => `fix the cart by rounding ${way}`),
+  check: "node --test",
+};
+
+/** By the user's folder. Managed workspaces share one. */
+const checks = storeBySession("check", z.string(), "");
+
+function variantsOf(prompts: string[]): Variant[] {
+  return prompts.map((text, key) => ({ key, text }));
+}
+
+interface TryFormProps {
+  parentId: string | null | undefined;
+  place: string;
+  text: string;
+  hasImages: boolean;
+  onStarted?(variants: Variant[]): void;
+  onClose(): void;
+}
+
+function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFormProps): ReactElement {
+  const { data: overview } = useOverview();
+  const info = useServerInfo();
+  const folder = (overview ?? info)?.workspace ?? "managed";
+  const remembered = checks.use(folder);
+  const [typedCheck, setCheck] = useState<string>();
+  const check = typedCheck ?? remembered;
+  const [variants, setVariants] = useState(variantsOf([text, text]));
+  const isDemo = useNextModel().name === "demo";
+  const start = useStartForks(() => {
+    checks.update(folder, () => check.trim());
+    onStarted?.(variants);
+    onClose();
+  });
+
+  function add(): void {
+    const last = variants.at(-1);
+    if (last) setVariants([...variants, { ...last, key: last.key + 1 }]);
+  }
+
+  function fillInExample(): void {
+    setVariants(variantsOf(EXAMPLE.prompts));
+    setCheck(EXAMPLE.check);
+  }
+
+  return (
+    <FormDialog
+      title={TITLE}
+      isWide
+      action={start.isPending ? "Copying the files…" : `Run ${variants.length} forks`}
+      state={start}
+      onSubmit={() => start.mutate({ parentId, variants, check })}
+      onClose={onClose}
+    >
+      <p className={styles.lead}>
+        Each fork runs {place}, in its own copy of the files. Yours stay as they are until you pick one.
+      </p>
+      {hasImages && <Notice tone="warning">Forks take text only, so the images are left out.</Notice>}
+      <ol className={styles.variants}>
+        {variants.map((variant, index) => (
+          <VariantRow
+            key={variant.key}
+            number={index + 1}
+            variant={variant}
+            placeholder={parentId ? "A prompt, or nothing to just go on" : "A prompt"}
+            onChange={(changed) => setVariants(variants.with(index, changed))}
+            onRemove={variants.length > FEWEST ? () => setVariants(variants.toSpliced(index, 1)) : undefined}
+          />
+        ))}
+      </ol>
+      <div className={styles.more}>
+        <Button icon={Plus} disabled={variants.length >= MOST} onClick={add}>
+          Add a fork
+        </Button>
+        {isDemo && (
+          <Button variant="quiet" icon={Sparkles} onClick={fillInExample}>
+            Fill in the example
+          </Button>
+        )}
+      </div>
+      <Field
+        label="Check"
+        hint="Optional. It runs in each copy once the fork has answered, and passes with exit code 0."
+        placeholder="npm test"
+        maxLength={10_000}
+        value={check}
+        onChange={({ target }) => setCheck(target.value)}
+      />
+    </FormDialog>
+  );
+}
+
+export function TryDialog({ onClose }: { onClose(): void }): ReactElement {
+  const { node } = useOrigin();
+  const { sessionId } = useSessionStore();
+  const leafId = useShownLeafId();
+  const { entries, error } = usePath(node?.kind === "user" ? node.id : null);
+
+  if (!node) {
+    const { text, images } = drafts.get(sessionId);
+    const clearUsedDraft = (variants: Variant[]): void => {
+      if (variants.some((variant) => variant.text.includes(text.trim()))) setDraftText(sessionId, "");
+    };
+    return (
+      <TryForm
+        parentId={leafId}
+        place="from here"
+        text={text}
+        hasImages={images.length > 0}
+        onStarted={clearUsedDraft}
+        onClose={onClose}
+      />
+    );
+  }
+  if (node.kind !== "user")
+    return <TryForm parentId={node.id} place={`after ${titleOf(node)}`} text="" hasImages={false} onClose={onClose} />;
+  const entry = entries.at(-1);
+  if (entry?.type !== "message") {
+    return (
+      <Dialog title={TITLE} onClose={onClose}>
+        <Placeholder error={error}>Loading…</Placeholder>
+      </Dialog>
+    );
+  }
+  const hasImages = entry.message.content.some((block) => block.type === "image");
+  return (
+    <TryForm
+      parentId={node.parentId}
+      place="in place of this message"
+      text={textOf(entry.message)}
+      hasImages={hasImages}
+      onClose={onClose}
+    />
+  );
+}

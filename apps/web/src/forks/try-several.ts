@@ -1,0 +1,11 @@
+import type { TreeNode } from "@coppice/protocol";
+import { create } from "zustand";
+import { showOverlay } from "../shell/overlays.tsx";
+
+export const useOrigin = create<{ node?: TreeNode }>(() => ({}));
+
+/** Opens the dialog: in place of a user's message, after any other node, or with no node for the draft. */
+export function trySeveral(node?: TreeNode): void {
+  useOrigin.setState({ node });
+  showOverlay("forks");
+}

@@ -1,0 +1,52 @@
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
+import { openSession, showForks } from "../data/navigation.ts";
+import { chosenMode, createSession, moveSetupToSession } from "../data/new-session.ts";
+import { useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import { settingsToSend } from "../data/settings.ts";
+
+export interface Variant {
+  key: number;
+  text: string;
+  /** Default: the one on screen. */
+  model?: string;
+}
+
+interface Attempts {
+  parentId: string | null | undefined;
+  variants: Variant[];
+  check: string;
+}
+
+/** Starts forks with the settings on screen, and opens their columns. The caller shows a failure. */
+export function useStartForks(onStarted: () => void): UseMutationResult<void, Error, Attempts> {
+  const { sessionId } = useSessionStore();
+  const leafId = useShownLeafId();
+  return useMutation({
+    meta: SHOWS_OWN_ERROR,
+    async mutationFn({ parentId, variants, check }) {
+      const blank = variants.findIndex(({ text }) => !text.trim());
+      if (blank >= 0 && !parentId) throw new Error(`Fork ${blank + 1} needs a prompt.`);
+      const settings = await settingsToSend(sessionId, leafId);
+      const started = await client.call("startForks", {
+        body: {
+          sessionId: sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new"),
+          parentId,
+          variants: variants.map(({ text, model }) => ({
+            ...settings,
+            ...(model && { model }),
+            text: text.trim() ? text : undefined,
+          })),
+          check: check.trim() || undefined,
+        },
+      });
+      await refresh([...keys.session(sessionId), "forks"]);
+      onStarted();
+      if (!sessionId) {
+        moveSetupToSession(started.sessionId);
+        openSession(started.sessionId, { replace: true });
+      }
+      showForks(started.forkId);
+    },
+  });
+}

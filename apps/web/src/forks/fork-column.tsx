@@ -17,7 +17,7 @@ interface ForkColumnProps {
   check: string | undefined;
   isChosen: boolean;
   isPicking: boolean;
-  onPick(leafId: string | null): void;
+  onPick(run: RunSummary): void;
 }
 
 export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: ForkColumnProps): ReactElement {
@@ -57,7 +57,7 @@ export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: 
             variant={run.check?.exitCode === 0 ? "primary" : "plain"}
             disabled={isRunning || isPicking || isEmpty}
             title={isRunning ? "Wait for the others, or stop them" : "Go on from this fork, with its files"}
-            onClick={() => onPick(leafId)}
+            onClick={() => onPick(run)}
           >
             Pick fork {number}
           </Button>

@@ -11,6 +11,7 @@ import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
 import { formatCost, formatCount, formatDuration } from "../ui/format.ts";
 import styles from "./fork-facts.module.css";
+import { firstIdOf } from "./fork-groups.ts";
 
 /** A fact that opens to what is behind it. */
 function Detail({
@@ -70,9 +71,8 @@ export function ForkFacts({
   run: RunSummary;
   command: string | undefined;
 }): ReactElement {
-  const { runId, parentId, leafId, check, usage, startedAt, endedAt } = run;
-  // Its parent's files may lack edits that the user made since, which are not the fork's doing.
-  const from = useSession(({ tree }) => tree.current.childrenOf(parentId).find((node) => node.runId === runId)?.id);
+  const { leafId, check, usage, startedAt, endedAt } = run;
+  const from = useSession(({ tree }) => firstIdOf(tree.current, run));
   return (
     <dl className={styles.facts}>
       {command && (

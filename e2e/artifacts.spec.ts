@@ -46,7 +46,7 @@ test.describe("in a folder", () => {
     await expect(page.getByText("Coffee", { exact: true })).toBeVisible();
   });
 
-  test("more than five fold, and each opens to what it is now", async ({ app, product }) => {
+  test("more than five fold, and each opens to its own version", async ({ app, product }) => {
     const names = ["a", "b", "c", "d", "e", "f", "g"].map((name) => `${name}.svg`);
     product.model.script(calling(...names.map((name) => write(name, square(40)))), "Drawn.");
     await app.ask("draw");
@@ -59,12 +59,15 @@ test.describe("in a folder", () => {
     await expect(cards.first().getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 40);
     rmSync(join(product.folder, "b.svg"));
     await cards.nth(1).getByRole("button", { expanded: false }).click();
-    await expect(cards.nth(1)).toContainText("no longer in the workspace");
+    await expect(cards.nth(1).getByAltText("b.svg")).toHaveJSProperty("naturalWidth", 40);
 
     product.model.script(calling(write("a.svg", square(80))), "Redrawn.");
     await app.ask("larger");
     await cards.last().getByRole("button", { expanded: false }).click();
     await expect(cards.last().getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 80);
+    await app.page.reload();
+    await cards.first().getByRole("button", { expanded: false }).click();
+    await expect(cards.first().getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 40);
   });
 
   test("a CSV file opens as a table", async ({ app, product }) => {

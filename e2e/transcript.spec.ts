@@ -81,7 +81,7 @@ test("a card shows its arguments as they stream, then a diff", async ({ app, pro
 
   reply.delta({ tool_calls: [{ index: 0, function: { arguments: 'nd","newText":"floor"}' } }] });
   reply.finish("tool_calls");
-  await expect(app.chat.getByRole("button", { name: /1 step · 1 change \+1 −1/ })).toBeVisible();
+  await expect(app.chat.getByRole("button", { name: /1 step · 1 edit \+1 −1/ })).toBeVisible();
   await expect(app.chat.locator("del")).toHaveText("round");
   await expect(app.chat.locator("ins")).toHaveText("floor");
 });

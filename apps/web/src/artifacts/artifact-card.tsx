@@ -1,4 +1,5 @@
 import { type ArtifactKind, artifactKindOf } from "@coppice/protocol";
+import { useQuery } from "@tanstack/react-query";
 import {
   ChartColumn,
   ChevronRight,
@@ -29,6 +30,16 @@ interface ArtifactCardProps {
   startsOpen: boolean;
 }
 
+/** No checkpoint holds a file that is ignored, or one of an imported session. Undefined until that is known. */
+function useIsKept(id: string, { name: path, entryId: at }: ShownArtifact): boolean | undefined {
+  const url = client.url("readFile", { id, path, query: { at } });
+  const { data, isError } = useQuery({
+    queryKey: ["is kept", url],
+    queryFn: async () => (await fetch(url, { method: "HEAD" })).ok,
+  });
+  return isError || data;
+}
+
 export function ArtifactCard({ sessionId, artifact, startsOpen }: ArtifactCardProps): ReactElement {
   const { name, size, entryId } = artifact;
   const [isToggled, toggle] = useDisclosure(`artifact ${entryId} ${name}`);
@@ -36,14 +47,16 @@ export function ArtifactCard({ sessionId, artifact, startsOpen }: ArtifactCardPr
   const isOpen = isToggled !== startsOpen;
   const kind = artifactKindOf(name);
   const Icon = kind ? ICONS[kind] : FileText;
-  const preview = <FilePreview sessionId={sessionId} path={name} version={entryId} />;
+  const isKept = useIsKept(sessionId, artifact);
+  const at = isKept === false ? undefined : entryId;
+  const preview = isKept !== undefined && <FilePreview sessionId={sessionId} path={name} at={at} version={entryId} />;
   // Not the artifact's own `url`: an imported session could name any address there.
   const download = (
     <a
       className={buttonStyles.button}
       data-variant="quiet"
       data-icon-only
-      href={client.url("readFile", { id: sessionId, path: name, query: { download: "1" } })}
+      href={client.url("readFile", { id: sessionId, path: name, query: { at, download: "1" } })}
       download
       aria-label={`Download ${name}`}
       title="Download"
@@ -57,7 +70,7 @@ export function ArtifactCard({ sessionId, artifact, startsOpen }: ArtifactCardPr
         <button type="button" className={styles.title} aria-expanded={isOpen} title={name} onClick={toggle}>
           <Icon className={styles.kind} />
           <span className={styles.name}>{name}</span>
-          <span className={styles.size}>{formatBytes(size)}</span>
+          <span className={styles.size}>{at ? formatBytes(size) : "as it is now"}</span>
           <ChevronRight className={styles.chevron} />
         </button>
         <IconButton icon={Maximize2} label={`Enlarge ${name}`} onClick={() => setIsEnlarged(true)} />

@@ -9,6 +9,8 @@ import { TablePreview } from "./table-preview.tsx";
 export interface FilePreviewProps {
   sessionId: string;
   path: string;
+  /** The entry whose version to show. Default: the one on disk. */
+  at?: string;
   /** Anything that changes when the file does. */
   version?: string;
 }
@@ -20,8 +22,8 @@ async function checkReadable(url: string): Promise<true> {
   throw new Error(status === 404 ? "It is no longer in the workspace." : `The server answered ${status}.`);
 }
 
-function Content({ sessionId, path, version }: FilePreviewProps): ReactElement | null {
-  const url = client.url("readFile", { id: sessionId, path });
+function Content({ sessionId, path, at, version }: FilePreviewProps): ReactElement | null {
+  const url = client.url("readFile", { id: sessionId, path, query: { at } });
   const readable = useQuery({ queryKey: ["file", url, version], queryFn: () => checkReadable(url), gcTime: 0 });
   if (readable.error) return <Notice title="This file cannot be shown.">{readable.error.message}</Notice>;
   if (readable.isPending) return null;
@@ -35,7 +37,7 @@ function Content({ sessionId, path, version }: FilePreviewProps): ReactElement |
       // The fragment keeps the browser from reusing the image that it holds of an earlier version.
       return <img alt={path} src={`${url}#${version}`} />;
     case "table":
-      return <TablePreview sessionId={sessionId} path={path} version={version} />;
+      return <TablePreview sessionId={sessionId} path={path} at={at} version={version} />;
     default:
       return <Notice>There is no preview for this kind of file.</Notice>;
   }

@@ -7,15 +7,17 @@ import { Notice } from "../ui/notice.tsx";
 export function TablePreview({
   sessionId: id,
   path,
+  at,
   version,
 }: {
   sessionId: string;
   path: string;
+  at?: string;
   version?: string;
 }): ReactElement {
   const { data: table, error } = useQuery({
-    queryKey: ["table artifact", id, path, version],
-    queryFn: ({ signal }) => client.call("previewTable", { id, query: { path }, signal }),
+    queryKey: ["table artifact", id, path, at, version],
+    queryFn: ({ signal }) => client.call("previewTable", { id, query: { path, at }, signal }),
   });
   if (table) return <TableView table={table} />;
   return error ? <Notice tone="warning">{error.message}</Notice> : <Notice>Reading the table…</Notice>;

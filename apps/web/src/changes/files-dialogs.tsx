@@ -1,13 +1,45 @@
 import { type ReactElement, useEffect } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
-import { closeFilesDialog, useFilesDialog } from "./open-dialog.ts";
+import { useCommand } from "../data/commands.ts";
+import { useIsRunning, useShownLeafId } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
+import { closeFilesDialog, openRestore, openUndo, useFilesDialog } from "./open-dialog.ts";
 
 const useRestoreDialog = lazyModule(() => import("./restore-dialog.tsx"));
+const useDiffDialog = lazyModule(() => import("./diff-dialog.tsx"));
+const useRefusalDialog = lazyModule(() => import("./refusal-dialog.tsx"));
 
-export function FilesDialogs(): ReactElement | undefined {
-  const { goal } = useFilesDialog();
-  const restore = useRestoreDialog(Boolean(goal));
+function useRestoreCommands(): void {
+  const files = useOverview().data?.files;
+  const leafId = useShownLeafId();
+  const isIdle = !useIsRunning();
+  useCommand({
+    id: "files.restore",
+    title: "Restore the files of this node…",
+    enabled: isIdle && files !== undefined,
+    run: () => openRestore(leafId ?? null),
+  });
+  useCommand({
+    id: "files.undo",
+    title: "Undo the last restore…",
+    enabled: isIdle && files?.lastRestore !== undefined,
+    run: () => files?.lastRestore && openUndo(files.lastRestore.id),
+  });
+}
+
+export function FilesDialogs(): ReactElement {
+  const { goal, span, refusal } = useFilesDialog();
+  const restoring = useRestoreDialog(Boolean(goal));
+  const diffing = useDiffDialog(Boolean(span));
+  const refusing = useRefusalDialog(Boolean(refusal));
+  useRestoreCommands();
   // What it names belongs to this session.
   useEffect(() => closeFilesDialog, []);
-  return goal && restore && <restore.RestoreDialog goal={goal} onClose={closeFilesDialog} />;
+  return (
+    <>
+      {goal && restoring && <restoring.RestoreDialog goal={goal} onClose={closeFilesDialog} />}
+      {span && diffing && <diffing.DiffDialog span={span} onClose={closeFilesDialog} />}
+      {refusal && refusing && <refusing.RefusalDialog refusal={refusal} onClose={closeFilesDialog} />}
+    </>
+  );
 }

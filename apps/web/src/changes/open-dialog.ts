@@ -9,7 +9,13 @@ export interface Span {
   to: string;
 }
 
-export const useFilesDialog = create<{ goal?: RestoreGoal; span?: Span }>(() => ({}));
+/** A run that was refused since its files cannot be brought. */
+export interface Refusal {
+  reason: string;
+  answer(goesOn: boolean): void;
+}
+
+export const useFilesDialog = create<{ goal?: RestoreGoal; span?: Span; refusal?: Refusal }>(() => ({}));
 
 /** Previews what bringing an entry's files would do. Nothing changes until the user confirms. */
 export function openRestore(entryId: string | null): void {
@@ -24,6 +30,11 @@ export function openDiff(span: Span): void {
   useFilesDialog.setState({ span }, true);
 }
 
+export function askToKeepFiles(reason: string): Promise<boolean> {
+  return new Promise((answer) => useFilesDialog.setState({ refusal: { reason, answer } }, true));
+}
+
 export function closeFilesDialog(): void {
+  useFilesDialog.getState().refusal?.answer(false);
   useFilesDialog.setState({}, true);
 }

@@ -1,4 +1,4 @@
-import type { RestoreResponse } from "@coppice/protocol";
+import type { RestoreResponse, TreeNode } from "@coppice/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
@@ -11,6 +11,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { FileChoices } from "./file-choices.tsx";
+import { filesChoices } from "./files-choice.ts";
 import type { RestoreGoal } from "./open-dialog.ts";
 import styles from "./restore-dialog.module.css";
 import { RestoreLimits, Skipped } from "./restore-limits.tsx";
@@ -18,6 +19,12 @@ import { RestoreLimits, Skipped } from "./restore-limits.tsx";
 interface RestoreDialogProps {
   goal: RestoreGoal;
   onClose(): void;
+}
+
+function momentOf(node: TreeNode | undefined): string {
+  if (!node) return "before the first message";
+  if (node.kind === "user") return `when you sent ${titleOf(node)}`;
+  return `${node.kind === "toolCalls" ? "before" : "after"} ${titleOf(node)}`;
 }
 
 function Report({ outcome, onClose }: { outcome: RestoreResponse; onClose(): void }): ReactElement {
@@ -35,7 +42,7 @@ function Report({ outcome, onClose }: { outcome: RestoreResponse; onClose(): voi
 }
 
 export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactElement {
-  const { sessionId: id = "" } = useSessionStore();
+  const { sessionId: id = "", state } = useSessionStore();
   const isUndo = "undo" in goal;
   const node = useSession(({ tree }) => (isUndo ? undefined : tree.current.nodes.get(goal.entryId ?? "")));
   const isElsewhere = useSession(({ leafId }) => node !== undefined && node.id !== leafId);
@@ -55,7 +62,11 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
     meta: SHOWS_OWN_ERROR,
     mutationFn: () => client.call("restore", { id, body: { ...goal, paths } }),
     async onSuccess({ skipped }) {
-      if (node && isElsewhere && movesLeaf) goTo(node);
+      const target = isElsewhere && movesLeaf ? node : undefined;
+      // Or the next message could restore after all what the user has just chosen to keep.
+      const keeps = paths !== undefined || isUndo || (isElsewhere && !movesLeaf);
+      filesChoices.update(id, () => (keeps ? { leafId: target?.id ?? state.getState().leafId, files: "keep" } : {}));
+      if (target) goTo(target);
       await refresh(keys.session(id));
       if (!skipped.length) onClose();
     },
@@ -69,9 +80,8 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
       ) : (
         <div className={styles.form}>
           <p className={styles.lead}>
-            Puts the files back as they were{" "}
-            {isUndo ? "before the last restore" : node ? `at ${titleOf(node)}` : "before the first message"}. What it
-            replaces is stored first, so you can undo this.
+            Puts the files back as they were {isUndo ? "before the last restore" : momentOf(node)}. What it replaces is
+            stored first, so you can undo this.
           </p>
           {!plan && !error && <Notice>Looking at the files…</Notice>}
           {plan?.files.length === 0 && <Notice>No file would change.</Notice>}

@@ -1,15 +1,16 @@
 import type { FileDiff } from "@coppice/protocol";
-import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { client } from "../data/api.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import type { Span } from "./open-dialog.ts";
 
 /** An entry's files never change, so neither does this. It can be large, so it is not kept once out of view. */
-export function useDiff({ from, to }: Span): UseQueryResult<FileDiff[]> {
+export function useDiff({ from, to }: Span, { keepsPrevious = false } = {}): UseQueryResult<FileDiff[]> {
   const { sessionId: id } = useSessionStore();
   return useQuery({
     queryKey: ["diff", id, from, to],
     gcTime: 0,
+    placeholderData: keepsPrevious ? keepPreviousData : undefined,
     queryFn: id
       ? async ({ signal }) => (await client.call("diff", { id, query: { from, to }, signal })).files
       : skipToken,

@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { QueueSender } from "../composer/queue-sender.tsx";
+import { lazyModule } from "../content/lazy-module.ts";
 import { hasStatus } from "../data/api.ts";
 import { useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
 import { useIsRunning, useLiveForkId, useLiveRun, useSession } from "../data/session-context.ts";
@@ -17,6 +18,14 @@ const Compare = lazy(async () => ({ default: (await import("../compare/compare.t
 
 const Forks = lazy(async () => ({ default: (await import("../forks/forks.tsx")).Forks }));
 const ForksBar = lazy(async () => ({ default: (await import("../forks/forks-bar.tsx")).ForksBar }));
+const useFilesBars = lazyModule(() => import("../changes/files-bars.tsx"));
+
+function FilesNotices(): ReactElement | undefined {
+  const { data: overview } = useOverview();
+  const { matchLeaf = true, problem, lastRestore } = overview?.files ?? {};
+  const bars = useFilesBars(Boolean(!matchLeaf || problem || lastRestore));
+  return overview && bars && <bars.FilesBars overview={overview} />;
+}
 
 function Conversation(): ReactElement {
   const viewedId = useViewedId();
@@ -30,6 +39,7 @@ function Conversation(): ReactElement {
       <Transcript />
       <div className={styles.foot}>
         <SessionNotices />
+        {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <AttachBar />}
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>
         {runId && <Approval runId={runId} />}

@@ -1,5 +1,6 @@
 import { type MessageEntry, PastedImage, type TreeNode } from "@coppice/protocol";
 import { type UseMutationResult, useIsMutating, useMutation } from "@tanstack/react-query";
+import { chosenFiles } from "../changes/files-choice.ts";
 import { client, keys, refresh } from "../data/api.ts";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
@@ -39,7 +40,8 @@ export interface Edit {
 
 /** Grows a sibling with other text. `onSaved` is called once that is on disk, even if no run then starts. */
 export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutationResult<void, Error, Edit> {
-  const { sessionId: id = "", state } = useSessionStore();
+  const store = useSessionStore();
+  const { sessionId: id = "", state } = store;
   const { mutateAsync: startRun } = useStartRun();
   return useMutation({
     async mutationFn({ text, isError, runsOn }) {
@@ -52,12 +54,13 @@ export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutati
         await startRun({ parentId, text: text.trim() ? text : undefined, images, requestId });
         return onSaved();
       }
-      // Taken first, since the edit moves the leaf, and with it the settings on screen.
+      // Taken first, since the edit moves the leaf, and with it the settings and the choice of files on screen.
+      const files = chosenFiles(store);
       const settings = runsOn ? await settingsToSend(id, state.getState().leafId) : {};
       const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError } });
       onSaved();
       await refresh(keys.session(id));
-      if (runsOn) await startRun({ ...settings, parentId: leafId, requestId });
+      if (runsOn) await startRun({ ...settings, files, parentId: leafId, requestId });
     },
     onSuccess: showLatest,
   });

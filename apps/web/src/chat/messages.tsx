@@ -6,9 +6,10 @@ import {
   treeNodeOf,
   type UserMessage,
 } from "@coppice/protocol";
-import { CornerDownRight, Pencil, RefreshCw, Split } from "lucide-react";
+import { CornerDownRight, History, Pencil, RefreshCw, Split } from "lucide-react";
 import { memo, type ReactElement, use } from "react";
 import { UploadChips } from "../artifacts/upload-chips.tsx";
+import { openRestore } from "../changes/open-dialog.ts";
 import { Images } from "../content/images.tsx";
 import { Markdown } from "../content/markdown.tsx";
 import { trySeveral } from "../forks/try-several.ts";
@@ -46,6 +47,14 @@ function EditedMark({ entry }: { entry: MessageEntry }): ReactElement | null {
   );
 }
 
+function RestoreButton({ entry }: { entry: MessageEntry }): ReactElement | null {
+  const isBusy = useIsBusy();
+  if (use(ReadOnlyContext)) return null;
+  return (
+    <IconButton icon={History} label="Restore files to here" disabled={isBusy} onClick={() => openRestore(entry.id)} />
+  );
+}
+
 export const UserMessageView = memo(function UserMessageView({ entry }: { entry: Entry<UserMessage> }): ReactElement {
   const isEditing = useIsEditing(entry.id);
   const { message } = entry;
@@ -66,6 +75,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
       </div>
       {!isEditing && (
         <div className={styles.actions}>
+          <RestoreButton entry={entry} />
           <EditButton entry={entry} label="Edit message" />
           <TrySeveralButton entry={entry} />
         </div>

@@ -1,6 +1,7 @@
 import { type RunSummary, type SessionEntry, toolCallsOf } from "@coppice/protocol";
 import { ChevronRight } from "lucide-react";
 import type { ReactElement } from "react";
+import { ChangedFiles } from "../changes/changed-files.tsx";
 import { useSession } from "../data/session-context.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatCount, formatDuration } from "../ui/format.ts";
@@ -36,24 +37,27 @@ export function StepsLine(props: StepsLineProps): ReactElement {
     .map((state) => ({ state, count: results.filter((result) => callStateOf(result) === state).length }))
     .filter(({ count }) => count > 0);
   return (
-    <button type="button" className={styles.line} aria-expanded={isOpen} onClick={toggle}>
-      <ChevronRight />
-      <span className="truncate">
-        {formatCount(calls.length, "step")}
-        {troubles.map(({ state, count }) => (
-          <span key={state}>
-            , <strong data-state={state}>{`${count} ${state}`}</strong>
-          </span>
-        ))}
-        {entries.slice(0, -1).some((entry) => entry.editedFrom) && " · edited by you"}
-        {diffs.length > 0 && (
-          <>
-            {` · ${formatCount(diffs.length, "change")} `}
-            <DiffStat diff={diffs.join("")} />
-          </>
-        )}
-        {time > 0 && ` · ${formatDuration(time)}`}
-      </span>
-    </button>
+    <div className={styles.steps}>
+      <button type="button" className={styles.line} aria-expanded={isOpen} onClick={toggle}>
+        <ChevronRight />
+        <span className="truncate">
+          {formatCount(calls.length, "step")}
+          {troubles.map(({ state, count }) => (
+            <span key={state}>
+              , <strong data-state={state}>{`${count} ${state}`}</strong>
+            </span>
+          ))}
+          {entries.slice(0, -1).some((entry) => entry.editedFrom) && " · edited by you"}
+          {diffs.length > 0 && (
+            <>
+              {` · ${formatCount(diffs.length, "edit")} `}
+              <DiffStat diff={diffs.join("")} />
+            </>
+          )}
+          {time > 0 && ` · ${formatDuration(time)}`}
+        </span>
+      </button>
+      <ChangedFiles entries={entries} />
+    </div>
   );
 }

@@ -1,6 +1,7 @@
 import { mainArgumentOf, previewOf, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
 import { Ban, Check, ChevronRight, Hand, Minus, X } from "lucide-react";
 import { type ReactElement, use } from "react";
+import { ChangedFiles } from "../changes/changed-files.tsx";
 import { lazyModule } from "../content/lazy-module.ts";
 import type { LiveRun } from "../data/live-run.ts";
 import { select, useNavigation } from "../data/navigation.ts";
@@ -72,32 +73,37 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
 
   return (
     <div className={styles.call} data-state={state} data-selected={isSelected && !isReadOnly}>
-      <button
-        type="button"
-        className={styles.summary}
-        aria-expanded={isOpen}
-        onClick={() => {
-          toggle();
-          if (!isReadOnly) select({ from: "chat", toolCallId: id, entryId: result?.id, runId });
-        }}
-      >
-        <span className={styles.state} role="img" aria-label={state}>
-          <Icon />
-        </span>
-        <code className={`${styles.name} truncate`}>{name}</code>
-        <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
-        <span className={`${styles.outcome} truncate`}>
-          {state === "no result" || state === "waiting" ? state : outcome?.isError && failureOf(outcome)}
-        </span>
-        {outcome?.details?.diff && (
-          <span>
-            <DiffStat diff={outcome.details.diff} />
+      <div className={styles.head}>
+        <button
+          type="button"
+          className={styles.summary}
+          aria-expanded={isOpen}
+          onClick={() => {
+            toggle();
+            if (!isReadOnly) select({ from: "chat", toolCallId: id, entryId: result?.id, runId });
+          }}
+        >
+          <span className={styles.state} role="img" aria-label={state}>
+            <Icon />
           </span>
-        )}
-        {result?.editedFrom && <span className={styles.edited}>Edited by you</span>}
-        {outcome?.durationMs !== undefined && <span className={styles.time}>{formatDuration(outcome.durationMs)}</span>}
-        <ChevronRight className={styles.chevron} />
-      </button>
+          <code className={`${styles.name} truncate`}>{name}</code>
+          <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
+          <span className={`${styles.outcome} truncate`}>
+            {state === "no result" || state === "waiting" ? state : outcome?.isError && failureOf(outcome)}
+          </span>
+          {outcome?.details?.diff && (
+            <span>
+              <DiffStat diff={outcome.details.diff} />
+            </span>
+          )}
+          {result?.editedFrom && <span className={styles.edited}>Edited by you</span>}
+          {outcome?.durationMs !== undefined && (
+            <span className={styles.time}>{formatDuration(outcome.durationMs)}</span>
+          )}
+          <ChevronRight className={styles.chevron} />
+        </button>
+        {result && <ChangedFiles entries={[result]} />}
+      </div>
       {!isOpen && !outcome && live?.output && <LiveOutput output={live.output} lines={ROW_OUTPUT_LINES} />}
       {isOpen && details && (
         <details.ToolDetails

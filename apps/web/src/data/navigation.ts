@@ -2,7 +2,7 @@ import { create } from "zustand";
 
 export type PaneName = "chat" | "tree" | "timeline" | "tools";
 
-export type MainView = "chat" | "data";
+export type MainView = "chat" | "data" | "changes";
 
 /** A thing the user pointed at, by every name that the pane knew for it. Each other pane shows what it recognises. */
 export interface Selection {
@@ -21,9 +21,11 @@ export interface Comparison {
 
 /** What a session shows in place of its leaf: `?node=<id>`, `?compare=<id>&with=<id>` or `?forks=<id>`. None moves the leaf. */
 interface View {
-  /** What the main column shows: `?view=data`, with `&file=<path>` for a preview. */
+  /** What the main column shows: `?view=changes`, or `?view=data` with `&file=<path>` for a preview. */
   view?: MainView;
   file?: string;
+  /** The entry whose files the Data view shows in place of those on disk. */
+  at?: string;
   viewedId?: string;
   comparison?: Comparison;
   forkId?: string;
@@ -48,12 +50,14 @@ function readPlace(): Place {
   const { pathname, search } = location;
   const sessionId = pathname.match(/^\/s\/([^/]+)/)?.[1];
   const query = new URLSearchParams(sessionId && search);
-  const view = new URLSearchParams(search).get("view") === "data" ? "data" : "chat";
+  const wanted = new URLSearchParams(search).get("view");
+  const view = wanted === "data" || wanted === "changes" ? wanted : "chat";
   const firstId = query.get("compare");
   return {
     sessionId,
     view,
     file: query.get("file") || undefined,
+    at: query.get("at") || undefined,
     wantsLatest: pathname === "/",
     viewedId: query.get("node") || undefined,
     forkId: query.get("forks") || undefined,
@@ -71,10 +75,11 @@ addEventListener("popstate", () => useNavigation.setState(arrive()));
 
 export function urlOfSession(
   sessionId: string | undefined,
-  { view, file, viewedId, comparison, forkId }: View = {},
+  { view, file, at, viewedId, comparison, forkId }: View = {},
 ): string {
   const query = new URLSearchParams({
-    ...(view === "data" && { view, ...(file && { file }) }),
+    ...(view === "data" && { view, ...(file && { file }), ...(at && { at }) }),
+    ...(view === "changes" && { view }),
     ...(viewedId && { node: viewedId }),
     ...(forkId && { forks: forkId }),
     ...(comparison && { compare: comparison.firstId }),
@@ -142,19 +147,28 @@ export function useLatestRequest(): object {
   return useNavigation((navigation) => navigation.latestRequest);
 }
 
-function switchView(view: MainView, file?: string): void {
+function switchView(shown: Pick<View, "view" | "file" | "at">): void {
   const place = useNavigation.getState();
   // Stepping through files leaves one entry in the history.
-  visit(urlOfSession(place.sessionId, { ...place, view, file }), Boolean(place.file && file));
+  visit(urlOfSession(place.sessionId, { ...place, ...shown }), Boolean(place.file && shown.file));
   useNavigation.setState({ ...readPlace(), pane: "chat" });
 }
 
 export function showData(file?: string): void {
-  switchView("data", file);
+  switchView({ view: "data", file });
+}
+
+/** Shows the files as they were at an entry, or with none, as they are now. */
+export function showFilesAt(at: string | undefined): void {
+  switchView({ view: "data", at });
+}
+
+export function showChanges(): void {
+  switchView({ view: "changes" });
 }
 
 export function showPane(pane: PaneName): void {
-  if (pane === "chat" && useNavigation.getState().view !== "chat") switchView("chat");
+  if (pane === "chat" && useNavigation.getState().view !== "chat") switchView({ view: "chat" });
   else useNavigation.setState({ pane });
 }
 

@@ -1,5 +1,6 @@
 import type { RetryRequest, RunRequest, RunStarted, RunSummary, SteerRequest } from "@coppice/protocol";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import { withFilesChoice } from "../changes/files-choice.ts";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
 import { closeView, openSession, showLatest, useNavigation } from "./navigation.ts";
 import { chosenMode, createSession, moveSetupToSession } from "./new-session.ts";
@@ -15,14 +16,19 @@ export function newRequestId(): string {
 
 /** Starts a run with the settings on screen, in the open session or a new one that it opens. The caller shows a failure. */
 export function useStartRun(): UseMutationResult<RunStarted, Error, Omit<RunRequest, "sessionId">> {
-  const { sessionId } = useSessionStore();
+  const store = useSessionStore();
+  const { sessionId } = store;
   const leafId = useShownLeafId();
   return useMutation({
     meta: SHOWS_OWN_ERROR,
     async mutationFn(body) {
       const settings = await settingsToSend(sessionId, leafId);
       const target = sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new");
-      return client.call("startRun", { query, body: { ...settings, ...body, sessionId: target } });
+      return withFilesChoice(
+        store,
+        (files) => client.call("startRun", { query, body: { ...settings, ...body, files, sessionId: target } }),
+        body.files,
+      );
     },
     onSuccess(started) {
       if (sessionId) return;
@@ -38,12 +44,15 @@ export function useCancelRun(): UseMutationResult<RunSummary, Error, string> {
 
 /** Like a new run, it uses the settings on screen. */
 export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest & { runId: string }> {
-  const { sessionId } = useSessionStore();
+  const store = useSessionStore();
+  const { sessionId } = store;
   const leafId = useShownLeafId();
   return useMutation({
     async mutationFn({ runId: id, ...body }) {
       const settings = await settingsToSend(sessionId, leafId);
-      return client.call("retryRun", { id, query, body: { requestId: newRequestId(), ...settings, ...body } });
+      return withFilesChoice(store, (files) =>
+        client.call("retryRun", { id, query, body: { requestId: newRequestId(), ...settings, files, ...body } }),
+      );
     },
     onSuccess: showLatest,
   });

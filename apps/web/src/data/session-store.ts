@@ -107,6 +107,10 @@ export class SessionStore {
   }
 
   #record(event: AgentEvent, next: SessionState, isFork: boolean): void {
+    if (event.type === "checkpoint") {
+      this.#tree.noteFiles(event.at, { filesChanged: event.filesChanged, filesProblem: event.problem });
+      next.tree = { current: this.#tree };
+    }
     const outlined = outlineOf(event);
     if (!outlined) return;
     const outline = this.#outlines.get(event.runId) ?? [];

@@ -45,6 +45,12 @@ export class TreeIndex {
     this.#unpaged.add(node);
   }
 
+  /** A live entry's checkpoint is announced after the entry. */
+  noteFiles(id: string, { filesChanged, filesProblem }: Pick<TreeNode, "filesChanged" | "filesProblem">): void {
+    const node = this.nodes.get(id);
+    if (node) Object.assign(node, { filesChanged, filesProblem });
+  }
+
   addPage({ nodes, unfinishedRuns }: TreePage, offset: number): void {
     for (const node of nodes.slice(this.offset - offset)) {
       const live = this.nodes.get(node.id);
@@ -53,6 +59,7 @@ export class TreeIndex {
         const others = this.childrenOf(live.parentId).filter((sibling) => sibling !== live);
         this.#children.set(live.parentId, [...others, live]);
         this.#unpaged.delete(live);
+        this.noteFiles(node.id, node);
       } else this.#insert(node);
       this.#paged.push(live ?? node);
     }

@@ -11,6 +11,7 @@ import styles from "./data-pane.module.css";
 import { FileList } from "./file-list.tsx";
 import { useFiles, useStartsWithFiles } from "./file-list-query.ts";
 import { FilePane } from "./file-pane.tsx";
+import { PastFilesBar } from "./past-files-bar.tsx";
 import { uploadFiles } from "./upload.ts";
 import { UploadList } from "./upload-list.tsx";
 
@@ -34,11 +35,12 @@ function NoFiles(): ReactElement {
   );
 }
 
-function Browser(): ReactElement {
+function Browser({ at }: { at?: string }): ReactElement {
   const { sessionId } = useSessionStore();
-  const { data, error, isLoading } = useFiles();
+  const { data, error, isLoading } = useFiles(at);
   const openPath = useNavigation((navigation) => navigation.file);
   if (error || isLoading) return <Placeholder error={error}>Loading…</Placeholder>;
+  if (at && !data?.files.length) return <Placeholder>There were no files then.</Placeholder>;
   if (!sessionId || !data?.files.length) return <NoFiles />;
   const file = data.files.find(({ path }) => path === openPath);
   return (
@@ -46,7 +48,7 @@ function Browser(): ReactElement {
       <FileList files={data.files} openPath={openPath} />
       <div className={styles.preview}>
         {file ? (
-          <FilePane key={file.path} sessionId={sessionId} file={file} />
+          <FilePane key={file.path} sessionId={sessionId} file={file} at={at} />
         ) : (
           <Placeholder>{openPath ? `${openPath} is not among the files.` : "Pick a file to preview it."}</Placeholder>
         )}
@@ -55,7 +57,7 @@ function Browser(): ReactElement {
   );
 }
 
-export function DataPane(): ReactElement {
+function CurrentFiles(): ReactElement {
   const { data, refetch } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
   const [isDropping, setIsDropping] = useState(false);
@@ -100,6 +102,19 @@ export function DataPane(): ReactElement {
         <UploadList />
       </div>
       <Browser />
+    </section>
+  );
+}
+
+export function DataPane(): ReactElement {
+  const at = useNavigation((navigation) => navigation.at);
+  if (!at) return <CurrentFiles />;
+  return (
+    <section className={styles.view} aria-label="Data">
+      <div className={styles.top}>
+        <PastFilesBar at={at} />
+      </div>
+      <Browser at={at} />
     </section>
   );
 }

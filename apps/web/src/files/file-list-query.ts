@@ -5,11 +5,11 @@ import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 
 /** Fetched whenever it comes into view, since the user's own programs write to the folder too. */
-export function useFiles(): UseQueryResult<ResponseOf<"listFiles">> {
+export function useFiles(at?: string): UseQueryResult<ResponseOf<"listFiles">> {
   const { sessionId: id } = useSessionStore();
   return useQuery({
-    queryKey: keys.files(id),
-    queryFn: id ? ({ signal }) => client.call("listFiles", { id, signal }) : skipToken,
+    queryKey: at ? ["files at", id, at] : keys.files(id),
+    queryFn: id ? ({ signal }) => client.call("listFiles", { id, query: { at }, signal }) : skipToken,
     staleTime: 0,
     refetchOnWindowFocus: true,
   });

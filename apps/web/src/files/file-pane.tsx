@@ -21,6 +21,8 @@ const PREVIEW_ROWS = 500;
 interface FileProps {
   sessionId: string;
   file: WorkspaceFile;
+  /** The entry whose version to show. */
+  at?: string;
 }
 
 /** Reads no more of a file than is shown. */
@@ -39,10 +41,10 @@ async function readHead(url: string, signal: AbortSignal): Promise<string> {
   return text.slice(0, PREVIEW_BYTES);
 }
 
-function TextPreview({ sessionId: id, file }: FileProps): ReactElement {
+function TextPreview({ sessionId: id, file, at }: FileProps): ReactElement {
   const { data: text, error } = useQuery({
-    queryKey: ["text preview", id, file],
-    queryFn: ({ signal }) => readHead(client.url("readFile", { id, path: file.path }), signal),
+    queryKey: ["text preview", id, file, at],
+    queryFn: ({ signal }) => readHead(client.url("readFile", { id, path: file.path, query: { at } }), signal),
   });
   if (text === undefined) return <Placeholder error={error}>Loading…</Placeholder>;
   if (!text) return <Placeholder>This file is empty.</Placeholder>;
@@ -57,22 +59,22 @@ function TextPreview({ sessionId: id, file }: FileProps): ReactElement {
   );
 }
 
-function RichPreview({ sessionId, file }: FileProps): ReactElement {
-  return <FilePreview sessionId={sessionId} path={file.path} version={file.modifiedAt} />;
+function RichPreview({ sessionId, file, at }: FileProps): ReactElement {
+  return <FilePreview sessionId={sessionId} path={file.path} at={at} version={file.modifiedAt} />;
 }
 
-function TablePreview({ sessionId: id, file }: FileProps): ReactElement {
+function TablePreview({ sessionId: id, file, at }: FileProps): ReactElement {
   const { data: table, error } = useQuery({
-    queryKey: ["table preview", id, file],
+    queryKey: ["table preview", id, file, at],
     queryFn: ({ signal }) =>
-      client.call("previewTable", { id, query: { path: file.path, limit: PREVIEW_ROWS }, signal }),
+      client.call("previewTable", { id, query: { path: file.path, limit: PREVIEW_ROWS, at }, signal }),
   });
   if (table) return <TableView table={table} />;
   if (!error) return <Placeholder>Reading the table…</Placeholder>;
   return (
     <>
       <p className={styles.note}>{error.message}</p>
-      <TextPreview sessionId={id} file={file} />
+      <TextPreview sessionId={id} file={file} at={at} />
     </>
   );
 }
@@ -82,6 +84,7 @@ export function FilePane(props: FileProps): ReactElement {
   const {
     sessionId,
     file: { path },
+    at,
   } = props;
   const isTable = isTablePath(path);
   const hasTwoForms = (isTable && !/\.parquet$/i.test(path)) || artifactKindOf(path) === "report";
@@ -109,7 +112,7 @@ export function FilePane(props: FileProps): ReactElement {
             onClick={() => setIsText(!isText)}
           />
         )}
-        <IconButton icon={AtSign} label="Mention in the chat" onClick={mention} />
+        {!at && <IconButton icon={AtSign} label="Mention in the chat" onClick={mention} />}
         <a
           className={buttonStyles.button}
           data-variant="quiet"
@@ -117,7 +120,7 @@ export function FilePane(props: FileProps): ReactElement {
           aria-label="Download"
           title="Download"
           download
-          href={client.url("readFile", { id: sessionId, path, query: { download: "1" } })}
+          href={client.url("readFile", { id: sessionId, path, query: { at, download: "1" } })}
         >
           <Download />
         </a>

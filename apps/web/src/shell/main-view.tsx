@@ -2,12 +2,13 @@ import { lazy, type ReactElement, Suspense } from "react";
 import { FilesDialogs } from "../changes/files-dialogs.tsx";
 import { Chat } from "../chat/chat.tsx";
 import { useCommand } from "../data/commands.ts";
-import { showData, showPane, useNavigation } from "../data/navigation.ts";
+import { showChanges, showData, showPane, useNavigation } from "../data/navigation.ts";
 import { useIsWaiting } from "../data/session-context.ts";
 import { Boundary } from "../ui/boundary.tsx";
 import styles from "./main-view.module.css";
 
 const DataPane = lazy(async () => ({ default: (await import("../files/data-pane.tsx")).DataPane }));
+const ChangesView = lazy(async () => ({ default: (await import("../changes/changes-view.tsx")).ChangesView }));
 
 /** The buttons for what the main column shows. */
 export function ViewButtons(): ReactElement {
@@ -21,6 +22,9 @@ export function ViewButtons(): ReactElement {
       </button>
       <button type="button" aria-pressed={shown === "data"} onClick={() => showData()}>
         Data
+      </button>
+      <button type="button" aria-pressed={shown === "changes"} onClick={showChanges}>
+        Changes
       </button>
     </>
   );
@@ -43,12 +47,21 @@ export function MainView(): ReactElement {
     shortcut: "g d",
     run: () => showData(),
   });
+  useCommand({ id: "view.changes", title: "Go to the changes: this branch's diff", shortcut: "g v", run: showChanges });
   return (
     <div className={styles.views}>
       <div data-shown={view === "chat"}>
         <Chat />
       </div>
-      <FilesDialogs />
+      {view === "changes" && (
+        <div>
+          <Boundary name="The Changes view">
+            <Suspense>
+              <ChangesView />
+            </Suspense>
+          </Boundary>
+        </div>
+      )}
       {view === "data" && (
         <div>
           <Boundary name="The Data view">
@@ -58,6 +71,7 @@ export function MainView(): ReactElement {
           </Boundary>
         </div>
       )}
+      <FilesDialogs />
     </div>
   );
 }

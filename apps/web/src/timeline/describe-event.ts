@@ -48,6 +48,9 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return { tone: "warning", detail: words(event.toolName, "repeated, not run") };
     case "notice":
       return { tone: "warning", detail: event.message };
+    case "checkpoint":
+      if (event.problem) return { tone: "warning", detail: event.problem };
+      return { tone: "tool", detail: `${formatCount(event.filesChanged, "file")} changed` };
     case "plan":
       return { tone: "message", detail: words(formatCount(event.plan.steps.length, "step"), event.plan.goal) };
     case "judge":

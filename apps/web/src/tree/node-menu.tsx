@@ -3,7 +3,9 @@ import {
   Columns2,
   Columns3,
   Eye,
+  FolderOpen,
   GitCompareArrows,
+  History,
   Link,
   NotebookPen,
   PencilLine,
@@ -12,7 +14,8 @@ import {
   Tag,
 } from "lucide-react";
 import type { ReactElement } from "react";
-import { compareNodes, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
+import { openRestore } from "../changes/open-dialog.ts";
+import { compareNodes, showFilesAt, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { trySeveral } from "../forks/try-several.ts";
 import { copyText } from "../ui/copy-button.tsx";
@@ -68,6 +71,13 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       </MenuItem>
       <MenuItem icon={GitCompareArrows} onSelect={() => compareNodes(node.id)}>
         Compare with…
+      </MenuItem>
+      <MenuSeparator />
+      <MenuItem icon={History} disabled={isRunning} onSelect={() => openRestore(node.id)}>
+        Restore files…
+      </MenuItem>
+      <MenuItem icon={FolderOpen} onSelect={() => showFilesAt(node.id)}>
+        Browse its files
       </MenuItem>
       <MenuSeparator />
       <MenuItem icon={Tag} onSelect={onLabel}>

@@ -1,4 +1,5 @@
 import type { TreeNode } from "@coppice/protocol";
+import { type Change, changeOf } from "../changes/changed-files.tsx";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { formatCount } from "../ui/format.ts";
 import type { TreeRow } from "./tree-rows.ts";
@@ -19,6 +20,7 @@ export type Labels = ReadonlyMap<string, string>;
 export interface Mark {
   text: string;
   tone: "danger" | "warning" | "quiet" | "good";
+  detail?: string;
 }
 
 const TROUBLE_MARKS: Record<string, Mark> = {
@@ -50,6 +52,7 @@ export interface RowText {
   preview: string;
   labels: string[];
   marks: Mark[];
+  change?: Change;
   /** How many branches go on from it. */
   ways: number;
 }
@@ -68,10 +71,13 @@ export function textOfRow({ node, steps, isOpen }: TreeRow, tree: TreeIndex, lab
   const nodes = steps ? (isOpen ? [] : steps) : [node];
   const results = steps?.filter((step) => step.kind === "toolResult") ?? [];
   const marks = steps ? stepMarks(tree, results, node) : [troubleOf(tree, node)];
+  const detail = nodes.find(({ filesProblem }) => filesProblem)?.filesProblem;
+  if (detail) marks.unshift({ text: "no checkpoint", tone: "warning", detail });
   return {
     kind: steps ? formatCount(results.length, "step") : KIND_NAMES[node.kind],
     preview: steps ? [...new Set(results.map((result) => result.toolName))].join(", ") : previewOfNode(node),
     labels: nodes.flatMap(({ id }) => labels.get(id) ?? []),
+    change: changeOf(nodes),
     ways: tree.childrenOf(node.id).length,
     marks: [nodes.some(({ edited }) => edited) ? EDITED : undefined, ...marks].filter((mark) => mark !== undefined),
   };

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Ellipsis } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useState } from "react";
+import { ChangeButton } from "../changes/changed-files.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Lanes, ROW_HEIGHT } from "./lanes.tsx";
 import { NodeMenuItems } from "./node-menu.tsx";
@@ -66,7 +67,16 @@ export function TreeItem(props: TreeItemProps): ReactElement {
       className={styles.item}
       style={{ top: row.index * ROW_HEIGHT, height: ROW_HEIGHT }}
       tabIndex={tabIndex}
-      aria-label={[text.kind, text.preview, ...text.labels, ...text.marks.map((mark) => mark.text), ways, side, place]
+      aria-label={[
+        text.kind,
+        text.preview,
+        ...text.labels,
+        ...text.marks.map((mark) => mark.text),
+        text.change?.text,
+        ways,
+        side,
+        place,
+      ]
         .filter(Boolean)
         .join(" ")}
       aria-level={row.level}
@@ -94,10 +104,11 @@ export function TreeItem(props: TreeItemProps): ReactElement {
       </span>
       {text.labels.length > 0 && <span className={`${styles.label} truncate`}>{text.labels.join(", ")} </span>}
       {text.marks.map((mark) => (
-        <span key={mark.text} className={styles.mark} data-tone={mark.tone}>
+        <span key={mark.text} className={styles.mark} data-tone={mark.tone} title={mark.detail}>
           {mark.text}{" "}
         </span>
       ))}
+      {text.change && <ChangeButton change={text.change} tabIndex={tabIndex} />}
       {ways && (
         <button
           type="button"

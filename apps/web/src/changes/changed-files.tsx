@@ -1,0 +1,57 @@
+import type { TreeNode } from "@coppice/protocol";
+import { FileDiff } from "lucide-react";
+import type { ReactElement } from "react";
+import { useSession } from "../data/session-context.ts";
+import { formatCount } from "../ui/format.ts";
+import styles from "./changed-files.module.css";
+import { openDiff, type Span } from "./open-dialog.ts";
+
+export interface Change {
+  text: string;
+  span: Span;
+}
+
+/** What nodes in a straight line did to the files. Two of them may have changed the same one. */
+export function changeOf(nodes: readonly TreeNode[]): Change | undefined {
+  const changing = nodes.filter((node) => node.filesChanged);
+  const [first, last] = [changing[0], changing.at(-1)];
+  if (!first || !last) return undefined;
+  const count = changing.reduce((sum, { filesChanged = 0 }) => sum + filesChanged, 0);
+  return {
+    text: formatCount(count, first === last ? "file" : "file change"),
+    span: { from: first.parentId ?? undefined, to: last.id },
+  };
+}
+
+export function ChangeButton({ change, tabIndex }: { change: Change; tabIndex?: number }): ReactElement {
+  return (
+    <button
+      type="button"
+      className={styles.change}
+      tabIndex={tabIndex}
+      aria-label={`${change.text}: show the diff`}
+      title="Show the diff"
+      onClick={() => openDiff(change.span)}
+    >
+      <FileDiff /> {change.text}
+    </button>
+  );
+}
+
+/** For entries of the chat: how many files they changed, and whether one has no checkpoint. */
+export function ChangedFiles({ entries }: { entries: readonly { id: string }[] }): ReactElement {
+  const { current: tree } = useSession((state) => state.tree);
+  const nodes = entries.flatMap(({ id }) => tree.nodes.get(id) ?? []);
+  const change = changeOf(nodes);
+  const problem = nodes.find((node) => node.filesProblem)?.filesProblem;
+  return (
+    <>
+      {change && <ChangeButton change={change} />}
+      {problem && (
+        <span className={styles.problem} title={problem}>
+          no checkpoint
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { Download, Undo2 } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { client } from "../data/api.ts";
+import { useIsRunning, useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
+import type { TreeIndex } from "../data/tree-index.ts";
+import buttonStyles from "../ui/button.module.css";
+import { Button } from "../ui/button.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Placeholder } from "../ui/pane.tsx";
+import styles from "./changes-view.module.css";
+import { DiskUse } from "./disk-use.tsx";
+import { FileDiffList } from "./file-diffs.tsx";
+import { openUndo } from "./open-dialog.ts";
+import { useDiff } from "./use-diff.ts";
+
+const NO_CHANGES = "No file has changed on this branch.";
+
+/** The earliest entry of its run with the same files, so that a step that changes none fetches no diff. */
+function lastChangeAt(tree: TreeIndex, id: string): string {
+  for (let node = tree.nodes.get(id); node; node = tree.parentOf(node)) {
+    const beginsRun = !node.runId || tree.parentOf(node)?.runId !== node.runId;
+    if (beginsRun || node.filesChanged || node.filesProblem) return node.id;
+  }
+  return id;
+}
+
+function Toolbar({ text, children }: { text?: string; children?: ReactNode }): ReactElement {
+  const lastRestore = useOverview().data?.files.lastRestore;
+  const isRunning = useIsRunning();
+  return (
+    <div className={styles.bar}>
+      <span className="truncate">{text}</span>
+      {lastRestore && (
+        <Button variant="quiet" icon={Undo2} disabled={isRunning} onClick={() => openUndo(lastRestore.id)}>
+          Undo restore…
+        </Button>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function BranchDiff({ sessionId: id, to }: { sessionId: string; to: string }): ReactElement {
+  const { data: files, error } = useDiff({ to }, { keepsPrevious: true });
+  if (!files?.length) {
+    return (
+      <>
+        <Toolbar />
+        <Placeholder error={error}>{files ? NO_CHANGES : "Comparing the files…"}</Placeholder>
+      </>
+    );
+  }
+  return (
+    <>
+      <Toolbar text={`${formatCount(files.length, "file")} changed on this branch`}>
+        <a
+          className={buttonStyles.button}
+          data-variant="plain"
+          download
+          href={client.url("patch", { id, query: { to } })}
+        >
+          <Download /> Download patch
+        </a>
+      </Toolbar>
+      <div className={styles.content}>
+        <FileDiffList files={files} />
+      </div>
+    </>
+  );
+}
+
+export function ChangesView(): ReactElement {
+  const { sessionId } = useSessionStore();
+  const leafId = useShownLeafId();
+  const to = useSession(({ tree }) => leafId && lastChangeAt(tree.current, leafId));
+  return (
+    <section className={styles.view} aria-label="Changes">
+      {sessionId && to ? (
+        <BranchDiff sessionId={sessionId} to={to} />
+      ) : (
+        <Placeholder>{leafId === undefined ? "Loading…" : NO_CHANGES}</Placeholder>
+      )}
+      <DiskUse />
+    </section>
+  );
+}

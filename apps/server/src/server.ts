@@ -63,7 +63,7 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
       .finally(() => ownership.release());
     return closed;
   };
-  return { url, defaults: runtime.defaults, close, closeWhenIdle: () => runtime.runs.closeWhenIdle().then(close) };
+  return { url, defaults: runtime.defaults, close, closeWhenIdle: () => runtime.admission.closeWhenIdle().then(close) };
 }
 
 /** Undefined if another server owns the home. */

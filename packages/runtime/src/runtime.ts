@@ -12,6 +12,7 @@ import { Forks } from "./forks/forks.ts";
 import type { Config } from "./home/config.ts";
 import { ModelCatalog } from "./models/model-catalog.ts";
 import { DEMO, Providers } from "./models/providers.ts";
+import { Admission } from "./runs/admission.ts";
 import { Inspector } from "./runs/inspector.ts";
 import { Runs } from "./runs/runs.ts";
 import { DEFAULT_SYSTEM_PROMPT } from "./runs/system-prompt.ts";
@@ -35,6 +36,7 @@ export interface Runtime {
   sessions: Sessions;
   views: SessionViews;
   runs: Runs;
+  admission: Admission;
   forks: Forks;
   files: WorkspaceFiles;
   uploads: Uploads;
@@ -62,7 +64,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const sources = new ToolSources(config, { activity, secrets });
   const services: Services = {
     store,
-    cache: new SessionCache(store),
+    cache: new SessionCache(store, (id) => workspaces.removeCopies(id)),
     activity,
     models,
     tools: new ToolCatalog(sources, workspaces, config, sandboxes),
@@ -76,7 +78,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const workspace = config.workspace && (await workspaces.resolve(config.workspace));
   const sessions = new Sessions(services, workspace);
   const views = new SessionViews(services);
-  const runs = new Runs(services, sessions);
+  const admission = new Admission(services);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   return {
@@ -91,19 +93,20 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     models,
     sessions,
     views,
-    runs,
+    runs: new Runs(services, sessions, admission),
+    admission,
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, config.home.uploadDrafts),
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
     checkpoints: new Checkpoints(services),
-    forks: new Forks(services, sessions, runs),
+    forks: new Forks(services, sessions, admission),
     inspector: new Inspector(services),
     tables: new Tables(services),
     streams: new Streams(services, views, closing.signal),
     sandboxes,
     secrets,
     async close() {
-      await runs.close();
+      await admission.close();
       await sandboxes.close();
       sources.close();
       models.close();

@@ -20,6 +20,12 @@ interface WorkspaceOptions {
   isManaged: boolean;
 }
 
+/** Places in a fork's copy that are empty on the host: its sandbox shows the original's files there, read-only. */
+interface Loan {
+  original: Workspace;
+  places: string[];
+}
+
 const GIT_FOLDER = /(^|\/)\.git(\/|$)/i;
 
 /** A folder that tools are confined to. */
@@ -28,14 +34,34 @@ export class Workspace {
     readonly root: string,
     private readonly hidden: string[],
     readonly isManaged: boolean,
+    private readonly loan?: Loan,
   ) {}
 
   static async open({ root, hidden, isManaged }: WorkspaceOptions): Promise<Workspace> {
     return new Workspace(await resolveFolder(root, isManaged ? [] : hidden), hidden, isManaged);
   }
 
+  /** This workspace, with tools reading the original's files at these absolute paths. */
+  borrowing(original: Workspace, places: string[]): Workspace {
+    return new Workspace(this.root, this.hidden, this.isManaged, { original, places });
+  }
+
   /** Where a path really leads. Throws a `forbidden` error if that place is not open to this access. */
   async resolve(path: string, access: Access): Promise<Place> {
+    const place = await this.resolveHere(path, access);
+    const { loan } = this;
+    const isBorrowed = ({ relative }: Place): boolean =>
+      !!loan?.places.some((at) => isWithin(at, join(this.root, relative)));
+    if (!loan || !isBorrowed(place)) return place;
+    if (access === "write") {
+      throw new CoppiceError("forbidden", `${path} is shared with the original workspace, so a fork may only read it.`);
+    }
+    const borrowed = await loan.original.resolve(place.relative, access);
+    // A link among the borrowed files may lead back to the copy's own.
+    return isBorrowed(borrowed) ? borrowed : this.resolveHere(borrowed.relative, access);
+  }
+
+  private async resolveHere(path: string, access: Access): Promise<Place> {
     const refusal = (cause: string): CoppiceError => new CoppiceError("forbidden", `${path} ${cause}.`);
     const absolute = await followLinks(this.root, expandHome(path));
     if (absolute === undefined) throw refusal("leads through links that go round in a circle");

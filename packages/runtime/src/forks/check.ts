@@ -44,6 +44,7 @@ export async function* withCheck(
     yield { type: "phase", phase: "validating", runId, timestamp: Date.now() };
     const result = await runCheck(check);
     if (!check.signal.aborted) yield { type: "check", ...result, runId, timestamp: Date.now() };
-    yield { ...event, status: check.signal.aborted ? "cancelled" : event.status, timestamp: Date.now() };
+    const done = { ...event, timestamp: Date.now() };
+    yield check.signal.aborted ? { ...done, status: "cancelled", answer: "" } : done;
   }
 }

@@ -5,7 +5,7 @@ import { type Mount, removeTree, type Workspace } from "@coppice/workspace";
 import { FileKeeper, stateOf } from "../checkpoints/file-keeper.ts";
 import { laterState } from "../checkpoints/restore.ts";
 import { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
-import type { Site } from "../runs/launch.ts";
+import type { Site } from "../runs/begin.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 
@@ -14,7 +14,8 @@ export interface Pattern {
   original: Workspace;
   state: string;
   /** What the original has, and checkpoints leave out. */
-  extras: string[];
+  ignored: string[];
+  tooLarge: string[];
 }
 
 /** The files at `parentId`. Where the workspace stands at that entry, or the entry has none, those are the present ones. */
@@ -34,8 +35,8 @@ export async function patternAt(
     ? await keeper.withNewerUploads(files, stateOf(checkpoint), checkpoint.uploadCount)
     : present;
   const leftOut = await workers.run("leftOut", { state: present });
-  const extras = leftOut.filter(({ cause }) => cause === "ignored" || cause === "too_large").map(({ path }) => path);
-  return { original: keeper.workspace, state, extras };
+  const pathsOf = (wanted: string): string[] => leftOut.filter(({ cause }) => cause === wanted).map(({ path }) => path);
+  return { original: keeper.workspace, state, ignored: pathsOf("ignored"), tooLarge: pathsOf("too_large") };
 }
 
 /** The original's `.git` can be read, and its own path leads to the copy, since tools such as venv write it into files. */
@@ -51,7 +52,7 @@ function withOriginal(original: Workspace, root: string, mounts: Mount[]): Mount
 export async function makeCopy(
   services: Services,
   sessionId: string,
-  { original, state, extras }: Pattern,
+  { original, state, ignored, tooLarge }: Pattern,
 ): Promise<Site> {
   const { workspaces, workers, sandboxes } = services;
   const workspace = await workspaces.makeEmpty(sessionId);
@@ -60,7 +61,7 @@ export async function makeCopy(
   const close = async (): Promise<void> => {
     keeper.close();
     await sandboxes.release(sessionId, workspace);
-    // What cannot be removed now goes with the next forks, or with the session.
+    // What cannot be removed now goes when the session is next opened, or deleted.
     await removeTree(root).catch(() => undefined);
   };
   try {
@@ -71,7 +72,8 @@ export async function makeCopy(
       root,
       original: original.root,
       hidden,
-      paths: extras,
+      ignored,
+      tooLarge,
       canMount,
     });
     const [fault] = [
@@ -84,7 +86,14 @@ export async function makeCopy(
         `The files could not be copied for a fork. Check the disk's free space, and ${fault}`,
       );
     await sandboxes.of(sessionId, workspace, withOriginal(original, root, mounts));
-    return { workspace, checkpoints: new RunCheckpoints(keeper, await keeper.snapshot()), close };
+    return {
+      workspace: workspace.borrowing(
+        original,
+        mounts.flatMap(({ at }) => at ?? []),
+      ),
+      checkpoints: new RunCheckpoints(keeper, await keeper.snapshot()),
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -18,8 +18,8 @@ import {
 import { checkpointEvent } from "../checkpoints/run-checkpoints.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
+import type { Site } from "./begin.ts";
 import { readWholeJournal } from "./journal.ts";
-import type { Site } from "./launch.ts";
 import type { LiveRun } from "./live-run.ts";
 import { unwrittenEntries } from "./unwritten-entries.ts";
 

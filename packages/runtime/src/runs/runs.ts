@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import {
   type ApprovalRequest,
   type BranchRequest,
@@ -11,16 +10,18 @@ import {
   type RunStarted,
   type RunSummary,
   type SteerRequest,
-  sessionIdOfRun,
   type UserMessage,
 } from "@coppice/protocol";
+import { beginForks } from "../forks/begin-forks.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { refuseEntryOfNewSession, type Sessions } from "../sessions/sessions.ts";
+import type { Admission } from "./admission.ts";
 import { answerApproval } from "./approvals.ts";
+import type { Launch } from "./begin.ts";
 import { readOutline } from "./journal.ts";
-import { type Launch, launch } from "./launch.ts";
-import { filesOfRetry, retryPoint } from "./retry-point.ts";
+import { launch } from "./launch.ts";
+import { filesOfRetry, forkOfRetry, retryPoint } from "./retry-point.ts";
 import { checkSettings } from "./settings.ts";
 import { steer } from "./steer.ts";
 import { answerOf, summarizeRun } from "./summary.ts";
@@ -33,21 +34,17 @@ function promptOf(text: string | undefined, images: RunRequest["images"] = []): 
 
 /** Starts, stops and reports on runs. */
 export class Runs {
-  /** Requests that are not yet on disk, by their `requestId`. */
-  readonly #underWay = new Map<string, Promise<string>>();
-  readonly #admitted = new Set<Promise<unknown>>();
-  #isClosed = false;
-
   constructor(
     private readonly services: Services,
     private readonly sessions: Sessions,
+    private readonly admission: Admission,
   ) {}
 
   start(
     { text, images, sessionId, parentId, files, requestId, ...change }: RunRequest,
     { isUnattended = false } = {},
   ): Promise<RunStarted> {
-    return this.#onlyOnce(requestId, async () => {
+    return this.admission.onlyOnce(requestId, async () => {
       await checkSettings(this.services, change);
       const id = await this.sessions.resolve(sessionId, () => refuseEntryOfNewSession(parentId));
       return this.services.cache.use(id, (session) =>
@@ -61,23 +58,26 @@ export class Runs {
   }
 
   retry(runId: string, { requestId, files, ...change }: RetryRequest): Promise<RunStarted> {
-    return this.#onlyOnce(requestId, async () => {
+    return this.admission.onlyOnce(requestId, async () => {
       await checkSettings(this.services, change);
       return this.services.cache.useRun(runId, (session, run) =>
-        this.#launchWhenFree(session, () => ({
-          parentId: retryPoint(run),
-          files: files ?? filesOfRetry(session.state, run),
-          compact: run.start.compact,
-          summarizes: run.start.summarizes,
-          settings: changeSettings(run.start.settings, change),
-          requestId,
-        })),
+        session.whenFree(this.services.activity, async () => {
+          const { compact, summarizes } = run.start;
+          const settings = changeSettings(run.start.settings, change);
+          const plan = { parentId: retryPoint(run), compact, summarizes, settings, requestId };
+          const fork = files ? undefined : forkOfRetry(session.state, run);
+          const [forked] = fork ? await beginForks(this.services, session, plan.parentId, [{ ...plan, fork }]) : [];
+          const live =
+            forked ??
+            (await launch(this.services, session, { ...plan, files: files ?? filesOfRetry(session.state, run) }));
+          return live.runId;
+        }),
       );
     });
   }
 
   compact(sessionId: string, { hint, requestId, files, ...change }: CompactRequest): Promise<RunStarted> {
-    return this.#onlyOnce(requestId, async () => {
+    return this.admission.onlyOnce(requestId, async () => {
       await checkSettings(this.services, change);
       return this.services.cache.use(sessionId, (session) =>
         this.#launchWhenFree(session, () => {
@@ -97,7 +97,7 @@ export class Runs {
   /** Moves the leaf, and waits until a summary of the branch that it leaves stands there. Gives the session's id. */
   async branchWithSummary(request: BranchRequest): Promise<string> {
     const sessionId = await this.sessions.resolve(request.sessionId, () => refuseEntryOfNewSession(request.leafId));
-    const runId = await this.admit(() =>
+    const runId = await this.admission.admit(() =>
       this.services.cache.use(sessionId, (session) => {
         const parentId = session.parentFor(request.leafId);
         const summarizes = session.state.branchOff(session.state.leafId, parentId).at(-1)?.id;
@@ -119,16 +119,8 @@ export class Runs {
     return sessionId;
   }
 
-  /** Does work that starts runs, unless the server is stopping. A stopping server waits for it. */
-  async admit<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#isClosed) throw new CoppiceError("shutting_down", "The server is stopping. Try again once it is back.");
-    const done = work();
-    this.#admitted.add(done);
-    return done.finally(() => this.#admitted.delete(done));
-  }
-
   steer(runId: string, request: SteerRequest): Promise<RunStarted> {
-    return this.#onlyOnce(request.requestId, () => steer(this.services, runId, request).then(() => runId));
+    return this.admission.onlyOnce(request.requestId, () => steer(this.services, runId, request).then(() => runId));
   }
 
   answerApproval(runId: string, toolCallId: string, answer: ApprovalRequest): Promise<void> {
@@ -159,36 +151,7 @@ export class Runs {
     return this.get(runId);
   }
 
-  /** Waits until no run is left, and takes no more from then on. */
-  async closeWhenIdle(): Promise<void> {
-    const { activity } = this.services;
-    while (this.#admitted.size || activity.runs.length) {
-      await (this.#admitted.size ? Promise.allSettled(this.#admitted) : once(activity, "runEnded"));
-    }
-    this.#isClosed = true;
-  }
-
-  /** Ends every run as interrupted. */
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await Promise.allSettled(this.#admitted);
-    for (const run of this.services.activity.runs) run.stop("interrupted");
-    await this.closeWhenIdle();
-  }
-
   #launchWhenFree(session: OpenSession, plan: () => Launch): Promise<string> {
     return session.whenFree(this.services.activity, async () => (await launch(this.services, session, plan())).runId);
-  }
-
-  /** Does the work, which gives a run's id, unless a request with the same id already has. */
-  async #onlyOnce(requestId: string | undefined, work: () => Promise<string>): Promise<RunStarted> {
-    const unlessSeen = (id: string): Promise<string> => {
-      const attempt = async (): Promise<string> => (await this.services.store.findRequest(id)) ?? work();
-      const pending = this.#underWay.get(id) ?? attempt().finally(() => this.#underWay.delete(id));
-      this.#underWay.set(id, pending);
-      return pending;
-    };
-    const runId = await this.admit(() => (requestId === undefined ? work() : unlessSeen(requestId)));
-    return { runId, sessionId: sessionIdOfRun(runId) };
   }
 }

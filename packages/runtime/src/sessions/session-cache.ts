@@ -16,7 +16,11 @@ export class SessionCache {
   /** Oldest first. */
   readonly #idle = new Set<string>();
 
-  constructor(private readonly store: SessionStore) {}
+  constructor(
+    private readonly store: SessionStore,
+    /** Removes the folders that a crash left of a session's forks. */
+    private readonly removeCopies: (sessionId: string) => Promise<void>,
+  ) {}
 
   /** The session stays in memory until `work` has ended, and must not be used after that. */
   async use<Result>(sessionId: string, work: (session: OpenSession) => Result | Promise<Result>): Promise<Result> {
@@ -53,6 +57,7 @@ export class SessionCache {
   async #open(sessionId: string): Promise<OpenSession> {
     const session = new OpenSession(await this.store.read(sessionId), this.store);
     await recoverRuns(session, this.store);
+    await this.removeCopies(session.id).catch(() => undefined);
     return session;
   }
 

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { SandboxStatus } from "@coppice/protocol";
 import { writing } from "@coppice/store";
 import { findSandboxProvider, type Mount, removeTree, type Sandbox, type Workspace } from "@coppice/workspace";
@@ -31,6 +31,8 @@ export class Sandboxes {
         mounts: [...file.sandbox.mounts, ...mounts],
         network: file.sandbox.network,
         ...given,
+        // With no sandbox, git would climb out of a folder of Coppice's into a repository that the home lies in.
+        env: workspace.isManaged ? { ...given.env, GIT_CEILING_DIRECTORIES: dirname(workspace.root) } : given.env,
       });
     this.#bySession.set(sessionId, byRoot.set(workspace.root, sandbox));
     return sandbox;

@@ -1,10 +1,25 @@
-import { constants, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { mayBeWithin } from "../paths.ts";
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import { isWithin, mayBeWithin } from "../paths.ts";
 import type { Mount } from "../sandbox/enclosure.ts";
 
 const SMALL = { entries: 2000, bytes: 50 * 2 ** 20 };
-const MOST_MOUNTS = 1200;
+/** Each mount slows a sandbox's start. Past this many, small packages are copied. */
+const MOST_MOUNTS = 400;
+/** Tools must be able to write in these, so they are never mounted. A large cache starts empty. */
+const CACHE = /^(\.cache|\.vite|\.vitest|\.turbo|\.\w+[-_]cache|__pycache__|coverage)$/;
+const BUILD_OUTPUT = /^(dist|build|out|target|\.next|\.nuxt)$/;
 
 export interface FurnishOrder {
   /** The copy. */
@@ -12,10 +27,13 @@ export interface FurnishOrder {
   original: string;
   hidden: string[];
   /** What checkpoints leave out of the original. */
-  paths: string[];
+  ignored: string[];
+  tooLarge: string[];
   /** Without a sandbox there are no mounts, so everything is copied. */
   canMount: boolean;
 }
+
+type Way = (from: string, to: string) => void;
 
 function isSmall(path: string): boolean {
   let bytes = 0;
@@ -34,7 +52,7 @@ function isSmall(path: string): boolean {
  * What is small is copied. Of a large folder, each subfolder is mounted read-only, so tools can still make caches in it.
  * Gives the mounts, and the paths that could not be brought.
  */
-export function furnish({ root, original, hidden, paths, canMount }: FurnishOrder): {
+export function furnish({ root, original, hidden, ignored, tooLarge, canMount }: FurnishOrder): {
   mounts: Mount[];
   missing: string[];
 } {
@@ -48,44 +66,59 @@ export function furnish({ root, original, hidden, paths, canMount }: FurnishOrde
       !hidden.some((own) => mayBeWithin(own, source))
     );
   };
-  const copy = (from: string, to: string): void =>
-    cpSync(from, to, {
-      recursive: true,
-      verbatimSymlinks: true,
-      preserveTimestamps: true,
-      mode: constants.COPYFILE_FICLONE,
-      filter: isWanted,
-    });
-  const mount = (path: string, at: string): void => {
+  const wantedIn = (folder: string): string[] => readdirSync(folder).filter((name) => isWanted(join(folder, name)));
+
+  const copy: Way = (from, to) => {
+    const stats = lstatSync(from);
+    if (stats.isSymbolicLink()) {
+      const target = readlinkSync(from);
+      const leadsBack = isAbsolute(target) && isWithin(original, target);
+      symlinkSync(leadsBack ? join(root, relative(original, target)) : target, to);
+    } else if (stats.isDirectory()) {
+      mkdirSync(to);
+      for (const name of wantedIn(from)) copy(join(from, name), join(to, name));
+    } else {
+      copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      utimesSync(to, stats.atime, stats.mtime);
+    }
+  };
+  const mount: Way = (path, at) => {
     if (lstatSync(path).isDirectory()) mkdirSync(at);
     mounts.push({ path, at });
   };
+  const startEmpty: Way = (_, to) => mkdirSync(to);
 
-  const mountChildren = (from: string, to: string): void => {
+  const wayForChild = (from: string): Way => {
+    const name = basename(from);
+    const isPackage = lstatSync(from).isDirectory() && !name.startsWith(".") && !CACHE.test(name);
+    if ((!isPackage || mounts.length >= MOST_MOUNTS) && isSmall(from)) return copy;
+    return CACHE.test(name) ? startEmpty : mount;
+  };
+  const mountChildren: Way = (from, to) => {
     mkdirSync(to);
-    for (const child of readdirSync(from, { withFileTypes: true })) {
-      const [source, target] = [join(from, child.name), join(to, child.name)];
-      if (!isWanted(source)) continue;
-      const isCopied = child.isDirectory() ? child.name.startsWith(".") && isSmall(source) : isSmall(source);
-      (isCopied ? copy : mount)(source, target);
-    }
+    for (const name of wantedIn(from)) wayForChild(join(from, name))(join(from, name), join(to, name));
   };
 
-  const wayFor = (from: string): typeof copy => {
-    if (!canMount || isSmall(from)) return copy;
-    return lstatSync(from).isDirectory() && mounts.length + readdirSync(from).length <= MOST_MOUNTS
-      ? mountChildren
-      : mount;
+  const wayFor = (from: string): Way => {
+    const name = basename(from);
+    // A folder that holds the home holds the copies too, which change while it is measured.
+    const holdsHome = hidden.some((own) => isWithin(from, own));
+    if (!canMount || holdsHome || BUILD_OUTPUT.test(name) || isSmall(from)) return copy;
+    if (!lstatSync(from).isDirectory()) return mount;
+    if (CACHE.test(name)) return startEmpty;
+    return name === "node_modules" || mounts.length + readdirSync(from).length <= MOST_MOUNTS ? mountChildren : mount;
   };
 
-  for (const path of paths) {
+  for (const path of [...ignored, ...tooLarge]) {
     const to = join(root, path);
     const folder = dirname(to);
     // The copy may be of an earlier state, which lacks the folder, has a link in its place, or has the file itself.
     if (!existsSync(folder) || realpathSync(folder) !== folder || lstatSync(to, { throwIfNoEntry: false })) continue;
     try {
       const from = join(original, path);
-      wayFor(from)(from, to);
+      // The empty file that a mount needs would be taken for the fork's own work, unless it is ignored.
+      if (lstatSync(from, { throwIfNoEntry: false }) && isWanted(from))
+        (tooLarge.includes(path) ? copy : wayFor(from))(from, to);
     } catch {
       missing.push(path);
     }

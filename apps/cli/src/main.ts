@@ -3,6 +3,7 @@ import { messageOf, PermissionMode } from "@coppice/protocol";
 import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
 import { doctor } from "./doctor.ts";
+import { gc } from "./gc.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { harmless } from "./terminal.ts";
@@ -32,6 +33,8 @@ program
   .option("--no-judge", "do not, though the session's last run did")
   .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
   .action(run);
+
+program.command("gc").description("free the checkpoints that no session refers to").action(gc);
 
 program.command("doctor").description("check this machine and the settings, and say what to mend").action(doctor);
 

@@ -18,7 +18,10 @@ export const SessionResponse = z.object({
   events: z.array(OutlineEvent).describe("Of the runs on that path, without deltas, messages or results."),
   tools: z.array(ToolDefinition),
   entries: z.array(SessionEntry).describe("The whole tree, in the order written."),
-  warnings: z.array(z.string()).optional().describe("Present if the session's file is damaged."),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe("Present if the session's file is damaged, or a restore was cut short."),
 });
 export type SessionResponse = z.infer<typeof SessionResponse>;
 

@@ -32,6 +32,10 @@ export class FileHistory {
     return this.#own.get(entryId);
   }
 
+  isOwnState(state: string): boolean {
+    return [...this.#own.values()].some((checkpoint) => checkpoint.state === state);
+  }
+
   /** An entry's own checkpoint, else its nearest ancestor's. For `null`, the state before the first message. */
   at(entryId: string | null): Checkpoint | undefined {
     if (entryId === null) return this.#own.get(null);
@@ -59,7 +63,7 @@ export class FileHistory {
       this.uploads.push(record);
     } else if (record.type === "checkpoint") {
       const { entryId, later, from, state, changed } = record;
-      this.last = { ...record, uploadCount };
+      this.last = { ...record, uploadCount: record.uploadCount ?? uploadCount };
       (later ? this.#later : this.#own).set(entryId, this.last);
       if (entryId === null && !this.#own.has(null)) this.#own.set(null, this.last);
       if (from && state && changed) this.steps.push([from, state]);

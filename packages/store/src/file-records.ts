@@ -17,6 +17,8 @@ export const CheckpointRecord = z.object({
   /** After a tool: the state before it, and how many files differ. */
   from: Hash.optional(),
   changed: z.number().optional(),
+  /** How many uploads the state knows of. Default: all before this record. */
+  uploadCount: z.number().optional(),
 });
 export type CheckpointRecord = z.infer<typeof CheckpointRecord>;
 

@@ -1,5 +1,6 @@
 export { FileWorkers } from "./checkpoints/file-workers.ts";
 export type { Snapshot } from "./checkpoints/operations.ts";
+export { MAX_FILE_BYTES } from "./checkpoints/snapshot.ts";
 export { moveFileIn, openFile, readWholeFile, replaceFile, statOf } from "./files.ts";
 export { resolveFolder } from "./folder.ts";
 export { programPath } from "./programs.ts";

@@ -33,6 +33,16 @@ export function filesStatusOf({ files, leafId }: SessionState): FilesStatus {
   };
 }
 
+/** Damage to the session's file, and a restore that was cut short. */
+export function warningsOf({ state: { warnings, files }, isRestoring }: OpenSession): string[] {
+  const last = files.standsAt === undefined && !isRestoring ? [...files.restores.values()].at(-1) : undefined;
+  if (!last || last.changed !== undefined) return warnings;
+  return [
+    ...warnings,
+    `A restore of files was cut short, so the workspace may be half changed. Nothing is lost. Restore again to finish it, or undo it (its id is ${last.id}).`,
+  ];
+}
+
 /** Restores, compares and frees the states of workspaces. */
 export class Checkpoints {
   constructor(private readonly services: Services) {}
@@ -41,6 +51,7 @@ export class Checkpoints {
     const { cache, activity, workspaces, workers, folderLocks } = this.services;
     return cache.use(sessionId, (session) =>
       session.exclusively(async () => {
+        session.refuseIfDeleted();
         if (!request.dryRun) activity.refuseIfBusy(sessionId);
         const keeper = new FileKeeper(workers, await workspaces.open(session.state.header));
         try {

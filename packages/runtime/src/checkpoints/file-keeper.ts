@@ -28,9 +28,19 @@ export class FileKeeper {
       .catch((error: unknown) => ({ problem: messageOf(error), changed: 0, reported: [] }));
   }
 
+  /** Clears away what a restore that was cut short has left. The caller holds the folder's lock. Never rejects. */
+  tidy(): Promise<void> {
+    return this.workers.run("tidy", { root: this.workspace.root }).catch(() => undefined);
+  }
+
+  /** False in a home that a session's file was copied to by itself. */
+  has(state: string): Promise<boolean> {
+    return this.workers.run("has", { state }).catch(() => false);
+  }
+
   /** A state with the uploads that are newer than it, each as it was uploaded. */
   async withNewerUploads({ uploads }: FileHistory, state: string, uploadCount: number): Promise<string> {
-    const files = uploads.slice(uploadCount).flatMap(({ path, copy }) => (copy ? { path, ...copy } : []));
+    const files = uploads.slice(uploadCount).map(({ path, copy }) => ({ path, copy }));
     if (!files.length) return state;
     return this.workers.run("withFiles", { state, files }, (made) => this.#held.add(made));
   }

@@ -14,15 +14,18 @@ export async function prepareFiles(
   wish: RunRequest["files"],
 ): Promise<RunCheckpoints> {
   const { files, header } = session.state;
-  const mode = wish ?? (header.workspace === undefined ? "restore" : "keep");
-  if (mode === "restore" && files.anchorOf(parentId) !== files.standsAt && files.latestAt(parentId)) {
+  const wanted = files.anchorOf(parentId) === files.standsAt ? undefined : files.latestAt(parentId);
+  const mayRestore = wish === undefined ? header.workspace === undefined : wish === "restore";
+  // A session's file that came without its checkpoints is like an import.
+  if (wanted && mayRestore && (wish || !wanted.state || (await keeper.has(wanted.state)))) {
     await restore(services, session, keeper, { entryId: parentId }).catch((error: unknown) => {
       if (!(error instanceof CoppiceError && error.code === "no_checkpoint")) throw error;
       throw new CoppiceError(error.code, `${error.message} To go on with the files as they are, choose files: "keep".`);
     });
   }
+  await keeper.tidy();
   const first = await keeper.snapshot();
   const later = laterState(files, first);
   if (later.length) await session.append(...later);
-  return new RunCheckpoints(keeper, first);
+  return new RunCheckpoints(keeper, first, () => files.uploads.length);
 }

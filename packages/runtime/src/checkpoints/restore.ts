@@ -1,6 +1,6 @@
 import { CoppiceError, type RestoreRequest, type RestoreResponse } from "@coppice/protocol";
 import type { FileHistory, LogRecord } from "@coppice/store";
-import type { Snapshot } from "@coppice/workspace";
+import type { Snapshot, Workspace } from "@coppice/workspace";
 import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -45,9 +45,14 @@ function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: R
   };
 }
 
-function refuseIfInUse({ activity }: Services, root: string): void {
+function refuseIfInUse({ activity, folderLocks }: Services, { root, isManaged }: Workspace): void {
+  if (folderLocks.isInUse(root))
+    throw new CoppiceError(
+      "session_busy",
+      "A tool that was run by hand is working in this folder, so its files cannot be restored now. Wait for it.",
+    );
   const run = activity.runs.find(({ folder }) => folder !== undefined && overlap(folder, root));
-  if (!run) return;
+  if (!run || isManaged) return;
   throw new CoppiceError(
     "session_busy",
     `The run ${run.runId} is working in this folder, so its files cannot be restored now. Wait for it, or stop it.`,
@@ -64,7 +69,15 @@ export async function restore(
   const { workers } = services;
   const { files } = session.state;
   const { state, uploadCount, paths, standsAt } = goalOf(session, request);
-  if (!request.dryRun && session.state.header.workspace !== undefined) refuseIfInUse(services, keeper.workspace.root);
+  if (!(await keeper.has(state)))
+    throw new CoppiceError(
+      "no_checkpoint",
+      "That checkpoint is not in this home. If the session's file was copied here, copy sessions/.checkpoints too.",
+    );
+  if (!request.dryRun) {
+    refuseIfInUse(services, keeper.workspace);
+    await keeper.tidy();
+  }
 
   const snapshot = await keeper.snapshot();
   const before = stateOf(snapshot, "Nothing was restored, since the workspace");
@@ -83,16 +96,26 @@ export async function restore(
     return { ...describe(plan), leftOut: (await workers.run("leftOut", { state: target })).slice(0, MOST_LEFT_OUT) };
 
   const id = newId();
-  await session.append(...laterState(files, snapshot), {
-    type: "restore",
-    timestamp: new Date().toISOString(),
-    id,
-    before,
-    target,
-    paths,
-    standsAt,
-  });
-  const outcome = await workers.run("restore", order);
-  await session.append({ type: "restore_end", timestamp: new Date().toISOString(), id, changed: outcome.files.length });
-  return { ...describe(outcome), leftOut: [], restoreId: id };
+  session.isRestoring = true;
+  try {
+    await session.append(...laterState(files, snapshot), {
+      type: "restore",
+      timestamp: new Date().toISOString(),
+      id,
+      before,
+      target,
+      paths,
+      standsAt,
+    });
+    const outcome = await workers.run("restore", order);
+    await session.append({
+      type: "restore_end",
+      timestamp: new Date().toISOString(),
+      id,
+      changed: outcome.files.length,
+    });
+    return { ...describe(outcome), leftOut: [], restoreId: id };
+  } finally {
+    session.isRestoring = false;
+  }
 }

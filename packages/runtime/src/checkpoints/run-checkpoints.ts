@@ -3,19 +3,23 @@ import type { CheckpointRecord } from "@coppice/store";
 import type { ScanEntry, Snapshot } from "@coppice/workspace";
 import type { FileKeeper } from "./file-keeper.ts";
 
-type Taken = Pick<CheckpointRecord, "state" | "problem" | "from" | "changed">;
+type Taken = Pick<CheckpointRecord, "state" | "problem" | "from" | "changed" | "uploadCount">;
 
 /** The checkpoints of one run: one at its start, and one after each tool with effects. Each goes with the next entry. */
 export class RunCheckpoints {
   #last: Snapshot;
+  #uploadCount: number;
   #unwritten?: Taken;
 
+  /** `countUploads` says how many of the session's uploads have reached this workspace. */
   constructor(
     private readonly keeper: FileKeeper,
     first: Snapshot,
+    private readonly countUploads: () => number,
   ) {
     this.#last = first;
-    this.#unwritten = { state: first.state, problem: first.problem };
+    this.#uploadCount = countUploads();
+    this.#unwritten = { state: first.state, problem: first.problem, uploadCount: this.#uploadCount };
   }
 
   /** The files that may be artifacts, as last seen. */
@@ -23,11 +27,22 @@ export class RunCheckpoints {
     return this.#last.reported;
   }
 
+  get state(): string | undefined {
+    return this.#last.state;
+  }
+
   async takeAfterTool(): Promise<void> {
-    const { state: from, problem: earlierProblem } = this.#last;
-    this.#last = await this.keeper.snapshot(from);
-    const { state, problem, changed } = this.#last;
-    if (state !== from || problem !== earlierProblem) this.#unwritten = { state, problem, from, changed };
+    const [{ state: from, problem: earlierProblem }, earlierCount] = [this.#last, this.#uploadCount];
+    const { state, problem, changed, uploadCount } = await this.#take(from);
+    if (state !== from || problem !== earlierProblem || uploadCount !== earlierCount)
+      this.#unwritten = { state, problem, from, changed, uploadCount };
+  }
+
+  /** Before an entry: what was uploaded meanwhile is among its files, and is not the next tool's doing. */
+  async takeIfUploaded(): Promise<void> {
+    if (this.countUploads() === this.#uploadCount || this.#unwritten?.from) return;
+    const { state, problem, uploadCount } = await this.#take();
+    this.#unwritten = { state, problem, uploadCount };
   }
 
   /** To be written just before the entry, in the same write, so that the entry is never without it. */
@@ -35,6 +50,13 @@ export class RunCheckpoints {
     const taken = this.#unwritten;
     this.#unwritten = undefined;
     return taken ? [{ type: "checkpoint", timestamp, entryId: id, ...taken }] : [];
+  }
+
+  /** Uploads are counted first: one that comes during the scan may be missing from it. */
+  async #take(since?: string): Promise<Snapshot & { uploadCount: number }> {
+    this.#uploadCount = this.countUploads();
+    this.#last = await this.keeper.snapshot(since);
+    return { ...this.#last, uploadCount: this.#uploadCount };
   }
 }
 

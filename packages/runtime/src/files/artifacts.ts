@@ -1,7 +1,7 @@
 import type { Tool } from "@coppice/agent";
 import { type Artifact, artifactKindOf, routes } from "@coppice/protocol";
 import type { SessionState } from "@coppice/store";
-import type { ScanEntry } from "@coppice/workspace";
+import { MAX_FILE_BYTES, type ScanEntry } from "@coppice/workspace";
 import type { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
 
 const MOST_ARTIFACTS = 50;
@@ -12,9 +12,11 @@ function isSame(old: ScanEntry | undefined, { mtimeMs, size, inode }: ScanEntry)
   return old?.mtimeMs === mtimeMs && old.size === size && old.inode === inode;
 }
 
-function artifactOf(sessionId: string, { path, size }: ScanEntry): Artifact {
+function artifactOf(sessionId: string, state: string | undefined, { path, size }: ScanEntry): Artifact {
   const encoded = path.split("/").map(encodeURIComponent).join("/");
-  return { name: path, size, url: routes.readFile.path.replace(":id", sessionId).replace("*path", encoded) };
+  const url = routes.readFile.path.replace(":id", sessionId).replace("*path", encoded);
+  // The result's entry has no id yet, so the state itself is named.
+  return { name: path, size, url: state && size <= MAX_FILE_BYTES ? `${url}?at=${state}` : url };
 }
 
 /** Makes one run's tools with effects take a checkpoint, and report the artifacts that they wrote by whatever means. */
@@ -33,7 +35,7 @@ export function watchingFiles(tools: Tool[], session: SessionState, checkpoints:
       .filter((entry) => !isSame(before.get(entry.path), entry) && isFresh(entry) && !wasUploaded(entry))
       .sort((a, b) => isReport(b) - isReport(a))
       .slice(0, MOST_ARTIFACTS)
-      .map((entry) => artifactOf(session.id, entry));
+      .map((entry) => artifactOf(session.id, checkpoints.state, entry));
   }
 
   const watch = (tool: Tool): Tool => ({

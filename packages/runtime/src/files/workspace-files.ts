@@ -54,7 +54,7 @@ export class WorkspaceFiles {
     return this.services.cache.use(sessionId, async (session) => {
       if (at !== undefined) {
         const { copy, node } = await this.services.workers.run("locate", {
-          state: stateAt(session, at),
+          state: session.state.files.isOwnState(at) ? at : stateAt(session, at),
           path: posix.normalize(path),
         });
         if (copy && node?.kind === "file") return { handle: await open(copy), size: node.size };

@@ -16,6 +16,8 @@ export interface Pattern {
   /** What the original has, and checkpoints leave out. */
   ignored: string[];
   tooLarge: string[];
+  /** Uploads after these reach no copy. */
+  uploadCount: number;
 }
 
 /** The files at `parentId`. Where the workspace stands at that entry, or the entry has none, those are the present ones. */
@@ -36,7 +38,13 @@ export async function patternAt(
     : present;
   const leftOut = await workers.run("leftOut", { state: present });
   const pathsOf = (wanted: string): string[] => leftOut.filter(({ cause }) => cause === wanted).map(({ path }) => path);
-  return { original: keeper.workspace, state, ignored: pathsOf("ignored"), tooLarge: pathsOf("too_large") };
+  return {
+    original: keeper.workspace,
+    state,
+    ignored: pathsOf("ignored"),
+    tooLarge: pathsOf("too_large"),
+    uploadCount: files.uploads.length,
+  };
 }
 
 /** The original's `.git` can be read, and its own path leads to the copy, since tools such as venv write it into files. */
@@ -52,7 +60,7 @@ function withOriginal(original: Workspace, root: string, mounts: Mount[]): Mount
 export async function makeCopy(
   services: Services,
   sessionId: string,
-  { original, state, ignored, tooLarge }: Pattern,
+  { original, state, ignored, tooLarge, uploadCount }: Pattern,
 ): Promise<Site> {
   const { workspaces, workers, sandboxes } = services;
   const workspace = await workspaces.makeEmpty(sessionId);
@@ -91,7 +99,7 @@ export async function makeCopy(
         original,
         mounts.flatMap(({ at }) => at ?? []),
       ),
-      checkpoints: new RunCheckpoints(keeper, await keeper.snapshot()),
+      checkpoints: new RunCheckpoints(keeper, await keeper.snapshot(), () => uploadCount),
       close,
     };
   } catch (error) {

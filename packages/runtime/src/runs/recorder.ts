@@ -103,6 +103,7 @@ export class Recorder {
       if (event.type === "error") error = { code: event.code, message: event.message };
       if (event.type === "check") check = { exitCode: event.exitCode, output: event.output };
       const entry = entryOf(event);
+      if (entry) await this.site.checkpoints?.takeIfUploaded();
       const taken = (entry && this.site.checkpoints?.takeFor(entry)) ?? [];
       if (entry) await session.append(...taken, entry);
       if (event.type === "model_response" && event.usage) {

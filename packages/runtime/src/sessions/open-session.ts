@@ -15,6 +15,8 @@ export class OpenSession {
   /** In the state but not yet in the log. They go first in the next write. */
   #owed: LogRecord[] = [];
   isDeleted = false;
+  /** The log alone cannot tell a restore under way from one that was cut short. */
+  isRestoring = false;
 
   constructor(
     readonly state: SessionState,

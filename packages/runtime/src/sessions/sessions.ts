@@ -89,7 +89,8 @@ export class Sessions {
       }),
     );
     activity.emit("notice", { type: "session_deleted", sessionId });
-    await collectGarbage(this.services);
+    // The session is gone either way, and the next collection makes up for this one.
+    await collectGarbage(this.services).catch(() => undefined);
   }
 
   async #append(sessionId: string, records: (session: OpenSession, timestamp: string) => LogRecord[]): Promise<void> {

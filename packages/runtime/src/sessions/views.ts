@@ -15,7 +15,7 @@ import {
 } from "@coppice/protocol";
 import { lastEntryIdOf, type RunState, type SessionDigest, type SessionState } from "@coppice/store";
 
-import { filesStatusOf } from "../checkpoints/checkpoints.ts";
+import { filesStatusOf, warningsOf } from "../checkpoints/checkpoints.ts";
 import { readOutline } from "../runs/journal.ts";
 import { summarizeRun } from "../runs/summary.ts";
 import { AGENTS_FILE } from "../runs/system-prompt.ts";
@@ -43,8 +43,10 @@ export class SessionViews {
 
   /** The one view whose cost grows with the session. */
   whole(sessionId: string): Promise<SessionResponse> {
-    return this.services.cache.use(sessionId, async ({ state }) => {
+    return this.services.cache.use(sessionId, async (session) => {
+      const { state } = session;
       const { leafId } = state;
+      const warnings = warningsOf(session);
       const path = state.pathTo(leafId);
       const entries = [...state.entries];
       const outlines: OutlineEvent[][] = [];
@@ -58,7 +60,7 @@ export class SessionViews {
         events: outlines.flat(),
         tools: await this.services.tools.definitions(state),
         entries,
-        ...(state.warnings.length > 0 && { warnings: state.warnings }),
+        ...(warnings.length > 0 && { warnings }),
       };
     });
   }
@@ -66,7 +68,7 @@ export class SessionViews {
   overview(sessionId: string): Promise<SessionOverview> {
     const { cache, activity, workspaces, tools } = this.services;
     return cache.use(sessionId, (session) => {
-      const { digest, leafId, entries, header, labels, warnings } = session.state;
+      const { digest, leafId, entries, header, labels } = session.state;
       return {
         ...this.#summarize(digest),
         leafId,
@@ -81,7 +83,7 @@ export class SessionViews {
         activeRuns: activity
           .runsIn(sessionId)
           .map(({ runId }) => summarizeRun(activity, sessionId, session.run(runId))),
-        warnings,
+        warnings: warningsOf(session),
       };
     });
   }

@@ -27,10 +27,11 @@ async function execute(tool: Tool, args: ToolCall["arguments"], signal: AbortSig
 
 /** Runs one tool as a run in this session would, but leaves no entry. */
 export function runByHand(services: Services, request: HandRun): Promise<ToolRun> {
-  const { cache, tools, workspaces, activity, secrets } = services;
+  const { cache, tools, workspaces, activity, secrets, folderLocks } = services;
   const { sessionId, name, arguments: args, confirmed, signal } = request;
   return cache.use(sessionId, async ({ state }) => {
-    const toolbox = await tools.open(state, await workspaces.open(state.header));
+    const workspace = await workspaces.open(state.header);
+    const toolbox = await tools.open(state, workspace);
     const tool = toolbox.tools.find((candidate) => candidate.name === name);
     if (!tool)
       throw new CoppiceError("not_found", `There is no tool "${name.slice(0, 100)}". GET /api/tools lists them.`);
@@ -45,7 +46,10 @@ export function runByHand(services: Services, request: HandRun): Promise<ToolRun
     if (!tool.readOnly) activity.refuseIfBusy(sessionId);
     if (permission.action === "ask" && !confirmed)
       return secrets.redactAll({ status: "ask", reason: permission.reason, question: permission.question });
-    signal.throwIfAborted();
-    return execute(secrets.guard(tool), args, signal);
+    const run = async (): Promise<ToolRun> => {
+      signal.throwIfAborted();
+      return execute(secrets.guard(tool), args, signal);
+    };
+    return tool.readOnly ? run() : folderLocks.using(workspace.root, run);
   });
 }

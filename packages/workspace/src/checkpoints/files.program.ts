@@ -8,6 +8,8 @@ parentPort?.on("message", ({ name, input }: { name: keyof Operations; input: nev
   try {
     parentPort?.postMessage({ output: operations[name](input) });
   } catch (error) {
+    // The next snapshot then stores again whatever has gone missing.
+    operations.forget({});
     parentPort?.postMessage({ problem: messageOf(error) });
   }
 });

@@ -24,7 +24,12 @@ const Node = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), mode: z.number(), hash: Hash, size: z.number() }),
   z.object({ kind: z.literal("folder"), mode: z.number(), hash: Hash }),
   z.object({ kind: z.literal("link"), target: z.string() }),
-  z.object({ kind: z.literal("left_out"), cause: z.enum(["ignored", "too_large", "name", "special", "unreadable"]) }),
+  z.object({
+    kind: z.literal("left_out"),
+    cause: z.enum(["ignored", "too_large", "name", "special", "unreadable", "not_stored"]),
+    /** Of an ignore file that is itself ignored, and counts all the same. */
+    rules: z.string().optional(),
+  }),
 ]);
 export type Node = z.infer<typeof Node>;
 export type FileNode = Extract<Node, { kind: "file" }>;
@@ -97,6 +102,11 @@ export class ObjectStore {
     return stats !== undefined && stats.size === (size ?? stats.size);
   }
 
+  /** Reads all of it. */
+  isWhole(hash: string): boolean {
+    return this.has(hash) && readInChunks(this.pathOf(hash)).hash === hash;
+  }
+
   putFile(path: string): { hash: string; size: number } {
     const seen = readInChunks(path);
     return this.has(seen.hash, seen.size) ? seen : this.#write((draft) => copyInChunks(path, draft));
@@ -104,7 +114,7 @@ export class ObjectStore {
 
   putText(text: string): string {
     const [hash, size] = [hashOf(text), Buffer.byteLength(text)];
-    if (this.has(hash, size)) return hash;
+    if (this.isWhole(hash)) return hash;
     this.#write((draft) => {
       writeFileSync(draft, text, { mode: 0o600 });
       return { hash, size };
@@ -115,8 +125,7 @@ export class ObjectStore {
   /** Makes sure that a whole copy of the file, which must still have this hash, outlasts a power cut. */
   secure(hash: string, path: string): boolean {
     if (readInChunks(path).hash !== hash) return false;
-    const isWhole = this.has(hash) && readInChunks(this.pathOf(hash)).hash === hash;
-    if (!isWhole && this.#write((draft) => copyInChunks(path, draft)).hash !== hash) return false;
+    if (!this.isWhole(hash) && this.#write((draft) => copyInChunks(path, draft)).hash !== hash) return false;
     syncToDisk(this.pathOf(hash));
     return true;
   }

@@ -4,6 +4,7 @@ import { type DiskUse, type FileChange, type FileDiff, messageOf } from "@coppic
 import { type Scan, type ScanEntry, type WalkOptions, walk } from "../scan/walk.ts";
 import { type FurnishOrder, furnish } from "./furnish.ts";
 import { collectGarbage, diskUse } from "./garbage.ts";
+import { LooseEnds } from "./loose-ends.ts";
 import { type FileNode, type Node, ObjectStore } from "./objects.ts";
 import { diffsOf, fileChangeOf } from "./patches.ts";
 import { applyRestore, leftOutOf, type Outcome, planRestore, type RestoreOrder } from "./restore.ts";
@@ -49,12 +50,19 @@ export class Operations {
     const reported = report ? scan.entries.filter(({ path, kind }) => kind === "file" && report.test(path)) : [];
     try {
       const state = storeSnapshot(this.#store, options.root, scan, scannedAt, this.#memoryOf(options.root));
-      const changed =
-        since && this.#store.has(since) ? changesBetween(this.#store, since, state).flatMap(fileChangeOf).length : 0;
-      return { state, changed, reported };
+      return { state, changed: since ? this.#countChanges(since, state) : 0, reported };
     } catch (error) {
       return { problem: `${messageOf(error)}.`, changed: 0, reported };
     }
+  }
+
+  /** Puts right what a restore that was cut short has left in a workspace. */
+  tidy({ root }: { root: string }): void {
+    new LooseEnds(this.#store, root).tieUp();
+  }
+
+  has({ state }: { state: string }): boolean {
+    return this.#store.has(state);
   }
 
   /** Undefined for a file that is too large to keep. */
@@ -63,12 +71,13 @@ export class Operations {
     return size > MAX_FILE_BYTES ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
   }
 
-  withFiles({ state, files }: { state: string; files: (StoredFile & { path: string })[] }): string {
-    return files.reduce(
-      (sofar, { path, mode, hash, size }) =>
-        withFile(this.#store, sofar, path.split("/"), { kind: "file", mode, hash, size }),
-      state,
-    );
+  /** A file with no copy is listed as left out, so that a restore leaves it alone. */
+  withFiles({ state, files }: { state: string; files: { path: string; copy?: StoredFile }[] }): string {
+    const nodeOf = (copy: StoredFile | undefined): Node =>
+      copy && this.#store.has(copy.hash, copy.size)
+        ? { kind: "file", mode: copy.mode, hash: copy.hash, size: copy.size }
+        : { kind: "left_out", cause: "not_stored" };
+    return files.reduce((sofar, { path, copy }) => withFile(this.#store, sofar, path.split("/"), nodeOf(copy)), state);
   }
 
   restore({ dryRun, ...order }: RestoreOrder & { dryRun?: boolean }): Restored {
@@ -111,20 +120,32 @@ export class Operations {
   /** Where the store has a file of a state, or else what the state has at that path. */
   locate({ state, path }: { state: string; path: string }): { copy?: string; node?: Node } {
     const node = new StateReader(this.#store, state).nodeAt(path);
-    return { node, copy: node?.kind === "file" ? this.#store.pathOf(node.hash) : undefined };
+    if (node?.kind !== "file") return { node };
+    if (!this.#store.isWhole(node.hash)) throw new Error(`The stored copy of ${path} is missing or damaged`);
+    return { node, copy: this.#store.pathOf(node.hash) };
   }
 
   diskUse(_: object): DiskUse {
     return diskUse(this.#store);
   }
 
-  /** To be called in every worker after a collection, since what it remembers as stored may have gone. */
+  /** To be called after a collection or on finding damage, since what it remembers as stored may have gone. */
   forget(_: object): void {
     for (const memory of this.#memories.values()) Object.assign(memory, { files: new Map(), trees: new Map() });
   }
 
   collectGarbage({ roots }: { roots: string[] }): DiskUse {
     return collectGarbage(this.#store, roots);
+  }
+
+  /** Damage to an earlier state must not cost the present one. */
+  #countChanges(from: string, to: string): number {
+    try {
+      return changesBetween(this.#store, from, to).flatMap(fileChangeOf).length;
+    } catch {
+      this.forget({});
+      return 0;
+    }
   }
 
   #memoryOf(root: string): SnapshotMemory {

@@ -86,7 +86,8 @@ export function storeSnapshot(
         next.files.set(path, { entry, node });
     }
   }
-  for (const path of scan.ignored) place(path, { kind: "left_out", cause: "ignored" });
+  for (const path of scan.ignored)
+    place(path, { kind: "left_out", cause: "ignored", rules: scan.ignoreFiles.get(path) });
   for (const { path, cause } of scan.skipped) {
     folders.delete(path);
     place(path, { kind: "left_out", cause });

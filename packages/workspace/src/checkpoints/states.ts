@@ -1,7 +1,8 @@
 import { IgnoreRules } from "../scan/ignore-rules.ts";
-import { type FileNode, type Node, type ObjectStore, type Tree, treeText } from "./objects.ts";
+import { type Node, type ObjectStore, type Tree, treeText } from "./objects.ts";
 
 export type Content = Exclude<Node, { kind: "left_out" }>;
+export type Cause = Extract<Node, { kind: "left_out" }>["cause"];
 
 /** One path that differs between two states. A folder comes before what it holds. */
 export interface Change {
@@ -12,8 +13,16 @@ export interface Change {
 
 const subtreeOf = (node: Node | undefined): string | undefined => (node?.kind === "folder" ? node.hash : undefined);
 
-/** Only folders that differ are opened. What either state left out is unknown, so it is no change. */
-export function changesBetween(store: ObjectStore, from: string | undefined, to: string | undefined): Change[] {
+/**
+ * Only folders that differ are opened. What either state left out is unknown, so it is no change.
+ * `onUnknown` hears of such a path if the other state has it.
+ */
+export function changesBetween(
+  store: ObjectStore,
+  from: string | undefined,
+  to: string | undefined,
+  onUnknown?: (path: string, cause: Cause) => void,
+): Change[] {
   const changes: Change[] = [];
   const pending = [{ prefix: "", from, to }];
   for (const pair of pending) {
@@ -21,7 +30,11 @@ export function changesBetween(store: ObjectStore, from: string | undefined, to:
     const [old, current] = [store.readTree(pair.from), store.readTree(pair.to)];
     for (const name of new Set([...old.keys(), ...current.keys()])) {
       const [before, after, path] = [old.get(name), current.get(name), pair.prefix + name];
-      if (before?.kind === "left_out" || after?.kind === "left_out") continue;
+      if (before?.kind === "left_out" || after?.kind === "left_out") {
+        const causes = [before, after].flatMap((node) => (node?.kind === "left_out" ? node.cause : []));
+        if (before && after && causes[0] && !causes[1]) onUnknown?.(path, causes[0]);
+        continue;
+      }
       const isSame =
         before?.kind === "folder" && after?.kind === "folder"
           ? before.mode === after.mode
@@ -67,13 +80,15 @@ export class StateReader {
     if (known) return known;
     const tree = this.store.readTree(path ? subtreeOf(this.nodeAt(path)) : this.state);
     const outer = path ? this.#folder(path.slice(0, Math.max(0, path.lastIndexOf("/")))).rules : new IgnoreRules();
-    const file = tree.get(".gitignore");
-    const folder = {
-      tree,
-      rules: file?.kind === "file" ? outer.with(path, new TextDecoder().decode(this.store.read(file.hash))) : outer,
-    };
+    const text = this.#ignoreText(tree.get(".gitignore"));
+    const folder = { tree, rules: text === undefined ? outer : outer.with(path, text) };
     this.#folders.set(path, folder);
     return folder;
+  }
+
+  #ignoreText(node: Node | undefined): string | undefined {
+    if (node?.kind === "left_out") return node.rules;
+    return node?.kind === "file" ? new TextDecoder().decode(this.store.read(node.hash)) : undefined;
   }
 }
 
@@ -82,7 +97,7 @@ export function withFile(
   store: ObjectStore,
   state: string | undefined,
   [name = "", ...rest]: string[],
-  file: FileNode,
+  file: Node,
 ): string {
   const tree = new Map(store.readTree(state));
   const there = tree.get(name);

@@ -5,6 +5,8 @@ import type { IgnoreRules } from "./ignore-rules.ts";
 
 export const MAX_SCAN_ENTRIES = 100_000;
 const MAX_IGNORE_FILE_BYTES = 2 ** 20;
+/** Git's own, and a file that a restore has yet to move into place. */
+const UNLISTED = /^\.(git|coppice-restore-[0-9a-f-]{36})$/i;
 
 export interface ScanEntry {
   /** From the root, with forward slashes. */
@@ -25,6 +27,8 @@ export interface Scan {
   entries: ScanEntry[];
   /** An ignored folder stands for all that is in it. */
   ignored: string[];
+  /** The text of each ignore file that was obeyed, by path. */
+  ignoreFiles: Map<string, string>;
   /** A name or link target that is not UTF-8, a pipe, socket or device, or what may not be read. */
   skipped: { path: string; cause: "name" | "special" | "unreadable" }[];
   /** False if the walk stopped at `maxEntries`. */
@@ -40,7 +44,7 @@ export interface WalkOptions {
 
 /** Reads names and metadata, and follows no link. It blocks, so it belongs in a worker. */
 export function walk({ root, hidden, maxEntries = MAX_SCAN_ENTRIES }: WalkOptions, rootRules: IgnoreRules): Scan {
-  const scan: Scan = { entries: [], ignored: [], skipped: [], isComplete: true };
+  const scan: Scan = { entries: [], ignored: [], ignoreFiles: new Map(), skipped: [], isComplete: true };
   const base = root.endsWith("/") ? root : `${root}/`;
 
   const attempt = <Result>(path: string, read: () => Result): Result | undefined => {
@@ -57,11 +61,12 @@ export function walk({ root, hidden, maxEntries = MAX_SCAN_ENTRIES }: WalkOption
   for (const { folder, outerRules } of folders) {
     const listing = attempt(folder, () => list(base, folder, outerRules));
     if (!listing) continue;
-    const { prefix, names, misnamed, rules } = listing;
+    const { prefix, names, misnamed, rules, ignoreText } = listing;
+    if (ignoreText !== undefined) scan.ignoreFiles.set(`${prefix}.gitignore`, ignoreText);
     for (const name of misnamed) scan.skipped.push({ path: prefix + name, cause: "name" });
     for (const name of names) {
       const path = prefix + name;
-      if (name.toLowerCase() === ".git" || hidden.some((own) => mayBeWithin(own, base + path))) continue;
+      if (UNLISTED.test(name) || hidden.some((own) => mayBeWithin(own, base + path))) continue;
       if (scan.entries.length >= maxEntries) return { ...scan, isComplete: false };
       const entry = attempt(path, () => entryAt(base, path));
       if (!entry) continue;
@@ -82,6 +87,7 @@ interface Listing {
   names: string[];
   misnamed: string[];
   rules: IgnoreRules;
+  ignoreText?: string;
 }
 
 function list(base: string, folder: string, outerRules: IgnoreRules): Listing {
@@ -95,7 +101,8 @@ function list(base: string, folder: string, outerRules: IgnoreRules): Listing {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   // As in git, a link does not count: it could lead anywhere.
   if (!stats?.isFile() || stats.size > MAX_IGNORE_FILE_BYTES) return listing;
-  return { ...listing, rules: outerRules.with(folder, new TextDecoder().decode(readFileSync(path))) };
+  const ignoreText = new TextDecoder().decode(readFileSync(path));
+  return { ...listing, ignoreText, rules: outerRules.with(folder, ignoreText) };
 }
 
 function entryAt(base: string, path: string): ScanEntry | "name" | "special" {

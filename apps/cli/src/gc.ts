@@ -1,0 +1,20 @@
+import type { DiskUse } from "@coppice/protocol";
+import { Connection } from "./connection.ts";
+
+function describe({ bytes, objects }: DiskUse): string {
+  const size = bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  return `${size} in ${objects.toLocaleString("en")} ${objects === 1 ? "object" : "objects"}`;
+}
+
+/** The server does it, since only it knows what its runs have stored and not yet recorded. */
+export async function gc(): Promise<void> {
+  const connection = await Connection.open();
+  try {
+    const freed = await connection.use((client) => client.call("collectGarbage", {}));
+    const left = await connection.use((client) => client.call("diskUse", {}));
+    console.log(freed.objects ? `Freed ${describe(freed)}.` : "There was nothing to free.");
+    console.log(`Checkpoints now take ${describe(left)}.${left.objects ? " Delete a session to free its share." : ""}`);
+  } finally {
+    await connection.close();
+  }
+}

@@ -1,3 +1,4 @@
+export * from "./folder-contents.ts";
 export * from "./model-server.ts";
 export * from "./product.ts";
 export * from "./sandbox.ts";

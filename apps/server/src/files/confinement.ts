@@ -26,8 +26,8 @@ export function filePolicy({ headers: { host = "" } }: Request, isReport: boolea
  * No policy stops a script from sending its own tab to another site, but a page does decide where its frames may go.
  * So a report that is opened as a tab gets a page around it.
  */
-export function sendFramed(response: Response, path: string): void {
-  const name = encodeURIComponent(posix.basename(path));
+export function sendFramed(response: Response, path: string, at?: string): void {
+  const name = encodeURIComponent(posix.basename(path)) + (at === undefined ? "" : `?at=${encodeURIComponent(at)}`);
   response
     .set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-src 'self'")
     .type("html")

@@ -27,7 +27,8 @@ export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): H
       const isReport = artifactKindOf(path) === "report";
       const { handle, size } = await files.open(id, path, at);
       try {
-        if (isReport && !download && request.get("Sec-Fetch-Dest") === "document") return sendFramed(response, path);
+        if (isReport && !download && request.get("Sec-Fetch-Dest") === "document")
+          return sendFramed(response, path, at);
         const canEmbed = isReport && download && size <= MAX_REPORT_BYTES;
         const whole = canEmbed ? await withChartLibrary(await handle.readFile(), pageFolder) : undefined;
         if (download) response.attachment(posix.basename(path));

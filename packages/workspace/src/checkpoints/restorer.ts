@@ -18,13 +18,13 @@ import type { Change, Content } from "./states.ts";
 
 /** Else what root brings back would be out of its user's reach. */
 function giveTo({ uid, gid }: Stats, path: string): void {
-  if (process.getuid?.() === 0 && (uid !== 0 || gid !== 0)) chownSync(path, uid, gid);
+  if (process.geteuid?.() === 0 && (uid !== 0 || gid !== 0)) chownSync(path, uid, gid);
 }
 
 const CHANGED_MEANWHILE = "It changed while the restore was going on.";
 
 /** Changes one workspace. Each step looks at the disk again first, since the user or a process may be at work there. */
-class Restorer {
+export class Restorer {
   constructor(
     private readonly store: ObjectStore,
     private readonly root: string,

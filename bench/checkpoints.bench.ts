@@ -41,7 +41,13 @@ async function againstGit({ folder: root, scratch }: Product): Promise<Figure[]>
   }
   const { bytes } = await workers.run("diskUse", {});
   return [
-    { name: "A checkpoint after one change, against git", unit: "ms", value: median(own), floor: median(floor), limit: 2 },
+    {
+      name: "A checkpoint after one change, against git",
+      unit: "ms",
+      value: median(own),
+      floor: median(floor),
+      limit: 2,
+    },
     { name: "What it stores", unit: "KiB", value: (bytes - atFirst.bytes) / ROUNDS / 1024, limit: 16 },
   ];
 }

@@ -26,6 +26,7 @@ export async function filesSession(product: Product, workspace?: string) {
       const response = await fetch(product.client.url("uploadFile", { id, path }), { method: "PUT", body });
       if (!response.ok) throw new Error(await response.text());
     },
-    readAt: async (at: string, path: string) => (await fetch(product.client.url("readFile", { id, path, query: { at } }))).text(),
+    readAt: async (at: string, path: string) =>
+      (await fetch(product.client.url("readFile", { id, path, query: { at } }))).text(),
   };
 }

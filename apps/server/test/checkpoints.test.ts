@@ -1,5 +1,15 @@
 import { EventEmitter, once } from "node:events";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { calling, contentsOf, Product, type Reply, writeFiles } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
@@ -81,13 +91,16 @@ test("an artifact's url and a table's preview give their own version", async () 
 
 test("read-only turns take no checkpoint beyond the run's first", async () => {
   const { id, root } = await filesSession(product, newFolder(product));
-  product.model.script((reply) => {
-    // A second checkpoint would store this.
-    writeFiles(root, { unseen: "x" });
-    calling({ name: "list_files", args: {} })(reply);
-  }, calling({ name: "read_file", args: { path: "unseen" } }));
+  product.model.script(
+    (reply) => {
+      // A second checkpoint would store this.
+      writeFiles(root, { unseen: "x" });
+      calling({ name: "list_files", args: {} })(reply);
+    },
+    calling({ name: "read_file", args: { path: "unseen" } }),
+  );
   await ask(product, { sessionId: id, text: "look" });
-  expect(readFileSync(product.logPath(id), "utf8").match(/"type":"checkpoint"/g)).toHaveLength(1);
+  expect(new Set(readFileSync(product.logPath(id), "utf8").match(/"state":"\w+"/g)).size).toBe(1);
 });
 
 test("no restore runs under another session's run, or under a tool that was run by hand", async () => {

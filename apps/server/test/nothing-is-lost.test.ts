@@ -7,11 +7,21 @@ import { ask, sharedProduct } from "./support.ts";
 const product = await sharedProduct();
 
 const path = fc.constantFrom("a", "b", "a/a", "a/b", "a/x.log", "b/a/b", "x.log", "dist/a", "a/.git/HEAD");
-const rules = fc.subarray(["*.log", "b", "a/", "/a/a", "!x.log", ".gitignore"], { maxLength: 2 }).map((lines) => lines.join("\n"));
+const rules = fc
+  .subarray(["*.log", "b", "a/", "/a/a", "!x.log", ".gitignore"], { maxLength: 2 })
+  .map((lines) => lines.join("\n"));
 const ignoreFile = fc.constantFrom(".gitignore", "a/.gitignore");
 const edits = fc.array<FileEdit>(
   fc.oneof(
-    { weight: 4, arbitrary: fc.record({ kind: fc.constant("file"), path, content: fc.uint8Array({ maxLength: 3 }), mode: fc.constantFrom(0o644, 0o700) }) },
+    {
+      weight: 4,
+      arbitrary: fc.record({
+        kind: fc.constant("file"),
+        path,
+        content: fc.uint8Array({ maxLength: 3 }),
+        mode: fc.constantFrom(0o644, 0o700),
+      }),
+    },
     fc.record({ kind: fc.constant("file"), path: ignoreFile, content: rules }),
     fc.record({ kind: fc.constant("link"), path, target: fc.constantFrom("a", "..", "nowhere") }),
     fc.record({ kind: fc.constant("folder"), path, mode: fc.constantFrom(0o755, 0o700) }),
@@ -28,7 +38,7 @@ const step = fc.record({
 });
 
 const withoutFolders = (contents: Record<string, string>) =>
- Object.fromEntries(Object.entries(contents).filter(([, what]) => !what.startsWith("folder")));
+  Object.fromEntries(Object.entries(contents).filter(([, what]) => !what.startsWith("folder")));
 const inGit = (contents: object) => Object.entries(contents).filter(([path]) => path.includes(".git/"));
 
 test("whatever a restore changes can be brought back exactly, and so can what an undo changes", async () => {

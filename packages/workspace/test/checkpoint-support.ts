@@ -1,5 +1,5 @@
-import { Operations } from "../src/checkpoints/operations.ts";
 import { ObjectStore } from "../src/checkpoints/objects.ts";
+import { Operations } from "../src/checkpoints/operations.ts";
 import { scratch } from "./scratch.ts";
 
 /** A folder and a store, worked on in this thread. */

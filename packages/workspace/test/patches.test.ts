@@ -12,7 +12,10 @@ const content = fc
   .map((pieces) => pieces.join(""));
 const edits = fc.array<FileEdit>(
   fc.oneof(
-    { weight: 4, arbitrary: fc.record({ kind: fc.constant("file"), path, content, mode: fc.constantFrom(0o644, 0o755) }) },
+    {
+      weight: 4,
+      arbitrary: fc.record({ kind: fc.constant("file"), path, content, mode: fc.constantFrom(0o644, 0o755) }),
+    },
     fc.record({ kind: fc.constant("link"), path, target: fc.constantFrom("x", "y z") }),
     fc.record({ kind: fc.constant("delete"), path }),
   ),
@@ -34,9 +37,18 @@ test("git apply turns the earlier files into the later ones", () => {
       const from = take();
       editFiles(root, second);
       const [to, wanted] = [take(), asGitSees(root)];
-      const input = operations.diff({ from, to }).map(({ patch }) => patch).join("");
+      const input = operations
+        .diff({ from, to })
+        .map(({ patch }) => patch)
+        .join("");
       restore(from);
-      if (input) execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd: root, input, env: { PATH: process.env.PATH }, stdio: "pipe" });
+      if (input)
+        execFileSync("git", ["apply", "--whitespace=nowarn"], {
+          cwd: root,
+          input,
+          env: { PATH: process.env.PATH },
+          stdio: "pipe",
+        });
       expect(asGitSees(root)).toEqual(wanted);
     }),
     { numRuns: 80 },

@@ -1,4 +1,16 @@
-import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { contentsOf, editFiles, writeFiles } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
@@ -55,7 +67,11 @@ test("no .git is touched, nested or behind a link", async () => {
   const state = take();
   writeFiles(root, { "real-git/HEAD": "two", "lib/.git/HEAD": "nested", "lib/code": "x", "sub/.git": "gitdir: x" });
   expect(pathsOf(restore(state).files)).toEqual(["lib/code"]);
-  expect([".git/HEAD", "lib/.git/HEAD", "sub/.git"].map((path) => read(root, path))).toEqual(["two", "nested", "gitdir: x"]);
+  expect([".git/HEAD", "lib/.git/HEAD", "sub/.git"].map((path) => read(root, path))).toEqual([
+    "two",
+    "nested",
+    "gitdir: x",
+  ]);
 });
 
 test.runIf(process.platform === "linux")("a file over 100 MiB and a name that is not UTF-8 are listed and stay", () => {

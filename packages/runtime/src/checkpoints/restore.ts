@@ -36,7 +36,9 @@ function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: R
   }
   const entryId = files.anchorOf(session.parentFor(wanted));
   // Coming from elsewhere brings what was there when it was left. Staying takes back what has changed since.
-  const checkpoint = entryId === files.standsAt ? files.at(entryId) : files.latestAt(entryId);
+  // A later state does not stand in for a snapshot that failed.
+  const own = files.at(entryId);
+  const checkpoint = entryId === files.standsAt || own?.problem ? own : files.latestAt(entryId);
   return {
     state: stateOf(checkpoint),
     uploadCount: checkpoint?.uploadCount ?? 0,

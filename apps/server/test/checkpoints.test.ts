@@ -165,6 +165,12 @@ test("a session's file that is copied alone to another home goes on from any nod
   await other.serve();
   await expect(other.client.call("restore", { id, body: { entryId: first } })).rejects.toThrow("not in this home");
   expect((await ask(other, { sessionId: id, parentId: first, text: "on" })).messages.at(-1)?.role).toBe("assistant");
+  const body = {
+    sessionId: id,
+    parentId: (await sessionOf(other, id)).entries[2]?.id,
+    variants: [{ text: "one" }, { text: "two" }],
+  };
+  expect((await other.client.call("startForks", { body })).runs).toHaveLength(2);
 });
 
 test("a home inside the workspace is not restored, and coppice gc says what it freed", async () => {

@@ -20,7 +20,7 @@ export interface Pattern {
   uploadCount: number;
 }
 
-/** The files at `parentId`. Where the workspace stands at that entry, or the entry has none, those are the present ones. */
+/** The files at `parentId`. Where the workspace stands at that entry, or this home has none for it, those are the present ones. */
 export async function patternAt(
   { workers }: Services,
   session: OpenSession,
@@ -33,9 +33,10 @@ export async function patternAt(
   const later = laterState(files, snapshot);
   if (later.length) await session.append(...later);
   const checkpoint = files.latestAt(parentId);
-  const state = checkpoint
-    ? await keeper.withNewerUploads(files, stateOf(checkpoint), checkpoint.uploadCount)
-    : present;
+  const state =
+    checkpoint && (await keeper.has(stateOf(checkpoint)))
+      ? await keeper.withNewerUploads(files, stateOf(checkpoint), checkpoint.uploadCount)
+      : present;
   const leftOut = await workers.run("leftOut", { state: present });
   const pathsOf = (wanted: string): string[] => leftOut.filter(({ cause }) => cause === wanted).map(({ path }) => path);
   return {

@@ -74,7 +74,7 @@ export async function makeCopy(
     await removeTree(root).catch(() => undefined);
   };
   try {
-    const { skipped } = await workers.run("restore", { root, hidden: [], to: state });
+    await workers.run("fill", { root, state });
     const { hidden } = await original.bounds();
     const canMount = (await sandboxes.status()).works;
     const { mounts, missing } = await workers.run("furnish", {
@@ -85,14 +85,11 @@ export async function makeCopy(
       tooLarge,
       canMount,
     });
-    const [fault] = [
-      ...skipped.filter(({ reason }) => !reason.includes("ignored")).map(({ path, reason }) => `${path}: ${reason}`),
-      ...missing,
-    ];
+    const [fault] = missing;
     if (fault)
       throw new CoppiceError(
         "storage_failed",
-        `The files could not be copied for a fork. Check the disk's free space, and ${fault}`,
+        `${fault} could not be copied for a fork. Check that it can be read, and the disk's free space.`,
       );
     await sandboxes.of(sessionId, workspace, withOriginal(original, root, mounts));
     return {

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type DiskUse, type FileChange, type FileDiff, messageOf } from "@coppice/protocol";
 import { type Scan, type ScanEntry, type WalkOptions, walk } from "../scan/walk.ts";
+import { fill } from "./fill.ts";
 import { type FurnishOrder, furnish } from "./furnish.ts";
 import { collectGarbage, diskUse } from "./garbage.ts";
 import { LooseEnds } from "./loose-ends.ts";
@@ -97,6 +98,10 @@ export class Operations {
         if (open.get(path) === versionOf(after)) open.delete(path);
     }
     return paths.filter((path) => !open.has(path));
+  }
+
+  fill({ root, state }: { root: string; state: string }): void {
+    fill(this.#store, root, state);
   }
 
   furnish(order: FurnishOrder): ReturnType<typeof furnish> {

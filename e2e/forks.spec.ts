@@ -136,6 +136,8 @@ test("eight forks started from outside leave three tabs answering, and the leaf 
   for (const other of others) await expect(fork(other.page, 7)).toContainText("Begun 7, and ended.");
   await expect(app.button("Send")).toBeEnabled();
   await expect(app.questions).toHaveText(["hello"]);
+  await app.button("Compare the forks").click();
+  await expect(app.button("Pick fork 1")).toBeEnabled();
 });
 
 test("a summary of the branch being left comes along", async ({ app, page, product }) => {

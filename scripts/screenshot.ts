@@ -44,7 +44,7 @@ try {
       .getByRole("region", { name: `Fork ${number}` })
       .getByRole("button", { name: /steps/ })
       .click();
-  await page.setViewportSize({ width: 1400, height: 600 });
+  await page.setViewportSize({ width: 1400, height: 620 });
   await page.getByRole("heading", { name: "3 forks" }).click();
   await shoot("docs/forks.png");
 } finally {

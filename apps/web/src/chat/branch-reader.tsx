@@ -39,7 +39,7 @@ export function BranchReader({ leafId, fromId, followsEnd }: BranchReaderProps):
   const rows = useUnfoldedRows(allRows);
 
   if (isLoading || lacksStart) return <Placeholder error={error}>Loading…</Placeholder>;
-  if (!rows.length) return <Placeholder>This branch ends where the two part.</Placeholder>;
+  if (!rows.length) return <Placeholder>Nothing was added on this branch.</Placeholder>;
   return (
     <ReadOnlyContext value={true}>
       <VirtualList rows={rows} rowHeight={64} padding={8} followsEnd={followsEnd}>

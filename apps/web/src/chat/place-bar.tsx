@@ -2,7 +2,7 @@ import type { TreeNode } from "@coppice/protocol";
 import { Eye, GitBranch, type LucideIcon } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import { useCommand } from "../data/commands.ts";
-import { showLatest } from "../data/navigation.ts";
+import { showForks, showLatest } from "../data/navigation.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { forgetDeparture, useDepartureId, useNodeActions } from "../tree/node-actions.ts";
 import { titleOf } from "../tree/node-text.ts";
@@ -70,6 +70,9 @@ export function AttachBar(): ReactElement | null {
   const home = departureId && departureId !== leafId ? tree.nodes.get(departureId) : undefined;
   const target = isRunning ? undefined : (home ?? (forks ? tree.newest() : undefined));
   const back = home ? "Back to where I was" : "Back to latest";
+  const forkId = useSession(
+    ({ runs }) => runs.current.get(tree.childrenOf(leafId ?? null).at(-1)?.runId ?? "")?.forkId,
+  );
   const summary = useBranchSummary(home?.id, leafId);
 
   function goBack(): void {
@@ -84,6 +87,7 @@ export function AttachBar(): ReactElement | null {
   return (
     <Bar name="Where the next message goes" icon={GitBranch} text={text} node={leaf}>
       {leaf?.kind === "user" && <Button onClick={() => askInstead(leaf)}>Ask something else</Button>}
+      {forkId && <Button onClick={() => showForks(forkId)}>Compare the forks</Button>}
       {summary.isPossible && (
         <Button
           title="The model summarises the branch you left, and reads that here"

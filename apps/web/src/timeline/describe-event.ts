@@ -62,6 +62,12 @@ export function describeEvent(event: OutlineEvent): EventDescription {
         ? { tone: "message", detail: tokens }
         : { tone: "warning", detail: words("turns slid out", tokens) };
     }
+    case "check":
+      return event.exitCode
+        ? { tone: "danger", detail: `failed, exit ${event.exitCode}` }
+        : { tone: "good", detail: "passed" };
+    case "branch_summary":
+      return { tone: "message", detail: event.summary };
     case "error":
       return { tone: "danger", detail: event.message };
     case "run_done":

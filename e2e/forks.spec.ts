@@ -45,7 +45,7 @@ test("three forks are compared, and the one that passes its check is picked", as
   await expect(page.getByRole("dialog")).toContainText("found 3");
   await page.keyboard.press("Escape");
   await fork(page, 2)
-    .getByRole("button", { name: /^1 file/ })
+    .getByRole("button", { name: /^1 file \+/ })
     .click();
   await expect(page.getByRole("dialog")).toContainText("value.txt");
   await page.keyboard.press("Escape");
@@ -98,6 +98,10 @@ test("Stop and an approval reach one column only", async ({ app, page, product }
   await expect(app.status).toHaveText("1 fork running");
   await expect(app.button("Pick fork 2")).toBeDisabled();
   expect(existsSync(join(product.folder, "new.txt"))).toBe(false);
+
+  await app.button("Tree and timeline").click();
+  await fork(page, 2).getByRole("heading").click();
+  await expect(app.timeline).toContainText("new.txt");
 
   await page.setViewportSize({ width: 390, height: 800 });
   await expect(fork(page, 3)).toBeHidden();

@@ -1,3 +1,4 @@
+import { isOver } from "@coppice/protocol";
 import { createContext, use } from "react";
 import { useStore } from "zustand";
 import type { LiveRun } from "./live-run.ts";
@@ -15,7 +16,7 @@ export function useSession<Value>(selector: (state: SessionState) => Value): Val
   return useStore(useSessionStore().state, selector);
 }
 
-/** The run id of the fork whose column this is. */
+/** The run id of the fork that this part of the page shows. */
 export const ForkContext = createContext<string | undefined>(undefined);
 
 /** Something of the run going on: in a fork's column that fork, and elsewhere the run that moves the leaf. */
@@ -35,6 +36,15 @@ export function draftOf({ draft }: LiveRun, { entries }: SessionState): LiveRun[
 /** The entry under which the run going on will write next. */
 export function useLiveTipId(): string | null | undefined {
   return useLiveRun((run, { runs }) => run.tipId ?? runs.current.get(run.runId)?.parentId);
+}
+
+/** A fork's last entry. The stream is ahead of its summary, so that is asked first. */
+export function useForkTipId(runId = ""): string | null | undefined {
+  return useSession(({ runs, outlines }) => {
+    const run = runs.current.get(runId);
+    if (!run || isOver(run.status)) return run?.leafId;
+    return outlines.current.get(runId)?.findLast((event) => "entryId" in event)?.entryId ?? run.leafId;
+  });
 }
 
 /** The group of forks that is running, if there is one. */

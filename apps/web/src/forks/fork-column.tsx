@@ -4,11 +4,12 @@ import { type ReactElement, useState } from "react";
 import { BranchReader } from "../chat/branch-reader.tsx";
 import letterStyles from "../compare/letter.module.css";
 import { useCancelRun } from "../data/run-actions.ts";
-import { ForkContext, useIsRunning, useSession } from "../data/session-context.ts";
+import { ForkContext, useForkTipId, useIsRunning, useSession } from "../data/session-context.ts";
 import { Approval } from "../permissions/approval.tsx";
 import { Button } from "../ui/button.tsx";
 import { ForkFacts } from "./fork-facts.tsx";
 import { ForkState } from "./fork-state.tsx";
+import { useForkView } from "./fork-view.ts";
 import styles from "./forks.module.css";
 
 interface ForkColumnProps {
@@ -23,17 +24,19 @@ interface ForkColumnProps {
 export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: ForkColumnProps): ReactElement {
   const { runId, parentId, leafId, model } = run;
   const hasEnded = isOver(run.status);
-  // The stream is ahead of the summary.
-  const streamedId = useSession(
-    ({ outlines }) => outlines.current.get(runId)?.findLast((event) => "entryId" in event)?.entryId,
-  );
+  const tipId = useForkTipId(runId) ?? leafId;
   const isEmpty = leafId === parentId;
   const isCurrent = useSession((state) => state.leafId === leafId) && !isEmpty;
   const isRunning = useIsRunning();
   const cancel = useCancelRun();
   const [followsEnd] = useState({});
   return (
-    <section className={styles.column} aria-label={`Fork ${number}`} data-chosen={isChosen}>
+    <section
+      className={styles.column}
+      aria-label={`Fork ${number}`}
+      data-chosen={isChosen}
+      onPointerDown={() => useForkView.setState({ chosenRunId: runId })}
+    >
       <div className={styles.title}>
         <span className={letterStyles.letter}>{number}</span>
         <h3 className="truncate" title={model}>
@@ -44,7 +47,7 @@ export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: 
       </div>
       <div className={styles.transcript}>
         <ForkContext value={runId}>
-          <BranchReader leafId={hasEnded ? leafId : (streamedId ?? leafId)} fromId={parentId} followsEnd={followsEnd} />
+          <BranchReader leafId={tipId} fromId={parentId} followsEnd={followsEnd} />
         </ForkContext>
         <div className={styles.approval}>
           <Approval runId={runId} />

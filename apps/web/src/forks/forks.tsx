@@ -1,8 +1,8 @@
 import type { ForkGroup } from "@coppice/protocol";
 import { PanelRight, X } from "lucide-react";
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useLayoutEffect, useRef } from "react";
 import { useCommand } from "../data/commands.ts";
-import { closeView, showPane, useNavigation } from "../data/navigation.ts";
+import { closeView, showPane } from "../data/navigation.ts";
 import { useLiveForkId, useSession } from "../data/session-context.ts";
 import { titleOf } from "../tree/node-text.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -10,16 +10,22 @@ import { Placeholder } from "../ui/pane.tsx";
 import { ForkColumn } from "./fork-column.tsx";
 import { useForkGroups } from "./fork-groups.ts";
 import { ForkState } from "./fork-state.tsx";
+import { useForkView, useHidesSide } from "./fork-view.ts";
 import styles from "./forks.module.css";
 import { StopAll } from "./stop-all.tsx";
 import { usePick } from "./use-pick.ts";
 
 function Columns({ group: { runs, check } }: { group: ForkGroup }): ReactElement {
-  const [chosen, setChosen] = useState(0);
+  const chosen = useForkView(({ chosenRunId }) => runs.findIndex((run) => run.runId === chosenRunId));
+  const firstRunId = runs[0]?.runId;
+  useLayoutEffect(() => {
+    useForkView.setState({ chosenRunId: firstRunId });
+    return () => useForkView.setState({ chosenRunId: undefined });
+  }, [firstRunId]);
   const columns = useRef<HTMLDivElement>(null);
   const { mutate: pick, isPending: isPicking } = usePick();
   function choose(index: number): void {
-    setChosen(index);
+    useForkView.setState({ chosenRunId: runs[index]?.runId });
     columns.current?.children[index]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   return (
@@ -54,10 +60,15 @@ export function Forks({ forkId }: { forkId: string }): ReactElement {
   const group = groups?.find((each) => each.forkId === forkId);
   const parent = useSession((state) => state.tree.current.nodes.get(group?.parentId ?? ""));
   const isLive = useLiveForkId() === forkId;
-  const showsSide = useNavigation(({ pane }) => pane !== "chat");
+  const hidesSide = useHidesSide();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   useCommand({ id: "forks.close", title: "Close the forks", shortcut: "Escape", run: closeView });
+
+  function toggleSide(): void {
+    useForkView.setState({ keepsSide: hidesSide });
+    showPane("chat");
+  }
 
   return (
     <section className={styles.forks} aria-label="Forks">
@@ -75,12 +86,7 @@ export function Forks({ forkId }: { forkId: string }): ReactElement {
         </p>
         {isLive && <StopAll />}
         <span className={styles.sideToggle}>
-          <IconButton
-            label="Tree and timeline"
-            icon={PanelRight}
-            aria-pressed={showsSide}
-            onClick={() => showPane(showsSide ? "chat" : "tree")}
-          />
+          <IconButton label="Tree and timeline" icon={PanelRight} aria-pressed={!hidesSide} onClick={toggleSide} />
         </span>
         <IconButton label="Close the forks" icon={X} onClick={closeView} />
       </div>

@@ -3,6 +3,8 @@ import { flushSync } from "react-dom";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { useCommand } from "../data/commands.ts";
 import { type PaneName, showPane, useNavigation } from "../data/navigation.ts";
+import { ForkContext } from "../data/session-context.ts";
+import { useForkView, useHidesSide } from "../forks/fork-view.ts";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
 import { ToolsPane } from "../tools/tools-pane.tsx";
 import { TreePane } from "../tree/tree-pane.tsx";
@@ -52,7 +54,8 @@ export function Panes(): ReactElement {
   useGoToCommand("chat", "g c", "textarea[aria-label=Message]");
   useGoToCommand("timeline", "g l", "[data-index] button:not([tabindex='-1'])");
   useGoToCommand("tools", "g o", "button");
-  const showsForks = useNavigation(({ forkId, pane, view }) => Boolean(forkId) && pane === "chat" && view === "chat");
+  const hidesSide = useHidesSide();
+  const chosenRunId = useForkView((view) => view.chosenRunId);
   const top = (
     <div>
       <Header />
@@ -63,7 +66,7 @@ export function Panes(): ReactElement {
   return (
     <main className={styles.main}>
       {isNarrow && top}
-      <div className={styles.panes} data-side-hidden={showsForks && !isNarrow}>
+      <div className={styles.panes} data-side-hidden={hidesSide && !isNarrow}>
         <Group disabled={isNarrow} defaultLayout={columns.defaultLayout} onLayoutChanged={columns.onLayoutChanged}>
           <Panel id="conversation" className={styles.column} minSize="30%">
             {!isNarrow && top}
@@ -87,7 +90,9 @@ export function Panes(): ReactElement {
               <Separator className={styles.separator} aria-label="Resize the tree" />
               <Panel id="timeline" className={styles.column} minSize={34}>
                 <Slot pane="timeline">
-                  <TimelinePane />
+                  <ForkContext value={chosenRunId}>
+                    <TimelinePane />
+                  </ForkContext>
                 </Slot>
               </Panel>
               <Separator className={styles.separator} aria-label="Resize the tool list" />

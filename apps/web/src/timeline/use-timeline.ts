@@ -1,7 +1,7 @@
-import { useMemo, useState } from "react";
+import { use, useMemo, useState } from "react";
 import { type Selection, select, useSelection } from "../data/navigation.ts";
 import { type Path, usePath, useRunsByLeaf } from "../data/path.ts";
-import { useSession, useShownLeafId } from "../data/session-context.ts";
+import { ForkContext, useForkTipId, useSession, useShownLeafId } from "../data/session-context.ts";
 import { type RunView, runViewOf, selectionOf, trailOf } from "./run-view.ts";
 import { keyOf } from "./spans.ts";
 import {
@@ -30,7 +30,8 @@ export interface Timeline {
 
 /** The rows of the path shown: the last run unfolded, and whatever was selected elsewhere brought into view. */
 export function useTimeline(): Timeline {
-  const path = usePath(useShownLeafId());
+  const shownId = useShownLeafId();
+  const path = usePath(useForkTipId(use(ForkContext)) ?? shownId);
   const runsByLeaf = useRunsByLeaf();
   const outlines = useSession((state) => state.outlines);
   const entries = useSession((state) => state.entries);

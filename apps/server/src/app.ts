@@ -7,6 +7,7 @@ import { refuseStrayFrames } from "./files/confinement.ts";
 import { checkpointHandlers } from "./handlers/checkpoints.ts";
 import { fileHandlers } from "./handlers/files.ts";
 import { forkHandlers } from "./handlers/forks.ts";
+import { importHandlers } from "./handlers/import.ts";
 import { providerHandlers } from "./handlers/providers.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
@@ -55,6 +56,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     ...serverHandlers(runtime, config, login, build.version),
     ...runHandlers(runtime),
     ...forkHandlers(runtime),
+    ...importHandlers(runtime),
     ...checkpointHandlers(runtime),
     ...sessionHandlers(runtime),
     ...fileHandlers(runtime, build.pageFolder),

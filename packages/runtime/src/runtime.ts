@@ -6,10 +6,12 @@ import { FileWorkers } from "@coppice/workspace";
 import { Activity } from "./activity.ts";
 import { Checkpoints } from "./checkpoints/checkpoints.ts";
 import { FolderLocks } from "./checkpoints/folder-locks.ts";
+import { UploadDrafts } from "./files/upload-drafts.ts";
 import { Uploads } from "./files/uploads.ts";
 import { WorkspaceFiles } from "./files/workspace-files.ts";
 import { Forks } from "./forks/forks.ts";
 import type { Config } from "./home/config.ts";
+import { Imports } from "./imports/imports.ts";
 import { ModelCatalog } from "./models/model-catalog.ts";
 import { DEMO, Providers } from "./models/providers.ts";
 import { Admission } from "./runs/admission.ts";
@@ -40,6 +42,7 @@ export interface Runtime {
   forks: Forks;
   files: WorkspaceFiles;
   uploads: Uploads;
+  imports: Imports;
   checkpoints: Checkpoints;
   tools: { run(request: HandRun): Promise<ToolRun>; restartServer(name: string): Promise<McpServerState> };
   inspector: Inspector;
@@ -79,6 +82,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const sessions = new Sessions(services, workspace);
   const views = new SessionViews(services);
   const admission = new Admission(services);
+  const drafts = new UploadDrafts(config.home.uploadDrafts);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   return {
@@ -96,7 +100,8 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     runs: new Runs(services, sessions, admission),
     admission,
     files: new WorkspaceFiles(services),
-    uploads: new Uploads(services, config.home.uploadDrafts),
+    uploads: new Uploads(services, drafts),
+    imports: new Imports(drafts),
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
     checkpoints: new Checkpoints(services),
     forks: new Forks(services, sessions, admission),

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { checkpointRoutes } from "./checkpoints.ts";
 import { fileRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
+import { importRoutes } from "./import.ts";
 import { providerRoutes } from "./providers.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
@@ -10,6 +11,7 @@ import { tableRoutes } from "./tables.ts";
 import { toolRoutes } from "./tools.ts";
 
 export { ForkGroup, ForkRequest } from "./forks.ts";
+export { ImportReport } from "./import.ts";
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
@@ -17,6 +19,7 @@ export {
   checkpointRoutes,
   fileRoutes,
   forkRoutes,
+  importRoutes,
   providerRoutes,
   runRoutes,
   serverRoutes,
@@ -30,6 +33,7 @@ export const routes = {
   ...serverRoutes,
   ...runRoutes,
   ...sessionRoutes,
+  ...importRoutes,
   ...fileRoutes,
   ...tableRoutes,
   ...toolRoutes,

@@ -5,7 +5,7 @@ import { FileKeeper } from "../checkpoints/file-keeper.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { describeUpload } from "./describe-upload.ts";
-import { receive, refuseIfTooLarge, UploadDrafts } from "./upload-drafts.ts";
+import { receive, refuseIfTooLarge, type UploadDrafts } from "./upload-drafts.ts";
 
 export interface IncomingFile {
   path: string;
@@ -28,9 +28,9 @@ export class Uploads {
 
   constructor(
     private readonly services: Services,
-    draftFolder: string,
+    drafts: UploadDrafts,
   ) {
-    this.#drafts = new UploadDrafts(draftFolder);
+    this.#drafts = drafts;
   }
 
   async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<Upload[]> {

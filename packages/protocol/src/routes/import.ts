@@ -1,0 +1,26 @@
+import * as z from "zod";
+import type { Route } from "./route.ts";
+
+export const ImportReport = z.object({
+  format: z.string(),
+  sessions: z.array(
+    z.object({ id: z.string(), title: z.string(), entries: z.number().describe("How many were new.") }),
+  ),
+  warnings: z.array(z.string()).describe("What was repaired or skipped, and why a conversation failed."),
+  counts: z
+    .object({ imported: z.number(), unchanged: z.number(), skipped: z.number(), failed: z.number() })
+    .describe("Of conversations. One with no messages is skipped."),
+});
+export type ImportReport = z.infer<typeof ImportReport>;
+
+export const importRoutes = {
+  importSessions: {
+    method: "POST",
+    path: "/api/sessions/import",
+    summary: "Makes sessions of the conversations in the body, a file of any known format. Again, it adds what is new.",
+    query: z.object({ name: z.string().optional().describe("The file's name, for messages.") }),
+    uploads: true,
+    status: 201,
+    response: ImportReport,
+  },
+} as const satisfies Record<string, Route>;

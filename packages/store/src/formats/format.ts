@@ -1,0 +1,51 @@
+import type { SessionEntry } from "@coppice/protocol";
+import type { RunEndRecord, RunRecord } from "../records.ts";
+import type { Tally } from "./tally.ts";
+
+/** A file's first megabyte. */
+export interface Head {
+  bytes: Uint8Array;
+  /** Without a byte-order mark or leading white space. */
+  text: string;
+  /** Those of its first lines that are whole JSON objects. */
+  records: Record<string, unknown>[];
+}
+
+/** One conversation as its source has it. The importer checks and repairs it, and makes its runs. */
+export interface Conversation {
+  /** The same whenever this conversation is read, also after it has grown. Unique within the format. */
+  key: string;
+  /** Default: the start of the first prompt. */
+  title?: string;
+  /** ISO. Default: the time of the first entry. */
+  createdAt?: string;
+  /** Default: the last entry. */
+  leafId?: string | null;
+  /**
+   * In file order, with ids that stay the same when the source grows. A parent may come later, or be missing.
+   * An unknown `timestamp` is "", and so is an unknown `toolName` of a result.
+   */
+  entries: SessionEntry[];
+  /** For a dropped or merged record, the id that stands for it as a parent, leaf or other target. Chains are followed. */
+  aliases?: ReadonlyMap<string, string | null>;
+  /** By entry id. */
+  labels?: ReadonlyMap<string, string>;
+  /** Only from a source that records its runs. The entries then name theirs in `runId`. */
+  runs?: ReadonlyMap<string, { start: RunRecord; end?: RunEndRecord }>;
+}
+
+/** A conversation that could not be read. The others in its file still come in. */
+export interface Unreadable {
+  /** A sentence that names the conversation and the cause. */
+  failure: string;
+}
+
+export interface Format {
+  /** As the API reports it. Part of every imported session's key, so it never changes. */
+  name: string;
+  /** As people call it. */
+  title: string;
+  recognises(head: Head): boolean;
+  /** Awaits often, so that other work goes on. Throws a `CoppiceError` to refuse the file, or the rest of it. */
+  read(path: string, tally: Tally): AsyncIterable<Conversation | Unreadable>;
+}

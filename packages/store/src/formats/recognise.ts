@@ -1,0 +1,13 @@
+import { CoppiceError } from "@coppice/protocol";
+import type { Format } from "./format.ts";
+import { readHead } from "./reading.ts";
+
+/** The format of the file at `path`, which the user knows as `name`. */
+export async function recognise(path: string, name: string): Promise<Format> {
+  const [{ FORMATS }, head] = await Promise.all([import("./registry.ts"), readHead(path)]);
+  const format = FORMATS.find((candidate) => candidate.recognises(head));
+  if (format) return format;
+  const known = FORMATS.map(({ title }) => title).join(", ");
+  const fault = head.text ? "is in no format that Coppice knows" : "is empty";
+  throw new CoppiceError("invalid_request", `${name} ${fault}, so nothing was imported. The formats are: ${known}.`);
+}

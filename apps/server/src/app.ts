@@ -5,6 +5,7 @@ import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
 import { checkpointHandlers } from "./handlers/checkpoints.ts";
+import { exportHandlers } from "./handlers/exports.ts";
 import { fileHandlers } from "./handlers/files.ts";
 import { forkHandlers } from "./handlers/forks.ts";
 import { importHandlers } from "./handlers/import.ts";
@@ -59,6 +60,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     ...importHandlers(runtime),
     ...checkpointHandlers(runtime),
     ...sessionHandlers(runtime),
+    ...exportHandlers(runtime),
     ...fileHandlers(runtime, build.pageFolder),
     ...tableHandlers(runtime),
     ...toolHandlers(runtime),

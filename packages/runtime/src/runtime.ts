@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { mkdir } from "node:fs/promises";
-import type { McpServerState, ToolRun } from "@coppice/protocol";
+import type { ExportFormat, McpServerState, ToolRun } from "@coppice/protocol";
 import { FileStore, writing } from "@coppice/store";
 import { FileWorkers } from "@coppice/workspace";
 import { Activity } from "./activity.ts";
@@ -20,6 +20,7 @@ import { Runs } from "./runs/runs.ts";
 import { DEFAULT_SYSTEM_PROMPT } from "./runs/system-prompt.ts";
 import { Secrets } from "./secrets.ts";
 import type { Services } from "./services.ts";
+import { type ExportFile, exportSession } from "./sessions/export-session.ts";
 import { SessionCache } from "./sessions/session-cache.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { SessionViews } from "./sessions/views.ts";
@@ -37,6 +38,7 @@ export interface Runtime {
   models: ModelCatalog;
   sessions: Sessions;
   views: SessionViews;
+  exportSession(sessionId: string, format: ExportFormat): Promise<ExportFile>;
   runs: Runs;
   admission: Admission;
   forks: Forks;
@@ -97,6 +99,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     models,
     sessions,
     views,
+    exportSession: (sessionId, format) => exportSession(services, sessionId, format),
     runs: new Runs(services, sessions, admission),
     admission,
     files: new WorkspaceFiles(services),

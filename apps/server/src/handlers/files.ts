@@ -7,7 +7,7 @@ import { MAX_REPORT_BYTES, withChartLibrary } from "../files/offline-report.ts";
 import { uploadBody } from "../files/upload-body.ts";
 import type { HandlersOf } from "../router.ts";
 
-function unlessReaderLeft(error: unknown): void {
+export function unlessReaderLeft(error: unknown): void {
   if (systemCodeOf(error) !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
 }
 

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { checkpointRoutes } from "./checkpoints.ts";
+import { exportRoutes } from "./exports.ts";
 import { fileRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { importRoutes } from "./import.ts";
@@ -10,6 +11,7 @@ import { sessionRoutes } from "./sessions.ts";
 import { tableRoutes } from "./tables.ts";
 import { toolRoutes } from "./tools.ts";
 
+export { ExportFormat } from "./exports.ts";
 export { ForkGroup, ForkRequest } from "./forks.ts";
 export { ImportReport } from "./import.ts";
 export type { Route } from "./route.ts";
@@ -17,6 +19,7 @@ export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
 export {
   checkpointRoutes,
+  exportRoutes,
   fileRoutes,
   forkRoutes,
   importRoutes,
@@ -34,6 +37,7 @@ export const routes = {
   ...runRoutes,
   ...sessionRoutes,
   ...importRoutes,
+  ...exportRoutes,
   ...fileRoutes,
   ...tableRoutes,
   ...toolRoutes,

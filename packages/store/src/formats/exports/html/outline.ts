@@ -1,0 +1,39 @@
+import { type SessionEntry, type ToolCall, toolCallsOf } from "@coppice/protocol";
+import type { Exported } from "../exporter.ts";
+
+export interface Outline {
+  /** By the parent's id. */
+  children: Map<string | null, SessionEntry[]>;
+  /** Each end of the tree, and the leaf, with the entry at which its branch parts from the others. */
+  branches: { end: SessionEntry; start: SessionEntry; length: number }[];
+  /** By the id of the result's entry. */
+  callOf: Map<string, ToolCall>;
+  answered: Set<ToolCall>;
+}
+
+/** Parents come before their children, so no walk is needed, however deep the tree is. */
+export function outlineOf({ entries, path }: Exported): Outline {
+  const children: Outline["children"] = new Map();
+  for (const entry of entries) {
+    const siblings = children.get(entry.parentId) ?? [];
+    children.set(entry.parentId, siblings);
+    siblings.push(entry);
+  }
+  const outline: Outline = { children, branches: [], callOf: new Map(), answered: new Set() };
+  const places = new Map<string | null, { start: SessionEntry; length: number; calls: ToolCall[] }>();
+  for (const entry of entries) {
+    const above = places.get(entry.parentId);
+    const start = above && children.get(entry.parentId)?.length === 1 ? above.start : entry;
+    const length = (above?.length ?? 0) + 1;
+    const message = entry.type === "message" ? entry.message : undefined;
+    const calls = message?.role === "assistant" ? toolCallsOf(message) : (above?.calls ?? []);
+    places.set(entry.id, { start, length, calls });
+    const call = message?.role === "toolResult" && calls.find(({ id }) => id === message.toolCallId);
+    if (call) {
+      outline.callOf.set(entry.id, call);
+      outline.answered.add(call);
+    }
+    if (!children.has(entry.id) || entry === path.at(-1)) outline.branches.push({ end: entry, start, length });
+  }
+  return outline;
+}

@@ -4,6 +4,7 @@ import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
+import { aguiHandlers } from "./handlers/agui.ts";
 import { checkpointHandlers } from "./handlers/checkpoints.ts";
 import { exportHandlers } from "./handlers/exports.ts";
 import { fileHandlers } from "./handlers/files.ts";
@@ -56,6 +57,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
   const handlers = {
     ...serverHandlers(runtime, config, login, build.version),
     ...runHandlers(runtime),
+    ...aguiHandlers(runtime),
     ...forkHandlers(runtime),
     ...importHandlers(runtime),
     ...checkpointHandlers(runtime),

@@ -4,6 +4,7 @@ import type { ExportFormat, McpServerState, ToolRun } from "@coppice/protocol";
 import { FileStore, writing } from "@coppice/store";
 import { FileWorkers } from "@coppice/workspace";
 import { Activity } from "./activity.ts";
+import { AguiThreads } from "./agui/threads.ts";
 import { Checkpoints } from "./checkpoints/checkpoints.ts";
 import { FolderLocks } from "./checkpoints/folder-locks.ts";
 import { UploadDrafts } from "./files/upload-drafts.ts";
@@ -40,6 +41,7 @@ export interface Runtime {
   views: SessionViews;
   exportSession(sessionId: string, format: ExportFormat): Promise<ExportFile>;
   runs: Runs;
+  agui: AguiThreads;
   admission: Admission;
   forks: Forks;
   files: WorkspaceFiles;
@@ -85,6 +87,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const views = new SessionViews(services);
   const admission = new Admission(services);
   const drafts = new UploadDrafts(config.home.uploadDrafts);
+  const runs = new Runs(services, sessions, admission);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   return {
@@ -100,7 +103,8 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     sessions,
     views,
     exportSession: (sessionId, format) => exportSession(services, sessionId, format),
-    runs: new Runs(services, sessions, admission),
+    runs,
+    agui: new AguiThreads(services, sessions, runs),
     admission,
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, drafts),

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { aguiRoutes } from "./agui.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
 import { exportRoutes } from "./exports.ts";
 import { fileRoutes } from "./files.ts";
@@ -11,6 +12,7 @@ import { sessionRoutes } from "./sessions.ts";
 import { tableRoutes } from "./tables.ts";
 import { toolRoutes } from "./tools.ts";
 
+export * from "./agui.ts";
 export { ExportFormat } from "./exports.ts";
 export { ForkGroup, ForkRequest } from "./forks.ts";
 export { ImportReport } from "./import.ts";
@@ -35,6 +37,7 @@ export {
 export const routes = {
   ...serverRoutes,
   ...runRoutes,
+  ...aguiRoutes,
   ...sessionRoutes,
   ...importRoutes,
   ...exportRoutes,

@@ -1,0 +1,132 @@
+import {
+  type AgentEvent,
+  type AguiEvent,
+  type AguiMessage,
+  type AguiRequest,
+  type EventOf,
+  isUnfinished,
+  type Phase,
+  textOf,
+} from "@coppice/protocol";
+import { interruptOf } from "./interrupts.ts";
+import { reasoningIdOf, replyMessages } from "./messages.ts";
+import { ReplyStream } from "./reply-stream.ts";
+
+const INTERRUPTED = {
+  code: "interrupted",
+  message: "The server stopped during this run. Send a new message to go on.",
+};
+
+/** Turns a run's events, from its first, into the AG-UI events that answer one request. It does no I/O. */
+export class Translator {
+  /** The AG-UI run has ended. After an interrupt, Coppice's own goes on. */
+  isDone = false;
+  /** What the client should hold, the reply being streamed aside. */
+  #messages: AguiMessage[];
+  readonly #asks = new Map<string, EventOf<"tool_permission">>();
+  #reply?: ReplyStream;
+  #step?: Phase;
+  #failure = INTERRUPTED;
+
+  constructor(
+    private readonly request: AguiRequest,
+    /** The client has had the events up to this one. */
+    private readonly after: number,
+    /** Calls that no longer wait for anyone. */
+    private readonly settled: ReadonlySet<string>,
+  ) {
+    const { messages } = request;
+    this.#messages = messages.slice(0, messages.findLastIndex(({ role }) => role === "user") + 1);
+  }
+
+  *start(): Generator<AguiEvent> {
+    const { threadId, runId, messages } = this.request;
+    yield { type: "RUN_STARTED", threadId, runId };
+    // A client that comes back holds part of the answer, which is about to be sent again.
+    if (!this.after && messages.length > this.#messages.length) yield this.#snapshot();
+  }
+
+  translate(event: AgentEvent): AguiEvent[] {
+    if (this.isDone) return [];
+    const events = [...this.#follow(event)];
+    if (event.seq < this.after) return [];
+    if (event.seq === this.after) return [this.#snapshot(), ...this.#stepEvent("STEP_STARTED")];
+    if (this.#asks.size && !this.#reply && !this.isDone) {
+      const interrupts = [...this.#asks.values()].map((ask) => interruptOf(ask, event.seq));
+      events.push(...this.#finish({ outcome: { type: "interrupt", interrupts } }));
+    }
+    return events;
+  }
+
+  *#follow(event: AgentEvent): Generator<AguiEvent> {
+    switch (event.type) {
+      case "phase":
+        yield* this.#stepEvent("STEP_FINISHED");
+        this.#step = event.phase;
+        return yield* this.#stepEvent("STEP_STARTED");
+      case "message_update":
+        this.#reply ??= new ReplyStream(event.messageId);
+        return yield* this.#reply.grow(event);
+      case "message_end":
+        return yield* this.#endMessage(event);
+      case "judge":
+        if (event.sentBack) yield this.#withdraw(event.messageId);
+        return;
+      case "tool_permission":
+        if (event.action === "ask" && !this.settled.has(event.toolCallId)) this.#asks.set(event.toolCallId, event);
+        else this.#asks.delete(event.toolCallId);
+        return;
+      case "tool_execution_end":
+        this.#asks.delete(event.toolCallId);
+        return;
+      case "error":
+        this.#failure = { code: event.code, message: event.message };
+        return;
+      case "run_done":
+        return yield* this.#endRun(event);
+    }
+  }
+
+  *#endMessage({ messageId: id, message }: EventOf<"message_end">): Generator<AguiEvent> {
+    if (message.role === "toolResult") {
+      const result = { role: "tool", toolCallId: message.toolCallId, content: textOf(message) } as const;
+      this.#messages.push({ id, ...result });
+      yield { type: "TOOL_CALL_RESULT", messageId: id, ...result };
+    }
+    if (message.role !== "assistant") return;
+    const streamed = this.#reply;
+    this.#reply = undefined;
+    if (streamed) yield* streamed.end();
+    if (!isUnfinished(message)) this.#messages.push(...replyMessages(id, message));
+    // Only a snapshot takes back a draft that broke off, or brings a reply whose deltas were lost with the journal.
+    if (isUnfinished(message) || !streamed) yield this.#snapshot();
+  }
+
+  *#endRun({ status, answer }: EventOf<"run_done">): Generator<AguiEvent> {
+    if (this.#reply) yield* [...this.#reply.end(), this.#snapshot()];
+    if (status === "completed") return yield* this.#finish({ result: answer, outcome: { type: "success" } });
+    if (status === "cancelled") return yield* this.#finish({ outcome: { type: "cancelled" } });
+    this.isDone = true;
+    yield* this.#stepEvent("STEP_FINISHED");
+    yield { type: "RUN_ERROR", ...this.#failure };
+  }
+
+  #finish(fields: object): AguiEvent[] {
+    const { threadId, runId } = this.request;
+    this.isDone = true;
+    return [...this.#stepEvent("STEP_FINISHED"), { type: "RUN_FINISHED", threadId, runId, ...fields }];
+  }
+
+  #stepEvent(type: "STEP_STARTED" | "STEP_FINISHED"): AguiEvent[] {
+    return this.#step ? [{ type, stepName: this.#step }] : [];
+  }
+
+  #withdraw(messageId: string): AguiEvent {
+    this.#messages = this.#messages.filter(({ id }) => id !== messageId && id !== reasoningIdOf(messageId));
+    return this.#snapshot();
+  }
+
+  #snapshot(): AguiEvent {
+    return { type: "MESSAGES_SNAPSHOT", messages: [...this.#messages] };
+  }
+}

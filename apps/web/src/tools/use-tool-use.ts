@@ -1,5 +1,5 @@
 import { pathTo, type TreeNode } from "@coppice/protocol";
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { useShownLeafId } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
 
@@ -11,8 +11,9 @@ export interface ToolUse {
 
 /** By tool name, over the whole shown path, of which the chat may have loaded only the end. */
 export function useToolUse(): ReadonlyMap<string, ToolUse> {
-  const { tree } = useTree();
-  const leafId = useShownLeafId();
+  // The count walks the whole path, so it waits until a new entry has been drawn.
+  const tree = useDeferredValue(useTree().tree);
+  const leafId = useDeferredValue(useShownLeafId());
   return useMemo(() => {
     const uses = new Map<string, ToolUse>();
     for (const node of pathTo(tree.current.nodes, leafId ?? null)) {

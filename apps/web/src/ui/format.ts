@@ -16,12 +16,15 @@ export function formatCount(count: number, one: string, many = `${one}s`): strin
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
+// Making a formatter takes far longer than using one, and lists format every row.
+const timeOfDay = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
+const dayOfYear = new Intl.DateTimeFormat([], { month: "short", day: "numeric" });
+
 /** The time of day for today, else the date. */
 export function formatMoment(timestamp: string): string {
   const date = new Date(timestamp);
-  return date.toDateString() === new Date().toDateString()
-    ? date.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" })
-    : date.toLocaleDateString([], { month: "short", day: "numeric" });
+  if (Number.isNaN(date.getTime())) return "";
+  return date.toDateString() === new Date().toDateString() ? timeOfDay.format(date) : dayOfYear.format(date);
 }
 
 const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });

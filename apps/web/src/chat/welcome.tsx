@@ -1,9 +1,11 @@
+import { Import } from "lucide-react";
 import type { ReactElement } from "react";
 import { draftTextOf, putInBox, setDraftText } from "../data/drafts.ts";
 import { useModelName } from "../data/path.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useSettings } from "../data/settings.ts";
 import { SandboxNotice } from "../permissions/sandbox-notice.tsx";
+import { openImport } from "../transfer/open-import.ts";
 import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import styles from "./welcome.module.css";
@@ -50,6 +52,9 @@ export function Welcome(): ReactElement {
           </li>
         ))}
       </ul>
+      <Button variant="quiet" icon={Import} onClick={() => openImport()}>
+        Import from another tool
+      </Button>
       <SandboxNotice />
     </div>
   );

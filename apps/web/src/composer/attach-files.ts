@@ -1,6 +1,5 @@
 import { IMAGE_TYPES } from "@coppice/protocol";
 import { attachImages } from "./images.ts";
-import { insertMentions } from "./mentions.ts";
 
 /** Images go with the message. Other files go into the workspace, and the message names them. Gives the refusals. */
 export async function attachFiles(sessionId: string | undefined, files: readonly File[]): Promise<string[]> {
@@ -9,8 +8,8 @@ export async function attachFiles(sessionId: string | undefined, files: readonly
   // First, since an upload may make the session and move the draft to it.
   const refusals = await attachImages(sessionId, images);
   if (others.length) {
-    await import("../files/upload.ts").then(
-      ({ uploadFiles }) => uploadFiles(others, insertMentions),
+    await import("./upload-or-import.ts").then(
+      ({ uploadOrImport }) => uploadOrImport(others),
       () => refusals.push("Cannot reach the Coppice server."),
     );
   }

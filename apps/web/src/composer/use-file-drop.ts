@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 export function useFileDrop(onFiles: (files: File[]) => void): boolean {
   const [isOver, setIsOver] = useState(false);
   const onDrag = useEffectEvent((event: DragEvent) => {
-    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return setIsOver(false);
     event.preventDefault();
     setIsOver(event.type === "dragover");
     if (event.type === "drop") onFiles([...event.dataTransfer.files]);

@@ -1,5 +1,4 @@
-import { ErrorResponse, parseJson, routes, type Upload } from "@coppice/protocol";
-import { client } from "../data/api.ts";
+import { ErrorResponse, parseJson, type ResponseOf, routes } from "@coppice/protocol";
 
 interface SendOptions {
   signal: AbortSignal;
@@ -7,19 +6,19 @@ interface SendOptions {
 }
 
 /** By XMLHttpRequest, as `fetch` reports no progress. */
-export function sendFile(sessionId: string, file: File, { signal, onProgress }: SendOptions): Promise<Upload[]> {
+export function sendFile<Name extends "uploadFile" | "importSessions">(route: Name, url: string, file: File, { signal, onProgress }: SendOptions): Promise<ResponseOf<Name>> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open("PUT", client.url("uploadFile", { id: sessionId, path: file.name }));
+    request.open(routes[route].method, url);
     request.setRequestHeader("content-type", "application/octet-stream");
     request.upload.onprogress = ({ loaded }) => onProgress(loaded);
     request.onabort = () => reject(signal.reason);
     request.onerror = () => reject(new Error("The connection to the server broke. Try again."));
     request.onload = () => {
       const answer = parseJson(request.responseText);
-      const { data } = routes.uploadFile.response.safeParse(answer);
-      if (data) return resolve(data.uploads);
+      const { data } = routes[route].response.safeParse(answer);
+      if (data) return resolve(data as ResponseOf<Name>);
       reject(
         new Error(ErrorResponse.safeParse(answer).data?.error.message ?? `The server answered ${request.status}.`),
       );

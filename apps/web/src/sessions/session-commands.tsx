@@ -4,6 +4,8 @@ import { create } from "zustand";
 import { useCommand } from "../data/commands.ts";
 import { openSession } from "../data/navigation.ts";
 import { useOverview } from "../data/session-queries.ts";
+import { showOverlay } from "../shell/overlays.tsx";
+import { openImport } from "../transfer/open-import.ts";
 import { DeleteDialog, FolderDialog, RenameDialog } from "./session-dialogs.tsx";
 
 type SessionDialog = { kind: "folder" } | { kind: "rename" | "delete"; session: SessionSummary };
@@ -33,6 +35,13 @@ export function SessionCommands(): ReactElement | undefined {
     title: "Rename this session",
     enabled: Boolean(session),
     run: () => session && openSessionDialog({ kind: "rename", session }),
+  });
+  useCommand({ id: "session.import", title: "Import sessions", run: () => openImport() });
+  useCommand({
+    id: "session.export",
+    title: "Export this session",
+    enabled: Boolean(session),
+    run: () => showOverlay("export"),
   });
   useCommand({
     id: "session.delete",

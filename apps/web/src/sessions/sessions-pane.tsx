@@ -1,7 +1,9 @@
-import { FolderPlus, Plus, Search } from "lucide-react";
+import { FolderPlus, Import, Plus, Search } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import { openSession } from "../data/navigation.ts";
 import { useSessionList } from "../data/server-queries.ts";
+import { openImport } from "../transfer/open-import.ts";
+import { useDropZone } from "../transfer/use-drop-zone.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { Placeholder } from "../ui/pane.tsx";
@@ -14,10 +16,11 @@ export function SessionsPane(): ReactElement {
   const [search, setSearch] = useState("");
   const { data: sessions, error, hasNextPage, isFetching, fetchNextPage } = useSessionList(search.trim());
   const rows = useMemo(() => sessions?.map((session) => ({ key: session.id, session })), [sessions]);
+  const dropZone = useDropZone((files) => openImport({ files }));
   const emptyText = search.trim() ? "No title or message matches." : "No sessions yet. Your first message starts one.";
 
   return (
-    <nav className={styles.pane} aria-label="Sessions">
+    <nav className={styles.pane} aria-label="Sessions" {...dropZone}>
       <div className={styles.brand}>
         <Logo /> Coppice
       </div>
@@ -31,6 +34,7 @@ export function SessionsPane(): ReactElement {
           label="New session in a folder"
           onClick={() => openSessionDialog({ kind: "folder" })}
         />
+        <IconButton variant="plain" icon={Import} label="Import sessions" onClick={() => openImport()} />
       </div>
       <label className={styles.search}>
         <Search />

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
+import { Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { client } from "../data/api.ts";
 import { useCommand } from "../data/commands.ts";
@@ -45,6 +45,9 @@ export function AppMenu(): ReactElement {
         <>
           <MenuItem icon={Pencil} onSelect={() => openSessionDialog({ kind: "rename", session })}>
             Rename session
+          </MenuItem>
+          <MenuItem icon={Download} onSelect={() => showOverlay("export")}>
+            Export session
           </MenuItem>
           <MenuItem icon={Trash2} isDangerous onSelect={() => openSessionDialog({ kind: "delete", session })}>
             Delete session

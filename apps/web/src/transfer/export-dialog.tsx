@@ -1,0 +1,44 @@
+import { Download } from "lucide-react";
+import type { ReactElement } from "react";
+import { client } from "../data/api.ts";
+import { useNavigation } from "../data/navigation.ts";
+import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
+import { Dialog } from "../ui/dialog.tsx";
+import styles from "./transfer.module.css";
+
+const FORMATS = [
+  { format: "html", name: "HTML", use: "One page with every branch, which opens offline" },
+  { format: "markdown", name: "Markdown", use: "A transcript to read or paste" },
+  { format: "jsonl", name: "JSONL", use: "The whole tree, to import into Coppice" },
+  { format: "openai", name: "OpenAI messages", use: "The current path, to use in code" },
+] as const;
+
+export function ExportDialog({ onClose }: { onClose(): void }): ReactElement | null {
+  const id = useNavigation((navigation) => navigation.sessionId);
+  if (!id) return null;
+  return (
+    <Dialog title="Export session" onClose={onClose}>
+      <div className={dialogStyles.form}>
+        <div className={styles.formats}>
+          {FORMATS.map(({ format, name, use }) => (
+            // A link that is gone before its click ends downloads nothing.
+            <a
+              key={format}
+              href={client.url("exportSession", { id, query: { format } })}
+              download
+              onClick={() => setTimeout(onClose)}
+            >
+              <Download />
+              <strong>{name}</strong>
+              <span>{use}</span>
+            </a>
+          ))}
+        </div>
+        <div className={dialogStyles.actions}>
+          <Button onClick={onClose}>Cancel</Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,117 @@
+import { Fragment, type ReactElement, useRef } from "react";
+import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
+import { Dialog } from "../ui/dialog.tsx";
+import { ImportRow } from "./import-row.tsx";
+import { openImport, useImportRequest } from "./open-import.ts";
+import styles from "./transfer.module.css";
+import { useDropZone } from "./use-drop-zone.ts";
+import { useImports } from "./use-imports.ts";
+
+const SOURCES = [
+  ["Claude Code", "~/.claude/projects"],
+  ["Codex", "~/.codex/sessions"],
+  ["pi", "~/.pi/agent/sessions"],
+  ["ChatGPT", "The export's zip, or conversations.json"],
+  ["Coppice", "A JSONL export"],
+  ["OpenAI messages", "JSON or JSONL"],
+];
+
+interface StepProps {
+  files: readonly File[];
+  onClose(): void;
+}
+
+function Choice({ onClose }: Pick<StepProps, "onClose">): ReactElement {
+  const picker = useRef<HTMLInputElement>(null);
+  const dropZone = useDropZone((files) => openImport({ files }));
+  return (
+    <div className={dialogStyles.form} {...dropZone}>
+      <div className={styles.target}>
+        Drop files here, or
+        <Button variant="primary" onClick={() => picker.current?.click()}>
+          Choose files
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => openImport({ files: [...(target.files ?? [])] })}
+        />
+      </div>
+      <dl className={styles.sources}>
+        {SOURCES.map(([tool, place]) => (
+          <Fragment key={tool}>
+            <dt>{tool}</dt>
+            <dd>{place}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <div className={dialogStyles.actions}>
+        <Button onClick={onClose}>Cancel</Button>
+      </div>
+    </div>
+  );
+}
+
+function Offer({ files, upload, onClose }: StepProps & { upload(): void }): ReactElement {
+  return (
+    <div className={dialogStyles.form}>
+      <p>
+        <strong>{files.length > 1 ? `${files.length} files` : files[0]?.name}</strong>{" "}
+        {files.length > 1 ? "look like saved sessions" : "looks like a saved session"}. Import to see the steps and
+        branch from them, or upload for the agent to read.
+      </p>
+      <div className={dialogStyles.actions}>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          onClick={() => {
+            onClose();
+            upload();
+          }}
+        >
+          Upload
+        </Button>
+        <Button variant="primary" onClick={() => openImport({ files })}>
+          Import
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Progress({ files, onClose }: StepProps): ReactElement {
+  const { states, cancel } = useImports(files);
+  const isBusy = states.some(({ is }) => is === "waiting" || is === "sending");
+  return (
+    <div className={dialogStyles.form}>
+      <ul className={styles.files} aria-label="Files">
+        {files.map((file, index) => (
+          <ImportRow key={index} file={file} state={states[index] ?? { is: "waiting" }} />
+        ))}
+      </ul>
+      <div className={dialogStyles.actions}>
+        {!isBusy && <Button onClick={() => openImport()}>Import more</Button>}
+        <Button autoFocus variant={isBusy ? "plain" : "primary"} onClick={isBusy ? cancel : onClose}>
+          {isBusy ? "Cancel" : "Done"}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function ImportDialog({ onClose }: Pick<StepProps, "onClose">): ReactElement {
+  const { files, upload } = useImportRequest();
+  return (
+    <Dialog title="Import sessions" onClose={onClose}>
+      {!files.length ? (
+        <Choice onClose={onClose} />
+      ) : upload ? (
+        <Offer files={files} upload={upload} onClose={onClose} />
+      ) : (
+        <Progress files={files} onClose={onClose} />
+      )}
+    </Dialog>
+  );
+}

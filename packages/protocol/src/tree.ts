@@ -56,14 +56,40 @@ export function prosePreviewOf(markdown: string): string {
   );
 }
 
-const MAIN_ARGUMENT_NAMES = ["command", "sql", "pattern", "expression", "path"];
+const MAIN_ARGUMENT_NAMES = [
+  "command",
+  "cmd",
+  "sql",
+  "pattern",
+  "expression",
+  "path",
+  "file_path",
+  "subject",
+  "summary",
+  "description",
+];
+const PATCHED_FILE = /(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm;
+
+/** For the tools of imported sessions whose gist is no argument by itself: a command's words, a patch, a to-do list. */
+function gistOf({ command, input, todos, plan }: ToolCall["arguments"]): unknown {
+  if (Array.isArray(command)) {
+    const words = command.filter((word) => typeof word === "string");
+    return words.length === 3 && /^-l?c$/.test(words[1] ?? "") ? words[2] : words.join(" ");
+  }
+  if (typeof input === "string" && input.startsWith("*** Begin Patch")) return input.match(PATCHED_FILE)?.join(", ");
+  const items = todos ?? plan;
+  if (!Array.isArray(items) || !items[0]?.status) return undefined;
+  const current = items.find((item) => item?.status === "in_progress");
+  const done = items.filter((item) => item?.status === "completed").length;
+  return current?.content ?? current?.step ?? `${done} of ${items.length} done`;
+}
 
 /** The one argument that says most about a call, such as its path or expression. */
 export function mainArgumentOf({
   arguments: args,
   rawArguments,
 }: Pick<ToolCall, "arguments" | "rawArguments">): string {
-  const candidates = [...MAIN_ARGUMENT_NAMES.map((name) => args[name]), ...Object.values(args)];
+  const candidates = [gistOf(args), ...MAIN_ARGUMENT_NAMES.map((name) => args[name]), ...Object.values(args)];
   return previewOf(candidates.find((value) => typeof value === "string") ?? rawArguments ?? "");
 }
 

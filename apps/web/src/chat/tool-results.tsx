@@ -11,7 +11,9 @@ interface ResultProps {
 }
 
 /** The ending of the file that a call names, which the highlighter takes for a language. */
-export function languageOf({ arguments: { path } }: ToolCall): string | undefined {
+export function languageOf({ name, arguments: args }: ToolCall): string | undefined {
+  if (name === "apply_patch") return "diff";
+  const path = args.path ?? args.file_path;
   return typeof path === "string" ? path.split(/[./]/).at(-1)?.toLowerCase() : undefined;
 }
 
@@ -53,6 +55,10 @@ const RESULT_VIEWS = new Map<string, ComponentType<ResultProps>>([
   ["export_query", ExportResult],
   ["edit_file", ChangeResult],
   ["write_file", ChangeResult],
+  // In sessions imported from Claude Code.
+  ["Edit", ChangeResult],
+  ["MultiEdit", ChangeResult],
+  ["Write", ChangeResult],
 ]);
 
 export function ResultView(props: ResultProps): ReactElement {

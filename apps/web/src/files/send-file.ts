@@ -6,7 +6,12 @@ interface SendOptions {
 }
 
 /** By XMLHttpRequest, as `fetch` reports no progress. */
-export function sendFile<Name extends "uploadFile" | "importSessions">(route: Name, url: string, file: File, { signal, onProgress }: SendOptions): Promise<ResponseOf<Name>> {
+export function sendFile<Name extends "uploadFile" | "importSessions">(
+  route: Name,
+  url: string,
+  file: File,
+  { signal, onProgress }: SendOptions,
+): Promise<ResponseOf<Name>> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();

@@ -68,7 +68,8 @@ async function upload(file: File, onStored: OnStored): Promise<void> {
     const sessionId = added.sessionId ?? (await ensureSession());
     change({ sessionId });
     const url = client.url("uploadFile", { id: sessionId, path: file.name });
-    const send = async (): Promise<Upload[]> => (await sendFile("uploadFile", url, file, { signal, onProgress })).uploads;
+    const send = async (): Promise<Upload[]> =>
+      (await sendFile("uploadFile", url, file, { signal, onProgress })).uploads;
     // The check takes its turn too, so that it sees a file of the same name from the same drop.
     let stored = await inTurn(async () => ((await exists(sessionId, file.name)) ? undefined : send()));
     if (!stored) {

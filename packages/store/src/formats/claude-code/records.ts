@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { isObject } from "../reading.ts";
+
+const text = z.string().nullish();
+const count = z.number().catch(0);
+
+const Block = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z.object({ type: z.literal("thinking"), thinking: z.string() }),
+  z.object({ type: z.literal("redacted_thinking") }),
+  z.object({ type: z.literal("image"), source: z.object({ media_type: z.string(), data: z.string() }) }),
+  z.object({ type: z.literal("tool_reference"), tool_name: z.string() }),
+  z.object({
+    type: z.literal("tool_use"),
+    id: z.string(),
+    name: z.string(),
+    input: z.custom<Record<string, unknown>>(isObject),
+  }),
+  z.object({
+    type: z.literal("tool_result"),
+    tool_use_id: z.string(),
+    content: z.unknown().optional(),
+    is_error: z.boolean().nullish(),
+  }),
+]);
+export type Block = z.infer<typeof Block>;
+
+/** A block that cannot be read is undefined. */
+export function blocksOf(content: unknown): (Block | undefined)[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.map((block) => Block.safeParse(block).data) : [];
+}
+
+const Message = z.object({
+  id: text,
+  model: text,
+  content: z.unknown(),
+  stop_reason: text,
+  usage: z
+    .object({
+      input_tokens: count,
+      output_tokens: count,
+      cache_read_input_tokens: z.number().nullish(),
+      cache_creation_input_tokens: z.number().nullish(),
+    })
+    .nullish(),
+});
+
+/** Any record that is a link in the parent chain. */
+export const TreeRecord = z.object({
+  type: z.string(),
+  subtype: text,
+  uuid: z.string().min(1),
+  parentUuid: text,
+  logicalParentUuid: text,
+  sessionId: text,
+  agentId: text,
+  timestamp: text,
+  isSidechain: z.boolean().nullish(),
+  isMeta: z.boolean().nullish(),
+  isCompactSummary: z.boolean().nullish(),
+  isApiErrorMessage: z.boolean().nullish(),
+  compactMetadata: z.object({ preTokens: count }).nullish(),
+  attachment: z.object({ type: text, prompt: z.unknown().optional() }).nullish(),
+  message: Message.optional().catch(undefined),
+  toolUseResult: z.unknown().optional(),
+});
+export type TreeRecord = z.infer<typeof TreeRecord>;
+
+export const FileChange = z.object({
+  filePath: z.string(),
+  structuredPatch: z
+    .array(
+      z.object({
+        oldStart: z.number(),
+        oldLines: z.number(),
+        newStart: z.number(),
+        newLines: z.number(),
+        lines: z.array(z.string()),
+      }),
+    )
+    .min(1),
+});

@@ -1,0 +1,66 @@
+import { textOf } from "@coppice/protocol";
+import type { Format } from "../format.ts";
+import { isObject, isoTime, readRecords } from "../reading.ts";
+import type { Tally } from "../tally.ts";
+import { contentOf, typedContent } from "./content.ts";
+import { STEP_TYPES, Step, type TimedStep } from "./records.ts";
+import { Rollout } from "./rollout.ts";
+
+function isBareHeader(record: Record<string, unknown>): boolean {
+  return typeof record.id === "string" && "timestamp" in record && "instructions" in record && !("type" in record);
+}
+
+/** The earliest files have no envelope around their items. */
+function payloadOf(record: Record<string, unknown>): Record<string, unknown> {
+  const { type, payload } = record;
+  if (!isObject(payload)) return isBareHeader(record) ? { ...record, type: "session_meta" } : record;
+  return type === "response_item" || type === "event_msg" ? payload : { ...payload, type };
+}
+
+/** Events repeat the items, except that a fork has the replies it inherited as events alone. */
+function withoutEchoes(turn: TimedStep[], isFork: boolean): TimedStep[] {
+  const said = new Set<string>();
+  for (const { step } of turn) {
+    if (step.type === "message" && step.role === "assistant")
+      said.add(textOf({ content: contentOf(step.content) }).trim());
+  }
+  const isEcho = (text: string): boolean => (isFork ? said.has(text.trim()) : said.size > 0);
+  return turn.filter(({ step }) => step.type !== "agent_message" || !isEcho(step.message));
+}
+
+async function* readTurns(path: string, tally: Tally): AsyncGenerator<TimedStep[]> {
+  let turn: TimedStep[] = [];
+  let headers = 0;
+  for await (const record of readRecords(path, tally)) {
+    const payload = payloadOf(record);
+    if (!STEP_TYPES.has(payload.type)) continue;
+    const step = Step.safeParse(payload).data;
+    if (!step) {
+      tally.add("Records that could not be read, skipped");
+      continue;
+    }
+    if (step.type === "session_meta") headers += payload.forked_from_id ? 2 : 1;
+    if (step.type === "message" && step.role === "user" && typedContent(step.content).length) {
+      yield withoutEchoes(turn, headers > 1);
+      turn = [];
+    }
+    turn.push({ step, timestamp: isoTime(record.timestamp) });
+  }
+  yield withoutEchoes(turn, headers > 1);
+}
+
+export const codex: Format = {
+  name: "codex",
+  title: "Codex",
+  recognises: ({ records }) =>
+    records.some((record) => (record.type === "session_meta" && isObject(record.payload)) || isBareHeader(record)),
+
+  async *read(path, tally) {
+    const rollout = new Rollout(tally);
+    for await (const turn of readTurns(path, tally)) for (const step of turn) rollout.add(step);
+    const { header, title, thread } = rollout;
+    yield header
+      ? { ...header, title, ...thread.finish() }
+      : { failure: "The Codex session has no id in its first line." };
+  },
+};

@@ -1,0 +1,58 @@
+import { stripVTControlCharacters } from "node:util";
+import { type Image, parseJson, type Text, type ToolResultMessage, textOf } from "@coppice/protocol";
+import { type Parts, Step, type StepOf, WrappedOutput } from "./records.ts";
+
+const INJECTED =
+  /^\s*(<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command)>|# AGENTS\.md instructions)/;
+const IMAGE_FRAME = /^<\/?image( name=[^>]*)?>$/;
+const REQUEST_HEADING = "## My request for Codex:";
+const COMMAND_HEADER = /^(?:Process exited with code|Exit code:) (-?\d+)\n(?:.*\n){0,3}?Output:\n?/m;
+
+export function contentOf(parts: Parts): (Text | Image)[] {
+  return parts.flatMap(({ text, image_url: url }): (Text | Image)[] => {
+    if (!url) return text?.trim() ? [{ type: "text", text }] : [];
+    const [prefix, mimeType] = /^data:(image\/[\w.+-]+);base64,/.exec(url) ?? [];
+    if (prefix && mimeType) return [{ type: "image", mimeType, data: url.slice(prefix.length) }];
+    return [{ type: "text", text: `[Image: ${url.slice(0, 500)}]` }];
+  });
+}
+
+/** What the user typed or attached, of a user-role item. */
+export function typedContent(parts: Parts): (Text | Image)[] {
+  return contentOf(parts).flatMap((block) => {
+    if (block.type === "image") return block;
+    const { text } = block;
+    if (INJECTED.test(text) || IMAGE_FRAME.test(text)) return [];
+    const heading = text.startsWith("# Context from my IDE") ? text.indexOf(REQUEST_HEADING) : -1;
+    return heading < 0 ? block : { type: "text", text: text.slice(heading + REQUEST_HEADING.length).trim() };
+  });
+}
+
+function unwrap(output: string): { text: string; exitCode?: number } {
+  const wrapped = output.startsWith('{"output"') && WrappedOutput.safeParse(parseJson(output)).data;
+  if (wrapped) return { text: wrapped.output, exitCode: wrapped.metadata.exit_code };
+  const header = /^(Command|Chunk ID|Exit code|Wall time):/.test(output) && COMMAND_HEADER.exec(output);
+  if (!header) return { text: output };
+  return { text: output.slice(header.index + header[0].length), exitCode: Number(header[1]) };
+}
+
+/** Codex has no error flag, so the exit code and its own wording tell. */
+export function outcomeOf(output: string | Parts): Pick<ToolResultMessage, "content" | "details" | "isError"> {
+  if (typeof output !== "string") return { content: contentOf(output), isError: false };
+  const { text, exitCode } = unwrap(output);
+  const content: Text[] = [{ type: "text", text: text.includes("\u001b") ? stripVTControlCharacters(text) : text }];
+  if (exitCode !== undefined) return { content, details: { exitCode }, isError: exitCode !== 0 };
+  return { content, isError: /^(\w+ (verification )?failed\b|failed (to|in) |aborted\b)/.test(text) };
+}
+
+/** Empty where the summary is encrypted, which only the provider can read. */
+export function summaryOf({ message, replacement_history: history }: StepOf<"compacted">): string {
+  if (message?.trim()) return message;
+  const steps = (history ?? []).map((item) => Step.safeParse(item).data);
+  if (steps.includes(undefined)) return "";
+  return steps
+    .flatMap((step) => (step?.type === "message" && step.role !== "developer" ? [typedContent(step.content)] : []))
+    .map((content) => textOf({ content }))
+    .join("\n\n")
+    .trim();
+}

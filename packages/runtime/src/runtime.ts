@@ -108,7 +108,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     admission,
     files: new WorkspaceFiles(services),
     uploads: new Uploads(services, drafts),
-    imports: new Imports(drafts),
+    imports: new Imports(services, drafts),
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
     checkpoints: new Checkpoints(services),
     forks: new Forks(services, sessions, admission),

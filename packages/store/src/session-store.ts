@@ -22,7 +22,8 @@ export interface SessionList {
 
 /** Where sessions are kept. A write that fails throws `storage_failed`; calls on one session must not overlap. */
 export interface SessionStore {
-  create(header: SessionHeader): Promise<void>;
+  /** The session appears with all of `records`, or not at all. */
+  create(header: SessionHeader, records?: readonly LogRecord[]): Promise<SessionDigest>;
   /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */
   read(sessionId: string): Promise<SessionState>;
   /** Once it resolves, the records outlast a loss of power. */

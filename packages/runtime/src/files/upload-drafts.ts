@@ -4,12 +4,11 @@ import { join } from "node:path";
 import { CoppiceError, MAX_UPLOAD_BYTES } from "@coppice/protocol";
 import { writing } from "@coppice/store";
 
-export function refuseIfTooLarge(size: number): void {
+const ADVICE = "Split it, or start a session in the folder that holds it.";
+
+export function refuseIfTooLarge(size: number, advice = ADVICE): void {
   if (size <= MAX_UPLOAD_BYTES) return;
-  throw new CoppiceError(
-    "too_large",
-    `The file is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 30} GiB. Split it, or start a session in the folder that holds it.`,
-  );
+  throw new CoppiceError("too_large", `The file is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 30} GiB. ${advice}`);
 }
 
 /** Uploads on their way in. They wait outside the workspace, so that no tool and no scan meets half a file. */
@@ -34,17 +33,21 @@ export class UploadDrafts {
   }
 }
 
-/** Writes the bytes to a new file as they come, and syncs it. */
-export async function receive(bytes: AsyncIterable<Uint8Array>, path: string): Promise<void> {
+/** Writes the bytes to a new file as they come. One that is only read and thrown away needs no `sync`. */
+export async function receive(
+  bytes: AsyncIterable<Uint8Array>,
+  path: string,
+  { advice = ADVICE, sync = true } = {},
+): Promise<void> {
   const file = await writing(path, () => open(path, "wx"));
   try {
     let size = 0;
     for await (const chunk of bytes) {
       size += chunk.length;
-      refuseIfTooLarge(size);
+      refuseIfTooLarge(size, advice);
       await writing(path, () => file.writeFile(chunk));
     }
-    await writing(path, () => file.sync());
+    if (sync) await writing(path, () => file.sync());
   } finally {
     await file.close();
   }

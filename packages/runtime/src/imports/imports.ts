@@ -1,25 +1,37 @@
 import { join } from "node:path";
 import type { ImportReport } from "@coppice/protocol";
 import { recognise } from "@coppice/store";
+import pLimit from "p-limit";
 import { receive, refuseIfTooLarge, type UploadDrafts } from "../files/upload-drafts.ts";
+import type { Services } from "../services.ts";
+import { FileImport } from "./file-import.ts";
+
+const ADVICE = "Split it, and import the parts.";
 
 export interface IncomingFile {
   name?: string;
+  /** As announced. 0 if unknown. */
   size: number;
   bytes: AsyncIterable<Uint8Array>;
 }
 
+/** Makes sessions of files from Coppice and other tools. */
 export class Imports {
-  constructor(private readonly drafts: UploadDrafts) {}
+  /** Two imports of one conversation must not both find that it is new. */
+  readonly #oneAtATime = pLimit(1);
 
-  async importFile({ name = "The file", size, bytes }: IncomingFile): Promise<ImportReport> {
-    refuseIfTooLarge(size);
+  constructor(
+    private readonly services: Services,
+    private readonly drafts: UploadDrafts,
+  ) {}
+
+  async importFile({ name, size, bytes }: IncomingFile): Promise<ImportReport> {
+    refuseIfTooLarge(size, ADVICE);
     return this.drafts.inFolder(async (folder) => {
       const path = join(folder, "import");
-      await receive(bytes, path);
-      const format = await recognise(path, name);
-      const counts = { imported: 0, unchanged: 0, skipped: 0, failed: 0 };
-      return { format: format.name, sessions: [], warnings: [], counts };
+      await receive(bytes, path, { advice: ADVICE, sync: false });
+      const format = await recognise(path, name ? `"${name.slice(0, 200)}"` : "The file");
+      return this.#oneAtATime(() => new FileImport(this.services, format).run(path));
     });
   }
 }

@@ -21,7 +21,7 @@ import { summarizeRun } from "../runs/summary.ts";
 import { AGENTS_FILE } from "../runs/system-prompt.ts";
 import type { Services } from "../services.ts";
 
-const UNTITLED = "New session";
+export const UNTITLED = "New session";
 
 /** Reads sessions, whole or in pages. */
 export class SessionViews {

@@ -55,9 +55,12 @@ export class FileStore implements SessionStore {
     return new FileStore(root);
   }
 
-  async create(header: SessionHeader): Promise<void> {
-    const size = await createLog(this.#layout.log(header.id), header);
-    this.#index.put(header.id, { size, digest: digestOfHeader(header), requests: [] });
+  async create(header: SessionHeader, records: readonly LogRecord[] = []): Promise<SessionDigest> {
+    const size = await createLog(this.#layout.log(header.id), header, records);
+    const digest = digestOfHeader(header);
+    this.#index.put(header.id, { size, digest, requests: [] });
+    this.#index.appended(header.id, records, 0);
+    return { ...digest };
   }
 
   async read(sessionId: string): Promise<SessionState> {

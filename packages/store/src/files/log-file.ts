@@ -1,10 +1,11 @@
 import { constants } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CoppiceError, makeRunId, parseJson } from "@coppice/protocol";
 import * as z from "zod";
 import { FORMAT_VERSION, LogRecord, SessionHeader } from "../records.ts";
 import { SessionState } from "../session-state.ts";
+import { inSlices } from "../slices.ts";
 import { noSuchSession } from "./layout.ts";
 import { LineReader } from "./line-reader.ts";
 import { missingNewline, writing } from "./writing.ts";
@@ -58,22 +59,32 @@ export async function readLog(path: string, id: string): Promise<SessionState> {
   throw new CoppiceError("not_found", `The file ${id}.jsonl holds no Coppice session. It was left as it is.`);
 }
 
-/** Gives the file's size. */
-export function createLog(path: string, header: SessionHeader): Promise<number> {
+function linesOf(records: readonly (SessionHeader | LogRecord)[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
+/** Gives the file's size. A log with records is written under another name, so that no one reads half of it. */
+export function createLog(path: string, header: SessionHeader, records: readonly LogRecord[]): Promise<number> {
   return writing(path, async () => {
-    const line = `${JSON.stringify(header)}\n`;
-    const file = await open(path, "wx", 0o600);
+    const draft = records.length ? `${path}.new` : path;
+    const file = await open(draft, "wx", 0o600);
+    let size = 0;
     try {
-      await file.writeFile(line);
+      for await (const slice of inSlices([header, ...records])) {
+        const bytes = Buffer.from(linesOf(slice));
+        await file.writeFile(bytes);
+        size += bytes.length;
+      }
       await file.datasync();
     } catch (error) {
-      await rm(path);
+      await rm(draft);
       throw error;
     } finally {
       await file.close();
     }
+    if (draft !== path) await rename(draft, path);
     await syncFolder(dirname(path));
-    return Buffer.byteLength(line);
+    return size;
   });
 }
 
@@ -90,8 +101,7 @@ export function appendToLog(path: string, records: readonly LogRecord[]): Promis
     // Without O_CREAT: a log that was removed must not come back without its header.
     const file = await open(path, constants.O_RDWR | constants.O_APPEND);
     try {
-      const lines = records.map((record) => `${JSON.stringify(record)}\n`).join("");
-      const bytes = Buffer.from((await missingNewline(file)) + lines);
+      const bytes = Buffer.from((await missingNewline(file)) + linesOf(records));
       await file.appendFile(bytes);
       await file.datasync();
       return bytes.length;

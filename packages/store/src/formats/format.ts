@@ -1,4 +1,4 @@
-import type { SessionEntry } from "@coppice/protocol";
+import type { SessionEntry, Usage } from "@coppice/protocol";
 import type { RunEndRecord, RunRecord } from "../records.ts";
 import type { Tally } from "./tally.ts";
 
@@ -9,6 +9,13 @@ export interface Head {
   text: string;
   /** Those of its first lines that are whole JSON objects. */
   records: Record<string, unknown>[];
+}
+
+export interface RecordedRun {
+  start: RunRecord;
+  end?: RunEndRecord;
+  /** Of model calls that are no turn. */
+  usage?: Usage[];
 }
 
 /** One conversation as its source has it. The importer checks and repairs it, and makes its runs. */
@@ -31,7 +38,13 @@ export interface Conversation {
   /** By entry id. */
   labels?: ReadonlyMap<string, string>;
   /** Only from a source that records its runs. The entries then name theirs in `runId`. */
-  runs?: ReadonlyMap<string, { start: RunRecord; end?: RunEndRecord }>;
+  runs?: ReadonlyMap<string, RecordedRun>;
+  /** Why a reply failed, by entry id. */
+  errors?: ReadonlyMap<string, string>;
+  /** Becomes the setting of its runs. */
+  systemPrompt?: string;
+  /** The Coppice session that it was exported from, which may still be here. */
+  sessionId?: string;
 }
 
 /** A conversation that could not be read. The others in its file still come in. */

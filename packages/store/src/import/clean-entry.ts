@@ -1,0 +1,40 @@
+import { type AgentMessage, MAX_JSON_DEPTH, SessionEntry, type ToolCall } from "@coppice/protocol";
+import type { Tally } from "../formats/tally.ts";
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
+function keepRaw(call: ToolCall): void {
+  try {
+    call.rawArguments = JSON.stringify(call.arguments);
+  } catch {
+    call.rawArguments = "(nested too deep to be written out)";
+  }
+  call.arguments = {};
+}
+
+/** What points at the source's provider or files means nothing here, and is not to be trusted. */
+function cleanMessage(message: AgentMessage, tally: Tally): void {
+  if (message.role === "user") {
+    tally.add("Uploaded files that are not part of the file", message.uploads?.length ?? 0);
+    delete message.uploads;
+  } else if (message.role === "toolResult") {
+    delete message.details?.artifacts;
+  } else {
+    delete message.replay;
+    for (const block of message.content) {
+      if (block.type !== "toolCall" || !isDeeperThan(MAX_JSON_DEPTH, block.arguments)) continue;
+      keepRaw(block);
+      tally.add("Tool calls whose arguments are nested too deep, kept as text");
+    }
+  }
+}
+
+/** A copy that is safe to store, or undefined if the entry is not valid. */
+export function cleanEntry(source: SessionEntry, tally: Tally): SessionEntry | undefined {
+  const entry = SessionEntry.safeParse(source).data;
+  if (entry?.type === "message") cleanMessage(entry.message, tally);
+  return entry;
+}

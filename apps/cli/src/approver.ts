@@ -24,11 +24,13 @@ const NO_TERMINAL: ApprovalRequest = {
     "No terminal to ask in. To allow it, use --permissions auto or --permissions allow, or a rule in coppice.json.",
 };
 
-function describeAsk({ toolName, reason, question }: Ask): string {
+type Asked = Pick<Ask, "toolName" | "reason" | "question">;
+
+function describeAsk({ toolName, reason, question }: Asked, scope: string): string {
   // The bar keeps a line of the call from passing for one of ours.
   const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
   const always = revealHidden(describeRule(question.rule));
-  return harmless(`? ${toolName}: ${reason}\n${call}\n"always" allows, in this session, ${always}.`);
+  return harmless(`? ${toolName}: ${reason}\n${call}\n"always" allows, in this ${scope}, ${always}.`);
 }
 
 function parseAnswer(line: string): ApprovalRequest | undefined {
@@ -38,14 +40,14 @@ function parseAnswer(line: string): ApprovalRequest | undefined {
   return denial ? { decision: "deny", reason: denial[1] } : undefined;
 }
 
-async function askInTerminal(ask: Ask, signal: AbortSignal): Promise<ApprovalRequest> {
+export async function askInTerminal(ask: Asked, signal: AbortSignal, scope = "session"): Promise<ApprovalRequest> {
   // The terminal keeps its own line editing, and Ctrl-C stays a signal.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   const ended = new Promise<string>((resolve) => lines.once("close", () => resolve("no")));
   try {
     // Lines that were typed before the question are read now, and dropped.
     await sleep(TYPE_AHEAD_MS, undefined, { signal });
-    console.error(describeAsk(ask));
+    console.error(describeAsk(ask, scope));
     for (;;) {
       const line = process.stdin.readableEnded ? "no" : await Promise.race([lines.question(PROMPT, { signal }), ended]);
       const answer = parseAnswer(line.trim());

@@ -4,6 +4,7 @@ import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
 import { doctor } from "./doctor.ts";
 import { gc } from "./gc.ts";
+import { replay } from "./replay.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { harmless } from "./terminal.ts";
@@ -33,6 +34,16 @@ program
   .option("--no-judge", "do not, though the session's last run did")
   .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
   .action(run);
+
+program
+  .command("replay")
+  .description("run a session's tool calls again in a copy, with no model, and show the first result that differs")
+  .argument("<id>", "the session")
+  .option("--ignore <regexp>", "what may vary, such as a time (repeatable)", (one, earlier: string[] = []) => [
+    ...earlier,
+    one,
+  ])
+  .action(replay);
 
 program.command("gc").description("free the checkpoints that no session refers to").action(gc);
 

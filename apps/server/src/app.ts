@@ -11,6 +11,7 @@ import { fileHandlers } from "./handlers/files.ts";
 import { forkHandlers } from "./handlers/forks.ts";
 import { importHandlers } from "./handlers/import.ts";
 import { providerHandlers } from "./handlers/providers.ts";
+import { replayHandlers } from "./handlers/replay.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
@@ -60,6 +61,7 @@ export function createApp(runtime: Runtime, config: Config, build: Build): Expre
     ...aguiHandlers(runtime),
     ...forkHandlers(runtime),
     ...importHandlers(runtime),
+    ...replayHandlers(runtime),
     ...checkpointHandlers(runtime),
     ...sessionHandlers(runtime),
     ...exportHandlers(runtime),

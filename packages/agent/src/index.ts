@@ -4,4 +4,4 @@ export { runAgent } from "./loop.ts";
 export * from "./model.ts";
 export type { AgentOptions, Host, Steering, SteeringMessage } from "./run.ts";
 export * from "./tool.ts";
-export { capResult, refusal, resultMessage } from "./tool-outcome.ts";
+export { capResult, capsOf, refusal, resultMessage } from "./tool-outcome.ts";

@@ -54,3 +54,12 @@ export function capResult(result: ToolResult, maxBytes = MAX_RESULT_BYTES): Tool
   const text = `${decoder.decode(bytes.subarray(0, from))}\n${note}\n${decoder.decode(bytes.subarray(to))}`;
   return { ...result, content: [{ type: "text", text }, ...result.content.filter((block) => block.type === "image")] };
 }
+
+/** The limits under which `capResult` may have made this result: a cut moves by up to three bytes. Empty if it is whole. */
+export function capsOf(result: ToolResult): number[] {
+  const text = textOf(result);
+  const middle = /\n\[\d+ of \d+ bytes were cut here\. Ask for a smaller part to see them\.\]\n/.exec(text);
+  if (!middle) return [];
+  const kept = new TextEncoder().encode(text.slice(0, middle.index)).length;
+  return [3, 2, 1, 0].map((moved) => 2 * (kept + moved) + ROOM_FOR_NOTE);
+}

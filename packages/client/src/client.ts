@@ -1,6 +1,8 @@
 import {
   type JsonRouteName,
   parseJson,
+  ReplayEvent,
+  type ReplayRequest,
   type ResponseOf,
   type RouteName,
   RunStreamEvent,
@@ -63,6 +65,17 @@ export class Client {
       after = event.seq;
       yield event;
       if (event.type === "run_done") return;
+    }
+  }
+
+  /** A replay's events, up to `done`. It ends with its connection, so it is never resumed. */
+  async *replay(id: string, body: ReplayRequest = {}, signal?: AbortSignal): AsyncGenerator<ReplayEvent> {
+    const input = { id, body, signal };
+    const connect = (): Promise<Response> => send(this.#options, "replaySession", input);
+    for await (const data of reconnecting(this.#options, connect, { signal, maxTries: 1 })) {
+      const event = ReplayEvent.parse(JSON.parse(data));
+      yield event;
+      if (event.type === "done") return;
     }
   }
 

@@ -15,6 +15,7 @@ import type { Config } from "./home/config.ts";
 import { Imports } from "./imports/imports.ts";
 import { ModelCatalog } from "./models/model-catalog.ts";
 import { DEMO, Providers } from "./models/providers.ts";
+import { Replays } from "./replay/replays.ts";
 import { Admission } from "./runs/admission.ts";
 import { Inspector } from "./runs/inspector.ts";
 import { Runs } from "./runs/runs.ts";
@@ -44,6 +45,7 @@ export interface Runtime {
   agui: AguiThreads;
   admission: Admission;
   forks: Forks;
+  replays: Replays;
   files: WorkspaceFiles;
   uploads: Uploads;
   imports: Imports;
@@ -88,6 +90,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const admission = new Admission(services);
   const drafts = new UploadDrafts(config.home.uploadDrafts);
   const runs = new Runs(services, sessions, admission);
+  const replays = new Replays(services, admission);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   return {
@@ -112,12 +115,14 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },
     checkpoints: new Checkpoints(services),
     forks: new Forks(services, sessions, admission),
+    replays,
     inspector: new Inspector(services),
     tables: new Tables(services),
     streams: new Streams(services, views, closing.signal),
     sandboxes,
     secrets,
     async close() {
+      replays.close();
       await admission.close();
       await sandboxes.close();
       sources.close();

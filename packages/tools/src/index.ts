@@ -1,4 +1,5 @@
 export { builtInTools } from "./built-in.ts";
+export { diffOf } from "./files/diff.ts";
 export { ripgrepVersion } from "./files/ripgrep.ts";
 export { McpServer } from "./mcp/mcp-server.ts";
 export { fillVariables, McpSettings, secretsOf } from "./mcp/settings.ts";

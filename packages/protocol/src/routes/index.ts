@@ -6,6 +6,7 @@ import { fileRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { importRoutes } from "./import.ts";
 import { providerRoutes } from "./providers.ts";
+import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
@@ -16,6 +17,7 @@ export * from "./agui.ts";
 export { ExportFormat } from "./exports.ts";
 export { ForkGroup, ForkRequest } from "./forks.ts";
 export { ImportReport } from "./import.ts";
+export { ReplayEvent, ReplayRequest } from "./replay.ts";
 export type { Route } from "./route.ts";
 export { PromptResponse, RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
@@ -26,6 +28,7 @@ export {
   forkRoutes,
   importRoutes,
   providerRoutes,
+  replayRoutes,
   runRoutes,
   serverRoutes,
   sessionRoutes,
@@ -42,6 +45,7 @@ export const routes = {
   ...importRoutes,
   ...exportRoutes,
   ...fileRoutes,
+  ...replayRoutes,
   ...tableRoutes,
   ...toolRoutes,
   ...providerRoutes,

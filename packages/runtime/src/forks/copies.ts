@@ -12,7 +12,8 @@ import type { OpenSession } from "../sessions/open-session.ts";
 /** What each copy is made from. */
 export interface Pattern {
   original: Workspace;
-  state: string;
+  /** Without one, the copy is empty. */
+  state?: string;
   /** What the original has, and checkpoints leave out. */
   ignored: string[];
   tooLarge: string[];
@@ -26,7 +27,7 @@ export async function patternAt(
   session: OpenSession,
   keeper: FileKeeper,
   parentId: string | null,
-): Promise<Pattern> {
+): Promise<Required<Pattern>> {
   const { files } = session.state;
   const snapshot = await keeper.snapshot();
   const present = stateOf(snapshot, "Forks need a copy of the files, and the workspace");
@@ -74,7 +75,7 @@ export async function makeCopy(
     await removeTree(root).catch(() => undefined);
   };
   try {
-    await workers.run("fill", { root, state });
+    if (state) await workers.run("fill", { root, state });
     const { hidden } = await original.bounds();
     const canMount = (await sandboxes.status()).works;
     const { mounts, missing } = await workers.run("furnish", {

@@ -116,6 +116,13 @@ export class Operations {
     return diffsOf(this.#store, changesBetween(this.#store, from, to));
   }
 
+  /** Without `from`, all of the state. A folder that both have is not named, since it would stand for all in it. */
+  changedPaths({ from, to }: { from?: string; to: string }): string[] {
+    return changesBetween(this.#store, from, to)
+      .filter(({ before, after }) => before?.kind !== "folder" || after?.kind !== "folder")
+      .map(({ path }) => path);
+  }
+
   list({ state }: { state: string }): { path: string; size: number }[] {
     return [...nodesOf(this.#store, state)].flatMap(([path, node]) =>
       node.kind === "file" ? { path, size: node.size } : [],

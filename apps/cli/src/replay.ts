@@ -1,0 +1,54 @@
+import type { Client } from "@coppice/client";
+import { type ApprovalRequest, mainArgumentOf, type ReplayEvent } from "@coppice/protocol";
+import { askInTerminal } from "./approver.ts";
+import { Connection } from "./connection.ts";
+import { harmless } from "./terminal.ts";
+
+const INTERRUPTED = 130;
+const NO_TERMINAL: ApprovalRequest = {
+  decision: "deny",
+  reason: "There is no terminal to ask in. Change the session's permissions, or add a rule to coppice.json.",
+};
+
+function nameOf({ toolName, args }: Extract<ReplayEvent, { toolName: string }>): string {
+  return `${toolName} ${mainArgumentOf({ arguments: args })}`.trim();
+}
+
+/** Resolves to the exit code. */
+async function report(client: Client, id: string, ignore: string[] | undefined, signal: AbortSignal): Promise<number> {
+  const tally = { same: 0, skipped: 0, differs: 0 };
+  for await (const event of client.replay(id, { ignore }, signal)) {
+    if (event.type === "error") throw new Error(event.message);
+    if (event.type === "ask") {
+      const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+      const body = canAsk ? await askInTerminal(event, signal, "replay") : NO_TERMINAL;
+      await client.call("answerReplay", { id: event.questionId, body });
+    } else if (event.type !== "done") tally[event.type]++;
+    if (event.type === "skipped") console.error(harmless(`Skipped ${nameOf(event)}: ${event.reason}.`));
+    if (event.type === "differs")
+      console.log(harmless(`The result of ${nameOf(event)} differs (entry ${event.entryId}):\n${event.diff}`));
+  }
+  signal.throwIfAborted();
+  const { same, skipped, differs } = tally;
+  console.log(
+    `${same} ${same === 1 ? "call" : "calls"} matched, ${skipped} skipped${differs ? ", then 1 differed" : ""}.`,
+  );
+  return differs;
+}
+
+export async function replay(id: string, { ignore }: { ignore?: string[] }): Promise<void> {
+  const connection = await Connection.open();
+  const stop = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
+  try {
+    // A replay's calls may have effects outside the copy, so only finding the server is tried again.
+    const client = await connection.use((client) => client.call("health", {}).then(() => client));
+    process.exitCode = await report(client, id, ignore, stop.signal);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+    process.exitCode = INTERRUPTED;
+  } finally {
+    stop.abort();
+    await connection.close();
+  }
+}

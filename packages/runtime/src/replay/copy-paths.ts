@@ -1,0 +1,34 @@
+import { dirname } from "node:path";
+import type { ToolCall } from "@coppice/protocol";
+
+const PLACE_ARGUMENTS = ["path", "command"];
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Makes a copy's path count as the workspace's, both ways. Forks worked in copies beside it, so theirs count too. */
+export class CopyPaths {
+  readonly #anyCopy: RegExp;
+  readonly #anyRoot: RegExp;
+
+  constructor(
+    private readonly folder: string,
+    private readonly copy: string,
+  ) {
+    this.#anyCopy = new RegExp(`${literal(dirname(copy))}/\\w+`, "g");
+    this.#anyRoot = new RegExp(`(?<![\\w.-])(${this.#anyCopy.source}|${literal(folder)})(?![\\w.-])`, "g");
+  }
+
+  inWorkspace(text: string): string {
+    return text.replace(this.#anyCopy, () => this.folder);
+  }
+
+  /** Without a sandbox, a command that names the workspace would otherwise change it. */
+  inCopy(call: ToolCall): ToolCall {
+    const args = { ...call.arguments };
+    for (const name of PLACE_ARGUMENTS) {
+      const value = args[name];
+      if (typeof value === "string") args[name] = value.replace(this.#anyRoot, () => this.copy);
+    }
+    return { ...call, arguments: args };
+  }
+}

@@ -181,6 +181,13 @@ test("OpenAI messages pair calls with results, in any wrapping", async () => {
   expect((await importing(several)).counts).toEqual({ imported: 2, unchanged: 0, skipped: 1, failed: 1 });
 });
 
+test("a request that was never answered keeps its system prompt", async () => {
+  const { session } = await importing(JSON.stringify([{ role: "system", content: "Rhyme" }, user("Unanswered")]));
+  product.model.script("Done");
+  await ask(product, { sessionId: session.sessionId, text: "Well?" });
+  expect(product.model.lastRequest?.messages[0]?.content).toBe("Rhyme");
+});
+
 test("an unknown file leaves nothing behind, and an import does not become the current session", async () => {
   const own = await ownProduct();
   const { status, error } = await send("a,b\n1,2\n", own);

@@ -1,5 +1,9 @@
 import { type AgentMessage, MAX_JSON_DEPTH, SessionEntry, type ToolCall } from "@coppice/protocol";
+import * as z from "zod";
 import type { Tally } from "../formats/tally.ts";
+
+/** Compiled when first needed, to keep start-up quick. */
+let entrySchema: typeof SessionEntry | undefined;
 
 function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
@@ -34,7 +38,8 @@ function cleanMessage(message: AgentMessage, tally: Tally): void {
 
 /** A copy that is safe to store, or undefined if the entry is not valid. */
 export function cleanEntry(source: SessionEntry, tally: Tally): SessionEntry | undefined {
-  const entry = SessionEntry.safeParse(source).data;
+  entrySchema ??= z.compile(SessionEntry);
+  const entry = entrySchema.safeParse(source).data;
   if (entry?.type === "message") cleanMessage(entry.message, tally);
   return entry;
 }

@@ -109,7 +109,8 @@ export class RunMaker {
 
   /** A run goes from a prompt down to the next. Where the tree forks, the first child carries it on. */
   #inferred(entry: SessionEntry): ImportedRun | undefined {
-    if (entry.type === "branch_summary" || (isPrompt(entry) && !this.#answered.has(entry.id))) return undefined;
+    const leadsToNextPrompt = isPrompt(entry) && this.#followed.has(entry.id) && !this.#answered.has(entry.id);
+    if (entry.type === "branch_summary" || leadsToNextPrompt) return undefined;
     let run = isPrompt(entry) ? undefined : (this.#open.get(entry.parentId) ?? this.#importedBefore(entry.parentId));
     if (run && entry.type === "compaction" && isFinalReply(run.last)) run = undefined;
     if (run) this.#open.delete(entry.parentId);

@@ -14,36 +14,36 @@ const PiUsage = z.object({
 
 const Content = z.union([z.array(z.unknown()), z.string()]);
 
-const PiMessage = z.discriminatedUnion("role", [
-  z.object({ role: z.enum(["user", "custom", "hookMessage"]), content: Content }),
-  z.object({
-    role: z.literal("assistant"),
-    content: Content,
-    model: z.string().catch(""),
-    usage: PiUsage.optional().catch(undefined),
-    stopReason: StopReason.catch("stop"),
-  }),
-  z.object({
-    role: z.literal("toolResult"),
-    toolCallId: z.string(),
-    toolName: z.string().catch(""),
-    content: Content.catch([]),
-    isError: z.boolean().catch(false),
-  }),
-  z.object({
-    role: z.literal("bashExecution"),
-    command: z.string(),
-    output: z.string().catch(""),
-    exitCode: z.number().catch(0),
-  }),
-]);
+const PiMessage = z.compile(
+  z.discriminatedUnion("role", [
+    z.object({ role: z.enum(["user", "custom", "hookMessage"]), content: Content }),
+    z.object({
+      role: z.literal("assistant"),
+      content: Content,
+      model: z.string().catch(""),
+      usage: PiUsage.optional().catch(undefined),
+      stopReason: StopReason.catch("stop"),
+    }),
+    z.object({
+      role: z.literal("toolResult"),
+      toolCallId: z.string(),
+      toolName: z.string().catch(""),
+      content: Content.catch([]),
+      isError: z.boolean().catch(false),
+    }),
+    z.object({
+      role: z.literal("bashExecution"),
+      command: z.string(),
+      output: z.string().catch(""),
+      exitCode: z.number().catch(0),
+    }),
+  ]),
+);
 
-const UserBlock = z.discriminatedUnion("type", [Text, Image]);
-const ReplyBlock = z.discriminatedUnion("type", [
-  Text,
-  Thinking,
-  ToolCall.extend({ arguments: ToolCall.shape.arguments.catch({}) }),
-]);
+const UserBlock = z.compile(z.discriminatedUnion("type", [Text, Image]));
+const ReplyBlock = z.compile(
+  z.discriminatedUnion("type", [Text, Thinking, ToolCall.extend({ arguments: ToolCall.shape.arguments.catch({}) })]),
+);
 
 function blocksOf<Block>(schema: z.ZodType<Block>, content: z.infer<typeof Content>, tally: Tally): (Block | Text)[] {
   if (typeof content === "string") return [{ type: "text", text: content }];

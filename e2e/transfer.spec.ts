@@ -84,3 +84,18 @@ test("an import is cancelled", async ({ app, page }) => {
   await app.button("Cancel").click();
   await expect(page.getByRole("dialog")).toContainText("Cancelled");
 });
+
+test("the timeline tells an imported call from a message with the same id", async ({ app }) => {
+  const records = [
+    turns[0],
+    {
+      ...turns[1],
+      message: { content: [{ type: "tool_use", id: "e-r1", name: "Read", input: { file_path: "a.md" } }] },
+    },
+    { ...turns[2], message: { content: [{ type: "tool_result", tool_use_id: "e-r1", content: "text" }] } },
+    turns[3],
+  ];
+  await drop(app.sessions, "log.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
+  await app.button("Done").click();
+  await expect(app.timeline).toContainText(/calls Read.*Read\s*a\.md/);
+});

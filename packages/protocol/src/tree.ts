@@ -63,20 +63,27 @@ const MAIN_ARGUMENT_NAMES = [
   "pattern",
   "expression",
   "path",
-  "file_path",
   "subject",
   "summary",
   "description",
 ];
 const PATCHED_FILE = /(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm;
 
+/** A long absolute path would be cut off before the file's name. */
+function endOfPath(path: string): string {
+  const parts = path.split("/");
+  return parts.length > 4 && !parts[0] ? `…/${parts.slice(-2).join("/")}` : path;
+}
+
 /** For the tools of imported sessions whose gist is no argument by itself: a command's words, a patch, a to-do list. */
-function gistOf({ command, input, todos, plan }: ToolCall["arguments"]): unknown {
+function gistOf({ command, input, todos, plan, file_path }: ToolCall["arguments"]): unknown {
+  if (typeof file_path === "string") return endOfPath(file_path);
   if (Array.isArray(command)) {
     const words = command.filter((word) => typeof word === "string");
     return words.length === 3 && /^-l?c$/.test(words[1] ?? "") ? words[2] : words.join(" ");
   }
-  if (typeof input === "string" && input.startsWith("*** Begin Patch")) return input.match(PATCHED_FILE)?.join(", ");
+  if (typeof input === "string" && input.startsWith("*** Begin Patch"))
+    return input.match(PATCHED_FILE)?.map(endOfPath).join(", ");
   const items = todos ?? plan;
   if (!Array.isArray(items) || !items[0]?.status) return undefined;
   const current = items.find((item) => item?.status === "in_progress");

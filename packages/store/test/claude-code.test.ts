@@ -90,6 +90,7 @@ test("only what was typed is the user's", async () => {
     user("5", "4", [text("<system-reminder>psst</system-reminder>"), text("what is <system-reminder> for?")]),
     link("attachment", "6", "5", { attachment: { type: "queued_command", prompt: "and hurry" } }),
     user("7", "6", [text("[Request interrupted by user]")]),
+    user("8", "7", "<command-name>/exit</command-name>"),
   ]);
   expect(current).toEqual(["user: /fix it", "user: ! ls", "user: what is <system-reminder> for?", "user: and hurry"]);
 });

@@ -23,7 +23,11 @@ test("a reply's items are one message, without echoes or injected text", async (
     event("agent_message", { message: "On it" }),
     says("assistant", "On it"),
     item("function_call", { call_id: "A", name: "shell", arguments: '{"command":["sh","-lc","ls x"]}' }),
-    item("custom_tool_call", { call_id: "B", name: "apply_patch", input: "*** Begin Patch\n*** Add File: a.txt\n+a" }),
+    item("custom_tool_call", {
+      call_id: "B",
+      name: "apply_patch",
+      input: "*** Begin Patch\n*** Add File: /home/me/shop/src/a.txt\n+a",
+    }),
     event("token_count", { info: { total_token_usage: tokens, last_token_usage: tokens } }),
     output("A", "Chunk ID: 1\nProcess exited with code 2\nOriginal token count: 1\nOutput:\nmissing"),
     says("assistant", "Done"),
@@ -38,7 +42,7 @@ test("a reply's items are one message, without echoes or injected text", async (
     { isError: true, details: { exitCode: 2 } },
     { isError: false, toolName: "apply_patch" },
   ]);
-  expect(messages.flatMap(toolCallsOf).map(mainArgumentOf)).toEqual(["ls x", "a.txt"]);
+  expect(messages.flatMap(toolCallsOf).map(mainArgumentOf)).toEqual(["ls x", "…/src/a.txt"]);
 });
 
 test("turns that were rolled back stay as a branch", async () => {

@@ -42,8 +42,9 @@ class Grouping {
   count = 0;
   #turn: Span | undefined;
   #model: Span | undefined;
-  /** By call or message id. */
-  readonly #spans = new Map<string, Span>();
+  /** Apart, since an imported call may have the id of its message. */
+  readonly #calls = new Map<string, Span>();
+  readonly #messages = new Map<string, Span>();
 
   add(event: OutlineEvent, callOfResult: (messageId: string) => string | undefined): void {
     this.count++;
@@ -58,15 +59,16 @@ class Grouping {
       if (this.#model && event.type !== "loop_guard") this.#model.givenUpAt ??= event.timestamp;
       (this.#turn ?? this).items.push(event);
     } else if (event.type === "message_start") {
-      const owner = event.role === "assistant" ? this.#model : this.#spans.get(callOfResult(event.messageId) ?? "");
+      const owner = event.role === "assistant" ? this.#model : this.#calls.get(callOfResult(event.messageId) ?? "");
       owner?.items.push(event);
-      this.#spans.set(event.messageId, owner ?? this.#open("message", event));
-    } else if ("toolCallId" in event && !this.#spans.has(event.toolCallId)) {
-      this.#spans.set(event.toolCallId, this.#open("tool", event));
+      this.#messages.set(event.messageId, owner ?? this.#open("message", event));
+    } else if ("toolCallId" in event && !this.#calls.has(event.toolCallId)) {
+      this.#calls.set(event.toolCallId, this.#open("tool", event));
     } else {
       if (event.type === "run_done" || event.type === "error") this.#turn = undefined;
-      const id = "toolCallId" in event ? event.toolCallId : event.type === "message_end" ? event.messageId : "";
-      (this.#spans.get(id) ?? this.#turn ?? this).items.push(event);
+      const call = "toolCallId" in event ? this.#calls.get(event.toolCallId) : undefined;
+      const message = event.type === "message_end" ? this.#messages.get(event.messageId) : undefined;
+      (call ?? message ?? this.#turn ?? this).items.push(event);
       if (event.type === "turn_end") this.#turn = undefined;
     }
   }

@@ -42,6 +42,8 @@ export function formatUsage({ input, output, cached, cost }: Usage): string {
 }
 
 export function formatShrinking(before: number, after: number | undefined): string {
+  // An imported file may not say.
+  if (!before) return "size unknown";
   if (after === undefined) return `from ${formatCount(before, "token")}`;
   return `${before.toLocaleString("en")} → ${formatCount(after, "token")}`;
 }

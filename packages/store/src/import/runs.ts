@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type AgentMessage, makeRunId, type SessionEntry, toolCallsOf } from "@coppice/protocol";
+import { type AgentMessage, isUnfinished, makeRunId, type SessionEntry, toolCallsOf } from "@coppice/protocol";
 import type { RecordedRun } from "../formats/format.ts";
 import type { RunEndRecord, RunRecord } from "../records.ts";
 import { lastEntryIdOf, type SessionState } from "../session-state.ts";
@@ -33,7 +33,7 @@ function isPrompt(entry: SessionEntry): boolean {
 
 function isFinalReply(entry: SessionEntry): boolean {
   const message = messageIn(entry);
-  return message?.role === "assistant" && !toolCallsOf(message).length;
+  return message?.role === "assistant" && (isUnfinished(message) || !toolCallsOf(message).length);
 }
 
 /** Gives each new entry its `runId`, and remembers the runs. */
@@ -78,7 +78,8 @@ export class RunMaker {
       return { ...end, status: "failed", error: { code: "provider_error", message: reason } };
     }
     if (stopReason === "aborted") return { ...end, status: "cancelled" };
-    if (start.compact || isFinalReply(last)) return { ...end, status: "completed" };
+    const wasCompactedAway = last.type === "compaction" && this.#followed.has(last.id);
+    if (start.compact || wasCompactedAway || isFinalReply(last)) return { ...end, status: "completed" };
     return { ...end, status: this.#followed.has(last.id) ? "cancelled" : "interrupted" };
   }
 

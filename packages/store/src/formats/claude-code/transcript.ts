@@ -173,7 +173,7 @@ export class Transcript {
   #addPrompt(record: TreeRecord, blocks: readonly Block[], place: Place, isSteering: boolean): void {
     const content = record.isMeta ? [] : textAndImages(blocks, typedText);
     if (!content.length) {
-      this.#tally.add("Texts that Claude Code wrote in the user's name, left out");
+      this.#tally.add("Claude Code's own notes and command output, left out");
       return;
     }
     // A reply makes no sense without these, so they stay, and say who wrote them.

@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { type Image, parseJson, type Text, type ToolResultMessage, textOf } from "@coppice/protocol";
 import { type Parts, Step, type StepOf, WrappedOutput } from "./records.ts";
 
+export type Outcome = Pick<ToolResultMessage, "content" | "details" | "isError" | "durationMs">;
+
 const INJECTED =
   /^\s*(<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command)>|# AGENTS\.md instructions)/;
 const IMAGE_FRAME = /^<\/?image( name=[^>]*)?>$/;
@@ -28,20 +30,22 @@ export function typedContent(parts: Parts): (Text | Image)[] {
   });
 }
 
-function unwrap(output: string): { text: string; exitCode?: number } {
+function unwrap(output: string): { text: string; exitCode?: number; seconds?: number } {
   const wrapped = output.startsWith('{"output"') && WrappedOutput.safeParse(parseJson(output)).data;
-  if (wrapped) return { text: wrapped.output, exitCode: wrapped.metadata.exit_code };
+  if (wrapped)
+    return { text: wrapped.output, exitCode: wrapped.metadata.exit_code, seconds: wrapped.metadata.duration_seconds };
   const header = /^(Command|Chunk ID|Exit code|Wall time):/.test(output) && COMMAND_HEADER.exec(output);
   if (!header) return { text: output };
   return { text: output.slice(header.index + header[0].length), exitCode: Number(header[1]) };
 }
 
 /** Codex has no error flag, so the exit code and its own wording tell. */
-export function outcomeOf(output: string | Parts): Pick<ToolResultMessage, "content" | "details" | "isError"> {
+export function outcomeOf(output: string | Parts): Outcome {
   if (typeof output !== "string") return { content: contentOf(output), isError: false };
-  const { text, exitCode } = unwrap(output);
+  const { text, exitCode, seconds } = unwrap(output);
   const content: Text[] = [{ type: "text", text: text.includes("\u001b") ? stripVTControlCharacters(text) : text }];
-  if (exitCode !== undefined) return { content, details: { exitCode }, isError: exitCode !== 0 };
+  const durationMs = seconds ? seconds * 1000 : undefined;
+  if (exitCode !== undefined) return { content, durationMs, details: { exitCode }, isError: exitCode !== 0 };
   return { content, isError: /^(\w+ (verification )?failed\b|failed (to|in) |aborted\b)/.test(text) };
 }
 

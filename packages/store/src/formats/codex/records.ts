@@ -43,4 +43,7 @@ export type StepOf<Type> = Extract<Step, { type: Type }>;
 
 export const STEP_TYPES = new Set<unknown>(Step.options.flatMap(({ shape }) => [...shape.type.values]));
 
-export const WrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: z.int().optional() }) });
+export const WrappedOutput = z.object({
+  output: z.string(),
+  metadata: z.object({ exit_code: z.int().optional(), duration_seconds: z.number().optional() }),
+});

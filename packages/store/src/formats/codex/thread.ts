@@ -1,5 +1,6 @@
 import type { AssistantMessage, SessionEntry, ToolResultMessage, Usage, UserMessage } from "@coppice/protocol";
 import type { Conversation } from "../format.ts";
+import type { Outcome } from "./content.ts";
 
 type Place = Pick<SessionEntry, "id" | "parentId" | "timestamp">;
 
@@ -50,16 +51,12 @@ export class Thread {
     this.#calls.set(block.id, { link: reply.link, name: block.name, timestamp });
   }
 
-  addResult(
-    toolCallId: string,
-    outcome: Pick<ToolResultMessage, "content" | "details" | "isError">,
-    timestamp: string,
-  ): void {
+  addResult(toolCallId: string, outcome: Outcome, timestamp: string): void {
     const call = this.#calls.get(toolCallId);
     const message: ToolResultMessage = { role: "toolResult", toolCallId, toolName: call?.name ?? "", ...outcome };
     const durationMs = Date.parse(timestamp) - Date.parse(call?.timestamp ?? "");
     // Early versions write a call and its output in one go.
-    if (durationMs > 1) message.durationMs = durationMs;
+    if (durationMs > 1) message.durationMs ??= durationMs;
     const entry: SessionEntry = { type: "message", ...this.#place(timestamp), message };
     if (call) call.link.entries.push(entry);
     else this.#append(entry);

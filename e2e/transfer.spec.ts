@@ -60,7 +60,7 @@ test("among picked files, a refusal is shown in the server's words and the rest 
     files.map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
   );
   await expect(page.getByRole("dialog").getByRole("listitem")).toContainText([
-    "notes.txt is in no format that Coppice knows",
+    '"notes.txt" is in no format that Coppice knows',
     "1 session imported",
     "1 already here",
   ]);

@@ -8,6 +8,7 @@ const MAY_IMPORT = {
   "packages/store": [],
   "packages/runtime": ["packages/agent", "packages/models", "packages/workspace", "packages/tools", "packages/store"],
   "packages/client": [],
+  "packages/library": ["packages/agent", "packages/models", "packages/client"],
   "packages/testing": ["packages/client"],
   "apps/server": ["packages/runtime"],
   "apps/web": ["packages/client"],

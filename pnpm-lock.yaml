@@ -394,6 +394,28 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/library:
+    dependencies:
+      '@coppice/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@coppice/client':
+        specifier: workspace:*
+        version: link:../client
+      '@coppice/models':
+        specifier: workspace:*
+        version: link:../models
+      '@coppice/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@coppice/testing':
+        specifier: workspace:*
+        version: link:../testing
+
   packages/models:
     dependencies:
       '@anthropic-ai/sdk':

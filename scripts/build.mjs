@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { filesUnder, root } from "./ensure.mjs";
@@ -7,6 +9,12 @@ import { filesUnder, root } from "./ensure.mjs";
 const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
+
+const library = { agent: "packages/library/src/agent.ts", client: "packages/library/src/client.ts" };
+// In a process of its own, beside the rest of the build.
+const declarations = promisify(execFile)(process.execPath, ["scripts/declarations.mjs", ...Object.values(library)], {
+  cwd: root,
+});
 
 const forNode = {
   absWorkingDir: root,
@@ -20,7 +28,7 @@ const forNode = {
 };
 const programs = filesUnder("packages").filter((file) => file.endsWith(".program.ts"));
 const builds = await Promise.all([
-  esbuild.build({ ...forNode, entryPoints: { cli: "apps/cli/src/main.ts" }, splitting: true }),
+  esbuild.build({ ...forNode, entryPoints: { cli: "apps/cli/src/main.ts", ...library }, splitting: true }),
   esbuild.build({ ...forNode, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
 ]);
 
@@ -40,3 +48,5 @@ await vite.build({
 const echarts = join(root, "apps/web/node_modules/echarts");
 cpSync(join(echarts, "dist/echarts.min.js"), join(root, "dist/web/vendor/echarts.min.js"));
 for (const name of ["LICENSE", "NOTICE"]) cpSync(join(echarts, name), join(root, `dist/web/vendor/echarts.${name}`));
+
+await declarations;

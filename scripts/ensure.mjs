@@ -49,7 +49,8 @@ export function ensureInstalled() {
 
 export function ensureBuilt() {
   ensureInstalled();
-  whenChanged("dist/.stamp", [...sources(), "scripts/build.mjs"], () => run(process.execPath, ["scripts/build.mjs"]));
+  const inputs = [...sources(), "scripts/build.mjs", "scripts/declarations.mjs"];
+  whenChanged("dist/.stamp", inputs, () => run(process.execPath, ["scripts/build.mjs"]));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

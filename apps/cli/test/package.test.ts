@@ -1,27 +1,32 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { calling, REPOSITORY } from "@coppice/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { prepare } from "./support.ts";
 
 const INSTALL_TIMEOUT_MS = 300_000;
 
-test("the packed tarball, installed elsewhere, serves the page and runs a tool", {
-  timeout: INSTALL_TIMEOUT_MS,
-}, async () => {
-  // Under a dot folder, as with nvm, which file servers like to refuse.
-  const folder = mkdtempSync(join(tmpdir(), ".coppice-install-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  const npm = (...args: string[]) => promisify(execFile)("npm", args, { cwd: folder });
-  writeFileSync(join(folder, "package.json"), "{}");
-  // No `prepare`: a rebuild would take `dist` away from the tests that are running beside this one.
-  const [{ filename }] = JSON.parse((await npm("pack", REPOSITORY, "--ignore-scripts", "--json")).stdout);
-  await npm("install", `./${filename}`, "--prefer-offline", "--no-audit", "--no-fund");
+// Under a dot folder, as with nvm, which file servers like to refuse.
+const folder = mkdtempSync(join(tmpdir(), ".coppice-install-"));
+const binary = join(folder, "node_modules/.bin/coppice");
+const inFolder = (program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd: folder });
+const tool = (name: string, ...args: string[]) => inFolder(join(REPOSITORY, "node_modules/.bin", name), ...args);
 
-  const product = await prepare({ binary: join(folder, "node_modules/.bin/coppice"), files: { "a.txt": "needle" } });
+beforeAll(async () => {
+  writeFileSync(join(folder, "package.json"), '{"type":"module"}');
+  cpSync(join(REPOSITORY, "examples"), folder, { recursive: true });
+  // No `prepare`: a rebuild would take `dist` away from the tests that are running beside this one.
+  const [{ filename }] = JSON.parse((await inFolder("npm", "pack", REPOSITORY, "--ignore-scripts", "--json")).stdout);
+  await inFolder("npm", "install", `./${filename}`, "--prefer-offline", "--no-audit", "--no-fund");
+}, INSTALL_TIMEOUT_MS);
+
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+test("the packed tarball, installed elsewhere, serves the page and runs a tool", async () => {
+  const product = await prepare({ binary, files: { "a.txt": "needle" } });
   await product.serve();
   const script = (await (await fetch(product.url)).text()).match(/src="(\/assets\/[^"]+)"/)?.[1];
   expect((await fetch(`${product.url}${script}`)).headers.get("content-type")).toContain("javascript");
@@ -30,4 +35,52 @@ test("the packed tarball, installed elsewhere, serves the page and runs a tool",
   const { answer, messages } = await product.client.call("prompt", { body: { text: "find it" } });
   expect(answer).toBe("Found.");
   expect(messages?.[2]).toMatchObject({ isError: false, content: [{ text: expect.stringContaining("a.txt") }] });
+});
+
+test("the examples run against it", async () => {
+  const { stdout } = await tool("tsx", "agent.ts");
+  expect(stdout).toMatch(/Water the hazel.*Cut the willow.*has 8 entries/s);
+
+  const product = await prepare({ binary, demo: true });
+  await product.serve();
+  expect((await tool("tsx", "client.ts", product.url)).stdout).toMatch(/42.*1,?024.*2 branches/s);
+});
+
+test("its entries export what is promised, and nothing else", async () => {
+  const list = 'for (const entry of ["agent", "client"]) console.log(...Object.keys(await import("coppice/" + entry)))';
+  expect((await inFolder(process.execPath, "--input-type=module", "-e", list)).stdout.trim().split("\n")).toEqual([
+    "createAnthropicModel createChatCompletionsModel createDemoModel createResponsesModel defineTool entryOf runAgent z",
+    "ApiError Client",
+  ]);
+});
+
+const MISUSES = `
+import { createDemoModel, defineTool, runAgent, z } from "coppice/agent";
+import { Client } from "coppice/client";
+
+// @ts-expect-error
+runAgent({ model: "demo" });
+// @ts-expect-error
+defineTool({ name: "a", description: "", schema: z.object({ n: z.number() }), execute: ({ n }) => n.trim() });
+// @ts-expect-error
+for await (const event of runAgent({ model: createDemoModel() })) event.answer;
+
+const client = new Client({ url: "" });
+// @ts-expect-error
+client.call("noSuchRoute");
+// @ts-expect-error
+client.call("prompt", { body: { text: 1 } });
+// @ts-expect-error
+(await client.call("listSessions")).sessions[0].busy.length;
+`;
+
+test("its types accept the examples and refuse misuse", { timeout: INSTALL_TIMEOUT_MS }, async () => {
+  writeFileSync(join(folder, "misuses.ts"), MISUSES);
+  const types = ["--types", "node", "--typeRoots", join(REPOSITORY, "node_modules/@types")];
+  const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", ...types];
+  const errors = await tool("tsc", ...options, "agent.ts", "client.ts", "misuses.ts").then(
+    () => undefined,
+    (failure) => failure.stdout || failure.message,
+  );
+  expect(errors).toBeUndefined();
 });

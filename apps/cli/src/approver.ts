@@ -11,8 +11,9 @@ import {
   questionTextOf,
   revealHidden,
 } from "@coppice/protocol";
+import type { ChatInput } from "./chat/input.ts";
 import type { Connection } from "./connection.ts";
-import { harmless } from "./terminal.ts";
+import { harmless, hasTerminal, printError, styled } from "./terminal.ts";
 
 type Ask = EventOf<"tool_permission"> & { question: Question };
 
@@ -30,7 +31,8 @@ function describeAsk({ toolName, reason, question }: Asked, scope: string): stri
   // The bar keeps a line of the call from passing for one of ours.
   const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
   const always = revealHidden(describeRule(question.rule));
-  return harmless(`? ${toolName}: ${reason}\n${call}\n"always" allows, in this ${scope}, ${always}.`);
+  const heading = styled("yellow", `? ${toolName}: ${reason}`);
+  return heading + harmless(`\n${call}\n"always" allows, in this ${scope}, ${always}.`);
 }
 
 function parseAnswer(line: string): ApprovalRequest | undefined {
@@ -40,19 +42,28 @@ function parseAnswer(line: string): ApprovalRequest | undefined {
   return denial ? { decision: "deny", reason: denial[1] } : undefined;
 }
 
+async function askUntilAnswered(
+  ask: Asked,
+  scope: string,
+  readLine: () => Promise<string | undefined>,
+): Promise<ApprovalRequest> {
+  console.error(describeAsk(ask, scope));
+  for (;;) {
+    const answer = parseAnswer((await readLine())?.trim() ?? "no");
+    if (answer) return answer;
+  }
+}
+
 export async function askInTerminal(ask: Asked, signal: AbortSignal, scope = "session"): Promise<ApprovalRequest> {
   // The terminal keeps its own line editing, and Ctrl-C stays a signal.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const ended = new Promise<string>((resolve) => lines.once("close", () => resolve("no")));
+  const ended = new Promise<undefined>((resolve) => lines.once("close", () => resolve(undefined)));
   try {
     // Lines that were typed before the question are read now, and dropped.
     await sleep(TYPE_AHEAD_MS, undefined, { signal });
-    console.error(describeAsk(ask, scope));
-    for (;;) {
-      const line = process.stdin.readableEnded ? "no" : await Promise.race([lines.question(PROMPT, { signal }), ended]);
-      const answer = parseAnswer(line.trim());
-      if (answer) return answer;
-    }
+    return await askUntilAnswered(ask, scope, async () =>
+      process.stdin.readableEnded ? undefined : Promise.race([lines.question(PROMPT, { signal }), ended]),
+    );
   } finally {
     lines.close();
   }
@@ -62,7 +73,11 @@ export async function askInTerminal(ask: Asked, signal: AbortSignal, scope = "se
 export class Approver {
   #open?: { toolCallId: string; withdrawn: AbortController };
 
-  constructor(private readonly connection: Connection) {}
+  /** A chat already reads the terminal, so there the questions go through its `input`. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly input?: ChatInput,
+  ) {}
 
   see(event: AgentEvent): void {
     if (event.type === "tool_permission" && event.action === "ask" && event.question) {
@@ -80,15 +95,21 @@ export class Approver {
     this.#open = undefined;
   }
 
+  async #decide(ask: Ask, signal: AbortSignal): Promise<ApprovalRequest> {
+    const { input } = this;
+    if (!hasTerminal()) return NO_TERMINAL;
+    return input ? askUntilAnswered(ask, "session", () => input.answer(PROMPT, signal)) : askInTerminal(ask, signal);
+  }
+
   async #answer(ask: Ask, signal: AbortSignal): Promise<void> {
     try {
-      const body = process.stdin.isTTY && process.stderr.isTTY ? await askInTerminal(ask, signal) : NO_TERMINAL;
+      const body = await this.#decide(ask, signal);
       this.#open = undefined;
       const { runId: id, toolCallId } = ask;
       await this.connection.use((client) => client.call("answerApproval", { id, toolCallId, body }));
     } catch (error) {
       if (signal.aborted || (error instanceof ApiError && error.code === "not_waiting")) return;
-      console.error(`coppice: The answer was not taken. ${harmless(messageOf(error))}`);
+      printError(`The answer was not taken. ${messageOf(error)}`);
     }
   }
 }

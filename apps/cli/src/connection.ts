@@ -6,6 +6,7 @@ import { build } from "./build-info.ts";
 /** Counted, not timed: the work may have gone well for an hour before it first fails. */
 const MOST_FAILURES = 150;
 const POLL_MS = 100;
+export const EXIT_INTERRUPTED = 130;
 
 /** The home's one server: the one that is running, or else one in this process, on a free port. */
 export class Connection {
@@ -41,6 +42,10 @@ export class Connection {
   /** Ends the runs of a server in this process as interrupted. */
   async closeNow(): Promise<void> {
     await this.#own?.close();
+  }
+
+  exitNow(): Promise<void> {
+    return this.closeNow().finally(() => process.exit(EXIT_INTERRUPTED));
   }
 
   async #connect(): Promise<Client> {

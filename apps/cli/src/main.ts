@@ -1,13 +1,17 @@
 #!/usr/bin/env node
-import { messageOf, PermissionMode } from "@coppice/protocol";
+import { ExportFormat, PermissionMode } from "@coppice/protocol";
 import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
+import { chat } from "./chat/chat.ts";
 import { doctor } from "./doctor.ts";
+import { exportSession } from "./export.ts";
 import { gc } from "./gc.ts";
+import { importSessions } from "./import.ts";
 import { replay } from "./replay.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
-import { harmless } from "./terminal.ts";
+import { sessions } from "./sessions.ts";
+import { printError } from "./terminal.ts";
 
 const program = new Command("coppice")
   .description("A self-hosted agent workbench: see every step, go back to any of them, and try another way.")
@@ -20,20 +24,49 @@ program
   .argument("[folder]", "the folder that new sessions work in (default: a managed workspace for each)")
   .action(serve);
 
-program
-  .command("run")
+function agentCommand(name: string): Command {
+  return program
+    .command(name)
+    .option("--session <id>", "go on in this session (default: a new one)")
+    .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
+    .option("--model <name>", "the model to use")
+    .option("--plan", "make a plan first")
+    .option("--no-plan", "make none, though the session's last run did")
+    .option("--judge", "have the answer checked, and mended if it falls short")
+    .option("--no-judge", "do not, though the session's last run did")
+    .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options));
+}
+
+agentCommand("chat").description("talk with the agent; /help lists what else you can type").action(chat);
+
+agentCommand("run")
   .description("run one prompt: the answer goes to stdout, progress to stderr")
-  .argument("<text>", "what to ask")
+  .argument("[text]", "what to ask; piped input is added to it")
   .option("--json", "print the run's events, one a line")
-  .option("--session <id>", "go on in this session (default: a new one)")
-  .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
-  .option("--model <name>", "the model to use")
-  .option("--plan", "make a plan first")
-  .option("--no-plan", "make none, though the session's last run did")
-  .option("--judge", "have the answer checked, and mended if it falls short")
-  .option("--no-judge", "do not, though the session's last run did")
-  .addOption(new Option("--permissions <mode>", "what the session may do unasked").choices(PermissionMode.options))
+  .option("--stdin", "wait for piped input, however late it begins")
   .action(run);
+
+program
+  .command("sessions")
+  .description("list sessions, newest first")
+  .argument("[words...]", "search titles and messages for these")
+  .option("--limit <count>", "the most to list", "100")
+  .option("--json", "print a JSON array")
+  .action(sessions);
+
+program
+  .command("import")
+  .description("bring in sessions from Coppice, pi, Claude Code, Codex, ChatGPT or OpenAI messages")
+  .argument("<paths...>", "files, or folders to search")
+  .action(importSessions);
+
+program
+  .command("export")
+  .description("write a session to stdout or a file")
+  .argument("<id>", "the session, as `coppice sessions` lists it")
+  .addOption(new Option("--format <format>", "default: by the file's name, else jsonl").choices(ExportFormat.options))
+  .option("-o, --output <file>", "the file to write")
+  .action(exportSession);
 
 program
   .command("replay")
@@ -55,6 +88,6 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`coppice: ${harmless(messageOf(error))}`);
+  printError(error);
   process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 import { type AgentEvent, mainArgumentOf, previewOf, textOf } from "@coppice/protocol";
-import { harmless } from "./terminal.ts";
+import { harmless, type Style, styled } from "./terminal.ts";
 
 /** What Coppice did beside the model's turns, a line at a time. */
 function remarksOn(event: AgentEvent): string[] {
@@ -38,24 +38,24 @@ export class Progress {
         if (this.#isLive && event.kind === "text") this.#write(harmless(event.delta));
         return;
       case "tool_execution_start":
-        this.#note(`→ ${event.toolName} ${mainArgumentOf({ arguments: event.args })}`);
+        this.#note(`→ ${event.toolName} ${mainArgumentOf({ arguments: event.args })}`, "dim");
         return;
       case "tool_execution_end":
-        if (event.isError) this.#note(`✕ ${event.toolName}: ${previewOf(textOf(event.result), 200)}`);
+        if (event.isError) this.#note(`✕ ${event.toolName}: ${previewOf(textOf(event.result), 200)}`, "red");
         return;
       case "message_end":
         this.#endLine();
         if (this.#isLive && event.message.role === "assistant" && event.message.stopReason === "error")
-          this.#note("✕ That reply broke off, and does not count.");
+          this.#note("✕ That reply broke off, and does not count.", "red");
         return;
       case "error":
-        this.#note(`coppice: ${event.message}`);
+        this.#note(`coppice: ${event.message}`, "red");
         return;
       case "run_done":
         if (!this.#isLive) this.#write(event.answer);
         this.#endLine();
         if (event.status === "cancelled" || event.status === "interrupted")
-          this.#note(`coppice: The run was ${event.status}.`);
+          this.#note(`coppice: The run was ${event.status}.`, "yellow");
         return;
       default:
         for (const line of remarksOn(event)) this.#note(line);
@@ -72,8 +72,8 @@ export class Progress {
     if (this.#isInLine) this.#write("\n");
   }
 
-  #note(text: string): void {
+  #note(text: string, style?: Style): void {
     this.#endLine();
-    console.error(harmless(text));
+    console.error(style ? styled(style, text) : harmless(text));
   }
 }

@@ -1,7 +1,32 @@
+import { styleText } from "node:util";
+import { messageOf } from "@coppice/protocol";
+
 /** Shows control characters as pictures, so that a model's text cannot move the cursor or reprogram the terminal. */
 export function harmless(text: string): string {
   return text.replace(/\r(?=\n)/g, "").replace(/[^\P{Cc}\n\t]/gu, (control) => {
     const code = control.charCodeAt(0);
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
   });
+}
+
+/** One line of JSON. `JSON.stringify` leaves some control characters as they are, and terminals obey those too. */
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+export type Style = "bold" | "dim" | "red" | "green" | "yellow";
+
+/** Harmless text, in colour if the stream is a terminal that wants it. */
+export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
+  const wantsColour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  return wantsColour ? styleText(style, harmless(text), { validateStream: false }) : harmless(text);
+}
+
+export function printError(error: unknown): void {
+  console.error(styled("red", `coppice: ${messageOf(error)}`));
+}
+
+/** There is a person to ask. */
+export function hasTerminal(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }

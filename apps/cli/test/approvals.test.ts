@@ -1,35 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { calling, REPOSITORY } from "@coppice/testing";
-import { spawn } from "@lydell/node-pty";
-import { expect, onTestFinished, test } from "vitest";
-import { prepare } from "./support.ts";
+import { calling, type Product } from "@coppice/testing";
+import { expect, test } from "vitest";
+import { inTerminal, prepare } from "./support.ts";
 
 const writing = (path: string, content = "text") => calling({ name: "write_file", args: { path, content } });
 
-function runInTerminal(product: Awaited<ReturnType<typeof prepare>>) {
-  const args = [join(REPOSITORY, "dist/cli.js"), "run", "--permissions", "ask", "go"];
-  const terminal = spawn(process.execPath, args, { cwd: product.folder, env: product.env, cols: 200 });
-  onTestFinished(() => terminal.kill("SIGKILL"));
-  let screen = "";
-  terminal.onData((text) => {
-    screen += text;
-  });
-  return {
-    screen: () => screen,
-    type: (keys: string) => terminal.write(keys),
-    asked: (times: number) => expect.poll(() => screen.split("Allow it?").length - 1, { timeout: 20_000 }).toBe(times),
-    exitCode: new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve(exitCode))),
-  };
-}
+const runInTerminal = (product: Product) => inTerminal(product, ["run", "--permissions", "ask", "go"]);
 
 test("in a terminal it asks, and takes no with a reason, y and always, but nothing typed ahead", async () => {
   const product = await prepare();
   product.model.script(writing("a", "x\u001b[2J\u202ey"), writing("b"), writing("c"), writing("d"), "Done.");
   const terminal = runInTerminal(product);
   terminal.type("y\r");
-  for (const [index, answer] of ["yes but", "no, not that file", "y", "always"].entries()) {
-    await terminal.asked(index + 1);
+  for (const answer of ["yes but", "no, not that file", "y", "always"]) {
+    await terminal.sees("Allow it?");
     terminal.type(`${answer}\r`);
   }
   expect(await terminal.exitCode).toBe(0);
@@ -44,7 +29,7 @@ test("it moves on when a page answers first, and Ctrl-C at a question stops the 
   await product.serve();
   product.model.script(calling({ id: "first", name: "write_file", args: { path: "a", content: "" } }), writing("b"));
   const terminal = runInTerminal(product);
-  await terminal.asked(1);
+  await terminal.sees("Allow it?");
   const id = terminal.screen().match(/session (\S+)/)?.[1] ?? "";
   const [run] = (await product.client.call("sessionOverview", { id })).activeRuns;
   await product.client.call("answerApproval", {
@@ -52,7 +37,7 @@ test("it moves on when a page answers first, and Ctrl-C at a question stops the 
     toolCallId: "first",
     body: { decision: "allow" },
   });
-  await terminal.asked(2);
+  await terminal.sees("Allow it?");
   expect(terminal.screen()).toContain("Answered elsewhere.");
   terminal.type("\u0003");
   expect(await terminal.exitCode).toBe(130);

@@ -5,6 +5,7 @@ import {
   type ReplayRequest,
   type ResponseOf,
   type RouteName,
+  type Routes,
   RunStreamEvent,
   routes,
   SharedStreamItem,
@@ -13,6 +14,7 @@ import { reconnecting, type StreamOptions } from "./event-stream.ts";
 import { type ClientOptions, type InputOf, refusal, send, unreachable, urlOf } from "./transport.ts";
 
 type Arguments<Name extends JsonRouteName> = object extends InputOf<Name> ? [InputOf<Name>?] : [InputOf<Name>];
+type DownloadName = { [Name in RouteName]: Routes[Name] extends { downloads: true } ? Name : never }[RouteName];
 
 export interface FollowOptions extends StreamOptions {
   /** The last `seq` already seen. */
@@ -45,6 +47,13 @@ export class Client {
     const answer = routes[name].response.safeParse(parseJson(text));
     if (!answer.success) throw refusal(response, text);
     return answer.data as ResponseOf<Name>;
+  }
+
+  /** The answer of a route that gives a file, with its body still unread. Throws `ApiError`. */
+  async download<Name extends DownloadName>(name: Name, input: InputOf<Name>): Promise<Response> {
+    const response = await send(this.#options, name, input);
+    if (!response.ok) throw refusal(response, await response.text());
+    return response;
   }
 
   /** A route's address, for a link, a frame or an upload with progress. */

@@ -53,6 +53,8 @@ export async function send(options: ClientOptions, name: RouteName, input: AnyIn
         ...(route.body && { "content-type": "application/json" }),
       },
       body: route.body ? JSON.stringify(input.body) : input.file,
+      // To be able to follow a redirect, Node keeps a copy of the whole file in memory.
+      redirect: input.file ? "error" : "follow",
       signal: input.signal,
     });
   } catch (error) {

@@ -3,6 +3,7 @@ import { Failure } from "./runs.ts";
 
 export const STATUS_BY_CODE = {
   invalid_request: 400,
+  unknown_format: 400,
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,

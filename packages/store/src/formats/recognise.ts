@@ -9,5 +9,5 @@ export async function recognise(path: string, name: string): Promise<Format> {
   if (format) return format;
   const known = FORMATS.map(({ title }) => title).join(", ");
   const fault = head.text ? "is in no format that Coppice knows" : "is empty";
-  throw new CoppiceError("invalid_request", `${name} ${fault}, so nothing was imported. The formats are: ${known}.`);
+  throw new CoppiceError("unknown_format", `${name} ${fault}, so nothing was imported. The formats are: ${known}.`);
 }

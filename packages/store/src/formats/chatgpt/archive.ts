@@ -49,7 +49,7 @@ export class Archive {
     this.files.sort((a, b) => a.name.localeCompare(b.name));
     if (this.files.length) return;
     throw new CoppiceError(
-      "invalid_request",
+      "unknown_format",
       "The zip holds no conversations.json, so it is no ChatGPT export. Unpack any other zip, and import its files.",
     );
   }

@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import type { Client } from "@coppice/client";
+import type { PathPage, RunStarted, TreeNode } from "@coppice/protocol";
+import { Approver } from "../approver.ts";
+import type { Connection } from "../connection.ts";
+import { follow } from "../follow.ts";
+import { Progress } from "../progress.ts";
+import { prepareSession, type SessionOptions } from "../session-options.ts";
+import { printError } from "../terminal.ts";
+import type { ChatInput } from "./input.ts";
+
+/** The session that a chat is in. A new one is made only with its first message. */
+export class Conversation {
+  sessionId?: string;
+  model?: string;
+  #run?: { started: Promise<RunStarted>; isStopping: boolean };
+
+  constructor(
+    readonly connection: Connection,
+    readonly input: ChatInput,
+    private readonly options: SessionOptions,
+  ) {
+    this.model = options.model;
+  }
+
+  get id(): string {
+    if (!this.sessionId) throw new Error("This session is still empty. Ask something first.");
+    return this.sessionId;
+  }
+
+  async send(text: string): Promise<void> {
+    const body = { ...this.#settings(), text };
+    await this.#follow(async (client) => {
+      this.sessionId ??= await prepareSession(client, { ...this.options, session: undefined });
+      return client.call("startRun", { body: { ...body, sessionId: this.sessionId } });
+    });
+  }
+
+  async retry(): Promise<void> {
+    const run = (await this.lastStep()).runs.at(-1);
+    if (!run) throw new Error("No run led here. Go back to a message with /branch, and send it again.");
+    const body = this.#settings();
+    await this.#follow((client) => client.call("retryRun", { id: run.runId, body }));
+  }
+
+  /** Stops the run, if one is going on, and says whether one was. Asked twice, it leaves without waiting. */
+  stop(): boolean {
+    const run = this.#run;
+    if (!run) return false;
+    if (run.isStopping) void this.connection.exitNow();
+    run.isStopping = true;
+    const cancel = ({ runId: id }: RunStarted): Promise<unknown> =>
+      this.connection.use((client) => client.call("cancelRun", { id })).catch(printError);
+    // A start that fails is reported by whoever asked for it.
+    run.started.then(cancel, () => undefined);
+    return true;
+  }
+
+  /** The entry `to`, or else the leaf, with its run and settings. */
+  lastStep(to?: string): Promise<PathPage> {
+    const { id } = this;
+    return this.connection.use((client) => client.call("sessionPath", { id, query: { to, limit: 1 } }));
+  }
+
+  async nodes(): Promise<TreeNode[]> {
+    const { id } = this;
+    const nodes: TreeNode[] = [];
+    for (;;) {
+      const query = { offset: nodes.length };
+      const page = await this.connection.use((client) => client.call("sessionTree", { id, query }));
+      nodes.push(...page.nodes);
+      if (nodes.length >= page.total) return nodes;
+    }
+  }
+
+  #settings(): Pick<SessionOptions, "model" | "plan" | "judge"> & { requestId: string } {
+    return { model: this.model, plan: this.options.plan, judge: this.options.judge, requestId: randomUUID() };
+  }
+
+  async #follow(start: (client: Client) => Promise<RunStarted>): Promise<void> {
+    const started = this.connection.use(start);
+    this.#run = { started, isStopping: false };
+    try {
+      const progress = new Progress();
+      const approver = new Approver(this.connection, this.input);
+      const { runId } = await started;
+      const hasCompleted = await follow(this.connection, runId, { approver, show: (event) => progress.show(event) });
+      if (!hasCompleted) process.exitCode = 1;
+    } finally {
+      this.#run = undefined;
+    }
+  }
+}

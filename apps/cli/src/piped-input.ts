@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { setImmediate as afterPendingReads, setTimeout as sleep } from "node:timers/promises";
+import { MAX_BODY_BYTES } from "@coppice/protocol";
+
+const PATIENCE_SECONDS = 2;
+
+async function staysSilent(): Promise<boolean> {
+  const silence = sleep(PATIENCE_SECONDS * 1000, undefined, { ref: false }).then(() => afterPendingReads(true));
+  return Promise.race([silence, once(process.stdin, "readable").then(() => false)]);
+}
+
+/** All of stdin, unless it is a terminal. Programs often leave it open and unused, so `mayGiveUp` ends a silent wait. */
+export async function readPipedInput({ mayGiveUp }: { mayGiveUp: boolean }): Promise<string> {
+  if (process.stdin.isTTY) return "";
+  if (mayGiveUp && (await staysSilent())) {
+    process.stdin.destroy();
+    console.error(`Nothing came on stdin in ${PATIENCE_SECONDS} s, so it is left out. To wait for it, add --stdin.`);
+    return "";
+  }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES)
+      throw new Error(`The piped input is over ${MAX_BODY_BYTES / 2 ** 20} MiB. Save it, and name the file instead.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks)).replaceAll("\r\n", "\n").trimEnd();
+}

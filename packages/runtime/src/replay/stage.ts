@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { SessionEntry } from "@coppice/protocol";
 import type { SessionState } from "@coppice/store";
 import { removeTree, type Workspace } from "@coppice/workspace";
@@ -8,15 +6,13 @@ import { makeCopy, type Pattern } from "../forks/copies.ts";
 import type { Site } from "../runs/begin.ts";
 import type { Services } from "../services.ts";
 
-/** What checkpoints leave out comes from the workspace, if it was there at the start and still is. */
+/** What checkpoints leave out comes from the workspace, if it was there at the start. */
 async function leftOutSince(
   { workers }: Services,
-  original: Workspace,
   first: string | undefined,
 ): Promise<Pick<Pattern, "ignored" | "tooLarge">> {
   const then = first ? await workers.run("leftOut", { state: first }) : [];
-  const pathsOf = (wanted: string): string[] =>
-    then.filter(({ path, cause }) => cause === wanted && existsSync(join(original.root, path))).map(({ path }) => path);
+  const pathsOf = (wanted: string): string[] => then.filter(({ cause }) => cause === wanted).map(({ path }) => path);
   return { ignored: pathsOf("ignored"), tooLarge: pathsOf("too_large") };
 }
 
@@ -44,7 +40,7 @@ export class Stage {
     const removeStandIn = async (): Promise<void> =>
       own ? undefined : removeTree(original.root).catch(() => undefined);
     try {
-      const pattern = { original, state, uploadCount: 0, ...(await leftOutSince(services, original, state)) };
+      const pattern = { original, state, uploadCount: 0, ...(await leftOutSince(services, state)) };
       const copy = await makeCopy(services, session.id, pattern);
       const close = async (): Promise<void> => {
         await copy.close();

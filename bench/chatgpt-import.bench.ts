@@ -1,4 +1,10 @@
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { createReadStream, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { request } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
 import { ImportReport } from "@coppice/protocol";
 import { Product } from "@coppice/testing";
@@ -57,10 +63,13 @@ export const measure: Benchmark = async () => {
   const product = await Product.start();
   try {
     const conversations = Math.ceil(EXPORT_BYTES / Buffer.byteLength(conversation(0)));
+    const path = join(product.scratch, "conversations.json");
+    await writeFile(path, exportOf(conversations));
     const pause = await longestPauseDuring(product, async () => {
-      const upload = { method: "POST", body: exportOf(conversations), duplex: "half", redirect: "error" } as const;
-      const response = await fetch(product.client.url("importSessions", {}), upload);
-      const { counts } = ImportReport.parse(await response.json());
+      // `fetch` gives up on an answer after five minutes, which a busy machine can need.
+      const upload = request(product.client.url("importSessions", {}), { method: "POST" });
+      const [[response]] = await Promise.all([once(upload, "response"), pipeline(createReadStream(path), upload)]);
+      const { counts } = ImportReport.parse(await json(response));
       if (counts.imported !== conversations) throw new Error(`Imported ${counts.imported} of ${conversations}.`);
     });
     const status = readFileSync(`/proc/${product.server?.process.pid}/status`, "utf8");

@@ -6,7 +6,7 @@ function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOpti
 }
 
 const text = lenient(z.string());
-const seconds = lenient(z.number());
+const seconds = lenient(z.coerce.number());
 
 const Part = z.union([z.string(), z.object({ content_type: text, text, asset_pointer: text })]).catch("");
 

@@ -192,6 +192,7 @@ test("an unknown file leaves nothing behind, and an import does not become the c
   const own = await ownProduct();
   const { status, error } = await send("a,b\n1,2\n", own);
   expect([status, error.message]).toEqual([400, expect.stringMatching(/"mine.jsonl".*Coppice, pi.*OpenAI messages/)]);
+  expect((await send('[{"name":"admin","role":"user"}]', own)).status).toBe(400);
   expect(readdirSync(join(own.home, "sessions"))).not.toContainEqual(expect.stringContaining(".jsonl"));
   const { session } = await importing(lines(header("aside"), entry("u", null, user("hello"))), own);
   own.model.script("hi");

@@ -106,7 +106,7 @@ export async function conversationOf(values: unknown[], model: string, tally: Ta
   for await (const slice of inSlices(values)) {
     for (const value of slice) {
       const source = Message.safeParse(value).data;
-      if (!source) {
+      if (!source || (source.role !== "assistant" && source.content === undefined)) {
         tally.add("Unknown or malformed messages skipped");
         continue;
       }

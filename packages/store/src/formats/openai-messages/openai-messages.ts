@@ -50,6 +50,9 @@ async function* read(path: string, tally: Tally): AsyncGenerator<Conversation | 
   }
   const conversation = await conversationOf(loose, "", tally);
   if (conversation.entries.length) yield conversation;
+  else if (loose.length === position) {
+    yield { failure: 'The file looks like OpenAI messages, but holds no whole message with "role" and "content".' };
+  }
 }
 
 export const openAiMessages: Format = {

@@ -43,7 +43,8 @@ const Message = z.object({
       cache_read_input_tokens: z.number().nullish(),
       cache_creation_input_tokens: z.number().nullish(),
     })
-    .nullish(),
+    .nullish()
+    .catch(undefined),
 });
 
 /** Any record that is a link in the parent chain. */

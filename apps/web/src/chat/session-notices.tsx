@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
+import { showOverlay } from "../data/overlay.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useNextModel } from "../models/use-next-model.ts";
-import { showOverlay } from "../shell/overlays.tsx";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./session-notices.module.css";
 

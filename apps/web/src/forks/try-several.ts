@@ -1,6 +1,6 @@
 import type { TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
-import { showOverlay } from "../shell/overlays.tsx";
+import { showOverlay } from "../data/overlay.ts";
 
 export const useOrigin = create<{ node?: TreeNode }>(() => ({}));
 

@@ -3,8 +3,8 @@ import type { ReactElement } from "react";
 import { create } from "zustand";
 import { useCommand } from "../data/commands.ts";
 import { openSession } from "../data/navigation.ts";
+import { showOverlay } from "../data/overlay.ts";
 import { useOverview } from "../data/session-queries.ts";
-import { showOverlay } from "../shell/overlays.tsx";
 import { openImport } from "../transfer/open-import.ts";
 import { DeleteDialog, FolderDialog, RenameDialog } from "./session-dialogs.tsx";
 

@@ -3,12 +3,12 @@ import { Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash
 import type { ReactElement } from "react";
 import { client } from "../data/api.ts";
 import { useCommand } from "../data/commands.ts";
+import { showOverlay } from "../data/overlay.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from "../ui/menu.tsx";
-import { showOverlay } from "./overlays.tsx";
 import { setTheme, usePreferences } from "./preferences.ts";
 
 const THEMES = [

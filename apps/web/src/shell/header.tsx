@@ -1,5 +1,6 @@
 import { Folder, PanelLeft, Search } from "lucide-react";
 import type { ReactElement } from "react";
+import { showOverlay } from "../data/overlay.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
@@ -9,7 +10,6 @@ import { IconButton } from "../ui/button.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
 import { ViewSwitch } from "./main-view.tsx";
-import { showOverlay } from "./overlays.tsx";
 import { useSessionListState } from "./session-list-state.ts";
 import { useTabTitle } from "./use-tab-title.ts";
 

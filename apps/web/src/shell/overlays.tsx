@@ -1,7 +1,7 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { create } from "zustand";
 import { useCommand } from "../data/commands.ts";
+import { showOverlay, useOverlay } from "../data/overlay.ts";
 import { showToast } from "../data/toast.ts";
 
 const OVERLAYS = {
@@ -12,14 +12,6 @@ const OVERLAYS = {
   export: lazy(async () => ({ default: (await import("../transfer/export-dialog.tsx")).ExportDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
 };
-
-type OverlayName = keyof typeof OVERLAYS;
-
-const useOverlay = create<{ name?: OverlayName }>(() => ({}));
-
-export function showOverlay(name: OverlayName | undefined): void {
-  useOverlay.setState({ name });
-}
 
 function reportFailure(): void {
   showOverlay(undefined);

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { showOverlay } from "../shell/overlays.tsx";
+import { showOverlay } from "../data/overlay.ts";
 
 interface ImportRequest {
   files: readonly File[];

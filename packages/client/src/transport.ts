@@ -6,6 +6,7 @@ import {
   type RouteName,
   type Routes,
   routes,
+  systemCodeOf,
 } from "@coppice/protocol";
 import type * as z from "zod";
 import { ApiError } from "./api-error.ts";
@@ -59,6 +60,12 @@ export async function send(options: ClientOptions, name: RouteName, input: AnyIn
     });
   } catch (error) {
     input.signal?.throwIfAborted();
+    // Node's fetch waits five minutes. The server may well be at work, so this is no reason to ask again.
+    if (error instanceof Error && systemCodeOf(error.cause) === "UND_ERR_HEADERS_TIMEOUT") {
+      throw new ApiError(408, "timeout", "The server has not answered in five minutes. It may still be at work.", {
+        cause: error,
+      });
+    }
     throw unreachable(options, error);
   }
 }

@@ -14,7 +14,7 @@ type Use = Reference & { places: Place[] };
 const CSV_READER = /^read_csv(_auto)?$/;
 const SAMPLING_READER = /^read_(csv|(nd)?json)(_auto)?$/;
 
-export function connect({ memoryBytes }: Setting, mostThreads: number): Promise<DuckDBConnection> {
+export function connect({ memoryBytes }: Setting, mostThreads = 4): Promise<DuckDBConnection> {
   return DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",

@@ -52,7 +52,7 @@ function explain(error: unknown, { memoryBytes }: Setting): string {
 
 serveJob(QueryJob, async (job, setting) => {
   // With several threads, a COPY whose query fails halfway sometimes never returns.
-  const db = await connect(setting, job.type === "export" ? 1 : 4);
+  const db = await connect(setting, job.type === "export" ? 1 : undefined);
   const prepared = await prepare(db, job.type === "preview" ? `from ${literal(job.path)}` : job.sql, setting);
   const notes = briefly(prepared.notes);
   const result = await answer(db, job, prepared.sql, setting).catch((error: unknown) => {

@@ -61,9 +61,9 @@ test.describe("with a model server", () => {
   test("a failed tool call says so, and its event leads to it", async ({ app, product }) => {
     product.model.script(calling({ name: "read_file", args: { path: "missing.txt" } }), "It is not there.");
     await app.ask("read it");
-    const call = app.chat.getByRole("button", { name: /failed read_file missing.txt/ });
+    const selected = app.chat.locator('[data-selected="true"]');
     await app.timeline.getByRole("button", { name: /^read_file failed/ }).click();
-    await expect(call.locator("..")).toHaveAttribute("data-selected", "true");
+    await expect(selected.getByRole("button", { name: /failed read_file missing.txt/ })).toBeVisible();
   });
 
   test("markup from the user, the model and a tool stays text", async ({ app, page, product }) => {

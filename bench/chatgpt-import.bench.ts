@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { request } from "node:http";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { ImportReport } from "@coppice/protocol";
 import { Product } from "@coppice/testing";
 import type { Benchmark } from "./figure.ts";
+import { peakMib } from "./process-usage.ts";
 
 const EXPORT_BYTES = 500e6;
 const MESSAGES = 100;
@@ -72,8 +73,7 @@ export const measure: Benchmark = async () => {
       const { counts } = ImportReport.parse(await json(response));
       if (counts.imported !== conversations) throw new Error(`Imported ${counts.imported} of ${conversations}.`);
     });
-    const status = readFileSync(`/proc/${product.server?.process.pid}/status`, "utf8");
-    const peak = Number(status.match(/VmHWM:\s*(\d+)/)?.[1]) / 1024;
+    const peak = peakMib(product.server?.process.pid);
     return [
       { name: "Peak memory, importing a 500 MB ChatGPT export", unit: "MiB", value: peak, limit: 400 },
       { name: "Longest pause in another session's stream meanwhile", unit: "ms", value: pause, limit: 1000 },

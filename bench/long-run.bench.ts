@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { calling, Product } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";
+import { residentMib } from "./process-usage.ts";
 
 const TURNS = 1000;
 const SAMPLE = 200;
@@ -14,10 +13,6 @@ const PAGE_TOOL = `export default {
   schema: { type: "object", properties: { n: { type: "number" } } },
   execute: ({ n }) => ("Line of page " + n + ", with some more words.\\n").repeat(25),
 };`;
-
-function residentMegabytes(pid: number | undefined): number {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(join("/proc", String(pid), "status"), "utf8"))?.[1]) / 1024;
-}
 
 function lateAgainstEarly(name: string, unit: string, values: number[], limit: number): Figure {
   const floor = median(values.slice(WARM_UP, WARM_UP + SAMPLE));
@@ -44,7 +39,7 @@ export async function measure(): Promise<Figure[]> {
       product.model.requests.length = 0;
       if (!tools?.length) return `Summary ${++summaries}.`;
       times.push(performance.now() - last);
-      memory.push(residentMegabytes(product.server?.process.pid));
+      memory.push(residentMib(product.server?.process.pid));
       last = performance.now();
       return times.length < TURNS ? calling({ name: "page", args: { n: times.length } }) : "Done.";
     };

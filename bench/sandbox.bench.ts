@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { calling, Product } from "@coppice/testing";
 import { findSandboxProvider, Workspace } from "@coppice/workspace";
 import { type Figure, median } from "./figure.ts";
+import { peakMib, resetPeak } from "./process-usage.ts";
 
 const ROUNDS = 7;
 const CALLS = 64;
@@ -47,18 +47,17 @@ async function commandCost({ folder, home, scratch }: Product): Promise<Figure> 
 }
 
 async function floodMemory(product: Product): Promise<Figure> {
-  const folder = `/proc/${product.server?.process.pid}`;
-  const peakMib = (): number => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`${folder}/status`, "utf8"))?.[1]) / 1024;
+  const pid = product.server?.process.pid;
   const run = async (command: string): Promise<void> => {
     product.model.script(calling({ name: "bash", args: { command } }), "done");
     await product.client.call("prompt", { body: { text: "go" } });
   };
   await run("echo warm");
-  writeFileSync(`${folder}/clear_refs`, "5");
-  const before = peakMib();
+  resetPeak(pid);
+  const before = peakMib(pid);
   await run("head -c 200000000 /dev/zero | tr '\\0' x");
   if (!JSON.stringify(product.model.lastRequest).includes("of 200,000,000 bytes")) throw new Error("It did not print.");
-  return { name: "Server memory added by 200 MB of output", unit: "MiB", value: peakMib() - before, limit: 100 };
+  return { name: "Server memory added by 200 MB of output", unit: "MiB", value: peakMib(pid) - before, limit: 100 };
 }
 
 export async function measure(): Promise<Figure[]> {

@@ -29,18 +29,6 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
-      commander:
-        specifier: 14.0.3
-        version: 14.0.3
-      compression:
-        specifier: 1.8.2
-        version: 1.8.2
-      cookie:
-        specifier: 1.1.1
-        version: 1.1.1
-      cors:
-        specifier: 2.8.6
-        version: 2.8.6
       decimal.js:
         specifier: 10.6.0
         version: 10.6.0
@@ -53,15 +41,9 @@ importers:
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
-      express:
-        specifier: 5.3.0
-        version: 5.3.0
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
-      ignore:
-        specifier: 7.0.18
-        version: 7.0.18
       jiti:
         specifier: 2.7.0
         version: 2.7.0
@@ -80,15 +62,9 @@ importers:
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)
-      p-limit:
-        specifier: 7.3.3
-        version: 7.3.3
       papaparse:
         specifier: 5.7.2
         version: 5.7.2
-      raw-body:
-        specifier: 3.0.2
-        version: 3.0.2
       read-excel-file:
         specifier: 9.3.20
         version: 9.3.20

@@ -49,7 +49,7 @@ export function ensureInstalled() {
 
 export function ensureBuilt() {
   ensureInstalled();
-  const inputs = [...sources(), "scripts/build.mjs", "scripts/declarations.mjs"];
+  const inputs = [...sources(), ...filesUnder("scripts")];
   whenChanged("dist/.stamp", inputs, () => run(process.execPath, ["scripts/build.mjs"]));
 }
 

@@ -6,6 +6,8 @@ export interface Figure {
   floor?: number;
   /** The most allowed: for the ratio if there is a floor, else for the value. */
   limit: number;
+  /** What each peer took for the same work in the same run, in the same unit. */
+  peers?: Record<string, number>;
 }
 
 /** What each `*.bench.ts` exports as `measure`. */
@@ -24,9 +26,12 @@ function format(number: number): string {
 }
 
 export function cellsOf(figure: Figure): string[] {
-  const { name, unit, value, floor, limit } = figure;
+  const { name, unit, value, floor, limit, peers = {} } = figure;
   const amount = (number: number): string => `${format(number)} ${unit}`;
   const comparison =
     floor === undefined ? ["", "", amount(limit)] : [amount(floor), format(value / floor), format(limit)];
-  return [name, amount(value), ...comparison, isMet(figure) ? "met" : "missed"];
+  const others = Object.entries(peers).map(
+    ([peer, theirs]) => `${peer} ${floor === undefined ? amount(theirs) : `${format(theirs / floor)} x`}`,
+  );
+  return [name, amount(value), ...comparison, isMet(figure) ? "met" : "missed", others.join("; ")];
 }

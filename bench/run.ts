@@ -4,11 +4,12 @@ import { cpus, loadavg } from "node:os";
 import { type Benchmark, cellsOf, type Figure, isMet } from "./figure.ts";
 
 const SUFFIX = ".bench.ts";
-const HEADINGS = ["figure", "measured", "floor", "ratio", "limit", "result"];
+const HEADINGS = ["figure", "measured", "floor", "ratio", "limit", "result", "peers"];
 
 function tableOf(figures: Figure[]): string {
   const rows = [HEADINGS, ...figures.map(cellsOf)];
-  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const columns = figures.some((figure) => figure.peers) ? HEADINGS : HEADINGS.slice(0, -1);
+  const widths = columns.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const rule = widths.map((width) => "-".repeat(width));
   return rows
     .toSpliced(1, 0, rule)

@@ -324,6 +324,9 @@ importers:
       '@coppice/protocol':
         specifier: workspace:*
         version: link:../packages/protocol
+      '@coppice/store':
+        specifier: workspace:*
+        version: link:../packages/store
       '@coppice/testing':
         specifier: workspace:*
         version: link:../packages/testing

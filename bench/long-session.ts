@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import type { AgentMessage } from "@coppice/protocol";
+import type { LogRecord } from "@coppice/store";
 import type { Product } from "@coppice/testing";
 
 export function markdownSection(number: number): string {
@@ -36,10 +37,9 @@ function exchange(number: number): AgentMessage[] {
   ];
 }
 
-/** Writes a session of one path, in runs of four entries: question, tool call, result, answer. Restarts the server. */
-export async function writeLongSession(product: Product, entryCount: number): Promise<string> {
-  const { sessionId } = await product.client.call("createSession", { body: {} });
-  const records: object[] = [];
+/** One path, in runs of four entries: question, tool call, result, answer. */
+export function recordsOf(sessionId: string, entryCount: number): LogRecord[] {
+  const records: LogRecord[] = [];
   let parentId: string | null = null;
   for (let number = 0; number < entryCount / 4; number++) {
     const runId = `${sessionId}.r${number}`;
@@ -52,8 +52,18 @@ export async function writeLongSession(product: Product, entryCount: number): Pr
     }
     records.push({ type: "run_end", runId, timestamp, status: "completed", leafId: parentId });
   }
+  return records;
+}
+
+export function linesOf(records: readonly object[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
+/** Restarts the server. */
+export async function writeLongSession(product: Product, entryCount: number): Promise<string> {
+  const { sessionId } = await product.client.call("createSession", { body: {} });
   await product.kill();
-  appendFileSync(product.logPath(sessionId), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  appendFileSync(product.logPath(sessionId), linesOf(recordsOf(sessionId, entryCount)));
   await product.serve();
 
   const { entryCount: read, warnings } = await product.client.call("sessionOverview", { id: sessionId });

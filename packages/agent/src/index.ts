@@ -1,3 +1,4 @@
+export { pathInReach } from "./compaction/reach.ts";
 export { buildContext } from "./context.ts";
 export { isPrompt } from "./entry-messages.ts";
 export { runAgent } from "./loop.ts";

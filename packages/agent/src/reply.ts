@@ -13,9 +13,9 @@ import { sendRequest } from "./model-call.ts";
 import type { Run, Step } from "./run.ts";
 
 /** Servers send empty ids, and reuse them from turn to turn. */
-function claimCallId({ usedCallIds, host }: Run, wanted: string | undefined): string {
-  const id = wanted && !usedCallIds.has(wanted) ? wanted : `call_${host.newId()}`;
-  usedCallIds.add(id);
+function claimCallId({ usedCallIds, isCallIdTaken, host }: Run, wanted: string | undefined): string {
+  const id = wanted && !usedCallIds.has(wanted) && !isCallIdTaken?.(wanted) ? wanted : `call_${host.newId()}`;
+  usedCallIds.add(id).add(wanted ?? id);
   return id;
 }
 

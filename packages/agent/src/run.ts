@@ -47,8 +47,10 @@ export interface Host {
 export interface AgentOptions {
   runId: string;
   sessionId: string;
-  /** From the root to the entry that the run starts from. */
+  /** To the entry that the run starts from: from the root, or what `pathInReach` leaves of that. */
   path: readonly SessionEntry[];
+  /** Whether a call on the whole path has this id. Needed only if `path` does not begin at the root. */
+  isCallIdTaken?(id: string): boolean;
   /** Without one, the run goes on from the end of `path`. */
   prompt?: UserMessage;
   model: Model;

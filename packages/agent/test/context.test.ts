@@ -1,6 +1,7 @@
 import { pathTo, textOf, toolCallsOf } from "@coppice/protocol";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { standsAlone } from "../src/compaction/reach.ts";
 import { buildContext } from "../src/index.ts";
 import { agent } from "./support.ts";
 
@@ -103,4 +104,19 @@ test("a call whose result is on another branch gets one that says so", () => {
   const first = { role: "toolResult", toolCallId: "x", content: [{ type: "text", text: "real" }] };
   const context = contextOf(user("a"), { role: "assistant", content: calls, stopReason: "toolUse" }, first);
   expect(context).toEqual(["a", "", "real", expect.stringContaining("no result")]);
+});
+
+test("an end of a path that stands alone gives the context of the whole path", () => {
+  let shortened = 0;
+  fc.assert(
+    fc.property(fc.array(fields, { minLength: 12, maxLength: 24 }), (nodes) => {
+      const path = nodes.map((node, n) => ({ id: `e${n}`, parentId: n ? `e${n - 1}` : null, ...node }));
+      for (const tail of path.map((_, n) => path.slice(n + 1)).filter(standsAlone)) {
+        expect(buildContext(tail)).toEqual(buildContext(path));
+        shortened++;
+      }
+    }),
+    { numRuns: 500 },
+  );
+  expect(shortened).toBeGreaterThan(50);
 });

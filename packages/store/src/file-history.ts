@@ -39,6 +39,7 @@ export class FileHistory {
   /** An entry's own checkpoint, else its nearest ancestor's. For `null`, the state before the first message. */
   at(entryId: string | null): Checkpoint | undefined {
     if (entryId === null) return this.#own.get(null);
+    if (!this.#own.size) return undefined;
     for (let id: string | null = entryId; id !== null; id = this.entries.get(id)?.parentId ?? null) {
       const checkpoint = this.#own.get(id);
       if (checkpoint) return checkpoint;

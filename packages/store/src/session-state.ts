@@ -1,11 +1,14 @@
 import {
   type AllowRule,
   addUsage,
+  type MessageEntry,
   NO_USAGE,
   type PermissionMode,
   pathTo,
   type RunSettings,
   type SessionEntry,
+  toolCallsOf,
+  type Upload,
   type Usage,
 } from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
@@ -50,6 +53,10 @@ export class SessionState {
   /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
   readonly #standIns = new Map<string, string | null>();
   readonly #lastEntryOfRun = new Map<string | undefined, string>();
+  /** Of every branch. Most ids are new to the whole session, which saves a walk. */
+  readonly #callIds = new Set<string>();
+  /** The messages that told the model of uploads. */
+  readonly #uploadNews = new Map<string, Upload[]>();
 
   constructor(readonly header: SessionHeader) {
     this.digest = digestOfHeader(header);
@@ -70,13 +77,24 @@ export class SessionState {
     return this.pathTo(leafId).filter((entry, depth) => entry !== other[depth]);
   }
 
+  hasCallOnPath(entryId: string | null, callId: string): boolean {
+    const holdsIt = (entry: SessionEntry): boolean =>
+      entry.type === "message" && toolCallsOf(entry.message).some(({ id }) => id === callId);
+    return this.#callIds.has(callId) && this.pathTo(entryId).some(holdsIt);
+  }
+
+  /** Oldest first. */
+  uploadsToldOnPath(entryId: string | null): Upload[] {
+    return this.#uploadNews.size ? this.pathTo(entryId).flatMap(({ id }) => this.#uploadNews.get(id) ?? []) : [];
+  }
+
   runOf(entry: SessionEntry | undefined): RunState | undefined {
     return entry?.runId === undefined ? undefined : this.runs.get(entry.runId);
   }
 
   /** The settings last given on the path to an entry. */
   settingsAt(entryId: string | null): RunSettings {
-    for (let id = entryId; id !== null; ) {
+    for (let id = entryId; id !== null && this.runs.size; ) {
       const entry = this.entriesById.get(id);
       const original = entry?.type === "message" && entry.editedFrom ? this.entriesById.get(entry.editedFrom) : entry;
       const run = this.runOf(original);
@@ -161,10 +179,17 @@ export class SessionState {
     this.entriesById.set(entry.id, entry);
     if (entry.runId !== undefined) this.#lastEntryOfRun.set(entry.runId, entry.id);
     run?.entries.push(entry);
-    if (entry.type === "message" && entry.message.role === "assistant") this.#spend(run, entry.message.usage);
+    if (entry.type === "message") this.#noteMessage(entry, run);
     if (run?.start.fork) return;
     this.leafId = entry.id;
     if (entry.runId !== undefined && entry.type !== "branch_summary") this.files.standsAt = entry.id;
+  }
+
+  #noteMessage({ id, message }: MessageEntry, run: RunState | undefined): void {
+    if (message.role === "user" && message.uploads) this.#uploadNews.set(id, message.uploads);
+    if (message.role !== "assistant") return;
+    this.#spend(run, message.usage);
+    for (const block of message.content) if (block.type === "toolCall") this.#callIds.add(block.id);
   }
 
   #existing(entryId: string | null, fallback: string | null): string | null {

@@ -5,6 +5,7 @@ import { ModelError, type ModelFinish, type ModelRequest } from "../model.ts";
 import { type Run, RunFailure, type Step, turnRequest } from "../run.ts";
 import { canCompact, compact } from "./compact.ts";
 import { withResultsCut } from "./cut-results.ts";
+import { standsAlone } from "./reach.ts";
 
 /** Compaction falls due at this share of the window. The rest is for the reply, and for errors of the estimate. */
 const DUE = 0.8;
@@ -107,5 +108,6 @@ export function calibrateFromPath(run: Run): void {
       : undefined;
   const index = run.path.findLastIndex(usageIn);
   const usage = usageIn(run.path[index]);
-  if (usage) run.gauge.calibrate(turnRequest({ ...run, path: run.path.slice(0, index) }), usage.input);
+  const path = run.path.slice(0, index);
+  if (usage && standsAlone(path)) run.gauge.calibrate(turnRequest({ ...run, path }), usage.input);
 }

@@ -1,12 +1,11 @@
-import { messagesOf, type SessionEntry, type UserMessage } from "@coppice/protocol";
+import type { UserMessage } from "@coppice/protocol";
 import type { SessionState } from "@coppice/store";
 
 export type AttachUploads = (message: UserMessage) => UserMessage;
 
-/** For a run that starts at the end of `path`: gives each of its user messages the uploads not yet told of. */
-export function uploadNews(session: SessionState, path: readonly SessionEntry[]): AttachUploads {
-  const earlier = messagesOf(path).flatMap((message) => (message.role === "user" && message.uploads) || []);
-  const told = new Map(earlier.map(({ path, timestamp }) => [path, timestamp]));
+/** For a run that starts at `parentId`: gives each of its user messages the uploads not yet told of. */
+export function uploadNews(session: SessionState, parentId: string | null): AttachUploads {
+  const told = new Map(session.uploadsToldOnPath(parentId).map(({ path, timestamp }) => [path, timestamp]));
   return (message) => {
     const latest = new Map(session.files.uploads.map(({ type: _, copy: __, ...upload }) => [upload.path, upload]));
     const uploads = [...latest.values()].filter(({ path, timestamp }) => told.get(path) !== timestamp);

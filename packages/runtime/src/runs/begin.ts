@@ -1,4 +1,4 @@
-import { runAgent } from "@coppice/agent";
+import { pathInReach, runAgent } from "@coppice/agent";
 import { makeRunId, type RunRequest, type RunSettings, type UserMessage } from "@coppice/protocol";
 import type { RunRecord } from "@coppice/store";
 import type { Workspace } from "@coppice/workspace";
@@ -49,13 +49,14 @@ export async function begin(services: Services, session: OpenSession, plan: Laun
   const sharedFolder =
     fork || !checkpoints || session.state.header.workspace === undefined ? undefined : workspace.root;
   const live = new LiveRun(session.id, runId, sharedFolder, await store.writeJournal(session.id, runId));
-  const path = session.state.pathTo(parentId);
-  const attachUploads = uploadNews(session.state, path);
+
+  const attachUploads = uploadNews(session.state, parentId);
   const loop = runAgent({
     ...choices,
     runId,
     sessionId: session.id,
-    path,
+    path: pathInReach(session.state.entriesById, parentId),
+    isCallIdTaken: (callId) => session.state.hasCallOnPath(parentId, callId),
     prompt: prompt && attachUploads(prompt),
     compact,
     leftBranch: summarizes === undefined ? undefined : session.state.branchOff(summarizes, parentId),

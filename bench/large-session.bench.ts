@@ -1,0 +1,103 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { LogRecord } from "@coppice/store";
+import { Product } from "@coppice/testing";
+import { type Benchmark, type Figure, median } from "./figure.ts";
+import { linesOf, recordsOf } from "./long-session.ts";
+import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
+
+const FLOOR = fileURLToPath(new URL("floors/session-files.mjs", import.meta.url));
+const SIZES = { large: 100_000, small: 100 };
+const OPENINGS = 5;
+const ROUNDS = 41;
+/** Entries between two compactions, and those that each keeps. */
+const WINDOW = 48;
+const KEPT = 16;
+
+type Id = keyof typeof SIZES;
+
+/** A path that outgrows the model's window is compacted again and again. So both sizes send the model as much. */
+function compacted(records: LogRecord[]): LogRecord[] {
+  const entries = records.filter((record) => record.type === "message");
+  const answers = new Map(entries.map((entry, index) => [entry, entries.length - index - 1]));
+  return records.flatMap((record): LogRecord[] => {
+    const left = record.type === "message" ? (answers.get(record) ?? 0) : 0;
+    const [firstKept, next] = [entries.at(-left - KEPT), entries.at(-left)];
+    if (record.type !== "message" || !left || left % WINDOW !== KEPT || !firstKept || !next) return [record];
+    const { message: _, ...place } = record;
+    next.parentId = `c${record.id}`;
+    const summary = { summary: "Totals were rounded twice.", firstKeptEntryId: firstKept.id, tokensBefore: 9000 };
+    return [record, { ...place, type: "compaction", id: next.parentId, parentId: record.id, ...summary }];
+  });
+}
+
+/** Gives the number of lines. */
+function writeSession(product: Product, id: Id): number {
+  const header = { type: "session", version: 1, id, createdAt: new Date(0).toISOString() };
+  const records = [header, ...compacted(recordsOf(id, SIZES[id]))];
+  mkdirSync(dirname(product.logPath(id)), { recursive: true });
+  writeFileSync(product.logPath(id), linesOf(records));
+  return records.length;
+}
+
+async function open(product: Product, id: Id): Promise<void> {
+  const { entryCount, warnings } = await product.client.call("sessionOverview", { id });
+  if (entryCount < SIZES[id] || warnings.length) throw new Error(`Read ${entryCount} entries. ${warnings.join(" ")}`);
+}
+
+async function opening(product: Product, lineCount: number): Promise<Figure[]> {
+  const ours: Cost[] = [];
+  const floor: Cost[] = [];
+  for (let round = 0; round < OPENINGS; round++) {
+    floor.push(...(await costsOfProgram([FLOOR, "open", product.logPath("large")], lineCount)));
+    await product.restart();
+    await product.client.call("health", {});
+    ours.push(await costOf(product.server?.process.pid, () => open(product, "large")));
+  }
+  const both = (field: keyof Cost): { value: number; floor: number } => ({
+    value: median(ours.map((cost) => cost[field])),
+    floor: median(floor.map((cost) => cost[field])),
+  });
+  return [
+    { name: "Open 100,000 entries: CPU", unit: "ms", ...both("cpuMs"), limit: 2.5 },
+    { name: "Open 100,000 entries: memory", unit: "MiB", ...both("mib"), limit: 2.5 },
+  ];
+}
+
+async function onceOpen(product: Product): Promise<Figure[]> {
+  const { client } = product;
+  const query = { session: "none" } as const;
+  const leafOf = async (id: Id): Promise<string | null> => (await client.call("sessionOverview", { id })).leafId;
+  const ends = { large: await leafOf("large"), small: await leafOf("small") };
+  const works: Record<string, (id: Id) => Promise<unknown>> = {
+    "Append, by a whole run": (id) =>
+      client.call("prompt", { query, body: { sessionId: id, parentId: ends[id], files: "keep", text: "And now?" } }),
+    "Move the leaf": (id) => client.call("branch", { query, body: { sessionId: id, leafId: ends[id] } }),
+    "Fetch a page": (id) => client.call("sessionPath", { id, query: { limit: 100 } }),
+  };
+  const figures: Figure[] = [];
+  for (const [name, work] of Object.entries(works)) {
+    const times = { large: [] as number[], small: [] as number[] };
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const id of ["large", "small"] as const) {
+        const began = performance.now();
+        await work(id);
+        times[id].push(performance.now() - began);
+      }
+    }
+    const [value, floor] = [median(times.large), median(times.small)];
+    figures.push({ name: `${name}: 100,000 entries against 100`, unit: "ms", value, floor, limit: 1.5 });
+  }
+  return figures;
+}
+
+export const measure: Benchmark = async () => {
+  const product = await Product.prepare();
+  try {
+    writeSession(product, "small");
+    return [...(await opening(product, writeSession(product, "large"))), ...(await onceOpen(product))];
+  } finally {
+    await product.dispose();
+  }
+};

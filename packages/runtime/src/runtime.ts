@@ -73,7 +73,11 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const sources = new ToolSources(config, { activity, secrets });
   const services: Services = {
     store,
-    cache: new SessionCache(store, (id) => workspaces.removeCopies(id)),
+    cache: new SessionCache(
+      store,
+      (id) => workspaces.removeCopies(id),
+      () => sandboxes.forgetDormant((id) => services.cache.isOpen(id)),
+    ),
     activity,
     models,
     tools: new ToolCatalog(sources, workspaces, config, sandboxes),

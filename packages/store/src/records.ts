@@ -75,3 +75,11 @@ export const LogRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;
+
+let compiled: typeof LogRecord | undefined;
+
+/** Undefined if it is none. The compiled check is several times as quick, and is made at first use to spare the start. */
+export function asLogRecord(value: unknown): LogRecord | undefined {
+  compiled ??= z.compile(LogRecord, { strict: true });
+  return compiled.safeParse(value).data;
+}

@@ -58,3 +58,14 @@ test("search finds text as typed, in any case, and never a field's name", async 
   for (const q of ["orch", "éclair", '"a\\b"', "(50%)", "榛树"]) expect(await ids(store, { q }), q).toEqual(["s"]);
   for (const q of ["parentId", "user", ".*"]) expect(await ids(store, { q }), q).toEqual([]);
 });
+
+test("search finds a phrase wherever it lies among the chunks that a log is read in", async () => {
+  const { store, pathOf } = await scratchStore();
+  const phrase = "榛树 hazel";
+  const start = linesOf([header("s", { title: "Orchard" }), entry("a", null, undefined, "@")]).indexOf("@");
+  for (let before = 0; before <= Buffer.byteLength(phrase); before++) {
+    const text = "x".repeat(256 * 1024 - start - before) + phrase;
+    writeFileSync(pathOf(), linesOf([header("s", { title: "Orchard" }), entry("a", null, undefined, text)]));
+    for (const q of [phrase, "HAZEL"]) expect(await ids(store, { q }), `${q} at ${before}`).toEqual(["s"]);
+  }
+});

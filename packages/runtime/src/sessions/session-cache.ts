@@ -4,6 +4,9 @@ import { recoverRuns } from "../runs/recovery.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
 
 const MOST_IDLE_SESSIONS = 16;
+/** In all of them together. The two that were used last stay whatever their size. */
+const MOST_IDLE_ENTRIES = 150_000;
+const LEAST_IDLE_SESSIONS = 2;
 
 interface Slot {
   session: Promise<OpenSession>;
@@ -13,14 +16,19 @@ interface Slot {
 /** Holds one `OpenSession` for each session in use, and for the few that were used last. */
 export class SessionCache {
   readonly #slots = new Map<string, Slot>();
-  /** Oldest first. */
-  readonly #idle = new Set<string>();
+  /** The number of entries in each, oldest first. */
+  readonly #idle = new Map<string, number>();
 
   constructor(
     private readonly store: SessionStore,
     /** Removes the folders that a crash left of a session's forks. */
     private readonly removeCopies: (sessionId: string) => Promise<void>,
+    private readonly afterClosing: () => void,
   ) {}
+
+  isOpen(sessionId: string): boolean {
+    return this.#slots.has(sessionId);
+  }
 
   /** The session stays in memory until `work` has ended, and must not be used after that. */
   async use<Result>(sessionId: string, work: (session: OpenSession) => Result | Promise<Result>): Promise<Result> {
@@ -62,12 +70,19 @@ export class SessionCache {
   }
 
   #release(sessionId: string, session: OpenSession | undefined): void {
-    if (session && !session.isDeleted) this.#idle.add(sessionId);
+    if (session && !session.isDeleted) this.#idle.set(sessionId, session.state.entries.length);
     else this.#slots.delete(sessionId);
-    for (const id of this.#idle) {
-      if (this.#idle.size <= MOST_IDLE_SESSIONS) break;
+    for (const id of this.#idle.keys()) {
+      if (!this.#holdsTooMuch()) break;
       this.#idle.delete(id);
       this.#slots.delete(id);
+      this.afterClosing();
     }
+  }
+
+  #holdsTooMuch(): boolean {
+    const { size } = this.#idle;
+    const entries = [...this.#idle.values()].reduce((sum, count) => sum + count, 0);
+    return size > MOST_IDLE_SESSIONS || (size > LEAST_IDLE_SESSIONS && entries > MOST_IDLE_ENTRIES);
   }
 }

@@ -61,6 +61,14 @@ export class Sandboxes {
     }
   }
 
+  /** Lets go of those that hold nothing, but for the sessions that may be about to use theirs. */
+  forgetDormant(isOpen: (sessionId: string) => boolean): void {
+    for (const [sessionId, byRoot] of this.#bySession) {
+      if (!isOpen(sessionId) && [...byRoot.values()].every(({ isDormant }) => isDormant))
+        this.#bySession.delete(sessionId);
+    }
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#bySession.keys()].map((sessionId) => this.#end(sessionId)));
   }

@@ -92,7 +92,7 @@ export class FileStore implements SessionStore {
       .sort(newestFirst);
     const sessions: SessionDigest[] = [];
     for (const digest of candidates) {
-      if (search && !search.matches(digest.title) && !(await search.matchesLog(this.#layout.log(digest.id)))) continue;
+      if (search && !(await search.matchesSession(digest.title, this.#layout.log(digest.id)))) continue;
       const last = sessions[limit - 1];
       if (last) return { sessions, nextCursor: cursorOf(last) };
       sessions.push(digest);

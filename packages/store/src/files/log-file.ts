@@ -3,7 +3,7 @@ import { open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CoppiceError, makeRunId, parseJson } from "@coppice/protocol";
 import * as z from "zod";
-import { FORMAT_VERSION, LogRecord, SessionHeader } from "../records.ts";
+import { asLogRecord, FORMAT_VERSION, type LogRecord, SessionHeader } from "../records.ts";
 import { SessionState } from "../session-state.ts";
 import { inSlices } from "../slices.ts";
 import { noSuchSession } from "./layout.ts";
@@ -50,7 +50,7 @@ export async function readLog(path: string, id: string): Promise<SessionState> {
       if (header) return;
       state.warn("The header is damaged. If the session had a folder of its own, it now has a managed workspace.");
     }
-    const record = LogRecord.safeParse(value).data;
+    const record = asLogRecord(value);
     if (record) state.apply(isCopy ? withRunsOf(id, record) : record);
     else state.warn(`Line ${lineNumber} of the session's file is damaged, and was skipped.`);
     hasValidLine ||= !!record;

@@ -27,6 +27,10 @@ export class LocalSandbox implements Sandbox {
     this.hasNetwork = options.network;
   }
 
+  get isDormant(): boolean {
+    return !this.#hasFolders && !this.#inTurn.activeCount && !this.#inTurn.pendingCount;
+  }
+
   run(command: Command): Promise<CommandResult> {
     return this.#inTurn(async () => {
       clearTimeout(this.#idleTimer);

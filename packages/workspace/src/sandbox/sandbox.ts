@@ -28,6 +28,8 @@ export interface Sandbox {
   readonly isIsolated: boolean;
   /** Every command reaches the network, whether or not it asks to. */
   readonly hasNetwork: boolean;
+  /** It has no process and no `/tmp`: none of its commands has run yet, or it has idled out. */
+  readonly isDormant: boolean;
   /** Commands run one after another. Rejects only if the command could not be started. */
   run(command: Command): Promise<CommandResult>;
   /** Ends its processes and empties its `/tmp`. */

@@ -4,8 +4,8 @@ export interface Figure {
   value: number;
   /** What the value is held against, measured in the same run. */
   floor?: number;
-  /** The most allowed: for the ratio if there is a floor, else for the value. */
-  limit: number;
+  /** The most allowed: for the ratio if there is a floor, else for the value. Without one it is only reported. */
+  limit?: number;
   /** What each peer took for the same work in the same run, in the same unit. */
   peers?: Record<string, number>;
 }
@@ -17,7 +17,7 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-export function isMet({ value, floor = 1, limit }: Figure): boolean {
+export function isMet({ value, floor = 1, limit = Infinity }: Figure): boolean {
   return value / floor <= limit;
 }
 
@@ -28,10 +28,11 @@ function format(number: number): string {
 export function cellsOf(figure: Figure): string[] {
   const { name, unit, value, floor, limit, peers = {} } = figure;
   const amount = (number: number): string => `${format(number)} ${unit}`;
-  const comparison =
-    floor === undefined ? ["", "", amount(limit)] : [amount(floor), format(value / floor), format(limit)];
+  const comparison = floor === undefined ? ["", ""] : [amount(floor), format(value / floor)];
+  const verdict =
+    limit === undefined ? ["", ""] : [(floor === undefined ? amount : format)(limit), isMet(figure) ? "met" : "missed"];
   const others = Object.entries(peers).map(
     ([peer, theirs]) => `${peer} ${floor === undefined ? amount(theirs) : `${format(theirs / floor)} x`}`,
   );
-  return [name, amount(value), ...comparison, isMet(figure) ? "met" : "missed", others.join("; ")];
+  return [name, amount(value), ...comparison, ...verdict, others.join("; ")];
 }

@@ -1,13 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { LogRecord } from "@coppice/store";
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
-import { linesOf, recordsOf } from "./long-session.ts";
+import { recordsOf } from "./long-session.ts";
+import { entriesOf, writeLogs } from "./session-logs.ts";
 import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
 
-const FLOOR = fileURLToPath(new URL("floors/session-files.mjs", import.meta.url));
 const SIZES = { large: 100_000, small: 100 };
 const OPENINGS = 5;
 const ROUNDS = 41;
@@ -20,9 +17,9 @@ type Id = keyof typeof SIZES;
 /** A path that outgrows the model's window is compacted again and again. So both sizes send the model as much. */
 function compacted(records: LogRecord[]): LogRecord[] {
   const entries = records.filter((record) => record.type === "message");
-  const answers = new Map(entries.map((entry, index) => [entry, entries.length - index - 1]));
+  const entriesAfter = new Map(entries.map((entry, index) => [entry, entries.length - index - 1]));
   return records.flatMap((record): LogRecord[] => {
-    const left = record.type === "message" ? (answers.get(record) ?? 0) : 0;
+    const left = record.type === "message" ? (entriesAfter.get(record) ?? 0) : 0;
     const [firstKept, next] = [entries.at(-left - KEPT), entries.at(-left)];
     if (record.type !== "message" || !left || left % WINDOW !== KEPT || !firstKept || !next) return [record];
     const { message: _, ...place } = record;
@@ -32,32 +29,28 @@ function compacted(records: LogRecord[]): LogRecord[] {
   });
 }
 
-/** Gives the number of lines. */
-function writeSession(product: Product, id: Id): number {
-  const header = { type: "session", version: 1, id, createdAt: new Date(0).toISOString() };
-  const records = [header, ...compacted(recordsOf(id, SIZES[id]))];
-  mkdirSync(dirname(product.logPath(id)), { recursive: true });
-  writeFileSync(product.logPath(id), linesOf(records));
-  return records.length;
-}
-
 async function open(product: Product, id: Id): Promise<void> {
   const { entryCount, warnings } = await product.client.call("sessionOverview", { id });
   if (entryCount < SIZES[id] || warnings.length) throw new Error(`Read ${entryCount} entries. ${warnings.join(" ")}`);
 }
 
-async function opening(product: Product, lineCount: number): Promise<Figure[]> {
+async function opening(product: Product): Promise<Figure[]> {
+  const records = compacted(recordsOf("large", SIZES.large));
+  const logs = writeLogs(product, "large", records);
+  const pi: Cost[] = [];
   const ours: Cost[] = [];
   const floor: Cost[] = [];
   for (let round = 0; round < OPENINGS; round++) {
-    floor.push(...(await costsOfProgram([FLOOR, "open", product.logPath("large")], lineCount)));
+    floor.push(...(await costsOfProgram(["bare-sessions.mjs", "open", logs.ours], records.length + 1)));
+    pi.push(...(await costsOfProgram(["pi-sessions.mjs", "open", logs.pi], entriesOf(records).length)));
     await product.restart();
     await product.client.call("health", {});
     ours.push(await costOf(product.server?.process.pid, () => open(product, "large")));
   }
-  const both = (field: keyof Cost): { value: number; floor: number } => ({
+  const both = (field: keyof Cost): Pick<Figure, "value" | "floor" | "peers"> => ({
     value: median(ours.map((cost) => cost[field])),
     floor: median(floor.map((cost) => cost[field])),
+    peers: { pi: median(pi.map((cost) => cost[field])) },
   });
   return [
     { name: "Open 100,000 entries: CPU", unit: "ms", ...both("cpuMs"), limit: 2.5 },
@@ -95,8 +88,8 @@ async function onceOpen(product: Product): Promise<Figure[]> {
 export const measure: Benchmark = async () => {
   const product = await Product.prepare();
   try {
-    writeSession(product, "small");
-    return [...(await opening(product, writeSession(product, "large"))), ...(await onceOpen(product))];
+    writeLogs(product, "small", compacted(recordsOf("small", SIZES.small)));
+    return [...(await opening(product)), ...(await onceOpen(product))];
   } finally {
     await product.dispose();
   }

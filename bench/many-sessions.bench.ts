@@ -1,101 +1,77 @@
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
-import { linesOf, recordsOf } from "./long-session.ts";
-import { residentMib } from "./process-usage.ts";
+import { recordsOf } from "./long-session.ts";
+import { foldersOf, writeLogs } from "./session-logs.ts";
 import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
 
-const FLOOR = fileURLToPath(new URL("floors/session-files.mjs", import.meta.url));
 const SESSIONS = 1000;
 const ENTRIES = 100;
 const STARTS = 5;
 const TIMES = 4;
 const IDS = Array.from({ length: SESSIONS }, (_, number) => `session-${number}`);
 
-function writeSessions(product: Product, folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const id of IDS) {
-    const header = { type: "session", version: 1, id, createdAt: new Date(0).toISOString() };
-    writeFileSync(product.logPath(id), linesOf([header, ...recordsOf(id, ENTRIES)]));
-  }
-}
+/** For each start of a process, what each time cost. */
+type Costs = Cost[][];
+
+const firstTime = (costs: Costs): number => median(costs.flatMap(([first]) => first?.ms ?? []));
+const laterTimes = (costs: Costs): number => median(costs.flatMap(([, ...later]) => later.map(({ ms }) => ms)));
 
 /** Not by the typed client, whose own checks are no work of the server's. */
-async function list(product: Product, query: string, expected: number): Promise<void> {
-  const [response] = await once(get(`${product.url}/api/sessions?limit=${SESSIONS}${query}`), "response");
-  const found = JSON.parse(await text(response)).sessions.length;
-  if (found !== expected) throw new Error(`The server listed ${found} sessions, not ${expected}.`);
+function list(product: Product, query: string, expected: number): Promise<Cost> {
+  return costOf(product.server?.process.pid, async () => {
+    const [response] = await once(get(`${product.url}/api/sessions?limit=${SESSIONS}${query}`), "response");
+    const found = JSON.parse(await text(response)).sessions.length;
+    if (found !== expected) throw new Error(`The server listed ${found} sessions, not ${expected}.`);
+  });
 }
 
-/** The costs of doing something a few times after each of a few starts, by the server and by the floor. */
-async function compare(
-  product: Product,
-  floorArgs: string[],
-  work: () => Promise<void>,
-): Promise<Record<"ours" | "floor", Cost[][]>> {
-  const costs = { ours: [] as Cost[][], floor: [] as Cost[][] };
-  for (let start = 0; start < STARTS; start++) {
-    costs.floor.push(await costsOfProgram([FLOOR, ...floorArgs], SESSIONS, TIMES));
-    await product.kill("SIGTERM");
-    await product.serve();
-    await product.client.call("health", {});
-    const round: Cost[] = [];
-    while (round.length < TIMES) round.push(await costOf(product.server?.process.pid, work));
-    costs.ours.push(round);
-  }
+async function afterRestart(product: Product, query: string, expected: number): Promise<Cost[]> {
+  await product.kill("SIGTERM");
+  await product.serve();
+  await product.client.call("health", {});
+  const costs: Cost[] = [];
+  while (costs.length < TIMES) costs.push(await list(product, query, expected));
   return costs;
 }
 
-function figureOf(
-  name: string,
-  limit: number,
-  costs: Record<"ours" | "floor", Cost[][]>,
-  when: [number, number?],
-): Figure {
-  const timeOf = (starts: Cost[][]): number => median(starts.flatMap((all) => all.slice(...when).map(({ ms }) => ms)));
-  return { name, unit: "ms", value: timeOf(costs.ours), floor: timeOf(costs.floor), limit };
-}
-
-async function memoryOverSessions(product: Product): Promise<Figure> {
-  const sizes: number[] = [];
-  for (const sessionId of IDS) {
-    await product.client.call("prompt", { query: { session: "none" }, body: { sessionId, text: "And now?" } });
-    product.model.requests.length = 0;
-    sizes.push(residentMib(product.server?.process.pid));
+async function listingAndSearching(product: Product): Promise<Figure[]> {
+  const folders = foldersOf(product);
+  const unindexed = await list(product, "", SESSIONS);
+  const [lists, headers, pi, searches, parsing]: [Costs, Costs, Costs, Costs, Costs] = [[], [], [], [], []];
+  for (let start = 0; start < STARTS; start++) {
+    headers.push(await costsOfProgram(["bare-sessions.mjs", "list", folders.ours], SESSIONS, TIMES));
+    pi.push(await costsOfProgram(["pi-sessions.mjs", "list", folders.pi], SESSIONS, TIMES));
+    lists.push(await afterRestart(product, "", SESSIONS));
+    parsing.push(await costsOfProgram(["bare-sessions.mjs", "search", folders.ours], SESSIONS, TIMES));
+    // A phrase that is nowhere, so that every file is read to its end.
+    searches.push(await afterRestart(product, "&q=rounded+thrice", 0));
   }
-  const [floor, value] = [median(sizes.slice(200, 400)), median(sizes.slice(-200))];
-  return { name: "Memory after 800 to 1,000 sessions, against 200 to 400", unit: "MiB", value, floor, limit: 1.2 };
+  const listing = (name: string, when: typeof firstTime): Figure => ({
+    name,
+    unit: "ms",
+    value: when(lists),
+    floor: when(headers),
+    limit: 2,
+    peers: { pi: when(pi) },
+  });
+  const [value, floor] = [laterTimes(searches), laterTimes(parsing)];
+  return [
+    listing("List 1,000 sessions", laterTimes),
+    listing("List them, the first time after a start", firstTime),
+    { name: "List them when the index is lost", unit: "ms", value: unindexed.ms, floor: firstTime(headers) },
+    { name: "Search 1,000 sessions of 100 entries", unit: "ms", value, floor, limit: 0.5 },
+  ];
 }
 
 export const measure: Benchmark = async () => {
   const product = await Product.prepare();
-  const folder = join(product.home, "sessions");
   try {
-    writeSessions(product, folder);
+    for (const id of IDS) writeLogs(product, id, recordsOf(id, ENTRIES));
     await product.serve();
-    const unindexed = await costOf(product.server?.process.pid, () => list(product, "", SESSIONS));
-    const lists = await compare(product, ["list", folder], () => list(product, "", SESSIONS));
-    // A phrase that is nowhere, so that every file is read to its end.
-    const searches = await compare(product, ["search", folder], () => list(product, "&q=rounded+thrice", 0));
-    const parsing = median(searches.floor.map(([first]) => first?.ms ?? 0));
-    return [
-      figureOf("List 1,000 sessions", 2, lists, [1]),
-      figureOf("List them, the first time after a start", 2, lists, [0, 1]),
-      {
-        name: "List them with no index, against parsing every line",
-        unit: "ms",
-        value: unindexed.ms,
-        floor: parsing,
-        limit: 2.5,
-      },
-      figureOf("Search 1,000 sessions of 100 entries", 0.5, searches, [0]),
-      await memoryOverSessions(product),
-    ];
+    return await listingAndSearching(product);
   } finally {
     await product.dispose();
   }

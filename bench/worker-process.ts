@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { PEER_ENV, peerProgram } from "./peer-program.ts";
 import { cpuMs, peakMib, resetPeak, residentMib } from "./process-usage.ts";
 
 export interface Cost {
@@ -21,13 +22,16 @@ export async function costOf(pid: number | undefined, work: () => Promise<unknow
  * What each of `times` rounds of a program's work costs, its start apart. The program prints a line when it is ready,
  * and answers each line of input with how many things it found.
  */
-export async function costsOfProgram(args: string[], expected: number, times = 1): Promise<Cost[]> {
-  const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit"] });
+export async function costsOfProgram([file = "", ...args]: string[], expected: number, times = 1): Promise<Cost[]> {
+  const child = spawn(process.execPath, [peerProgram(file), ...args], {
+    env: PEER_ENV,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const round = async (): Promise<void> => {
     child.stdin.write("\n");
     const { value } = await lines.next();
-    if (Number(value) !== expected) throw new Error(`${args.join(" ")} found ${value}, not ${expected}.`);
+    if (Number(value) !== expected) throw new Error(`${file} found ${value}, not ${expected}.`);
   };
   try {
     await lines.next();

@@ -78,8 +78,11 @@ export type LogRecord = z.infer<typeof LogRecord>;
 
 let compiled: typeof LogRecord | undefined;
 
-/** Undefined if it is none. The compiled check is several times as quick, and is made at first use to spare the start. */
+/**
+ * Undefined if it is none. It checks and does not copy, so a field that this version does not know stays. The compiled
+ * check is several times as quick, and is made at first use to spare the start.
+ */
 export function asLogRecord(value: unknown): LogRecord | undefined {
   compiled ??= z.compile(LogRecord, { strict: true });
-  return compiled.safeParse(value).data;
+  return compiled.validate(value) ? value : undefined;
 }

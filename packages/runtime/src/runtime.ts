@@ -128,6 +128,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     async close() {
       replays.close();
       await admission.close();
+      await services.cache.close();
       await sandboxes.close();
       sources.close();
       models.close();

@@ -5,9 +5,11 @@ import { writing } from "@coppice/store";
 import * as z from "zod";
 import type { Home } from "./home.ts";
 
+const RETRY_MS = 1000;
+
 export interface Ownership {
-  /** Leaves the server's URL in the home, for other commands to find. */
-  publish(url: string): Promise<void>;
+  /** Leaves the server's URL in the home, for other commands to find. On a full disk it does so once there is room. */
+  publish(url: string): void;
   release(): void;
 }
 
@@ -23,9 +25,19 @@ export function tryToOwn(home: Home): Promise<Ownership | undefined> {
       return undefined;
     }
     rmSync(home.addressFile, { force: true });
+    let retry: NodeJS.Timeout | undefined;
+    // The server starts all the same, so that sessions can be read, and deleted to make room.
+    const publish = (url: string): void => {
+      try {
+        writeFileSync(home.addressFile, `${url}\n`);
+      } catch {
+        retry = setTimeout(publish, RETRY_MS, url).unref();
+      }
+    };
     return {
-      publish: (url) => writing(home.addressFile, () => writeFileSync(home.addressFile, `${url}\n`)),
+      publish,
       release() {
+        clearTimeout(retry);
         rmSync(home.addressFile, { force: true });
         closeSync(fd);
       },

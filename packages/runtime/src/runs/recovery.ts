@@ -1,4 +1,4 @@
-import { type AgentEvent, messageOf, messagesOf } from "@coppice/protocol";
+import { type AgentEvent, messagesOf } from "@coppice/protocol";
 import { type LogRecord, lastEntryIdOf, type RunEndRecord, type RunState, type SessionStore } from "@coppice/store";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { closingEvents } from "./closing-events.ts";
@@ -23,24 +23,27 @@ function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
   };
 }
 
-/** Each write leaves a state from which this can be done again, so a crash in the middle of it does no harm. */
+/** The log comes first: the journal's closing events follow from it, so they are the same if they cannot be written. */
 async function finishDeadRun(
   session: OpenSession,
   store: SessionStore,
   run: RunState,
   events: AgentEvent[],
 ): Promise<void> {
-  const { timestamp } = endOf(run, events);
-  const { leafId } = session.state;
-  const records: LogRecord[] = unwrittenEntries(run, events, timestamp);
-  if (records.length && leafId !== lastEntryIdOf(run)) records.push({ type: "leaf", timestamp, leafId });
-  if (records.length) await session.append(...records);
-
   const end = endOf(run, events);
-  const journal = await store.writeJournal(session.id, run.start.id);
-  const lines = closingEvents(session.id, { ...run, end }, events).map((event) => lineOf(event).json);
-  await journal.append(lines).finally(() => journal.close());
-  await session.append(end);
+  const { timestamp } = end;
+  const { leafId } = session.state;
+  const entries = unwrittenEntries(run, events, timestamp);
+  const records: LogRecord[] = [...entries];
+  if (entries.length && leafId !== end.leafId) records.push({ type: "leaf", timestamp, leafId });
+  await session.appendOrOwe(...records, { ...end, leafId: entries.at(-1)?.id ?? end.leafId });
+  if (session.owes) return;
+
+  const lines = closingEvents(session.id, run, events).map((event) => lineOf(event).json);
+  await store
+    .writeJournal(session.id, run.start.id)
+    .then((journal) => journal.append(lines).finally(() => journal.close()))
+    .catch(() => undefined);
 }
 
 /** Ends the runs that the log shows as unfinished. It writes only for one whose process died in the middle of it. */
@@ -48,11 +51,7 @@ export async function recoverRuns(session: OpenSession, store: SessionStore): Pr
   for (const run of session.state.runs.values()) {
     if (run.end) continue;
     const events = await readWholeJournal(store, session.id, run.start.id, { deltas: true });
-    if (events && events.at(-1)?.type !== "run_done") {
-      await finishDeadRun(session, store, run, events).catch((error: unknown) =>
-        session.state.warn(`An interrupted run could not be closed. ${messageOf(error)}`),
-      );
-    }
-    if (!run.end) session.state.apply(endOf(run, events ?? []));
+    if (events && events.at(-1)?.type !== "run_done") await finishDeadRun(session, store, run, events);
+    else session.state.apply(endOf(run, events ?? []));
   }
 }

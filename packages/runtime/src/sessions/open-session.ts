@@ -7,6 +7,8 @@ export function noSuchRun(runId: string): CoppiceError {
   return new CoppiceError("not_found", `There is no run "${runId.slice(0, 100)}". Its session may have been deleted.`);
 }
 
+const RETRY_MS = 1000;
+
 /** A session in memory, kept in step with its log. */
 export class OpenSession {
   /** For a change that checks and then writes, so that nothing comes in between. */
@@ -14,6 +16,7 @@ export class OpenSession {
   readonly #inOrder = pLimit(1);
   /** In the state but not yet in the log. They go first in the next write. */
   #owed: LogRecord[] = [];
+  #retry?: NodeJS.Timeout;
   isDeleted = false;
   /** The log alone cannot tell a restore under way from one that was cut short. */
   isRestoring = false;
@@ -27,6 +30,11 @@ export class OpenSession {
     return this.state.id;
   }
 
+  /** While it does, this is the only whole copy of the session. */
+  get owes(): boolean {
+    return this.#owed.length > 0 && !this.isDeleted;
+  }
+
   /** Disk first: the state changes only once the records are synced. */
   append(...records: LogRecord[]): Promise<void> {
     return this.#inOrder(async () => {
@@ -35,12 +43,19 @@ export class OpenSession {
     });
   }
 
-  /** For records that recovery could make again, and that must count even while the disk is full. Never rejects. */
+  /** For records that must count even while the disk is full. They are written as soon as they can be. Never rejects. */
   appendOrOwe(...records: LogRecord[]): Promise<void> {
     return this.#inOrder(async () => {
       await this.#write(records).catch(() => this.#owed.push(...records));
       for (const record of records) this.state.apply(record);
+      clearTimeout(this.#retry);
+      if (this.owes) this.#retry = setTimeout(() => this.writeOwed(), RETRY_MS).unref();
     });
+  }
+
+  /** Never rejects. */
+  async writeOwed(): Promise<void> {
+    if (this.owes) await this.appendOrOwe();
   }
 
   delete(): Promise<void> {

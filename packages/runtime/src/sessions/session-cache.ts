@@ -16,8 +16,8 @@ interface Slot {
 /** Holds one `OpenSession` for each session in use, and for the few that were used last. */
 export class SessionCache {
   readonly #slots = new Map<string, Slot>();
-  /** The number of entries in each, oldest first. */
-  readonly #idle = new Map<string, number>();
+  /** Oldest first. */
+  readonly #idle = new Map<string, OpenSession>();
 
   constructor(
     private readonly store: SessionStore,
@@ -61,6 +61,11 @@ export class SessionCache {
     }
   }
 
+  /** A last try at what could not be written. */
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#slots.values()].map(async ({ session }) => (await session).writeOwed()));
+  }
+
   /** A session with a run under way is in use, so any unfinished run that is found here died with its process. */
   async #open(sessionId: string): Promise<OpenSession> {
     const session = new OpenSession(await this.store.read(sessionId), this.store);
@@ -70,10 +75,11 @@ export class SessionCache {
   }
 
   #release(sessionId: string, session: OpenSession | undefined): void {
-    if (session && !session.isDeleted) this.#idle.set(sessionId, session.state.entries.length);
+    if (session && !session.isDeleted) this.#idle.set(sessionId, session);
     else this.#slots.delete(sessionId);
-    for (const id of this.#idle.keys()) {
+    for (const [id, { owes }] of this.#idle) {
       if (!this.#holdsTooMuch()) break;
+      if (owes) continue;
       this.#idle.delete(id);
       this.#slots.delete(id);
       this.afterClosing();
@@ -82,7 +88,7 @@ export class SessionCache {
 
   #holdsTooMuch(): boolean {
     const { size } = this.#idle;
-    const entries = [...this.#idle.values()].reduce((sum, count) => sum + count, 0);
+    const entries = [...this.#idle.values()].reduce((sum, { state }) => sum + state.entries.length, 0);
     return size > MOST_IDLE_SESSIONS || (size > LEAST_IDLE_SESSIONS && entries > MOST_IDLE_ENTRIES);
   }
 }

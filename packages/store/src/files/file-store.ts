@@ -52,6 +52,9 @@ export class FileStore implements SessionStore {
 
   static async open(root: string): Promise<FileStore> {
     await writing(root, () => mkdir(root, { recursive: true, mode: 0o700 }));
+    // An import that a crash cut short was never acknowledged.
+    for (const name of await readdir(root))
+      if (name.endsWith(".jsonl.new")) await rm(join(root, name)).catch(() => undefined);
     return new FileStore(root);
   }
 

@@ -1,10 +1,10 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, ftruncateSync } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { AgentEvent, parseJson } from "@coppice/protocol";
 import type { JournalReader, JournalWriter } from "../session-store.ts";
 import { LineReader } from "./line-reader.ts";
-import { missingNewline, writing } from "./writing.ts";
+import { appendLines, writing } from "./writing.ts";
 
 const DELTA_LINE = /^\{"type":"\w+_update"/;
 
@@ -12,10 +12,27 @@ export function writeJournal(path: string): Promise<JournalWriter> {
   return writing(path, async () => {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     const file = await open(path, "a+", 0o600);
-    await file.appendFile(await missingNewline(file));
+    let size: number;
+    try {
+      await appendLines(file, "");
+      ({ size } = await file.stat());
+    } catch (error) {
+      await file.close();
+      throw error;
+    }
+    // A write to the page cache takes less time than handing it to the thread pool would.
+    const append = (bytes: Buffer): void => {
+      try {
+        appendFileSync(file.fd, bytes);
+        size += bytes.length;
+      } catch (error) {
+        // No reader is sent these events, so none of them may stay.
+        ftruncateSync(file.fd, size);
+        throw error;
+      }
+    };
     return {
-      // A write to the page cache takes less time than handing it to the thread pool would.
-      append: (events) => writing(path, () => appendFileSync(file.fd, `${events.join("\n")}\n`)),
+      append: (events) => writing(path, () => append(Buffer.from(`${events.join("\n")}\n`))),
       close: () => file.close(),
     };
   });

@@ -8,7 +8,7 @@ import { SessionState } from "../session-state.ts";
 import { inSlices } from "../slices.ts";
 import { noSuchSession } from "./layout.ts";
 import { LineReader } from "./line-reader.ts";
-import { missingNewline, writing } from "./writing.ts";
+import { appendLines, writing } from "./writing.ts";
 
 /** All that a header of any version is sure to have. */
 const AnyHeader = z.object({ type: z.literal("session"), version: z.number() });
@@ -101,10 +101,7 @@ export function appendToLog(path: string, records: readonly LogRecord[]): Promis
     // Without O_CREAT: a log that was removed must not come back without its header.
     const file = await open(path, constants.O_RDWR | constants.O_APPEND);
     try {
-      const bytes = Buffer.from((await missingNewline(file)) + linesOf(records));
-      await file.appendFile(bytes);
-      await file.datasync();
-      return bytes.length;
+      return await appendLines(file, linesOf(records), { sync: true });
     } finally {
       await file.close();
     }

@@ -4,7 +4,7 @@ import { parseJson, SentRequest } from "@coppice/protocol";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { LineReader } from "./line-reader.ts";
-import { missingNewline, writing } from "./writing.ts";
+import { appendLines, writing } from "./writing.ts";
 
 const Fragment = z.union([
   z.object({ value: z.unknown().nonoptional() }),
@@ -51,6 +51,18 @@ class Splitter {
   }
 }
 
+/** A fragment that is damaged, or built on one that is, must be stored again, or it would cost every later request too. */
+function wholeFragments(lines: ReadonlyMap<string, string>): Set<string> {
+  const whole = new Set<string>();
+  for (const [hash, line] of lines) {
+    const { data } = Fragment.safeParse(parseJson(line));
+    if (!data) continue;
+    const parts = "value" in data ? [] : data.items.concat(data.prefix ?? []);
+    if (parts.every((part) => whole.has(part))) whole.add(hash);
+  }
+  return whole;
+}
+
 /** Throws if a fragment is missing. */
 function join(lines: ReadonlyMap<string, string>, hash: string): unknown {
   const parts: string[][] = [];
@@ -75,7 +87,7 @@ export class RequestFile {
 
   add(runId: string, request: SentRequest): Promise<void> {
     return this.#inOrder(async () => {
-      this.#known ??= new Set((await this.#read()).fragments.keys());
+      this.#known ??= wholeFragments((await this.#read()).fragments);
       const splitter = new Splitter(this.#known);
       const fields = Object.entries(request.body).filter(([, value]) => value !== undefined);
       const body = fields.map(([name, value]) => [name, splitter.add(value)]);
@@ -83,7 +95,7 @@ export class RequestFile {
       await writing(this.path, async () => {
         const file = await open(this.path, "a+", 0o600);
         try {
-          await file.appendFile(`${await missingNewline(file)}${lines.join("\n")}\n`);
+          await appendLines(file, `${lines.join("\n")}\n`);
         } finally {
           await file.close();
         }
@@ -112,8 +124,11 @@ export class RequestFile {
     const requests: string[] = [];
     await (await LineReader.open(this.path))?.forEach((line) => {
       const hash = FRAGMENT_LINE.exec(line)?.[1];
-      if (hash) fragments.set(hash, line);
-      else requests.push(line);
+      if (hash) {
+        // One that was stored again goes to the end, after its parts.
+        fragments.delete(hash);
+        fragments.set(hash, line);
+      } else requests.push(line);
     });
     return { fragments, requests };
   }

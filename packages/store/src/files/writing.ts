@@ -19,9 +19,22 @@ export async function writing<Result>(path: string, write: () => Result | Promis
   }
 }
 
-/** The newline that a file needs, after a torn write, for the next record to start its own line. */
-export async function missingNewline(file: FileHandle): Promise<string> {
+/** Adds all of the lines or none: what a write that failed has left is cut off again. Gives the number of bytes added. */
+export async function appendLines(file: FileHandle, lines: string, { sync = false } = {}): Promise<number> {
   const { size } = await file.stat();
+  const bytes = Buffer.from((await missingNewline(file, size)) + lines);
+  try {
+    await file.appendFile(bytes);
+    if (sync) await file.datasync();
+    return bytes.length;
+  } catch (error) {
+    await file.truncate(size).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** The newline that a file needs, after a torn write, for the next record to start its own line. */
+async function missingNewline(file: FileHandle, size: number): Promise<string> {
   if (!size) return "";
   const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
   return buffer.toString() === "\n" ? "" : "\n";

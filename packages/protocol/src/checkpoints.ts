@@ -51,6 +51,7 @@ export const FilesStatus = z.object({
       id: z.string(),
       timestamp: z.string(),
       changed: z.number().optional().describe("Absent if it was cut short."),
+      replacedByUpload: z.string().optional().describe("It was an upload, which replaced the file at this path."),
     })
     .optional()
     .describe("The latest that changed files."),

@@ -28,6 +28,13 @@ export class FileHistory {
 
   constructor(private readonly entries: ReadonlyMap<string, SessionEntry>) {}
 
+  /** The last restore, if it has not ended. */
+  get unendedRestore(): Restore | undefined {
+    if (this.standsAt !== undefined) return undefined;
+    const last = [...this.restores.values()].findLast(({ byUpload }) => !byUpload);
+    return last?.changed === undefined ? last : undefined;
+  }
+
   ownOf(entryId: string): Checkpoint | undefined {
     return this.#own.get(entryId);
   }
@@ -68,6 +75,8 @@ export class FileHistory {
       (later ? this.#later : this.#own).set(entryId, this.last);
       if (entryId === null && !this.#own.has(null)) this.#own.set(null, this.last);
       if (from && state && changed) this.steps.push([from, state]);
+    } else if (record.type === "restore" && record.byUpload) {
+      this.restores.set(record.id, { ...record, stoodAt: this.standsAt, uploadCount, changed: 1 });
     } else if (record.type === "restore") {
       this.restores.set(record.id, { ...record, stoodAt: this.standsAt, uploadCount });
       this.standsAt = undefined;

@@ -31,6 +31,8 @@ export const RestoreRecord = z.object({
   paths: z.array(z.string()).optional(),
   /** Where the workspace stands once it has ended. Absent: at no entry. */
   standsAt: z.string().nullable().optional(),
+  /** No restore, but an upload's copy of the one file that it replaces, which can be undone like one. It has no end. */
+  byUpload: z.literal(true).optional(),
 });
 export type RestoreRecord = z.infer<typeof RestoreRecord>;
 

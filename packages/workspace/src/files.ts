@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
 import {
   access,
@@ -13,8 +12,9 @@ import {
   rm,
   writeFile,
 } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { CoppiceError, systemCodeOf } from "@coppice/protocol";
+import { draftBeside } from "./drafts.ts";
 import { plainCauseOf } from "./system-errors.ts";
 import type { Access, Place } from "./workspace.ts";
 
@@ -57,7 +57,7 @@ export async function readWholeFile(place: Place, maxBytes: number): Promise<Buf
 export async function replaceFile(place: Place, bytes: Bytes, signal: AbortSignal): Promise<void> {
   const old = await statOf(place, "write");
   if (old?.isDirectory()) throw failure("write", place, "it is a folder");
-  const draft = draftBeside(place);
+  const draft = draftBeside(place.absolute);
   try {
     signal.throwIfAborted();
     // A rename would replace even a file that the user has made read-only.
@@ -75,7 +75,7 @@ export async function replaceFile(place: Place, bytes: Bytes, signal: AbortSigna
 /** Like `replaceFile`, for bytes that are in a file outside the workspace. That file is used up. */
 export async function moveFileIn(source: string, place: Place): Promise<void> {
   const old = await statOf(place, "write");
-  const draft = draftBeside(place);
+  const draft = draftBeside(place.absolute);
   try {
     if (old) await access(place.absolute, constants.W_OK).then(() => chmod(source, old.mode & 0o777));
     await mkdir(dirname(draft), { recursive: true });
@@ -91,10 +91,6 @@ export async function moveFileIn(source: string, place: Place): Promise<void> {
     await rm(draft, { force: true }).catch(() => undefined);
     rethrowPlainly("write", place, error);
   }
-}
-
-function draftBeside(place: Place): string {
-  return join(dirname(place.absolute), `.coppice-${randomUUID()}.tmp`);
 }
 
 async function writeDraft(path: string, bytes: Bytes, old: Stats | undefined): Promise<void> {

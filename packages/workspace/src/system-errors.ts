@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from "node:util";
-import { systemCodeOf } from "@coppice/protocol";
+import { messageOf, systemCodeOf } from "@coppice/protocol";
 
 const PLAIN_WORDS: Record<string, string> = {
   ENOENT: "it does not exist",
@@ -17,4 +17,12 @@ export function plainCauseOf(error: unknown): string | undefined {
   const code = systemCodeOf(error);
   if (code === undefined) return undefined;
   return PLAIN_WORDS[code] ?? [...getSystemErrorMap().values()].find(([name]) => name === code)?.[1];
+}
+
+/** For work on many files, where the message has to say which one. */
+export function problemOf(error: unknown): string {
+  const cause = plainCauseOf(error);
+  if (!cause) return messageOf(error);
+  const { path = "The files" } = error as NodeJS.ErrnoException;
+  return `${path} could not be read or written: ${cause}`;
 }

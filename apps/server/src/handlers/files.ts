@@ -17,7 +17,7 @@ export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): H
     async uploadFile({ id, path, request }) {
       const size = Number(request.headers["content-length"] ?? 0);
       try {
-        return { uploads: await uploads.store(id, { path, size, bytes: uploadBody(request) }) };
+        return await uploads.store(id, { path, size, bytes: uploadBody(request) });
       } finally {
         // After a refusal the rest is dropped as it comes, or a client that is still sending would miss the answer.
         request.resume();

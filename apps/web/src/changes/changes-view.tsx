@@ -33,7 +33,7 @@ function Toolbar({ text, children }: { text?: string; children?: ReactNode }): R
       <span className="truncate">{text}</span>
       {lastRestore && (
         <Button variant="quiet" icon={Undo2} disabled={isRunning} onClick={() => openUndo(lastRestore.id)}>
-          Undo restore…
+          {lastRestore.replacedByUpload ? "Undo upload…" : "Undo restore…"}
         </Button>
       )}
       {children}

@@ -51,9 +51,13 @@ interface UndoBarProps {
   restore: NonNullable<FilesStatus["lastRestore"]>;
 }
 
-function UndoBar({ sessionId, restore: { id, changed, timestamp } }: UndoBarProps): ReactElement | null {
+function UndoBar({ sessionId, restore }: UndoBarProps): ReactElement | null {
+  const { id, changed, timestamp, replacedByUpload } = restore;
   if (hiddenRestores.use(sessionId) === id) return null;
   const moment = formatMoment(timestamp);
+  const done = replacedByUpload
+    ? `An upload replaced ${replacedByUpload}`
+    : `Restored ${formatCount(changed ?? 0, "file")}`;
   return (
     <Bar
       name="Last restore"
@@ -61,7 +65,7 @@ function UndoBar({ sessionId, restore: { id, changed, timestamp } }: UndoBarProp
       text={
         changed === undefined
           ? `A restore was cut short (${moment}), so only some files may have changed.`
-          : `Restored ${formatCount(changed, "file")} (${moment}).`
+          : `${done} (${moment}).`
       }
     >
       <Button onClick={() => openUndo(id)}>Undo…</Button>

@@ -20,7 +20,13 @@ export const fileRoutes = {
     path: "/api/sessions/:id/files/*path",
     summary: "Stores the body as a file of the workspace, in place of any of that name.",
     uploads: true,
-    response: z.object({ uploads: z.array(Upload).describe("The file, and after a workbook its sheets as CSV.") }),
+    response: z.object({
+      uploads: z.array(Upload).describe("The file, and after a workbook its sheets as CSV."),
+      undo: z
+        .string()
+        .optional()
+        .describe("If it replaced a file: as a restore's `undo` this brings that back, and as `at` it reads it."),
+    }),
   },
   readFile: {
     method: "GET",

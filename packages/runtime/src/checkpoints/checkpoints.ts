@@ -29,14 +29,19 @@ export function filesStatusOf({ files, leafId }: SessionState): FilesStatus {
       !wanted ||
       (standsAt !== undefined && wanted.state !== undefined && wanted.state === files.latestAt(standsAt)?.state),
     problem: last?.problem,
-    lastRestore: restore && { id: restore.id, timestamp: restore.timestamp, changed: restore.changed },
+    lastRestore: restore && {
+      id: restore.id,
+      timestamp: restore.timestamp,
+      changed: restore.changed,
+      replacedByUpload: restore.byUpload && restore.paths?.[0],
+    },
   };
 }
 
 /** Damage to the session's file, and a restore that was cut short. */
 export function warningsOf({ state: { warnings, files }, isRestoring }: OpenSession): string[] {
-  const last = files.standsAt === undefined && !isRestoring ? [...files.restores.values()].at(-1) : undefined;
-  if (!last || last.changed !== undefined) return warnings;
+  const last = isRestoring ? undefined : files.unendedRestore;
+  if (!last) return warnings;
   return [
     ...warnings,
     `A restore of files was cut short, so the workspace may be half changed. Nothing is lost. Restore again to finish it, or undo it (its id is ${last.id}).`,

@@ -51,6 +51,15 @@ export class FileKeeper {
     return this.workers.run("keepFile", input, (copy) => copy && this.#held.add(copy.hash)).catch(() => undefined);
   }
 
+  /** A state of this one file, synced to disk. Undefined if it is too large to keep. */
+  secureFile(path: string): Promise<string | undefined> {
+    return this.workers.run(
+      "secureFile",
+      { root: this.workspace.root, path },
+      (state) => state && this.#held.add(state),
+    );
+  }
+
   close(): void {
     this.workers.release(this.#held);
   }

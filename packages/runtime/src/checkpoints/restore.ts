@@ -31,6 +31,13 @@ function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: R
   if (undo !== undefined) {
     const restore = files.restores.get(undo);
     if (!restore) throw new CoppiceError("not_found", `The session has no restore "${undo.slice(0, 100)}" to undo.`);
+    if (restore.byUpload)
+      return {
+        state: restore.before,
+        uploadCount: files.uploads.length,
+        paths: restore.paths,
+        standsAt: files.standsAt,
+      };
     const standsAt = paths || (restore.paths && restore.changed !== undefined) ? files.standsAt : restore.stoodAt;
     return { state: restore.before, uploadCount: restore.uploadCount, paths: paths ?? restore.paths, standsAt };
   }
@@ -38,7 +45,9 @@ function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: R
   // Coming from elsewhere brings what was there when it was left. Staying takes back what has changed since.
   // A later state does not stand in for a snapshot that failed.
   const own = files.at(entryId);
-  const checkpoint = entryId === files.standsAt || own?.problem ? own : files.latestAt(entryId);
+  // To restore again what was cut short aims at what that did.
+  const standing = files.unendedRestore?.standsAt === entryId ? files.unendedRestore.stoodAt : files.standsAt;
+  const checkpoint = entryId === standing || own?.problem ? own : files.latestAt(entryId);
   return {
     state: stateOf(checkpoint),
     uploadCount: checkpoint?.uploadCount ?? 0,

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { CoppiceError, type Upload } from "@coppice/protocol";
+import { CoppiceError, messageOf, type ResponseOf, type Upload } from "@coppice/protocol";
 import { moveFileIn, type Place, statOf, type Workspace } from "@coppice/workspace";
 import { FileKeeper } from "../checkpoints/file-keeper.ts";
+import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { describeUpload } from "./describe-upload.ts";
@@ -22,6 +23,30 @@ async function placeFor(workspace: Workspace, path: string): Promise<Place> {
   return place;
 }
 
+/** Stores the file that an upload is about to replace, and gives the id by which a restore undoes that. */
+async function keepReplaced(session: OpenSession, keeper: FileKeeper, place: Place): Promise<string | undefined> {
+  if (!(await statOf(place, "write"))) return undefined;
+  const path = place.relative;
+  const before = await keeper.secureFile(path).catch((cause: unknown) => {
+    const message = `${path} was not replaced, since no copy of it could be kept. ${messageOf(cause)}`;
+    throw new CoppiceError("storage_failed", message, { cause });
+  });
+  if (!before) return undefined;
+  const [id, timestamp] = [newId(), new Date().toISOString()];
+  await session.append({ type: "restore", timestamp, id, before, target: before, paths: [path], byUpload: true });
+  return id;
+}
+
+/** With a copy of each, so that going back to before an upload can keep it as it came. */
+async function record(session: OpenSession, keeper: FileKeeper, uploads: Upload[]): Promise<void> {
+  const records = uploads.map(async (upload) => ({
+    type: "upload" as const,
+    ...upload,
+    copy: await keeper.keepFile(upload.path),
+  }));
+  await session.append(...(await Promise.all(records)));
+}
+
 /** Takes the user's files into a session's workspace, and records each in its log. */
 export class Uploads {
   readonly #drafts: UploadDrafts;
@@ -33,8 +58,8 @@ export class Uploads {
     this.#drafts = drafts;
   }
 
-  async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<Upload[]> {
-    const { cache, workspaces, activity } = this.services;
+  async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<ResponseOf<"uploadFile">> {
+    const { cache, workspaces, workers, activity } = this.services;
     refuseIfTooLarge(size);
     const stored = await cache.use(sessionId, async (session) => {
       const workspace = await workspaces.open(session.state.header);
@@ -46,29 +71,20 @@ export class Uploads {
           session.refuseIfDeleted();
           // Links may have changed while the bytes came.
           const place = await placeFor(workspace, path);
-          await moveFileIn(draft, place);
-          const uploads = await describeUpload(workspace, place.relative);
-          await this.#record(session, workspace, uploads);
-          return uploads;
+          const keeper = new FileKeeper(workers, workspace);
+          try {
+            const undo = await keepReplaced(session, keeper, place);
+            await moveFileIn(draft, place);
+            const uploads = await describeUpload(workspace, place.relative);
+            await record(session, keeper, uploads);
+            return { uploads, undo };
+          } finally {
+            keeper.close();
+          }
         });
       });
     });
     activity.changed(sessionId);
     return stored;
-  }
-
-  /** With a copy of each, so that going back to before an upload can keep it as it came. */
-  async #record(session: OpenSession, workspace: Workspace, uploads: Upload[]): Promise<void> {
-    const keeper = new FileKeeper(this.services.workers, workspace);
-    try {
-      const records = uploads.map(async (upload) => ({
-        type: "upload" as const,
-        ...upload,
-        copy: await keeper.keepFile(upload.path),
-      }));
-      await session.append(...(await Promise.all(records)));
-    } finally {
-      keeper.close();
-    }
   }
 }

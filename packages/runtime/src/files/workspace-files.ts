@@ -53,8 +53,9 @@ export class WorkspaceFiles {
   open(sessionId: string, path: string, at?: string): Promise<{ handle: FileHandle; size: number }> {
     return this.services.cache.use(sessionId, async (session) => {
       if (at !== undefined) {
+        const { files } = session.state;
         const { copy, node } = await this.services.workers.run("locate", {
-          state: session.state.files.isOwnState(at) ? at : stateAt(session, at),
+          state: files.restores.get(at)?.before ?? (files.isOwnState(at) ? at : stateAt(session, at)),
           path: posix.normalize(path),
         });
         if (copy && node?.kind === "file") return { handle: await open(copy), size: node.size };

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { messageOf } from "@coppice/protocol";
+import { problemOf } from "../system-errors.ts";
 import { Operations } from "./operations.ts";
 
 const operations = new Operations(workerData);
@@ -10,6 +10,6 @@ parentPort?.on("message", ({ name, input }: { name: keyof Operations; input: nev
   } catch (error) {
     // The next snapshot then stores again whatever has gone missing.
     operations.forget({});
-    parentPort?.postMessage({ problem: messageOf(error) });
+    parentPort?.postMessage({ problem: problemOf(error) });
   }
 });

@@ -1,14 +1,16 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { type DiskUse, type FileChange, type FileDiff, messageOf } from "@coppice/protocol";
+import type { DiskUse, FileChange, FileDiff } from "@coppice/protocol";
+import { withoutDrafts } from "../drafts.ts";
 import { type Scan, type ScanEntry, type WalkOptions, walk } from "../scan/walk.ts";
+import { problemOf } from "../system-errors.ts";
 import { fill } from "./fill.ts";
 import { type FurnishOrder, furnish } from "./furnish.ts";
 import { collectGarbage, diskUse } from "./garbage.ts";
 import { LooseEnds } from "./loose-ends.ts";
 import { type FileNode, type Node, ObjectStore } from "./objects.ts";
 import { diffsOf, fileChangeOf } from "./patches.ts";
-import { applyRestore, leftOutOf, type Outcome, planRestore, type RestoreOrder } from "./restore.ts";
+import { applyRestore, leftOutOf, type Outcome, planRestore, type RestoreOrder, secureTrees } from "./restore.ts";
 import { MAX_FILE_BYTES, SnapshotMemory, storeSnapshot } from "./snapshot.ts";
 import { changesBetween, nodesOf, StateReader, withFile } from "./states.ts";
 
@@ -47,13 +49,13 @@ export class Operations {
 
   snapshot({ since, report, ...options }: WalkOptions & { since?: string; report?: RegExp }): Snapshot {
     const scannedAt = Date.now();
-    const scan = this.scan(options);
+    const scan = withoutDrafts(options.root, this.scan(options));
     const reported = report ? scan.entries.filter(({ path, kind }) => kind === "file" && report.test(path)) : [];
     try {
       const state = storeSnapshot(this.#store, options.root, scan, scannedAt, this.#memoryOf(options.root));
       return { state, changed: since ? this.#countChanges(since, state) : 0, reported };
     } catch (error) {
-      return { problem: `${messageOf(error)}.`, changed: 0, reported };
+      return { problem: `${problemOf(error)}.`, changed: 0, reported };
     }
   }
 
@@ -70,6 +72,16 @@ export class Operations {
   keepFile({ root, path }: { root: string; path: string }): StoredFile | undefined {
     const { size, mode } = lstatSync(join(root, path));
     return size > MAX_FILE_BYTES ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
+  }
+
+  /** A state of this one file, which outlasts a power cut. Undefined for a file that is too large to keep. */
+  secureFile({ root, path }: { root: string; path: string }): string | undefined {
+    const copy = this.keepFile({ root, path });
+    if (!copy) return undefined;
+    if (!this.#store.secure(copy.hash, join(root, path))) throw new Error("It changed while it was being copied");
+    const state = withFile(this.#store, undefined, path.split("/"), { kind: "file", ...copy });
+    secureTrees(this.#store, state, [{ path }]);
+    return state;
   }
 
   /** A file with no copy is listed as left out, so that a restore leaves it alone. */

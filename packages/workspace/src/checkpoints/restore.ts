@@ -67,7 +67,7 @@ export function planRestore(store: ObjectStore, { root, hidden, from, to, paths 
 }
 
 /** The trees that name the files about to be destroyed must outlast a power cut, as their copies will. */
-function secureTrees(store: ObjectStore, state: string, changes: Change[]): void {
+export function secureTrees(store: ObjectStore, state: string, changes: Change[]): void {
   const reader = new StateReader(store, state);
   const folders = new Set(changes.flatMap(({ path }) => withFolders(dirname(path))));
   for (const folder of folders) {

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { rmSync, statfsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Product } from "@coppice/testing";
+
+export interface Fault {
+  strike(product: Product): void;
+  mend(product: Product): Promise<void>;
+  /** For a fault that the server must outlive: what each failure has to name. */
+  cause?: RegExp;
+}
+
+export const SMALL_DISK_BYTES = 32 * 2 ** 20;
+
+function signal(name: NodeJS.Signals, exitCode: number | null): Fault {
+  return {
+    strike: ({ server }) => void server?.process.kill(name),
+    async mend(product) {
+      assert.deepEqual([await product.server?.exitCode, product.server?.stderr], [exitCode, ""]);
+      await product.serve();
+    },
+  };
+}
+
+const fullDisk: Fault = {
+  cause: /the disk is full/,
+  strike({ scratch }) {
+    const { blocks, bsize } = statfsSync(scratch);
+    assert(blocks * bsize <= SMALL_DISK_BYTES, "Only a small disk that was made for it is filled.");
+    const fill = () => writeFileSync(join(scratch, "filler"), Buffer.allocUnsafe(SMALL_DISK_BYTES));
+    assert.throws(fill, { code: "ENOSPC" });
+  },
+  mend: async ({ scratch }) => rmSync(join(scratch, "filler")),
+};
+
+/** It may fail on a file that goes meanwhile. */
+function chmodAll(mode: string, folder: string): void {
+  execFileSync("sh", ["-c", 'chmod -Rf "$0" "$1" || true', mode, folder]);
+}
+
+const readOnly: Fault = {
+  cause: /permission (is )?denied/,
+  strike: ({ home }) => chmodAll("a-w", home),
+  mend: async ({ home }) => chmodAll("u+w", home),
+};
+
+export const FAULTS = {
+  kill: signal("SIGKILL", null),
+  term: signal("SIGTERM", 0),
+  "full-disk": fullDisk,
+  "read-only": readOnly,
+};

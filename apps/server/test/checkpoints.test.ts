@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { calling, contentsOf, Product, type Reply, writeFiles } from "@coppice/testing";
+import { calling, contentsOf, editFiles, Product, type Reply, writeFiles } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { filesSession, newFolder, writing } from "./checkpoint-support.ts";
 import { ask, ownProduct, sessionOf, sharedProduct, startPausedRun, take } from "./support.ts";
@@ -59,6 +59,30 @@ test("a restore keeps the uploads that are newer than its state, as they came", 
   await write("after", "edited");
   await restore({ entryId: first });
   expect(["before", "during", "after"].map((path) => read(root, path))).toEqual(["edited", "uploaded", "uploaded"]);
+});
+
+test("the file that an upload replaces can be brought back, and read even if it is ignored", async () => {
+  const { id, root, write, restore, overview, readAt } = await filesSession(product, newFolder(product));
+  const leafId = await write(".gitignore", "data/");
+  const put = (path: string) => product.client.call("uploadFile", { id, path, file: new Blob(["uploaded"]) });
+  editFiles(
+    root,
+    ["notes/a", "data/a"].map((path) => ({ kind: "file", path, content: "by hand" })),
+  );
+  expect((await put("new")).undo).toBeUndefined();
+  const [ignored, { undo }] = [await put("data/a"), await put("notes/a")];
+  expect((await overview()).files).toMatchObject({
+    standsAt: leafId,
+    lastRestore: { id: undo, replacedByUpload: "notes/a" },
+  });
+
+  await write("other", "later");
+  await product.client.call("collectGarbage", {});
+  expect(await readAt(String(ignored.undo), "data/a")).toBe("by hand");
+  const { restoreId, files } = await restore({ undo });
+  expect([files.length, read(root, "notes/a"), read(root, "other")]).toEqual([1, "by hand", "later"]);
+  await restore({ undo: restoreId });
+  expect(read(root, "notes/a")).toBe("uploaded");
 });
 
 test("picking a fork keeps what was uploaded while it ran", async () => {

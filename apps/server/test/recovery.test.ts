@@ -1,6 +1,9 @@
-import { readFileSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { get, request } from "node:http";
 import { join } from "node:path";
-import { calling } from "@coppice/testing";
+import { calling, contentsOf } from "@coppice/testing";
 import { expect, test } from "vitest";
 import { ask, countTo, eventsOf, sessionOf, sharedProduct, startPausedRun, take, textsOf } from "./support.ts";
 
@@ -65,4 +68,41 @@ test("a message that was acknowledged and the chosen leaf outlast a crash", asyn
   await product.restart();
   expect(textsOf((await sessionOf(product, sessionId)).entries)[0]).toBe("keep me");
   expect((await sessionOf(product, branched.sessionId)).leafId).toBe(leafId);
+});
+
+test("SIGTERM waits neither for a reader that never reads nor for an upload that never ends", async () => {
+  const { runId, sessionId } = await startPausedRun(product);
+  model.script("x".repeat(4_000_000));
+  const long = await ask(product, { text: "talk" });
+  const [reader] = await once(get(client.url("runEvents", { id: long.runId })), "response");
+  const upload = request(client.url("uploadFile", { id: sessionId, path: "half.txt" }), { method: "PUT" });
+  for (const stream of [reader, upload]) stream.on("error", () => undefined);
+  upload.write("half");
+  await expect.poll(() => readdirSync(join(product.home, "sessions/.uploads")), { timeout: 30_000 }).toHaveLength(1);
+
+  expect(await product.kill("SIGTERM")).toBe(0);
+  await product.serve();
+  expect((await client.call("getRun", { id: runId })).status).toBe("interrupted");
+  expect(readdirSync(product.folder)).not.toContain("half.txt");
+});
+
+test("a second server on the same home leaves the first one's run alone", async () => {
+  const { pause, stream } = await startPausedRun(product);
+  const before = contentsOf(product.home);
+  expect(await product.run(["serve"])).toMatchObject({ code: 1, stderr: expect.stringContaining(product.url) });
+  const { "sessions/.index.json": _, ...unchanged } = before;
+  expect(contentsOf(product.home)).toMatchObject(unchanged);
+  pause.resume();
+  expect((await take(stream)).at(-1)).toMatchObject({ status: "completed" });
+});
+
+test("a draft that a killed write left in the folder is in no checkpoint, and goes at the next run", async () => {
+  const draft = join(product.folder, `.coppice-${randomUUID()}.tmp`);
+  writeFileSync(draft, "half");
+  const { sessionId, leafId } = await ask(product, { text: "go" });
+  const { files } = await client.call("listFiles", { id: sessionId, query: { at: String(leafId) } });
+  expect([files, existsSync(draft)]).toEqual([[], true]);
+  await product.restart();
+  await ask(product, { text: "go", sessionId });
+  expect(existsSync(draft)).toBe(false);
 });

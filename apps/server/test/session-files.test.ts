@@ -73,3 +73,16 @@ test("a log that cannot be written fails the run, and gets what was read once it
   expect(textsOf(next.entries)).toEqual(["go", "Half done", "next", "ok"]);
   expect(await sessionOf(product, sessionId)).toMatchObject({ entries: next.entries, leafId: next.leafId });
 });
+
+test("what a failed run still owes its log outlasts many other sessions, and is written unasked", async () => {
+  const { runId, sessionId, pause, stream, seen } = await startPausedRun(product);
+  const [path, aside] = [product.logPath(sessionId), join(product.scratch, "aside")];
+  renameSync(path, aside);
+  pause.resume();
+  const rest = await take(stream);
+  for (let count = 0; count < 20; count++) await client.call("createSession", { body: {} });
+  renameSync(aside, path);
+  await expect.poll(() => readFileSync(path, "utf8"), { timeout: 30_000 }).toContain('"run_end"');
+  await product.restart();
+  expect(await eventsOf(product, runId)).toEqual([...seen, ...rest]);
+});

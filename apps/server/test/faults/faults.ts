@@ -6,6 +6,8 @@ import type { Product } from "@coppice/testing";
 
 export interface Fault {
   strike(product: Product): void;
+  /** Once the work has ended, and before it is mended. */
+  settle?(product: Product): Promise<void>;
   mend(product: Product): Promise<void>;
   /** For a fault that the server must outlive: what each failure has to name. */
   cause?: RegExp;
@@ -34,6 +36,19 @@ const fullDisk: Fault = {
   mend: async ({ scratch }) => rmSync(join(scratch, "filler")),
 };
 
+const startOnFullDisk: Fault = {
+  cause: /^Cannot reach/,
+  strike: ({ server }) => void server?.process.kill("SIGKILL"),
+  async settle(product) {
+    await product.server?.exitCode;
+    // The file that the new server would free first.
+    rmSync(join(product.home, "sessions/.server.url"), { force: true });
+    fullDisk.strike(product);
+    await product.serve();
+  },
+  mend: fullDisk.mend,
+};
+
 /** It may fail on a file that goes meanwhile. */
 function chmodAll(mode: string, folder: string): void {
   execFileSync("sh", ["-c", 'chmod -Rf "$0" "$1" || true', mode, folder]);
@@ -49,5 +64,6 @@ export const FAULTS = {
   kill: signal("SIGKILL", null),
   term: signal("SIGTERM", 0),
   "full-disk": fullDisk,
+  "start-on-full-disk": startOnFullDisk,
   "read-only": readOnly,
 };

@@ -43,6 +43,7 @@ export class Ordeal {
     const { unfinishedRuns } = witness;
     await this.#strikeDuring(witness, work, strikeAt);
 
+    await this.fault.settle?.(this.product);
     if (this.fault.cause) await this.#checkReadsWork(witness);
     await this.fault.mend(this.product);
     await witness.checkNothingIsLost();

@@ -107,9 +107,13 @@ const importing: Prepare = async ({ product: { client } }, dice) => {
       assert(((await stored())?.entries.length ?? 0) >= acknowledged, "An import is lost");
       await bringIn(200);
       const session = await stored();
-      assert.deepEqual(
-        session?.messages,
-        entries.map(({ message }) => message),
+      assert.equal(session?.leafId, "e199");
+      assert(
+        isDeepStrictEqual(
+          session.messages,
+          entries.map(({ message }) => message),
+        ),
+        "The messages differ",
       );
       assert.equal(
         (await client.call("prompt", { body: { sessionId: session.sessionId, text: "hi" } })).status,

@@ -44,9 +44,9 @@ export function addToSession({ cache, activity }: Services, id: string, source: 
         );
       }
       // Entries move the leaf, so each write puts it back: an import that is cut short leaves it where it was.
-      const before = leafAt(state.leafId);
-      for await (const slice of inSlices(records, RECORDS_PER_APPEND)) await session.append(...slice, before);
-      if (leafId !== state.leafId) await session.append(leafAt(leafId));
+      // The last write moves it, since importing again would find nothing left to do.
+      for await (const slice of inSlices(records, RECORDS_PER_APPEND))
+        await session.append(...slice, leafAt(slice.at(-1) === records.at(-1) ? leafId : state.leafId));
       return { digest: state.digest, entryCount };
     }),
   );

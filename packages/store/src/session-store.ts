@@ -6,6 +6,8 @@ import type { SessionState } from "./session-state.ts";
 export interface JournalWriter {
   /** Takes events as JSON. Once it resolves they outlast the process, though not a loss of power. */
   append(events: readonly string[]): Promise<void>;
+  /** Makes those so far outlast a loss of power too. */
+  sync(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -87,6 +87,11 @@ export class LiveRun {
     await once(this.#readers, "change", { signal });
   }
 
+  /** For events that the log has no record of, and that a loss of power must not take back. */
+  async sync(): Promise<void> {
+    await Promise.all([this.flush(), this.#inOrder(() => this.journal.sync())]);
+  }
+
   closeJournal(): Promise<void> {
     return this.#inOrder(() => this.journal.close().catch(() => undefined));
   }

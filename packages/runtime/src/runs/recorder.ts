@@ -117,7 +117,7 @@ export class Recorder {
       live.add(event);
       this.#announce(taken);
       // No tool outruns the record of its start.
-      if (event.type === "tool_execution_start") await live.flush();
+      if (event.type === "tool_execution_start") await live.sync();
     }
     throw new Error("The loop ended without run_done.");
   }

@@ -11,7 +11,7 @@ export function steer({ cache, activity }: Services, runId: string, { text, requ
     const messageId = newId();
     live.add({ type: "steer", runId, timestamp: Date.now(), messageId, text });
     live.steering.add(steeringMessage(messageId, text));
-    await live.flush();
+    await live.sync();
     if (requestId) await session.append({ type: "steer", timestamp: new Date().toISOString(), runId, requestId });
   });
 }

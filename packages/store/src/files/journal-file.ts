@@ -33,6 +33,7 @@ export function writeJournal(path: string): Promise<JournalWriter> {
     };
     return {
       append: (events) => writing(path, () => append(Buffer.from(`${events.join("\n")}\n`))),
+      sync: () => writing(path, () => file.datasync()),
       close: () => file.close(),
     };
   });

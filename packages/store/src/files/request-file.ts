@@ -15,6 +15,9 @@ const RequestLine = SentRequest.extend({ runId: z.string(), body: z.array(z.tupl
 
 const FRAGMENT_LINE = /^\{"hash":"([\w-]+)",.*\}$/s;
 
+/** A list's end may differ next time, as where a cache marker moves on, so its beginnings are stored at this interval. */
+const ITEMS_IN_A_LINK = 8;
+
 function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("base64url").slice(0, 22);
 }
@@ -41,12 +44,21 @@ class Splitter {
     let hash = hashOf("list");
     let prefix: string | null = null;
     let items: string[] = [];
-    for (const value of values) {
+    const links = new Map<string, string>();
+    const link = (): void => {
+      links.set(hash, JSON.stringify({ hash, prefix, items }));
+      [prefix, items] = [hash, []];
+    };
+    for (const [index, value] of values.entries()) {
       items.push(this.#addValue(value));
       hash = hashOf(`list ${hash} ${items.at(-1)}`);
-      if (this.known.has(hash)) [prefix, items] = [hash, []];
+      if (this.known.has(hash)) {
+        [prefix, items] = [hash, []];
+        links.clear();
+      } else if ((index + 1) % ITEMS_IN_A_LINK === 0) link();
     }
-    if (!this.known.has(hash)) this.newLines.set(hash, JSON.stringify({ hash, prefix, items }));
+    if (!this.known.has(hash) && !links.has(hash)) link();
+    for (const [name, line] of links) this.newLines.set(name, line);
     return hash;
   }
 }

@@ -42,7 +42,8 @@ export async function* runAgent(options: AgentOptions): AsyncGenerator<Unnumbere
   calibrateFromPath(run);
   try {
     for await (const body of wholeRun(run)) {
-      const event = { ...body, runId: run.runId, timestamp: run.host.now() };
+      // In Node 20 a spread that more fields follow makes a new hidden class each time, which only a full collection frees.
+      const event = Object.assign({}, body, { runId: run.runId, timestamp: run.host.now() });
       const entry = entryOf(event);
       if (entry) run.path.push(entry);
       run.spent = addUsage(run.spent, usageOfEvent(event));

@@ -7,22 +7,8 @@ function isProgress({ event, data }: EventSourceMessage): boolean {
   return data !== "" && event !== "ping" && event !== "keepalive";
 }
 
-async function readWithin(
-  reader: ReadableStreamDefaultReader<Uint8Array>,
-  ms: number,
-): Promise<Uint8Array | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    return await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(new Failure("stalled")), Math.ceil(ms));
-      reader.read().then(
-        ({ value }) => resolve(value),
-        (error: unknown) => reject(new Failure("cut", error)),
-      );
-    });
-  } finally {
-    clearTimeout(timer);
-  }
+function throwCut(error: unknown): never {
+  throw new Failure("cut", error);
 }
 
 /**
@@ -35,26 +21,35 @@ export async function* readEvents(response: Response, stallMs: number): AsyncGen
   const decoder = new TextDecoder();
   let hasEvents = false;
   let start = "";
-  let deadline = performance.now() + stallMs;
   const reader = response.body?.getReader();
+  // A stream that has failed rejects this with the error that is thrown below.
+  const cancel = (): unknown => reader?.cancel().catch(() => undefined);
+  let isReading = true;
+  let hasStalled = false;
+  const stall = setTimeout(() => {
+    // The time that the caller takes is not the server's.
+    if (!isReading) return;
+    hasStalled = true;
+    cancel();
+  }, stallMs);
   try {
     while (reader) {
-      const left = deadline - performance.now();
-      if (left <= 0) throw new Failure("stalled");
-      const bytes = await readWithin(reader, left);
+      const { value: bytes } = await reader.read().catch(throwCut);
+      if (hasStalled) throw new Failure("stalled");
       if (!bytes) break;
       const text = decoder.decode(bytes, { stream: true });
       parser.feed(text);
       hasEvents ||= batch.length > 0;
       if (!hasEvents && start.length < MAX_KEPT_BODY) start += text;
       if (!batch.some(isProgress)) continue;
+      isReading = false;
       yield batch.splice(0);
-      // Set after the yield: the time that the caller takes is not the server's.
-      deadline = performance.now() + stallMs;
+      isReading = true;
+      stall.refresh();
     }
   } finally {
-    // A stream that has failed rejects this with the error that was just thrown.
-    await reader?.cancel().catch(() => undefined);
+    clearTimeout(stall);
+    await cancel();
   }
   // Some servers leave out the blank line after their last event.
   parser.feed("\n");

@@ -39,11 +39,14 @@ interface WorkspaceToolSpec<Schema extends z.ZodObject> {
 }
 
 export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceToolSpec<Schema>): WorkspaceTool {
+  const unbound = defineTool({ ...spec, execute: () => "" });
   return {
-    definition: definitionOf(defineTool({ ...spec, execute: () => "" })),
+    definition: definitionOf(unbound),
     effectsOf: (args, surroundings) => spec.effects(spec.schema.parse(args), surroundings),
     preview: async (args, surroundings) => spec.preview?.(spec.schema.parse(args), surroundings),
-    bind: (surroundings) =>
-      defineTool({ ...spec, execute: (args, context) => spec.execute(args, { ...context, ...surroundings }) }),
+    bind: (surroundings) => ({
+      ...unbound,
+      execute: async (args, context) => spec.execute(spec.schema.parse(args), { ...context, ...surroundings }),
+    }),
   };
 }

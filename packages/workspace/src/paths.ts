@@ -1,6 +1,6 @@
 import { readlink, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -50,9 +50,15 @@ export async function followLinks(from: string, path: string): Promise<string | 
   return current;
 }
 
+async function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () => {
+    const parent = dirname(path);
+    if (parent === path) return path;
+    return (await followLinks(await realPathOf(parent), basename(path))) ?? path;
+  });
+}
+
 /** Where each of these absolute paths leads, whether or not it exists. */
-export async function realPathsOf(paths: readonly string[]): Promise<string[]> {
-  const realPathOf = async (path: string): Promise<string> =>
-    realpath(path).catch(async () => (await followLinks(sep, path)) ?? path);
+export function realPathsOf(paths: readonly string[]): Promise<string[]> {
   return Promise.all(paths.map(realPathOf));
 }

@@ -1,7 +1,5 @@
-import { EventEmitter, once } from "node:events";
 import type { AgentEvent, UnnumberedEvent } from "@coppice/protocol";
 import type { JournalWriter } from "@coppice/store";
-import pLimit from "p-limit";
 import { Approvals } from "./approvals.ts";
 import { SteeringQueue } from "./steering-queue.ts";
 
@@ -12,8 +10,22 @@ export interface EventLine {
   json: string;
 }
 
-export function lineOf({ type, seq, ...rest }: AgentEvent): EventLine {
-  return { seq, type, json: JSON.stringify({ type, seq, ...rest }) };
+/** `type` comes first, so that the journal's deltas can be skipped unparsed. */
+function lineAt(seq: number, event: UnnumberedEvent): EventLine {
+  const { type } = event;
+  return { seq, type, json: JSON.stringify(Object.assign({ type, seq }, event)) };
+}
+
+export function lineOf(event: AgentEvent): EventLine {
+  return lineAt(event.seq, event);
+}
+
+/** One who follows a run. */
+export interface Reader {
+  /** The last event that it has taken. */
+  seq: number;
+  /** Called when there are more events, or the run is over. */
+  wake(): void;
 }
 
 /** A reader that is further behind than this reads from the journal. */
@@ -27,9 +39,10 @@ export class LiveRun {
   readonly ended: Promise<unknown>;
   isOver = false;
   stoppedAs?: "cancelled" | "interrupted";
+  readonly readers = new Set<Reader>();
   readonly #abort = new AbortController();
-  readonly #readers = new EventEmitter().setMaxListeners(0);
-  readonly #inOrder = pLimit(1);
+  #announceEnd = (): void => undefined;
+  #journalIsIdle: Promise<unknown> = Promise.resolve();
   #lastSeq = 0;
   #unwritten: EventLine[] = [];
   #writeFailure?: unknown;
@@ -44,7 +57,9 @@ export class LiveRun {
     private readonly journal: JournalWriter,
   ) {
     this.signal = this.#abort.signal;
-    this.ended = once(this.#readers, "end");
+    this.ended = new Promise<void>((resolve) => {
+      this.#announceEnd = resolve;
+    });
   }
 
   stop(status: "cancelled" | "interrupted"): void {
@@ -55,36 +70,19 @@ export class LiveRun {
   /** Throws if an earlier write has failed. */
   add(event: UnnumberedEvent): void {
     if (this.#writeFailure) throw this.#writeFailure;
-    if (!this.#unwritten.length) setImmediate(() => this.flush().catch(() => undefined));
-    this.#unwritten.push(lineOf({ ...event, seq: ++this.#lastSeq }));
+    if (!this.#unwritten.length) setImmediate(() => this.#write());
+    this.#unwritten.push(lineAt(++this.#lastSeq, event));
   }
 
-  flush(): Promise<void> {
-    return this.#inOrder(async () => {
-      // A gap in the journal would be a gap in every replay, so nothing is written after a failure.
-      if (this.#writeFailure) throw this.#writeFailure;
-      const lines = this.#unwritten;
-      if (!lines.length) return;
-      this.#unwritten = [];
-      try {
-        await this.journal.append(lines.map((line) => line.json));
-      } catch (error) {
-        this.#writeFailure = error;
-        throw error;
-      }
-      this.#publish(lines);
-    });
+  async flush(): Promise<void> {
+    await this.#write();
+    if (this.#writeFailure) throw this.#writeFailure;
   }
 
   /** The events after `seq`. Undefined if some of them are no longer in memory. */
   since(seq: number): EventLine[] | undefined {
     const start = seq + 1 - (this.#recent[0]?.seq ?? 1);
     return start < 0 ? undefined : this.#recent.slice(start);
-  }
-
-  /** Resolves when there are more events, or the run is over. */
-  async changed(signal: AbortSignal): Promise<void> {
-    await once(this.#readers, "change", { signal });
   }
 
   /** For events that the log has no record of, and that a loss of power must not take back. */
@@ -98,14 +96,39 @@ export class LiveRun {
 
   end(): void {
     this.isOver = true;
-    this.#readers.emit("change");
-    this.#readers.emit("end");
+    for (const reader of this.readers) reader.wake();
+    this.#announceEnd();
   }
 
+  #inOrder(work: () => Promise<void>): Promise<void> {
+    const done = this.#journalIsIdle.then(work);
+    this.#journalIsIdle = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Never rejects. */
+  #write(): Promise<void> {
+    return this.#inOrder(async () => {
+      const lines = this.#unwritten;
+      // A gap in the journal would be a gap in every replay, so nothing is written after a failure.
+      if (this.#writeFailure || !lines.length) return;
+      this.#unwritten = [];
+      try {
+        await this.journal.append(lines.map((line) => line.json));
+        this.#publish(lines);
+      } catch (error) {
+        this.#writeFailure = error;
+      }
+    });
+  }
+
+  /** What every reader has taken is let go at once, while it is still cheap to collect. */
   #publish(lines: EventLine[]): void {
+    let taken = this.readers.size ? this.#lastSeq : 0;
+    for (const { seq } of this.readers) taken = Math.min(taken, seq);
     let dropped = 0;
     for (const line of this.#recent) {
-      if (this.#recentCharacters <= RECENT_CHARACTERS) break;
+      if (line.seq > taken && this.#recentCharacters <= RECENT_CHARACTERS) break;
       this.#recentCharacters -= line.json.length;
       dropped++;
     }
@@ -114,6 +137,6 @@ export class LiveRun {
       this.#recent.push(line);
       this.#recentCharacters += line.json.length;
     }
-    this.#readers.emit("change");
+    for (const reader of this.readers) reader.wake();
   }
 }

@@ -1,7 +1,7 @@
 import { sessionIdOfRun } from "@coppice/protocol";
 import type { JournalReader } from "@coppice/store";
 import { readClosingEvents } from "../runs/journal.ts";
-import { type EventLine, lineOf } from "../runs/live-run.ts";
+import { type EventLine, lineOf, type Reader } from "../runs/live-run.ts";
 import type { Services } from "../services.ts";
 
 /**
@@ -18,7 +18,8 @@ export async function* followRun(
   const live = activity.run(runId);
   // Opening the session first lets a run that died be finished before its journal is read.
   if (!live) await cache.useRun(runId, () => undefined);
-  let seq = after;
+  const reader: Reader = { seq: after, wake: () => undefined };
+  const wake = (): void => reader.wake();
   let journal: JournalReader | undefined;
   let hasSeenEnd = false;
 
@@ -26,16 +27,18 @@ export async function* followRun(
     journal ??= await store.readJournal(sessionId, runId, { deltas: true });
     for (let events = await journal?.next(); events; events = await journal?.next()) {
       hasSeenEnd ||= events.at(-1)?.type === "run_done";
-      const unseen = events.filter((event) => event.seq > seq);
+      const unseen = events.filter((event) => event.seq > reader.seq);
       if (unseen.length) return unseen.map(lineOf);
     }
     return [];
   };
 
+  live?.readers.add(reader);
+  signal.addEventListener("abort", wake);
   try {
     while (!signal.aborted) {
       const wasOver = live?.isOver ?? true;
-      const lines = live?.since(seq) ?? (await fromJournal());
+      const lines = live?.since(reader.seq) ?? (await fromJournal());
       const last = lines.at(-1);
       if (last?.type === "run_done") {
         // Whoever sees the end may start the next run at once.
@@ -44,19 +47,23 @@ export async function* followRun(
         return;
       }
       if (last) {
-        seq = last.seq;
+        reader.seq = last.seq;
         yield lines;
       } else if (wasOver) {
         break;
-      } else if (!live?.isOver) {
-        await live?.changed(signal);
+      } else if (!live?.isOver && !signal.aborted) {
+        await new Promise<void>((resolve) => {
+          reader.wake = resolve;
+        });
       }
     }
     if (hasSeenEnd || signal.aborted) return;
     const closing = await cache.useRun(runId, (_, run) => readClosingEvents(store, sessionId, run));
-    const unseen = closing.filter((event) => event.seq > seq);
+    const unseen = closing.filter((event) => event.seq > reader.seq);
     if (unseen.length) yield unseen.map(lineOf);
   } finally {
+    live?.readers.delete(reader);
+    signal.removeEventListener("abort", wake);
     await journal?.close();
   }
 }

@@ -1,5 +1,13 @@
+import { setFlagsFromString } from "node:v8";
 import { loadConfig, ownerUrl, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
+
+const COLLECTOR_FLAGS = [
+  // On a machine with much memory, V8 lets garbage grow to three times what is alive before it collects.
+  "--heap-growing-percent=50",
+  // After a burst of runs V8 takes events for long-lived, and from then on every delta fills the old generation.
+  "--no-allocation-site-pretenuring",
+];
 
 export async function serve(folder: string | undefined): Promise<void> {
   const config = await loadConfig({ ...process.env, ...(folder && { COPPICE_WORKSPACE: folder }) });
@@ -10,6 +18,8 @@ export async function serve(folder: string | undefined): Promise<void> {
       `A Coppice server${url ? ` at ${url}` : ""} already owns ${config.home.root}. Use that one, stop it, or set COPPICE_HOME to another folder.`,
     );
   }
+  // Only now: Node's own modules load without their code cache once a flag has changed.
+  for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().finally(() => process.exit(0)));
 
   const { model, workspace } = server.defaults;

@@ -333,6 +333,9 @@ importers:
       '@coppice/workspace':
         specifier: workspace:*
         version: link:../packages/workspace
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
 
   e2e:
     dependencies:

@@ -1,11 +1,11 @@
-import { type AgentMessage, textOf } from "@coppice/protocol";
+import type { AgentMessage } from "@coppice/protocol";
 import { barChart } from "./chart.ts";
 import { code, codeBlock, table } from "./markdown.ts";
-import { notesIn, rowsIn } from "./results.ts";
+import { notesIn, pathsIn, rowsIn } from "./results.ts";
 import { type Rule, type Say, type Turn, use } from "./rule.ts";
+import { tableIn } from "./table-choice.ts";
 
 const SAMPLE = "data/sales.csv";
-const UPLOAD = /^- ("(?:[^"\\\p{Cc}]|\\["\\bfnrt])*") \(\d+ bytes\)(: a table)?/gmu;
 const NUMERIC = /INT|DECIMAL|DOUBLE|FLOAT/;
 
 interface Ranking {
@@ -14,21 +14,6 @@ interface Ranking {
   measure: string;
   rows: string[][];
   notes: string[];
-}
-
-/** The newest table that was uploaded. Of a workbook's sheets, the first. */
-function tableIn(messages: readonly AgentMessage[]): string {
-  const prompts = messages.filter(({ role }) => role === "user").map(textOf);
-  let newest = SAMPLE;
-  let sheets: { prefix: string; isTaken: boolean } | undefined;
-  for (const [, quoted = "", isTable] of prompts.join("\n").matchAll(UPLOAD)) {
-    const path = String(JSON.parse(quoted));
-    if (/\.xlsx$/i.test(path)) sheets = { prefix: `${path.slice(0, -".xlsx".length)}-`, isTaken: false };
-    if (!isTable) continue;
-    if (!sheets || !path.startsWith(sheets.prefix) || !sheets.isTaken) newest = path;
-    if (sheets) sheets.isTaken = true;
-  }
-  return newest;
 }
 
 /** The columns that add up to what was sold: revenue, or quantity times price, or else any number. */
@@ -41,7 +26,12 @@ function factorsAmong(numbers: string[]): string[] {
 
 /** Returns an apology if the table has nothing to rank. */
 function* rank(messages: readonly AgentMessage[], say: Say): Generator<Turn, Ranking | string, string[]> {
-  const path = tableIn(messages);
+  const path = tableIn(messages) ?? pathsIn(yield* use("list_files", { glob: "*.csv" }))[0];
+  if (path === undefined)
+    return say(
+      "I found no CSV file here. Upload a table, and ask again.",
+      "这里没有 CSV 文件。请先上传表格，再问一次。",
+    );
   const file = `'${path.replaceAll("'", "''")}'`;
   const description = yield* use("query_database", { sql: `describe ${file}` });
   const namesOf = (types: RegExp): string[] =>
@@ -78,8 +68,8 @@ export const DATA_RULES: Rule[] = [
   },
   {
     patterns: [
-      /^(?:now |and )?(?:make|draw|create|show|give|plot)\b[^.]*\b(?:chart|graph)(?: [^.]*)?!?$/i,
-      /^(?:chart|plot) (?:it|that)$/i,
+      /^(?:now |and )?(?:make|draw|create|show|give|plot)\b[^.]*\b(?:chart|graph)(?: .*)?!?$/i,
+      /^(?:chart|plot) (?:it|that|this|.+\.(?:csv|tsv|parquet|xlsx)"?)$/i,
       /^(?:画|做|生成|绘制)[^.]*图表?$/,
     ],
     example: ["make a chart", "画一张图表"],

@@ -15,8 +15,8 @@ function introduction(say: Say): string {
     "我是演示模型，只有一张简短的规则表，不是语言模型，也没有对应这句话的规则。不过我调用的工具是真的。可以试试：",
   );
   const howToConnect = say(
-    "To connect a real model, set `MODEL_NAME` and `OPENAI_API_KEY`, or `OPENAI_BASE_URL` for a local server.",
-    "要连接真正的模型，请设置 `MODEL_NAME` 和 `OPENAI_API_KEY`；本地服务则设置 `OPENAI_BASE_URL`。",
+    "For a real model, choose **Connect a model** on the page. Or set `MODEL_NAME` and `OPENAI_API_KEY`, or `OPENAI_BASE_URL` for a local server.",
+    "要连接真正的模型，请在页面上选择 **Connect a model**，或者设置 `MODEL_NAME` 和 `OPENAI_API_KEY`；本地服务则设置 `OPENAI_BASE_URL`。",
   );
   const trouble = say("Or have me go wrong, and find it in the timeline:", "也可以让我故意出错，再到时间线里找出来：");
   const examples = (rules: Rule[]): string => codeList(rules.map(({ example }) => say(...example)));

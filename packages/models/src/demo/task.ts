@@ -1,22 +1,12 @@
-import { type AgentMessage, textOf } from "@coppice/protocol";
+import type { AgentMessage } from "@coppice/protocol";
 import { isNote } from "./notes.ts";
+import { MAX_PROMPT_LENGTH, promptOf } from "./prompt.ts";
 import type { Rule, Say } from "./rule.ts";
 import { RULES } from "./rules.ts";
 import { TROUBLE_RULES } from "./trouble.ts";
 import { USE_TOOL } from "./use-tool.ts";
 
-/** Longer than any command, and short enough that no pattern takes long. */
-const MAX_PROMPT_LENGTH = 1000;
-const COURTESY = /^(?:please |(?:can|could) you |请|帮我)+/i;
-const CLOSING_MARK = /(?<=[^\s./])[.?。？]$/;
-const UPLOAD_NOTE = /^\[The user has uploaded .*?\n\]\n\n/s;
 const GO_ON = /^(continue|go on|继续)$/i;
-
-function promptOf(message: AgentMessage | undefined): string {
-  const text = message ? textOf(message).replace(UPLOAD_NOTE, "").trim() : "";
-  if (text.length > MAX_PROMPT_LENGTH) return text;
-  return text.replace(COURTESY, "").replace(CLOSING_MARK, "");
-}
 
 function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
   if (prompt.length > MAX_PROMPT_LENGTH) return undefined;

@@ -28,8 +28,10 @@ function agentCommand(name: string): Command {
   return program
     .command(name)
     .option("--session <id>", "go on in this session (default: a new one)")
+    .addOption(new Option("-c, --continue", "go on in the folder's latest session").conflicts("session"))
     .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
     .option("--model <name>", "the model to use")
+    .option("--system-prompt <text>", "the system prompt, in place of the default one")
     .option("--plan", "make a plan first")
     .option("--no-plan", "make none, though the session's last run did")
     .option("--judge", "have the answer checked, and mended if it falls short")

@@ -2,11 +2,13 @@ import { randomUUID } from "node:crypto";
 import { describeProblems, RunRequest, type RunStreamEvent } from "@coppice/protocol";
 import { Approver } from "./approver.ts";
 import { Connection, EXIT_INTERRUPTED } from "./connection.ts";
+import { startInNewSession } from "./first-run.ts";
 import { follow } from "./follow.ts";
 import { readPipedInput } from "./piped-input.ts";
 import { Progress } from "./progress.ts";
-import { prepareSession, type SessionOptions } from "./session-options.ts";
+import { namedSession, type SessionOptions } from "./session-options.ts";
 import { jsonLine } from "./terminal.ts";
+import { warnOfToolProblems } from "./tool-problems.ts";
 
 interface RunOptions extends SessionOptions {
   json?: boolean;
@@ -32,15 +34,25 @@ async function promptOf(given: string | undefined, { stdin }: RunOptions): Promi
 }
 
 export async function run(given: string | undefined, options: RunOptions): Promise<void> {
-  const { json, model, plan, judge } = options;
+  const { json, model, systemPrompt, plan, judge } = options;
   const text = await promptOf(given, options);
-  const { data: request, error } = RunRequest.safeParse({ text, model, plan, judge, requestId: randomUUID() });
+  const { data: request, error } = RunRequest.safeParse({
+    text,
+    model,
+    systemPrompt,
+    plan,
+    judge,
+    requestId: randomUUID(),
+  });
   if (error) throw new Error(describeProblems(error));
 
   const connection = await Connection.open();
   try {
-    const sessionId = await connection.use((client) => prepareSession(client, options));
-    const started = await connection.use((client) => client.call("startRun", { body: { ...request, sessionId } }));
+    const sessionId = await connection.use((client) => namedSession(client, options));
+    await connection.use(warnOfToolProblems);
+    const started = await (sessionId
+      ? connection.use((client) => client.call("startRun", { body: { ...request, sessionId } }))
+      : startInNewSession(connection, options, request));
     handleSignals(connection, started.runId);
     if (!json) console.error(`session ${started.sessionId}`);
 

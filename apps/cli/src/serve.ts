@@ -23,7 +23,7 @@ export async function serve(folder: string | undefined): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().finally(() => process.exit(0)));
 
   const { model, workspace } = server.defaults;
-  const howToConnect = `no language model; set OPENAI_API_KEY or OPENAI_BASE_URL in ${config.home.envFile}`;
+  const howToConnect = `no language model; connect one on the page, or set OPENAI_API_KEY or OPENAI_BASE_URL in ${config.home.envFile}`;
   console.log(`Coppice ${build.version} is at ${server.url}
   home       ${config.home.root}
   workspace  ${workspace ?? "a managed folder for each session"}

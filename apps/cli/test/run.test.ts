@@ -24,6 +24,34 @@ test("with no server, it works in the current folder: the answer on stdout, prog
   expect(product.model.lastRequest?.messages.at(-2)?.content).toBe("It says alpha.");
 });
 
+test("a refused run leaves no session, and a tool that did not load is named", async () => {
+  const home = {
+    "tools/a.js": 'export default { name: "a", description: "A", parameters: {}, execute() {} };',
+    "tools/b.js": 'export { default } from "no-such-package";',
+  };
+  const product = await prepare({ demo: true, home });
+  await product.serve();
+  const { code, stderr } = await product.run(["run", "--model", "x", "hi"]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/a\.js is not loaded: Rename parameters to schema.*no-such-package.*Install it.*no provider/s);
+  expect((await product.client.call("listSessions")).sessions).toEqual([]);
+});
+
+test("--continue goes on in the folder's latest session, here with another system prompt", async () => {
+  const product = await prepare();
+  await product.serve();
+  expect((await product.run(["run", "-c", "hi"])).stderr).toContain("No session works in");
+  await product.run(["run", "here"]);
+  await product.client.call("prompt", { body: { sessionId: "new", text: "elsewhere" } });
+  await product.run(["run", "-c", "--system-prompt", "Be brief.", "again"]);
+  expect(product.model.lastRequest?.messages.map(({ content }) => content)).toEqual([
+    "Be brief.",
+    "here",
+    "ok",
+    "again",
+  ]);
+});
+
 test("with --plan and --judge, only the last draft is the answer, and the rest is on stderr", async () => {
   const product = await prepare();
   const verdict = (missing: string) => calling({ name: "submit_verdict", args: { passed: !missing, missing } });

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { previewOf, treeNodeOf } from "@coppice/protocol";
 import { Connection } from "../connection.ts";
-import { prepareSession, type SessionOptions } from "../session-options.ts";
+import { namedSession, type SessionOptions } from "../session-options.ts";
 import { hasTerminal, printError, styled } from "../terminal.ts";
+import { warnOfToolProblems } from "../tool-problems.ts";
 import { obey } from "./commands.ts";
 import { Conversation } from "./conversation.ts";
 import { ChatInput } from "./input.ts";
@@ -10,8 +11,8 @@ import { ChatInput } from "./input.ts";
 async function greet(conversation: Conversation, options: SessionOptions): Promise<void> {
   const { connection } = conversation;
   const lines: string[] = [];
-  if (options.session) {
-    const id = await connection.use((client) => prepareSession(client, options));
+  const id = await connection.use((client) => namedSession(client, options));
+  if (id) {
     const { title, folder } = await connection.use((client) => client.call("sessionOverview", { id }));
     conversation.sessionId = id;
     const { entries } = await conversation.lastStep();
@@ -19,6 +20,7 @@ async function greet(conversation: Conversation, options: SessionOptions): Promi
   } else {
     lines.push(`A new session, in ${resolve(options.workspace ?? ".")}`);
   }
+  await connection.use(warnOfToolProblems);
   if (!hasTerminal()) return;
   console.error(
     styled("dim", [...lines, "/help lists the commands. Ctrl-C stops a run, and Ctrl-D leaves."].join("\n")),

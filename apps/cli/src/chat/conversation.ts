@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Client } from "@coppice/client";
 import type { PathPage, RunStarted, TreeNode } from "@coppice/protocol";
 import { Approver } from "../approver.ts";
 import type { Connection } from "../connection.ts";
+import { startInNewSession } from "../first-run.ts";
 import { follow } from "../follow.ts";
 import { Progress } from "../progress.ts";
-import { prepareSession, type SessionOptions } from "../session-options.ts";
+import type { SessionOptions } from "../session-options.ts";
 import { printError } from "../terminal.ts";
 import type { ChatInput } from "./input.ts";
 
@@ -29,18 +29,20 @@ export class Conversation {
   }
 
   async send(text: string): Promise<void> {
-    const body = { ...this.#settings(), text };
-    await this.#follow(async (client) => {
-      this.sessionId ??= await prepareSession(client, { ...this.options, session: undefined });
-      return client.call("startRun", { body: { ...body, sessionId: this.sessionId } });
-    });
+    const { connection, options, sessionId } = this;
+    const body = { ...this.#settings(), text, sessionId };
+    await this.#follow(
+      sessionId
+        ? connection.use((client) => client.call("startRun", { body }))
+        : startInNewSession(connection, options, body),
+    );
   }
 
   async retry(): Promise<void> {
     const run = (await this.lastStep()).runs.at(-1);
     if (!run) throw new Error("No run led here. Go back to a message with /branch, and send it again.");
     const body = this.#settings();
-    await this.#follow((client) => client.call("retryRun", { id: run.runId, body }));
+    await this.#follow(this.connection.use((client) => client.call("retryRun", { id: run.runId, body })));
   }
 
   /** Stops the run, if one is going on, and says whether one was. Asked twice, it leaves without waiting. */
@@ -73,17 +75,18 @@ export class Conversation {
     }
   }
 
-  #settings(): Pick<SessionOptions, "model" | "plan" | "judge"> & { requestId: string } {
-    return { model: this.model, plan: this.options.plan, judge: this.options.judge, requestId: randomUUID() };
+  #settings(): Pick<SessionOptions, "model" | "systemPrompt" | "plan" | "judge"> & { requestId: string } {
+    const { systemPrompt, plan, judge } = this.options;
+    return { model: this.model, systemPrompt, plan, judge, requestId: randomUUID() };
   }
 
-  async #follow(start: (client: Client) => Promise<RunStarted>): Promise<void> {
-    const started = this.connection.use(start);
+  async #follow(started: Promise<RunStarted>): Promise<void> {
     this.#run = { started, isStopping: false };
     try {
       const progress = new Progress();
       const approver = new Approver(this.connection, this.input);
-      const { runId } = await started;
+      const { runId, sessionId } = await started;
+      this.sessionId = sessionId;
       const hasCompleted = await follow(this.connection, runId, { approver, show: (event) => progress.show(event) });
       if (!hasCompleted) process.exitCode = 1;
     } finally {

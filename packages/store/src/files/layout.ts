@@ -8,7 +8,7 @@ const LOG_ENDING = ".jsonl";
 export function noSuchSession(sessionId: string): CoppiceError {
   return new CoppiceError(
     "not_found",
-    `There is no session "${sessionId.slice(0, 100)}". GET /api/sessions lists them.`,
+    `There is no session "${sessionId.slice(0, 100)}". The page, \`coppice sessions\` and GET /api/sessions list them.`,
   );
 }
 

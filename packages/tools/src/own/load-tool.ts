@@ -17,6 +17,9 @@ export interface LoadedTool {
 
 const SCHEMA_HINT = 'must be z.object({ … }), or a JSON Schema with type: "object"';
 
+/** What other frameworks call it. */
+const SCHEMA_ALIASES = ["parameters", "inputSchema", "input_schema", "args"];
+
 const OwnTool = z.strictObject({
   name: z.string().regex(/^[\w-]{1,64}$/, "must be 1 to 64 of the characters A-Z a-z 0-9 _ -"),
   description: z.string().trim().min(1, "must tell the model what the tool does"),
@@ -34,6 +37,8 @@ export async function loadTool(file: string): Promise<LoadedTool> {
       "It must `export default { name, description, schema, execute }`. If it is not a tool, begin its name with _.",
     );
   }
+  const misnamed = SCHEMA_ALIASES.find((key) => key in exported);
+  if (misnamed && !("schema" in exported)) throw new Error(`Rename ${misnamed} to schema.`);
   const { data, error } = OwnTool.safeParse(exported);
   if (error) throw new Error(describeProblems(error));
 

@@ -20,7 +20,9 @@ function describe(error: unknown): string {
   const frames = error instanceof Error ? (error.stack ?? "").split("\n") : [];
   const frame = frames.find((line) => /^\s+at /.test(line) && line.includes(folder));
   const place = frame?.split(folder)[1]?.replace(/:\d+\)?$/, "");
-  if (!message.startsWith("ParseError")) return place ? `${message} (${place})` : message;
+  const placed = place ? `${message} (${place})` : message;
+  if (/^Cannot find module '[^./]/.test(message)) return `${placed}. Install it with npm, in ${folder}`;
+  if (!message.startsWith("ParseError")) return placed;
   return message.replaceAll(folder, "").replace(/^ParseError: (.*?)\s*\n\s*(.*):\d+$/s, "Syntax error: $1 ($2)");
 }
 

@@ -73,6 +73,8 @@ test("windows and prices come from the settings, then the server, and are otherw
   product.model.script(failing(400, "This model's maximum context length is 20000 tokens."));
   await ask(product, { text: "hi", model: "gpt-4o" }).catch(() => undefined);
   expect(windowOf(await ask(product, { text: "hi", model: "gpt-4o" }))).toBe(20_000);
+  await product.restart();
+  expect(windowOf(await ask(product, { text: "hi", model: "gpt-4o" }))).toBe(20_000);
 });
 
 test("a connected provider works at once and after a restart, and its key never comes back", async () => {

@@ -24,7 +24,7 @@ const ADAPTERS: Record<WireProtocol, (options: ModelOptions) => Model> = {
 interface Metering {
   contextWindow?: number;
   priceFor(inputTokens: number): Price | undefined;
-  onWindow?(window: number): void;
+  onWindow?(window: number): Promise<void>;
 }
 
 /** Fills in each reply's cost, unless the provider gave one, and passes on what an overflow says of the window. */
@@ -43,7 +43,7 @@ function metered(model: Model, { contextWindow, priceFor, onWindow }: Metering):
           yield price ? { ...chunk, usage: { ...chunk.usage, cost: costAt(price, chunk.usage) } } : chunk;
         }
       } catch (error) {
-        if (error instanceof ModelError && error.contextWindow) onWindow?.(error.contextWindow);
+        if (error instanceof ModelError && error.contextWindow) await onWindow?.(error.contextWindow);
         throw error;
       }
     },

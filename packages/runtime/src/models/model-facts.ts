@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { ModelList } from "@coppice/protocol";
 import type { Config } from "../home/config.ts";
+import { LearnedWindows } from "./learned-windows.ts";
 import { type Catalogue, catalogueOf } from "./prices.ts";
 import type { ModelSettings, Provider } from "./provider.ts";
 import { fetchServerList, type ServerList } from "./server-list.ts";
@@ -13,17 +14,17 @@ interface ServerFacts {
   /** Ends with the first answer, or when a run has waited enough. */
   ready?: Promise<unknown>;
   listed: ServerList["models"];
-  /** What overflow errors said, by model. */
-  windows: Map<string, number>;
 }
 
 /** What is known of models: from the user's settings, else from the provider, else from the catalogue. */
 export class ModelFacts {
   readonly #byUrl = new Map<string, ServerFacts>();
-
+  readonly #learned: LearnedWindows;
   readonly #closing = new AbortController();
 
-  constructor(private readonly config: Config) {}
+  constructor(private readonly config: Config) {
+    this.#learned = new LearnedWindows(config.home.windowsFile);
+  }
 
   close(): void {
     this.#closing.abort();
@@ -31,7 +32,11 @@ export class ModelFacts {
 
   /** Asks the provider now. Models that the settings name are there even if it lists none. */
   async list(provider: Provider): Promise<ModelList> {
-    const [{ models, problem }, catalogue] = await Promise.all([this.#ask(provider), catalogueOf(provider.baseUrl)]);
+    const [{ models, problem }, catalogue] = await Promise.all([
+      this.#ask(provider),
+      catalogueOf(provider.baseUrl),
+      this.#learned.load(),
+    ]);
     const ids = new Set([...Object.keys(provider.models ?? {}), ...models.map(({ id }) => id)]);
     return {
       problem,
@@ -49,16 +54,17 @@ export class ModelFacts {
       const asking = this.#ask(provider);
       server.ready ??= Promise.race([asking, delay(LONGEST_WAIT_MS, undefined, { ref: false })]);
     }
-    const [catalogue] = await Promise.all([catalogueOf(provider.baseUrl), server.ready]);
+    const [catalogue] = await Promise.all([catalogueOf(provider.baseUrl), server.ready, this.#learned.load()]);
     return (inputTokens) => this.#merge(provider, modelId, catalogue, inputTokens);
   }
 
-  rememberWindow(provider: Provider, modelId: string, window: number): void {
-    this.#serverOf(provider).windows.set(modelId, window);
+  rememberWindow(provider: Provider, modelId: string, window: number): Promise<void> {
+    const listed = entryOf(this.#serverOf(provider).listed, modelId)?.contextWindow;
+    return this.#learned.remember({ baseUrl: provider.baseUrl, modelId, window, listed });
   }
 
   #serverOf({ baseUrl }: Provider): ServerFacts {
-    const server = this.#byUrl.get(baseUrl) ?? { askedAt: 0, listed: [], windows: new Map() };
+    const server = this.#byUrl.get(baseUrl) ?? { askedAt: 0, listed: [] };
     this.#byUrl.set(baseUrl, server);
     return server;
   }
@@ -67,23 +73,17 @@ export class ModelFacts {
     const server = this.#serverOf(provider);
     server.askedAt = Date.now();
     const list = await fetchServerList(provider, this.config.network, this.#closing.signal);
-    if (list.problem) return list;
-    // A server that was started again with another window outdates what its errors said.
-    for (const id of server.windows.keys()) {
-      const [before, now] = [server.listed, list.models].map((listed) => entryOf(listed, id)?.contextWindow);
-      if (before && before !== now) server.windows.delete(id);
-    }
-    server.listed = list.models;
+    if (!list.problem) server.listed = list.models;
     return list;
   }
 
   #merge(provider: Provider, modelId: string, catalogue: Catalogue, inputTokens?: number): ModelSettings {
-    const server = this.#serverOf(provider);
+    const listed = entryOf(this.#serverOf(provider).listed, modelId);
     const sources: (ModelSettings | undefined)[] = [
       { contextWindow: this.config.contextWindow },
       provider.models?.[modelId],
-      { contextWindow: server.windows.get(modelId) },
-      entryOf(server.listed, modelId),
+      { contextWindow: this.#learned.find(provider.baseUrl, modelId, listed?.contextWindow) },
+      listed,
       catalogue(modelId, inputTokens),
     ];
     return {

@@ -44,6 +44,22 @@ test("the user's edits are told from the agent's, and come back with the entry t
   expect([read(root, "a"), read(root, "b"), await readAt(second, "a")]).toEqual(["by hand", "2", "1"]);
 });
 
+test("an edit that is saved while the model thinks stays the user's, also after a collection", async () => {
+  const { id, root, write, restore } = await filesSession(product, newFolder(product));
+  const first = await write("a", "1");
+  const editThenWrite = (reply: Reply) => {
+    writeFiles(root, { mine: "by hand" });
+    writing("b", "2")(reply);
+  };
+  product.model.script(editThenWrite, "Done.");
+  await ask(product, { sessionId: id, text: "go" });
+  await product.run(["gc"]);
+  expect((await restore({ entryId: first, dryRun: true })).files).toEqual([
+    { path: "b", status: "deleted", changedBy: "agent" },
+    { path: "mine", status: "deleted", changedBy: "user" },
+  ]);
+});
+
 test("a restore keeps the uploads that are newer than its state, as they came", async () => {
   const { id, root, write, restore, upload, readAt } = await filesSession(product);
   await upload("before", "uploaded");

@@ -31,11 +31,15 @@ export class RunCheckpoints {
     return this.#last.state;
   }
 
-  async takeAfterTool(): Promise<void> {
-    const [{ state: from, problem: earlierProblem }, earlierCount] = [this.#last, this.#uploadCount];
-    const { state, problem, changed, uploadCount } = await this.#take(from);
-    if (state !== from || problem !== earlierProblem || uploadCount !== earlierCount)
-      this.#unwritten = { state, problem, from, changed, uploadCount };
+  /** The user's own folder is looked at first too: what they saved while the model thought is not the tool's doing. */
+  async around<Result>(useTool: () => Promise<Result>): Promise<Result> {
+    const [earlier, earlierCount] = [this.#last, this.#uploadCount];
+    const { state: from } = this.keeper.workspace.isManaged ? earlier : await this.#take();
+    return useTool().finally(async () => {
+      const { state, problem, changed, uploadCount } = await this.#take(from);
+      if (state !== from || state !== earlier.state || problem !== earlier.problem || uploadCount !== earlierCount)
+        this.#unwritten = { state, problem, from, changed, uploadCount };
+    });
   }
 
   /** Before an entry: what was uploaded meanwhile is among its files, and is not the next tool's doing. */

@@ -41,8 +41,10 @@ export function watchingFiles(tools: Tool[], session: SessionState, checkpoints:
   const watch = (tool: Tool): Tool => ({
     ...tool,
     async execute(args, context) {
-      const [before, startedAt] = [checkpoints.reported, Date.now()];
-      const output = await tool.execute(args, context).finally(() => checkpoints.takeAfterTool());
+      const { before, startedAt, output } = await checkpoints.around(async () => {
+        context.signal.throwIfAborted();
+        return { before: checkpoints.reported, startedAt: Date.now(), output: await tool.execute(args, context) };
+      });
       const artifacts = written(before, checkpoints.reported, startedAt);
       if (!artifacts.length) return output;
       if (typeof output === "string") return { content: [{ type: "text", text: output }], details: { artifacts } };

@@ -1,3 +1,4 @@
+import { calling } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
 
 test.beforeEach(async ({ app, product }) => {
@@ -36,6 +37,26 @@ test("two picked nodes are read from where they part, and either is taken up", a
   await expect(first).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(app.message).toBeVisible();
+});
+
+test("the switch between branches compares them, with the edit of the system prompt and the judge's tokens", async ({
+  app,
+  page,
+  product,
+}) => {
+  product.model.script("Arr.", calling({ name: "submit_verdict", args: { passed: true, missing: "" } }));
+  await app.chat.getByRole("switch", { name: "Judge" }).click();
+  await app.chat.getByRole("button", { name: /^Settings/ }).click();
+  const prompt = app.chat.getByRole("textbox", { name: "System prompt" });
+  await prompt.fill(`${await prompt.inputValue()} Talk like a pirate.`);
+  await app.chat.getByRole("switch", { name: "bash" }).click();
+  await app.button("Regenerate with these").click();
+  await expect(app.answers.last()).toContainText("Arr.");
+  await app.button("Compare").click();
+  await expect(app.chat.getByRole("row", { name: /^System prompt.*Talk like a pirate/ })).toBeVisible();
+  await expect(app.chat.getByRole("row", { name: "Tools with bash without bash" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Branch A" })).toContainText("Warm.");
+  await expect(page.getByRole("region", { name: "Branch B" })).toContainText("200 tokens in, 20 out");
 });
 
 test("at 390 px the two branches are stacked", async ({ app, page }) => {

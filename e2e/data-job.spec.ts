@@ -23,6 +23,7 @@ test("a workbook is uploaded, asked about, and drawn as a chart in the chat", as
   await app.button("Send").click();
   await expect(app.answers.last()).toContainText(/Tea sells best.*270/s);
   await expect(app.status).toHaveText("Ready");
+  await expect(page.getByText("sales.xlsx was uploaded")).toBeHidden();
   await app.chat.getByRole("button", { name: /2 steps/ }).click();
   await app.chat
     .getByRole("button", { name: /query_database/ })

@@ -107,6 +107,7 @@ test("@ completes a path, but not under an input method, and a dropped file is n
   await expect(choices.first()).toHaveText("src/cart.ts");
   await page.keyboard.press("Escape");
   await expect(choices).toHaveCount(0);
+  await expect(app.sessions).toContainText("No sessions yet");
 
   const dataTransfer = await page.evaluateHandle(() => {
     const data = new DataTransfer();

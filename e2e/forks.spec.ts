@@ -76,6 +76,18 @@ test("three forks are compared, and the one that passes its check is picked", as
   await expect(page.getByRole("textbox", { name: "Check" })).toHaveValue(/grep -q 2/);
 });
 
+test("forks differ in their system prompts, and each column says how", async ({ app, page, product }) => {
+  product.model.answer = ({ messages }) => (String(messages[0]?.content).includes("pirate") ? "Arr." : "Hello.");
+  await app.message.fill("greet me");
+  await app.button("Try several").click();
+  await app.button("Vary the system prompt").click();
+  const prompt = page.getByLabel("System prompt of fork 2");
+  await prompt.fill(`${await prompt.inputValue()} Talk like a pirate.`);
+  await app.button("Run 2 forks").click();
+  await expect(fork(page, 1)).toContainText("Hello.");
+  await expect(fork(page, 2)).toContainText(/System prompt.*Talk like a pirate\..*Arr\./);
+});
+
 test("Stop and an approval reach one column only", async ({ app, page, product }) => {
   product.model.answer = (body) => {
     if (body.messages.at(-1)?.role === "tool") return "Written.";

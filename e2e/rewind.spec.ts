@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { calling, type Product, requireSandbox, writeFiles } from "@coppice/testing";
+import { calling, type Product, pausing, requireSandbox, writeFiles } from "@coppice/testing";
 import type { Locator } from "@playwright/test";
 import { DEMO_PROJECT } from "../packages/models/src/demo/project.ts";
 import { expect, test } from "./fixtures.ts";
@@ -80,6 +80,22 @@ test.describe("in the user's own folder", () => {
     await confirm(app, "Restore 1 file");
     expect(read(product.folder, "a.txt")).toBe("two\n");
     await expect(bar(app, "Files on disk")).toBeHidden();
+  });
+
+  test("a message that was held back is sent with the choice of files", async ({ app, product }) => {
+    await writeTwoVersions(app, product);
+    product.model.script(pausing("Working").step, "Third.");
+    await app.send("slow");
+    await expect(app.answers.last()).toContainText("Working");
+    await app.message.fill("go on");
+    await app.button("Send when done").click();
+    await app.button("Stop").click();
+    await expect(app.button("Send now")).toBeVisible();
+    await app.node(/First\./).click();
+    await app.button("Restore on sending").click();
+    await app.button("Send now").click();
+    await expect(app.answers.last()).toContainText("Third.");
+    expect(read(product.folder, "a.txt")).toBe("one\n");
   });
 
   test("a restore that was cut short says so, and the palette undoes it", async ({ app, product }) => {

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, writeFiles } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
@@ -44,6 +45,14 @@ test.describe("with the demo model", () => {
     await expect(app.tools.getByRole("list", { name: "Your own" }).getByLabel("Only reads")).toBeVisible();
     await app.send('use greet {"who": "Grace"}');
     await expect(app.chat).toContainText("Hello Grace");
+
+    await app.button("Add a tool").click();
+    const blocks = page.getByRole("dialog", { name: "Add a tool" }).locator("pre");
+    await expect(blocks).toHaveCount(2);
+    const [path = "", source = ""] = await blocks.allInnerTexts();
+    writeFileSync(path.trim(), source);
+    await app.button("Close").click();
+    await expect(app.tools).toContainText("word_count", { timeout: 20_000 });
   });
 });
 

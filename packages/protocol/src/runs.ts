@@ -43,3 +43,6 @@ export function makeRunId(sessionId: string, suffix: string): string {
 export function sessionIdOfRun(runId: string): string {
   return runId.slice(0, Math.max(0, runId.lastIndexOf(".")));
 }
+
+/** Ends the refusal of a run whose files cannot be brought. The page offers a button in its place. */
+export const KEEP_FILES_ADVICE = 'To go on with the files as they are, choose files: "keep".';

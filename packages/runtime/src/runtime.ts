@@ -113,7 +113,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
     runs,
     agui: new AguiThreads(services, sessions, runs),
     admission,
-    files: new WorkspaceFiles(services),
+    files: new WorkspaceFiles(services, workspace),
     uploads: new Uploads(services, drafts),
     imports: new Imports(services, drafts),
     tools: { run: (request) => runByHand(services, request), restartServer: (name) => sources.restart(name) },

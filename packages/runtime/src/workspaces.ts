@@ -14,6 +14,11 @@ export class Workspaces {
     private readonly startsWithSample: () => boolean,
   ) {}
 
+  /** What a managed workspace starts with. */
+  get sample(): Record<string, string> {
+    return this.startsWithSample() ? DEMO_PROJECT : {};
+  }
+
   /** The real path of a folder that a user named. */
   resolve(folder: string): Promise<string> {
     return resolveFolder(folder, this.home.privatePaths);
@@ -54,7 +59,7 @@ export class Workspaces {
 
   async #make(root: string): Promise<void> {
     await mkdir(root, { recursive: true });
-    for (const [path, content] of this.startsWithSample() ? Object.entries(DEMO_PROJECT) : []) {
+    for (const [path, content] of Object.entries(this.sample)) {
       await mkdir(dirname(join(root, path)), { recursive: true });
       await writeFile(join(root, path), content);
     }

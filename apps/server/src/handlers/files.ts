@@ -14,6 +14,7 @@ export function unlessReaderLeft(error: unknown): void {
 export function fileHandlers({ files, uploads }: Runtime, pageFolder: string): HandlersOf<typeof fileRoutes> {
   return {
     listFiles: ({ id, query }) => files.list(id, query.at),
+    listStartingFiles: () => files.listStarting(),
     async uploadFile({ id, path, request }) {
       const size = Number(request.headers["content-length"] ?? 0);
       try {

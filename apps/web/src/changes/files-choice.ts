@@ -1,4 +1,5 @@
 import { ApiError } from "@coppice/client";
+import { KEEP_FILES_ADVICE } from "@coppice/protocol";
 import * as z from "zod";
 import type { SessionStore } from "../data/session-store.ts";
 import { storeBySession } from "../data/stored.ts";
@@ -23,8 +24,7 @@ export async function withFilesChoice<Started>(
 ): Promise<Started> {
   const started = await start(files).catch(async (error: unknown) => {
     if (!(error instanceof ApiError && error.code === "no_checkpoint")) throw error;
-    // The rest tells a caller of the API what the dialog offers.
-    const [reason = ""] = error.message.split(" To go on with");
+    const reason = error.message.replace(KEEP_FILES_ADVICE, "").trim();
     if (await askToKeepFiles(reason)) return start("keep");
     throw new Error(reason, { cause: error });
   });

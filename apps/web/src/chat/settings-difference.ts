@@ -1,4 +1,5 @@
 import { previewOf, type RunSettings, type RunSummary } from "@coppice/protocol";
+import { useServerInfo, useToolList } from "../data/server-queries.ts";
 
 type Run = Pick<RunSummary, "model" | "settings">;
 
@@ -20,33 +21,53 @@ const LABELS: Record<keyof RunSettings, string> = {
 const CONTEXT_CHARACTERS = 24;
 
 export interface Difference {
+  name: keyof RunSettings;
   label: string;
   own: string;
   other: string;
 }
 
-function textOfSetting({ model, settings }: Run, name: keyof RunSettings): string {
-  const value = name === "model" ? model : settings[name];
+function textOfSetting(settings: RunSettings, name: keyof RunSettings): string {
+  const value = settings[name];
   if (value === undefined) return "default";
   if (typeof value === "boolean") return value ? "on" : "off";
   if (typeof value !== "object") return String(value) || "empty";
-  const items = Array.isArray(value) ? value : Object.entries(value).map(([tool, text]) => `${tool}: ${text}`);
-  return items.toSorted().join(", ") || (name === "tools" ? "none" : "default");
+  const items = Object.entries(value).map(([tool, text]) => `${tool}: ${text}`);
+  return items.toSorted().join(", ") || "default";
+}
+
+/** Only the tools that one of the two lacks, as the whole lists would bury them. */
+function textOfTools({ tools: own = [] }: RunSettings, { tools: other = [] }: RunSettings): string {
+  const beyond = (word: string, some: string[], others: string[]): string[] => {
+    const names = some.filter((name) => !others.includes(name));
+    return names.length ? [`${word} ${names.join(", ")}`] : [];
+  };
+  return own.length ? [...beyond("with", own, other), ...beyond("without", other, own)].join("; ") : "none";
 }
 
 /** Long texts are quoted from just before the place where they part. */
-function excerptsOf(own: string, other: string): Omit<Difference, "label"> {
+function excerptsOf(own: string, other: string): Pick<Difference, "own" | "other"> {
   let same = 0;
   while (same < own.length && own[same] === other[same]) same++;
-  const start = Math.max(0, same - CONTEXT_CHARACTERS);
+  const earliest = Math.max(0, same - CONTEXT_CHARACTERS);
+  const start = earliest && earliest + own.slice(earliest, same).search(/\s/) + 1;
   const excerpt = (text: string): string =>
     (start ? "…" : "") + previewOf(text.slice(start).replace(/^[\udc00-\udfff]/, ""));
   return { own: excerpt(own), other: excerpt(other) };
 }
 
-export function differencesOf(own: Run, other: Run): Difference[] {
+/** Compares with the defaults filled in, so that an edit of the default system prompt shows as that edit. */
+export function useDifferences(ownRun: Run | undefined, otherRun: Run | undefined): Difference[] {
+  const systemPrompt = useServerInfo()?.systemPrompt;
+  const tools = useToolList().data?.tools.map(({ name }) => name);
+  if (!ownRun || !otherRun) return [];
+  const inFull = ({ model, settings }: Run): RunSettings => ({ systemPrompt, tools, ...settings, model });
+  const [own, other] = [inFull(ownRun), inFull(otherRun)];
   return (Object.keys(LABELS) as (keyof RunSettings)[]).flatMap((name) => {
-    const texts = [textOfSetting(own, name), textOfSetting(other, name)] as const;
-    return texts[0] === texts[1] ? [] : { label: LABELS[name], ...excerptsOf(...texts) };
+    const texts: [string, string] =
+      name === "tools"
+        ? [textOfTools(own, other), textOfTools(other, own)]
+        : [textOfSetting(own, name), textOfSetting(other, name)];
+    return texts[0] === texts[1] ? [] : { name, label: LABELS[name], ...excerptsOf(...texts) };
   });
 }

@@ -3,12 +3,12 @@ import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, GitBranch } from "lucide-react";
 import { Fragment, type ReactElement } from "react";
 import { client } from "../data/api.ts";
-import { closeView } from "../data/navigation.ts";
+import { closeView, compareNodes } from "../data/navigation.ts";
 import { useMoveLeaf } from "../data/run-actions.ts";
-import { useSession, useSessionStore } from "../data/session-context.ts";
-import { IconButton } from "../ui/button.tsx";
+import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useIsBusy } from "./message-actions.ts";
-import { differencesOf } from "./settings-difference.ts";
+import { useDifferences } from "./settings-difference.ts";
 import styles from "./sibling-switch.module.css";
 
 /** The newest entry at or below one. Nodes are in the order written, so one pass finds all that descend from it. */
@@ -36,6 +36,7 @@ function useRun(id: string | undefined): RunSummary | undefined {
 export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement {
   const store = useSessionStore();
   const tree = useSession((state) => state.tree).current;
+  const leafId = useShownLeafId();
   const isBusy = useIsBusy();
   const { mutate: moveLeaf } = useMoveLeaf();
   const siblings = tree.childrenOf(entry.parentId);
@@ -43,7 +44,7 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
   const otherIndex = index > 0 ? index - 1 : 1;
   const own = useRun(entry.runId);
   const other = useRun(siblings[otherIndex]?.runId);
-  const differences = own && other ? differencesOf(own, other) : [];
+  const differences = useDifferences(own, other);
 
   const go = useMutation({
     // The branch is fetched first, so that the chat does not go blank and lose the reader's place and focus.
@@ -60,6 +61,12 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
     return { "aria-disabled": !sibling || isBusy, onClick: () => sibling && !isBusy && go.mutate(sibling) };
   }
 
+  function compare(): void {
+    const pair = siblings.filter((_, at) => at === index || at === otherIndex);
+    const [first, second] = pair.map(({ id }) => (id === entry.id && leafId) || latestLeafOf(id, tree.inOrder()));
+    if (first) compareNodes(first, second);
+  }
+
   const isResult = entry.type === "message" && entry.message.role === "toolResult";
   return (
     <fieldset className={styles.fork} aria-label="Branches">
@@ -69,6 +76,9 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
         <IconButton icon={ChevronLeft} label="Previous branch" {...stepTo(siblings[index - 1])} />
         <span aria-live="polite">{`${index + 1} of ${siblings.length}`}</span>
         <IconButton icon={ChevronRight} label="Next branch" {...stepTo(siblings[index + 1])} />
+        <Button variant="quiet" title={`Read beside branch ${otherIndex + 1}`} onClick={compare}>
+          Compare
+        </Button>
       </div>
       {differences.length > 0 && (
         <dl className={styles.differences}>

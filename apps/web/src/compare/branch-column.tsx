@@ -4,7 +4,7 @@ import { useIsRunning, useSession } from "../data/session-context.ts";
 import { useLabels } from "../tree/labels.ts";
 import { useNodeActions } from "../tree/node-actions.ts";
 import { Button } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCost, formatCount } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./compare.module.css";
 import letterStyles from "./letter.module.css";
@@ -41,6 +41,7 @@ export function BranchColumn({ side, fromId }: { side: Side; fromId: string | nu
         </Button>
         <p>
           {describeTokens(side)}
+          {side.usage.cost ? ` · ${formatCost(side.usage.cost)}` : null}
           {results.length > 0 && ` · ${formatCount(results.length, "step")}`}
           {failures > 0 && <span className={styles.failures}>, {failures} failed</span>}
         </p>

@@ -1,10 +1,10 @@
 import type { RunSummary } from "@coppice/protocol";
 import type { ReactElement } from "react";
-import { differencesOf } from "../chat/settings-difference.ts";
+import { useDifferences } from "../chat/settings-difference.ts";
 import styles from "./settings-table.module.css";
 
 export function SettingsTable({ first, second }: { first: RunSummary; second: RunSummary }): ReactElement {
-  const differences = differencesOf(first, second);
+  const differences = useDifferences(first, second);
   if (!differences.length) return <p className={styles.settings}>Both ran with the same settings.</p>;
   return (
     <div className={styles.settings}>

@@ -1,4 +1,4 @@
-import type { RunSummary, TreeNode, Usage } from "@coppice/protocol";
+import { addUsage, NO_USAGE, type RunSummary, type SessionEntry, type TreeNode, type Usage } from "@coppice/protocol";
 import { useMemo } from "react";
 import { usePath } from "../data/path.ts";
 import { useSession } from "../data/session-context.ts";
@@ -16,17 +16,30 @@ export interface Side {
   isPartial: boolean;
 }
 
+/** A run that lies wholly on this side counts with its plan, verdicts and summaries. Of any other, the replies count. */
+function usageOf(entries: readonly SessionEntry[], shared: number, runs: ReadonlyMap<string, RunSummary>): Usage {
+  const own = entries.slice(shared);
+  const isPrompt = (entry: SessionEntry): boolean => entry.type === "message" && entry.message.role === "user";
+  const parting = entries[shared - 1];
+  const splitRunId = parting && !isPrompt(parting) ? parting.runId : undefined;
+  const whole = own.flatMap(({ id, runId = "" }) => {
+    const run = runs.get(runId);
+    return run?.leafId === id && run.endedAt && runId !== splitRunId ? run : [];
+  });
+  const counted = new Set<string | undefined>(whole.map(({ runId }) => runId));
+  const replies = own.flatMap((entry) =>
+    entry.type === "message" && entry.message.role === "assistant" && !counted.has(entry.runId) ? entry.message : [],
+  );
+  return [...whole, ...replies].reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
+}
+
 export function useSide(letter: Side["letter"], leafId: string, nodes: readonly TreeNode[]): Side {
   const { entries } = usePath(leafId);
   const runId = entries.findLast((entry) => entry.runId)?.runId;
-  const run = useSession((state) => (runId ? state.runs.current.get(runId) : undefined));
+  const runs = useSession((state) => state.runs);
   return useMemo(() => {
-    const usage = { input: 0, output: 0 };
-    for (const entry of entries.slice(Math.max(0, entries.length - nodes.length))) {
-      if (entry.type !== "message" || entry.message.role !== "assistant") continue;
-      usage.input += entry.message.usage?.input ?? 0;
-      usage.output += entry.message.usage?.output ?? 0;
-    }
+    const run = runs.current.get(runId ?? "");
+    const usage = usageOf(entries, Math.max(0, entries.length - nodes.length), runs.current);
     return { letter, leafId, nodes, run, usage, isPartial: entries.length < nodes.length };
-  }, [letter, leafId, nodes, run, entries]);
+  }, [letter, leafId, nodes, runId, runs, entries]);
 }

@@ -1,7 +1,5 @@
 import { type ReactElement, type RefObject, useEffect, useEffectEvent, useId, useMemo, useState } from "react";
-import { ensureSession } from "../data/new-session.ts";
-import { showToast } from "../data/toast.ts";
-import { matchFiles, useFiles, useStartsWithFiles } from "../files/file-list-query.ts";
+import { matchFiles, useMentionableFiles } from "../files/file-list-query.ts";
 import { isComposing } from "../ui/is-composing.ts";
 import styles from "./path-choices.module.css";
 
@@ -17,19 +15,13 @@ interface PathChoicesProps {
 
 export function PathChoices({ box, query, onPick, onClose }: PathChoicesProps): ReactElement | null {
   const id = useId();
-  const files = useFiles().data?.files;
-  const hasFolder = useStartsWithFiles();
+  const files = useMentionableFiles();
   const choices = useMemo(() => matchFiles(files ?? [], query).slice(0, MOST_CHOICES), [files, query]);
   const [moved, setMoved] = useState({ query, index: 0 });
   const index = moved.query === query ? Math.min(moved.index, choices.length - 1) : 0;
   // A path that is typed out needs no completing, and Enter sends.
   const active = choices.some(({ path }) => path === query) ? undefined : choices[index];
   const activeId = active && `${id}-${index}`;
-
-  // Only a session can list the folder.
-  useEffect(() => {
-    if (hasFolder && !query) ensureSession().catch((error: Error) => showToast(error.message));
-  }, [hasFolder, query]);
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const { key, shiftKey, ctrlKey, metaKey } = event;

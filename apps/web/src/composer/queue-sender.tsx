@@ -23,7 +23,9 @@ function SendAfterRun({ sessionId, message }: { sessionId: string; message: Queu
     if (ending === "deleted") dequeue(sessionId, message);
     else if (ending !== "completed") hold(sessionId, afterRunId, ENDINGS[ending]);
     else
-      sendQueued(sessionId, message, run?.leafId).catch((cause: Error) => hold(sessionId, afterRunId, cause.message));
+      sendQueued(sessionId, message, { parentId: run?.leafId }).catch((cause: Error) =>
+        hold(sessionId, afterRunId, cause.message),
+      );
   });
   useEffect(() => {
     if (outcome) act(outcome);

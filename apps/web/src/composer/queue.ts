@@ -1,3 +1,4 @@
+import type { RunRequest } from "@coppice/protocol";
 import * as z from "zod";
 import { client } from "../data/api.ts";
 import { Draft } from "../data/drafts.ts";
@@ -33,12 +34,16 @@ export function hold(sessionId: string, runId: string, held: string): void {
 }
 
 /** Those that stood behind it then wait for the run that it starts. With no `parentId`, it follows the leaf. */
-export async function sendQueued(sessionId: string, message: Queued, parentId?: string | null): Promise<void> {
+export async function sendQueued(
+  sessionId: string,
+  message: Queued,
+  { parentId, files }: Pick<RunRequest, "parentId" | "files">,
+): Promise<void> {
   const { requestId, afterRunId } = message;
   const body = { ...(await settingsToSend(sessionId, parentId)), ...(await contentOf(message)) };
   const { runId } = await client.call("startRun", {
     query: { session: "none" },
-    body: { ...body, sessionId, parentId, requestId },
+    body: { ...body, sessionId, parentId, files, requestId },
   });
   queues.update(sessionId, (queue) =>
     queue

@@ -5,6 +5,7 @@ import { type Draft, drafts, EMPTY_DRAFT } from "../data/drafts.ts";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun, useSteerRun } from "../data/run-actions.ts";
 import { useSessionStore } from "../data/session-context.ts";
+import { dismissUploadNotes } from "../files/upload-store.ts";
 import { contentOf, forgetImages } from "./images.ts";
 import { enqueue } from "./queue.ts";
 
@@ -64,6 +65,7 @@ export function useSend(): Send {
       const rest = restOf(drafts.get(sessionId), draft);
       drafts.update(sessionId, () => EMPTY_DRAFT);
       drafts.update(target, () => rest);
+      dismissUploadNotes(target);
       if (delivery.as !== "queued") showLatest();
     },
   });

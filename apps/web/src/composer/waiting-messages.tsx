@@ -1,9 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { CirclePause, Clock, CornerDownRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
+import { withFilesChoice } from "../changes/files-choice.ts";
 import { putInBox } from "../data/drafts.ts";
 import { showLatest } from "../data/navigation.ts";
-import { useIsRunning, useLiveRun, useSession } from "../data/session-context.ts";
+import { useIsRunning, useLiveRun, useSession, useSessionStore } from "../data/session-context.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { dequeue, type Queued, queues, sendQueued } from "./queue.ts";
@@ -26,7 +27,11 @@ function useUnreadSteers(): { messageId: string; text: string }[] {
 function QueuedMessage({ sessionId, message }: { sessionId: string; message: Queued }): ReactElement {
   const { text, images, held } = message;
   const isRunning = useIsRunning();
-  const sendNow = useMutation({ mutationFn: () => sendQueued(sessionId, message), onSuccess: showLatest });
+  const store = useSessionStore();
+  const sendNow = useMutation({
+    mutationFn: () => withFilesChoice(store, (files) => sendQueued(sessionId, message, { files })),
+    onSuccess: showLatest,
+  });
 
   function withdraw(): void {
     dequeue(sessionId, message);

@@ -1,4 +1,4 @@
-import type { ResponseOf, WorkspaceFile } from "@coppice/protocol";
+import type { ResponseOf } from "@coppice/protocol";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { client, keys } from "../data/api.ts";
 import { useServerInfo } from "../data/server-queries.ts";
@@ -15,18 +15,33 @@ export function useFiles(at?: string): UseQueryResult<ResponseOf<"listFiles">> {
   });
 }
 
+/** The open session's files, or those that a new one would start with. */
+export function useMentionableFiles(): readonly { path: string }[] | undefined {
+  const { sessionId } = useSessionStore();
+  const own = useFiles();
+  const starting = useQuery({
+    queryKey: ["starting files"],
+    queryFn: sessionId ? skipToken : ({ signal }) => client.call("listStartingFiles", { signal }),
+    staleTime: 0,
+  });
+  return (sessionId ? own : starting).data?.files;
+}
+
 /** macOS stores names decomposed, and an input method may give full-width letters. */
 function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
 }
 
 /** The files whose path holds every word, first those whose own name begins with the first word. */
-export function matchFiles(files: readonly WorkspaceFile[], query: string): readonly WorkspaceFile[] {
+export function matchFiles<Listed extends { path: string }>(
+  files: readonly Listed[],
+  query: string,
+): readonly Listed[] {
   const words = fold(query).split(/\s+/).filter(Boolean);
   const [first] = words;
   if (!first) return files;
-  const best: WorkspaceFile[] = [];
-  const others: WorkspaceFile[] = [];
+  const best: Listed[] = [];
+  const others: Listed[] = [];
   for (const file of files) {
     const path = fold(file.path);
     if (!words.every((word) => path.includes(word))) continue;

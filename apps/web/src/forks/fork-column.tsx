@@ -2,6 +2,7 @@ import { isOver, type RunSummary } from "@coppice/protocol";
 import { CircleStop } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { BranchReader } from "../chat/branch-reader.tsx";
+import { useDifferences } from "../chat/settings-difference.ts";
 import letterStyles from "../compare/letter.module.css";
 import { useCancelRun } from "../data/run-actions.ts";
 import { ForkContext, useForkTipId, useIsRunning, useSession } from "../data/session-context.ts";
@@ -15,13 +16,15 @@ import styles from "./forks.module.css";
 interface ForkColumnProps {
   number: number;
   run: RunSummary;
+  /** A fork with another system prompt, to tell this one from. */
+  other: RunSummary | undefined;
   check: string | undefined;
   isChosen: boolean;
   isPicking: boolean;
   onPick(run: RunSummary): void;
 }
 
-export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: ForkColumnProps): ReactElement {
+export function ForkColumn({ number, run, other, check, isChosen, isPicking, onPick }: ForkColumnProps): ReactElement {
   const { runId, parentId, leafId, model } = run;
   const hasEnded = isOver(run.status);
   const tipId = useForkTipId(runId) ?? leafId;
@@ -29,6 +32,7 @@ export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: 
   const isCurrent = useSession((state) => state.leafId === leafId) && !isEmpty;
   const isRunning = useIsRunning();
   const cancel = useCancelRun();
+  const prompt = useDifferences(run, other).find(({ name }) => name === "systemPrompt");
   const [followsEnd] = useState({});
   return (
     <section
@@ -45,6 +49,11 @@ export function ForkColumn({ number, run, check, isChosen, isPicking, onPick }: 
         {isCurrent && <small>now</small>}
         <ForkState run={run} />
       </div>
+      {prompt && (
+        <p className={styles.difference} title={run.settings.systemPrompt}>
+          <span>{prompt.label}</span> {prompt.own}
+        </p>
+      )}
       <div className={styles.transcript}>
         <ForkContext value={runId}>
           <BranchReader leafId={tipId} fromId={parentId} followsEnd={followsEnd} />

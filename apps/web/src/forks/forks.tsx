@@ -43,6 +43,7 @@ function Columns({ group: { runs, check } }: { group: ForkGroup }): ReactElement
             key={run.runId}
             number={index + 1}
             run={run}
+            other={runs.find(({ settings }) => settings.systemPrompt !== run.settings.systemPrompt)}
             check={check}
             isChosen={index === chosen}
             isPicking={isPicking}

@@ -1,5 +1,5 @@
 import { textOf } from "@coppice/protocol";
-import { Plus, Sparkles } from "lucide-react";
+import { Plus, SlidersHorizontal, Sparkles } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import * as z from "zod";
 import { drafts, setDraftText } from "../data/drafts.ts";
@@ -7,6 +7,7 @@ import { usePath } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
+import { useSettings } from "../data/settings.ts";
 import { storeBySession } from "../data/stored.ts";
 import { useNextModel } from "../models/use-next-model.ts";
 import { titleOf } from "../tree/node-text.ts";
@@ -53,6 +54,8 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
   const check = typedCheck ?? remembered;
   const [variants, setVariants] = useState(variantsOf([text, text]));
   const isDemo = useNextModel().name === "demo";
+  const systemPrompt = useSettings().form.systemPrompt ?? info?.systemPrompt ?? "";
+  const variesSystemPrompt = variants.some((variant) => variant.systemPrompt !== undefined);
   const start = useStartForks(() => {
     checks.update(folder, () => check.trim());
     onStarted?.(variants);
@@ -62,6 +65,10 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
   function add(): void {
     const last = variants.at(-1);
     if (last) setVariants([...variants, { ...last, key: last.key + 1 }]);
+  }
+
+  function toggleSystemPrompts(): void {
+    setVariants(variants.map((each) => ({ ...each, systemPrompt: variesSystemPrompt ? undefined : systemPrompt })));
   }
 
   function fillInExample(): void {
@@ -79,7 +86,7 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
       onClose={onClose}
     >
       <p className={styles.lead}>
-        Each fork runs {place}, in its own copy of the files. Yours stay as they are until you pick one.
+        Each fork runs {place}, in its own copy of the files. Your files stay as they are until you pick a fork.
       </p>
       {hasImages && <Notice tone="warning">Forks take text only, so the images are left out.</Notice>}
       <ol className={styles.variants}>
@@ -97,6 +104,9 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
       <div className={styles.more}>
         <Button icon={Plus} disabled={variants.length >= MOST} onClick={add}>
           Add a fork
+        </Button>
+        <Button variant="quiet" icon={SlidersHorizontal} onClick={toggleSystemPrompts}>
+          {variesSystemPrompt ? "Use one system prompt" : "Vary the system prompt"}
         </Button>
         {isDemo && (
           <Button variant="quiet" icon={Sparkles} onClick={fillInExample}>

@@ -10,6 +10,8 @@ export interface Variant {
   text: string;
   /** Default: the one on screen. */
   model?: string;
+  /** Default: the one on screen. */
+  systemPrompt?: string;
 }
 
 interface Attempts {
@@ -32,9 +34,10 @@ export function useStartForks(onStarted: () => void): UseMutationResult<void, Er
         body: {
           sessionId: sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new"),
           parentId,
-          variants: variants.map(({ text, model }) => ({
+          variants: variants.map(({ text, model, systemPrompt }) => ({
             ...settings,
             ...(model && { model }),
+            ...(systemPrompt !== undefined && { systemPrompt }),
             text: text.trim() ? text : undefined,
           })),
           check: check.trim() || undefined,

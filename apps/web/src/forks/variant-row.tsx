@@ -62,6 +62,20 @@ export function VariantRow({ number, variant, placeholder, onChange, onRemove }:
         </div>
       </Popover>
       <IconButton icon={X} label={`Remove fork ${number}`} disabled={!onRemove} onClick={onRemove} />
+      {variant.systemPrompt !== undefined && (
+        <label className={styles.systemPrompt}>
+          System prompt
+          <textarea
+            aria-label={`System prompt of fork ${number}`}
+            dir="auto"
+            rows={3}
+            placeholder="No system prompt"
+            value={variant.systemPrompt}
+            onChange={({ target }) => onChange({ ...variant, systemPrompt: target.value })}
+            onKeyDown={submitOnModEnter}
+          />
+        </label>
+      )}
     </li>
   );
 }

@@ -38,7 +38,7 @@ function partsOf(block: Block): Part[] {
     case "redacted_thinking":
       return [{ label: "Redacted thinking", text: "(encrypted)" }];
     case "tool_use":
-      return [{ label: `Calls ${block.name} as ${block.id}`, text: JSON.stringify(block.input) }];
+      return [{ label: `Calls ${block.name} as ${block.id}`, text: JSON.stringify(block.input), toolName: block.name }];
     case "tool_result": {
       const label = `${block.is_error ? "Error from" : "Result of"} ${block.tool_use_id}`;
       return block.content.flatMap(partsOf).map((part) => ({ label, ...part }));

@@ -32,7 +32,11 @@ function readMessage(message: z.infer<typeof Message>): ReadMessage {
       text: typeof value === "string" ? value : JSON.stringify(value),
     })),
     ...(typeof content === "string" ? [{ label, text: content }] : (content ?? []).map(partOf)),
-    ...calls.map(({ id, function: call }) => ({ label: `Calls ${call.name} as ${id}`, text: call.arguments })),
+    ...calls.map(({ id, function: call }) => ({
+      label: `Calls ${call.name} as ${id}`,
+      text: call.arguments,
+      toolName: call.name,
+    })),
   ];
   return { role, isResult: role === "tool", parts: parts.filter(({ text }) => text), json: JSON.stringify(message) };
 }

@@ -32,6 +32,10 @@ export function Fold({ title, preview, aside, startsOpen = false, children }: Fo
   );
 }
 
+function previewOfPart({ text, isImage, toolName }: Part): string {
+  return isImage ? "(image)" : `${toolName ?? ""} ${text.slice(0, 200)}`;
+}
+
 function PartView({ part: { label, text, isImage } }: { part: Part }): ReactElement {
   return (
     <>
@@ -60,7 +64,7 @@ export function MessageList({ messages, offset = 0, openCount }: MessageListProp
         <Fold
           key={number}
           title={`${offset + number}. ${message.role}`}
-          preview={message.parts.map(({ text, isImage }) => (isImage ? "(image)" : text.slice(0, 200))).join(" ")}
+          preview={message.parts.map(previewOfPart).join(" ")}
           aside={`~${formatCount(tokensOf([message]), "token")}`}
           startsOpen={number > messages.length - openCount}
         >

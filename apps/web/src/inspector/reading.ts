@@ -3,6 +3,8 @@ export interface Part {
   label?: string;
   text: string;
   isImage?: boolean;
+  /** Of a call. */
+  toolName?: string;
 }
 
 export interface ReadMessage {

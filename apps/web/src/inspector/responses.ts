@@ -34,7 +34,13 @@ function readItem(item: Item): Pick<ReadMessage, "role" | "parts"> {
       return { role: "assistant", parts: partsOf(summary, "Encrypted reasoning") };
     }
     case "function_call":
-      return { role: "assistant", parts: partsOf(item.arguments, `Calls ${item.name} as ${item.call_id}`) };
+      return {
+        role: "assistant",
+        parts: partsOf(item.arguments, `Calls ${item.name} as ${item.call_id}`).map((part) => ({
+          ...part,
+          toolName: item.name,
+        })),
+      };
     case "function_call_output":
       return { role: "tool", parts: partsOf(item.output, `Result of ${item.call_id}`) };
   }

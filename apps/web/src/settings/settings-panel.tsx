@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useRef } from "react";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
+import { useNextProtocol } from "../models/use-next-protocol.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { isComposing } from "../ui/is-composing.ts";
@@ -17,6 +18,7 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
   const { form, unused, edit, discardEdits } = useSettings();
   const info = useServerInfo();
   const hasAgentsFile = useOverview().data?.hasAgentsFile;
+  const temperatureHint = useNextProtocol() === "anthropic" && "Not sent: Anthropic's API refuses one.";
   const lines = [
     { name: "model", placeholder: info?.model, inputMode: "text" },
     { name: "temperature", placeholder: "Model's own", inputMode: "decimal" },
@@ -65,7 +67,7 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
           )}
         </Setting>
         {lines.map(({ name, ...rest }) => (
-          <Setting key={name} name={name}>
+          <Setting key={name} name={name} hint={name === "temperature" && temperatureHint}>
             {(control) => (
               <input
                 {...control}

@@ -57,7 +57,9 @@ function ToolSetting({ tool, allNames }: { tool: ToolDefinition; allNames: strin
 }
 
 export function ToolSettings(): ReactElement {
-  const tools = useToolList().data?.tools ?? [];
+  const { tools = [], ownTools = [] } = useToolList().data ?? {};
+  // The user's own come first, as those are the ones that get tuned.
+  const rank = ({ name }: ToolDefinition): number => (ownTools.some(({ tool }) => tool === name) ? 0 : 1);
   const { form, edit } = useSettings();
   const allNames = tools.map(({ name }) => name);
   const onCount = allNames.filter((name) => form.tools?.includes(name) ?? true).length;
@@ -70,9 +72,11 @@ export function ToolSettings(): ReactElement {
         {form.tools && <ResetButton what="which tools are on" onClick={() => edit({ tools: null })} />}
       </div>
       <ul className={styles.list}>
-        {tools.map((tool) => (
-          <ToolSetting key={tool.name} tool={tool} allNames={allNames} />
-        ))}
+        {tools
+          .toSorted((a, b) => rank(a) - rank(b))
+          .map((tool) => (
+            <ToolSetting key={tool.name} tool={tool} allNames={allNames} />
+          ))}
       </ul>
     </div>
   );

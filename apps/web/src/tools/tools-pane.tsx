@@ -1,18 +1,21 @@
 import type { ToolDefinition } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
-import { lazy, type ReactElement, Suspense } from "react";
+import { Plus } from "lucide-react";
+import { lazy, type ReactElement, Suspense, useState } from "react";
 import { create } from "zustand";
 import { useSelection } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { useToolList } from "../data/server-queries.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
 import { useSettings } from "../data/settings.ts";
+import { IconButton } from "../ui/button.tsx";
 import { Pane, Placeholder } from "../ui/pane.tsx";
 import { ToolRow } from "./tool-row.tsx";
 import styles from "./tools-pane.module.css";
 import { useToolUse } from "./use-tool-use.ts";
 
 const Sources = lazy(async () => ({ default: (await import("./sources.tsx")).Sources }));
+const AddDialog = lazy(async () => ({ default: (await import("./add-dialog.tsx")).AddDialog }));
 const RunDialog = lazy(async () => ({ default: (await import("./run-dialog.tsx")).RunDialog }));
 
 /** Outside the pane, which is mounted anew when a session has to be made for the tool to run in. */
@@ -35,6 +38,7 @@ export function ToolsPane(): ReactElement {
   const selectedName = useSelectedToolName();
   const { sessionId } = useSessionStore();
   const toRun = useToRun();
+  const [isAdding, setIsAdding] = useState(false);
   const openDialog = useMutation({
     mutationFn: async (tool: ToolDefinition) => useToRun.setState({ tool, sessionId: await ensureSession() }),
   });
@@ -65,6 +69,7 @@ export function ToolsPane(): ReactElement {
     <>
       {failedCount > 0 && <span className={styles.failed}>{failedCount} not loaded ·</span>}
       {onCount < tools.length ? `${onCount} of ${tools.length} on` : tools.length}
+      <IconButton icon={Plus} label="Add a tool" onClick={() => setIsAdding(true)} />
     </>
   );
   const builtIn = [...new Set([...byName.keys(), ...uses.keys()])].filter((name) => !grouped.has(name)).map(row);
@@ -74,6 +79,7 @@ export function ToolsPane(): ReactElement {
         <Suspense>{sources.length > 0 ? <Sources list={list} row={row} builtIn={builtIn} /> : builtIn}</Suspense>
       </ul>
       <Suspense>
+        {isAdding && <AddDialog onClose={() => setIsAdding(false)} />}
         {toRun && sessionId && toRun.sessionId === sessionId && (
           <RunDialog
             sessionId={sessionId}

@@ -15,6 +15,12 @@ export const fileRoutes = {
       isComplete: z.boolean().describe("False if there are too many to list. The deepest are left out."),
     }),
   },
+  listStartingFiles: {
+    method: "GET",
+    path: "/api/files",
+    summary: "The paths that a new session's workspace would hold. Makes no session.",
+    response: z.object({ files: z.array(WorkspaceFile.pick({ path: true })) }),
+  },
   uploadFile: {
     method: "PUT",
     path: "/api/sessions/:id/files/*path",

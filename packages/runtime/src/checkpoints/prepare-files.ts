@@ -1,4 +1,4 @@
-import { CoppiceError, type RunRequest } from "@coppice/protocol";
+import { CoppiceError, KEEP_FILES_ADVICE, type RunRequest } from "@coppice/protocol";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { FileKeeper } from "./file-keeper.ts";
@@ -20,7 +20,7 @@ export async function prepareFiles(
   if (wanted && mayRestore && (wish || !wanted.state || (await keeper.has(wanted.state)))) {
     await restore(services, session, keeper, { entryId: parentId }).catch((error: unknown) => {
       if (!(error instanceof CoppiceError && error.code === "no_checkpoint")) throw error;
-      throw new CoppiceError(error.code, `${error.message} To go on with the files as they are, choose files: "keep".`);
+      throw new CoppiceError(error.code, `${error.message} ${KEEP_FILES_ADVICE}`);
     });
   }
   await keeper.tidy();

@@ -25,7 +25,23 @@ async function fileAt(workspace: Workspace, path: string): Promise<WorkspaceFile
 
 /** A session's files as the user reads them, within the same bounds as its tools. */
 export class WorkspaceFiles {
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly defaultFolder?: string,
+  ) {}
+
+  async listStarting(): Promise<ResponseOf<"listStartingFiles">> {
+    const { workspaces } = this.services;
+    if (this.defaultFolder === undefined)
+      return {
+        files: Object.keys(workspaces.sample)
+          .toSorted()
+          .map((path) => ({ path })),
+      };
+    const workspace = await workspaces.peek(undefined, this.defaultFolder);
+    const files = workspace ? (await this.#scan(workspace)).files : [];
+    return { files: files.sort(byPath).map(({ path }) => ({ path })) };
+  }
 
   list(sessionId: string, at?: string): Promise<ResponseOf<"listFiles">> {
     return this.services.cache.use(sessionId, async (session) => {
@@ -36,11 +52,7 @@ export class WorkspaceFiles {
         return { files: stored.slice(0, MOST_LISTED).sort(byPath), isComplete: stored.length <= MOST_LISTED };
       }
       const workspace = await workspaces.open(state.header);
-      const { entries, isComplete } = await workers.run("scan", {
-        ...(await workspace.bounds()),
-        maxEntries: MOST_LISTED,
-      });
-      const files = entries.filter(({ kind }) => kind === "file").map((entry) => listed(entry.path, entry));
+      const { files, isComplete } = await this.#scan(workspace);
       // Data is often ignored, but whoever uploaded it expects to see it.
       const unlisted = new Set(state.files.uploads.map(({ path }) => path));
       for (const { path } of files) unlisted.delete(path);
@@ -71,5 +83,14 @@ export class WorkspaceFiles {
         `There is no file ${path} in the workspace. It may have been moved or deleted.`,
       );
     });
+  }
+
+  async #scan(workspace: Workspace): Promise<ResponseOf<"listFiles">> {
+    const order = { ...(await workspace.bounds()), maxEntries: MOST_LISTED };
+    const { entries, isComplete } = await this.services.workers.run("scan", order);
+    return {
+      files: entries.filter(({ kind }) => kind === "file").map((entry) => listed(entry.path, entry)),
+      isComplete,
+    };
   }
 }

@@ -54,6 +54,17 @@ test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, 
   expect(product.model.lastRequest).toEqual(original);
 });
 
+test("the settings say that Anthropic is sent no temperature", async ({ app, page, product }) => {
+  const body = { baseUrl: product.model.url, protocol: "anthropic" as const };
+  await product.client.call("connectProvider", { name: "lab", body });
+  await page.reload();
+  await toggleOf(app).click();
+  await field(app, "Model").fill("lab:claude");
+  await expect(field(app, "Temperature")).toHaveAccessibleDescription(/Not sent/);
+  await field(app, "Model").fill("openai:gpt");
+  await expect(field(app, "Temperature")).toHaveAccessibleDescription("");
+});
+
 test("asking something else in a message's place keeps the settings on screen", async ({ app, product }) => {
   await toggleOf(app).click();
   await field(app, "Temperature").fill("1.5");

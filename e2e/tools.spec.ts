@@ -52,7 +52,7 @@ test.describe("with the demo model", () => {
     const [path = "", source = ""] = await blocks.allInnerTexts();
     writeFileSync(path.trim(), source);
     await app.button("Close").click();
-    await expect(app.tools).toContainText("word_count", { timeout: 20_000 });
+    await expect(app.tools).toContainText("count_letter", { timeout: 20_000 });
   });
 });
 

@@ -8,26 +8,31 @@ import { Dialog } from "../ui/dialog.tsx";
 const EXAMPLE = `import { z } from "zod";
 
 export default {
-  name: "word_count",
-  description: "Count the words in a text.",
-  schema: z.object({ text: z.string() }),
+  name: "count_letter",
+  description: "Count how often a letter occurs in a word.",
+  schema: z.object({ word: z.string(), letter: z.string() }),
   readOnly: true, // runs without asking
-  execute({ text }) {
-    return { words: text.split(/\\s+/).filter(Boolean).length };
+  execute({ word, letter }) {
+    return { count: word.split(letter).length - 1 };
   },
 };`;
+
+const TRIAL = 'use count_letter {"word": "coppice", "letter": "c"}';
 
 export function AddDialog({ onClose }: { onClose(): void }): ReactElement {
   const home = useServerInfo()?.home ?? "";
   return (
     <Dialog title="Add a tool" isWide onClose={onClose}>
       <div className={styles.form}>
-        <p>A tool is one file. It joins the list when you save it, and runs with your rights. Make this file:</p>
-        <CodeBlock code={`${home}/tools/word-count.ts`} />
+        <p>
+          A tool is one file. It joins the list when you save it, and runs with your rights. Make this file, and its
+          folder if need be:
+        </p>
+        <CodeBlock code={`${home}/tools/count-letter.ts`} />
         <CodeBlock code={EXAMPLE} language="ts" />
         <p>
-          Beside <code>tools/</code>, MCP servers go in <code>coppice.json</code> under <code>mcpServers</code>, and
-          skills in <code>skills/</code>.
+          To try it, ask <code>{TRIAL}</code>, or open it in the list and press Run. MCP servers go in{" "}
+          <code>coppice.json</code> and skills in <code>skills/</code>, both beside <code>tools/</code>.
         </p>
         <div className={styles.actions}>
           <Button onClick={onClose}>Close</Button>

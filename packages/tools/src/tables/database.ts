@@ -57,7 +57,9 @@ async function sourceOf(db: DuckDBConnection, use: Use, scratch: string): Promis
   if (all(/\.parquet$/i)) return through("read_parquet");
   if (all(/\.(json|jsonl|ndjson)(\.gz|\.zst)?$/i)) return through("read_json", ", sample_size=-1");
   if (all(/\.[ct]sv\.(gz|zst)$/i)) return through("read_csv", ", sample_size=-1");
-  throw new Error(`${name} is not CSV, TSV, JSON or Parquet. Of a workbook, query the CSV file of a sheet.`);
+  throw new Error(
+    `${name} is not CSV, TSV, JSON or Parquet. Of a workbook, query the CSV file of a sheet. If there is none, ask the user to drop the workbook on the page, which makes them.`,
+  );
 }
 
 /** Whether Coppice decides how the files are read. A query that gives its own options gets DuckDB's reader as it is. */

@@ -35,5 +35,8 @@ export function outlineOf({ entries, path }: Exported): Outline {
     }
     if (!children.has(entry.id) || entry === path.at(-1)) outline.branches.push({ end: entry, start, length });
   }
+  // Forks end in any order. They are listed as they began, which is how the switches number them.
+  const positions = new Map(entries.map((entry, position) => [entry, position]));
+  outline.branches.sort((a, b) => (positions.get(a.start) ?? 0) - (positions.get(b.start) ?? 0));
   return outline;
 }

@@ -38,9 +38,15 @@ importers:
       dotenv:
         specifier: 16.6.1
         version: 16.6.1
+      encoding-sniffer:
+        specifier: 1.0.2
+        version: 1.0.2
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
@@ -200,6 +206,9 @@ importers:
       '@types/express':
         specifier: 5.0.6
         version: 5.0.6
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
 
   apps/web:
     dependencies:
@@ -375,6 +384,10 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
 
   packages/library:
     dependencies:
@@ -492,6 +505,9 @@ importers:
       '@streamparser/json':
         specifier: 0.0.26
         version: 0.0.26
+      encoding-sniffer:
+        specifier: 1.0.2
+        version: 1.0.2
       magic-bytes.js:
         specifier: 1.13.1
         version: 1.13.1
@@ -541,6 +557,9 @@ importers:
       '@coppice/protocol':
         specifier: workspace:*
         version: link:../protocol
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
 
   packages/tools:
     dependencies:
@@ -571,6 +590,12 @@ importers:
       diff:
         specifier: 10.0.1
         version: 10.0.1
+      encoding-sniffer:
+        specifier: 1.0.2
+        version: 1.0.2
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       jiti:
         specifier: 2.7.0
         version: 2.7.0
@@ -593,6 +618,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@coppice/testing':
+        specifier: workspace:*
+        version: link:../testing
       '@types/papaparse':
         specifier: 5.5.3
         version: 5.5.3
@@ -1989,6 +2017,10 @@ packages:
   encodeurl@2.0.3:
     resolution: {integrity: sha512-mIteYONiEfc4xWf2F1WXovh1c8npzS00vNeiUPdwFF+QlVJni+gNvpQltLMQhob8rew/bWWc/bGTuUr0EUGt0w==}
     engines: {node: '>= 0.8'}
+
+  encoding-sniffer@1.0.2:
+    resolution: {integrity: sha512-dlQ0jlnDJ2ElE1Ky4crYX0pPEPxQY9F2j+ZMIXlBedLJToEfDed9pvPqXg4fZnuu4qVBbcIrZVeg3S4aibTYGw==}
+    engines: {node: '>=20.19.0'}
 
   enhanced-resolve@5.22.1:
     resolution: {integrity: sha512-6QEuw3zoX1SJQc7b87aBXke/no+mG2bTBgw29gWMQonLmpEkWoCAVkl+M49e48AZlWzxiDzDZzYdp6kobcyLww==}
@@ -4469,6 +4501,12 @@ snapshots:
   ee-first@1.1.1: {}
 
   encodeurl@2.0.3: {}
+
+  encoding-sniffer@1.0.2:
+    dependencies:
+      '@exodus/bytes': 1.16.0
+    transitivePeerDependencies:
+      - '@noble/hashes'
 
   enhanced-resolve@5.22.1:
     dependencies:

@@ -1,8 +1,8 @@
-import { CoppiceError, isNestedTooDeep, MAX_BODY_BYTES, MAX_JSON_DEPTH, messageOf } from "@coppice/protocol";
+import { CoppiceError, isNestedTooDeep, JsonGauge, MAX_BODY_BYTES, MAX_JSON_DEPTH, messageOf } from "@coppice/protocol";
 import type { Request } from "express";
 import getRawBody from "raw-body";
 
-/** Validation reports on every bad value, and millions of reports would use up the server's memory. */
+/** Millions of values, or of reports on bad ones, would use up the server's memory. */
 const MOST_VALUES = 100_000;
 
 async function readBytes(request: Request): Promise<Buffer> {
@@ -23,11 +23,8 @@ async function readBytes(request: Request): Promise<Buffer> {
 
 function parseBounded(text: string): unknown {
   if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
-  let values = 0;
-  return JSON.parse(text, (_, value: unknown) => {
-    if (++values > MOST_VALUES) throw new Error(`it holds more than ${MOST_VALUES} values`);
-    return value;
-  });
+  if (new JsonGauge().feed(text).values > MOST_VALUES) throw new Error(`it holds more than ${MOST_VALUES} values`);
+  return JSON.parse(text);
 }
 
 /** A body is JSON whatever its Content-Type says, so that a bare `curl -d` works. None counts as `{}`. */

@@ -63,3 +63,19 @@ test("openai answers every call, also where the path ends at one", async () => {
   await product.client.call("branch", { body: { sessionId: id, leafId: entries[1]?.id ?? null } });
   expect(await messages()).toEqual([...start, result("no result")]);
 });
+
+test.each(["markdown", "html"])("%s does not give a sub-agent's prompt as the user's", async (format) => {
+  const record = {
+    type: "user",
+    uuid: "u",
+    parentUuid: null,
+    sessionId: "side",
+    isSidechain: true,
+    message: { content: "look around" },
+  };
+  const [{ id }] = JSON.parse(
+    (await raw(product, "/api/sessions/import", { body: JSON.stringify(record) })).text,
+  ).sessions;
+  const { text } = await raw(product, `/api/sessions/${id}/export?format=${format}`);
+  expect(text).toMatch(/(## |<h2>)From the main agent(\n\n|<\/h2><p>)look around/);
+});

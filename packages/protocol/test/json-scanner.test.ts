@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isNestedTooDeep, JsonScanner, MAX_JSON_DEPTH } from "../src/index.ts";
+import { isNestedTooDeep, JsonGauge, JsonScanner, MAX_JSON_DEPTH } from "../src/index.ts";
 
 const tricky = fc.string({ unit: fc.constantFrom("\\", '"', "{", "}", "[", "]", "a") });
 
@@ -26,4 +26,22 @@ test("depth counts brackets outside strings only", () => {
   expect(isNestedTooDeep("[".repeat(MAX_JSON_DEPTH))).toBe(false);
   expect(isNestedTooDeep("[".repeat(MAX_JSON_DEPTH + 1))).toBe(true);
   expect(isNestedTooDeep(JSON.stringify({ text: `"${"[".repeat(1000)}` }))).toBe(false);
+});
+
+test("any text, JSON or not, measures the same whole and in pieces", () => {
+  const pieces = fc.array(fc.string({ unit: fc.constantFrom(...'\\"{}[],\na汉') }), { maxLength: 40 });
+  fc.assert(
+    fc.property(pieces, (texts) => {
+      const [scanner, gauge] = [new JsonScanner(), new JsonGauge()];
+      for (const text of texts) for (const each of [scanner, gauge]) each.feed(text);
+      const whole = new JsonScanner().feed(texts.join(""));
+      expect([scanner.deepest, scanner.isClosed]).toEqual([whole.deepest, whole.isClosed]);
+      expect(gauge).toEqual(new JsonGauge().feed(texts.join("")));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test("values are counted outside strings only", () => {
+  expect(new JsonGauge().feed(JSON.stringify({ a: [1, 2, 3], b: '\\",{[,' })).values).toBe(5);
 });

@@ -93,3 +93,18 @@ test("the earliest files, which have no envelope, are read with their images and
     { role: "toolResult", isError: false },
   ]);
 });
+
+test("a record of a garbled type is counted, an unknown event is not, and a count may be in quotes", async () => {
+  const tokens = { input_tokens: "10", output_tokens: "3" };
+  const { warnings, messages } = await readLog([
+    HEADER,
+    item("mesage", { role: "user", content: [] }),
+    { ...says("user", "lost"), type: "response_itme" },
+    event("a_later_kind", {}),
+    item("ghost_snapshot", {}),
+    says("assistant", "Done"),
+    event("token_count", { info: { total_token_usage: tokens, last_token_usage: tokens } }),
+  ]);
+  expect(warnings).toEqual(["Unknown or malformed records skipped: 2"]);
+  expect(messages).toMatchObject([{ usage: { input: 10, output: 3 } }]);
+});

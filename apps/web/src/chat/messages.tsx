@@ -1,6 +1,7 @@
 import {
   type AssistantMessage,
   type MessageEntry,
+  senderOf,
   textOf,
   toolCallsOf,
   treeNodeOf,
@@ -58,6 +59,7 @@ function RestoreButton({ entry }: { entry: MessageEntry }): ReactElement | null 
 export const UserMessageView = memo(function UserMessageView({ entry }: { entry: Entry<UserMessage> }): ReactElement {
   const isEditing = useIsEditing(entry.id);
   const { message } = entry;
+  const { sender, content } = senderOf(message);
   return (
     <div className={styles.user} data-editing={isEditing}>
       <div>
@@ -66,9 +68,10 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
             <CornerDownRight /> Steered the run
           </p>
         )}
+        {sender && <p className={styles.mark}>From {sender}</p>}
         <EditedMark entry={entry} />
-        <article aria-label="You" dir="auto">
-          {isEditing ? <MessageEditor entry={entry} /> : <p className={styles.said}>{textOf(message)}</p>}
+        <article aria-label={sender ? `From ${sender}` : "You"} dir="auto">
+          {isEditing ? <MessageEditor entry={entry} /> : <p className={styles.said}>{textOf({ content })}</p>}
           <Images content={message.content} />
         </article>
         {message.uploads && <UploadChips uploads={message.uploads} />}

@@ -1,14 +1,17 @@
 import { CoppiceError } from "@coppice/protocol";
 import { FORMAT_VERSION, LogRecord, SessionHeader } from "../records.ts";
+import { Allowance } from "./allowance.ts";
 import type { Conversation, Format, RecordedRun } from "./format.ts";
-import { readRecords } from "./reading.ts";
+import { Count } from "./reading.ts";
 import type { Tally } from "./tally.ts";
+import { readRecords } from "./text.ts";
 
 function headerOf(record: Record<string, unknown>): SessionHeader {
-  if (Number(record.version) > FORMAT_VERSION) {
+  const version = Count.parse(record.version);
+  if (version > FORMAT_VERSION) {
     throw new CoppiceError(
       "unsupported_version",
-      `The file has format version ${Number(record.version)}, and this Coppice reads up to version ${FORMAT_VERSION}. Upgrade Coppice to import it.`,
+      `The file has format version ${version}, and this Coppice reads up to version ${FORMAT_VERSION}. Upgrade Coppice to import it.`,
     );
   }
   const header = SessionHeader.safeParse(record).data;
@@ -50,9 +53,11 @@ class Log {
 
 async function* read(path: string, tally: Tally): AsyncGenerator<Conversation> {
   let log: Log | undefined;
-  for await (const value of readRecords(path, tally)) {
+  const allowance = new Allowance();
+  for await (const value of readRecords(path, tally, allowance)) {
     if (value.type === "session") {
       if (log) yield log.conversation;
+      allowance.renew();
       log = new Log(headerOf(value));
       continue;
     }

@@ -4,8 +4,7 @@ import type { Tally } from "./tally.ts";
 
 /** A file's first megabyte. */
 export interface Head {
-  bytes: Uint8Array;
-  /** Without a byte-order mark or leading white space. */
+  /** Without a byte-order mark or leading white space, and with `\n` for any line end. */
   text: string;
   /** Those of its first lines that are whole JSON objects. */
   records: Record<string, unknown>[];

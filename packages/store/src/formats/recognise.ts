@@ -1,10 +1,10 @@
 import { CoppiceError } from "@coppice/protocol";
 import type { Format } from "./format.ts";
-import { readHead } from "./reading.ts";
 
 /** The format of the file at `path`, which the user knows as `name`. */
 export async function recognise(path: string, name: string): Promise<Format> {
-  const [{ FORMATS }, head] = await Promise.all([import("./registry.ts"), readHead(path)]);
+  const [{ FORMATS }, { readHead }] = await Promise.all([import("./registry.ts"), import("./text.ts")]);
+  const head = await readHead(path);
   const format = FORMATS.find((candidate) => candidate.recognises(head));
   if (format) return format;
   const known = FORMATS.map(({ title }) => title).join(", ");

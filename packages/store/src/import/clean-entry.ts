@@ -1,4 +1,12 @@
-import { type AgentMessage, MAX_JSON_DEPTH, SessionEntry, type ToolCall } from "@coppice/protocol";
+import {
+  type AgentMessage,
+  IMAGE_TYPES,
+  type Image,
+  MAX_JSON_DEPTH,
+  SessionEntry,
+  type Text,
+  type ToolCall,
+} from "@coppice/protocol";
 import * as z from "zod";
 import type { Tally } from "../formats/tally.ts";
 
@@ -19,8 +27,19 @@ function keepRaw(call: ToolCall): void {
   call.arguments = {};
 }
 
+/** A provider would refuse every request on a path that holds any other image. */
+function sendable(block: Text | Image, tally: Tally): Text | Image {
+  if (block.type === "text") return block;
+  const isBase64 = block.data !== "" && !/[^A-Za-z0-9+/=]/.test(block.data);
+  const mimeType = block.mimeType === "image/jpg" ? "image/jpeg" : block.mimeType;
+  if (isBase64 && IMAGE_TYPES.some((type) => type === mimeType)) return { ...block, mimeType };
+  tally.add("Images that are damaged, or are no PNG, JPEG, GIF or WebP, replaced by a note");
+  return { type: "text", text: "[An image that was not imported]" };
+}
+
 /** What points at the source's provider or files means nothing here, and is not to be trusted. */
 function cleanMessage(message: AgentMessage, tally: Tally): void {
+  if (message.role !== "assistant") message.content = message.content.map((block) => sendable(block, tally));
   if (message.role === "user") {
     tally.add("Uploaded files that are not part of the file", message.uploads?.length ?? 0);
     delete message.uploads;

@@ -3,13 +3,15 @@ import { buffer } from "node:stream/consumers";
 import { CoppiceError, IMAGE_TYPES, MAX_UPLOAD_BYTES, messageOf } from "@coppice/protocol";
 import { filetypemime } from "magic-bytes.js";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { CONVERSATION_BYTES } from "../allowance.ts";
 import type { ImageFinder } from "./content.ts";
-import { type ConversationFile, MAX_CONVERSATION_BYTES } from "./conversations.ts";
+import type { ConversationFile } from "./conversations.ts";
 
 const CONVERSATIONS = /^conversations(-\d+)?\.json$/;
 /** An asset's file is named by its id, and then by anything. */
 const ASSET_ID = /^file[-_][a-z0-9]+/i;
 const MAX_IMAGE_BYTES = 20 * 2 ** 20;
+const MAX_CONVERSATION_IMAGE_BYTES = 128 * 2 ** 20;
 
 /** An export's zip. Nothing is unpacked to disk, and yauzl fails an entry as soon as it outgrows its stated size. */
 export class Archive {
@@ -64,7 +66,8 @@ export class Archive {
   }
 
   #imageFinder(): ImageFinder {
-    let room = MAX_CONVERSATION_BYTES;
+    // Images are held in base64, and beside the conversation's text.
+    let room = Math.min(MAX_CONVERSATION_IMAGE_BYTES, CONVERSATION_BYTES / 2);
     return async (pointer) => {
       const entry = this.#assets.get(posix.basename(pointer));
       if (!entry || entry.uncompressedSize > Math.min(room, MAX_IMAGE_BYTES)) return undefined;

@@ -7,6 +7,7 @@ export type ImageFinder = (pointer: string) => Promise<Image | undefined>;
 
 /** Without the dagger, such brackets are ordinary punctuation. Newer exports use private-use characters. */
 const CITATION = /【[^【】†]*†[^【】]*】|\ue200[^\ue200\ue201]*\ue201|[\ue203\ue204\ue206]/g;
+const LONGEST_MARKER = 500;
 
 function linkTo(address: string | undefined): string | undefined {
   const url = URL.parse(address ?? "");
@@ -19,7 +20,7 @@ export function withCitations(text: string, { metadata }: Message): string {
   // The offsets count code points.
   const characters = metadata?.citations?.length ? [...text] : [];
   for (const { start_ix, end_ix, metadata: source } of metadata?.citations ?? [])
-    links.set(characters.slice(start_ix, end_ix).join(""), linkTo(source?.url));
+    links.set(characters.slice(start_ix, Math.min(end_ix, start_ix + LONGEST_MARKER)).join(""), linkTo(source?.url));
   for (const { matched_text, alt } of metadata?.content_references ?? []) if (alt) links.set(matched_text, alt);
   return text.replace(CITATION, (marker) => links.get(marker) ?? "");
 }

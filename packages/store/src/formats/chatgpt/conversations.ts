@@ -1,41 +1,20 @@
-import { setImmediate } from "node:timers/promises";
+import type { Readable } from "node:stream";
 import { CoppiceError, messageOf } from "@coppice/protocol";
-import { JSONParser } from "@streamparser/json";
+import { Allowance, ConversationTooLarge } from "../allowance.ts";
 import type { Conversation, Unreadable } from "../format.ts";
+import { readValues } from "../json-values.ts";
 import type { Tally } from "../tally.ts";
+import { jsonText } from "../text.ts";
 import type { ImageFinder } from "./content.ts";
 import { EntryBuilder, timeOf } from "./entries.ts";
 import { Heading, Tree } from "./schema.ts";
 import { walk } from "./walk.ts";
 
-/** A conversation is held in memory whole. This much of its text, and as much of its images. */
-export const MAX_CONVERSATION_BYTES = 128 * 2 ** 20;
-
 export interface ConversationFile {
   name: string;
-  open(): Promise<AsyncIterable<Uint8Array>>;
+  open(): Promise<Readable>;
   /** Gives a finder for one conversation. */
   images(): ImageFinder;
-}
-
-async function* elementsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unknown> {
-  const parser = new JSONParser({ paths: ["$.*"], keepStack: false });
-  const elements: unknown[] = [];
-  let failure: Error | undefined;
-  let heldBytes = 0;
-  parser.onValue = ({ value }) => elements.push(value);
-  parser.onError = (error) => {
-    failure ??= error;
-  };
-  for await (const chunk of chunks) {
-    parser.write(chunk);
-    heldBytes = elements.length ? 0 : heldBytes + chunk.length;
-    yield* elements.splice(0);
-    if (failure) throw failure;
-    if (heldBytes > MAX_CONVERSATION_BYTES) throw new Error(`It is over ${MAX_CONVERSATION_BYTES / 2 ** 20} MiB`);
-    await setImmediate();
-  }
-  if (!parser.isEnded) throw new Error("The file is cut short");
 }
 
 async function conversationOf(
@@ -65,12 +44,16 @@ export async function* readConversations(
 ): AsyncGenerator<Conversation | Unreadable> {
   let number = 1;
   const place = (): string => `Conversation ${number} of ${file.name}`;
+  const allowance = new Allowance();
   try {
-    for await (const value of elementsOf(await file.open())) {
+    for await (const value of readValues(jsonText(await file.open(), allowance), "$.*")) {
       yield await conversationOf(value, place(), file.images(), tally);
+      allowance.renew();
       number++;
     }
   } catch (error) {
+    // A zip's other files can still be read.
+    if (error instanceof ConversationTooLarge) return yield { failure: `${place()}: ${error.message}` };
     if (error instanceof CoppiceError) throw error;
     const cause = messageOf(error).slice(0, 200);
     yield { failure: `${place()} could not be read, nor any after it there. Download the export again. (${cause})` };

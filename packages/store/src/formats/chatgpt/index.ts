@@ -1,6 +1,5 @@
-import { createReadStream } from "node:fs";
 import type { Format, Head } from "../format.ts";
-import { readHead } from "../reading.ts";
+import { openBytes, readHead } from "../text.ts";
 import { Archive } from "./archive.ts";
 import { type ConversationFile, readConversations } from "./conversations.ts";
 
@@ -9,7 +8,7 @@ function isZip({ text }: Head): boolean {
 }
 
 function plainFile(path: string): ConversationFile {
-  return { name: "the file", open: async () => createReadStream(path), images: () => async () => undefined };
+  return { name: "the file", open: async () => openBytes(path), images: () => async () => undefined };
 }
 
 export const chatgpt: Format = {

@@ -16,7 +16,7 @@ const Metadata = z.object({
   finish_details: lenient(z.object({ type: text })),
   attachments: lenient(z.array(z.object({ name: text, mime_type: text }))),
   citations: lenient(
-    z.array(z.object({ start_ix: z.number(), end_ix: z.number(), metadata: lenient(z.object({ url: text })) })),
+    z.array(z.object({ start_ix: z.int().min(0), end_ix: z.int().min(0), metadata: lenient(z.object({ url: text })) })),
   ),
   content_references: lenient(z.array(z.object({ matched_text: text, alt: text }))),
 });

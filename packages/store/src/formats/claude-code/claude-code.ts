@@ -1,5 +1,5 @@
 import type { Format } from "../format.ts";
-import { readRecords } from "../reading.ts";
+import { readRecords } from "../text.ts";
 import { TreeRecord } from "./records.ts";
 import { Transcript } from "./transcript.ts";
 

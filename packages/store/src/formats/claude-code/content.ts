@@ -52,8 +52,8 @@ export function replyContent(blocks: readonly Block[]): AssistantMessage["conten
 
 export function usageOf({ message }: TreeRecord): Usage | undefined {
   if (!message?.usage) return undefined;
-  const cached = message.usage.cache_read_input_tokens ?? 0;
-  const cacheWritten = message.usage.cache_creation_input_tokens ?? 0;
+  const cached = message.usage.cache_read_input_tokens;
+  const cacheWritten = message.usage.cache_creation_input_tokens;
   const input = message.usage.input_tokens + cached + cacheWritten;
   return { input, output: message.usage.output_tokens, cached, cacheWritten };
 }

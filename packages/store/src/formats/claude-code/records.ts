@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { isObject } from "../reading.ts";
+import { Count, isObject } from "../reading.ts";
 
 const text = z.string().nullish();
-const count = z.number().catch(0);
 
 const Block = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
@@ -38,10 +37,10 @@ const Message = z.object({
   stop_reason: text,
   usage: z
     .object({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: z.number().nullish(),
-      cache_creation_input_tokens: z.number().nullish(),
+      input_tokens: Count,
+      output_tokens: Count,
+      cache_read_input_tokens: Count,
+      cache_creation_input_tokens: Count,
     })
     .nullish()
     .catch(undefined),
@@ -61,7 +60,7 @@ export const TreeRecord = z.object({
   isMeta: z.boolean().nullish(),
   isCompactSummary: z.boolean().nullish(),
   isApiErrorMessage: z.boolean().nullish(),
-  compactMetadata: z.object({ preTokens: count }).nullish(),
+  compactMetadata: z.object({ preTokens: Count }).nullish(),
   attachment: z.object({ type: text, prompt: z.unknown().optional() }).nullish(),
   message: Message.optional().catch(undefined),
   toolUseResult: z.unknown().optional(),

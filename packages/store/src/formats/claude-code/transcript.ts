@@ -2,6 +2,7 @@ import {
   type AssistantMessage,
   type MessageEntry,
   type SessionEntry,
+  senderLine,
   type ToolResultMessage,
   textOf,
   type UserMessage,
@@ -177,8 +178,8 @@ export class Transcript {
       return;
     }
     // A reply makes no sense without these, so they stay, and say who wrote them.
-    if (record.isSidechain) content.unshift({ type: "text", text: "[From the main agent]\n" });
-    else if (NOTIFICATION.test(textOf({ content }))) content.unshift({ type: "text", text: "[From Claude Code]\n" });
+    if (record.isSidechain) content.unshift(senderLine("the main agent"));
+    else if (NOTIFICATION.test(textOf({ content }))) content.unshift(senderLine("Claude Code"));
     if (record.isSidechain && place.parentId === null) this.#labels.set(place.id, "Sub-agent");
     const message: UserMessage = { role: "user", content, ...(isSteering && { steering: true }) };
     this.#keep({ type: "message", ...place, message }, record.uuid);

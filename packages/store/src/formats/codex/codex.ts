@@ -1,7 +1,8 @@
 import { textOf } from "@coppice/protocol";
 import type { Format } from "../format.ts";
-import { isObject, isoTime, readRecords } from "../reading.ts";
+import { isObject, isoTime } from "../reading.ts";
 import type { Tally } from "../tally.ts";
+import { readRecords } from "../text.ts";
 import { contentOf, typedContent } from "./content.ts";
 import { STEP_TYPES, Step, type TimedStep } from "./records.ts";
 import { Rollout } from "./rollout.ts";
@@ -15,6 +16,12 @@ function payloadOf(record: Record<string, unknown>): Record<string, unknown> {
   const { type, payload } = record;
   if (!isObject(payload)) return isBareHeader(record) ? { ...record, type: "session_meta" } : record;
   return type === "response_item" || type === "event_msg" ? payload : { ...payload, type };
+}
+
+/** Each version adds events, which only repeat the items. An unknown item may be part of the conversation. */
+function isBookkeeping(record: Record<string, unknown>, { type }: Record<string, unknown>): boolean {
+  const isEvent = record.type === "event_msg" && isObject(record.payload) && typeof type === "string";
+  return isEvent || type === "ghost_snapshot" || "record_type" in record;
 }
 
 /** Events repeat the items, except that a fork has the replies it inherited as events alone. */
@@ -33,10 +40,10 @@ async function* readTurns(path: string, tally: Tally): AsyncGenerator<TimedStep[
   let headers = 0;
   for await (const record of readRecords(path, tally)) {
     const payload = payloadOf(record);
-    if (!STEP_TYPES.has(payload.type)) continue;
+    if (!STEP_TYPES.has(payload.type) && isBookkeeping(record, payload)) continue;
     const step = Step.safeParse(payload).data;
     if (!step) {
-      tally.add("Records that could not be read, skipped");
+      tally.add("Unknown or malformed records skipped");
       continue;
     }
     if (step.type === "session_meta") headers += payload.forked_from_id ? 2 : 1;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Count } from "../reading.ts";
 
 const text = z.string().nullish();
 
@@ -7,11 +8,7 @@ export type Parts = z.infer<typeof Parts>;
 
 const Message = z.object({ type: z.literal("message"), role: z.string(), content: Parts });
 const Action = z.record(z.string(), z.unknown()).catch({});
-const Tokens = z.object({
-  input_tokens: z.number(),
-  cached_input_tokens: z.number().optional(),
-  output_tokens: z.number(),
-});
+const Tokens = z.object({ input_tokens: Count, cached_input_tokens: Count.optional(), output_tokens: Count });
 
 /** The items, events and other records that say something of the conversation, each by its innermost type. */
 export const Step = z.discriminatedUnion("type", [

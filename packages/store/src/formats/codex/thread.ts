@@ -72,9 +72,13 @@ export class Thread {
 
   compact(summary: string, timestamp: string): void {
     const place = this.#place(timestamp);
-    const heads = summary ? [] : this.#path.map(({ entries }) => entries[0]);
-    const earlier = heads.findLast((entry) => entry?.type === "compaction");
-    const firstKeptEntryId = earlier?.firstKeptEntryId ?? heads[0]?.id ?? place.id;
+    const head = summary
+      ? undefined
+      : this.#path.findLast(({ entries }) => entries[0]?.type === "compaction")?.entries[0];
+    const earlier = head?.type === "compaction" ? head : undefined;
+    const firstKeptEntryId = summary
+      ? place.id
+      : (earlier?.firstKeptEntryId ?? this.#path[0]?.entries[0]?.id ?? place.id);
     const fields = { summary: summary || earlier?.summary || UNREADABLE_SUMMARY, firstKeptEntryId };
     this.#append({ type: "compaction", ...place, ...fields, tokensBefore: this.#lastInput });
     this.#earlyUsage = undefined;

@@ -1,4 +1,4 @@
-import { type AgentMessage, type SessionEntry, textOf } from "@coppice/protocol";
+import { type AgentMessage, type SessionEntry, senderOf, textOf } from "@coppice/protocol";
 import type { Exporter } from "./exporter.ts";
 import { fenced, inertMarkdown, inline } from "./inert-markdown.ts";
 import { argumentsOf, ENDINGS, noteOf, troubleOf, UNTITLED } from "./wording.ts";
@@ -31,18 +31,18 @@ function paragraphsOf(entry: SessionEntry): string[] {
       ...message.content.filter(({ type }) => type === "image").map(blockOf),
     ];
   }
-  const blocks = message.content.map(blockOf);
   if (message.role === "user") {
+    const { sender, content } = senderOf(message);
     return [
-      `## User${edited}`,
-      ...blocks,
+      `## ${sender ? `From ${sender}` : "User"}${edited}`,
+      ...content.map(blockOf),
       ...(message.uploads ?? []).map(({ path }) => `**Uploaded:** ${inline(path)}`),
     ];
   }
   const ending = ENDINGS[message.stopReason];
   return [
     `## Assistant${message.model && ` · ${inline(message.model)}`}${edited}`,
-    ...blocks,
+    ...message.content.map(blockOf),
     ending ? `*${ending}*` : "",
   ];
 }

@@ -1,12 +1,11 @@
-import { readFile, stat } from "node:fs/promises";
 import { CoppiceError, messageOf } from "@coppice/protocol";
+import { Allowance } from "../allowance.ts";
 import type { Conversation, Format, Head, Unreadable } from "../format.ts";
-import { isObject, readHead, readRecords } from "../reading.ts";
+import { readValues } from "../json-values.ts";
+import { isObject } from "../reading.ts";
 import type { Tally } from "../tally.ts";
+import { jsonText, openBytes, readHead, readRecords } from "../text.ts";
 import { conversationOf } from "./conversation.ts";
-
-/** One JSON value is parsed in one go, and nothing else runs meanwhile. */
-const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;
 
 const ROLE = /"role"\s*:\s*"(?:system|developer|user|assistant|tool|function)"/;
 const CHATGPT = /"author"\s*:\s*\{\s*"role"/;
@@ -17,28 +16,25 @@ function isMessagePerLine({ text, records }: Head): boolean {
 }
 
 function isLines(head: Head): boolean {
-  return head.text.startsWith("{") && (/^[^\n]*(?:\}\s*\n\s*\{|$)/.test(head.text) || isMessagePerLine(head));
+  return head.text.startsWith("{") && (/^[^\n]*(?:\}[ \t]*\n\s*\{|$)/.test(head.text) || isMessagePerLine(head));
 }
 
-async function readDocument(path: string): Promise<unknown[]> {
-  if ((await stat(path)).size > MAX_DOCUMENT_BYTES) {
-    throw new CoppiceError(
-      "too_large",
-      `OpenAI messages as one JSON value may take ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB. Write one conversation a line.`,
-    );
-  }
+async function* readDocument(path: string, { text }: Head, allowance: Allowance): AsyncGenerator<unknown> {
   try {
-    return [JSON.parse((await readFile(path, "utf8")).trim())].flat();
+    yield* readValues(jsonText(openBytes(path), allowance), text.startsWith("[") ? "$.*" : "$");
   } catch (error) {
+    if (error instanceof CoppiceError) throw error;
     throw new CoppiceError(
       "invalid_request",
-      `The file looks like OpenAI messages, but is not valid JSON: ${messageOf(error)}. Mend it, or save it again.`,
+      `The file looks like OpenAI messages, but is not valid JSON: ${messageOf(error).slice(0, 200)}. Mend it, or save it again.`,
     );
   }
 }
 
 async function* read(path: string, tally: Tally): AsyncGenerator<Conversation | Unreadable> {
-  const values = isLines(await readHead(path)) ? readRecords(path, tally) : await readDocument(path);
+  const head = await readHead(path);
+  const allowance = new Allowance();
+  const values = isLines(head) ? readRecords(path, tally, allowance) : readDocument(path, head, allowance);
   const loose: unknown[] = [];
   let position = 0;
   for await (const value of values) {
@@ -47,6 +43,7 @@ async function* read(path: string, tally: Tally): AsyncGenerator<Conversation | 
     if (messages === undefined) loose.push(value);
     else if (Array.isArray(messages)) yield conversationOf(messages, typeof model === "string" ? model : "", tally);
     else yield { failure: `Conversation ${position} has "messages" that are no list.` };
+    if (!loose.length) allowance.renew();
   }
   const conversation = await conversationOf(loose, "", tally);
   if (conversation.entries.length) yield conversation;

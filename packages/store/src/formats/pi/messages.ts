@@ -1,14 +1,13 @@
 import { type AgentMessage, Image, StopReason, Text, Thinking, ToolCall, type Usage } from "@coppice/protocol";
 import * as z from "zod";
+import { Count } from "../reading.ts";
 import type { Tally } from "../tally.ts";
 
-const tokens = z.number().catch(0);
-
 const PiUsage = z.object({
-  input: tokens,
-  output: tokens,
-  cacheRead: tokens,
-  cacheWrite: tokens,
+  input: Count,
+  output: Count,
+  cacheRead: Count,
+  cacheWrite: Count,
   cost: z.object({ total: z.number() }).optional().catch(undefined),
 });
 

@@ -1,7 +1,9 @@
 import type { SessionEntry } from "@coppice/protocol";
+import { Allowance } from "../allowance.ts";
 import type { Conversation, Format } from "../format.ts";
-import { isObject, readRecords } from "../reading.ts";
+import { Count, isObject } from "../reading.ts";
 import type { Tally } from "../tally.ts";
+import { readRecords } from "../text.ts";
 import { messageFromPi } from "./messages.ts";
 
 type PiRecord = Record<string, unknown>;
@@ -74,16 +76,18 @@ class PiSession {
     if (typeof summary !== "string") return undefined;
     if (type === "branch_summary") return { type, ...place, summary, fromId: textIn(record.fromId) };
     if (type !== "compaction") return undefined;
-    const firstKeptEntryId = textIn(record.firstKeptEntryId) || `line-${Number(record.firstKeptEntryIndex)}`;
-    return { type, ...place, summary, firstKeptEntryId, tokensBefore: Number(record.tokensBefore) || 0 };
+    const firstKeptEntryId = textIn(record.firstKeptEntryId) || `line-${Count.parse(record.firstKeptEntryIndex)}`;
+    return { type, ...place, summary, firstKeptEntryId, tokensBefore: Count.parse(record.tokensBefore) };
   }
 }
 
 async function* read(path: string, tally: Tally): AsyncGenerator<Conversation> {
   let session: PiSession | undefined;
-  for await (const record of readRecords(path, tally)) {
+  const allowance = new Allowance();
+  for await (const record of readRecords(path, tally, allowance)) {
     if (record.type === "session") {
       if (session) yield session.conversation;
+      allowance.renew();
       session = new PiSession(record, tally);
     } else if (session) session.add(record);
     else tally.add("Unknown or malformed records skipped");

@@ -2,6 +2,7 @@ import {
   type Image,
   mainArgumentOf,
   type SessionEntry,
+  senderOf,
   type ToolCall,
   type ToolResultMessage,
   textOf,
@@ -46,7 +47,8 @@ export function entryHtml(entry: SessionEntry, { callOf, answered }: Outline): s
   if (message.role === "toolResult") return toolRow(message.toolName, callOf.get(entry.id), message);
   if (message.role === "user") {
     const uploads = (message.uploads ?? []).map(({ path }) => `<p class="quiet">Uploaded ${escapeHtml(path)}</p>`);
-    return `<div class="user"><h2>User</h2><p>${escapeHtml(textOf(message))}</p>${imagesOf(message.content)}${uploads.join("")}</div>`;
+    const { sender, content } = senderOf(message);
+    return `<div class="user"><h2>${sender ? `From ${sender}` : "User"}</h2><p>${escapeHtml(textOf({ content }))}</p>${imagesOf(message.content)}${uploads.join("")}</div>`;
   }
   const blocks = message.content.map((block) => {
     if (block.type === "text") return prose(block.text);

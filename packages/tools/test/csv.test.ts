@@ -99,3 +99,16 @@ test("no mix of titles, empty rows, line ends and marks changes a sum", { timeou
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test("an exported CSV file holds no formula, and reads back as it was", { timeout: 120_000 }, async () => {
+  const texts = ["=1+1", "+A1", "-A1", "@SUM(A1)", "'=kept", "-5", "'tis"];
+  const { run, bytes } = await fixture({ "a.json": JSON.stringify(texts.map((text) => ({ "=name": text, n: -2 }))) });
+  await run("export_query", { sql: "from 'a.json'", path: "a.csv" });
+  const written = ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "''=kept", "-5", "'tis"];
+  expect(String(bytes("a.csv"))).toBe(`'=name,n\n${written.map((text) => `${text},-2\n`).join("")}`);
+  expect((await run("query_database", { sql: "from 'a.csv'" })).details?.table).toMatchObject({
+    columns: [{ name: "=name" }, { name: "n" }],
+    rows: texts.map((text) => [text, -2]),
+    notes: [expect.stringContaining("apostrophe")],
+  });
+});

@@ -70,3 +70,14 @@ test.each([
   execFileSync("mkfifo", [at("pipe")]);
   await expect(run("read_file", { path })).rejects.toThrow(message);
 });
+
+test.each(["little", "big"])(
+  "reads UTF-16 with a byte-order mark, %s-endian, and says why it cannot be edited",
+  async (order) => {
+    const bytes = Buffer.from("\ufeffone\r\n上 two\r\nthree\r\n", "utf16le");
+    const { text } = await fixture({ "a.txt": order === "big" ? bytes.swap16() : bytes });
+    expect(await text("read_file", { path: "a.txt" })).toBe("one\n上 two\nthree\n");
+    expect(await text("read_file", { path: "a.txt", offset: 3 })).toBe("three\n");
+    await expect(text("edit_file", { path: "a.txt", oldText: "one", newText: "1" })).rejects.toThrow("UTF-16");
+  },
+);

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { workbookToCsv } from "../src/index.ts";
@@ -29,6 +30,27 @@ describe("workbookToCsv", { timeout: 120_000 }, () => {
       "mine",
     ]);
     expect(await workbookToCsv(workspace, "in/shop.xlsx", signal)).toEqual(paths);
+  });
+
+  test("keeps an error cell, which a query reads as NULL with a note, and defuses text", async () => {
+    const parts = unzipSync(
+      await writeWorkbook([
+        {
+          sheet: "S",
+          data: [
+            ["item", "price"],
+            ["=A1", 2],
+            ["b", 77],
+          ],
+        },
+      ]).toBuffer(),
+    );
+    const sheet = "xl/worksheets/sheet1.xml";
+    parts[sheet] = strToU8(strFromU8(parts[sheet]).replace("><v>77</v>", ' t="e"><f>1/0</f><v>#DIV/0!</v>'));
+    const { workspace, bytes, text } = await fixture({ "a.xlsx": Buffer.from(zipSync(parts)) });
+    await workbookToCsv(workspace, "a.xlsx", signal);
+    expect(String(bytes("a-S.csv"))).toBe(`item,price\n"'=A1",2\nb,#DIV/0!\n`);
+    expect(await text("query_database", { sql: "from 'a-S.csv'" })).toMatch(/=A1\t2\nb\tNULL.*NULL for "#DIV\/0!"/s);
   });
 
   test.each([

@@ -1,12 +1,34 @@
 import type { FileHandle } from "node:fs/promises";
+import { Readable } from "node:stream";
 import { BODY_BYTES, counted, linesThatFit, withNotes } from "../result-text.ts";
+import { textOf } from "./text.ts";
 
-const CHUNK_BYTES = 1 << 20;
-const LINE_FEED = 10;
+const CHUNK_BYTES = 1 << 18;
+/** Twice a body's size still fills one after every CRLF has become one character. */
+const MOST_HELD = 2 * BODY_BYTES + 8;
+const HEAD_LENGTH = 8000;
 
 export async function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
   const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
   return buffer.subarray(0, bytesRead);
+}
+
+async function* chunksOf(handle: FileHandle): AsyncGenerator<Buffer> {
+  for (let position = 0; ; ) {
+    const chunk = await readAt(handle, position, CHUNK_BYTES);
+    if (chunk.length === 0) return;
+    position += chunk.length;
+    yield chunk;
+  }
+}
+
+function piecesOf(handle: FileHandle): AsyncGenerator<string> {
+  return textOf(Readable.from(chunksOf(handle), { objectMode: false }));
+}
+
+export async function isBinary(handle: FileHandle): Promise<boolean> {
+  for await (const piece of piecesOf(handle)) return piece.slice(0, HEAD_LENGTH).includes("\0");
+  return false;
 }
 
 /** Up to `limit` lines from line `first`, and a note on how to go on. It holds no more of the file than it shows. */
@@ -16,10 +38,7 @@ export async function readLines(
   limit: number,
   signal: AbortSignal,
 ): Promise<string> {
-  const position = await findLine(handle, first, signal);
-  // Twice a body's size still fills one after every CRLF has become one byte.
-  const bytes = await readAt(handle, position, 2 * BODY_BYTES + 8);
-  const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  const text = (await textFrom(handle, first, signal)).replaceAll("\r\n", "\n");
   if (text === "") return withNotes("", ["The file is empty."]);
 
   const lines = text.split(/(?<=\n)/);
@@ -38,25 +57,27 @@ export async function readLines(
   return withNotes(body, notes);
 }
 
-/** The position of a line's first byte. */
-async function findLine(handle: FileHandle, wanted: number, signal: AbortSignal): Promise<number> {
-  if (wanted === 1) return 0;
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  let lines = 0;
+/** The text from a line's start on, as much of it as a result can take. */
+async function textFrom(handle: FileHandle, wanted: number, signal: AbortSignal): Promise<string> {
+  let text = "";
+  let line = 1;
   let isAtLineStart = true;
-  for (let position = 0; ; ) {
+  for await (const piece of piecesOf(handle)) {
     signal.throwIfAborted();
-    const { bytesRead } = await handle.read(buffer, 0, CHUNK_BYTES, position);
-    if (bytesRead === 0) throw new Error(`Offset ${wanted} is past the end: the file has ${counted(lines, "line")}.`);
-    const chunk = buffer.subarray(0, bytesRead);
-    for (let at = 0; at < bytesRead; ) {
-      if (isAtLineStart && ++lines === wanted) return position + at;
-      const end = chunk.indexOf(LINE_FEED, at);
+    let at = 0;
+    while (line < wanted && at < piece.length) {
+      const end = piece.indexOf("\n", at);
       isAtLineStart = end >= 0;
-      at = isAtLineStart ? end + 1 : bytesRead;
+      at = isAtLineStart ? end + 1 : piece.length;
+      if (isAtLineStart) line++;
     }
-    position += bytesRead;
+    text += piece.slice(at);
+    if (text.length >= MOST_HELD) return text.slice(0, MOST_HELD);
   }
+  if (text !== "" || wanted === 1) return text;
+  throw new Error(
+    `Offset ${wanted} is past the end: the file has ${counted(isAtLineStart ? line - 1 : line, "line")}.`,
+  );
 }
 
 function startOf(text: string): string {

@@ -94,6 +94,9 @@ function describeAmbiguity(content: string, spans: Span[]): string {
 }
 
 function describeMiss(content: string, wanted: string): string {
+  if (content.includes("\0")) {
+    return "oldText was not found. The file is UTF-16 or binary, and only UTF-8 can be edited. Convert it, or write it anew with write_file.";
+  }
   const notFound = "oldText was not found. Read the file again, and copy the text exactly.";
   if (content.length > MOST_BYTES_FOR_HINT) return notFound;
   const squeezed = wanted.replace(WHITE_SPACE, "");

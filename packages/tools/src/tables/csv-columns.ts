@@ -1,4 +1,5 @@
 import { type Found, GAPS, type Kind, withSlashes } from "./csv-values.ts";
+import { HAS_APOSTROPHE } from "./formulas.ts";
 import { literal } from "./sql.ts";
 
 type Mark = "point" | "comma";
@@ -11,6 +12,8 @@ export interface Reading {
 
 const AMBIGUOUS: Kind[] = ["pointOrThousands", "commaOrThousands"];
 const NUMBERS: Kind[] = ["integer", "point", "comma", "exponent", ...AMBIGUOUS];
+/** What stands in for a value: a word such as "n/a", or a spreadsheet's error. */
+const NO_VALUE: Kind[] = ["missing", "error"];
 const LOCAL_DATES: Kind[] = ["eitherDate", "dayFirst", "monthFirst"];
 const PLAIN_TYPES: [type: string, kinds: Kind[]][] = [
   ["boolean", ["boolean"]],
@@ -31,7 +34,7 @@ function marksIn(found: Found[]): Mark[] {
 
 /** The decimal mark of a file, if its columns of numbers leave no doubt. */
 export function decimalMarkOf(columns: Found[][]): Mark | undefined {
-  const numeric = columns.filter((found) => among(found, [...NUMBERS, "missing"]).length === found.length);
+  const numeric = columns.filter((found) => among(found, [...NUMBERS, ...NO_VALUE]).length === found.length);
   const marks = marksIn(numeric.flat());
   return marks.length === 1 ? marks[0] : undefined;
 }
@@ -93,10 +96,10 @@ function readValues(
 
 /** A column gets a type only if every value fits it in one way. Otherwise it stays text, which cannot be summed. */
 export function readColumn(cell: string, found: Found[], mark: Mark | undefined, delimiter: string): Reading {
-  const missing = among(found, ["missing"]);
-  const values = found.filter(({ kind }) => kind !== "missing");
+  const missing = among(found, NO_VALUE);
+  const values = found.filter(({ kind }) => !NO_VALUE.includes(kind));
   const source =
-    missing.length > 0 ? `(case when regexp_matches(${cell}, '(?i)\\d|true|false') then ${cell} end)` : cell;
+    missing.length > 0 ? `(case when regexp_matches(${cell}, '(?i)^[^#]*(\\d|true|false)') then ${cell} end)` : cell;
   const reading = readValues(source, values, mark, delimiter);
   if (typeof reading === "object") {
     const gaps = missing.length > 0 ? [`read with NULL for ${exampleOf(missing)} and the like`] : [];
@@ -107,5 +110,8 @@ export function readColumn(cell: string, found: Found[], mark: Mark | undefined,
   if (totals.length > 0) {
     notes.push(`${exampleOf(totals)} looks like a row of totals, which a sum counts again unless it is filtered out`);
   }
-  return { expression: cell, notes };
+  const defused = among(found, ["defused"]);
+  if (defused.length === 0) return { expression: cell, notes };
+  notes.push(`read without the apostrophe that keeps ${exampleOf(defused)} and the like from being a formula`);
+  return { expression: `regexp_replace(${cell}, ${literal(HAS_APOSTROPHE)}, '\\1')`, notes };
 }

@@ -4,16 +4,16 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { messageOf } from "@coppice/protocol";
 import type { Place } from "@coppice/workspace";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { textOf } from "../files/text.ts";
 import { counted } from "../result-text.ts";
 import { decimalMarkOf, readColumn } from "./csv-columns.ts";
 import { type Layout, layoutOf } from "./csv-layout.ts";
 import { type Found, surveyValues } from "./csv-values.ts";
 import { exactly } from "./find-files.ts";
+import { HAS_APOSTROPHE } from "./formulas.ts";
 import { identifier, literal } from "./sql.ts";
 
 /** A SELECT over a file, and what a reader should know of it. */
@@ -24,39 +24,30 @@ export interface Source {
 
 const HEAD_BYTES = 1024 * 1024;
 
-function headOf(path: string): Promise<Buffer> {
-  return buffer(createReadStream(path, { end: HEAD_BYTES }));
+async function headOf(path: string, encoding?: string): Promise<string> {
+  let head = "";
+  for await (const piece of textOf(createReadStream(path, { end: HEAD_BYTES }), encoding)) head += piece;
+  return head;
 }
 
-async function* decode(path: string, encoding: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  for await (const chunk of createReadStream(path)) yield decoder.decode(chunk, { stream: true });
-  yield decoder.decode();
-}
-
-async function save(text: AsyncIterable<string>, scratch: string): Promise<string> {
-  const path = join(scratch, `${randomUUID()}.csv`);
-  await writeFile(path, text);
-  return path;
-}
-
-async function asUtf8(path: string, scratch: string, declared = "utf-8"): Promise<string> {
-  const encoding = getBOMEncoding(await headOf(path)) ?? declared;
-  return encoding === "utf-8" ? path : save(decode(path, encoding), scratch);
-}
-
-async function* tidyLines(path: string): AsyncGenerator<string> {
+/** Whoever names the encoding vouches for it. Otherwise U+FFFD is taken as a sign of the wrong one. */
+async function* tidyLines(path: string, encoding?: string): AsyncGenerator<string> {
+  const input = Readable.from(textOf(createReadStream(path), encoding));
   let batch = "";
-  for await (const line of createInterface({
-    input: Readable.from(decode(path, "utf-8")),
-    crlfDelay: Number.POSITIVE_INFINITY,
-  })) {
+  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    if (!encoding && line.includes("\uFFFD")) throw new Error("not utf-8");
     batch += line.trim() === "" ? "\n" : `${line}\n`;
     if (batch.length < HEAD_BYTES) continue;
     yield batch;
     batch = "";
   }
   yield batch;
+}
+
+async function save(text: AsyncIterable<string>, scratch: string): Promise<string> {
+  const path = join(scratch, `${randomUUID()}.csv`);
+  await writeFile(path, text);
+  return path;
 }
 
 /** The cells as trimmed text, in the columns c0, c1 and so on, without the empty rows. */
@@ -70,13 +61,12 @@ function cellsOf(path: string, { delimiter, above, hasHeader, names }: Layout): 
 }
 
 /**
- * DuckDB refuses lines of spaces and mixed line ends, or miscounts the rows to skip, and its lenient mode drops cells in
- * silence. Such a file is read from a tidy copy.
+ * DuckDB refuses UTF-16, lines of spaces and mixed line ends, or miscounts the rows to skip, and its lenient mode drops
+ * cells in silence. Such a file is read from a tidy copy.
  */
 async function survey(
   db: DuckDBConnection,
-  path: string,
-  head: string,
+  { path, head, encoding }: { path: string; head: string; encoding?: string },
   layout: Layout,
   scratch: string,
 ): Promise<{ cells: string; found: Found[] }> {
@@ -84,9 +74,9 @@ async function survey(
     const cells = cellsOf(from, layout);
     return { cells, found: await surveyValues(db, cells) };
   };
-  const readCopy = async (): ReturnType<typeof survey> => read(await save(tidyLines(path), scratch));
+  const readCopy = async (): ReturnType<typeof survey> => read(await save(tidyLines(path, encoding), scratch));
   const hasMixedEnds = new Set(head.match(/\r\n?|\n/g)).size > 1;
-  return hasMixedEnds || layout.above.length > 0 ? readCopy() : read(path).catch(readCopy);
+  return encoding || hasMixedEnds || layout.above.length > 0 ? readCopy() : read(path).catch(readCopy);
 }
 
 function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
@@ -100,7 +90,7 @@ function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
 
 function explain(error: unknown, file: string): string {
   const message = messageOf(error);
-  if (/not (valid )?(for encoding )?utf-8/i.test(message)) {
+  if (/not (valid )?utf-8/i.test(message)) {
     return `it is not UTF-8 text. Save it as "CSV UTF-8", or name its encoding: read_csv(${literal(file)}, encoding='windows-1252')`;
   }
   if (/unterminated quote/i.test(message)) return `${/CSV Error on Line: \d+/.exec(message)}: a quote is never closed`;
@@ -117,12 +107,12 @@ export async function csvSource(
 ): Promise<Source> {
   const file = place.relative;
   try {
-    const path = await asUtf8(place.absolute, scratch, encoding);
-    const head = new TextDecoder().decode(await headOf(path));
+    const path = place.absolute;
+    const head = await headOf(path, encoding);
     if (head.includes("\0"))
       throw new Error("it holds NUL bytes, as a binary or damaged file does. Save it again as CSV");
     const layout = layoutOf(head);
-    const { cells, found } = await survey(db, path, head, layout, scratch);
+    const { cells, found } = await survey(db, { path, head, encoding }, layout, scratch);
     const columns = layout.names.map((_, column) => found.filter(({ name }) => name === `c${column}`));
     const mark = decimalMarkOf(columns);
 
@@ -130,7 +120,7 @@ export async function csvSource(
     const namesByNote = new Map<string, string[]>();
     for (const [column, values] of columns.entries()) {
       if (!layout.names[column] && values.length === 0) continue;
-      const name = identifier(layout.names[column] || `column${column}`);
+      const name = identifier(layout.names[column]?.replace(new RegExp(HAS_APOSTROPHE), "$1") || `column${column}`);
       const { expression, notes } = readColumn(`cells.c${column}`, values, mark, layout.delimiter);
       selected.push(`${expression} as ${name}`);
       if (layout.hasHeader && !layout.names[column]) notes.push("not named in the header");

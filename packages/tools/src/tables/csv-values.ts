@@ -1,5 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
+import { HAS_APOSTROPHE } from "./formulas.ts";
 import { literal, select } from "./sql.ts";
 
 const matches = (pattern: string): string => `regexp_full_match(value, ${literal(pattern)})`;
@@ -18,6 +19,7 @@ const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?`;
 /** A value is of the first kind whose test it passes. The commonest come first, for speed. */
 const TESTS = {
   missing: "strlen(value) < 5 and lower(value) in ('na', 'n/a', '#n/a', 'null', 'nan', 'none', '-', '–', '—')",
+  error: `starts_with(value, '#') and ${matches(String.raw`#(DIV/0!|NAME\?|(VALUE|REF|NUM|NULL|SPILL|CALC)!)`)}`,
   boolean: "strlen(value) < 6 and lower(value) in ('true', 'false')",
   total: `strlen(value) < 16 and value >= 'A' and ${matches("(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计):?")}`,
   words: "value >= 'A' and value < '{'",
@@ -34,6 +36,7 @@ const TESTS = {
   dayFirst: `${LOCAL_DATE} and ${parses("%d/%m/%Y")}`,
   monthFirst: `${LOCAL_DATE} and ${parses("%m/%d/%Y")}`,
   amount: matches(String.raw`[-(]?\p{Sc}\s?-?[\d.,]+\)?|-?[\d.,${GAPS}]+(\p{Sc}|%)|\([\d.,]+\)|[\d.,]+-`),
+  defused: `regexp_matches(value, ${literal(HAS_APOSTROPHE)})`,
   other: "true",
 };
 export type Kind = keyof typeof TESTS;

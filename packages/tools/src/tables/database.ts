@@ -48,7 +48,7 @@ async function sourceOf(db: DuckDBConnection, use: Use, scratch: string): Promis
     notes: [],
   });
   if (use.reader || all(/\.(csv|tsv|txt)$/i)) {
-    const encoding = normalizeEncoding(use.options.get("encoding") ?? "utf-8") ?? undefined;
+    const encoding = normalizeEncoding(use.options.get("encoding") ?? "") ?? undefined;
     const sources: Source[] = [];
     for (const place of places) sources.push(await csvSource(db, place, scratch, encoding));
     const sql = sources.map((source) => `from (${source.sql})`).join(" union all by name ");

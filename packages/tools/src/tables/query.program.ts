@@ -4,8 +4,9 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
 import { counted } from "../result-text.ts";
 import { connect, prepare } from "./database.ts";
+import { defused } from "./formulas.ts";
 import { type Exported, QueryJob, type Setting, serveJob } from "./jobs.ts";
-import { readTable } from "./read-table.ts";
+import { columnsOf, readTable } from "./read-table.ts";
 import { literal, select } from "./sql.ts";
 
 const MOST_NOTES = 12;
@@ -20,9 +21,11 @@ async function answer(db: DuckDBConnection, job: QueryJob, sql: string, setting:
   const result = `from query(${literal(sql)})`;
   if (job.type === "export") {
     const file = join(setting.scratch, "export");
+    const columns = job.format === "csv" ? await columnsOf(db, sql) : [];
+    const selected = columns.map(({ name, type }, index) => defused(index + 1, name, type)).join() || "*";
     return {
       file,
-      rowCount: await countOf(db, `copy (${result}) to ${literal(file)} (format ${job.format})`),
+      rowCount: await countOf(db, `copy (select ${selected} ${result}) to ${literal(file)} (format ${job.format})`),
       notes: [],
     };
   }

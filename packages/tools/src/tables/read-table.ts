@@ -18,19 +18,24 @@ function cellOf(text: string, type: string): Cell {
   return isExact(Number(text)) ? Number(text) : text;
 }
 
+export async function columnsOf(db: DuckDBConnection, sql: string): Promise<Table["columns"]> {
+  const described = await select(db, Column, `describe from query(${literal(sql)})`);
+  return described.map(({ column_name: name, column_type: type }) => ({ name, type }));
+}
+
 /** The first rows of a query. DuckDB turns each value into text, so none is rounded on its way here. */
 export async function readTable(db: DuckDBConnection, sql: string, size: Size): Promise<Table> {
   const result = `query(${literal(sql)})`;
-  const described = await select(db, Column, `describe from ${result}`);
+  const described = await columnsOf(db, sql);
   const cuts = new Set<string>();
   const shorten = (text: string, length: number): string => {
     if (text.length <= length) return text;
     cuts.add("Text that ends in … was cut.");
     return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
   };
-  const columns = described.slice(0, MOST_COLUMNS).map(({ column_name, column_type }) => ({
-    name: shorten(column_name, LONGEST_NAME),
-    type: column_type.slice(0, LONGEST_VALUE / 4),
+  const columns = described.slice(0, MOST_COLUMNS).map(({ name, type }) => ({
+    name: shorten(name, LONGEST_NAME),
+    type: type.slice(0, LONGEST_VALUE / 4),
   }));
   if (described.length > MOST_COLUMNS) cuts.add(`Cut to the first ${MOST_COLUMNS} of ${described.length} columns.`);
 

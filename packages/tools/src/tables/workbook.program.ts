@@ -1,8 +1,10 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@coppice/protocol";
+import { unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
 import readWorkbook from "read-excel-file/node";
+import { NEEDS_APOSTROPHE } from "./formulas.ts";
 import { type Sheets, serveJob, WorkbookJob } from "./jobs.ts";
 
 /** Excel shows 15 digits, and stores 19.99 as 19.989999999999998. Whole numbers keep every digit. */
@@ -17,17 +19,30 @@ function textOf(cell: unknown): string {
   return iso.replace(/^1899-12-3[01]T|T00:00:00$/, "");
 }
 
+/** The reader gives an error cell as an empty one. Retyped as a formula's text, it keeps its `#DIV/0!`. */
+async function withErrorsAsText(path: string): Promise<Buffer> {
+  const parts = unzipSync(await readFile(path), { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
+  for (const [name, { buffer, byteOffset, length }] of Object.entries(parts)) {
+    if (!name.includes("worksheets/")) continue;
+    const xml = Buffer.from(buffer, byteOffset, length).toString("latin1");
+    parts[name] = Buffer.from(xml.replace(/(<(?:\w+:)?c\b[^<>]* t=)"e"/g, '$1"str"'), "latin1");
+  }
+  return Buffer.from(zipSync(parts, { level: 0 }));
+}
+
 serveJob(WorkbookJob, async (job, { scratch }): Promise<Sheets> => {
-  const workbook = await readWorkbook(job.file, { parseNumber }).catch((error: unknown) => {
-    const advice = "If it has a password or is an older .xls file, save it again as a plain .xlsx, or as CSV.";
-    throw new Error(`Cannot read ${job.name} as a workbook (${messageOf(error)}). ${advice}`);
-  });
+  const workbook = await withErrorsAsText(job.file)
+    .then((bytes) => readWorkbook(bytes, { parseNumber }))
+    .catch((error: unknown) => {
+      const advice = "If it has a password or is an older .xls file, save it again as a plain .xlsx, or as CSV.";
+      throw new Error(`Cannot read ${job.name} as a workbook (${messageOf(error)}). ${advice}`);
+    });
   const sheets: Sheets = [];
   for (const { sheet, data } of workbook) {
     const rows = data.map((row) => row.map(textOf));
     if (!rows.some((row) => row.some(Boolean))) continue;
     const file = join(scratch, `${sheets.length}.csv`);
-    await writeFile(file, `${Papa.unparse(rows, { newline: "\n" })}\n`);
+    await writeFile(file, `${Papa.unparse(rows, { newline: "\n", escapeFormulae: NEEDS_APOSTROPHE })}\n`);
     sheets.push({ name: sheet, file });
   }
   return sheets;

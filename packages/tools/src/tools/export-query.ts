@@ -9,7 +9,8 @@ import { defineWorkspaceTool } from "../workspace-tool.ts";
 
 export const exportQuery = defineWorkspaceTool({
   name: "export_query",
-  description: "Save the whole result of a query, as for query_database, to a .csv or .parquet file.",
+  description:
+    "Save the whole result of a query, as for query_database, to a .csv or .parquet file. In CSV, text that starts with = + - or @ gets an apostrophe, which query_database takes off again.",
   schema: z.strictObject({
     sql: Sql,
     path: FilePath.refine((path) => /\.(csv|parquet)$/i.test(path), "Must end in .csv or .parquet"),

@@ -2,12 +2,12 @@ import type { ToolOutput } from "@coppice/agent";
 import { openFile } from "@coppice/workspace";
 import * as z from "zod";
 import { FilePath, optional } from "../arguments.ts";
-import { readAt, readLines } from "../files/lines.ts";
+import { isBinary, readAt, readLines } from "../files/lines.ts";
 import { counted } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
 const DEFAULT_LINES = 2000;
-const HEAD_BYTES = 8000;
+const SIGNATURE_BYTES = 12;
 /** As base64 this is 5 MB, the lowest limit among the common providers. */
 const MAX_IMAGE_BYTES = 3_750_000;
 
@@ -33,8 +33,8 @@ export const readFile = defineWorkspaceTool({
     const place = await workspace.resolve(path, "read");
     const { handle, size } = await openFile(place);
     try {
-      const head = await readAt(handle, 0, HEAD_BYTES);
-      const [mimeType] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(head.toString("hex", 0, 12))) ?? [];
+      const head = await readAt(handle, 0, SIGNATURE_BYTES);
+      const [mimeType] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(head.toString("hex"))) ?? [];
       const sizeText = counted(size, "byte");
       if (mimeType) {
         if (size > MAX_IMAGE_BYTES) {
@@ -52,10 +52,8 @@ export const readFile = defineWorkspaceTool({
           ],
         };
       }
-      if (head.includes(0)) {
-        throw new Error(
-          `${place.relative} is a binary file of ${sizeText}. If it is text, such as UTF-16, save it as UTF-8.`,
-        );
+      if (await isBinary(handle)) {
+        throw new Error(`${place.relative} is a binary file of ${sizeText}. If it is text, save it as UTF-8.`);
       }
       return await readLines(handle, offset, limit, signal);
     } finally {

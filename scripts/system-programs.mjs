@@ -50,3 +50,9 @@ or set CHROMIUM_PATH to a Chrome or Chromium that you have.`);
 export function ensureBubblewrap() {
   if (process.platform === "linux" && !onPath("bwrap")) installDebianPackage("bubblewrap");
 }
+
+/** As with bubblewrap. A plain user's PATH may lack /usr/sbin, and openssl makes the tests' certificate. */
+export function ensureNginx() {
+  if (!onPath("nginx") && !existsSync("/usr/sbin/nginx")) installDebianPackage("nginx-light");
+  if (!onPath("openssl")) installDebianPackage("openssl");
+}

@@ -2,18 +2,18 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensureBuilt, run } from "./ensure.mjs";
-import { ensureBubblewrap, ensureChromium } from "./system-programs.mjs";
+import { ensureBubblewrap, ensureChromium, ensureNginx } from "./system-programs.mjs";
 
 ensureBuilt();
 ensureBubblewrap();
+ensureNginx();
 
 const scratch = mkdtempSync(join(tmpdir(), "coppice-skipped-"));
 const skippedFile = join(scratch, "tests");
 writeFileSync(skippedFile, "");
 process.on("exit", () => {
   const skipped = readFileSync(skippedFile, "utf8");
-  if (skipped)
-    console.log(`\nThere is no sandbox here (see docs/sandbox.md), so these tests were not run:\n${skipped}`);
+  if (skipped) console.log(`\nThese tests were not run, for lack of a program:\n${skipped}`);
   rmSync(scratch, { recursive: true });
 });
 

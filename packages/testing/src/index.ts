@@ -1,5 +1,7 @@
 export * from "./folder-contents.ts";
+export * from "./fuzzing.ts";
 export * from "./model-server.ts";
+export * from "./nginx.ts";
 export * from "./product.ts";
 export * from "./sandbox.ts";
 export * from "./wire-events.ts";

@@ -1,8 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
-
-/** Vitest's test context, or Playwright's `test.info()`. */
-type RunningTest = { skip(): unknown } & ({ task: { name: string } } | { title: string });
+import { type RunningTest, skipForLackOf } from "./skipping.ts";
 
 let works: boolean | undefined;
 
@@ -12,11 +9,7 @@ function bubblewrapWorks(): boolean {
   return works;
 }
 
-/** Skips a test where there is no sandbox, and has `npm test` name it at the end. Under `CI` it fails instead. */
+/** Skips a test where there is no sandbox. */
 export function requireSandbox(test: RunningTest): void {
-  if (bubblewrapWorks()) return;
-  if (process.env.CI) throw new Error("This test needs bubblewrap, and CI skips none. See docs/sandbox.md.");
-  const list = process.env.SKIPPED_TESTS_FILE;
-  if (list) appendFileSync(list, `  ${"task" in test ? test.task.name : test.title}\n`);
-  test.skip();
+  if (!bubblewrapWorks()) skipForLackOf("bubblewrap (docs/sandbox.md)", test);
 }

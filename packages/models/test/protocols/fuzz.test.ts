@@ -1,0 +1,49 @@
+import { buildContext, ModelError } from "@coppice/agent";
+import { AssistantMessage, parseJson } from "@coppice/protocol";
+import { ACCIDENT, damaged, FUZZ_TIMEOUT_MS, fuzzRuns, mutatedRecords, sending } from "@coppice/testing";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { user } from "../support.ts";
+import { ANTHROPIC, CALL, CHAT, connectTo, RESPONSES, TOOL } from "./adapters.ts";
+
+const SAID = [
+  { thinking: "Let me see", seal: "sealed" },
+  { text: "<think>a</think>On it" },
+  CALL,
+  { ...CALL, id: "call_2" },
+];
+
+function frameOf(json: string) {
+  const type = parseJson(json)?.type;
+  return `${typeof type === "string" ? `event: ${type}\n` : ""}data: ${json}\n\n`;
+}
+
+test.each([CHAT, ANTHROPIC, RESPONSES])(
+  "whatever was done to a stream of $protocol, it gives a reply that can be stored and sent back, or a model's error",
+  { timeout: FUZZ_TIMEOUT_MS },
+  async (adapter) => {
+    const { server, turn } = await connectTo(adapter);
+    const streams = damaged(mutatedRecords(adapter.events(SAID)).map((events) => events.map(frameOf).join("")));
+    await fc.assert(
+      fc.asyncProperty(streams, async (bytes) => {
+        server.requests.length = 0;
+        const fields = { messages: [user("hi")], tools: [TOOL] };
+        const outcome = await turn(
+          ({ response }) => response.writeHead(200, { "content-type": "text/event-stream" }).end(bytes),
+          fields,
+        ).catch((error) => ({ error }));
+        if (outcome.error) {
+          expect(outcome.error).toBeInstanceOf(ModelError);
+          return void expect(outcome.error.message).not.toMatch(ACCIDENT);
+        }
+        const [, reply] = outcome.messages;
+        AssistantMessage.parse({ ...reply, usage: outcome.usage });
+        const messages = buildContext(outcome.messages.map((message) => ({ type: "message", message })));
+        expect((await turn(sending(adapter.events([{ text: "ok" }])), { ...fields, messages })).stopReason).toBe(
+          "stop",
+        );
+      }),
+      fuzzRuns(150),
+    );
+  },
+);

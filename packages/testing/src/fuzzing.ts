@@ -1,0 +1,101 @@
+import fc from "fast-check";
+
+/** `FUZZ=100` tries a hundred times as many cases, and `SEED` others. */
+const FACTOR = Number(process.env.FUZZ ?? 1);
+export const FUZZ_TIMEOUT_MS = 120_000 * FACTOR;
+export const fuzzRuns = (usual: number): { numRuns: number } => ({ numRuns: usual * FACTOR });
+
+/** Words of the engine, which reach a user only through a case that no one thought of. */
+export const ACCIDENT =
+  /Cannot (read prop|convert|destructure|set prop|use 'in')|is not (a function|iterable|defined)|call stack|Invalid (time value|(string|array) length)|unexpectedly/;
+
+/** JSON text that no value can be written as. It stands in as a string until the text is made. */
+const VERBATIM: Record<string, string> = {
+  "<deep list>": `${"[".repeat(20_000)}${"]".repeat(20_000)}`,
+  "<deep object>": `${'{"a":'.repeat(20_000)}1${"}".repeat(20_000)}`,
+  "<infinity>": "1e999",
+  "<prototype>": '{"__proto__":{"type":"text","polluted":true},"toString":1,"valueOf":null}',
+};
+const ODD_TEXTS = ["", " ", "12", "__proto__", "constructor", "\ud83d", "\0", "a.b/../c", '{"a":', "x".repeat(300)];
+const ODD_NUMBERS = [0, -1, 0.5, 2 ** 32, 1e308, -1e308];
+const ODD_VALUES = [null, true, [], {}, [null], [[]], [{}], ...ODD_TEXTS, ...ODD_NUMBERS, ...Object.keys(VERBATIM)];
+
+const Change = fc.record({
+  kind: fc.constantFrom("drop", "retype", "retype", "garble", "garble", "borrow", "borrow", "repeat", "move", "rename"),
+  at: fc.noBias(fc.nat()),
+  pick: fc.noBias(fc.nat()),
+});
+type Change = typeof Change extends fc.Arbitrary<infer Value> ? Value : never;
+
+interface Slot {
+  holder: Record<string, unknown>;
+  key: string;
+}
+
+function slotsOf(value: unknown): Slot[] {
+  if (typeof value !== "object" || value === null) return [];
+  const holder = value as Slot["holder"];
+  return Object.keys(holder).flatMap((key) => [{ holder, key }, ...slotsOf(holder[key])]);
+}
+
+function kinOf(key: string): string {
+  return /id$|^(parent|current_node|\d+)$/i.test(key) ? "id" : key;
+}
+
+function apply(records: unknown[], { kind, at, pick }: Change): void {
+  const slots = slotsOf(records).filter(
+    ({ holder }) => Array.isArray(holder) || (kind !== "repeat" && kind !== "move"),
+  );
+  const slot = slots[at % slots.length];
+  if (!slot) return;
+  const { holder, key } = slot;
+  const value = holder[key];
+  const oneOf = <Item>(items: readonly Item[]): Item | undefined => structuredClone(items[pick % items.length]);
+  if (kind === "retype") holder[key] = oneOf(ODD_VALUES);
+  else if (kind === "garble") holder[key] = oneOf<unknown>(typeof value === "number" ? ODD_NUMBERS : ODD_TEXTS);
+  else if (kind === "borrow") {
+    // Another record's id in this one's place makes circles of parents, twins, and results of the wrong call.
+    const kin = slots.filter((other) => kinOf(other.key) === kinOf(key));
+    holder[key] = oneOf(kin.map((other) => other.holder[other.key]));
+  } else if (Array.isArray(holder)) {
+    if (kind !== "repeat") holder.splice(Number(key), 1);
+    if (kind !== "drop") holder.splice(pick % (holder.length + 1), 0, structuredClone(value));
+  } else {
+    delete holder[key];
+    if (kind === "rename")
+      Object.defineProperty(holder, "__proto__", { value, enumerable: true, writable: true, configurable: true });
+  }
+}
+
+/** Valid records with a few changes each, as the JSON text of each. */
+export function mutatedRecords(valid: readonly unknown[]): fc.Arbitrary<string[]> {
+  return fc.array(Change, { minLength: 1, maxLength: 6 }).map((changes) => {
+    const records: unknown[] = JSON.parse(JSON.stringify(valid));
+    for (const change of changes) apply(records, change);
+    return records.map((record) =>
+      JSON.stringify(record).replace(/"(<[a-z ]+>)"/g, (all, name) => VERBATIM[name] ?? all),
+    );
+  });
+}
+
+const Cut = fc.record({
+  at: fc.noBias(fc.nat()),
+  length: fc.constantFrom(0, 1, 40, 1e9),
+  put: fc.uint8Array({ maxLength: 2 }),
+});
+
+/** Now and then with bytes cut out, cut off or put in. */
+export function damaged(files: fc.Arbitrary<string | Uint8Array>): fc.Arbitrary<Buffer> {
+  const cuts = fc.oneof(
+    { arbitrary: fc.constant([]), weight: 3 },
+    { arbitrary: fc.array(Cut, { maxLength: 2 }), weight: 1 },
+  );
+  return fc.tuple(files, cuts).map(([file, chosen]) => {
+    let bytes = Buffer.from(file);
+    for (const { at, length, put } of chosen) {
+      const start = at % (bytes.length + 1);
+      bytes = Buffer.concat([bytes.subarray(0, start), put, bytes.subarray(start + length)]);
+    }
+    return bytes;
+  });
+}

@@ -1,0 +1,12 @@
+import { appendFileSync } from "node:fs";
+
+/** Vitest's test context, or Playwright's `test.info()`. */
+export type RunningTest = { skip(): unknown } & ({ task: { name: string } } | { title: string });
+
+/** Skips a test, and has `npm test` name it and the reason at the end. Under `CI` it fails instead. */
+export function skipForLackOf(program: string, test: RunningTest): void {
+  if (process.env.CI) throw new Error(`This test needs ${program}, and CI skips none.`);
+  const list = process.env.SKIPPED_TESTS_FILE;
+  if (list) appendFileSync(list, `  needs ${program}: ${"task" in test ? test.task.name : test.title}\n`);
+  test.skip();
+}

@@ -21,7 +21,7 @@ export async function readAgentsFile(workspace: Workspace): Promise<string | und
   const buffer = Buffer.alloc(Math.min(size, MAX_AGENTS_FILE_BYTES));
   await handle.read(buffer).finally(() => handle.close());
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const text = legacyHookDecode(buffer).replaceAll("\r\n", "\n").trim();
+  const text = legacyHookDecode(buffer).replace(/\r\n?/g, "\n").trim();
   const cut = size > buffer.length ? `\n[The rest of ${AGENTS_FILE} is cut here. Read the file to see it.]` : "";
   return text ? `The workspace's ${AGENTS_FILE} says:\n\n${text}${cut}` : undefined;
 }

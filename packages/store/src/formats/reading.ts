@@ -1,11 +1,11 @@
 import { isNestedTooDeep, parseJson, type ToolCall } from "@coppice/protocol";
 import * as z from "zod";
 
-/** Of tokens. Some writers put it in quotes; anything that is no count is 0. */
-export const Count = z
+/** Of tokens or money. Some writers put it in quotes. It is bounded, so that sums stay finite. */
+export const Amount = z
   .union([z.number(), z.string().transform(Number)])
-  .pipe(z.number().min(0).max(Number.MAX_SAFE_INTEGER))
-  .catch(0);
+  .pipe(z.number().min(0).max(Number.MAX_SAFE_INTEGER));
+export const Count = Amount.catch(0);
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,6 +1,6 @@
 import { type AgentMessage, Image, StopReason, Text, Thinking, ToolCall, type Usage } from "@coppice/protocol";
 import * as z from "zod";
-import { Count } from "../reading.ts";
+import { Amount, Count } from "../reading.ts";
 import type { Tally } from "../tally.ts";
 
 const PiUsage = z.object({
@@ -8,7 +8,7 @@ const PiUsage = z.object({
   output: Count,
   cacheRead: Count,
   cacheWrite: Count,
-  cost: z.object({ total: z.number() }).optional().catch(undefined),
+  cost: z.object({ total: Amount }).optional().catch(undefined),
 });
 
 const Content = z.union([z.array(z.unknown()), z.string()]);

@@ -14,9 +14,10 @@ function isWellFormed({ messages }: SentBody): boolean {
   return !unanswered.length && messages.at(-1)?.role !== "assistant";
 }
 
-async function speak(reply: Reply): Promise<void> {
+async function speak(reply: Reply, onWord: () => void): Promise<void> {
   for (const word of ["Working ", "on ", "the ", "柳 ".repeat(40)]) {
     reply.text(word);
+    onWord();
     await sleep(1);
   }
 }
@@ -25,13 +26,13 @@ async function speak(reply: Reply): Promise<void> {
  * Answers "work" with two calls that each add their own id to the ledger, so a call that ran twice is there twice.
  * Gives the list of the requests that a provider would have refused.
  */
-export function keepBusy(model: ModelServer): SentBody[] {
+export function keepBusy(model: ModelServer, onWord: () => void): SentBody[] {
   const malformed: SentBody[] = [];
   let calls = 0;
   model.answer = (body) => async (reply) => {
     model.requests.length = 0;
     if (!isWellFormed(body)) malformed.push(body);
-    await speak(reply);
+    await speak(reply, onWord);
     const last = body.messages.at(-1);
     if (!body.tools || last?.role !== "user" || !/work \d+$/.test(String(last.content))) return reply.finish();
     for (const index of [0, 1]) {

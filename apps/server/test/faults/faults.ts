@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Product } from "@coppice/testing";
@@ -25,14 +25,23 @@ function signal(name: NodeJS.Signals, exitCode: number | null): Fault {
   };
 }
 
+/** Else the work would be over before the fault is in place. */
+function withServerPaused(strike: Fault["strike"]): Fault["strike"] {
+  return (product) => {
+    product.server?.process.kill("SIGSTOP");
+    strike(product);
+    product.server?.process.kill("SIGCONT");
+  };
+}
+
 const fullDisk: Fault = {
   cause: /the disk is full/,
-  strike({ scratch }) {
+  strike: withServerPaused(({ scratch }) => {
     const { blocks, bsize } = statfsSync(scratch);
     assert(blocks * bsize <= SMALL_DISK_BYTES, "Only a small disk that was made for it is filled.");
     const fill = () => writeFileSync(join(scratch, "filler"), Buffer.allocUnsafe(SMALL_DISK_BYTES));
     assert.throws(fill, { code: "ENOSPC" });
-  },
+  }),
   mend: async ({ scratch }) => rmSync(join(scratch, "filler")),
 };
 
@@ -49,14 +58,14 @@ const startOnFullDisk: Fault = {
   mend: fullDisk.mend,
 };
 
-/** It may fail on a file that goes meanwhile. */
 function chmodAll(mode: string, folder: string): void {
-  execFileSync("sh", ["-c", 'chmod -Rf "$0" "$1" || true', mode, folder]);
+  // Its status is not looked at, since a file may go meanwhile.
+  spawnSync("chmod", ["-Rf", mode, folder]);
 }
 
 const readOnly: Fault = {
   cause: /permission (is )?denied/,
-  strike: ({ home }) => chmodAll("a-w", home),
+  strike: withServerPaused(({ home }) => chmodAll("a-w", home)),
   mend: async ({ home }) => chmodAll("u+w", home),
 };
 

@@ -21,12 +21,13 @@ export class Ordeal {
   readonly #malformed: SentBody[];
   readonly #stepsOf = new Map<Kind, number>();
   readonly #sessions = new Map<Kind, { witness: Witness; rounds: number }>();
+  #step?: () => void;
 
   private constructor(
     readonly product: Product,
     private readonly fault: Fault,
   ) {
-    this.#malformed = keepBusy(product.model);
+    this.#malformed = keepBusy(product.model, () => this.#step?.());
   }
 
   /** The window is small, so that runs also compact by themselves. */
@@ -86,15 +87,17 @@ export class Ordeal {
     return steps;
   }
 
-  /** A step is an event that the client is shown, or a change to a log or to the user's folder. */
+  /** A step is a word of the model's, an event that the client is shown, or a change to a log or to the folder. */
   async #perform(witness: Witness, work: Work, step: () => void, failures: string[] = []): Promise<void> {
     const watchers = [join(this.product.home, "sessions"), witness.folder].map((folder) => watch(folder, step));
+    this.#step = step;
     try {
       await work.perform((event) => {
         if (event.type === "error") failures.push(event.message);
         step();
       });
     } finally {
+      this.#step = undefined;
       for (const watcher of watchers) watcher.close();
     }
   }

@@ -125,10 +125,10 @@ const importing: Prepare = async ({ product: { client } }, dice) => {
 };
 
 function editByHand({ folder }: Witness, dice: Dice): Record<string, string> {
-  for (let index = 0; index < 12; index++) {
-    const path = index % 3 ? `${index}.txt` : `inner/${index}.txt`;
+  for (let index = 0; index < 48; index++) {
+    const path = index % 8 ? `${index}.txt` : `inner/${index}.txt`;
     if (dice.oneIn(4)) rmSync(join(folder, path), { force: true });
-    else writeFiles(folder, { [path]: `${dice.below(2 ** 32)}\n`.repeat(500) });
+    else writeFiles(folder, { [path]: `${dice.below(2 ** 32)}\n`.repeat(50) });
   }
   return contentsOf(folder);
 }

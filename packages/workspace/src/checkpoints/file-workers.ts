@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { opendirSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { CoppiceError, type DiskUse } from "@coppice/protocol";
 import pLimit from "p-limit";
@@ -12,16 +13,28 @@ type Name = keyof Operations;
 type InputOf<N extends Name> = Parameters<Operations[N]>[0];
 type OutputOf<N extends Name> = ReturnType<Operations[N]>;
 
+const AT_EVERY_START = new Set<Name>(["tidy", "snapshot"]);
+
+function isEmptyFolder(path: string): boolean {
+  try {
+    const folder = opendirSync(path, { bufferSize: 1 });
+    const first = folder.readSync();
+    folder.closeSync();
+    return first === null;
+  } catch {
+    // The task itself will say what is wrong.
+    return false;
+  }
+}
+
 /** One thread, started on first use, that takes its tasks in turn. */
 class Lane {
   readonly inTurn = pLimit(1);
+  /** How many of its tasks may take long. */
+  load = 0;
   #worker?: Worker;
 
   constructor(private readonly storeFolder: string) {}
-
-  get load(): number {
-    return this.inTurn.activeCount + this.inTurn.pendingCount;
-  }
 
   get isStarted(): boolean {
     return this.#worker !== undefined;
@@ -56,9 +69,16 @@ export class FileWorkers {
 
   /** `onDone` runs before a collection can, so it is the place to hold what the task has stored. */
   run<N extends Name>(name: N, input: InputOf<N>, onDone?: (output: OutputOf<N>) => void): Promise<OutputOf<N>> {
-    const lane = this.#laneFor("root" in input && typeof input.root === "string" ? input.root : undefined);
+    const root = "root" in input && typeof input.root === "string" ? input.root : undefined;
+    // Each thread costs 13 MB, and a burst of new sessions, whose folders are empty, is no reason to start one.
+    const isTrivial = AT_EVERY_START.has(name) && !!root && !this.#laneOfRoot.has(root) && isEmptyFolder(root);
+    const lane = this.#laneFor(isTrivial ? undefined : root);
+    const weight = isTrivial ? 0 : 1;
+    lane.load += weight;
     return lane.inTurn(async () => {
-      const output = await lane.ask(name, input);
+      const output = await lane.ask(name, input).finally(() => {
+        lane.load -= weight;
+      });
       onDone?.(output);
       return output;
     });

@@ -2,13 +2,13 @@ import { type ReactElement, useMemo } from "react";
 import { lazyModule } from "../content/lazy-module.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
 import { useDisclosures } from "../ui/disclosure.ts";
+import { AssistantMessageView } from "./assistant-message.tsx";
 import type { ChatRow } from "./chat-rows.ts";
-import { LiveMessage } from "./live-message.tsx";
-import { AssistantMessageView, UserMessageView } from "./messages.tsx";
 import { RunEnding } from "./run-ending.tsx";
 import { SetAside } from "./set-aside.tsx";
 import { SiblingSwitch } from "./sibling-switch.tsx";
 import { StepsLine } from "./steps-line.tsx";
+import { UserMessageView } from "./user-message.tsx";
 
 const useArtifactList = lazyModule(() => import("../artifacts/artifact-list.tsx"));
 
@@ -52,6 +52,6 @@ export function RowView({ row }: { row: ChatRow }): ReactElement | null {
     case "ending":
       return <RunEnding run={row.run} isLast={row.isLast} />;
     case "live":
-      return <LiveMessage />;
+      return <AssistantMessageView />;
   }
 }

@@ -78,12 +78,27 @@ function drawOpenBlock(block: RootContent, source: string): ReactNode {
 /** More text can still join the last block to the one before it, as when "2" becomes a list's "2.". */
 const UNSETTLED_BLOCKS = 2;
 
+/** How `[label]: target` begins, also in a quote or a list. */
+const DEFINITION = /^[^\p{L}[\n]*\[[^\]]{1,999}\]:/mu;
+
 /** Draws a text that only grows. Blocks that can no longer change are parsed once and keep their elements. */
 export class MarkdownStream {
   readonly #settled: ReactElement[] = [];
   #offset = 0;
+  #text = "";
+
+  /** Keeps the settled blocks, unless the text was rewritten or may define a link or footnote that they refer to. */
+  drawEnded(text: string): ReactNode {
+    if (!text.startsWith(this.#text) || DEFINITION.test(text)) return drawMarkdown(text);
+    return this.#draw(text, (block) => drawBlock(block));
+  }
 
   draw(text: string): ReactNode {
+    return this.#draw(text, drawOpenBlock);
+  }
+
+  #draw(text: string, drawLast: typeof drawOpenBlock): ReactNode {
+    this.#text = text;
     const tail = text.slice(this.#offset);
     const blocks = processor.parse(tail).children;
     const startOf = ({ position }: RootContent): number =>
@@ -91,7 +106,7 @@ export class MarkdownStream {
     const first = this.#settled.length;
     const drawn = blocks.map((block, index) => (
       <Fragment key={first + index}>
-        {index === blocks.length - 1 ? drawOpenBlock(block, tail.slice(startOf(block))) : drawBlock(block)}
+        {index === blocks.length - 1 ? drawLast(block, tail.slice(startOf(block))) : drawBlock(block)}
       </Fragment>
     ));
     const firstUnsettled = blocks.at(-UNSETTLED_BLOCKS);

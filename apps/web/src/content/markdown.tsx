@@ -1,4 +1,4 @@
-import { memo, type ReactElement, useMemo } from "react";
+import { memo, type ReactElement, useMemo, useState } from "react";
 import { lazyModule } from "./lazy-module.ts";
 import styles from "./markdown.module.css";
 
@@ -16,16 +16,19 @@ interface MarkdownProps {
 /** Untrusted Markdown: HTML in it stays text, and it fetches nothing unasked. */
 export const Markdown = memo(function Markdown({ text, isStreaming = false }: MarkdownProps): ReactElement {
   const parser = useMarkdownParser();
-  const stream = useMemo(() => parser && isStreaming && new parser.MarkdownStream(), [parser, isStreaming]);
+  const [beganStreaming] = useState(isStreaming);
+  const needsStream = beganStreaming || isStreaming;
+  const stream = useMemo(() => parser && needsStream && new parser.MarkdownStream(), [parser, needsStream]);
   const drawn = useMemo(() => {
     if (text.length > MAX_PARSED_CHARACTERS) return undefined;
     try {
-      return stream ? stream.draw(text) : parser?.drawMarkdown(text);
+      if (!stream) return parser?.drawMarkdown(text);
+      return isStreaming ? stream.draw(text) : stream.drawEnded(text);
     } catch {
       // Quotes or lists nested thousands deep overflow the parser's stack.
       return undefined;
     }
-  }, [parser, stream, text]);
+  }, [parser, stream, text, isStreaming]);
   return (
     <div className={styles.markdown} data-streaming={isStreaming} dir="auto">
       {drawn ?? <p data-verbatim>{text.trim()}</p>}

@@ -1,20 +1,10 @@
 import { type ArtifactKind, artifactKindOf } from "@coppice/protocol";
 import { useQuery } from "@tanstack/react-query";
-import {
-  ChartColumn,
-  ChevronRight,
-  Download,
-  FileText,
-  Image,
-  type LucideIcon,
-  Maximize2,
-  Table2,
-  X,
-} from "lucide-react";
+import { ChartColumn, ChevronRight, FileText, Image, type LucideIcon, Maximize2, Table2, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { ShownArtifact } from "../chat/chat-rows.ts";
 import { client } from "../data/api.ts";
-import buttonStyles from "../ui/button.module.css";
+import { DownloadLink } from "../files/download-link.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatBytes } from "../ui/format.ts";
@@ -51,19 +41,7 @@ export function ArtifactCard({ sessionId, artifact, startsOpen }: ArtifactCardPr
   const at = isKept === false ? undefined : entryId;
   const preview = isKept !== undefined && <FilePreview sessionId={sessionId} path={name} at={at} version={entryId} />;
   // Not the artifact's own `url`: an imported session could name any address there.
-  const download = (
-    <a
-      className={buttonStyles.button}
-      data-variant="quiet"
-      data-icon-only
-      href={client.url("readFile", { id: sessionId, path: name, query: { at, download: "1" } })}
-      download
-      aria-label={`Download ${name}`}
-      title="Download"
-    >
-      <Download />
-    </a>
-  );
+  const download = <DownloadLink sessionId={sessionId} path={name} at={at} label={`Download ${name}`} />;
   return (
     <li className={styles.card}>
       <div className={styles.bar}>

@@ -2,6 +2,7 @@ import { Paperclip } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { useCommand } from "../data/commands.ts";
 import { IconButton } from "../ui/button.tsx";
+import { FileInput } from "../ui/file-input.tsx";
 
 export function AttachButton({ onFiles }: { onFiles(files: File[]): void }): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
@@ -10,16 +11,7 @@ export function AttachButton({ onFiles }: { onFiles(files: File[]): void }): Rea
   return (
     <>
       <IconButton label="Attach files" icon={Paperclip} onClick={pick} />
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
+      <FileInput ref={picker} onFiles={onFiles} />
     </>
   );
 }

@@ -1,12 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { RefreshCw, Upload } from "lucide-react";
-import { type DragEvent, type ReactElement, useRef, useState } from "react";
+import { type ReactElement, useRef } from "react";
 import { showData, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { FileInput } from "../ui/file-input.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
+import { useDropZone } from "../ui/use-drop-zone.ts";
 import styles from "./data-pane.module.css";
 import { FileList } from "./file-list.tsx";
 import { useFiles, useStartsWithFiles } from "./file-list-query.ts";
@@ -15,8 +17,8 @@ import { PastFilesBar } from "./past-files-bar.tsx";
 import { uploadFiles } from "./upload.ts";
 import { UploadList } from "./upload-list.tsx";
 
-function uploadAndShow(files: Iterable<File> | null): void {
-  uploadFiles([...(files ?? [])], (sessionId, [path]) => {
+function uploadAndShow(files: File[]): void {
+  uploadFiles(files, (sessionId, [path]) => {
     const place = useNavigation.getState();
     if (place.sessionId === sessionId && place.view === "data" && place.pane === "chat") showData(path);
   });
@@ -60,24 +62,9 @@ function Browser({ at }: { at?: string }): ReactElement {
 function CurrentFiles(): ReactElement {
   const { data, refetch } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
-  const [isDropping, setIsDropping] = useState(false);
-
-  function onDrag(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    setIsDropping(event.type === "dragover");
-    if (event.type === "drop") uploadAndShow(event.dataTransfer.files);
-  }
-
+  const dropZone = useDropZone(uploadAndShow);
   return (
-    <section
-      className={styles.view}
-      aria-label="Data"
-      data-dropping={isDropping}
-      onDragOver={onDrag}
-      onDragLeave={onDrag}
-      onDrop={onDrag}
-    >
+    <section className={styles.view} aria-label="Data" {...dropZone}>
       <div className={styles.top}>
         <div className={styles.bar}>
           <span className="truncate">
@@ -88,16 +75,7 @@ function CurrentFiles(): ReactElement {
           <Button icon={Upload} onClick={() => picker.current?.click()}>
             Upload files
           </Button>
-          <input
-            ref={picker}
-            type="file"
-            multiple
-            hidden
-            onChange={({ target }) => {
-              uploadAndShow(target.files);
-              target.value = "";
-            }}
-          />
+          <FileInput ref={picker} onFiles={uploadAndShow} />
         </div>
         <UploadList />
       </div>

@@ -1,6 +1,6 @@
 import { artifactKindOf, isTablePath, type WorkspaceFile } from "@coppice/protocol";
 import { useQuery } from "@tanstack/react-query";
-import { AtSign, Download, Text, X } from "lucide-react";
+import { AtSign, Text, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { FilePreview } from "../artifacts/file-preview.tsx";
 import { insertMentions } from "../composer/mentions.ts";
@@ -9,10 +9,10 @@ import { TableView } from "../content/table-view.tsx";
 import { client } from "../data/api.ts";
 import { focusBox } from "../data/drafts.ts";
 import { showData } from "../data/navigation.ts";
-import buttonStyles from "../ui/button.module.css";
 import { IconButton } from "../ui/button.tsx";
 import { formatBytes } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
+import { DownloadLink } from "./download-link.tsx";
 import styles from "./file-pane.module.css";
 
 const PREVIEW_BYTES = 256 * 1024;
@@ -113,17 +113,7 @@ export function FilePane(props: FileProps): ReactElement {
           />
         )}
         {!at && <IconButton icon={AtSign} label="Mention in the chat" onClick={mention} />}
-        <a
-          className={buttonStyles.button}
-          data-variant="quiet"
-          data-icon-only
-          aria-label="Download"
-          title="Download"
-          download
-          href={client.url("readFile", { id: sessionId, path, query: { at, download: "1" } })}
-        >
-          <Download />
-        </a>
+        <DownloadLink sessionId={sessionId} path={path} at={at} />
         <IconButton icon={X} label="Close the file" onClick={() => showData()} />
       </div>
       <div className={styles.content}>

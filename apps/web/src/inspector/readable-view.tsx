@@ -18,7 +18,7 @@ interface FoldProps {
 }
 
 /** What it holds is drawn only while it is open. */
-export function Fold({ title, preview, aside, startsOpen = false, children }: FoldProps): ReactElement {
+function Fold({ title, preview, aside, startsOpen = false, children }: FoldProps): ReactElement {
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details className={styles.fold} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -2,10 +2,11 @@ import { Fragment, type ReactElement, useRef } from "react";
 import { Button } from "../ui/button.tsx";
 import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
+import { FileInput } from "../ui/file-input.tsx";
+import { useDropZone } from "../ui/use-drop-zone.ts";
 import { ImportRow } from "./import-row.tsx";
 import { openImport, useImportRequest } from "./open-import.ts";
 import styles from "./transfer.module.css";
-import { useDropZone } from "./use-drop-zone.ts";
 import { useImports } from "./use-imports.ts";
 
 const SOURCES = [
@@ -24,7 +25,8 @@ interface StepProps {
 
 function Choice({ onClose }: Pick<StepProps, "onClose">): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const dropZone = useDropZone((files) => openImport({ files }));
+  const importFiles = (files: File[]): void => openImport({ files });
+  const dropZone = useDropZone(importFiles);
   return (
     <div className={dialogStyles.form} {...dropZone}>
       <div className={styles.target}>
@@ -32,13 +34,7 @@ function Choice({ onClose }: Pick<StepProps, "onClose">): ReactElement {
         <Button variant="primary" onClick={() => picker.current?.click()}>
           Choose files
         </Button>
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => openImport({ files: [...(target.files ?? [])] })}
-        />
+        <FileInput ref={picker} onFiles={importFiles} />
       </div>
       <dl className={styles.sources}>
         {SOURCES.map(([tool, place]) => (

@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
-import { formatBytes } from "../ui/format.ts";
+import { formatBytes, formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./transfer.module.css";
 import type { ImportState, Report } from "./use-imports.ts";
 
 function countsOf({ counts: { imported, unchanged, skipped, failed } }: Report): string {
   const parts = [
-    imported && `${imported} ${imported === 1 ? "session" : "sessions"} imported`,
+    imported && `${formatCount(imported, "session")} imported`,
     unchanged && `${unchanged} already here`,
     skipped && `${skipped} skipped`,
     failed && `${failed} failed`,

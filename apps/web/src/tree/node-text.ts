@@ -4,7 +4,7 @@ import type { TreeIndex } from "../data/tree-index.ts";
 import { formatCount } from "../ui/format.ts";
 import type { TreeRow } from "./tree-rows.ts";
 
-export const KIND_NAMES: Record<TreeNode["kind"], string> = {
+const KIND_NAMES: Record<TreeNode["kind"], string> = {
   user: "You",
   answer: "Answer",
   toolCalls: "Call",

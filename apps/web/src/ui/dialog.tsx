@@ -1,7 +1,8 @@
-import { type ReactElement, type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactElement, type ReactNode, useId } from "react";
 import { Button } from "./button.tsx";
 import styles from "./dialog.module.css";
 import { Notice } from "./notice.tsx";
+import { useModal } from "./use-modal.ts";
 
 interface DialogProps {
   title: string;
@@ -12,15 +13,8 @@ interface DialogProps {
 
 /** Modal for as long as it is mounted. The browser keeps the focus inside, and closes it on Escape. */
 export function Dialog({ title, isWide, onClose, children }: DialogProps): ReactElement {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   const titleId = useId();
-  useEffect(() => {
-    const opener = document.activeElement;
-    dialog.current?.showModal();
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
   return (
     <dialog ref={dialog} className={styles.dialog} data-wide={isWide} aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>

@@ -92,27 +92,6 @@ export function MenuChoices<Value extends string>({ value, choices, onChange }: 
   );
 }
 
-interface MenuCheckboxProps {
-  checked: boolean;
-  onChange(checked: boolean): void;
-  children: ReactNode;
-}
-
-/** Leaves the menu open, so that several can be ticked. */
-export function MenuCheckbox({ checked, onChange, children }: MenuCheckboxProps): ReactElement {
-  return (
-    <Radix.CheckboxItem
-      className={styles.item}
-      checked={checked}
-      onCheckedChange={onChange}
-      onSelect={(event) => event.preventDefault()}
-    >
-      {children}
-      <Tick />
-    </Radix.CheckboxItem>
-  );
-}
-
 export function MenuSeparator(): ReactElement {
   return <Radix.Separator className={styles.separator} />;
 }

@@ -1,4 +1,5 @@
-import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
+import type { ReactElement, ReactNode } from "react";
+import { useModal } from "./use-modal.ts";
 
 interface ModalProps {
   /** The accessible name. */
@@ -10,15 +11,7 @@ interface ModalProps {
 
 /** A modal with no look of its own and nothing to lose, so a click beside it closes it. Its child must fill it. */
 export function Modal({ label, className, onClose, children }: ModalProps): ReactElement {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
-    const opener = document.activeElement;
-    dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("[data-takes-focus]")?.focus();
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
+  const dialog = useModal();
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the browser closes it on Escape
     <dialog

@@ -2,6 +2,7 @@ import * as Radix from "@radix-ui/react-popover";
 import { type ReactElement, type ReactNode, useState } from "react";
 import styles from "./floating.module.css";
 import { FLOATING_GAPS, floatingContainer } from "./floating.ts";
+import { isComposing } from "./is-composing.ts";
 
 interface PopoverProps {
   /** A `Button` or an `IconButton`. */
@@ -34,7 +35,7 @@ export function Popover({ trigger, label, open, onOpenChange, children, ...place
             className={styles.popover}
             aria-label={label}
             // An input method uses Escape to drop its candidates.
-            onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             {...FLOATING_GAPS}
             {...placement}
           >

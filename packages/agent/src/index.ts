@@ -6,3 +6,4 @@ export * from "./model.ts";
 export type { AgentOptions, Host, Steering, SteeringMessage } from "./run.ts";
 export * from "./tool.ts";
 export { capResult, capsOf, refusal, resultMessage } from "./tool-outcome.ts";
+export { unlessAborted } from "./unless-aborted.ts";

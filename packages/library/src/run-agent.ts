@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Decision, type Host, type Model, runAgent as runLoop, type Tool } from "@coppice/agent";
+import { type Decision, type Host, type Model, runAgent as runLoop, type Tool, unlessAborted } from "@coppice/agent";
 import {
   type AgentEvent,
   DEFAULT_MAX_TURNS,
@@ -36,21 +36,10 @@ export interface RunOptions {
 const ALLOWED: Decision = { action: "allow", reason: "The program allows it." };
 const BLOCKED: Decision = { action: "block", reason: "This call was not permitted, and was not run." };
 
-/** `permit` may be waiting for a person, which must not hold up a cancel. */
-function unlessAborted<Result>(work: Result | Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
 function createHost(permit: NonNullable<RunOptions["permit"]>, signal: AbortSignal): Host {
+  // `permit` may be waiting for a person, which must not hold up a cancel.
   const decide = async (call: ToolCall): Promise<Decision> =>
-    (await unlessAborted(permit(call), signal)) === true ? ALLOWED : BLOCKED;
+    (await unlessAborted(Promise.resolve(permit(call)), signal)) === true ? ALLOWED : BLOCKED;
   return {
     newId: randomUUID,
     now: Date.now,

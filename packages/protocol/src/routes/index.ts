@@ -19,7 +19,7 @@ export { ForkGroup, ForkRequest } from "./forks.ts";
 export { ImportReport } from "./import.ts";
 export { ReplayEvent, ReplayRequest } from "./replay.ts";
 export type { Route } from "./route.ts";
-export { PromptResponse, RunStarted } from "./runs.ts";
+export { RunStarted } from "./runs.ts";
 export { SandboxStatus, ServerInfo } from "./server.ts";
 export {
   checkpointRoutes,

@@ -11,13 +11,12 @@ import { Brevity, count, Ok, type Route } from "./route.ts";
 export const RunStarted = z.object({ runId: z.string(), sessionId: z.string() });
 export type RunStarted = z.infer<typeof RunStarted>;
 
-export const PromptResponse = SessionOrRef.extend({
+const PromptResponse = SessionOrRef.extend({
   runId: z.string(),
   status: FinalStatus,
   answer: z.string(),
   error: Failure.optional(),
 });
-export type PromptResponse = z.infer<typeof PromptResponse>;
 
 export const runRoutes = {
   startRun: {

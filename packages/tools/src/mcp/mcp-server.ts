@@ -1,9 +1,9 @@
-import type { ToolContext, ToolOutput } from "@coppice/agent";
+import { type ToolContext, type ToolOutput, unlessAborted } from "@coppice/agent";
 import { type McpServerState, messageOf, type ToolCall } from "@coppice/protocol";
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { LogTail } from "../outside/log-tail.ts";
 import { outsideTool } from "../outside/outside-tool.ts";
-import { unlessAborted, withPatience } from "../outside/waiting.ts";
+import { withPatience } from "../outside/waiting.ts";
 import type { WorkspaceTool } from "../workspace-tool.ts";
 import type { Connection } from "./connection.ts";
 import type { McpSettings } from "./settings.ts";

@@ -1,10 +1,9 @@
 import { tmpdir } from "node:os";
-import type { ToolContext, ToolOutput } from "@coppice/agent";
+import { type ToolContext, type ToolOutput, unlessAborted } from "@coppice/agent";
 import type { ToolCall, ToolDefinition } from "@coppice/protocol";
 import { programPath } from "@coppice/workspace";
 import type { LogTail } from "../outside/log-tail.ts";
 import { spawnTethered, type TetheredProcess } from "../outside/tethered-process.ts";
-import { unlessAborted } from "../outside/waiting.ts";
 import { FromTool, type ToTool } from "./messages.ts";
 
 const LOAD_SECONDS = 30;

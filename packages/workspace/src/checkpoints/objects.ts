@@ -16,7 +16,7 @@ import {
 import { dirname, join } from "node:path";
 import * as z from "zod";
 
-export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
+const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 const Name = z.string().regex(/^(?!\.{1,2}$|\.git$)[^/\0]+$/i);
 
@@ -49,7 +49,7 @@ export function treeText(tree: Tree): string {
 }
 
 /** Reads a regular file in chunks, following no link, and gives its hash and size. */
-export function readInChunks(path: string, take?: (chunk: Buffer) => void): { hash: string; size: number } {
+function readInChunks(path: string, take?: (chunk: Buffer) => void): { hash: string; size: number } {
   const fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     if (!fstatSync(fd).isFile()) throw new Error(`${path} is no longer a regular file`);

@@ -4,7 +4,7 @@ import type { Scan, ScanEntry } from "../scan/walk.ts";
 import { type FileNode, type Node, type ObjectStore, treeText } from "./objects.ts";
 
 export const MAX_FILE_BYTES = 100 * 2 ** 20;
-export const MAX_FOLDER_BYTES = 2 ** 30;
+const MAX_FOLDER_BYTES = 2 ** 30;
 
 /** A file that changed this close to being read may change again without its times showing it. */
 function racyWindowMs({ ctimeMs }: ScanEntry): number {

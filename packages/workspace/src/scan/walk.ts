@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { mayBeWithin } from "../paths.ts";
 import type { IgnoreRules } from "./ignore-rules.ts";
 
-export const MAX_SCAN_ENTRIES = 100_000;
+const MAX_SCAN_ENTRIES = 100_000;
 const MAX_IGNORE_FILE_BYTES = 2 ** 20;
 /** Git's own, and a file that a restore has yet to move into place. */
 const UNLISTED = /^\.(git|coppice-restore-[0-9a-f-]{36})$/i;

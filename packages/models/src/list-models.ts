@@ -1,11 +1,11 @@
-import { parseJson } from "@coppice/protocol";
+import { parseJson, type WireProtocol } from "@coppice/protocol";
 import * as z from "zod";
 import { causeOf } from "./classify.ts";
 import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
 import { explain, Failure } from "./failure.ts";
 
 export interface ListOptions extends Pick<ModelOptions, "baseUrl" | "apiKey" | "network" | "preset"> {
-  protocol: "chat-completions" | "responses" | "anthropic";
+  protocol: WireProtocol;
 }
 
 export interface ListedModel {
@@ -72,10 +72,7 @@ function modelOf({ id, pricing, ...row }: z.infer<typeof Row>): ListedModel {
   };
 }
 
-function requestFor(
-  protocol: ListOptions["protocol"],
-  { baseUrl, query, apiKey }: Endpoint,
-): [URL, Record<string, string>] {
+function requestFor(protocol: WireProtocol, { baseUrl, query, apiKey }: Endpoint): [URL, Record<string, string>] {
   const isAnthropic = protocol === "anthropic";
   const url = new URL(isAnthropic ? `${baseUrl.replace(/\/v1$/, "")}/v1/models` : `${baseUrl}/models`);
   url.search = String(new URLSearchParams({ ...query, ...(isAnthropic && { limit: "1000" }) }));

@@ -1,10 +1,11 @@
-import { type MessageEntry, PastedImage, type TreeNode } from "@coppice/protocol";
+import { type MessageEntry, PastedImage, type TreeNode, treeNodeOf } from "@coppice/protocol";
 import { type UseMutationResult, useIsMutating, useMutation } from "@tanstack/react-query";
 import { chosenFiles } from "../changes/files-choice.ts";
 import { client, keys, refresh } from "../data/api.ts";
 import { showLatest } from "../data/navigation.ts";
 import { newRequestId, useStartRun } from "../data/run-actions.ts";
 import { useIsRunning, useSessionStore } from "../data/session-context.ts";
+import type { SessionState } from "../data/session-store.ts";
 import { settingsToSend } from "../data/settings.ts";
 
 /** Nothing may change the tree during a run, or while a change is on its way. */
@@ -14,9 +15,14 @@ export function useIsBusy(): boolean {
 }
 
 /** The user's last word above an answer: a message, or a step that no run wrote because it was edited or imported. */
-function restartPointOf(answer: MessageEntry, nodes: ReadonlyMap<string, TreeNode>): string | null {
-  let node = nodes.get(answer.parentId ?? "");
-  while (node?.runId && node.kind !== "user") node = nodes.get(node.parentId ?? "");
+function restartPointOf(answer: MessageEntry, { entries, tree }: SessionState): string | null {
+  // A long session's last page is loaded well before the end of its tree.
+  function nodeOf(id: string | null): TreeNode | undefined {
+    const entry = entries.current.get(id ?? "");
+    return entry ? treeNodeOf(entry) : tree.current.nodes.get(id ?? "");
+  }
+  let node = nodeOf(answer.parentId);
+  while (node?.runId && node.kind !== "user") node = nodeOf(node.parentId);
   return node?.id ?? answer.parentId;
 }
 
@@ -25,7 +31,7 @@ export function useRegenerate(): UseMutationResult<unknown, Error, MessageEntry>
   const { mutateAsync: startRun } = useStartRun();
   return useMutation({
     mutationFn(answer) {
-      const parentId = restartPointOf(answer, store.state.getState().tree.current.nodes);
+      const parentId = restartPointOf(answer, store.state.getState());
       return startRun({ parentId, requestId: newRequestId() });
     },
     onSuccess: showLatest,

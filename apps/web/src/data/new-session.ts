@@ -8,9 +8,14 @@ import { storeBySession } from "./stored.ts";
 /** The mode that the user picked for the session that does not exist yet. */
 export const chosenMode = storeBySession("mode", PermissionMode.nullable(), null);
 
-export async function createSession(): Promise<string> {
+async function createSession(): Promise<string> {
   const body = { permissions: chosenMode.get(undefined) ?? undefined };
   return (await client.call("createSession", { body, query: { session: "none" } })).sessionId;
+}
+
+/** The `sessionId` of a request that starts runs. `"new"` takes no mode, so a session with one is made first. */
+export async function sessionToRunIn(openId: string | undefined): Promise<string> {
+  return openId ?? (chosenMode.get(undefined) ? createSession() : "new");
 }
 
 /** Hands what was set up on the page for a new session over to the one that was made. */

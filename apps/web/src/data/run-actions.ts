@@ -3,7 +3,7 @@ import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { withFilesChoice } from "../changes/files-choice.ts";
 import { client, SHOWS_OWN_ERROR } from "./api.ts";
 import { closeView, openSession, showLatest, useNavigation } from "./navigation.ts";
-import { chosenMode, createSession, moveSetupToSession } from "./new-session.ts";
+import { moveSetupToSession, sessionToRunIn } from "./new-session.ts";
 import { useSessionStore, useShownLeafId } from "./session-context.ts";
 import { settingsToSend } from "./settings.ts";
 
@@ -23,7 +23,7 @@ export function useStartRun(): UseMutationResult<RunStarted, Error, Omit<RunRequ
     meta: SHOWS_OWN_ERROR,
     async mutationFn(body) {
       const settings = await settingsToSend(sessionId, leafId);
-      const target = sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new");
+      const target = await sessionToRunIn(sessionId);
       return withFilesChoice(
         store,
         (files) => client.call("startRun", { query, body: { ...settings, ...body, files, sessionId: target } }),

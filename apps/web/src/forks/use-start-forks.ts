@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { openSession, showForks } from "../data/navigation.ts";
-import { chosenMode, createSession, moveSetupToSession } from "../data/new-session.ts";
+import { moveSetupToSession, sessionToRunIn } from "../data/new-session.ts";
 import { useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { settingsToSend } from "../data/settings.ts";
 
@@ -32,7 +32,7 @@ export function useStartForks(onStarted: () => void): UseMutationResult<void, Er
       const settings = await settingsToSend(sessionId, leafId);
       const started = await client.call("startForks", {
         body: {
-          sessionId: sessionId ?? (chosenMode.get(undefined) ? await createSession() : "new"),
+          sessionId: await sessionToRunIn(sessionId),
           parentId,
           variants: variants.map(({ text, model, systemPrompt }) => ({
             ...settings,

@@ -1,5 +1,5 @@
 import { mainArgumentOf, type OutlineEvent } from "@coppice/protocol";
-import { formatCount, formatDuration, formatShrinking, formatUsage } from "../ui/format.ts";
+import { formatBytes, formatCount, formatDuration, formatShrinking, formatUsage } from "../ui/format.ts";
 
 export interface EventDescription {
   detail: string;
@@ -48,6 +48,8 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return { tone: "warning", detail: words(event.toolName, "repeated, not run") };
     case "notice":
       return { tone: "warning", detail: event.message };
+    case "artifact":
+      return { tone: "tool", detail: words(event.name, formatBytes(event.size)) };
     case "checkpoint":
       if (event.problem) return { tone: "warning", detail: event.problem };
       return { tone: "tool", detail: `${formatCount(event.filesChanged, "file")} changed` };
@@ -75,7 +77,5 @@ export function describeEvent(event: OutlineEvent): EventDescription {
         tone: event.status === "completed" ? "good" : event.status === "failed" ? "danger" : "warning",
         detail: event.status,
       };
-    default:
-      return { tone: "message", detail: "" };
   }
 }

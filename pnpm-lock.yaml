@@ -41,6 +41,9 @@ importers:
       encoding-sniffer:
         specifier: 1.0.2
         version: 1.0.2
+      escape-string-regexp:
+        specifier: 5.0.0
+        version: 5.0.0
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
@@ -422,6 +425,9 @@ importers:
       '@coppice/protocol':
         specifier: workspace:*
         version: link:../protocol
+      escape-string-regexp:
+        specifier: 5.0.0
+        version: 5.0.0
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
@@ -474,6 +480,9 @@ importers:
       dotenv:
         specifier: 16.6.1
         version: 16.6.1
+      escape-string-regexp:
+        specifier: 5.0.0
+        version: 5.0.0
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
@@ -508,6 +517,9 @@ importers:
       encoding-sniffer:
         specifier: 1.0.2
         version: 1.0.2
+      escape-string-regexp:
+        specifier: 5.0.0
+        version: 5.0.0
       magic-bytes.js:
         specifier: 1.13.1
         version: 1.13.1

@@ -10,6 +10,7 @@ const BUNDLED = [
   "compression",
   "cookie",
   "cors",
+  "escape-string-regexp",
   "eventsource-parser",
   "express",
   "ignore",

@@ -1,4 +1,5 @@
 import { ModelError } from "@coppice/agent";
+import escapeRegExp from "escape-string-regexp";
 import { type Cause, causeOf, detailsOf } from "./classify.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { wordsOf } from "./provider-words.ts";
@@ -63,7 +64,7 @@ function withoutKey(words: string, key: string | undefined): string {
   if (!key) return words;
   if (key.length >= SHORTEST_REAL_KEY) return words.replaceAll(key, "[key]");
   // A placeholder such as "x" is also a part of ordinary words.
-  return words.replace(new RegExp(`(?<!\\w)${key.replace(/\W/g, "\\$&")}(?!\\w)`, "g"), "[key]");
+  return words.replace(new RegExp(`(?<!\\w)${escapeRegExp(key)}(?!\\w)`, "g"), "[key]");
 }
 
 function asSentence(words: string): string {

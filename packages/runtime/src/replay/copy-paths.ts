@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
 import type { ToolCall } from "@coppice/protocol";
+import escapeRegExp from "escape-string-regexp";
 
 const PLACE_ARGUMENTS = ["path", "command"];
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Makes a copy's path count as the workspace's, both ways. Forks worked in copies beside it, so theirs count too. */
 export class CopyPaths {
@@ -14,8 +13,8 @@ export class CopyPaths {
     private readonly folder: string,
     private readonly copy: string,
   ) {
-    this.#anyCopy = new RegExp(`${literal(dirname(copy))}/\\w+`, "g");
-    this.#anyRoot = new RegExp(`(?<![\\w.-])(${this.#anyCopy.source}|${literal(folder)})(?![\\w.-])`, "g");
+    this.#anyCopy = new RegExp(`${escapeRegExp(dirname(copy))}/\\w+`, "g");
+    this.#anyRoot = new RegExp(`(?<![\\w.-])(${this.#anyCopy.source}|${escapeRegExp(folder)})(?![\\w.-])`, "g");
   }
 
   inWorkspace(text: string): string {

@@ -2,6 +2,7 @@ import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { parseJson, textOf } from "@coppice/protocol";
+import escapeRegExp from "escape-string-regexp";
 import { asLogRecord } from "../records.ts";
 import { LineReader } from "./line-reader.ts";
 
@@ -12,7 +13,7 @@ const OVERLAP_BYTES = 4096;
 const TURN_MS = 2;
 
 function patternFor(text: string): RegExp {
-  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  return new RegExp(escapeRegExp(text), "iu");
 }
 
 /** Finds a phrase, whatever its case, in titles and in the text of messages. */

@@ -11,6 +11,7 @@ import {
   SharedStreamItem,
 } from "@coppice/protocol";
 import { reconnecting, type StreamOptions } from "./event-stream.ts";
+import { parseKnown } from "./parse-known.ts";
 import { type ClientOptions, type InputOf, refusal, send, unreachable, urlOf } from "./transport.ts";
 
 type Arguments<Name extends JsonRouteName> = object extends InputOf<Name> ? [InputOf<Name>?] : [InputOf<Name>];
@@ -70,7 +71,8 @@ export class Client {
       return send(this.#options, "runEvents", input);
     };
     for await (const data of reconnecting(this.#options, connect, options)) {
-      const event = RunStreamEvent.parse(JSON.parse(data));
+      const event = parseKnown(RunStreamEvent, data);
+      if (!event) continue;
       after = event.seq;
       yield event;
       if (event.type === "run_done") return;
@@ -82,7 +84,8 @@ export class Client {
     const input = { id, body, signal };
     const connect = (): Promise<Response> => send(this.#options, "replaySession", input);
     for await (const data of reconnecting(this.#options, connect, { signal, maxTries: 1 })) {
-      const event = ReplayEvent.parse(JSON.parse(data));
+      const event = parseKnown(ReplayEvent, data);
+      if (!event) continue;
       yield event;
       if (event.type === "done") return;
     }
@@ -99,7 +102,8 @@ export class Client {
       });
     };
     for await (const data of reconnecting(this.#options, connect, options)) {
-      const item = SharedStreamItem.parse(JSON.parse(data));
+      const item = parseKnown(SharedStreamItem, data);
+      if (!item) continue;
       if (item.type === "run_done") seen.delete(item.runId);
       else if ("seq" in item) seen.set(item.runId, item.seq);
       yield item;

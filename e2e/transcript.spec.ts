@@ -45,11 +45,21 @@ test("Markdown hides half-written markup and keeps finished blocks while it stre
 
   reply.finish();
   await expect(app.status).toHaveText("Ready");
+  expect(await heading?.evaluate((element) => element.isConnected)).toBe(true);
   await app.answers.getByRole("button", { name: "Copy", exact: true }).click();
   await expect.poll(() => page.evaluate("navigator.clipboard.readText()")).toBe("const a = 1;\nlet b");
   await expect(app.answers).not.toContainText("Private thoughts");
   await app.button("Reasoning").click();
   await expect(app.answers).toContainText("Private thoughts");
+});
+
+test("a link whose address comes many blocks later works once the answer has ended", async ({ app, product }) => {
+  const answer = pausing("See [the guide][1].\n\nOne.\n\nTwo.\n\nThree.\n\n", "[1]: https://example.com/guide\n");
+  product.model.script(answer.step);
+  await app.send("explain");
+  await expect(app.answers.getByText("Three.", { exact: true })).toBeVisible();
+  answer.resume();
+  await expect(app.answers.getByRole("link")).toHaveAttribute("href", "https://example.com/guide");
 });
 
 test("HTML and script links are inert, and an image waits for a click", async ({ app, page, product }) => {

@@ -6,8 +6,8 @@ import { Button } from "../ui/button.tsx";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatCount } from "../ui/format.ts";
 import { Definition, Failures } from "./tool-details.tsx";
+import type { ToolUse } from "./tool-use.ts";
 import styles from "./tools-pane.module.css";
-import type { ToolUse } from "./use-tool-use.ts";
 
 interface ToolRowProps {
   name: string;

@@ -38,6 +38,8 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     estimateSize: () => rowHeight,
     anchorTo: followsEnd ? "end" : "start",
+    // Or the rows at the start would be drawn, and fetch what they need, only to be scrolled away.
+    initialOffset: followsEnd ? rows.length * rowHeight : undefined,
     overscan: 6,
     paddingStart: padding,
     paddingEnd: padding,

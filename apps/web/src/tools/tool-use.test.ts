@@ -4,7 +4,7 @@ import { countToolUse } from "./tool-use.ts";
 
 const result = (id: string, parentId: string | null, trouble?: string) =>
   [id, { id, parentId, kind: "toolResult", toolName: "bash", trouble } as TreeNode] as const;
-const NODES = [result("a", null, "failed"), result("b", "a"), result("c", "b", "aborted"), result("d", "a", "failed")];
+const NODES = [result("a", null, "error"), result("b", "a"), result("c", "b", "aborted"), result("d", "a", "error")];
 
 test("a count that builds on an earlier one equals a fresh one, whichever way the leaf moved", () => {
   const nodes = new Map(NODES);

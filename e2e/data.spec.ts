@@ -29,6 +29,7 @@ test("before any message, a file is uploaded, previewed and downloaded, and othe
   await expect(data.getByRole("columnheader")).toHaveText(["n BIGINT", "name VARCHAR"]);
   await expect(data).toContainText("of 2,000 rows");
   await expect(data.getByRole("cell", { name: "<b>x</b>" })).toHaveCount(100);
+  await expect(app.sessions.getByRole("link")).toHaveText(["q#3.csv"]);
   await page.reload();
   const download = page.waitForEvent("download");
   await data.getByRole("link", { name: "Download" }).click();

@@ -9,6 +9,8 @@ export const SessionDigest = z.object({
   id: z.string(),
   /** Empty until one is given or the first message suggests one. */
   title: z.string(),
+  /** Stands in for the title until there is one. */
+  firstUpload: z.string().optional(),
   createdAt: z.string(),
   updatedAt: z.string(),
   /** When it was last created or run in. Absent if it cannot become the current session. */
@@ -25,6 +27,7 @@ export function digestOfHeader({ id, version, title = "", createdAt, workspace, 
 
 export function updateDigest(digest: SessionDigest, record: LogRecord): void {
   if (record.type === "title") digest.title = record.title;
+  if (record.type === "upload" && !digest.title) digest.firstUpload ??= previewOf(record.path, TITLE_LENGTH);
   if (record.type === "run" && digest.activeAt !== undefined) digest.activeAt = record.timestamp;
   // Runs and entries have a parent. Moving the leaf or renaming does not reorder the list.
   if ("parentId" in record) {

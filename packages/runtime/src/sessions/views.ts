@@ -55,7 +55,7 @@ export class SessionViews {
       return {
         sessionId,
         leafId,
-        title: state.digest.title || UNTITLED,
+        title: state.digest.title || state.digest.firstUpload || UNTITLED,
         messages: messagesOf(path),
         events: outlines.flat(),
         tools: await this.services.tools.definitions(state),
@@ -124,8 +124,8 @@ export class SessionViews {
     return [...new Set([...path.map((entry) => state.runOf(entry)), atEnd])].filter((run) => run !== undefined);
   }
 
-  #summarize({ id, title, createdAt, updatedAt, workspace, key }: SessionDigest): SessionSummary {
+  #summarize({ id, title, firstUpload, createdAt, updatedAt, workspace, key }: SessionDigest): SessionSummary {
     const busy = this.services.activity.runsIn(id).length > 0;
-    return { id, title: title || UNTITLED, createdAt, updatedAt, workspace, key, busy };
+    return { id, title: title || firstUpload || UNTITLED, createdAt, updatedAt, workspace, key, busy };
   }
 }

@@ -5,12 +5,12 @@ import { launchOptions } from "../e2e/browser.ts";
 import { Workbench } from "../e2e/workbench.ts";
 import { Product, REPOSITORY } from "../packages/testing/src/index.ts";
 
-const product = await Product.start({ demo: true });
 const browser = await chromium.launch(launchOptions);
+const product = await Product.start({ demo: true });
 try {
   await product.client.call("prompt", { body: { text: "calculate 6*7", sessionId: "new" } });
   const page = await browser.newPage({
-    viewport: { width: 1400, height: 880 },
+    viewport: { width: 1400, height: 920 },
     deviceScaleFactor: 1.5,
     colorScheme: "dark",
   });

@@ -1,6 +1,6 @@
-import { parseJson } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
+import { parseEventJson } from "./event-json.ts";
 import { Failure } from "./failure.ts";
 
 const Envelope = z.object({ type: z.string().optional(), error: z.unknown().optional() });
@@ -14,7 +14,7 @@ export function typedEvents<Union extends EventUnion>(
   const types = new Set(union.options.flatMap(({ shape }) => [...(shape.type._zod.values ?? [])]));
   return ({ event, data }) => {
     if (event === "ping" || data.startsWith("[DONE]") || (!data && event !== "error")) return undefined;
-    const json = parseJson(data);
+    const json = parseEventJson(data);
     const envelope = Envelope.safeParse(json).data;
     if (event === "error" || envelope?.type === "error" || envelope?.error) throw new Failure("reported", json ?? data);
     const type = envelope?.type ?? event;

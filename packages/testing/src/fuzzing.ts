@@ -96,6 +96,7 @@ export function damaged(files: fc.Arbitrary<string | Uint8Array>): fc.Arbitrary<
       const start = at % (bytes.length + 1);
       bytes = Buffer.concat([bytes.subarray(0, start), put, bytes.subarray(start + length)]);
     }
-    return bytes;
+    // A failing case is printed as text, not as a list of numbers.
+    return Object.defineProperty(bytes, fc.toStringMethod, { value: () => JSON.stringify(bytes.toString("latin1")) });
   });
 }

@@ -1,7 +1,8 @@
 import type { ModelChunk } from "@coppice/agent";
-import { type BlockDelta, parseJson, type Usage } from "@coppice/protocol";
+import type { BlockDelta, Usage } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import { BlockWriter } from "../block-writer.ts";
+import { parseEventJson } from "../event-json.ts";
 import { Failure } from "../failure.ts";
 import { CallAssembler } from "./call-assembler.ts";
 import { Chunk, type Delta, type WireUsage } from "./chunk.ts";
@@ -48,7 +49,7 @@ class Reply {
     if (event === "error") throw new Failure("reported", data);
     this.isDone ||= data.startsWith("[DONE]");
     if (this.isDone || event === "ping" || !data) return;
-    const chunk = Chunk.safeParse(parseJson(data)).data;
+    const chunk = Chunk.safeParse(parseEventJson(data)).data;
     if (!chunk) throw new Failure("malformed", data);
 
     const choice = chunk.choices?.[0];

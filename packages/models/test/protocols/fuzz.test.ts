@@ -47,3 +47,13 @@ test.each([CHAT, ANTHROPIC, RESPONSES])(
     );
   },
 );
+
+test.each([CHAT, ANTHROPIC, RESPONSES])(
+  "an event of $protocol that is too deep to be stored fails the reply",
+  async (adapter) => {
+    const { turn } = await connectTo(adapter);
+    const deep = `,"more":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
+    const frames = adapter.events(SAID).map((event) => frameOf(JSON.stringify(event).replace(/}$/, deep)));
+    await expect(turn(({ response }) => response.end(frames.join("")))).rejects.toThrow("nested more than 64 deep");
+  },
+);

@@ -55,3 +55,12 @@ test("whatever was done to a journal, its session works and its stream ends", {
     .map((length) => cleanFile(log.slice(0, length)));
   await fc.assert(fc.asyncProperty(logs, journals, expectOpensOrSaysWhy), fuzzRuns(25));
 });
+
+test("arguments too deep to be sent cost their line alone", async () => {
+  const deepened = (records: unknown[]) =>
+    Buffer.from(
+      String(cleanFile(records)).replaceAll('"content":"a"', `"content":${"[".repeat(20_000)}${"]".repeat(20_000)}`),
+    );
+  expect(deepened(log).length).toBeGreaterThan(40_000);
+  await expectOpensOrSaysWhy(deepened(log), deepened(journal));
+});

@@ -1,7 +1,8 @@
 import { appendFileSync, ftruncateSync } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { AgentEvent, parseJson } from "@coppice/protocol";
+import { AgentEvent } from "@coppice/protocol";
+import { parseLine } from "../nesting.ts";
 import type { JournalReader, JournalWriter } from "../session-store.ts";
 import { LineReader } from "./line-reader.ts";
 import { appendLines, writing } from "./writing.ts";
@@ -46,7 +47,7 @@ export async function readJournal(path: string, { deltas }: { deltas: boolean })
     async next() {
       const lines = await reader.next();
       const wanted = deltas ? lines : lines?.filter((line) => !DELTA_LINE.test(line));
-      return wanted?.flatMap((line) => AgentEvent.safeParse(parseJson(line)).data ?? []);
+      return wanted?.flatMap((line) => AgentEvent.safeParse(parseLine(line)).data ?? []);
     },
     close: () => reader.close(),
   };

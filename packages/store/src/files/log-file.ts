@@ -1,8 +1,9 @@
 import { constants } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CoppiceError, makeRunId, parseJson } from "@coppice/protocol";
+import { CoppiceError, makeRunId } from "@coppice/protocol";
 import * as z from "zod";
+import { parseLine } from "../nesting.ts";
 import { asLogRecord, FORMAT_VERSION, type LogRecord, SessionHeader } from "../records.ts";
 import { SessionState } from "../session-state.ts";
 import { inSlices } from "../slices.ts";
@@ -40,7 +41,7 @@ export async function readLog(path: string, id: string): Promise<SessionState> {
   await reader.forEach((line) => {
     lineNumber++;
     if (!line.trim()) return;
-    const value = parseJson(line);
+    const value = parseLine(line);
     if (!state) {
       refuseNewerVersion(id, value);
       const header = SessionHeader.safeParse(value).data;

@@ -9,14 +9,10 @@ import {
 } from "@coppice/protocol";
 import * as z from "zod";
 import type { Tally } from "../formats/tally.ts";
+import { isDeeperThan } from "../nesting.ts";
 
 /** Compiled when first needed, to keep start-up quick. */
 let entrySchema: typeof SessionEntry | undefined;
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
-}
 
 function keepRaw(call: ToolCall): void {
   try {

@@ -99,3 +99,10 @@ test("the timeline tells an imported call from a message with the same id", asyn
   await app.button("Done").click();
   await expect(app.timeline).toContainText(/calls Read.*Read\s*a\.md/);
 });
+
+test("a sub-agent's prompt is not shown as yours", async ({ app, page }) => {
+  await drop(app.sessions, "agent.jsonl", JSON.stringify({ ...turns[0], isSidechain: true }));
+  await app.button("Done").click();
+  await expect(page.getByRole("article", { name: "From the main agent" })).toHaveText("first question");
+  await expect(app.questions).toHaveCount(0);
+});

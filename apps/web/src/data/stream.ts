@@ -1,4 +1,5 @@
 import type { AgentEvent, SharedStreamItem } from "@coppice/protocol";
+import type { QueryKey } from "@tanstack/react-query";
 import { useEffect, useSyncExternalStore } from "react";
 import { client, hasStatus, keys, refresh } from "./api.ts";
 import { setConnection } from "./connection.ts";
@@ -7,25 +8,30 @@ import type { SessionStore } from "./session-store.ts";
 
 const PAUSE_AFTER_REFUSAL_MS = 3000;
 
+/** In a task of its own: the frame that draws the end of a run has enough to do. */
+function refreshSoon(queryKey?: QueryKey): void {
+  setTimeout(() => void refresh(queryKey));
+}
+
 function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   const events = items.filter((item): item is AgentEvent => "seq" in item);
   const notices = items.filter((item) => item.type === "session_changed" || item.type === "session_deleted");
   const ownNotices = notices.filter((notice) => notice.sessionId === store.sessionId);
   if (events.length) store.addEvents(events);
 
-  if (items.some((item) => item.type === "ready")) void refresh();
-  else if (notices.length) void refresh(keys.sessionLists);
+  if (items.some((item) => item.type === "ready")) refreshSoon();
+  else if (notices.length) refreshSoon(keys.sessionLists);
 
   // A run may have written a skill.
-  if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) void refresh(keys.tools);
+  if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) refreshSoon(keys.tools);
 
   if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
   else if (
     ownNotices.length ||
     events.some((event) => event.type === "run_done" || (event.type === "run_start" && event.forkId))
   ) {
-    void refresh(keys.session(store.sessionId));
-  } else if (events.some((event) => event.type === "tool_execution_end")) void refresh(keys.files(store.sessionId));
+    refreshSoon(keys.session(store.sessionId));
+  } else if (events.some((event) => event.type === "tool_execution_end")) refreshSoon(keys.files(store.sessionId));
 }
 
 /** Feeds the store once a frame, until the returned function is called. */

@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
 import { recordsOf } from "./long-session.ts";
+import { residentMib } from "./process-usage.ts";
 import { foldersOf, writeLogs } from "./session-logs.ts";
 import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
 
@@ -66,12 +67,23 @@ async function listingAndSearching(product: Product): Promise<Figure[]> {
   ];
 }
 
+async function memoryOverSessions(product: Product): Promise<Figure> {
+  const sizes: number[] = [];
+  for (const sessionId of IDS) {
+    await product.client.call("prompt", { query: { session: "none" }, body: { sessionId, text: "And now?" } });
+    product.model.requests.length = 0;
+    sizes.push(residentMib(product.server?.process.pid));
+  }
+  const [floor, value] = [median(sizes.slice(300, 500)), median(sizes.slice(-200))];
+  return { name: "Memory, sessions 801 to 1,000 against 301 to 500", unit: "MiB", value, floor, limit: 1.1 };
+}
+
 export const measure: Benchmark = async () => {
   const product = await Product.prepare();
   try {
     for (const id of IDS) writeLogs(product, id, recordsOf(id, ENTRIES));
     await product.serve();
-    return await listingAndSearching(product);
+    return [...(await listingAndSearching(product)), await memoryOverSessions(product)];
   } finally {
     await product.dispose();
   }

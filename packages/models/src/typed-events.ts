@@ -1,9 +1,10 @@
+import { compiled } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
 import { parseEventJson } from "./event-json.ts";
 import { Failure } from "./failure.ts";
 
-const Envelope = z.object({ type: z.string().optional(), error: z.unknown().optional() });
+const quickEnvelope = compiled(z.object({ type: z.string().optional(), error: z.unknown().optional() }));
 
 type EventUnion = z.ZodDiscriminatedUnion<readonly z.ZodObject<{ type: z.ZodType<string> }>[]>;
 
@@ -12,14 +13,15 @@ export function typedEvents<Union extends EventUnion>(
   union: Union,
 ): (event: EventSourceMessage) => z.output<Union> | undefined {
   const types = new Set(union.options.flatMap(({ shape }) => [...(shape.type._zod.values ?? [])]));
+  const quickUnion = compiled(union);
   return ({ event, data }) => {
     if (event === "ping" || data.startsWith("[DONE]") || (!data && event !== "error")) return undefined;
     const json = parseEventJson(data);
-    const envelope = Envelope.safeParse(json).data;
+    const envelope = quickEnvelope().safeParse(json).data;
     if (event === "error" || envelope?.type === "error" || envelope?.error) throw new Failure("reported", json ?? data);
     const type = envelope?.type ?? event;
     if (type && !types.has(type)) return undefined;
-    const parsed = union.safeParse(json);
+    const parsed = quickUnion().safeParse(json);
     if (!parsed.success) throw new Failure("malformed", data);
     return parsed.data;
   };

@@ -1,4 +1,5 @@
 export * from "./checkpoints.ts";
+export * from "./compiled.ts";
 export * from "./draft.ts";
 export * from "./entries.ts";
 export * from "./errors.ts";

@@ -1,6 +1,7 @@
 import {
   AllowRule,
   CheckResult,
+  compiled,
   Failure,
   FinalStatus,
   PermissionMode,
@@ -76,13 +77,9 @@ export const LogRecord = z.discriminatedUnion("type", [
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;
 
-let compiled: typeof LogRecord | undefined;
+const quickLogRecord = compiled(LogRecord);
 
-/**
- * Undefined if it is none. It checks and does not copy, so a field that this version does not know stays. The compiled
- * check is several times as quick, and is made at first use to spare the start.
- */
+/** Undefined if it is none. It checks and does not copy, so a field that this version does not know stays. */
 export function asLogRecord(value: unknown): LogRecord | undefined {
-  compiled ??= z.compile(LogRecord, { strict: true });
-  return compiled.validate(value) ? value : undefined;
+  return quickLogRecord().validate(value) ? value : undefined;
 }

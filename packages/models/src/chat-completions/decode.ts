@@ -1,5 +1,5 @@
 import type { ModelChunk } from "@coppice/agent";
-import type { BlockDelta, Usage } from "@coppice/protocol";
+import { type BlockDelta, compiled, type Usage } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import { BlockWriter } from "../block-writer.ts";
 import { parseEventJson } from "../event-json.ts";
@@ -9,6 +9,7 @@ import { Chunk, type Delta, type WireUsage } from "./chunk.ts";
 import { ReasoningReader } from "./reasoning.ts";
 import { ThinkTagSplitter } from "./think-tags.ts";
 
+const quickChunk = compiled(Chunk);
 const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_context_window_exceeded"]);
 
 export interface DecodeOptions {
@@ -49,7 +50,7 @@ class Reply {
     if (event === "error") throw new Failure("reported", data);
     this.isDone ||= data.startsWith("[DONE]");
     if (this.isDone || event === "ping" || !data) return;
-    const chunk = Chunk.safeParse(parseEventJson(data)).data;
+    const chunk = quickChunk().safeParse(parseEventJson(data)).data;
     if (!chunk) throw new Failure("malformed", data);
 
     const choice = chunk.choices?.[0];

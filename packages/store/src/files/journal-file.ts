@@ -1,12 +1,13 @@
 import { appendFileSync, ftruncateSync } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { AgentEvent } from "@coppice/protocol";
+import { AgentEvent, compiled } from "@coppice/protocol";
 import { parseLine } from "../nesting.ts";
 import type { JournalReader, JournalWriter } from "../session-store.ts";
 import { LineReader } from "./line-reader.ts";
 import { appendLines, writing } from "./writing.ts";
 
+const quickEvent = compiled(AgentEvent);
 const DELTA_LINE = /^\{"type":"\w+_update"/;
 
 export function writeJournal(path: string): Promise<JournalWriter> {
@@ -47,7 +48,7 @@ export async function readJournal(path: string, { deltas }: { deltas: boolean })
     async next() {
       const lines = await reader.next();
       const wanted = deltas ? lines : lines?.filter((line) => !DELTA_LINE.test(line));
-      return wanted?.flatMap((line) => AgentEvent.safeParse(parseLine(line)).data ?? []);
+      return wanted?.flatMap((line) => quickEvent().safeParse(parseLine(line)).data ?? []);
     },
     close: () => reader.close(),
   };

@@ -53,7 +53,8 @@ export async function* streamReply(
         delta.toolName = chunk.toolName ?? "";
       }
       draft = growDraft(draft, delta);
-      yield { type: "message_update", messageId, ...delta };
+      const update = { type: "message_update", messageId, ...delta, runId: run.runId, timestamp: host.now() } as const;
+      if (!host.takeDelta?.(update)) yield update;
       onGrowth(draft, delta);
     }
     failIfCutByWindow(run, finish);

@@ -5,7 +5,8 @@ import type {
   RequestPurpose,
   SessionEntry,
   ToolCall,
-  Usage,
+ UnnumberedEvent,
+ Usage,
   UserMessage,
 } from "@coppice/protocol";
 import type { Gauge } from "./compaction/gauge.ts";
@@ -42,6 +43,11 @@ export interface Host {
   /** Awaited before a request is sent. If it throws, the run fails. */
   onRequest(request: WireRequest & { requestId: string; purpose: RequestPurpose }): Promise<void>;
   steering: Steering;
+  /**
+   * A shorter way for deltas, which are most of all events: one that this takes is not yielded. The events before it
+   * have been taken by then. It saves passing each up through the steps that it lies in.
+   */
+  takeDelta?(event: UnnumberedEvent): boolean;
 }
 
 export interface AgentOptions {

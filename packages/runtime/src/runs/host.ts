@@ -38,8 +38,8 @@ export function createHost(
     approve: (call, question, signal) => live.approvals.wait(call.id, question, signal),
     onRequest: (request) =>
       store.saveRequest(session.id, live.runId, { ...request, timestamp: new Date().toISOString() }),
-    steering: {
-      get hasUnread() {
+    takeDelta: (event) => live.tryToAdd(event),
+ steering: { get hasUnread() {
         return live.steering.hasUnread;
       },
       take: () => live.steering.take().map(({ id, message }) => ({ id, message: attachUploads(message) })),

@@ -69,9 +69,14 @@ export class LiveRun {
 
   /** Throws if an earlier write has failed. */
   add(event: UnnumberedEvent): void {
-    if (this.#writeFailure) throw this.#writeFailure;
+    if (!this.tryToAdd(event)) throw this.#writeFailure;
+  }
+
+  tryToAdd(event: UnnumberedEvent): boolean {
+    if (this.#writeFailure) return false;
     if (!this.#unwritten.length) setImmediate(() => this.#write());
     this.#unwritten.push(lineAt(++this.#lastSeq, event));
+    return true;
   }
 
   async flush(): Promise<void> {

@@ -2,6 +2,7 @@ import {
   type AssistantMessage,
   type BlockDelta,
   type Draft,
+  type EventOf,
   finishDraft,
   growDraft,
   type StopReason,
@@ -11,6 +12,8 @@ import { failIfCutByWindow } from "./compaction/window.ts";
 import type { ModelFinish, ModelRequest } from "./model.ts";
 import { sendRequest } from "./model-call.ts";
 import type { Run, Step } from "./run.ts";
+
+type Update = Omit<EventOf<"message_update">, "seq">;
 
 /** Servers send empty ids, and reuse them from turn to turn. */
 function claimCallId({ usedCallIds, isCallIdTaken, host }: Run, wanted: string | undefined): string {
@@ -25,7 +28,7 @@ export async function* streamReply(
   request: ModelRequest,
   onGrowth: (draft: Draft, delta: BlockDelta) => void,
 ): Step<AssistantMessage> {
-  const { model, signal, host } = run;
+  const { model, signal, host, runId } = run;
   const [requestId, messageId] = [host.newId(), host.newId()];
   const start = { type: "message_start", messageId, role: "assistant" } as const;
   let draft: Draft = [];
@@ -47,15 +50,15 @@ export async function* streamReply(
         continue;
       }
       if (!draft.length) yield start;
-      const delta: BlockDelta = { kind: chunk.kind, index: chunk.index, delta: chunk.delta };
-      if (chunk.kind === "toolCall" && !draft[chunk.index]) {
-        delta.toolCallId = claimCallId(run, chunk.toolCallId);
-        delta.toolName = chunk.toolName ?? "";
+      const { kind, index, delta } = chunk;
+      const update: Update = { type: "message_update", messageId, kind, index, delta, runId, timestamp: host.now() };
+      if (kind === "toolCall" && !draft[index]) {
+        update.toolCallId = claimCallId(run, chunk.toolCallId);
+        update.toolName = chunk.toolName ?? "";
       }
-      draft = growDraft(draft, delta);
-      const update = { type: "message_update", messageId, ...delta, runId: run.runId, timestamp: host.now() } as const;
+      draft = growDraft(draft, update);
       if (!host.takeDelta?.(update)) yield update;
-      onGrowth(draft, delta);
+      onGrowth(draft, update);
     }
     failIfCutByWindow(run, finish);
   } catch (error) {

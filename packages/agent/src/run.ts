@@ -5,8 +5,8 @@ import type {
   RequestPurpose,
   SessionEntry,
   ToolCall,
- UnnumberedEvent,
- Usage,
+  UnnumberedEvent,
+  Usage,
   UserMessage,
 } from "@coppice/protocol";
 import type { Gauge } from "./compaction/gauge.ts";

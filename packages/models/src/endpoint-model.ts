@@ -2,8 +2,12 @@ import type { Model, ModelChunk, ModelRequest, StreamContext } from "@coppice/ag
 import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
 import { explain, Failure } from "./failure.ts";
 
-/** Sends one request and reads its reply. Throws `Failure`. */
-type Exchange = (endpoint: Endpoint, request: ModelRequest, context: StreamContext) => AsyncIterable<ModelChunk>;
+/** Sends one request, and gives its reply. Both throw `Failure`. */
+type Exchange = (
+  endpoint: Endpoint,
+  request: ModelRequest,
+  context: StreamContext,
+) => Promise<AsyncIterable<ModelChunk>>;
 
 /** What every adapter has in common: the checks of its options, cancelling, and the explanation of failures. */
 export function createEndpointModel(options: ModelOptions, exchange: Exchange): Model {
@@ -17,7 +21,7 @@ export function createEndpointModel(options: ModelOptions, exchange: Exchange): 
     signal.addEventListener("abort", close);
     try {
       const onRequest: StreamContext["onRequest"] = (sent) => context.onRequest(sent);
-      for await (const chunk of exchange(endpoint, request, { onRequest, signal: connection.signal })) {
+      for await (const chunk of await exchange(endpoint, request, { onRequest, signal: connection.signal })) {
         signal.throwIfAborted();
         yield chunk;
       }

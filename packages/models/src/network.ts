@@ -1,5 +1,6 @@
 import { ModelError } from "@coppice/agent";
-import type { Dispatcher, RequestInit as UndiciInit } from "undici";
+import type { Dispatcher } from "undici";
+import { plainFetch } from "./plain-fetch.ts";
 
 /** How model servers are reached. Nothing is taken from the process's environment. */
 export interface NetworkOptions {
@@ -57,10 +58,10 @@ export function fetchFor(baseUrl: URL, network: NetworkOptions): Fetch {
         ...NO_TIMEOUTS,
       });
     dispatchers.set(key, dispatcher);
-    const options: UndiciInit = { ...(init as UndiciInit), redirect: "manual", dispatcher };
+
     let url = new URL(input instanceof Request ? input.url : input);
     for (let redirects = 0; ; redirects++) {
-      const response = (await undici.fetch(url, options)) as unknown as Response;
+      const response = await plainFetch(url, init, dispatcher);
       const next = redirects < MAX_REDIRECTS && redirectOf(response, url);
       if (!next) return response;
       await response.body?.cancel();

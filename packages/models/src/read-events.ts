@@ -1,14 +1,11 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { Failure } from "./failure.ts";
+import { bodyOf } from "./plain-fetch.ts";
 
 const MAX_KEPT_BODY = 64 * 1024;
 
 function isProgress({ event, data }: EventSourceMessage): boolean {
   return data !== "" && event !== "ping" && event !== "keepalive";
-}
-
-function throwCut(error: unknown): never {
-  throw new Failure("cut", error);
 }
 
 /**
@@ -21,22 +18,17 @@ export async function* readEvents(response: Response, stallMs: number): AsyncGen
   const decoder = new TextDecoder();
   let hasEvents = false;
   let start = "";
-  const reader = response.body?.getReader();
-  // A stream that has failed rejects this with the error that is thrown below.
-  const cancel = (): unknown => reader?.cancel().catch(() => undefined);
+  const body = bodyOf(response);
   let isReading = true;
   let hasStalled = false;
   const stall = setTimeout(() => {
     // The time that the caller takes is not the server's.
     if (!isReading) return;
     hasStalled = true;
-    cancel();
+    body.destroy();
   }, stallMs);
   try {
-    while (reader) {
-      const { value: bytes } = await reader.read().catch(throwCut);
-      if (hasStalled) throw new Failure("stalled");
-      if (!bytes) break;
+    for await (const bytes of body) {
       const text = decoder.decode(bytes, { stream: true });
       parser.feed(text);
       hasEvents ||= batch.length > 0;
@@ -47,9 +39,10 @@ export async function* readEvents(response: Response, stallMs: number): AsyncGen
       isReading = true;
       stall.refresh();
     }
+  } catch (error) {
+    throw hasStalled ? new Failure("stalled") : new Failure("cut", error);
   } finally {
     clearTimeout(stall);
-    await cancel();
   }
   // Some servers leave out the blank line after their last event.
   parser.feed("\n");

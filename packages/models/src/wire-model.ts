@@ -40,7 +40,7 @@ async function* decode(batches: AsyncIterable<EventSourceMessage[]>, reader: Rep
         const finish = reader.read(event);
         if (finish) return yield* [...reader.take(), finish];
       }
-      yield* reader.take();
+      for (const delta of reader.take()) yield delta;
     }
     throw new Failure("cut");
   } catch (error) {
@@ -55,11 +55,11 @@ export function createWireModel<Dialect>(options: ModelOptions, wire: Wire<Diale
   let post: Post | undefined;
   let acceptedDialect = wire.dialect;
 
-  async function* exchange(
+  async function exchange(
     endpoint: Endpoint,
     request: ModelRequest,
     context: StreamContext,
-  ): AsyncGenerator<ModelChunk> {
+  ): Promise<AsyncIterable<ModelChunk>> {
     post ??= await wire.loadSdk(endpoint);
     const { protocol } = wire;
     const path = wire.pathAfter(endpoint.baseUrl);
@@ -86,7 +86,7 @@ export function createWireModel<Dialect>(options: ModelOptions, wire: Wire<Diale
         continue;
       }
       acceptedDialect = dialect;
-      return yield* decode(readEvents(response, endpoint.stallMs), reader);
+      return decode(readEvents(response, endpoint.stallMs), reader);
     }
   }
 

@@ -19,7 +19,12 @@ export type Draft = readonly DraftBlock[];
 export function growDraft(draft: Draft, { kind, index, delta, toolCallId, toolName }: BlockDelta): Draft {
   const block = draft[index];
   return block
-    ? draft.with(index, { ...block, text: block.text + delta })
+    ? draft.with(index, {
+        kind: block.kind,
+        text: block.text + delta,
+        toolCallId: block.toolCallId,
+        toolName: block.toolName,
+      })
     : [...draft, { kind, text: delta, toolCallId, toolName }];
 }
 

@@ -98,7 +98,7 @@ export async function* decode(
   try {
     for await (const events of batches) {
       for (const event of events) reply.read(event);
-      yield* reply.take();
+      for (const delta of reply.take()) yield delta;
       if (reply.isDone) break;
     }
     if (!reply.isDone && !reply.finishReason) throw new Failure("cut");

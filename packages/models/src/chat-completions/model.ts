@@ -37,9 +37,9 @@ export function createChatCompletionsModel(options: ModelOptions): Model {
     }
   }
 
-  return createEndpointModel(options, async function* (endpoint, request, context) {
+  return createEndpointModel(options, async (endpoint, request, context) => {
     const response = await send(endpoint, request, context);
     const startsInThinking = options.startsInThinking && request.reasoningEffort !== "none";
-    yield* decode(readEvents(response, endpoint.stallMs), { modelName: options.name, startsInThinking });
+    return decode(readEvents(response, endpoint.stallMs), { modelName: options.name, startsInThinking });
   });
 }

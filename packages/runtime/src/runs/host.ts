@@ -39,7 +39,8 @@ export function createHost(
     onRequest: (request) =>
       store.saveRequest(session.id, live.runId, { ...request, timestamp: new Date().toISOString() }),
     takeDelta: (event) => live.tryToAdd(event),
- steering: { get hasUnread() {
+    steering: {
+      get hasUnread() {
         return live.steering.hasUnread;
       },
       take: () => live.steering.take().map(({ id, message }) => ({ id, message: attachUploads(message) })),

@@ -10,14 +10,13 @@ export interface EventLine {
   json: string;
 }
 
-/** `type` comes first, so that the journal's deltas can be skipped unparsed. */
+/** The event is not copied to number it. A delta's `type` comes first, so that a journal's can be skipped unparsed. */
 function lineAt(seq: number, event: UnnumberedEvent): EventLine {
-  const { type } = event;
-  return { seq, type, json: JSON.stringify(Object.assign({ type, seq }, event)) };
+  return { seq, type: event.type, json: `${JSON.stringify(event).slice(0, -1)},"seq":${seq}}` };
 }
 
 export function lineOf(event: AgentEvent): EventLine {
-  return lineAt(event.seq, event);
+  return { seq: event.seq, type: event.type, json: JSON.stringify(event) };
 }
 
 /** One who follows a run. */

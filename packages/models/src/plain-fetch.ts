@@ -7,17 +7,26 @@ const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
 const bodies = new WeakMap<Response, Readable>();
 
 /**
- * A `fetch` whose body can be read as a Node stream, by `bodyOf`. Web streams would add a fifth to the cost of relaying
- * a delta. It follows no redirect, and asks for no compression.
+ * A `fetch` whose body can be read as a Node stream, by `bodyOf`. Each delta then costs less than through a web
+ * stream. It follows no redirect, and asks for no compression.
  */
 export async function plainFetch(url: URL, init: RequestInit | undefined, dispatcher: Dispatcher): Promise<Response> {
-  const { statusCode, headers, body } = await dispatcher.request({
+  const answer = dispatcher.request({
     origin: url.origin,
     path: url.pathname + url.search,
     method: init?.method ?? "GET",
-    headers: { "user-agent": "coppice", ...Object.fromEntries(new Headers(init?.headers)) },
+    headers: {
+      "user-agent": "coppice",
+      "accept-encoding": "identity",
+      ...Object.fromEntries(new Headers(init?.headers)),
+    },
     body: init?.body as string | undefined,
     signal: init?.signal,
+  });
+  const { statusCode, headers, body } = await answer.catch((cause: unknown) => {
+    init?.signal?.throwIfAborted();
+    // As `fetch` does. The SDKs would take a proxy's refusal, which is named AbortError, for their own timeout.
+    throw new TypeError("fetch failed", { cause });
   });
   // Whoever reads the body meets its failure. One that is never read must not end the process.
   body.on("error", () => undefined);

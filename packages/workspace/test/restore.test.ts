@@ -182,3 +182,12 @@ test("a folder past the limit gets no checkpoint, and is told what to ignore", (
   writeFiles(root, { ".gitignore": "videos/" });
   expect(take).not.toThrow();
 });
+
+test("a collection keeps the copies that a damaged listing still names", () => {
+  const { store, operations, take } = checkpointed({ "a.txt": "a", "inner/b.txt": "b" });
+  const state = take();
+  const unused = store.putText("unused");
+  writeFileSync(store.pathOf(state), readFileSync(store.pathOf(state)).fill(0, 0, 3));
+  operations.collectGarbage({ roots: [state] });
+  expect([hashOf("a"), hashOf("b"), unused].map((hash) => store.has(hash))).toEqual([true, true, false]);
+});

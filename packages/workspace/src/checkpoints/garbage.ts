@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { DiskUse } from "@coppice/protocol";
-import type { ObjectStore, Tree } from "./objects.ts";
+import type { ObjectStore } from "./objects.ts";
 
 function* storedFiles({ root }: ObjectStore): Generator<{ hash: string; path: string; size: number }> {
   for (const folder of existsSync(root) ? readdirSync(root, { withFileTypes: true }) : []) {
@@ -21,13 +21,18 @@ export function diskUse(store: ObjectStore): DiskUse {
   return use;
 }
 
-/** Empty for an object that is a file's content, or has gone. Any other failure stops the collection. */
-function treeOrNothing(store: ObjectStore, hash: string): Tree {
+/**
+ * What an object leads to: nothing, if it is a file's content or has gone. A damaged one leads to every hash that can
+ * still be read in it, since those copies may be the only ones. A failure to read stops the collection.
+ */
+function referencesOf(store: ObjectStore, hash: string): { hash: string; kind: "file" | "folder" }[] {
   try {
-    return store.readTree(hash);
+    return [...store.readTree(hash).values()].filter((node) => node.kind === "file" || node.kind === "folder");
   } catch (error) {
     if (error instanceof Error && "syscall" in error) throw error;
-    return new Map();
+    if (!store.has(hash) || store.isWhole(hash)) return [];
+    const hashes = readFileSync(store.pathOf(hash), "latin1").match(/[0-9a-f]{64}/g) ?? [];
+    return hashes.map((hash) => ({ hash, kind: "folder" }));
   }
 }
 
@@ -36,10 +41,7 @@ export function collectGarbage(store: ObjectStore, roots: string[]): DiskUse {
   const trees = new Set(roots);
   const files = new Set<string>();
   for (const hash of trees) {
-    for (const node of treeOrNothing(store, hash).values()) {
-      if (node.kind === "folder") trees.add(node.hash);
-      if (node.kind === "file") files.add(node.hash);
-    }
+    for (const node of referencesOf(store, hash)) (node.kind === "folder" ? trees : files).add(node.hash);
   }
   const freed = { bytes: 0, objects: 0 };
   for (const { hash, path, size } of storedFiles(store)) {

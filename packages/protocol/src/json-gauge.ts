@@ -1,5 +1,5 @@
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET, LINE_FEED] = [...'"\\,{[\n'].map((mark) => mark.charCodeAt(0));
-const BYTES_PER_VALUE = 40;
+export const BYTES_PER_VALUE = 40;
 const BYTES_PER_ESCAPE = 8;
 
 /**

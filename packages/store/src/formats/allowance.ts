@@ -1,5 +1,5 @@
 import { getHeapStatistics } from "node:v8";
-import { CoppiceError, JsonGauge } from "@coppice/protocol";
+import { BYTES_PER_VALUE, CoppiceError, JsonGauge } from "@coppice/protocol";
 
 /** A conversation is held whole, and is copied a few times on its way to the disk. */
 export const CONVERSATION_BYTES = getHeapStatistics().heap_size_limit / 6;
@@ -13,18 +13,40 @@ export class ConversationTooLarge extends CoppiceError {
   }
 }
 
+/** One such character doubles the size of its string. */
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
+
+function countValues(root: unknown): number {
+  const values = [root];
+  for (const value of values) {
+    if (typeof value === "object" && value !== null) for (const inner of Object.values(value)) values.push(inner);
+  }
+  return values.length;
+}
+
 /** Refuses a conversation while it is still being read, before it can use up the server's memory. */
 export class Allowance {
   readonly #gauge = new JsonGauge();
-  #usedBefore = 0;
+  #used = 0;
 
   /** Call it with each piece of JSON text, before that is parsed. */
   take(text: string): void {
-    if (this.#gauge.feed(text).bytes - this.#usedBefore > CONVERSATION_BYTES) throw new ConversationTooLarge();
+    const before = this.#gauge.bytes;
+    this.#use(this.#gauge.feed(text).bytes - before);
+  }
+
+  /** In place of `take`, for JSON too short to do harm. To count its values is far quicker than to read its text. */
+  takeParsed(json: string, value: unknown): void {
+    this.#use(json.length * (BEYOND_LATIN_1.test(json) ? 2 : 1) + countValues(value) * BYTES_PER_VALUE);
   }
 
   /** What was read so far is no longer held. */
   renew(): void {
-    this.#usedBefore = this.#gauge.bytes;
+    this.#used = 0;
+  }
+
+  #use(bytes: number): void {
+    this.#used += bytes;
+    if (this.#used > CONVERSATION_BYTES) throw new ConversationTooLarge();
   }
 }

@@ -11,6 +11,8 @@ import type { Tally } from "./tally.ts";
 const HEAD_BYTES = 2 ** 20;
 const HEAD_LINES = 200;
 const CHUNK_BYTES = 2 ** 18;
+/** Such a line is weighed after it is parsed. No less than a chunk. */
+const SHORT_LINE = CHUNK_BYTES;
 /** Parsing more than this in one go would hold up other sessions. */
 const LONG_LINE = 4 * 2 ** 20;
 /** Half of what a string can hold. */
@@ -25,7 +27,7 @@ export async function* jsonText(bytes: Readable, allowance?: Allowance): AsyncGe
   // A failure of either stream reaches the loop.
   const decoded = pipeline(bytes, new DecodeStream({ transportLayerEncodingLabel: "utf-8" }), () => undefined);
   for await (const piece of decoded) {
-    const text: string = piece.replace(/\r\n?/g, "\n");
+    const text: string = piece.includes("\r") ? piece.replace(/\r\n?/g, "\n") : piece;
     allowance?.take(text);
     yield text;
   }
@@ -60,9 +62,12 @@ export async function readHead(path: string): Promise<Head> {
 
 async function* readLines(path: string, allowance: Allowance): AsyncGenerator<string[]> {
   let rest = "";
-  for await (const text of jsonText(openBytes(path), allowance)) {
+  for await (const text of jsonText(openBytes(path))) {
     const lines = text.split("\n");
-    lines[0] = rest + lines[0];
+    const [end = ""] = lines;
+    // A line that grows long is weighed as it comes: first all that there is of it, and then each further piece.
+    if (rest.length + end.length > SHORT_LINE) allowance.take(rest.length > SHORT_LINE ? end : `\n${rest}${end}`);
+    lines[0] = rest + end;
     rest = lines.pop() ?? "";
     yield lines;
     if (rest.length <= LONGEST_LINE) continue;
@@ -89,6 +94,7 @@ export async function* readRecords(
       const json = line.trim();
       if (!json) continue;
       const record = json.length > LONG_LINE ? await parseLongRecord(json) : parseRecord(json);
+      if (line.length <= SHORT_LINE) allowance.takeParsed(json, record);
       if (isObject(record)) yield record;
       else tally.add("Damaged or half-written lines skipped");
     }

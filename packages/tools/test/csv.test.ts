@@ -44,6 +44,7 @@ describe("a table as people save it", { timeout: 120_000 }, () => {
     ['item,price\na,"1,500"\nb,2\n', /"1,500", where the mark may be for decimals or for thousands/],
     ["item;price\na;1.500\nb;2\n", /"1.500", where the mark/],
     ["item;price\na;1.5\nb;2,5\n", /mixes "1.5" and "2,5"/],
+    ["item;price\na;1.5e3\nb;2,5\n", /mixes "1.5e3" and "2,5"/],
     ["item,price\na,1\nb,about 2\n", /"about 2", which is no plain number/],
     ["item,price\na,1\nb,2\nc,3,5\nd,4,5\ne,5,5\n", /line 4 has 3 cells, but the header has 2/],
     ["item,price\na,1\nb,2\nc,3,5\n", /Line: 4.*Expected Number of Columns: 2 Found: 3/],
@@ -65,6 +66,10 @@ describe("a table as people save it", { timeout: 120_000 }, () => {
     expect(await query(content, "from 'a.csv'")).toMatch(
       /\n007\t12345678901234567890123\t2026-01-31\t01\/02\/2026\n.*"unclear": left as text/,
     );
+  });
+
+  test("keeps the point of 1.5e3 beside a column of decimal commas", async () => {
+    expect(await query("a;b\n1,5;1.5e3\n2e1;2.5e-2\n", "from 'a.csv'")).toContain("\n1.5\t1500\n20\t0.025\n");
   });
 
   test("without a header keeps its first row", async () => {

@@ -28,8 +28,14 @@ const among = (found: Found[], kinds: Kind[]): Found[] => found.filter(({ kind }
 const countOf = (found: Found[]): number => found.reduce((sum, { count }) => sum + count, 0);
 const exampleOf = (found: Found[]): string => JSON.stringify(found[0]?.example);
 
+/** The values that leave no doubt that this is their decimal mark, such as 1.5 and 1.5e3. */
+function showing(found: Found[], mark: Mark): Found[] {
+  const hasExponentAndPoint = ({ kind, afterPoint }: Found): boolean => kind === "exponent" && afterPoint > 0;
+  return found.filter((each) => each.kind === mark || (mark === "point" && hasExponentAndPoint(each)));
+}
+
 function marksIn(found: Found[]): Mark[] {
-  return (["point", "comma"] as const).filter((mark) => among(found, [mark]).length > 0);
+  return (["point", "comma"] as const).filter((mark) => showing(found, mark).length > 0);
 }
 
 /** The decimal mark of a file, if its columns of numbers leave no doubt. */
@@ -50,7 +56,7 @@ function numberType(found: Found[], mark: Mark): string {
 function readNumbers(cell: string, found: Found[], fileMark: Mark | undefined, delimiter: string): Reading | string {
   const marks = marksIn(found);
   if (marks.length > 1) {
-    return `mixes ${exampleOf(among(found, ["point"]))} and ${exampleOf(among(found, ["comma"]))}`;
+    return `mixes ${exampleOf(showing(found, "point"))} and ${exampleOf(showing(found, "comma"))}`;
   }
   const doubtful = among(found, AMBIGUOUS);
   const isPlain = doubtful.every(({ kind }) => kind === "pointOrThousands") && delimiter !== ";";

@@ -27,6 +27,7 @@ test("null stands for a missing optional argument, and the model is told the pla
   const { text, tool } = await fixture({ a: "one" });
   expect(await text("read_file", { path: "a", offset: null, limit: null })).toBe("one");
   expect(await text("list_files", { path: null, glob: null })).toBe("a");
+  expect(tool("bash").check({ command: "ls", timeoutSeconds: null, network: null, git: null })).toBeUndefined();
   expect(tool("read_file").parameters).toMatchObject({
     required: ["path"],
     properties: { offset: { type: "integer" } },
@@ -41,6 +42,7 @@ test.each([
   ["write_file", { path: "folder/", content: "" }, "Must name a file"],
   ["write_file", { path: "a", content: null }, "content"],
   ["edit_file", { path: "a", oldText: "", newText: "b" }, "use write_file"],
+  ["bash", { command: "make clean", cwd: "sub" }, "cwd"],
   ["calculator", { expression: "1+".repeat(600) }, "expression"],
 ])("%s names a bad argument (%#)", async (name, args, problem) => {
   expect((await fixture()).tool(name).check(args)).toContain(problem);

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { CommandResult } from "@coppice/workspace";
 import * as z from "zod";
+import { optional } from "../arguments.ts";
 import { counted, withNotes } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
@@ -31,15 +32,15 @@ export const bash = defineWorkspaceTool({
   name: "bash",
   description:
     "Run a bash command in the workspace, in a sandbox with no network and no input. Each call is a new shell; background processes (cmd > /tmp/log 2>&1 &) and /tmp last between calls. A call with network or git shares only files with the others, and its processes end with it.",
-  schema: z.object({
+  schema: z.strictObject({
     command: z
       .string()
       .min(1)
       .refine((text) => !text.includes("\0"), "must not hold a NUL character")
       .refine((text) => Buffer.byteLength(text) <= MOST_COMMAND_BYTES, "is over 120 KB. Put long text in a file"),
-    timeoutSeconds: z.number().positive().max(86_400).optional().describe(`Default ${DEFAULT_TIMEOUT_SECONDS}.`),
-    network: z.boolean().optional().describe("Ask for the network."),
-    git: z.boolean().optional().describe("Ask to change .git, which is otherwise read-only."),
+    timeoutSeconds: optional(z.number().positive().max(86_400)).describe(`Default ${DEFAULT_TIMEOUT_SECONDS}.`),
+    network: optional(z.boolean()).describe("Ask for the network."),
+    git: optional(z.boolean()).describe("Ask to change .git, which is otherwise read-only."),
   }),
   readOnly: false,
   effects: ({ command, network = false, git = false }, { sandbox }) => ({

@@ -1,5 +1,7 @@
+import { exec } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { calling, writeFiles } from "@coppice/testing";
 import { expect, test } from "vitest";
 import { ask, lastSent, ownProduct, sessionOf, startPausedRun, take } from "./support.ts";
@@ -55,6 +57,20 @@ test("each bad file says what is wrong, and the good ones load", async () => {
     expect.stringMatching(/^name: must be/),
   ]);
   expect((await runTool(product, "a")).text).toBe("[1]");
+});
+
+test("a tool that lacked a package loads once npm has installed it", async () => {
+  const home = {
+    "tools/greet.js": `import greeting from "greeting";\n${source("greet", "return greeting;")}`,
+    "tools/package.json": '{"dependencies": {"greeting": "file:vendor"}}',
+    "tools/vendor/package.json": '{"name": "greeting", "version": "1.0.0"}',
+    "tools/vendor/index.js": 'module.exports = "hello";',
+  };
+  const product = await ownProduct({ home });
+  await eventually(async () => (await listTools(product)).ownTools[0]?.error).toContain("Install it with npm");
+  await promisify(exec)("npm install --offline --no-audit", { cwd: join(product.home, "tools") });
+  await eventually(() => toolNames(product)).toContain("greet");
+  expect((await runTool(product, "greet")).text).toBe("hello");
 });
 
 test("a tool that throws, exits or spins fails alone, and dies with the server", async () => {

@@ -6,6 +6,8 @@ import { ToolFile } from "./tool-file.ts";
 
 const SOURCE_FILE = /^[^.#].*(?<!\.d)\.[cm]?[jt]s$/;
 const HELPER_FILE = /^_|\.(test|spec)\.\w+$/;
+/** npm writes it once it has put the packages in place. */
+const INSTALL_RECORD = "node_modules/.package-lock.json";
 const LOOK_EVERY_MS = 1000;
 
 interface Options {
@@ -91,7 +93,7 @@ interface Found {
   version: string;
 }
 
-/** Any tool may import a helper, so the helpers' versions are part of each tool's. */
+/** Any tool may import a helper or a package, so their versions are part of each tool's. */
 async function findToolFiles(folder: string): Promise<Found[]> {
   const names = (await readdir(folder).catch(() => [])).filter((name) => SOURCE_FILE.test(name)).sort();
   const inspect = async (name: string): Promise<Found[]> => {
@@ -99,8 +101,8 @@ async function findToolFiles(folder: string): Promise<Found[]> {
     const stats = await stat(path);
     return stats.isFile() ? [{ name, path, version: `${stats.ino} ${stats.ctimeMs} ${stats.size}` }] : [];
   };
-  const files = (await Promise.all(names.map((name) => inspect(name).catch(() => [])))).flat();
-  const helpers = files.filter(({ name }) => HELPER_FILE.test(name));
+  const files = (await Promise.all([...names, INSTALL_RECORD].map((name) => inspect(name).catch(() => [])))).flat();
+  const helpers = files.filter(({ name }) => name === INSTALL_RECORD || HELPER_FILE.test(name));
   const shared = helpers.map(({ version }) => version).join();
   return files.filter((file) => !helpers.includes(file)).map((file) => ({ ...file, version: file.version + shared }));
 }

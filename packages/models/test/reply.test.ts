@@ -99,6 +99,18 @@ test.each([
   expect((await replyTo(streaming([], wire))).stopReason).toBe(stopReason);
 });
 
+test.each([
+  ["content_filter", "lasting"],
+  ["insufficient_system_resource", "passing"],
+  ["abort", "passing"],
+  ["aborted", "passing"],
+])("does not take half a reply that ends in %s for a whole one", async (wire, kind) => {
+  await expect(replyTo(streaming([{ content: "The total is" }], wire))).rejects.toMatchObject({
+    kind,
+    message: expect.stringContaining(wire),
+  });
+});
+
 test("skips comments and empty chunks, and ends at [DONE] though the connection stays open", async () => {
   const { content } = await replyTo((reply) => {
     reply.write(": keep-alive\n\n");

@@ -11,6 +11,8 @@ import { ThinkTagSplitter } from "./think-tags.ts";
 
 const quickChunk = compiled(Chunk);
 const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_context_window_exceeded"]);
+/** After these, what has come is only part of a reply. The words decide whether it is asked for again. */
+const BROKEN_OFF = new Set(["content_filter", "insufficient_system_resource", "abort", "aborted"]);
 
 export interface DecodeOptions {
   modelName: string;
@@ -58,6 +60,9 @@ class Reply {
     if (error || choice?.finish_reason === "error") throw new Failure("reported", error);
     if (choice?.delta) this.#readDelta(choice.delta);
     if (choice?.finish_reason) {
+      if (BROKEN_OFF.has(choice.finish_reason)) {
+        throw new Failure("reported", `the reply was stopped before its end (${choice.finish_reason})`);
+      }
       this.repeatsFinishReason = this.finishReason !== undefined;
       this.finishReason = choice.finish_reason;
     }

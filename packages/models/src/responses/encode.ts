@@ -3,6 +3,7 @@ import type { AgentMessage, AssistantMessage, Image, ReasoningEffort, Text, Tool
 import type { ResponseInputContent } from "openai/resources/responses/responses";
 import { portableCallId } from "../call-id.ts";
 import { wireToolName } from "../chat-completions/wire-names.ts";
+import type { ModelOptions } from "../endpoint.ts";
 import type { Replays } from "../replays.ts";
 import type { Dialect } from "./dialect.ts";
 import { KeptItems } from "./kept-items.ts";
@@ -53,14 +54,20 @@ function reasoningOf(effort: ReasoningEffort | undefined, dialect: Dialect): obj
   return { effort, ...(dialect.summarizesReasoning && { summary: "auto" }) };
 }
 
+/** The run's limit, brought within what the model and the API take. */
+export function outputLimitOf({ maxTokens }: ModelRequest, { maxOutputTokens }: ModelOptions): number | undefined {
+  return maxTokens && Math.max(Math.min(maxTokens, maxOutputTokens ?? Infinity), SMALLEST_OUTPUT_LIMIT);
+}
+
 /** The server stores nothing, so that any node of the tree can be gone on from: each request holds every item. */
 export function encode(
   request: ModelRequest,
-  modelId: string,
+  options: ModelOptions,
   dialect: Dialect,
   replays: Replays,
 ): Record<string, unknown> {
-  const { systemPrompt, temperature, maxTokens } = request;
+  const { systemPrompt, temperature } = request;
+  const limit = outputLimitOf(request, options);
   const reasoning = reasoningOf(request.reasoningEffort, dialect);
   const tools = request.tools.map(({ name, description, parameters }) => ({
     type: "function",
@@ -70,12 +77,12 @@ export function encode(
     strict: false,
   }));
   return {
-    model: modelId,
+    model: options.modelId,
     ...(systemPrompt && { instructions: systemPrompt }),
     input: request.messages.flatMap((message) => encodeMessage(message, replays)),
     ...(tools.length > 0 && { tools }),
     ...(temperature !== undefined && dialect.takesTemperature && { temperature }),
-    ...(maxTokens !== undefined && { max_output_tokens: Math.max(maxTokens, SMALLEST_OUTPUT_LIMIT) }),
+    ...(limit !== undefined && { max_output_tokens: limit }),
     ...(reasoning && { reasoning }),
     ...(dialect.encryptsReasoning && { include: ["reasoning.encrypted_content"] }),
     store: false,

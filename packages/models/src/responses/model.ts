@@ -3,7 +3,7 @@ import type { ModelOptions } from "../endpoint.ts";
 import { loadOpenAiSdk } from "../openai-sdk.ts";
 import { createWireModel } from "../wire-model.ts";
 import { COMMON_DIALECT, COMPLAINTS, STALE_REASONING } from "./dialect.ts";
-import { encode } from "./encode.ts";
+import { encode, outputLimitOf } from "./encode.ts";
 import { ResponseReader } from "./reader.ts";
 
 /** A model behind OpenAI's Responses API, or any server that speaks it. */
@@ -16,8 +16,8 @@ export function createResponsesModel(options: ModelOptions): Model {
     complaints: COMPLAINTS,
     staleReplay: STALE_REASONING,
     prepare: (request, dialect, replays) => ({
-      body: encode(request, options.modelId, dialect, replays),
-      reader: new ResponseReader(request.maxTokens, replays),
+      body: encode(request, options, dialect, replays),
+      reader: new ResponseReader(outputLimitOf(request, options), replays),
     }),
   });
 }

@@ -35,6 +35,15 @@ test("a reply that used up its tokens was cut off, whatever its status", async (
 });
 
 test.each([
+  [1000, 50, 50, "length"],
+  [5, 16, 10, "stop"],
+])("for maxTokens %i it asks for %i, and a reply of %i ends in %s", async (maxTokens, asked, written, stopReason) => {
+  const { turn } = await connectTo(RESPONSES, { maxOutputTokens: 50 });
+  const events = [completed({ usage: { input_tokens: 9, output_tokens: written } })];
+  expect(await turn(sending(events), { maxTokens })).toMatchObject({ body: { max_output_tokens: asked }, stopReason });
+});
+
+test.each([
   ["differ", "passing", [added, delta('{"a":2}'), done, completed()]],
   ["Oops", "passing", [{ type: "response.failed", response: { error: { code: "server_error", message: "Oops" } } }]],
   ["Slow down", "passing", [{ type: "error", code: "rate_limit_exceeded", message: "Slow down" }]],

@@ -10,10 +10,6 @@ function unquote(text = ""): string {
   return text.trim().replace(/^["'`“‘「](.*)["'`”’」]$/s, "$1");
 }
 
-function toAscii(expression = ""): string {
-  return unquote(expression).normalize("NFKC").replaceAll("×", "*").replaceAll("÷", "/");
-}
-
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
   ...COMMAND_RULES,
@@ -102,7 +98,7 @@ export const RULES: Rule[] = [
     ],
     example: ["calculate 6*7", "计算 (38+42)*5/3"],
     *play(groups) {
-      const expression = toAscii(groups.expression);
+      const expression = unquote(groups.expression);
       const value = yield* use("calculator", { expression });
       return `${code(expression)} = **${value.trim()}**`;
     },

@@ -9,8 +9,7 @@ import type {
   ToolUseBlockParam,
 } from "@anthropic-ai/sdk/resources/messages";
 import type { AgentMessage, AssistantMessage, Image, Text } from "@coppice/protocol";
-import { portableCallId } from "../call-id.ts";
-import { wireToolName } from "../chat-completions/wire-names.ts";
+import { portableCallId, portableToolName } from "../portable-names.ts";
 import type { Replays } from "../replays.ts";
 import { SignedThinking } from "./signed-thinking.ts";
 
@@ -37,7 +36,9 @@ function encodeAssistant({ content }: AssistantMessage, thinking: SignedThinking
   const blocks = content.flatMap((block): Block[] => {
     if (block.type === "thinking") return [];
     if (block.type === "text") return encodePart(block);
-    return [{ type: "tool_use", id: portableCallId(block.id), name: wireToolName(block.name), input: block.arguments }];
+    return [
+      { type: "tool_use", id: portableCallId(block.id), name: portableToolName(block.name), input: block.arguments },
+    ];
   });
   // Thinking that nothing follows stays out: a message may not end with it.
   return blocks.flatMap((block, position) => [

@@ -10,9 +10,10 @@ import {
 } from "@coppice/protocol";
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { ModelOptions } from "../endpoint.ts";
+import { portableToolName } from "../portable-names.ts";
 import type { Dialect } from "./dialect.ts";
 import { keptFor, reasoningFields } from "./reasoning.ts";
-import { WireIds, wireToolName } from "./wire-names.ts";
+import { WireIds } from "./wire-ids.ts";
 
 type Content = readonly (Text | Image)[];
 type Target = Pick<ModelOptions, "name" | "modelId" | "maxOutputTokens">;
@@ -53,7 +54,7 @@ function encodeAssistant(
   const calls = toolCallsOf(message).map((call, place) => ({
     id: ids.assign(call.id),
     type: "function" as const,
-    function: { name: wireToolName(call.name), arguments: JSON.stringify(call.arguments) },
+    function: { name: portableToolName(call.name), arguments: JSON.stringify(call.arguments) },
     ...(signatures[place] && { extra_content: { google: { thought_signature: signatures[place] } } }),
   }));
   return {

@@ -1,6 +1,6 @@
 import { BUG, CART, FIX } from "./commands.ts";
 import { code } from "./markdown.ts";
-import { type Rule, type Script, use } from "./rule.ts";
+import { type Rule, type Script, use, type Wording } from "./rule.ts";
 
 /** It does nothing in a folder that is not the sample project, since that may be someone's work. */
 const MESS = [
@@ -10,8 +10,6 @@ const MESS = [
   "rm -f data/sales.csv",
   "echo 'Made a mess.'",
 ].join(" && ");
-
-type Wording = [english: string, chinese: string];
 
 function rounding(way: Wording, newText: string, outcome: Wording): Rule {
   const example: Wording = [`fix the cart by rounding ${way[0]}`, `用${way[1]}修复购物车`];

@@ -1,9 +1,7 @@
 import type { ModelRequest } from "@coppice/agent";
 import { previewOf } from "@coppice/protocol";
-import type { Turn } from "./rule.ts";
+import type { Turn, Wording } from "./rule.ts";
 import { taskIn } from "./task.ts";
-
-type Wording = [english: string, chinese: string];
 
 const STEPS: Record<string, [title: Wording, purpose: Wording]> = {
   list_files: [

@@ -14,8 +14,10 @@ export interface Turn {
   expectsFailure?: boolean;
 }
 
+export type Wording = [english: string, chinese: string];
+
 /** Picks the wording in the user's language. */
-export type Say = (english: string, chinese: string) => string;
+export type Say = (...wording: Wording) => string;
 
 /**
  * Yields turns that call tools, is given the text of their results, and returns the answer. It is played again from
@@ -27,7 +29,7 @@ export interface Rule {
   /** The named groups of the first that matches go to `play`. */
   patterns: RegExp[];
   /** A prompt to try, in English and Chinese. */
-  example: [english: string, chinese: string];
+  example: Wording;
   /** How many times slower than usual it streams. */
   slowness?: number;
   /** The tools that it expects to call, for a plan. Default: those of its first turn. */

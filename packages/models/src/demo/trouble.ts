@@ -1,6 +1,6 @@
 import { code, codeBlock } from "./markdown.ts";
 import { isNote } from "./notes.ts";
-import { type Call, type Rule, type Say, type Script, use } from "./rule.ts";
+import { type Call, type Rule, type Say, type Script, use, type Wording } from "./rule.ts";
 
 export const ADMISSION = ["That is a guess: I called no tool.", "这是猜的，我没有调用工具。"] as const;
 const ASKS_FOR_CALCULATOR = /calculator|计算器/i;
@@ -57,7 +57,7 @@ function* loop(say: Say): Script {
 }
 
 /** Guesses at a product, until the system prompt or a review asks for the calculator. */
-function guessing(advice: [english: string, chinese: string]): Rule["play"] {
+function guessing(advice: Wording): Rule["play"] {
   return function* (_, say, systemPrompt, messages) {
     const expression = "1234 * 5678";
     const isReviewed = isNote(

@@ -1,9 +1,8 @@
 import type { ModelRequest } from "@coppice/agent";
 import type { AgentMessage, AssistantMessage, Image, ReasoningEffort, Text, ToolCall } from "@coppice/protocol";
 import type { ResponseInputContent } from "openai/resources/responses/responses";
-import { portableCallId } from "../call-id.ts";
-import { wireToolName } from "../chat-completions/wire-names.ts";
 import type { ModelOptions } from "../endpoint.ts";
+import { portableCallId, portableToolName } from "../portable-names.ts";
 import type { Replays } from "../replays.ts";
 import type { Dialect } from "./dialect.ts";
 import { KeptItems } from "./kept-items.ts";
@@ -26,7 +25,7 @@ function encodeBlock(block: Text | ToolCall): { type: string } & Record<string, 
     const content = [{ type: "output_text", text: block.text, annotations: [] }];
     return { type: "message", role: "assistant", status: "completed", content };
   }
-  const [name, args] = [wireToolName(block.name), JSON.stringify(block.arguments)];
+  const [name, args] = [portableToolName(block.name), JSON.stringify(block.arguments)];
   return { type: "function_call", call_id: portableCallId(block.id), name, arguments: args };
 }
 

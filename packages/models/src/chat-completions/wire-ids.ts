@@ -2,12 +2,6 @@ import { createHash } from "node:crypto";
 
 const ID = /^.{1,40}$/s;
 const SHORT_ID = /^[a-zA-Z0-9]{9}$/;
-const MAX_NAME_LENGTH = 64;
-
-/** A model may call a tool by any name, but a server takes back only some. */
-export function wireToolName(name: string): string {
-  return name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]/g, "_") || "unnamed";
-}
 
 /** Short, unique ids for one request's calls. Each depends only on those before it, so providers' caches still hit. */
 export class WireIds {

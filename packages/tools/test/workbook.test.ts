@@ -53,6 +53,18 @@ describe("workbookToCsv", { timeout: 120_000 }, () => {
     expect(await text("query_database", { sql: "from 'a-S.csv'" })).toMatch(/=A1\t2\nb\tNULL.*NULL for "#DIV\/0!"/s);
   });
 
+  test("keeps the days of a duration, and marks a number that is no date", async () => {
+    const cells = [0.5, 1, 1.5, 2.75, 46_000, 99_999_999_999].map((value) => ({
+      value,
+      type: Number,
+      format: value < 3 ? "[h]:mm" : "yyyy-mm-dd",
+    }));
+    const book = await writeWorkbook([{ sheet: "S", data: [cells] }]).toBuffer();
+    const { workspace, bytes } = await fixture({ "a.xlsx": book });
+    await workbookToCsv(workspace, "a.xlsx", signal);
+    expect(String(bytes("a-S.csv"))).toBe("12:00:00,24:00:00,36:00:00,66:00:00,2025-12-09,#NUM!\n");
+  });
+
   test.each([
     ["text", "a,b\n"],
     ["half a workbook", BOOK.subarray(0, BOOK.length / 2)],

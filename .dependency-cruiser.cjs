@@ -12,7 +12,8 @@ const MAY_IMPORT = {
   "packages/testing": ["packages/client"],
   "apps/server": ["packages/runtime"],
   "apps/web": ["packages/client"],
-  "apps/cli": ["packages/client", "apps/server"],
+  "apps/channels": ["packages/client"],
+  "apps/cli": ["packages/client", "apps/server", "apps/channels"],
 };
 
 const anyOf = (folders) => `^(${folders.join("|")})/`;

@@ -139,8 +139,36 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
+  apps/channels:
+    dependencies:
+      '@coppice/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@coppice/protocol':
+        specifier: workspace:*
+        version: link:../../packages/protocol
+      markdown-it:
+        specifier: 14.3.4
+        version: 14.3.4
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@coppice/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      '@types/markdown-it':
+        specifier: 14.2.0
+        version: 14.2.0
+
   apps/cli:
     dependencies:
+      '@coppice/channels':
+        specifier: workspace:*
+        version: link:../channels
       '@coppice/client':
         specifier: workspace:*
         version: link:../../packages/client

@@ -1,4 +1,6 @@
 import { setFlagsFromString } from "node:v8";
+import { startChannels } from "@coppice/channels";
+import { Client } from "@coppice/client";
 import { loadConfig, ownerUrl, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
 
@@ -20,7 +22,18 @@ export async function serve(folder: string | undefined): Promise<void> {
   }
   // Only now: Node's own modules load without their code cache once a flag has changed.
   for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().finally(() => process.exit(0)));
+  const channels = startChannels({
+    client: new Client({ url: server.url, token: config.token }),
+    variables: config.variables,
+    settings: config.file.channels,
+    log: console.error,
+  });
+  const stop = async (): Promise<void> => {
+    channels.stopListening();
+    await server.close();
+    await channels.finish();
+  };
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop().finally(() => process.exit(0)));
 
   const { model, workspace } = server.defaults;
   const howToConnect = `no language model; connect one on the page, or set OPENAI_API_KEY or OPENAI_BASE_URL in ${config.home.envFile}`;

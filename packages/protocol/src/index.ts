@@ -1,3 +1,4 @@
+export * from "./channels.ts";
 export * from "./checkpoints.ts";
 export * from "./compiled.ts";
 export * from "./draft.ts";

@@ -65,7 +65,7 @@ export async function openRuntime(config: Config): Promise<Runtime> {
   const sandboxes = new Sandboxes(config);
   const store = await FileStore.open(config.home.sessions);
   await writing(config.home.keys, () => mkdir(config.home.keys, { recursive: true, mode: 0o700 }));
-  const secrets = new Secrets([config.token]);
+  const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets);
   const models = new ModelCatalog(providers, config);
   const workspaces = new Workspaces(config.home, () => providers.defaultModel === DEMO);

@@ -57,7 +57,7 @@ async function checkRipgrep(): Promise<Verdict> {
 export async function examine(environment: Environment): Promise<Check[]> {
   const loading = loadConfig(environment);
   const config = await loading.catch(() => undefined);
-  const secrets = new Secrets([config?.token]);
+  const secrets = new Secrets(config?.secrets ?? []);
   const unchecked: Verdict = { state: "warning", finding: "Not checked, since the settings could not be read." };
   const verdicts: Record<string, Verdict | Promise<Verdict>> = {
     Node: checkNode(),

@@ -1,7 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { NetworkOptions } from "@coppice/models";
-import { ApiKey, baseUrlSchema, CoppiceError, messageOf, PermissionMode, systemCodeOf } from "@coppice/protocol";
+import {
+  ApiKey,
+  baseUrlSchema,
+  CHANNEL_TOKENS,
+  CoppiceError,
+  messageOf,
+  PermissionMode,
+  systemCodeOf,
+} from "@coppice/protocol";
 import * as z from "zod";
 import { configuredProviders, parseConnected } from "../models/configured.ts";
 import type { Connected, Provider } from "../models/provider.ts";
@@ -64,6 +72,8 @@ export interface Config {
   sandbox: { idleSeconds: number; env: Record<string, string> };
   network: NetworkOptions;
   token?: string;
+  /** The tokens that must appear nowhere. Providers add their keys. */
+  secrets: (string | undefined)[];
   allowedHosts: string[];
   allowedOrigins: string[];
   /** Those of the environment and of `coppice.json`. */
@@ -131,6 +141,12 @@ export async function loadConfig(environment: Environment): Promise<Config> {
       stallSeconds: data.COPPICE_STALL_SECONDS,
     },
     token: data.COPPICE_TOKEN,
+    secrets: [
+      data.COPPICE_TOKEN,
+      ...Object.values(CHANNEL_TOKENS)
+        .flat()
+        .map((name) => variables[name]),
+    ],
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
     providers: configuredProviders(file.providers, variables, home.settingsFile),

@@ -1,4 +1,4 @@
-import { AllowRule, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
+import { AllowRule, ChannelsSettings, CoppiceError, describeProblems, messageOf } from "@coppice/protocol";
 import { McpSettings } from "@coppice/tools";
 import * as z from "zod";
 import { ProviderSettings } from "../models/provider.ts";
@@ -8,6 +8,7 @@ import { SandboxSettings } from "../tools/sandboxes-settings.ts";
 export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
   allow: z.array(AllowRule).default([]),
+  channels: ChannelsSettings.default({}),
   mcpServers: z.record(z.string().min(1), McpSettings).default({}),
   providers: ProviderSettings,
   sandbox: SandboxSettings,

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type Client } from "@coppice/client";
+import type { RunSummary } from "@coppice/protocol";
+
+const POLL_MS = 100;
+/** A session is busy with no run to steer only for a moment: while a run is closing, or files are being restored. */
+const MOST_POLLS = 300;
+const FORKS_RUNNING = "This session is busy with forks that were started on the page. Send this again after them.";
+
+function hasCode(error: unknown, code: string): boolean {
+  return error instanceof ApiError && error.code === code;
+}
+
+/** The session that belongs to a chat: the one last made under the chat's key. The server alone remembers which. */
+export class ChatSession {
+  constructor(
+    private readonly client: Client,
+    private readonly key: string,
+  ) {}
+
+  async find(): Promise<string | undefined> {
+    const { sessions } = await this.client.call("listSessions", { query: { key: this.key, limit: 10_000 } });
+    // The list's order would bring back an earlier session that was worked in on the page.
+    return sessions.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt))[0]?.id;
+  }
+
+  async findOrCreate(): Promise<string> {
+    return (await this.find()) ?? this.#create();
+  }
+
+  /** A session in which nothing was said is as good as new. */
+  async renew(): Promise<void> {
+    const id = await this.find();
+    if (id === undefined || (await this.client.call("sessionOverview", { id })).entryCount) await this.#create();
+  }
+
+  /** Gives the runs that it stopped. */
+  async stop(): Promise<string[]> {
+    const id = await this.find();
+    const runs = id === undefined ? [] : await this.#activeRuns(id);
+    await Promise.all(runs.map(({ runId }) => this.client.call("cancelRun", { id: runId })));
+    return runs.map(({ runId }) => runId);
+  }
+
+  /** Starts a run, or steers the one that is going on. Gives that run, or nothing if the request has come before. */
+  async tell(text: string, requestId: string): Promise<string | undefined> {
+    const sessionId = await this.findOrCreate();
+    for (let polls = 0; ; polls++) {
+      try {
+        return await this.#start(sessionId, text, requestId);
+      } catch (error) {
+        if (!hasCode(error, "session_busy") || polls === MOST_POLLS) throw error;
+      }
+      const runId = await this.#steer(sessionId, text, requestId);
+      if (runId) return runId;
+      await sleep(POLL_MS);
+    }
+  }
+
+  async #start(sessionId: string, text: string, requestId: string): Promise<string | undefined> {
+    const askedAt = Date.now();
+    const { runId } = await this.client.call("startRun", { body: { sessionId, text, requestId } });
+    const { startedAt } = await this.client.call("getRun", { id: runId });
+    return Date.parse(startedAt) >= askedAt ? runId : undefined;
+  }
+
+  async #steer(sessionId: string, text: string, requestId: string): Promise<string | undefined> {
+    const [run] = await this.#activeRuns(sessionId);
+    if (run?.forkId) throw new Error(FORKS_RUNNING);
+    try {
+      return run && (await this.client.call("steerRun", { id: run.runId, body: { text, requestId } })).runId;
+    } catch (error) {
+      if (hasCode(error, "run_over")) return undefined;
+      throw error;
+    }
+  }
+
+  async #activeRuns(id: string): Promise<RunSummary[]> {
+    return (await this.client.call("sessionOverview", { id })).activeRuns;
+  }
+
+  async #create(): Promise<string> {
+    return (await this.client.call("createSession", { body: { key: this.key }, query: { session: "none" } })).sessionId;
+  }
+}

@@ -1,0 +1,115 @@
+import { ApiError, type Client } from "@coppice/client";
+import { messageOf, type Streaming } from "@coppice/protocol";
+import pLimit from "p-limit";
+import { Delivery, say } from "../delivery/delivery.ts";
+import type { Line } from "../delivery/line.ts";
+import type { IncomingMessage } from "../platform.ts";
+import { ChatSession } from "./chat-session.ts";
+import { type Command, commandOf, HELP } from "./commands.ts";
+import { fetchArtifact, upload } from "./files.ts";
+
+/** The server is in this process, so a stream that cannot be resumed means that it has stopped. */
+const MOST_STREAM_TRIES = 3;
+const NOT_WAITING = "That call is no longer waiting.";
+
+export interface ConversationOptions {
+  client: Client;
+  /** Of the chat's sessions. */
+  key: string;
+  streaming: Streaming;
+  redact(text: string): string;
+}
+
+/** What is going on in one chat or thread. Whoever calls it has checked the sender. */
+export class Conversation {
+  readonly #session: ChatSession;
+  readonly #listening = pLimit(1);
+  readonly #showing = pLimit(1);
+  readonly #deliveries = new Map<string, Delivery>();
+  readonly #work = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly line: Line,
+    private readonly options: ConversationOptions,
+  ) {
+    this.#session = new ChatSession(options.client, options.key);
+  }
+
+  get isIdle(): boolean {
+    return !this.#work.size;
+  }
+
+  async untilIdle(): Promise<void> {
+    while (this.#work.size) await Promise.all(this.#work);
+  }
+
+  /** Resolves once the message has been acted on, which is before its answer. */
+  hear(message: IncomingMessage): Promise<void> {
+    const tellOf = (error: unknown): void => this.#say(`✕ ${this.options.redact(messageOf(error))}`);
+    return this.#track(this.#listening(() => this.#actOn(message).catch(tellOf)));
+  }
+
+  async press(data: string): Promise<string> {
+    const approvals = [...this.#deliveries.values()].flatMap(({ transcript }) => [...transcript.approvals.values()]);
+    const approval = approvals.find((approval) => approval.answerFor(data));
+    const body = approval?.answerFor(data);
+    if (!approval || !body) return NOT_WAITING;
+    const { runId: id, toolCallId } = approval.event;
+    return this.options.client.call("answerApproval", { id, toolCallId, body }).then(
+      () => (body.decision === "allow" ? "Allowed." : "Denied."),
+      (error) => (error instanceof ApiError && error.code === "not_waiting" ? NOT_WAITING : messageOf(error)),
+    );
+  }
+
+  async #actOn({ id, text, attachments, isAddressed }: IncomingMessage): Promise<void> {
+    if (!isAddressed && !(await this.#session.find())) return;
+    const command = commandOf(text);
+    if (command) return this.#obey(command);
+    const names: string[] = [];
+    for (const attachment of attachments) {
+      names.push(await upload(this.options.client, await this.#session.findOrCreate(), attachment));
+    }
+    if (!text.trim()) return this.#say(names.length ? `I have ${names.join(", ")}. What shall I do with it?` : HELP);
+    const runId = await this.#session.tell(text, `${this.options.key}:${id}`);
+    if (runId) this.#deliver(runId);
+  }
+
+  async #obey(command: Command): Promise<void> {
+    if (command === "help") return this.#say(HELP);
+    const shown = new Set(this.#deliveries.keys());
+    const stopped = await this.#session.stop();
+    if (command === "new") {
+      await this.#session.renew();
+      this.#say("This is a new session. The last one stays on Coppice's page.");
+    } else if (!stopped.some((runId) => shown.has(runId))) {
+      this.#say(stopped.length ? "Stopped." : "Nothing is running.");
+    }
+  }
+
+  #deliver(runId: string): void {
+    if (this.#deliveries.has(runId)) return;
+    const { client, streaming } = this.options;
+    const events = client.follow(runId, { maxTries: MOST_STREAM_TRIES });
+    const delivery = new Delivery(
+      this.line,
+      { events, fetchArtifact: (file) => fetchArtifact(client, file) },
+      streaming,
+    );
+    this.#deliveries.set(runId, delivery);
+    void this.#track(this.#showing(() => delivery.show()).finally(() => this.#deliveries.delete(runId)));
+  }
+
+  /** After the runs that are over have been shown, but not after one that goes on. */
+  #say(text: string): void {
+    const isRunning = [...this.#deliveries.values()].some(({ transcript }) => !transcript.isOver);
+    void this.#track(isRunning ? say(this.line, text) : this.#showing(() => say(this.line, text)));
+  }
+
+  #track(work: Promise<void>): Promise<void> {
+    const tracked = work
+      .catch((error: unknown) => this.line.exchange.report(messageOf(error)))
+      .finally(() => this.#work.delete(tracked));
+    this.#work.add(tracked);
+    return tracked;
+  }
+}

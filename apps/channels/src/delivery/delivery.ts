@@ -1,0 +1,89 @@
+import { basename } from "node:path/posix";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type AgentEvent, type EventOf, messageOf, type Streaming } from "@coppice/protocol";
+import type { Call, Line } from "./line.ts";
+import { Screen } from "./screen.ts";
+import { noteOf, Transcript } from "./transcript.ts";
+
+/** How often the chat is compared with the run, while it lacks nothing. */
+const GATHER_MS = 250;
+const MOST_FILES = 10;
+
+export interface DeliverySource {
+  events: AsyncIterable<AgentEvent>;
+  fetchArtifact(artifact: EventOf<"artifact">): Promise<Uint8Array>;
+}
+
+/** Says something of Coppice's own. */
+export function say(line: Line, text: string): Promise<void> {
+  const screen = new Screen([noteOf(text, line.exchange.platform.limit)]);
+  return line.drain(() => screen.nextCall());
+}
+
+/** Brings one run to one chat. Events are read as they come, however slow the platform is. */
+export class Delivery {
+  readonly transcript: Transcript;
+
+  constructor(
+    private readonly line: Line,
+    private readonly source: DeliverySource,
+    streaming: Streaming,
+  ) {
+    this.transcript = new Transcript(streaming, line.exchange.platform.limit);
+    void this.#readEvents();
+  }
+
+  /** Resolves when the chat shows all of the run. */
+  async show(): Promise<void> {
+    const { transcript, line } = this;
+    const screen = new Screen(transcript.parts);
+    for (let wasOver = false; !wasOver; ) {
+      if (!transcript.isOver) await this.#gather();
+      wasOver = transcript.isOver;
+      await line.drain(() => screen.nextCall());
+    }
+    await this.#sendArtifacts();
+  }
+
+  async #readEvents(): Promise<void> {
+    try {
+      for await (const event of this.source.events) this.transcript.take(event);
+    } catch (error) {
+      this.transcript.note(`✕ The rest of this answer could not be read. ${messageOf(error)}`);
+    }
+    this.transcript.end();
+  }
+
+  async #gather(): Promise<void> {
+    if (!this.transcript.approvals.size) this.line.showTyping();
+    await sleep(Math.min(GATHER_MS, this.line.chat.intervalMs));
+  }
+
+  async #sendArtifacts(): Promise<void> {
+    const { line } = this;
+    const leftOut: string[] = [];
+    for (const [index, artifact] of [...this.transcript.artifacts.values()].entries()) {
+      const mayGo = index < MOST_FILES && artifact.size <= line.exchange.platform.mostFileBytes;
+      if (!mayGo || !(await this.#sendArtifact(artifact))) leftOut.push(artifact.name);
+    }
+    if (leftOut.length)
+      await say(line, `These files could not be sent, and are on Coppice's page: ${leftOut.join(", ")}`);
+  }
+
+  async #sendArtifact(artifact: EventOf<"artifact">): Promise<boolean> {
+    const bytes = await this.source.fetchArtifact(artifact).catch(() => undefined);
+    if (!bytes) return false;
+    let isSent: boolean | undefined;
+    const call: Call = {
+      async make(chat) {
+        await chat.sendFile(basename(artifact.name), bytes);
+        isSent = true;
+      },
+      giveUp() {
+        isSent = false;
+      },
+    };
+    await this.line.drain(() => (isSent === undefined ? call : undefined));
+    return isSent === true;
+  }
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@coppice/protocol";
+import { type Chat, type Platform, PlatformError } from "../platform.ts";
+import { Pacer } from "./pacer.ts";
+
+/** An edit that can wait leaves room for a message that cannot. */
+const LEISURE = 1.5;
+const LONGEST_PAUSE_MS = 60_000;
+/** About a quarter of an hour. A rate limit does not count. */
+const MOST_FAILURES = 20;
+const TYPING_LASTS_MS = 5000;
+
+export interface Call {
+  make(chat: Chat): Promise<void>;
+  /** It has failed for good, and must not come again as it is. */
+  giveUp(): void;
+  isEdit?: boolean;
+  canWait?: boolean;
+}
+
+/** What all of one platform's chats share. */
+export interface Exchange {
+  platform: Pick<Platform, "limit" | "mostFileBytes" | "sharedEditIntervalMs">;
+  edits: Pacer;
+  report(problem: string): void;
+}
+
+/** The way into one chat: calls at the platform's pace, with its rate limits and failures waited out. */
+export class Line {
+  readonly #pacer = new Pacer();
+  readonly #typing = new Pacer();
+  #failures = 0;
+
+  constructor(
+    readonly chat: Chat,
+    readonly exchange: Exchange,
+  ) {}
+
+  /** Makes calls until `next` has none. It is asked again after each wait, so no call holds stale text. */
+  async drain(next: () => Call | undefined): Promise<void> {
+    for (let call = next(); call; call = next()) {
+      const wait = this.#waitFor(call);
+      // In short steps, since a more urgent call may come up meanwhile.
+      await (wait > 0 ? sleep(Math.min(wait, Math.max(this.chat.intervalMs / 2, 1))) : this.#attempt(call));
+    }
+  }
+
+  /** Never fails, and is left out whenever something else shows that the bot is at work. */
+  showTyping(): void {
+    if (this.#pacer.waitFor(TYPING_LASTS_MS) > 0 || this.#typing.waitFor(TYPING_LASTS_MS) > 0) return;
+    this.#typing.mark();
+    this.chat.showTyping?.().catch(() => undefined);
+  }
+
+  #waitFor({ isEdit, canWait }: Call): number {
+    const { edits, platform } = this.exchange;
+    const own = this.#pacer.waitFor(this.chat.intervalMs * (canWait ? LEISURE : 1));
+    return isEdit ? Math.max(own, edits.waitFor(platform.sharedEditIntervalMs ?? 0)) : own;
+  }
+
+  async #attempt(call: Call): Promise<void> {
+    this.#pacer.mark();
+    if (call.isEdit) this.exchange.edits.mark();
+    try {
+      await call.make(this.chat);
+      this.#failures = 0;
+    } catch (error) {
+      const { kind = "refused", retryAfterMs = 1000 } = error instanceof PlatformError ? error : {};
+      if (kind === "rate_limited") return this.#pacer.hold(retryAfterMs);
+      if (kind === "passing" && ++this.#failures < MOST_FAILURES) {
+        if (this.#failures === 1) this.exchange.report(`A message is held up. ${messageOf(error)}`);
+        return this.#pacer.hold(Math.min(this.chat.intervalMs * 2 ** this.#failures, LONGEST_PAUSE_MS));
+      }
+      if (kind !== "gone") this.exchange.report(`A message did not reach ${this.chat.id}. ${messageOf(error)}`);
+      this.#failures = 0;
+      call.giveUp();
+    }
+  }
+}

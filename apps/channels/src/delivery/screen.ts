@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Outgoing } from "../platform.ts";
+import type { Call } from "./line.ts";
+import type { Part } from "./part.ts";
+
+const WITHDRAWN: Outgoing = { markdown: "_Withdrawn._" };
+
+interface Shown {
+  /** Absent if the message could not be sent, or is no longer there. */
+  id?: string;
+  /** Absent if the chat may show something else than what was last asked for. */
+  message?: Outgoing;
+}
+
+function sending(shown: Shown[], index: number, message: Outgoing): Call {
+  return {
+    async make(chat) {
+      shown[index] = { id: await chat.send(message), message };
+    },
+    giveUp() {
+      shown[index] = { message };
+    },
+  };
+}
+
+function editing(shown: Shown, id: string, message: Outgoing): Call {
+  return {
+    isEdit: true,
+    async make(chat) {
+      // An edit whose answer is lost may have been made all the same.
+      shown.message = undefined;
+      await chat.edit(id, message);
+      shown.message = message;
+    },
+    // The text then goes out as a new message.
+    giveUp() {
+      shown.id = undefined;
+    },
+  };
+}
+
+function removing(shown: Shown[], { id }: Shown): Call {
+  return {
+    async make(chat) {
+      if (id !== undefined && shown.at(-1)?.message === WITHDRAWN) await chat.edit(id, WITHDRAWN);
+      else if (id !== undefined) await chat.remove(id);
+      shown.pop();
+    },
+    // What cannot be deleted is overwritten.
+    giveUp() {
+      if (shown.pop()?.message !== WITHDRAWN) shown.push({ id, message: WITHDRAWN });
+    },
+  };
+}
+
+/** What a chat shows of some parts, and the next call that brings it closer to what they want. */
+export class Screen {
+  readonly #shown = new Map<Part, Shown[]>();
+
+  constructor(private readonly parts: readonly Part[]) {}
+
+  /** In the order of the parts, but edits that can wait come last, the newest first. */
+  nextCall(): Call | undefined {
+    const calls = this.parts.flatMap((part) => this.#callFor(part) ?? []);
+    return calls.find(({ canWait }) => !canWait) ?? calls.at(-1);
+  }
+
+  #callFor(part: Part): Call | undefined {
+    const shown = this.#shown.get(part) ?? [];
+    this.#shown.set(part, shown);
+    const wanted = part.wanted(shown.length);
+    const index = wanted.findIndex((message, index) => !isDeepStrictEqual(message, shown[index]?.message));
+    const [message, standing, last] = [wanted[index], shown[index], shown.at(-1)];
+    if (!message) return last && shown.length > wanted.length ? removing(shown, last) : undefined;
+    if (standing?.id === undefined) return sending(shown, index, message);
+    return { ...editing(standing, standing.id, message), canWait: part.isGrowing && index === wanted.length - 1 };
+  }
+}

@@ -1,0 +1,101 @@
+import type { MessageLimit } from "../platform.ts";
+import { type CodeBlock, isUnclosed, neverAFence, withPlainCodeBlocks } from "./code-blocks.ts";
+import { blocksOf, withPlainLineEnds } from "./parser.ts";
+
+const characters = new Intl.Segmenter();
+const LEADING_BLANK_LINES = /^\s*\n/;
+
+/** One message ends at `end`, and the next begins at `next`. */
+interface Cut {
+  end: number;
+  next: number;
+}
+
+class Pages {
+  readonly #text: string;
+  readonly #blocks: CodeBlock[];
+
+  constructor(
+    markdown: string,
+    private readonly limit: MessageLimit,
+  ) {
+    ({ text: this.#text, blocks: this.#blocks } = withPlainCodeBlocks(markdown));
+  }
+
+  *[Symbol.iterator](): Generator<string> {
+    for (let from = 0; from < this.#text.length; ) {
+      const { end, next } = this.#cutAfter(from);
+      const page = this.#page(from, end).replace(LEADING_BLANK_LINES, "").trimEnd();
+      if (page) yield page;
+      from = next;
+    }
+  }
+
+  #blockAround(offset: number): CodeBlock | undefined {
+    return this.#blocks.find(({ start, end }) => start < offset && offset < end);
+  }
+
+  /** A code block that is cut is closed, and opened again. */
+  #page(from: number, end: number): string {
+    const part = this.#text.slice(from, end);
+    const opening = this.#blockAround(from)?.opening;
+    const isInLine = from > 0 && this.#text[from - 1] !== "\n";
+    const start = opening ? opening + part : isInLine ? neverAFence(part) : part;
+    return start + (this.#blockAround(end)?.closing ?? "");
+  }
+
+  #fits(from: number, end: number): boolean {
+    return this.limit.lengthOf(this.#page(from, end)) <= this.limit.most;
+  }
+
+  #cutAfter(from: number): Cut {
+    const { length } = this.#text;
+    if (length - from <= this.limit.most && this.#fits(from, length)) return { end: length, next: length };
+    const reach = this.#reachFrom(from);
+    for (const cuts of this.#cutsByKind(from, reach)) {
+      const cut = cuts.findLast((cut) => this.#isAllowed(from, cut) && this.#fits(from, cut.end));
+      if (cut) return cut;
+    }
+    throw new RangeError(`A message of ${this.limit.most} characters has no room for any text.`);
+  }
+
+  /** About the furthest offset that fits. */
+  #reachFrom(from: number): number {
+    let [low, high] = [from, Math.min(from + this.limit.most, this.#text.length)];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.#fits(from, middle)) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /** Not within a fence, and with some code on both sides. */
+  #isAllowed(from: number, { end, next }: Cut): boolean {
+    const block = this.#blockAround(end);
+    return end > from && (!block || (block.bodyStart < end && next < block.bodyEnd));
+  }
+
+  /** The best kind first: between paragraphs, lines, words and characters. */
+  *#cutsByKind(from: number, reach: number): Generator<Cut[]> {
+    const window = this.#text.slice(from, reach + 2);
+    const at = (index: number, skipped: number): Cut => ({ end: from + index, next: from + index + skipped });
+    const lines = Array.from(window.matchAll(/\n/g), ({ index }) => at(index, 1));
+    const isBesideCode = ({ end, next }: Cut): boolean =>
+      this.#blocks.some((block) => block.end === end || block.start === next);
+    yield lines.filter((cut) => !this.#blockAround(cut.end) && (this.#text[cut.next] === "\n" || isBesideCode(cut)));
+    yield lines;
+    const starts = Array.from(characters.segment(window));
+    yield starts.filter(({ segment }) => segment === " ").map(({ index }) => at(index, 1));
+    yield starts.map(({ index }) => at(index, 0));
+    // One character with more accents than a message holds.
+    yield Array.from(window.matchAll(/./gsu), ({ index }) => at(index, 0));
+  }
+}
+
+/** Messages that hold the whole text, each within the limit and with all its code blocks closed. */
+export function paginate(markdown: string, limit: MessageLimit): string[] {
+  const text = withPlainLineEnds(markdown).replace(LEADING_BLANK_LINES, "").trimEnd();
+  if (!text) return [];
+  return limit.lengthOf(text) <= limit.most && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit)];
+}

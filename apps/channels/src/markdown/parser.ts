@@ -1,0 +1,20 @@
+import MarkdownIt from "markdown-it";
+
+/** HTML stays text. So does a link's definition, which may stand in another message than its use. */
+export const parser = new MarkdownIt({ html: false }).disable("reference");
+
+export type Token = ReturnType<typeof parser.parse>[number];
+
+/** The blocks alone, with the lines that each spans. The text's line ends must be `\n`. */
+export function blocksOf(markdown: string): Token[] {
+  const tokens: Token[] = [];
+  parser.block.parse(markdown, parser, {}, tokens);
+  return tokens;
+}
+
+export function withPlainLineEnds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** Shows as nothing, and keeps its neighbours from being read together. */
+export const ZERO_WIDTH_SPACE = "\u200b";

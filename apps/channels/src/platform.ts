@@ -1,0 +1,105 @@
+// All that an adapter has to supply, and all that the rest of this folder knows of a platform.
+
+export interface Button {
+  label: string;
+  /** Comes back with a press. At most 64 bytes. */
+  data: string;
+}
+
+export interface Outgoing {
+  /** Untrusted: the adapter shows it so that it mentions no one, unfolds no link and breaks no markup. */
+  markdown: string;
+  /** An edit without them takes them away. */
+  buttons?: Button[];
+  /** It rings no one's phone. */
+  isQuiet?: boolean;
+}
+
+export interface MessageLimit {
+  most: number;
+  /** How much of `most` this Markdown can take once it is rendered. Never less than its `length`, nor than a part's. */
+  lengthOf(markdown: string): number;
+}
+
+/** One chat or thread. Each method makes one attempt, and throws `PlatformError`. */
+export interface Chat {
+  /** The same for as long as the chat lasts, and unlike any other on the platform. */
+  id: string;
+  /** The least time between two calls. */
+  intervalMs: number;
+  /** Gives the message's id. */
+  send(message: Outgoing): Promise<string>;
+  edit(messageId: string, message: Outgoing): Promise<void>;
+  remove(messageId: string): Promise<void>;
+  sendFile(name: string, bytes: Uint8Array): Promise<void>;
+  /** Shows for a few seconds that the bot is at work. */
+  showTyping?(): Promise<void>;
+}
+
+export interface Attachment {
+  name: string;
+  /** Throws, with the reason, if the platform will not give it. */
+  download(): Promise<Blob>;
+}
+
+export interface IncomingMessage {
+  chat: Chat;
+  /** The same each time this message is delivered, and unlike any other in the chat. */
+  id: string;
+  senderId: string;
+  /** As it was typed, less the mention of the bot. */
+  text: string;
+  attachments: Attachment[];
+  /** False for a message in a thread that does not name the bot. It counts only if the thread has a session. */
+  isAddressed: boolean;
+}
+
+export interface Press {
+  chat: Chat;
+  senderId: string;
+  data: string;
+}
+
+/** No method throws or rejects. */
+export interface Inbox {
+  /** Resolves once the message has been acted on. Those of one chat are taken in the order of the calls. */
+  message(message: IncomingMessage): Promise<void>;
+  /** Gives a few words for the eyes of whoever pressed. */
+  press(press: Press): Promise<string>;
+  connected(botName: string): void;
+  /** For a loss that the SDK mends by itself. */
+  disconnected(reason: string): void;
+}
+
+export interface Platform {
+  limit: MessageLimit;
+  mostFileBytes: number;
+  /** The least time between two edits in any chats, where the platform counts them together. */
+  sharedEditIntervalMs?: number;
+  /** Hands over what comes in until the signal aborts. Rejects with `PlatformError` if the connection fails. */
+  listen(inbox: Inbox, signal: AbortSignal): Promise<void>;
+}
+
+export interface PlatformOptions {
+  /** In the order of the platform's `CHANNEL_TOKENS`. */
+  tokens: string[];
+  apiUrl?: string;
+}
+
+/**
+ * `passing`: the network or the platform failed, and another attempt may work. `gone`: there is no such message.
+ * `refused`: another attempt would fail too, as with a wrong token.
+ */
+export type PlatformFailure = "rate_limited" | "passing" | "gone" | "refused";
+
+export class PlatformError extends Error {
+  override readonly name = "PlatformError";
+
+  constructor(
+    readonly kind: PlatformFailure,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,180 @@
+import { textOf } from "@coppice/protocol";
+import { calling, pausing } from "@coppice/testing";
+import { describe, test, vi } from "vitest";
+import type { StandIn } from "./stand-ins/stand-in.ts";
+import { startWithChannel } from "./with-channel.ts";
+
+const until = (check) => vi.waitFor(check, { timeout: 50_000, interval: 25 });
+
+/** What every adapter must do, through the built product and the platform's real SDK. */
+export function describePlatform(name: string, startStandIn: () => Promise<StandIn>) {
+  /** Most of the time goes on the platforms' pace, so these run side by side. */
+  const check = (title, { settings, options } = {}, body) =>
+    test.concurrent(title, { timeout: 120_000 }, async ({ expect, onTestFinished }) => {
+      const platform = await startStandIn();
+      const product = await startWithChannel(platform, settings, options?.(platform));
+      onTestFinished(() => product.dispose().then(() => platform.close()));
+      const shows = (text, chat?) => until(() => expect(platform.textsIn(chat).join("\n")).toContain(text));
+      const logs = (text) => until(() => expect(product.server.stderr).toContain(text));
+      const sessions = async () => (await product.client.call("listSessions")).sessions;
+      const prompts = () =>
+        product.model.requests.map(({ messages }) =>
+          messages.filter(({ role }) => role === "user").map(({ content }) => content),
+        );
+      await body({ expect, platform, product, model: product.model, shows, logs, sessions, prompts });
+      expect(platform.mistakes).toEqual([]);
+    });
+
+  describe(name, () => {
+    check("a chat is one session across a restart, a thread is another, and a repeat starts nothing", {}, async (t) => {
+      t.model.script("first answer", "second answer", "thread answer", "fresh answer");
+      t.platform.say({ text: "first", number: 1 });
+      t.platform.say({ text: "first", number: 1 });
+      await t.shows("first answer");
+      await t.product.kill("SIGTERM");
+      await t.product.serve();
+      t.platform.say({ text: "first", number: 1 });
+      t.platform.say({ text: "second", number: 2 });
+      await t.shows("second answer");
+      t.platform.say({ text: "aside", chat: "thread", number: 3 });
+      await t.shows("thread answer", "thread");
+      t.platform.say({ text: "!new", number: 4 });
+      t.platform.say({ text: "fresh", number: 5 });
+      await t.shows("fresh answer");
+      t.expect(t.prompts()).toEqual([["first"], ["first", "second"], ["aside"], ["fresh"]]);
+      t.expect(t.platform.textsIn()).toEqual([
+        "first answer",
+        "second answer",
+        t.expect.stringContaining("new session"),
+        "fresh answer",
+      ]);
+      t.expect(await t.sessions()).toHaveLength(3);
+    });
+
+    check("a message during a run steers it, and stop stops it", {}, async (t) => {
+      const [first, second] = [pausing("Working ", "on it"), pausing("Changing course")];
+      t.model.script(first.step, second.step);
+      t.platform.say({ text: "go" });
+      await t.shows("Working");
+      t.platform.say({ text: "the other way" });
+      const [{ id }] = await t.sessions();
+      const [{ runId }] = (await t.product.client.call("sessionOverview", { id })).activeRuns;
+      for await (const event of t.product.client.follow(runId)) if (event.type === "steer") break;
+      first.resume();
+      await t.shows("Changing course");
+      t.platform.say({ text: "/stop" });
+      await t.shows("Stopped.");
+      t.expect(t.platform.textsIn()).toEqual(["Working on it", "Changing course", "Stopped."]);
+      t.expect(t.prompts()).toEqual([["go"], ["go", "the other way"]]);
+      t.expect((await t.product.client.call("getRun", { id: runId })).status).toBe("cancelled");
+    });
+
+    const asking = { options: () => ({ env: { COPPICE_PERMISSIONS: "ask" } }) };
+    check("only a listed sender's button decides, once, and the artifact arrives as a file", asking, async (t) => {
+      const { platform, expect } = t;
+      const write = (path) => calling({ name: "write_file", args: { path, content: "a,b\n1,2\n" } });
+      t.model.script(write("refused.csv"), write("sums.csv"), "Saved.");
+      platform.say({ text: "save it" });
+      const question = (file) =>
+        until(() => {
+          const found = [...platform.messages].find(([, { text, buttons }]) => text.includes(file) && buttons.length);
+          expect(found).toBeDefined();
+          const [id, { buttons }] = found;
+          return (label, from) => platform.press(id, buttons.find((button) => button.label === label).data, from);
+        });
+      const pressFirst = await question("refused.csv");
+      expect(await pressFirst("Allow", platform.stranger)).toContain("not on this bot's list");
+      expect(await pressFirst("Deny", platform.owner)).toBe("Denied.");
+      const pressSecond = await question("sums.csv");
+      expect(await pressFirst("Allow", platform.owner)).toContain("no longer waiting");
+      expect(await pressSecond("Allow", platform.owner)).toBe("Allowed.");
+      await until(() => expect(platform.files).toEqual([{ chat: "direct", name: "sums.csv", content: "a,b\n1,2\n" }]));
+      expect([...platform.messages.values()].flatMap(({ buttons }) => buttons)).toEqual([]);
+      expect(platform.textsIn()).toContain("⚙ 2 steps, 1 failed");
+      const [{ id }] = await t.sessions();
+      expect((await t.product.client.call("listFiles", { id })).files.map(({ path }) => path)).toEqual(["sums.csv"]);
+    });
+
+    check("with no list no one is obeyed, and the log names who wrote", { settings: { allowFrom: [] } }, async (t) => {
+      t.platform.say({ text: "let me in" });
+      await t.logs(`Ignored the sender "${t.platform.owner}"`);
+      t.expect([t.model.requests, t.platform.calls, await t.sessions()]).toEqual([[], [], []]);
+    });
+
+    for (const streaming of ["preview", "blocks"]) {
+      check(
+        `a long answer arrives whole through a rate limit and a failure: ${streaming}`,
+        { settings: { streaming } },
+        async (t) => {
+          const lines = Array.from({ length: 220 }, (_, n) => `if (a${n} < b && c) *p = '@x';`);
+          const pause = pausing("Here it is:\n\n", `\`\`\`c\n${lines.join("\n")}\n\`\`\`\n\nThat was all`);
+          t.model.script(pause.step);
+          t.platform.say({ text: "write a lot" });
+          await t.shows("Here it is:");
+          t.platform.faults.push("rate_limit", "server_error");
+          pause.resume();
+          await t.shows("That was all");
+          const code = [...t.platform.messages.values()].flatMap((message) => message.code);
+          t.expect(code.length).toBeGreaterThan(1);
+          t.expect(code.flatMap((block) => block.trim().split("\n"))).toEqual(lines);
+          t.expect(t.platform.faults).toEqual([]);
+        },
+      );
+    }
+
+    check("the model's text mentions no one and breaks no markup, sent or edited", {}, async (t) => {
+      const { mentioning } = t.platform;
+      const odd = "<b>one</i> & <a href='x'>two [three](javascript:alert(1)) **four `five";
+      const pause = pausing(
+        `${mentioning}\n\n`,
+        `${odd}\n\n\`\`\`\`md\n\`\`\`\n${mentioning}\n\`\`\`\`\n\n**${mentioning}** end`,
+      );
+      const mentions = () => [...t.platform.messages.values()].flatMap((message) => message.mentions);
+      t.model.script(pause.step);
+      t.platform.say({ text: "go" });
+      await until(() => t.expect(t.platform.textsIn()).toHaveLength(1));
+      t.expect(mentions()).toEqual([]);
+      pause.resume();
+      await t.shows("end");
+      await t.shows("<b>one</i> & <a href='x'>two");
+      t.expect(mentions()).toEqual([]);
+      t.expect([...t.platform.messages.values()].flatMap(({ code }) => code)).toHaveLength(1);
+    });
+
+    check("a file goes into the workspace, also after the connection was lost", {}, async (t) => {
+      t.platform.say({ text: "/help" });
+      await t.shows("/stop stops");
+      t.platform.dropConnections();
+      await t.logs("No connection");
+      t.platform.say({ text: "sum it", file: { name: "sales.csv", content: "a\n1\n" } });
+      await until(() => t.expect(t.platform.textsIn()).toContain("ok"));
+      const [{ id }] = await t.sessions();
+      t.expect(await (await t.product.client.download("readFile", { id, path: "sales.csv" })).text()).toBe("a\n1\n");
+      t.expect(String(t.prompts())).toMatch(/sales\.csv.*sum it/s);
+      for (const token of Object.values(t.platform.tokens)) t.expect(t.product.server.stderr).not.toContain(token);
+    });
+
+    check("a server that is stopped in a run says so in the chat", {}, async (t) => {
+      t.model.script(pausing("Half").step);
+      t.platform.say({ text: "go" });
+      await t.shows("Half");
+      t.expect(await t.product.kill("SIGTERM")).toBe(0);
+      t.expect(t.platform.textsIn()).toEqual(["Half", t.expect.stringContaining("Write again")]);
+    });
+
+    const wrong = ({ tokens }) =>
+      Object.fromEntries(Object.entries(tokens).map(([name, token]) => [name, `${token}x`]));
+    check(
+      "a wrong token is reported without it, and the server goes on",
+      { options: (p) => ({ env: wrong(p) }) },
+      async (t) => {
+        await t.logs("It stays off");
+        const { stdout, stderr } = t.product.server;
+        t.expect(stderr).toMatch(/_TOKEN/);
+        for (const token of Object.values(t.platform.tokens)) t.expect(stdout + stderr).not.toContain(token);
+        const { messages } = await t.product.client.call("prompt", { body: { text: "still there?" } });
+        t.expect(textOf(messages.at(-1))).toBe("ok");
+      },
+    );
+  });
+}

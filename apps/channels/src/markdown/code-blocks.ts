@@ -2,7 +2,7 @@ import { blocksOf, type Token, ZERO_WIDTH_SPACE } from "./parser.ts";
 import { backticksAround } from "./quoting.ts";
 
 /** Each part of a split block repeats its first and last line, so those must be short. */
-const SHORT_INFO = /^[^`]{0,40}$/;
+const SHORT_INFO = /^[\w +#.:=/"-]{0,40}$/;
 const LONG_ROW = /`{12}(?=`)/g;
 const LIKE_A_FENCE = /^[\s>*+\-\d.)]*(```|~~~)/;
 

@@ -8,7 +8,8 @@ export type Token = ReturnType<typeof parser.parse>[number];
 /** The blocks alone, with the lines that each spans. The text's line ends must be `\n`. */
 export function blocksOf(markdown: string): Token[] {
   const tokens: Token[] = [];
-  parser.block.parse(markdown, parser, {}, tokens);
+  // Without its line end, a last line that is blank would not count.
+  parser.block.parse(`${markdown}\n`, parser, {}, tokens);
   return tokens;
 }
 

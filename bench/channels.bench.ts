@@ -47,7 +47,8 @@ async function answerOnce(platform: StandIn, streaming: Streaming): Promise<Figu
 export const measure: Benchmark = async () => {
   const figures: Figure[] = [];
   for (const startStandIn of STAND_INS) {
-    for (const streaming of ["preview", "blocks"] as const) figures.push(...(await answerOnce(await startStandIn(), streaming)));
+    for (const streaming of ["preview", "blocks"] as const)
+      figures.push(...(await answerOnce(await startStandIn(), streaming)));
   }
   return figures;
 };

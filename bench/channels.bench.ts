@@ -40,15 +40,15 @@ async function answerOnce(platform: StandIn, streaming: Streaming): Promise<Figu
     ];
   } finally {
     await product.dispose();
-    await platform.close();
+    platform.network.close();
   }
 }
 
 export const measure: Benchmark = async () => {
   const figures: Figure[] = [];
-  for (const startStandIn of STAND_INS) {
+  for (const Platform of STAND_INS) {
     for (const streaming of ["preview", "blocks"] as const)
-      figures.push(...(await answerOnce(await startStandIn(), streaming)));
+      figures.push(...(await answerOnce(await new Platform().start(), streaming)));
   }
   return figures;
 };

@@ -9,6 +9,8 @@ import { Recent } from "./recent.ts";
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
+/** A connection that ends sooner makes the next pause longer, so that two readers of one bot do not race. */
+const STEADY_MS = 120_000;
 /** An idle conversation holds only the time of its last call, so any but the last few can go. */
 const MOST_CONVERSATIONS = 200;
 
@@ -28,7 +30,8 @@ export class Channel implements Inbox {
   /** The server knows a repeated prompt, also after a restart. This covers commands and files too. */
   readonly #messages = new Recent();
   readonly #strangers = new Recent();
-  #failures = 0;
+  /** As it was last reported. */
+  #isConnected?: boolean;
 
   constructor(
     private readonly platform: Platform,
@@ -39,14 +42,19 @@ export class Channel implements Inbox {
 
   /** Until the signal aborts, or the platform refuses the bot. Never rejects. */
   async listen(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
+    for (let failures = 0; !signal.aborted; ) {
+      const since = performance.now();
       const error = await this.platform.listen(this, signal).catch((error: unknown) => error);
       if (signal.aborted) return;
       if (error instanceof PlatformError && error.kind === "refused") {
         return this.options.report(`${error.message} It stays off until Coppice is restarted.`);
       }
+      const wasSteady = performance.now() - since > STEADY_MS;
+      if (wasSteady) failures = 0;
+      // Slack ends a sound connection every few hours.
+      if (wasSteady && error === undefined) continue;
       this.disconnected(error === undefined ? "" : messageOf(error));
-      const pause = Math.min(FIRST_PAUSE_MS * 2 ** (this.#failures - 1), LONGEST_PAUSE_MS);
+      const pause = Math.min(FIRST_PAUSE_MS * 2 ** failures++, LONGEST_PAUSE_MS);
       const asked = (error instanceof PlatformError && error.retryAfterMs) || 0;
       await sleep(Math.max(pause, asked), undefined, { signal }).catch(() => undefined);
     }
@@ -57,12 +65,13 @@ export class Channel implements Inbox {
   }
 
   connected(botName: string): void {
-    this.#failures = 0;
-    this.options.report(`Connected as ${botName}.`);
+    if (!this.#isConnected) this.options.report(`Connected as ${botName}.`);
+    this.#isConnected = true;
   }
 
   disconnected(reason: string): void {
-    if (!this.#failures++) this.options.report(`No connection; trying again. ${reason}`.trim());
+    if (this.#isConnected !== false) this.options.report(`No connection; trying again. ${reason}`.trim());
+    this.#isConnected = false;
   }
 
   async message(message: IncomingMessage): Promise<void> {

@@ -17,7 +17,7 @@ export interface Outgoing {
 
 export interface MessageLimit {
   most: number;
-  /** How much of `most` this Markdown can take once it is rendered. Never less than its `length`, nor than a part's. */
+  /** How much of `most` this Markdown takes once it is rendered. */
   lengthOf(markdown: string): number;
 }
 
@@ -66,6 +66,7 @@ export interface Inbox {
   message(message: IncomingMessage): Promise<void>;
   /** Gives a few words for the eyes of whoever pressed. */
   press(press: Press): Promise<string>;
+  /** May be said again at any time. */
   connected(botName: string): void;
   /** For a loss that the SDK mends by itself. */
   disconnected(reason: string): void;
@@ -76,7 +77,7 @@ export interface Platform {
   mostFileBytes: number;
   /** The least time between two edits in any chats, where the platform counts them together. */
   sharedEditIntervalMs?: number;
-  /** Hands over what comes in until the signal aborts. Rejects with `PlatformError` if the connection fails. */
+  /** Hands over what comes in until the signal aborts or the connection ends. Rejects with `PlatformError`. */
   listen(inbox: Inbox, signal: AbortSignal): Promise<void>;
 }
 

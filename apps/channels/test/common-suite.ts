@@ -1,31 +1,13 @@
 import { textOf } from "@coppice/protocol";
 import { calling, pausing } from "@coppice/testing";
-import { describe, test, vi } from "vitest";
-import type { StandIn } from "./stand-ins/stand-in.ts";
-import { startWithChannel } from "./with-channel.ts";
-
-const until = (check) => vi.waitFor(check, { timeout: 50_000, interval: 25 });
+import { describe } from "vitest";
+import { checksOn, until } from "./checks.ts";
 
 /** What every adapter must do, through the built product and the platform's real SDK. */
-export function describePlatform(name: string, startStandIn: () => Promise<StandIn>) {
-  /** Most of the time goes on the platforms' pace, so these run side by side. */
-  const check = (title, { settings, options } = {}, body) =>
-    test.concurrent(title, { timeout: 120_000 }, async ({ expect, onTestFinished }) => {
-      const platform = await startStandIn();
-      const product = await startWithChannel(platform, settings, options?.(platform));
-      onTestFinished(() => product.dispose().then(() => platform.close()));
-      const shows = (text, chat?) => until(() => expect(platform.textsIn(chat).join("\n")).toContain(text));
-      const logs = (text) => until(() => expect(product.server.stderr).toContain(text));
-      const sessions = async () => (await product.client.call("listSessions")).sessions;
-      const prompts = () =>
-        product.model.requests.map(({ messages }) =>
-          messages.filter(({ role }) => role === "user").map(({ content }) => content),
-        );
-      await body({ expect, platform, product, model: product.model, shows, logs, sessions, prompts });
-      expect(platform.mistakes).toEqual([]);
-    });
+export function describePlatform(StandIn) {
+  const check = checksOn(StandIn);
 
-  describe(name, () => {
+  describe("as on every platform", () => {
     check("a chat is one session across a restart, a thread is another, and a repeat starts nothing", {}, async (t) => {
       t.model.script("first answer", "second answer", "thread answer", "fresh answer");
       t.platform.say({ text: "first", number: 1 });
@@ -49,6 +31,28 @@ export function describePlatform(name: string, startStandIn: () => Promise<Stand
         "fresh answer",
       ]);
       t.expect(await t.sessions()).toHaveLength(3);
+    });
+
+    check("in a thread, what does not name the bot starts no session", {}, async (t) => {
+      t.platform.say({ text: "among ourselves", chat: "thread", isAside: true });
+      t.platform.say({ text: "a stranger's words", chat: "thread", from: t.platform.stranger });
+      t.platform.say({ text: "a < b && c", chat: "thread" });
+      await t.shows("ok", "thread");
+      t.expect(t.prompts()).toEqual([["a < b && c"]]);
+    });
+
+    check("a draft that broke off is taken back, and a message that a user deleted comes again", {}, async (t) => {
+      const answer = pausing("The answer", " is here");
+      t.model.script(async (reply) => {
+        reply.text("A false start");
+        await t.shows("A false start");
+        reply.response.destroy();
+      }, answer.step);
+      t.platform.say({ text: "go" });
+      await t.shows("The answer");
+      t.platform.messages.delete([...t.platform.messages].find(([, { text }]) => text === "The answer")[0]);
+      answer.resume();
+      await until(() => t.expect(t.platform.textsIn()).toEqual(["The answer is here"]));
     });
 
     check("a message during a run steers it, and stop stops it", {}, async (t) => {
@@ -144,8 +148,10 @@ export function describePlatform(name: string, startStandIn: () => Promise<Stand
     check("a file goes into the workspace, also after the connection was lost", {}, async (t) => {
       t.platform.say({ text: "/help" });
       await t.shows("/stop stops");
-      t.platform.dropConnections();
+      t.platform.network.isDown = true;
+      t.platform.network.cut();
       await t.logs("No connection");
+      t.platform.network.isDown = false;
       t.platform.say({ text: "sum it", file: { name: "sales.csv", content: "a\n1\n" } });
       await until(() => t.expect(t.platform.textsIn()).toContain("ok"));
       const [{ id }] = await t.sessions();

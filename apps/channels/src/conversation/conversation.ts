@@ -11,6 +11,7 @@ import { fetchArtifact, upload } from "./files.ts";
 /** The server is in this process, so a stream that cannot be resumed means that it has stopped. */
 const MOST_STREAM_TRIES = 3;
 const NOT_WAITING = "That call is no longer waiting.";
+const NOT_TAKEN = "Coppice could not take that. Try again, or decide it on the page.";
 
 export interface ConversationOptions {
   client: Client;
@@ -57,7 +58,7 @@ export class Conversation {
     const { runId: id, toolCallId } = approval.event;
     return this.options.client.call("answerApproval", { id, toolCallId, body }).then(
       () => (body.decision === "allow" ? "Allowed." : "Denied."),
-      (error) => (error instanceof ApiError && error.code === "not_waiting" ? NOT_WAITING : messageOf(error)),
+      (error) => (error instanceof ApiError && error.code === "not_waiting" ? NOT_WAITING : NOT_TAKEN),
     );
   }
 

@@ -1,5 +1,5 @@
 import type { Client } from "@coppice/client";
-import { type EventOf, sessionIdOfRun } from "@coppice/protocol";
+import { type EventOf, messageOf, sessionIdOfRun } from "@coppice/protocol";
 import type { Attachment } from "../platform.ts";
 
 /** As it was when it was written. A report carries the chart library, so that it opens by itself. */
@@ -12,6 +12,9 @@ export async function fetchArtifact(client: Client, { runId, name, url }: EventO
 /** Puts it at the top of the workspace, and gives its name there. */
 export async function upload(client: Client, sessionId: string, attachment: Attachment): Promise<string> {
   const path = attachment.name.replace(/[/\\]|^\.+$/g, "_") || "file";
-  await client.call("uploadFile", { id: sessionId, path, file: await attachment.download() });
+  const file = await attachment.download().catch((error: unknown) => {
+    throw new Error(`I could not fetch ${path}, so I did nothing with your message. ${messageOf(error)}`);
+  });
+  await client.call("uploadFile", { id: sessionId, path, file });
   return path;
 }

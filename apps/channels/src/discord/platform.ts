@@ -1,3 +1,90 @@
-import type { Platform, PlatformOptions } from "../platform.ts";
+import { once } from "node:events";
+import { REST } from "@discordjs/rest";
+import { WebSocketManager, WebSocketShardEvents } from "@discordjs/ws";
+import {
+  GatewayCloseCodes,
+  GatewayDispatchEvents,
+  GatewayIntentBits,
+  InteractionResponseType,
+  MessageFlags,
+  Routes,
+} from "discord-api-types/v10";
+import { CALL_TIMEOUT_MS, download, FILE_TIMEOUT_MS } from "../network.ts";
+import { type Inbox, type MessageLimit, type Platform, PlatformError, type PlatformOptions } from "../platform.ts";
+import { type Clients, chatAt } from "./chat.ts";
+import { Bot, Message, Press, wordsOf } from "./events.ts";
+import { fail, wrongToken } from "./failure.ts";
+import { asMarkup } from "./markup.ts";
 
-export declare function createPlatform(options: PlatformOptions): Platform;
+/** Neither needs Discord's approval. */
+const INTENTS = GatewayIntentBits.GuildMessages | GatewayIntentBits.DirectMessages;
+/** The SDK's code for when Discord asks it to connect anew, as it does every few hours. */
+const ASKED_TO_RESUME = 4200;
+
+export const limit: MessageLimit = { most: 2000, lengthOf: (markdown) => asMarkup(markdown).length };
+
+class Discord implements Platform {
+  readonly limit = limit;
+  readonly mostFileBytes = 10_000_000;
+  readonly #token: string;
+  readonly #clients: Clients;
+
+  constructor({ tokens: [token = ""], apiUrl = "https://discord.com/api" }: PlatformOptions) {
+    const oneAttempt = { api: apiUrl.replace(/\/+$/, ""), retries: 0, rejectOnRateLimit: () => true };
+    const clientWith = (timeout: number): REST => new REST({ ...oneAttempt, timeout }).setToken(token);
+    this.#token = token;
+    this.#clients = { calls: clientWith(CALL_TIMEOUT_MS), files: clientWith(FILE_TIMEOUT_MS) };
+  }
+
+  /** Once it is connected, the SDK mends a lost connection by itself, and is told what it missed. */
+  async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {
+    const rest = this.#clients.calls;
+    const bot = Bot.parse(await rest.get(Routes.user()).catch(fail));
+    const gateway = new WebSocketManager({ token: this.#token, intents: INTENTS, rest });
+    gateway.on(WebSocketShardEvents.Dispatch, ({ t: name, d: data }) => {
+      if (name === GatewayDispatchEvents.Ready || name === GatewayDispatchEvents.Resumed) inbox.connected(bot.username);
+      if (name === GatewayDispatchEvents.MessageCreate) void this.#hear(inbox, Message.safeParse(data).data, bot);
+      if (name === GatewayDispatchEvents.InteractionCreate) void this.#press(inbox, Press.safeParse(data).data);
+    });
+    signal.throwIfAborted();
+    const refusal = new Promise<never>((_resolve, reject) => {
+      gateway.on(WebSocketShardEvents.Error, ({ message }) => reject(new PlatformError("refused", `${message}.`)));
+      gateway.on(WebSocketShardEvents.Closed, (code) => {
+        if (code === GatewayCloseCodes.AuthenticationFailed) reject(wrongToken());
+        else if (code !== ASKED_TO_RESUME && !signal.aborted) inbox.disconnected(`The gateway closed (${code}).`);
+      });
+    });
+    await Promise.race([gateway.connect().catch(fail), refusal]);
+    if (!signal.aborted) await Promise.race([once(signal, "abort"), refusal]);
+    await gateway.destroy();
+  }
+
+  async #hear(inbox: Inbox, message: Message | undefined, bot: Bot): Promise<void> {
+    const text = message && wordsOf(message, bot);
+    if (!message || text === undefined) return;
+    await inbox.message({
+      chat: chatAt(this.#clients, message.channel_id),
+      id: message.id,
+      senderId: message.author.id,
+      text,
+      isAddressed: true,
+      attachments: message.attachments.map(({ filename, url }) => ({ name: filename, download: () => download(url) })),
+    });
+  }
+
+  async #press(inbox: Inbox, press: Press | undefined): Promise<void> {
+    const senderId = (press?.member?.user ?? press?.user)?.id;
+    if (!press || !senderId) return;
+    const { id, token, channel_id, data } = press;
+    const content = await inbox.press({ chat: chatAt(this.#clients, channel_id), senderId, data: data.custom_id });
+    const body = {
+      type: InteractionResponseType.ChannelMessageWithSource,
+      data: { content, flags: MessageFlags.Ephemeral, allowed_mentions: { parse: [] } },
+    };
+    await this.#clients.calls.post(Routes.interactionCallback(id, token), { body, auth: false }).catch(() => undefined);
+  }
+}
+
+export function createPlatform(options: PlatformOptions): Platform {
+  return new Discord(options);
+}

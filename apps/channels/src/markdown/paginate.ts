@@ -45,29 +45,29 @@ class Pages {
   }
 
   #fits(from: number, end: number): boolean {
-    return this.limit.lengthOf(this.#page(from, end)) <= this.limit.most;
+    return end - from <= this.limit.most && this.limit.lengthOf(this.#page(from, end)) <= this.limit.most;
   }
 
   #cutAfter(from: number): Cut {
     const { length } = this.#text;
-    if (length - from <= this.limit.most && this.#fits(from, length)) return { end: length, next: length };
-    const reach = this.#reachFrom(from);
-    for (const cuts of this.#cutsByKind(from, reach)) {
-      const cut = cuts.findLast((cut) => this.#isAllowed(from, cut) && this.#fits(from, cut.end));
+    if (this.#fits(from, length)) return { end: length, next: length };
+    for (const cuts of this.#cutsByKind(from)) {
+      const cut = this.#lastThatFits(
+        from,
+        cuts.filter((cut) => this.#isAllowed(from, cut)),
+      );
       if (cut) return cut;
     }
     throw new RangeError(`A message of ${this.limit.most} characters has no room for any text.`);
   }
 
-  /** About the furthest offset that fits. */
-  #reachFrom(from: number): number {
-    let [low, high] = [from, Math.min(from + this.limit.most, this.#text.length)];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.#fits(from, middle)) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+  /** By halving, since each try renders the page. */
+  #lastThatFits(from: number, cuts: Cut[]): Cut | undefined {
+    const middle = Math.floor(cuts.length / 2);
+    const cut = cuts[middle];
+    if (!cut) return undefined;
+    if (!this.#fits(from, cut.end)) return this.#lastThatFits(from, cuts.slice(0, middle));
+    return this.#lastThatFits(from, cuts.slice(middle + 1)) ?? cut;
   }
 
   /** Not within a fence, and with some code on both sides. */
@@ -77,8 +77,8 @@ class Pages {
   }
 
   /** The best kind first: between paragraphs, lines, words and characters. */
-  *#cutsByKind(from: number, reach: number): Generator<Cut[]> {
-    const window = this.#text.slice(from, reach + 2);
+  *#cutsByKind(from: number): Generator<Cut[]> {
+    const window = this.#text.slice(from, from + this.limit.most + 2);
     const at = (index: number, skipped: number): Cut => ({ end: from + index, next: from + index + skipped });
     const lines = Array.from(window.matchAll(/\n/g), ({ index }) => at(index, 1));
     const isBesideCode = ({ end, next }: Cut): boolean =>
@@ -97,5 +97,6 @@ class Pages {
 export function paginate(markdown: string, limit: MessageLimit): string[] {
   const text = withPlainLineEnds(markdown).replace(LEADING_BLANK_LINES, "").trimEnd();
   if (!text) return [];
-  return limit.lengthOf(text) <= limit.most && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit)];
+  const fits = text.length <= limit.most && limit.lengthOf(text) <= limit.most;
+  return fits && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit)];
 }

@@ -1,7 +1,9 @@
 import MarkdownIt from "markdown-it";
 
 /** HTML stays text. So does a link's definition, which may stand in another message than its use. */
-export const parser = new MarkdownIt({ html: false }).disable("reference");
+export const parser = new MarkdownIt({ html: false, linkify: true }).disable("reference");
+// A file's name such as `main.py` is no address.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 export type Token = ReturnType<typeof parser.parse>[number];
 

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { checksOn } from "./checks.ts";
+import { describePlatform } from "./common-suite.ts";
+import { DiscordStandIn } from "./stand-ins/discord.ts";
+
+describePlatform(DiscordStandIn);
+
+const check = checksOn(DiscordStandIn);
+
+check("a token that is reset while connected is reported, and the server goes on", {}, async (t) => {
+  await t.logs("Connected as coppice");
+  t.platform.socket.close(4004);
+  await t.logs("does not accept DISCORD_BOT_TOKEN");
+  t.expect(await t.sessions()).toEqual([]);
+});
+
+check("an outage through several of the SDK's attempts is reported once, and mended", {}, async (t) => {
+  await t.logs("Connected as coppice");
+  t.platform.network.isDown = true;
+  t.platform.network.cut();
+  await t.logs("No connection");
+  await sleep(2500);
+  t.platform.network.isDown = false;
+  t.platform.say({ text: "go" });
+  await t.shows("ok");
+  t.expect(t.product.server.stderr.match(/No connection|Connected/g)).toEqual([
+    "Connected",
+    "No connection",
+    "Connected",
+  ]);
+});

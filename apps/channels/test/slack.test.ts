@@ -1,0 +1,43 @@
+import { checksOn, until } from "./checks.ts";
+import { describePlatform } from "./common-suite.ts";
+import { Loopback } from "./stand-ins/loopback.ts";
+import { SlackStandIn } from "./stand-ins/slack.ts";
+
+describePlatform(SlackStandIn);
+
+const check = checksOn(SlackStandIn);
+const message = { type: "message", user: "UOWNER", channel: "C1", channel_type: "channel" };
+
+check("a mention in a channel starts a thread, which then needs no mention", {}, async (t) => {
+  t.model.script("first answer", "second answer");
+  t.platform.deliver({ ...message, ts: "1700000000.000900", text: "not for the bot" });
+  t.platform.say({ text: "!help", chat: "thread", from: t.platform.stranger });
+  const text =
+    "<@UBOT> read <http://a.example|a.example>, <https://b.example/?x=1&amp;y=2> and <https://c.example|this>";
+  t.platform.deliver({ ...message, ts: "1700000000.000001", text });
+  await t.shows("first answer", "thread");
+  t.platform.say({ text: "go on", chat: "thread", isAside: true });
+  await t.shows("second answer", "thread");
+  t.expect(t.prompts().at(-1)).toEqual([
+    "read a.example, https://b.example/?x=1&y=2 and this (https://c.example)",
+    "go on",
+  ]);
+  await until(() => t.expect(t.platform.unacknowledged.size).toBe(0));
+  t.expect(t.product.server.stderr).not.toContain("UBOT");
+});
+
+check("a file that is kept elsewhere does not get the token", {}, async (t) => {
+  const requests = [];
+  const elsewhere = new Loopback(async (request) => new Response(String(requests.push(request))));
+  await elsewhere.listen();
+  const files = [{ name: "plan.doc", url_private_download: `${elsewhere.origin}/plan` }];
+  t.platform.deliver({ ...message, channel: "D1", channel_type: "im", ts: "1.1", text: "read it", files });
+  await t.shows("I could not fetch plan.doc").finally(() => elsewhere.close());
+  t.expect(requests).toEqual([]);
+});
+
+const withAppToken = (SLACK_APP_TOKEN) => ({ options: () => ({ env: { SLACK_APP_TOKEN } }) });
+check("the wrong one of the two tokens is named", withAppToken("xapp-wrong"), (t) =>
+  t.logs("not accept SLACK_APP_TOKEN"),
+);
+check("the missing one of the two tokens is named", withAppToken(undefined), (t) => t.logs("Set SLACK_APP_TOKEN."));

@@ -1,0 +1,48 @@
+import { checksOn } from "./checks.ts";
+import { describePlatform } from "./common-suite.ts";
+import { TelegramStandIn } from "./stand-ins/telegram.ts";
+
+describePlatform(TelegramStandIn);
+
+const check = checksOn(TelegramStandIn);
+const from = { id: 42, is_bot: false };
+const inPrivate = { from, chat: { id: 42, type: "private" } };
+
+check("markup that Telegram refuses goes as plain text", {}, async (t) => {
+  t.platform.refusesMarkup = true;
+  t.model.script("**a < b**, says `@someone`");
+  t.platform.say({ text: "go" });
+  await t.shows("a < b, says @");
+  t.expect([...t.platform.messages.values()].flatMap(({ mentions }) => mentions)).toEqual([]);
+});
+
+const before = (platform) => Object.assign(platform, { hasOtherReader: true });
+check("a second reader of the bot is named, and waited out", { before }, async (t) => {
+  await t.logs("Only one program can read");
+  t.platform.hasOtherReader = false;
+  t.platform.say({ text: "go" });
+  await t.shows("ok");
+});
+
+check("in a group, only what is meant for this bot counts", {}, async (t) => {
+  const inGroup = (message_id, more) =>
+    t.platform.deliver({ message: { message_id, from, chat: { id: -5, type: "group" }, ...more } });
+  inGroup(1, { text: "/new@another_bot" });
+  inGroup(2, { text: "mail me@coppice_bot.example" });
+  inGroup(3, { new_chat_title: "Notices have no text" });
+  t.platform.deliver({ edited_message: { message_id: 4, ...inPrivate, text: "an edit" } });
+  inGroup(5, { text: "a reply", message_thread_id: 1, reply_to_message: { from: { id: 7001, is_bot: true } } });
+  await t.shows("ok", "elsewhere");
+  inGroup(6, { text: "/help@Coppice_Bot" });
+  await t.shows("starts a new session", "elsewhere");
+  t.expect(t.prompts()).toEqual([["a reply"]]);
+  t.expect((await t.sessions()).map(({ key }) => key)).toEqual(["telegram:-5"]);
+});
+
+check("a file that Telegram will not give starts no run, and the chat is told why", {}, async (t) => {
+  const document = { file_id: "huge", file_name: "film.mov" };
+  t.platform.deliver({ message: { message_id: 1, ...inPrivate, caption: "cut it", document } });
+  await t.shows("I could not fetch film.mov");
+  await t.shows("file is too big");
+  t.expect(t.model.requests).toEqual([]);
+});

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Streaming } from "@coppice/protocol";
+import { Product } from "@coppice/testing";
 import { STAND_INS } from "../apps/channels/test/stand-ins/index.ts";
 import type { StandIn } from "../apps/channels/test/stand-ins/stand-in.ts";
-import { startWithChannel } from "../apps/channels/test/with-channel.ts";
+import { optionsWithChannel } from "../apps/channels/test/with-channel.ts";
 import type { Benchmark, Figure } from "./figure.ts";
 
 const DELTAS = 2000;
@@ -13,7 +14,7 @@ const PATIENCE_MS = 60_000;
 const WORDS = Array.from({ length: DELTAS }, (_, number) => `w${number}`);
 
 async function answerOnce(platform: StandIn, streaming: Streaming): Promise<Figure[]> {
-  const product = await startWithChannel(platform, { streaming });
+  const product = await Product.start(optionsWithChannel(platform, { streaming }));
   try {
     let firstDeltaAt = 0;
     product.model.script(async (reply) => {

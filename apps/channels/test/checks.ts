@@ -1,5 +1,6 @@
+import { Product } from "@coppice/testing";
 import { test, vi } from "vitest";
-import { startWithChannel } from "./with-channel.ts";
+import { optionsWithChannel } from "./with-channel.ts";
 
 export const until = (check) => vi.waitFor(check, { timeout: 50_000, interval: 25 });
 
@@ -9,7 +10,7 @@ export function checksOn(StandIn) {
     test.concurrent(title, { timeout: 120_000 }, async ({ expect, onTestFinished }) => {
       const platform = await new StandIn().start();
       before?.(platform);
-      const product = await startWithChannel(platform, settings, options?.(platform));
+      const product = await Product.start(optionsWithChannel(platform, settings, options?.(platform)));
       onTestFinished(() => product.dispose().then(() => platform.network.close()));
       const shows = (text, chat) => until(() => expect(platform.textsIn(chat).join("\n")).toContain(text));
       const logs = (text) => until(() => expect(product.server.stderr).toContain(text));

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { checksOn } from "./checks.ts";
+import { checksOn, until } from "./checks.ts";
 import { describePlatform } from "./common-suite.ts";
 import { DiscordStandIn } from "./stand-ins/discord.ts";
 
@@ -19,7 +18,7 @@ check("an outage through several of the SDK's attempts is reported once, and men
   t.platform.network.isDown = true;
   t.platform.network.cut();
   await t.logs("No connection");
-  await sleep(2500);
+  await until(() => t.expect(t.platform.network.turnedAway).toBeGreaterThan(3));
   t.platform.network.isDown = false;
   t.platform.say({ text: "go" });
   await t.shows("ok");

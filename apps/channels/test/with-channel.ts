@@ -1,14 +1,14 @@
 import type { ChannelSettings } from "@coppice/protocol";
-import { Product, type ProductOptions } from "@coppice/testing";
+import type { ProductOptions } from "@coppice/testing";
 import type { StandIn } from "./stand-ins/stand-in.ts";
 
-/** The built product, with one platform pointed at its stand-in. */
-export function startWithChannel(
+/** For the built product, with one platform pointed at its stand-in. */
+export function optionsWithChannel(
   platform: StandIn,
   settings: Partial<ChannelSettings> = {},
   options: ProductOptions = {},
-): Promise<Product> {
+): ProductOptions {
   const channels = { [platform.name]: { allowFrom: [platform.owner], apiUrl: platform.apiUrl, ...settings } };
   const home = { "coppice.json": JSON.stringify({ channels }) };
-  return Product.start({ ...options, home, env: { ...platform.tokens, ...options.env } });
+  return { ...options, home, env: { ...platform.tokens, ...options.env } };
 }

@@ -8,11 +8,16 @@ import { type WebSocket, WebSocketServer } from "ws";
 export class Loopback {
   /** While it is down, every new connection is cut too. */
   isDown = false;
+  turnedAway = 0;
   readonly #server = createServer();
   readonly #sockets = new WebSocketServer({ server: this.#server });
 
   constructor(answer: (request: Request) => Promise<Response>, onSocket?: (socket: WebSocket) => void) {
-    this.#server.on("connection", (socket) => this.isDown && socket.destroy());
+    this.#server.on("connection", (socket) => {
+      if (!this.isDown) return;
+      this.turnedAway++;
+      socket.destroy();
+    });
     this.#server.on("request", async (incoming, outgoing) => {
       const request = await this.#requestOf(incoming).catch(() => undefined);
       if (!request) return;

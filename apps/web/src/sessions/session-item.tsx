@@ -1,5 +1,5 @@
-import type { SessionSummary } from "@coppice/protocol";
-import { Pencil, Trash2 } from "lucide-react";
+import type { ChannelName, SessionSummary } from "@coppice/protocol";
+import { MessageCircle, Pencil, Trash2 } from "lucide-react";
 import type { MouseEvent, ReactElement } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -8,8 +8,11 @@ import { Spinner } from "../ui/spinner.tsx";
 import { openSessionDialog } from "./session-commands.tsx";
 import styles from "./session-item.module.css";
 
+const PLATFORMS: Record<ChannelName, string> = { telegram: "Telegram", slack: "Slack", discord: "Discord" };
+
 export function SessionItem({ session }: { session: SessionSummary }): ReactElement {
-  const { id, title, busy, updatedAt } = session;
+  const { id, title, busy, updatedAt, key } = session;
+  const platform = Object.entries(PLATFORMS).find(([name]) => key?.startsWith(`${name}:`))?.[1];
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
   const open = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -21,6 +24,11 @@ export function SessionItem({ session }: { session: SessionSummary }): ReactElem
       <a className="truncate" href={urlOfSession(id)} title={title} aria-current={isOpen && "page"} onClick={open}>
         {title}
       </a>
+      {platform && (
+        <span className={styles.origin} role="img" aria-label={`From ${platform}`} title={`From ${platform}`}>
+          <MessageCircle size={12} />
+        </span>
+      )}
       {busy ? (
         <span className={styles.running} role="img" aria-label="Running">
           <Spinner />

@@ -26,7 +26,7 @@ export function SessionItem({ session }: { session: SessionSummary }): ReactElem
       </a>
       {platform && (
         <span className={styles.origin} role="img" aria-label={`From ${platform}`} title={`From ${platform}`}>
-          <MessageCircle size={12} />
+          <MessageCircle />
         </span>
       )}
       {busy ? (

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { calling, failing, type SentBody, type Step } from "@coppice/testing";
 import { expect, test } from "vitest";
 import { forgetRequestsBetweenTests, held, isSummary, ofType, passing, planning, sent } from "./long-run-support.ts";
@@ -157,4 +159,27 @@ test.each(["cancelled", "interrupted"])("a summary that is %s drops nothing, and
   summarising();
   const retried = await client.call("retryRun", { id: runId, body: {} });
   expect(ofType(await eventsOf(product, retried.runId), "compaction")).toMatchObject([{ summary: "The gist." }]);
+});
+
+test.each(["compaction", "branch_summary"])("a crash just after a %s is stored can be retried", async (type) => {
+  const { sessionId, entries } = await twoExchanges();
+  summarising();
+  if (type === "compaction") await eventsOf(product, (await client.call("compact", { id: sessionId, body: {} })).runId);
+  else await client.call("branch", { body: { sessionId, leafId: entries[1].id, summarize: true } });
+  const { runId = "", parentId } = (await sessionOf(product, sessionId)).entries.at(-1) ?? {};
+
+  await product.kill("SIGTERM");
+  for (const file of [`${sessionId}.jsonl`, `${sessionId}/runs/${runId}.jsonl`]) {
+    const path = join(product.home, "sessions", file);
+    const lines = readFileSync(path, "utf8").split(/(?<=\n)/);
+    const summary = lines.findIndex((line) => JSON.parse(line).type === type);
+    writeFileSync(path, lines.slice(0, summary + 1).join(""));
+  }
+  await product.serve();
+  expect(await client.call("getRun", { id: runId })).toMatchObject({ status: "interrupted" });
+
+  const retried = await client.call("retryRun", { id: runId, body: {} });
+  expect((await eventsOf(product, retried.runId)).at(-1)).toMatchObject({ status: "completed" });
+  const after = await sessionOf(product, sessionId);
+  expect(after.entries.at(-1)).toMatchObject({ type, parentId, id: after.leafId, runId: retried.runId });
 });

@@ -11,6 +11,8 @@ function leavesWorkToDo(entry: SessionEntry): boolean {
 
 /** A completed run is answered anew from its prompt. An unfinished one goes on from its last good entry. */
 export function retryPoint({ start, entries, end }: RunState): string | null {
+  // A run that only summarises has no middle to go on from: past its summary, nothing is left to do.
+  if (start.compact || start.summarizes) return start.parentId;
   const [first] = entries;
   const from = end?.status === "completed" ? (isPrompt(first) ? first : undefined) : entries.findLast(leavesWorkToDo);
   return from?.id ?? start.parentId;

@@ -18,6 +18,8 @@ const BUNDLED = [
   "raw-body",
   "zod",
 ];
+/** A chat platform's thread is no program, since one file would load every platform's SDK. */
+const SPLIT_ENTRIES = { cli: "apps/cli/src/main.ts", "channel-thread": "apps/channels/src/thread.ts" };
 /** The CommonJS packages among them ask for Node's own modules by `require`. */
 const REQUIRE = `import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);`;
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
@@ -70,7 +72,7 @@ export async function bundleForNode(libraryEntries) {
     legalComments: "none",
   };
   const inputs = await Promise.all([
-    bundle(BUNDLED, { ...small, entryPoints: { cli: "apps/cli/src/main.ts" }, splitting: true }),
+    bundle(BUNDLED, { ...small, entryPoints: SPLIT_ENTRIES, splitting: true }),
     bundle(BUNDLED, { ...small, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
     // A user's program shares its zod with these, so they bundle no package.
     bundle([], { entryPoints: libraryEntries, splitting: true, chunkNames: "library-[hash]" }),

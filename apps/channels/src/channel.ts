@@ -4,6 +4,7 @@ import { type ChannelSettings, messageOf, previewOf } from "@coppice/protocol";
 import { Conversation } from "./conversation/conversation.ts";
 import { type Exchange, Line } from "./delivery/line.ts";
 import { Pacer } from "./delivery/pacer.ts";
+import type { Memory } from "./memory.ts";
 import { type Chat, type Inbox, type IncomingMessage, type Platform, PlatformError, type Press } from "./platform.ts";
 import { Recent } from "./recent.ts";
 
@@ -17,6 +18,7 @@ const MOST_CONVERSATIONS = 200;
 export interface ChannelOptions extends Pick<ChannelSettings, "allowFrom" | "streaming"> {
   name: string;
   client: Client;
+  memory: Memory;
   /** Tells whoever runs the server. */
   report(text: string): void;
   redact(text: string): string;
@@ -27,8 +29,6 @@ export class Channel implements Inbox {
   readonly #exchange: Exchange;
   /** Those used last, oldest first. */
   readonly #conversations = new Map<string, Conversation>();
-  /** The server knows a repeated prompt, also after a restart. This covers commands and files too. */
-  readonly #messages = new Recent();
   readonly #strangers = new Recent();
   /** As it was last reported. */
   #isConnected?: boolean;
@@ -75,9 +75,9 @@ export class Channel implements Inbox {
   }
 
   async message(message: IncomingMessage): Promise<void> {
-    const { chat, id, senderId, isAddressed } = message;
+    const { chat, senderId, isAddressed } = message;
     if (!this.options.allowFrom.includes(senderId)) return isAddressed ? this.#turnAway(senderId) : undefined;
-    if (this.#messages.isNew(`${chat.id}:${id}`)) await this.#conversationOf(chat).hear(message);
+    await this.#conversationOf(chat).hear(message);
   }
 
   async press({ chat, senderId, data }: Press): Promise<string> {
@@ -89,7 +89,8 @@ export class Channel implements Inbox {
   /** A stranger gets no answer. The report is how the owner learns their own id. */
   #turnAway(senderId: string): void {
     const { name, report } = this.options;
-    if (!this.#strangers.isNew(senderId)) return;
+    if (this.#strangers.has(senderId)) return;
+    this.#strangers.add(senderId);
     report(`Ignored the sender "${previewOf(senderId)}", who is not in channels.${name}.allowFrom in coppice.json.`);
   }
 

@@ -1,23 +1,21 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "@coppice/client";
+import { Worker } from "node:worker_threads";
 import { CHANNEL_TOKENS, type ChannelName, ChannelSettings, type ChannelsSettings, messageOf } from "@coppice/protocol";
-import type { Channel } from "./channel.ts";
-import type { Platform, PlatformOptions } from "./platform.ts";
+import { redacting } from "./redacting.ts";
+import type { Order, ThreadData } from "./thread.ts";
 
 /** How long a stopping server waits for its last messages to go out. */
 const LAST_WORDS_MS = 5000;
-
-/** An SDK is loaded only if its platform's token is set. */
-const ADAPTERS: Record<ChannelName, () => Promise<{ createPlatform(options: PlatformOptions): Platform }>> = {
-  telegram: () => import("./telegram/platform.ts"),
-  slack: () => import("./slack/platform.ts"),
-  discord: () => import("./discord/platform.ts"),
-};
+/** The built `thread.ts`, also when Coppice itself runs from source. */
+const THREAD = new URL(`${import.meta.url.endsWith(".ts") ? "../../../dist" : "."}/channel-thread.js`, import.meta.url);
 
 export interface ChannelsOptions {
-  client: Client;
+  server: ThreadData["server"];
   variables: Readonly<Record<string, string | undefined>>;
   settings: ChannelsSettings;
+  /** For what each platform remembers across a restart. */
+  folder: string;
   /** Gets one line at a time, with no token in it. */
   log(line: string): void;
 }
@@ -29,13 +27,9 @@ export interface Channels {
   finish(): Promise<void>;
 }
 
-async function start(name: ChannelName, options: ChannelsOptions, signal: AbortSignal): Promise<Channel | undefined> {
-  const { client, variables, settings, log } = options;
+function start(name: ChannelName, { server, variables, settings, folder, log }: ChannelsOptions): Worker | undefined {
   const tokens = CHANNEL_TOKENS[name].flatMap((variable) => variables[variable] ?? []);
-  const redact = (text: string): string =>
-    tokens
-      .flatMap((token) => [token, encodeURIComponent(token)])
-      .reduce((rest, token) => rest.replaceAll(token, "[redacted]"), text);
+  const redact = redacting(tokens);
   const report = (text: string): void => log(`${name}: ${redact(text).replace(/[\s\p{Cc}]+/gu, " ")}`);
 
   const missing = CHANNEL_TOKENS[name].filter((variable) => !variables[variable]);
@@ -43,39 +37,30 @@ async function start(name: ChannelName, options: ChannelsOptions, signal: AbortS
     if (tokens.length || settings[name]) report(`Not started. Set ${missing.join(" and ")}.`);
     return undefined;
   }
-  const { allowFrom, streaming, apiUrl } = settings[name] ?? ChannelSettings.parse({});
-  if (!allowFrom.length) {
+  const own = settings[name] ?? ChannelSettings.parse({});
+  if (!own.allowFrom.length) {
     report(
       `No one is obeyed until channels.${name}.allowFrom in coppice.json lists them. Write to the bot to see your id here.`,
     );
   }
-  try {
-    const [{ Channel }, { createPlatform }] = await Promise.all([import("./channel.ts"), ADAPTERS[name]()]);
-    const channel = new Channel(createPlatform({ tokens, apiUrl }), {
-      name,
-      client,
-      allowFrom,
-      streaming,
-      report,
-      redact,
-    });
-    void channel.listen(signal);
-    return channel;
-  } catch (error) {
-    report(`Not started. ${messageOf(error)}`);
-    return undefined;
-  }
+  const workerData: ThreadData = { ...own, name, tokens, server, memoryFile: join(folder, `${name}.json`) };
+  return new Worker(THREAD, { workerData })
+    .on("message", report)
+    .on("error", (error) => report(`${messageOf(error)} It stays off until Coppice is restarted.`));
 }
 
 /** Starts each platform whose token is set. Whatever goes wrong with one is logged, and touches nothing else. */
 export function startChannels(options: ChannelsOptions): Channels {
-  const listening = new AbortController();
-  const channels = (Object.keys(ADAPTERS) as ChannelName[]).map((name) => start(name, options, listening.signal));
+  const threads = (Object.keys(CHANNEL_TOKENS) as ChannelName[]).flatMap((name) => start(name, options) ?? []);
+  const exits = threads.map((thread) => new Promise((resolve) => thread.once("exit", resolve)));
+  const tellAll = (order: Order): void => {
+    for (const thread of threads) thread.postMessage(order);
+  };
   return {
-    stopListening: () => listening.abort(),
+    stopListening: () => tellAll("stop_listening"),
     async finish() {
-      const idle = channels.map(async (channel) => (await channel)?.untilIdle());
-      await Promise.race([Promise.all(idle), sleep(LAST_WORDS_MS, undefined, { ref: false })]);
+      tellAll("finish");
+      await Promise.race([Promise.all(exits), sleep(LAST_WORDS_MS, undefined, { ref: false })]);
     },
   };
 }

@@ -1,14 +1,10 @@
-const MOST = 5000;
+const MOST = 1000;
 
-/** Remembers the last few thousand of something. */
-export class Recent {
-  readonly #keys = new Set<string>();
-
-  /** True the first time. */
-  isNew(key: string): boolean {
-    if (this.#keys.has(key)) return false;
-    const [oldest = key] = this.#keys.add(key);
-    if (this.#keys.size > MOST) this.#keys.delete(oldest);
-    return true;
+/** A set that keeps only its last thousand keys. */
+export class Recent extends Set<string> {
+  override add(key: string): this {
+    const [oldest = key] = super.add(key);
+    if (this.size > MOST) this.delete(oldest);
+    return this;
   }
 }

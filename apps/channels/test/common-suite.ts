@@ -33,6 +33,25 @@ export function describePlatform(StandIn) {
       t.expect(await t.sessions()).toHaveLength(3);
     });
 
+    check("a command or a file that is delivered again after a restart does nothing", {}, async (t) => {
+      t.model.script("first answer", "second answer");
+      const sayBoth = (content) => {
+        t.platform.say({ text: "!new", number: 1 });
+        t.platform.say({ text: "first", number: 2, file: { name: "notes.txt", content } });
+      };
+      sayBoth("as it was");
+      await t.shows("first answer");
+      await t.product.kill("SIGTERM");
+      await t.product.serve();
+      sayBoth("put there again");
+      t.platform.say({ text: "second", number: 3 });
+      await t.shows("second answer");
+      const [{ id }, ...others] = await t.sessions();
+      t.expect(others).toEqual([]);
+      const file = await t.product.client.download("readFile", { id, path: "notes.txt" });
+      t.expect(await file.text()).toBe("as it was");
+    });
+
     check("in a thread, what does not name the bot starts no session", {}, async (t) => {
       t.platform.say({ text: "among ourselves", chat: "thread", isAside: true });
       t.platform.say({ text: "a stranger's words", chat: "thread", from: t.platform.stranger });

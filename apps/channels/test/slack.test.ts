@@ -1,3 +1,4 @@
+import { pausing } from "@coppice/testing";
 import { checksOn, until } from "./checks.ts";
 import { describePlatform } from "./common-suite.ts";
 import { Loopback } from "./stand-ins/loopback.ts";
@@ -41,3 +42,14 @@ check("the wrong one of the two tokens is named", withAppToken("xapp-wrong"), (t
   t.logs("not accept SLACK_APP_TOKEN"),
 );
 check("the missing one of the two tokens is named", withAppToken(undefined), (t) => t.logs("Set SLACK_APP_TOKEN."));
+
+check("an error that the SDK leaves unhandled ends neither the server nor the answer under way", {}, async (t) => {
+  const answer = pausing("Half", " and whole");
+  t.model.script(answer.step);
+  t.platform.say({ text: "go" });
+  await t.shows("Half");
+  t.platform.socket.send("null");
+  await t.logs("An unexpected error was passed over");
+  answer.resume();
+  await t.shows("Half and whole");
+});

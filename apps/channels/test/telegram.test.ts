@@ -46,3 +46,17 @@ check("a file that Telegram will not give starts no run, and the chat is told wh
   await t.shows("file is too big");
   t.expect(t.model.requests).toEqual([]);
 });
+
+check("an album is one message, also if its files come late or have the same name", {}, async (t) => {
+  const [first, ...rest] = ["one", "two", "three"].map((file_id, n) => {
+    t.platform.stored.set(file_id, file_id);
+    const words = n === 1 && { caption: "@coppice_bot compare them" };
+    const album = { from, chat: { id: -5, type: "group" }, media_group_id: "9", ...words };
+    return { message: { ...album, message_id: n + 1, document: { file_id, file_name: "page.txt" } } };
+  });
+  t.platform.lateUpdates.push(...rest);
+  t.platform.deliver(first);
+  await t.shows("ok", "elsewhere");
+  t.expect(t.prompts()).toEqual([[t.expect.stringMatching(/page\.txt.*page-2\.txt.*page-3\.txt.*compare them$/s)]]);
+  t.expect(t.platform.textsIn("elsewhere")).toEqual(["ok"]);
+});

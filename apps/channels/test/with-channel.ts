@@ -9,6 +9,6 @@ export function optionsWithChannel(
   options: ProductOptions = {},
 ): ProductOptions {
   const channels = { [platform.name]: { allowFrom: [platform.owner], apiUrl: platform.apiUrl, ...settings } };
-  const home = { "coppice.json": JSON.stringify({ channels }) };
+  const home = { ...options.home, "coppice.json": JSON.stringify({ channels }) };
   return { ...options, home, env: { ...platform.tokens, ...options.env } };
 }

@@ -1,6 +1,6 @@
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { startChannels } from "@coppice/channels";
-import { Client } from "@coppice/client";
 import { loadConfig, ownerUrl, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
 
@@ -23,9 +23,10 @@ export async function serve(folder: string | undefined): Promise<void> {
   // Only now: Node's own modules load without their code cache once a flag has changed.
   for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   const channels = startChannels({
-    client: new Client({ url: server.url, token: config.token }),
+    server: { url: server.url, token: config.token },
     variables: config.variables,
     settings: config.file.channels,
+    folder: join(config.home.sessions, ".channels"),
     log: console.error,
   });
   const stop = async (): Promise<void> => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
 import type { RunSummary } from "@coppice/protocol";
+import type { Memory } from "../memory.ts";
 
 const POLL_MS = 100;
 /** A session is busy with no run to steer only for a moment: while a run is closing, or files are being restored. */
@@ -11,27 +12,29 @@ function hasCode(error: unknown, code: string): boolean {
   return error instanceof ApiError && error.code === code;
 }
 
-/** The session that belongs to a chat: the one last made under the chat's key. The server alone remembers which. */
+/** The session that belongs to a chat: the one last made under the chat's key, unless the chat has left it. */
 export class ChatSession {
   constructor(
     private readonly client: Client,
+    private readonly memory: Memory,
     private readonly key: string,
   ) {}
 
   async find(): Promise<string | undefined> {
     const { sessions } = await this.client.call("listSessions", { query: { key: this.key, limit: 10_000 } });
     // The list's order would bring back an earlier session that was worked in on the page.
-    return sessions.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt))[0]?.id;
+    const [last] = sessions.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt));
+    return last && !this.memory.has("leftSessions", last.id) ? last.id : undefined;
   }
 
   async findOrCreate(): Promise<string> {
     return (await this.find()) ?? this.#create();
   }
 
-  /** A session in which nothing was said is as good as new. */
   async renew(): Promise<void> {
     const id = await this.find();
-    if (id === undefined || (await this.client.call("sessionOverview", { id })).entryCount) await this.#create();
+    await this.#create();
+    if (id !== undefined) await this.memory.add("leftSessions", id);
   }
 
   /** Gives the runs that it stopped. */

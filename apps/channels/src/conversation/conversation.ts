@@ -3,6 +3,7 @@ import { messageOf, type Streaming } from "@coppice/protocol";
 import pLimit from "p-limit";
 import { Delivery, say } from "../delivery/delivery.ts";
 import type { Line } from "../delivery/line.ts";
+import type { Memory } from "../memory.ts";
 import type { IncomingMessage } from "../platform.ts";
 import { ChatSession } from "./chat-session.ts";
 import { type Command, commandOf, HELP } from "./commands.ts";
@@ -11,10 +12,12 @@ import { fetchArtifact, upload } from "./files.ts";
 /** The server is in this process, so a stream that cannot be resumed means that it has stopped. */
 const MOST_STREAM_TRIES = 3;
 const NOT_WAITING = "That call is no longer waiting.";
+const DECIDE_FIRST = "I will read that once you have pressed Allow or Deny above.";
 const NOT_TAKEN = "Coppice could not take that. Try again, or decide it on the page.";
 
 export interface ConversationOptions {
   client: Client;
+  memory: Memory;
   /** Of the chat's sessions. */
   key: string;
   streaming: Streaming;
@@ -33,7 +36,7 @@ export class Conversation {
     private readonly line: Line,
     private readonly options: ConversationOptions,
   ) {
-    this.#session = new ChatSession(options.client, options.key);
+    this.#session = new ChatSession(options.client, options.memory, options.key);
   }
 
   get isIdle(): boolean {
@@ -46,8 +49,7 @@ export class Conversation {
 
   /** Resolves once the message has been acted on, which is before its answer. */
   hear(message: IncomingMessage): Promise<void> {
-    const tellOf = (error: unknown): void => this.#say(`✕ ${this.options.redact(messageOf(error))}`);
-    return this.#track(this.#listening(() => this.#actOn(message).catch(tellOf)));
+    return this.#track(this.#listening(() => this.#takeOnce(message)));
   }
 
   async press(data: string): Promise<string> {
@@ -62,17 +64,25 @@ export class Conversation {
     );
   }
 
-  async #actOn({ id, text, attachments, isAddressed }: IncomingMessage): Promise<void> {
-    if (!isAddressed && !(await this.#session.find())) return;
+  async #takeOnce(message: IncomingMessage): Promise<void> {
+    const { key, memory, redact } = this.options;
+    const requestId = `${key}:${message.id}`;
+    if (memory.has("messages", requestId) || (!message.isAddressed && !(await this.#session.find()))) return;
+    await this.#actOn(message, requestId).catch((error: unknown) => this.#say(`✕ ${redact(messageOf(error))}`));
+    // Only now, so that a crash loses no message that the platform would deliver again.
+    await memory.add("messages", requestId);
+  }
+
+  async #actOn({ text, attachments }: IncomingMessage, requestId: string): Promise<void> {
     const command = commandOf(text);
     if (command) return this.#obey(command);
-    const names: string[] = [];
-    for (const attachment of attachments) {
-      names.push(await upload(this.options.client, await this.#session.findOrCreate(), attachment));
-    }
-    if (!text.trim()) return this.#say(names.length ? `I have ${names.join(", ")}. What shall I do with it?` : HELP);
-    const runId = await this.#session.tell(text, `${this.options.key}:${id}`);
-    if (runId) this.#deliver(runId);
+    const { client } = this.options;
+    const names = attachments.length ? await upload(client, await this.#session.findOrCreate(), attachments) : [];
+    if (!text.trim()) return this.#say(names.length ? `I have ${names.join(", ")}. What shall I do?` : HELP);
+    const runId = await this.#session.tell(text, requestId);
+    if (!runId) return;
+    if (this.#deliveries.get(runId)?.transcript.approvals.size) this.#say(DECIDE_FIRST);
+    this.#deliver(runId);
   }
 
   async #obey(command: Command): Promise<void> {

@@ -35,7 +35,7 @@ export class Approval implements Part {
     this.#advice = [
       pages.length > MOST_MESSAGES &&
         "**This is only its start.** Read the rest on Coppice's page before you allow it.",
-      question && `Always allows, in this session, ${asText(revealHidden(describeRule(question.rule)))}.`,
+      question && `**Always** covers ${asText(revealHidden(describeRule(question.rule)))}, in this session.`,
     ]
       .filter(Boolean)
       .join("\n");

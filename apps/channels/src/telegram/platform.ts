@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Api } from "grammy";
 import { COMMANDS } from "../conversation/commands.ts";
 import { CALL_TIMEOUT_MS, download, FILE_TIMEOUT_MS } from "../network.ts";
@@ -5,9 +6,11 @@ import type { Inbox, MessageLimit, Platform, PlatformOptions } from "../platform
 import { type Apis, chatAt } from "./chat.ts";
 import { fail } from "./failure.ts";
 import { asPlainText } from "./html.ts";
-import { Bot, filesOf, type Message, type Press, placeOf, Updates, wordsOf } from "./updates.ts";
+import { Bot, filesOf, type Post, type Press, placeOf, postsOf, Updates, wordsOf } from "./updates.ts";
 
 const POLL_SECONDS = 25;
+/** Nothing marks the last file of an album, but they come close together. */
+const ALBUM_GAP_MS = 1000;
 
 /** The SDK names a stand-in for Node's own `AbortSignal`, and takes both. */
 type SdkSignal = Parameters<Api["getMe"]>[0];
@@ -36,22 +39,31 @@ class Telegram implements Platform {
     calls.setMyCommands(menu).catch(() => undefined);
     // The first poll comes back at once, to show that this program may read the bot's messages.
     for (let timeout = 0; !signal.aborted; timeout = POLL_SECONDS) {
-      const poll = { offset: this.#offset, timeout, allowed_updates: ["message", "callback_query"] as const };
-      const updates = Updates.parse(await calls.getUpdates(poll, signal as SdkSignal).catch(fail));
+      const updates = await this.#poll(timeout, signal);
       inbox.connected(`@${bot.username}`);
-      await Promise.all(
-        updates.map(({ message, callback_query: press }) =>
-          message ? this.#hear(inbox, message, bot) : press && this.#press(inbox, press),
-        ),
-      );
+      await Promise.all([
+        ...postsOf(updates).map((post) => this.#hear(inbox, post, bot)),
+        ...updates.map(({ callback_query: press }) => press && this.#press(inbox, press)),
+      ]);
       const last = updates.at(-1);
       if (last) this.#offset = last.update_id + 1;
     }
   }
 
-  async #hear(inbox: Inbox, message: Message, bot: Bot): Promise<void> {
+  /** Asks for the same updates again for as long as an album among them grows. */
+  async #poll(timeout: number, signal: AbortSignal, albumFiles = 0): Promise<Updates> {
+    const poll = { offset: this.#offset, timeout, allowed_updates: ["message", "callback_query"] as const };
+    const updates = Updates.parse(await this.#apis.calls.getUpdates(poll, signal as SdkSignal).catch(fail));
+    const { length } = updates.filter(({ message }) => message?.media_group_id);
+    if (length <= albumFiles) return updates;
+    await sleep(ALBUM_GAP_MS, undefined, { signal });
+    return this.#poll(0, signal, length);
+  }
+
+  async #hear(inbox: Inbox, post: Post, bot: Bot): Promise<void> {
+    const [message] = post;
     const { from, message_id } = message;
-    const [place, words, files] = [placeOf(message), wordsOf(message, bot), filesOf(message)];
+    const [place, words, files] = [placeOf(message), wordsOf(post, bot), post.flatMap(filesOf)];
     const hasContent = message.text !== undefined || files.length;
     if (!from || from.is_bot || !hasContent || (!words.isAddressed && place.topicId === undefined)) return;
     await inbox.message({

@@ -11,6 +11,7 @@ const Message = z.object({
   is_topic_message: z.boolean().optional(),
   from: User.optional(),
   reply_to_message: z.object({ from: User.optional() }).optional(),
+  media_group_id: z.string().optional(),
   text: z.string().optional(),
   caption: z.string().optional(),
   document: File.optional(),
@@ -33,6 +34,7 @@ export const Updates = z.array(
     callback_query: Press.optional().catch(undefined),
   }),
 );
+export type Updates = z.infer<typeof Updates>;
 
 export const Bot = z.object({ id: z.number(), username: z.string().regex(/^\w+$/) });
 export type Bot = z.infer<typeof Bot>;
@@ -46,6 +48,20 @@ export function placeOf({ chat, is_topic_message, message_thread_id }: Message):
   };
 }
 
+/** What a user sent at once. Each file of an album is a message of its own, and as a rule one has the caption. */
+export type Post = [Message, ...Message[]];
+
+export function postsOf(updates: Updates): Post[] {
+  const posts = new Map<string | number, Post>();
+  for (const { update_id, message } of updates) {
+    if (!message) continue;
+    const key = message.media_group_id ? `${message.chat.id}/${message.media_group_id}` : update_id;
+    const known = posts.get(key);
+    posts.set(key, known ? [...known, message] : [message]);
+  }
+  return [...posts.values()];
+}
+
 export function filesOf(message: Message): { id: string; name: string }[] {
   const { message_id: number, document, audio, video, voice, photo } = message;
   const byExtension = { bin: document, mp3: audio, mp4: video, ogg: voice, jpg: photo?.at(-1) };
@@ -55,8 +71,9 @@ export function filesOf(message: Message): { id: string; name: string }[] {
 }
 
 /** The text less the bot's name, and whether it is meant for the bot. */
-export function wordsOf(message: Message, bot: Bot): { text: string; isAddressed: boolean } {
-  const typed = message.text ?? message.caption ?? "";
+export function wordsOf(post: Post, bot: Bot): { text: string; isAddressed: boolean } {
+  const [message] = post;
+  const typed = post.flatMap(({ text, caption }) => text ?? caption ?? []).join("\n");
   const text = typed.replace(new RegExp(`(?<=^/\\w+|^|\\W)@${bot.username}\\b ?`, "gi"), "");
   const isAnswer = message.reply_to_message?.from?.id === bot.id;
   const isCommand = /^\/\w+$/.test(typed);

@@ -32,7 +32,7 @@ export class SlackStandIn extends StandIn {
   readonly mentioning = "<!channel> <@USTRANGER> <!subteam^S1> @here";
   /** Each is sent again on a new socket until it is acknowledged. */
   readonly unacknowledged = new Map<string, string>();
-  #socket?: WebSocket;
+  socket?: WebSocket;
   readonly #stored = new Map<string, { name: string; content: string }>();
   readonly #told = new EventEmitter();
 
@@ -72,7 +72,7 @@ export class SlackStandIn extends StandIn {
   }
 
   protected override accept(socket: WebSocket): void {
-    this.#socket = socket;
+    this.socket = socket;
     socket.on("message", (data) => this.unacknowledged.delete(JSON.parse(String(data)).envelope_id));
     for (const frame of ['{"type":"hello"}', ...this.unacknowledged.values()]) socket.send(frame);
   }
@@ -121,7 +121,7 @@ export class SlackStandIn extends StandIn {
     const envelope_id = `E${this.nextNumber()}`;
     const frame = JSON.stringify({ type, envelope_id, payload });
     this.unacknowledged.set(envelope_id, frame);
-    this.#socket?.send(frame);
+    this.socket?.send(frame);
   }
 
   #chatOf(channel?: string, thread_ts = "0.-1"): string {

@@ -46,13 +46,16 @@ export class TelegramStandIn extends StandIn {
   /** Its parser refuses all markup. */
   refusesMarkup = false;
   hasOtherReader = false;
+  /** Each comes only once the bot has been given the updates before it. */
+  readonly lateUpdates: object[] = [];
   #updates: { update_id: number }[] = [];
-  readonly #files = new Map<string, string>();
+  /** What users have sent, by `file_id`. */
+  readonly stored = new Map<string, string>();
   readonly #news = new EventEmitter().setMaxListeners(0);
 
   say({ text, from = this.owner, chat, isAside, number = this.nextNumber(), file }: Saying): void {
     const words = this.numberOfChat(chat) && !isAside ? `@${BOT.username} ${text}` : text;
-    if (file) this.#files.set(`f${number}`, file.content);
+    if (file) this.stored.set(`f${number}`, file.content);
     const content = file
       ? { caption: words, document: { file_id: `f${number}`, file_name: file.name } }
       : { text: words };
@@ -76,7 +79,7 @@ export class TelegramStandIn extends StandIn {
   protected async answer(request: Request): Promise<Response> {
     const [, isFile, token, method = ""] = /^\/(file\/)?bot([^/]+)\/(.+)$/.exec(new URL(request.url).pathname) ?? [];
     if (token !== TOKEN) return refusal(401, "Unauthorized");
-    if (isFile) return new Response(this.#files.get(method), { status: this.#files.has(method) ? 200 : 404 });
+    if (isFile) return new Response(this.stored.get(method), { status: this.stored.has(method) ? 200 : 404 });
     if (method === "sendDocument") return this.#fault("file") ?? this.#upload(await formOf(request));
     const body = z.record(z.string(), z.unknown()).parse(await request.json());
     switch (method) {
@@ -94,7 +97,7 @@ export class TelegramStandIn extends StandIn {
       case "answerCallbackQuery":
         return ok(this.#news.emit(String(body.callback_query_id), body.text));
       case "getFile":
-        if (!this.#files.has(String(body.file_id))) return refusal(400, "Bad Request: file is too big");
+        if (!this.stored.has(String(body.file_id))) return refusal(400, "Bad Request: file is too big");
         return ok({ file_path: body.file_id });
       case "setMyCommands":
         return ok(true);
@@ -124,7 +127,10 @@ export class TelegramStandIn extends StandIn {
     this.#updates = this.#updates.filter(({ update_id }) => update_id >= offset);
     if (!this.#updates.length)
       await Promise.race([once(this.#news, "update"), sleep(timeout * 1000, 0, { ref: false })]);
-    return ok(this.#updates);
+    const answer = ok(this.#updates);
+    const late = this.#updates.length ? this.lateUpdates.shift() : undefined;
+    if (late) this.deliver(late);
+    return answer;
   }
 
   #write(writing: z.infer<typeof Writing>): Response {

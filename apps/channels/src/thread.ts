@@ -1,0 +1,48 @@
+// One platform, in a thread of its own, so that neither its SDK nor slow Markdown can stop or hold up the server.
+import { parentPort, workerData } from "node:worker_threads";
+import { Client } from "@coppice/client";
+import { type ChannelName, type ChannelSettings, messageOf } from "@coppice/protocol";
+import { Channel } from "./channel.ts";
+import { Memory } from "./memory.ts";
+import type { Platform, PlatformOptions } from "./platform.ts";
+import { redacting } from "./redacting.ts";
+
+export interface ThreadData extends ChannelSettings {
+  name: ChannelName;
+  tokens: string[];
+  server: { url: string; token?: string };
+  memoryFile: string;
+}
+
+/** What the thread is told. It answers only with lines for the log. */
+export type Order = "stop_listening" | "finish";
+
+/** An SDK is loaded only if its platform's token is set. */
+const ADAPTERS: Record<ChannelName, () => Promise<{ createPlatform(options: PlatformOptions): Platform }>> = {
+  telegram: () => import("./telegram/platform.ts"),
+  slack: () => import("./slack/platform.ts"),
+  discord: () => import("./discord/platform.ts"),
+};
+
+const { name, tokens, apiUrl, allowFrom, streaming, server, memoryFile }: ThreadData = workerData;
+const report = (text: string): void => parentPort?.postMessage(text);
+const [{ createPlatform }, memory] = await Promise.all([ADAPTERS[name](), Memory.open(memoryFile, report)]);
+const channel = new Channel(createPlatform({ tokens, apiUrl }), {
+  name,
+  client: new Client(server),
+  allowFrom,
+  streaming,
+  memory,
+  report,
+  redact: redacting(tokens),
+});
+
+// The SDKs read their sockets in promises that no one awaits. Answers that are under way need not end with one.
+process.on("uncaughtException", (error) => report(`An unexpected error was passed over. ${messageOf(error)}`));
+
+const listening = new AbortController();
+parentPort?.on("message", (order: Order) => {
+  if (order === "stop_listening") listening.abort();
+  else void channel.untilIdle().then(() => process.exit());
+});
+void channel.listen(listening.signal);

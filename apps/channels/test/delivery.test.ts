@@ -123,11 +123,64 @@ test("a preview that someone deleted is sent again, and a draft that cannot be d
   expect(stuck.texts()).toEqual(["_Withdrawn._"]);
 });
 
-test("a chat that refuses everything is reported, and holds nothing up", async () => {
+test.each([
+  ["stop", ["The first message.", "The second one."]],
+  ["error", []],
+])("a preview that cannot be edited does not stand beside what replaces it: %s", async (stopReason, texts) => {
+  const chat = memoryChat({ most: 20, before: (call) => call === "edit" && failing("refused")() });
+  await chat.deliver(
+    (async function* () {
+      yield delta("m", "The first");
+      await until(() => expect(chat.texts()).toEqual(["The first"]));
+      yield delta("m", " message.\n\nThe second one.");
+      await until(() => expect(chat.texts()).toContain("The second one."));
+      yield* [ended("m", "The first message.\n\nThe second one.", stopReason), done()];
+    })(),
+  );
+  expect(chat.texts()).toEqual(texts);
+});
+
+test("a message that is refused is reported, and the chat is told that something is missing", async () => {
   const chat = memoryChat({ before: failing("refused") });
   await chat.deliver([ended("m", "Hello"), done()]);
   expect(chat.reports).toEqual(["A message did not reach chat. It was refused."]);
-  expect(chat.calls).toHaveLength(1);
+  expect(chat.texts()).toEqual([expect.stringContaining("could not be sent")]);
+});
+
+test("a chat that takes nothing after its first message holds nothing up", async () => {
+  const chat = memoryChat({ before: () => chat.calls.length > 1 && failing("refused")() });
+  await chat.deliver(
+    (async function* () {
+      yield delta("m", "Half");
+      await until(() => expect(chat.texts()).toEqual(["Half"]));
+      yield* [ended("m", "Half done"), done()];
+    })(),
+  );
+  expect(chat.calls.map(({ kind }) => kind)).toEqual(["send", "edit", "remove", "edit", "send", "send"]);
+});
+
+describe("the work for a long text stays small", () => {
+  const counting = () => ({ most: 200, lengthOf: vi.fn((text) => text.length) });
+
+  test("a preview that grows is measured again only at its end", () => {
+    const limit = counting();
+    const transcript = new Transcript("preview", limit);
+    transcript.take(delta("m", "word ".repeat(4000)));
+    transcript.parts[0].wanted(0);
+    limit.lengthOf.mockClear();
+    transcript.take(delta("m", "more"));
+    expect(transcript.parts[0].wanted(0).at(-1).markdown).toMatch(/more$/);
+    expect(limit.lengthOf.mock.calls.length).toBeLessThan(20);
+  });
+
+  test.each(["x", " ", "\n"])("of a huge command of %j only the start is measured, and it is called so", (filler) => {
+    const limit = counting();
+    const transcript = new Transcript("preview", limit);
+    const question = { args: { command: `ls${filler.repeat(100_000)}; rm a` }, rule: { tool: "bash" } };
+    transcript.take({ type: "tool_permission", action: "ask", toolName: "bash", reason: "It asks.", question });
+    expect(transcript.parts[0].wanted(0).at(-1).markdown).toContain("only its start");
+    expect(limit.lengthOf.mock.calls.length).toBeLessThan(200);
+  });
 });
 
 test.each([

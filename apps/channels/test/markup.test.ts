@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { asMarkup } from "../src/discord/markup.ts";
 import { limit as discordLimit } from "../src/discord/platform.ts";
 import { paginate } from "../src/markdown/paginate.ts";
+import { asText } from "../src/markdown/quoting.ts";
 import { richTextOf, textOfBlocks } from "../src/markdown/rich-text.ts";
 import { contentOf } from "../src/slack/blocks.ts";
 import { limit as slackLimit } from "../src/slack/platform.ts";
@@ -46,6 +47,27 @@ test("no word is lost with the markup", () => {
     }),
     { numRuns: Number(process.env.RUNS ?? 100) },
   );
+});
+
+test.each(Object.keys(PLATFORMS))("an error, a command or a file's name shows on %s as it is", (name) => {
+  const [, read] = PLATFORMS[name];
+  const address = "curl https://a.example/x_y?a=1&b=2#c";
+  const lines = fc.constantFrom(address, "    a_b", "\tc*", "---", "===", "- d", "+ e", "1. f", "2) g", "");
+  fc.assert(
+    fc.property(fc.array(fc.oneof(lines, fc.string())), (lines) => {
+      const text = ["✕", ...lines].join("\n");
+      expect(bare(read(asText(text)).text)).toBe(bare(text));
+    }),
+  );
+  expect(asMarkup(asText(address))).toBe("curl https\\://a.example/x\\_y?a=1&b=2#c");
+});
+
+test.each(Object.keys(PLATFORMS))("odd links and deep nesting are taken by %s, and lose no words", (name) => {
+  const [, read] = PLATFORMS[name];
+  expect(read("a[]()![]()b").text).toBe("ab");
+  expect(read("[a\\](<https://b.example>)](https://c.example)").text).toContain("a]");
+  for (const mark of ["- ", "> "])
+    expect(read(`one\n\n${mark.repeat(120)}two\n\nthree`).text).toMatch(/one.*two.*three/s);
 });
 
 const ANSWER = `## Result

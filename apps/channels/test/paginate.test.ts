@@ -1,7 +1,8 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { finishedLength } from "../src/markdown/finished.ts";
 import { paginate } from "../src/markdown/paginate.ts";
-import { limitOf } from "./markdown-samples.ts";
+import { cutInto, limitOf, markdown } from "./markdown-samples.ts";
 
 const pages = (text, most) => paginate(text, limitOf(most));
 
@@ -31,6 +32,20 @@ test("a code block in a list or a quote, or with fences in it, is split as code"
   expect(pages("> ```\n> one\n> two\n> ```", 12)).toEqual(["```\none\n```", "```\ntwo\n```"]);
   expect(pages("~~~\n```js\na\n```\n~~~", 17)).toEqual(["````\n```js\na\n````", "````\n```\n````"]);
 });
+
+test("a text that grows is cut where it would have been cut at once", () => {
+  fc.assert(
+    fc.property(markdown, fc.integer({ min: 20, max: 300 }), fc.integer({ min: 80, max: 300 }), (whole, size, most) => {
+      const known = new Map();
+      let text = "";
+      for (const piece of cutInto(whole, [size])) {
+        text += piece;
+        expect(paginate(text, limitOf(most), known)).toEqual(pages(text, most));
+      }
+    }),
+    { numRuns: Number(process.env.RUNS ?? 30) },
+  );
+}, 120_000);
 
 test.each([
   ["", "One line\nand more"],

@@ -1,4 +1,6 @@
 import { pausing } from "@coppice/testing";
+import { expect, test } from "vitest";
+import { isKeptBySlack } from "../src/slack/events.ts";
 import { checksOn, until } from "./checks.ts";
 import { describePlatform } from "./common-suite.ts";
 import { Loopback } from "./stand-ins/loopback.ts";
@@ -35,6 +37,11 @@ check("a file that is kept elsewhere does not get the token", {}, async (t) => {
   t.platform.deliver({ ...message, channel: "D1", channel_type: "im", ts: "1.1", text: "read it", files });
   await t.shows("I could not fetch plan.doc").finally(() => elsewhere.close());
   t.expect(requests).toEqual([]);
+});
+
+test("behind a relay, files still come from Slack's own hosts", () => {
+  const urls = ["https://files.slack.com/a", "https://relay.example/a", "https://files.slack.com.example/a"];
+  expect(urls.map((url) => isKeptBySlack(url, "https://relay.example/api/"))).toEqual([true, true, false]);
 });
 
 const withAppToken = (SLACK_APP_TOKEN) => ({ options: () => ({ env: { SLACK_APP_TOKEN } }) });

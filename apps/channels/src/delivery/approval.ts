@@ -30,7 +30,9 @@ export class Approval implements Part {
     const { toolName, reason, question } = event;
     const shown = question && questionTextOf(toolName, question);
     const heading = `**Allow ${asText(toolName)}?** ${asText(revealHidden(reason))}`;
-    const pages = paginate(shown ? `${heading}\n${asCodeBlock(shown.text, LANGUAGES[shown.kind])}` : heading, limit);
+    // Arguments may run to megabytes. Their start alone is more than the messages hold, so the cut is still told of.
+    const start = shown && asCodeBlock(shown.text.slice(0, (MOST_MESSAGES + 1) * limit.most), LANGUAGES[shown.kind]);
+    const pages = paginate(start ? `${heading}\n${start}` : heading, limit);
     this.#question = pages.slice(0, MOST_MESSAGES);
     this.#advice = [
       pages.length > MOST_MESSAGES &&

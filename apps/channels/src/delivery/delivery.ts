@@ -42,6 +42,7 @@ export class Delivery {
       wasOver = transcript.isOver;
       await line.drain(() => screen.nextCall());
     }
+    if (screen.hasGaps) await say(line, "Some of this could not be sent. All of it is on Coppice's page.");
     await this.#sendArtifacts();
   }
 

@@ -13,7 +13,7 @@ const TYPING_LASTS_MS = 5000;
 export interface Call {
   make(chat: Chat): Promise<void>;
   /** It has failed for good, and must not come again as it is. */
-  giveUp(): void;
+  giveUp(isGone: boolean): void;
   isEdit?: boolean;
   canWait?: boolean;
 }
@@ -73,7 +73,7 @@ export class Line {
       }
       if (kind !== "gone") this.exchange.report(`A message did not reach ${this.chat.id}. ${messageOf(error)}`);
       this.#failures = 0;
-      call.giveUp();
+      call.giveUp(kind === "gone");
     }
   }
 }

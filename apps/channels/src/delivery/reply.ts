@@ -1,6 +1,6 @@
 import type { Streaming } from "@coppice/protocol";
 import { finishedLength } from "../markdown/finished.ts";
-import { paginate } from "../markdown/paginate.ts";
+import { type KnownCuts, paginate } from "../markdown/paginate.ts";
 import { withPlainLineEnds } from "../markdown/parser.ts";
 import type { MessageLimit, Outgoing } from "../platform.ts";
 import type { Part } from "./part.ts";
@@ -12,6 +12,7 @@ export class Reply implements Part {
   /** The text that `#messages` hold. */
   #taken = "";
   #messages: Outgoing[] = [];
+  readonly #cuts: KnownCuts = new Map();
 
   constructor(
     private readonly streaming: Streaming,
@@ -48,6 +49,6 @@ export class Reply implements Part {
   }
 
   #messagesOf(text: string): Outgoing[] {
-    return paginate(text.toWellFormed(), this.limit).map((markdown) => ({ markdown }));
+    return paginate(text.toWellFormed(), this.limit, this.#cuts).map((markdown) => ({ markdown }));
   }
 }

@@ -10,6 +10,8 @@ interface Shown {
   id?: string;
   /** Absent if the chat may show something else than what was last asked for. */
   message?: Outgoing;
+  /** An edit has failed. It and those after it are taken out and sent anew, so that no text is doubled or out of order. */
+  isStuck?: boolean;
 }
 
 function sending(shown: Shown[], index: number, message: Outgoing): Call {
@@ -32,14 +34,14 @@ function editing(shown: Shown, id: string, message: Outgoing): Call {
       await chat.edit(id, message);
       shown.message = message;
     },
-    // The text then goes out as a new message.
-    giveUp() {
-      shown.id = undefined;
+    giveUp(isGone) {
+      shown.isStuck = true;
+      if (isGone) shown.id = undefined;
     },
   };
 }
 
-function removing(shown: Shown[], { id }: Shown): Call {
+function removing(shown: Shown[], { id, isStuck }: Shown): Call {
   return {
     async make(chat) {
       if (id !== undefined && shown.at(-1)?.message === WITHDRAWN) await chat.edit(id, WITHDRAWN);
@@ -47,8 +49,8 @@ function removing(shown: Shown[], { id }: Shown): Call {
       shown.pop();
     },
     // What cannot be deleted is overwritten.
-    giveUp() {
-      if (shown.pop()?.message !== WITHDRAWN) shown.push({ id, message: WITHDRAWN });
+    giveUp(isGone) {
+      if (shown.pop()?.message !== WITHDRAWN && !isGone) shown.push({ id, isStuck, message: WITHDRAWN });
     },
   };
 }
@@ -58,6 +60,11 @@ export class Screen {
   readonly #shown = new Map<Part, Shown[]>();
 
   constructor(private readonly parts: readonly Part[]) {}
+
+  /** Some of its messages could not be sent. */
+  get hasGaps(): boolean {
+    return [...this.#shown.values()].flat().some(({ id }) => id === undefined);
+  }
 
   /** In the order of the parts, but edits that can wait come last, the newest first. */
   nextCall(): Call | undefined {
@@ -71,6 +78,7 @@ export class Screen {
     const wanted = part.wanted(shown.length);
     const index = wanted.findIndex((message, index) => !isDeepStrictEqual(message, shown[index]?.message));
     const [message, standing, last] = [wanted[index], shown[index], shown.at(-1)];
+    if (last && shown.some(({ isStuck }) => isStuck)) return removing(shown, last);
     if (!message) return last && shown.length > wanted.length ? removing(shown, last) : undefined;
     if (standing?.id === undefined) return sending(shown, index, message);
     return { ...editing(standing, standing.id, message), canWait: part.isGrowing && index === wanted.length - 1 };

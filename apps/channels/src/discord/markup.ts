@@ -6,7 +6,9 @@ const MARKS: Record<Style, string> = { bold: "**", italic: "*", strike: "~~", co
 
 /** Discord's Markdown has marks of its own: `||` hides text, `__` underlines it, and `<` begins a mention. */
 function escaped(text: string): string {
-  return text.replace(/[\\*_~`|<[]/g, "\\$&").replace(/^( *)([#>-])/gm, "$1\\$2");
+  const marksEscaped = text.replace(/[\\*_~`|<[\]]/g, "\\$&").replace(/^( *)([#>-])/gm, "$1\\$2");
+  // Discord would take a backslash for part of an address.
+  return marksEscaped.replace(/:(?=\/\/\S*\\)/g, "\\:");
 }
 
 /** Discord knows no fence longer than three backticks, and no inline one longer than two. */

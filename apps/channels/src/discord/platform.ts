@@ -36,7 +36,7 @@ class Discord implements Platform {
     this.#clients = { calls: clientWith(CALL_TIMEOUT_MS), files: clientWith(FILE_TIMEOUT_MS) };
   }
 
-  /** Once it is connected, the SDK mends a lost connection by itself, and is told what it missed. */
+  /** Once it is connected, the SDK mends a lost connection by itself. */
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {
     const rest = this.#clients.calls;
     const bot = Bot.parse(await rest.get(Routes.user()).catch(fail));

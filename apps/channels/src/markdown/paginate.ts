@@ -11,6 +11,9 @@ interface Cut {
   next: number;
 }
 
+/** Lets a text that grows be cut again with no search for the cuts that were found before. */
+export type KnownCuts = Map<string, Cut>;
+
 class Pages {
   readonly #text: string;
   readonly #blocks: CodeBlock[];
@@ -18,6 +21,7 @@ class Pages {
   constructor(
     markdown: string,
     private readonly limit: MessageLimit,
+    private readonly known: KnownCuts,
   ) {
     ({ text: this.#text, blocks: this.#blocks } = withPlainCodeBlocks(markdown));
   }
@@ -51,7 +55,15 @@ class Pages {
   #cutAfter(from: number): Cut {
     const { length } = this.#text;
     if (this.#fits(from, length)) return { end: length, next: length };
-    for (const cuts of this.#cutsByKind(from)) {
+    const window = this.#text.slice(from, from + this.limit.most + 2);
+    const key = `${from}:${this.#blockAround(from)?.opening}:${window}`;
+    const cut = this.known.get(key) ?? this.#bestCut(from, window);
+    if (from + window.length < length) this.known.set(key, cut);
+    return cut;
+  }
+
+  #bestCut(from: number, window: string): Cut {
+    for (const cuts of this.#cutsByKind(from, window)) {
       const cut = this.#lastThatFits(
         from,
         cuts.filter((cut) => this.#isAllowed(from, cut)),
@@ -77,8 +89,7 @@ class Pages {
   }
 
   /** The best kind first: between paragraphs, lines, words and characters. */
-  *#cutsByKind(from: number): Generator<Cut[]> {
-    const window = this.#text.slice(from, from + this.limit.most + 2);
+  *#cutsByKind(from: number, window: string): Generator<Cut[]> {
     const at = (index: number, skipped: number): Cut => ({ end: from + index, next: from + index + skipped });
     const lines = Array.from(window.matchAll(/\n/g), ({ index }) => at(index, 1));
     const isBesideCode = ({ end, next }: Cut): boolean =>
@@ -94,9 +105,9 @@ class Pages {
 }
 
 /** Messages that hold the whole text, each within the limit and with all its code blocks closed. */
-export function paginate(markdown: string, limit: MessageLimit): string[] {
+export function paginate(markdown: string, limit: MessageLimit, known: KnownCuts = new Map()): string[] {
   const text = withPlainLineEnds(markdown).replace(LEADING_BLANK_LINES, "").trimEnd();
   if (!text) return [];
   const fits = text.length <= limit.most && limit.lengthOf(text) <= limit.most;
-  return fits && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit)];
+  return fits && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit, known)];
 }

@@ -1,6 +1,11 @@
 /** Markdown that shows this very text. */
 export function asText(text: string): string {
-  return text.replace(/[\\`*_~[\]<>|#&]/g, "\\$&");
+  return (
+    text
+      // In an address or an indented line, the backslashes themselves would show.
+      .replace(/[\\`*_~[\]<>|#&]|:(?=\/\/)|^[-+=]|[.)](?<=^\d+.)/gm, "\\$&")
+      .replace(/^[ \t]/gm, (space) => `&#${space.charCodeAt(0)};`)
+  );
 }
 
 /** Longer than any row of backticks in the text, and no shorter than `least`. */

@@ -10,6 +10,8 @@ export interface Block {
   language?: string;
 }
 
+/** The parser drops what lies deeper than this. */
+const DEEPEST_LEVEL = 99;
 const VISIBLE = /[^\s\u200b]/;
 const LANGUAGE = /^[\w+#-]{1,20}(?=\s|$)/;
 /** The rest of a table whose header is in the message before. */
@@ -81,10 +83,11 @@ class Layout {
   }
 }
 
-/** Never empty: platforms refuse an empty message, so bare markup is shown as it was written. */
+/** Bare markup is shown as it was written, since platforms refuse an empty message. So is what nests too deep. */
 export function richTextOf(markdown: string): Block[] {
   const layout = new Layout(markdown.split("\n"));
-  for (const token of parser.parse(markdown, {})) layout.take(token);
+  const tokens = parser.parse(markdown, {});
+  if (tokens.every(({ level }) => level < DEEPEST_LEVEL)) for (const token of tokens) layout.take(token);
   return layout.blocks.length ? layout.blocks : [{ kind: "prose", gap: "", spans: [plain(markdown)] }];
 }
 

@@ -19,7 +19,7 @@ export function plain(text: string): Span {
 
 /** A link that leads anywhere but to the web is written out: `tg://user` is a mention, and a path leads nowhere. */
 function linked(label: Span[], url: string): Span[] {
-  const shown = label.length ? label : [plain(url)];
+  const shown = label.length || !url ? label : [plain(url)];
   if (WEB_ADDRESS.test(url)) return shown.map((span) => ({ ...span, url }));
   return label.length && url && textOfSpans(label) !== url ? [...label, plain(` (${url})`)] : shown;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Place } from "./chat.ts";
 
+const SLACK_HOST = /^https:\/\/[\w.-]+\.slack\.com$/;
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 
 const File = z.object({ name: z.string().default("file"), url_private_download: z.url().optional() });
@@ -32,6 +33,12 @@ export type Press = z.infer<typeof Press>;
 
 export const Bot = z.object({ user: z.string(), user_id: z.string().regex(/^\w+$/) });
 export type Bot = z.infer<typeof Bot>;
+
+/** Behind a relay too, a file's address is Slack's own. */
+export function isKeptBySlack(url: string, apiUrl?: string): boolean {
+  const { origin } = new URL(url);
+  return SLACK_HOST.test(origin) || (apiUrl !== undefined && origin === new URL(apiUrl).origin);
+}
 
 /** In a channel, the bot answers in the message's thread. */
 export function placeOf({ channel, channel_type, ts, thread_ts }: Message): Place {

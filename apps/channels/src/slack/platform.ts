@@ -4,10 +4,8 @@ import { CALL_TIMEOUT_MS, download, FILE_TIMEOUT_MS } from "../network.ts";
 import type { Inbox, MessageLimit, Platform, PlatformOptions } from "../platform.ts";
 import { lengthOf } from "./blocks.ts";
 import { type Clients, chatAt } from "./chat.ts";
-import { Bot, type File, Message, Press, placeOf, placeOfPress, wordsOf } from "./events.ts";
+import { Bot, type File, isKeptBySlack, Message, Press, placeOf, placeOfPress, wordsOf } from "./events.ts";
 import { fail } from "./failure.ts";
-
-const SLACK_HOST = /^https:\/\/[\w.-]+\.slack\.com$/;
 
 const ignore = (): void => undefined;
 /** Failures are reported by their callers, who leave the tokens out. */
@@ -101,10 +99,7 @@ class Slack implements Platform {
   /** A file that is kept elsewhere names that place, which must not get the token. */
   async #download({ url_private_download: url }: File): Promise<Blob> {
     const { tokens, apiUrl } = this.options;
-    const origin = url && new URL(url).origin;
-    if (!url || !origin || !(apiUrl ? origin === new URL(apiUrl).origin : SLACK_HOST.test(origin))) {
-      throw new Error("Slack does not keep it.");
-    }
+    if (!url || !isKeptBySlack(url, apiUrl)) throw new Error("Slack does not keep it.");
     return download(url, { authorization: `Bearer ${tokens[0]}` });
   }
 }

@@ -1,3 +1,6 @@
+import { pausing } from "@coppice/testing";
+import { expect, test } from "vitest";
+import { isKeptBySlack } from "../src/slack/events.ts";
 import { checksOn, until } from "./checks.ts";
 import { describePlatform } from "./common-suite.ts";
 import { Loopback } from "./stand-ins/loopback.ts";
@@ -36,8 +39,24 @@ check("a file that is kept elsewhere does not get the token", {}, async (t) => {
   t.expect(requests).toEqual([]);
 });
 
+test("behind a relay, files still come from Slack's own hosts", () => {
+  const urls = ["https://files.slack.com/a", "https://relay.example/a", "https://files.slack.com.example/a"];
+  expect(urls.map((url) => isKeptBySlack(url, "https://relay.example/api/"))).toEqual([true, true, false]);
+});
+
 const withAppToken = (SLACK_APP_TOKEN) => ({ options: () => ({ env: { SLACK_APP_TOKEN } }) });
 check("the wrong one of the two tokens is named", withAppToken("xapp-wrong"), (t) =>
   t.logs("not accept SLACK_APP_TOKEN"),
 );
 check("the missing one of the two tokens is named", withAppToken(undefined), (t) => t.logs("Set SLACK_APP_TOKEN."));
+
+check("an error that the SDK leaves unhandled ends neither the server nor the answer under way", {}, async (t) => {
+  const answer = pausing("Half", " and whole");
+  t.model.script(answer.step);
+  t.platform.say({ text: "go" });
+  await t.shows("Half");
+  t.platform.socket.send("null");
+  await t.logs("An unexpected error was passed over");
+  answer.resume();
+  await t.shows("Half and whole");
+});

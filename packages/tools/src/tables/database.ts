@@ -81,6 +81,14 @@ async function usesIn(db: DuckDBConnection, sql: string, { root, hidden }: Setti
   return uses;
 }
 
+/** A bare DESCRIBE or SUMMARIZE cannot be rewritten, so its view takes the file's own name. */
+function nameInPlace({ names: [name = ""] }: Use, taken: string[]): string {
+  const twin = taken.find((view) => view.toLowerCase() === name.toLowerCase());
+  if (twin)
+    throw new Error(`${name} and ${twin} differ only in case. Put FROM before each: describe from ${literal(name)}.`);
+  return name;
+}
+
 /**
  * Makes a query ready to run: finds its files, shuts DuckDB off from all others, and puts a view in each file's place
  * that reads it with care.
@@ -91,7 +99,7 @@ export async function prepare(db: DuckDBConnection, query: string, setting: Sett
 
   let sql = query;
   const notes = new Set<string>();
-  const views = new Set<string>();
+  const views = new Map<string, string>();
   // From the end, so that a change does not move the spans still to come.
   for (const use of uses.sort((a, b) => (b.span?.start ?? 0) - (a.span?.start ?? 0))) {
     const { reader = "", names, options, span, hasAlias } = use;
@@ -106,15 +114,18 @@ export async function prepare(db: DuckDBConnection, query: string, setting: Sett
       }
       continue;
     }
-    const view = [...names, ...options.values()].join(" ");
-    if (!views.has(view)) {
+    const key = JSON.stringify([names, [...options], Boolean(reader), Boolean(span)]);
+    let view = views.get(key);
+    if (!view) {
+      // DuckDB's names ignore case, and files' do not, so a view is numbered wherever the query can be rewritten.
+      view = span ? `file ${views.size + 1}` : nameInPlace(use, [...views.values()]);
       const source = await sourceOf(db, use, setting.scratch);
       await db.run(`create view ${identifier(view)} as ${source.sql}`);
-      views.add(view);
+      views.set(key, view);
       for (const note of source.notes) notes.add(note);
     }
     // As in DuckDB itself, the columns of 'sales.csv' can be named sales.price.
-    const alias = hasAlias ? "" : ` as ${identifier(parse(view).name)}`;
+    const alias = hasAlias ? "" : ` as ${identifier(parse(names[0] ?? view).name)}`;
     if (span) sql = `${sql.slice(0, span.start)} ${identifier(view)}${alias} ${sql.slice(span.end)}`;
   }
   return { sql, notes: [...notes] };

@@ -72,8 +72,55 @@ describe("a table as people save it", { timeout: 120_000 }, () => {
     expect(await query("a;b\n1,5;1.5e3\n2e1;2.5e-2\n", "from 'a.csv'")).toContain("\n1.5\t1500\n20\t0.025\n");
   });
 
+  test.each([
+    [["192.168.100.200", "10.100.100.255"], "an IP address"],
+    [["1E10", "2e5"], "a code"],
+    [["1234", "1E10"], "a code"],
+    [["+4917112345678", "+1 555 123 456", "5551234"], "a phone number"],
+  ])("keeps %j as text, and says that it may be %s", async (values, name) => {
+    const text = await query(`id\n${values.join("\n")}\n`, "from 'a.csv'");
+    expect(text).toContain(`id\n${values.join("\n")}\n`);
+    expect(text).toContain(`which may be ${name}`);
+  });
+
+  test.each([
+    ["1.200.100.200\n1.500.000", "1200100200\n1500000", "not an IP address"],
+    ["1E3\n2.5E-1", "1000\n0.25", "not a code"],
+    ["+12000000\n+5\n-3", "12000000\n5\n-3", "not a phone number"],
+    ["1.300.400", "1300400", 'thousands mark, as in "1.300.400"'],
+    ["555 123 456", "555123456", 'thousands mark, as in "555 123 456"'],
+  ])("reads %j as numbers, and says so", async (values, numbers, note) => {
+    const text = await query(`n\n${values}\n`, "from 'a.csv'");
+    expect(text).toContain(`n\n${numbers}\n`);
+    expect(text).toContain(note);
+  });
+
+  test("takes no decimal mark from a column of IP addresses", async () => {
+    expect(await query("host,load\n192.168.100.200,1.250\n", "from 'a.csv'")).toContain("\n192.168.100.200\t1.250\n");
+  });
+
   test("without a header keeps its first row", async () => {
     expect(await query("a,1\nb,2\n", "select sum(column1) from 'a.csv'")).toMatch(/\n3\n.*no header/);
+  });
+});
+
+describe("files whose names DuckDB would take for one", { timeout: 120_000 }, () => {
+  const files = { "a.csv": "n\n1\n", "A.csv": "n\n20\n", "old/a.csv": "n\n300\n", "a.csv A.csv": "n\n4000\n" };
+
+  test.each([
+    ["select sum(n) from (from 'a.csv' union all from 'A.csv')", "\n21\n"],
+    ["select x.n + y.n from read_csv('a.csv') x, 'A.csv' y", "\n21\n"],
+    ["from 'a.csv', 'A.csv' b, 'old/a.csv' c", "\n1\t20\t300\n"],
+    ["select sum(n) from (from read_csv(['a.csv', 'A.csv']) union all from 'a.csv A.csv')", "\n4021\n"],
+    ["select count(*) from (from (describe from 'a.csv') union all from (describe from 'A.csv'))", "\n2\n"],
+    ["select max, n from (summarize 'A.csv'), 'a.csv'", "\n20\t1\n"],
+  ])("stay apart in %s", async (sql, rows) => {
+    expect(await (await fixture(files)).text("query_database", { sql })).toContain(rows);
+  });
+
+  test("are refused, with a way out, after two bare DESCRIBEs", async () => {
+    const sql = "from (describe 'a.csv') union all from (describe 'A.csv')";
+    await expect((await fixture(files)).run("query_database", { sql })).rejects.toThrow("Put FROM before each");
   });
 });
 

@@ -11,7 +11,17 @@ export interface Reading {
 }
 
 const AMBIGUOUS: Kind[] = ["pointOrThousands", "commaOrThousands"];
-const NUMBERS: Kind[] = ["integer", "point", "comma", "exponent", ...AMBIGUOUS];
+/** Names that are spelled like numbers. One counts as a number only beside a value that no such name could be. */
+const LOOKALIKES: { kind: Kind; name: string; numberBeside: Kind[] }[] = [
+  { kind: "addressOrNumber", name: "an IP address", numberBeside: ["dotted", "comma"] },
+  { kind: "codeOrExponent", name: "a code", numberBeside: ["exponent", "point", "comma", ...AMBIGUOUS] },
+  { kind: "phoneOrNumber", name: "a phone number", numberBeside: ["signed", "point", "comma", ...AMBIGUOUS] },
+];
+const NUMBERS: Kind[] = [
+  ...(["integer", "signed", "spaced", "dotted", "point", "comma", "exponent"] as const),
+  ...AMBIGUOUS,
+  ...LOOKALIKES.map(({ kind }) => kind),
+];
 /** What stands in for a value: a word such as "n/a", or a spreadsheet's error. */
 const NO_VALUE: Kind[] = ["missing", "error"];
 const LOCAL_DATES: Kind[] = ["eitherDate", "dayFirst", "monthFirst"];
@@ -28,10 +38,11 @@ const among = (found: Found[], kinds: Kind[]): Found[] => found.filter(({ kind }
 const countOf = (found: Found[]): number => found.reduce((sum, { count }) => sum + count, 0);
 const exampleOf = (found: Found[]): string => JSON.stringify(found[0]?.example);
 
-/** The values that leave no doubt that this is their decimal mark, such as 1.5 and 1.5e3. */
+/** The values that leave no doubt that this is their decimal mark, such as 1.5 and 1.5e3, or 1,5 and 1.500.000. */
 function showing(found: Found[], mark: Mark): Found[] {
   const hasExponentAndPoint = ({ kind, afterPoint }: Found): boolean => kind === "exponent" && afterPoint > 0;
-  return found.filter((each) => each.kind === mark || (mark === "point" && hasExponentAndPoint(each)));
+  if (mark === "comma") return among(found, ["comma", "dotted"]);
+  return found.filter((each) => each.kind === "point" || hasExponentAndPoint(each));
 }
 
 function marksIn(found: Found[]): Mark[] {
@@ -48,12 +59,19 @@ export function decimalMarkOf(columns: Found[][]): Mark | undefined {
 function numberType(found: Found[], mark: Mark): string {
   const places = Math.max(...found.map((each) => (mark === "point" ? each.afterPoint : each.afterComma)));
   const digits = Math.max(...found.map(({ length }) => length)) + places;
-  if (among(found, ["exponent"]).length > 0 || places > MOST_DECIMAL_PLACES) return "double";
+  if (among(found, ["exponent", "codeOrExponent"]).length > 0 || places > MOST_DECIMAL_PLACES) return "double";
   if (places === 0) return digits <= 18 ? "bigint" : digits <= 38 ? "hugeint" : "bignum";
   return digits <= 38 ? `decimal(${digits <= 12 ? 18 : 38}, ${places})` : "double";
 }
 
 function readNumbers(cell: string, found: Found[], fileMark: Mark | undefined, delimiter: string): Reading | string {
+  const notes: string[] = [];
+  for (const { kind, name, numberBeside } of LOOKALIKES) {
+    const alike = among(found, [kind]);
+    if (alike.length === 0) continue;
+    if (among(found, numberBeside).length === 0) return `has values such as ${exampleOf(alike)}, which may be ${name}`;
+    notes.push(`read with ${exampleOf(alike)} as a number, not ${name}`);
+  }
   const marks = marksIn(found);
   if (marks.length > 1) {
     return `mixes ${exampleOf(showing(found, "point"))} and ${exampleOf(showing(found, "comma"))}`;
@@ -65,10 +83,9 @@ function readNumbers(cell: string, found: Found[], fileMark: Mark | undefined, d
 
   const type = numberType(found, mark);
   const [marksFrom, marksTo] = mark === "comma" ? ["−,.", "-."] : ["−,", "-"];
-  const notes: string[] = [];
   if (mark === "comma" && among(found, ["comma", "commaOrThousands"]).length > 0)
     notes.push("read with decimal commas");
-  const grouped = among(found, [mark === "comma" ? "pointOrThousands" : "commaOrThousands"]);
+  const grouped = among(found, [mark === "comma" ? "pointOrThousands" : "commaOrThousands", "spaced", "dotted"]);
   if (grouped.length > 0) notes.push(`read with a thousands mark, as in ${exampleOf(grouped)}`);
   const plain = `translate(${cell}, ${literal(marksFrom + GAPS)}, '${marksTo}')`;
   const expression =

@@ -13,6 +13,7 @@ export function withSlashes(date: string): string {
 /** Spaces and apostrophes, which only ever group digits. */
 export const GAPS = " '\u00a0\u202f\u2019";
 const whole = (mark: string): string => String.raw`[-+−]?(0|[1-9]\d*|[1-9]\d{0,2}([${mark}${GAPS}]\d{3})+)`;
+const OCTET = String.raw`(1\d\d|2[0-4]\d|25[0-5])`;
 const LOCAL_DATE = matches(String.raw`\d\d?[/.-]\d\d?[/.-]\d{4}`);
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?`;
 
@@ -23,12 +24,18 @@ const TESTS = {
   boolean: "strlen(value) < 6 and lower(value) in ('true', 'false')",
   total: `strlen(value) < 16 and value >= 'A' and ${matches("(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计):?")}`,
   words: "value >= 'A' and value < '{'",
-  integer: matches(whole("")),
+  integer: matches(String.raw`[-−]?(0|[1-9]\d*)`),
+  phoneOrNumber: `starts_with(value, '+') and strlen(value) > 8 and ${matches(whole(""))}`,
+  signed: matches(String.raw`\+(0|[1-9]\d*)`),
+  spaced: matches(whole("")),
   pointOrThousands: matches(String.raw`[-+−]?[1-9]\d{0,2}\.\d{3}`),
   commaOrThousands: matches(String.raw`[-+−]?[1-9]\d{0,2},\d{3}`),
   point: matches(String.raw`${whole(",")}(\.\d+)?|[-+]?\.\d+`),
   date: `${matches(String.raw`\d{4}[-/]\d\d?[-/]\d\d?`)} and try_cast(value as date) is not null`,
+  addressOrNumber: matches(String.raw`([1-9]\d?|${OCTET})(\.${OCTET}){3}`),
+  dotted: matches(whole(".")),
   comma: matches(String.raw`${whole(".")}(,\d+)?`),
+  codeOrExponent: matches(String.raw`\d[eE]\d{1,3}`),
   exponent: matches(String.raw`[-+]?\d(\.\d+)?[eE][-+]?\d{1,3}`),
   time: `${matches(ISO_TIME)} and try_cast(value as timestamp) is not null`,
   zonedTime: `${matches(String.raw`${ISO_TIME}(Z|[-+]\d\d(:?\d\d)?)`)} and try_cast(value as timestamptz) is not null`,

@@ -51,7 +51,7 @@ interface UndoBarProps {
   restore: NonNullable<FilesStatus["lastRestore"]>;
 }
 
-function UndoBar({ sessionId, restore }: UndoBarProps): ReactElement | null {
+export function UndoBar({ sessionId, restore }: UndoBarProps): ReactElement | null {
   const { id, changed, timestamp, replacedByUpload } = restore;
   if (hiddenRestores.use(sessionId) === id) return null;
   const moment = formatMoment(timestamp);
@@ -60,7 +60,7 @@ function UndoBar({ sessionId, restore }: UndoBarProps): ReactElement | null {
     : `Restored ${formatCount(changed ?? 0, "file")}`;
   return (
     <Bar
-      name="Last restore"
+      name={replacedByUpload ? "Last upload" : "Last restore"}
       icon={changed === undefined ? TriangleAlert : History}
       text={
         changed === undefined

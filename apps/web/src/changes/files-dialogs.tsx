@@ -21,7 +21,7 @@ function useRestoreCommands(): void {
   });
   useCommand({
     id: "files.undo",
-    title: "Undo the last restore…",
+    title: `Undo the last ${files?.lastRestore?.replacedByUpload ? "upload" : "restore"}…`,
     enabled: isIdle && files?.lastRestore !== undefined,
     run: () => files?.lastRestore && openUndo(files.lastRestore.id),
   });

@@ -3,6 +3,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
+import { DownloadLink } from "../files/download-link.tsx";
+import { dismissUploadNotes } from "../files/upload-store.ts";
 import { useNodeActions } from "../tree/node-actions.ts";
 import { titleOf } from "../tree/node-text.ts";
 import { Button } from "../ui/button.tsx";
@@ -45,6 +48,10 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
   const { sessionId: id = "", state } = useSessionStore();
   const isUndo = "undo" in goal;
   const node = useSession(({ tree }) => (isUndo ? undefined : tree.current.nodes.get(goal.entryId ?? "")));
+  const lastRestore = useOverview().data?.files.lastRestore;
+  // Held, since the undo itself becomes the last restore while this is still open.
+  const [upload] = useState(isUndo && lastRestore?.id === goal.undo ? lastRestore : undefined);
+  const replaced = upload?.replacedByUpload;
   const isElsewhere = useSession(({ leafId }) => node !== undefined && node.id !== leafId);
   const { goTo } = useNodeActions();
   const [movesLeaf, setMovesLeaf] = useState(true);
@@ -67,27 +74,28 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
       const keeps = paths !== undefined || isUndo || (isElsewhere && !movesLeaf);
       filesChoices.update(id, () => (keeps ? { leafId: target?.id ?? state.getState().leafId, files: "keep" } : {}));
       if (target) goTo(target);
+      if (replaced) dismissUploadNotes(id);
       await refresh(keys.session(id));
       if (!skipped.length) onClose();
     },
   });
   const failure = error ?? restore.error;
+  const lead = replaced
+    ? `Puts ${replaced} back as it was before the upload.`
+    : `Puts the files back as they were ${isUndo ? "before the last restore" : momentOf(node)}.`;
 
   return (
-    <Dialog title={isUndo ? "Undo the restore" : "Restore files"} isWide onClose={onClose}>
+    <Dialog title={isUndo ? `Undo the ${replaced ? "upload" : "restore"}` : "Restore files"} isWide onClose={onClose}>
       {restore.data ? (
         <Report outcome={restore.data} onClose={onClose} />
       ) : (
         <div className={styles.form}>
-          <p className={styles.lead}>
-            Puts the files back as they were {isUndo ? "before the last restore" : momentOf(node)}. What it replaces is
-            stored first, so you can undo this.
-          </p>
+          <p className={styles.lead}>{lead} What it replaces is stored first, so you can undo this.</p>
           {!plan && !error && <Notice>Looking at the files…</Notice>}
           {plan?.files.length === 0 && <Notice>No file would change.</Notice>}
           {plan && <FileChoices files={plan.files} kept={kept} onChange={setKept} />}
           {plan && <Skipped skipped={plan.skipped} />}
-          {plan && <RestoreLimits leftOut={plan.leftOut} />}
+          {plan && !replaced && <RestoreLimits leftOut={plan.leftOut} />}
           {failure && <Notice tone="danger">{failure.message}</Notice>}
           <div className={styles.actions}>
             {plan && isElsewhere && (
@@ -95,6 +103,11 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
                 <input type="checkbox" checked={movesLeaf} onChange={() => setMovesLeaf(!movesLeaf)} />
                 Take the chat there too
               </label>
+            )}
+            {replaced && (
+              <DownloadLink sessionId={id} path={replaced} at={upload.id}>
+                Download the old file
+              </DownloadLink>
             )}
             <Button onClick={onClose}>Cancel</Button>
             <Button

@@ -9,20 +9,29 @@ interface DownloadLinkProps {
   /** The entry whose version to download. Default: the one on disk. */
   at?: string;
   label?: string;
+  /** Words beside the icon, in place of the label. */
+  children?: string;
 }
 
-export function DownloadLink({ sessionId: id, path, at, label = "Download" }: DownloadLinkProps): ReactElement {
+export function DownloadLink({
+  sessionId: id,
+  path,
+  at,
+  label = "Download",
+  children,
+}: DownloadLinkProps): ReactElement {
   return (
     <a
       className={styles.button}
-      data-variant="quiet"
-      data-icon-only
+      data-variant={children ? "plain" : "quiet"}
+      data-icon-only={children ? undefined : true}
       href={client.url("readFile", { id, path, query: { at, download: "1" } })}
       download
-      aria-label={label}
+      aria-label={children ?? label}
       title="Download"
     >
       <Download />
+      {children}
     </a>
   );
 }

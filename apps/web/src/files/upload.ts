@@ -37,8 +37,10 @@ async function exists(sessionId: string, path: string): Promise<boolean> {
   return response.ok;
 }
 
-function notesOf(stored: readonly Upload[]): string {
-  return stored.flatMap(({ path, note }, index) => (note ? (index ? `${path}: ${note}` : note) : [])).join(" ");
+/** A workbook's sheets are named, since one whose name was taken gets another, and the old file stays. */
+function notesOf([file, ...sheets]: readonly Upload[]): string {
+  const own = sheets.length ? `It became ${sheets.map(({ path }) => path).join(", ")}.` : file?.note;
+  return [own, ...sheets.map(({ note }) => note)].filter(Boolean).join(" ");
 }
 
 async function upload(file: File, onStored: OnStored): Promise<void> {

@@ -14,19 +14,43 @@ import { Setting } from "./setting.tsx";
 import styles from "./settings-panel.module.css";
 import { ToolSettings } from "./tool-settings.tsx";
 
+interface Line {
+  name: "model" | "temperature" | "maxTokens" | "maxTurns" | "maxRunTokens" | "maxCost";
+  placeholder: string | undefined;
+  inputMode: "text" | "decimal" | "numeric";
+}
+
 export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
   const { form, unused, edit, discardEdits } = useSettings();
   const info = useServerInfo();
   const hasAgentsFile = useOverview().data?.hasAgentsFile;
   const temperatureHint = useNextProtocol() === "anthropic" && "Not sent: Anthropic's API refuses one.";
-  const lines = [
+  const modelLines: Line[] = [
     { name: "model", placeholder: info?.model, inputMode: "text" },
     { name: "temperature", placeholder: "Model's own", inputMode: "decimal" },
     { name: "maxTokens", placeholder: "Model's own", inputMode: "numeric" },
+  ];
+  const limitLines: Line[] = [
     { name: "maxTurns", placeholder: String(DEFAULT_MAX_TURNS), inputMode: "numeric" },
     { name: "maxRunTokens", placeholder: "Tokens per run", inputMode: "numeric" },
     { name: "maxCost", placeholder: "US$ per run", inputMode: "decimal" },
-  ] as const;
+  ];
+  const settingOf = ({ name, ...rest }: Line): ReactElement => (
+    <Setting key={name} name={name} hint={name === "temperature" && temperatureHint}>
+      {(control) => (
+        <input
+          {...control}
+          {...rest}
+          className={field.control}
+          autoComplete="off"
+          autoCapitalize="off"
+          spellCheck={false}
+          value={form[name] ?? ""}
+          onChange={(event) => edit({ [name]: event.target.value || null })}
+        />
+      )}
+    </Setting>
+  );
 
   const panel = useRef<HTMLElement>(null);
   useEffect(() => panel.current?.focus(), []);
@@ -66,23 +90,9 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
             />
           )}
         </Setting>
-        {lines.map(({ name, ...rest }) => (
-          <Setting key={name} name={name} hint={name === "temperature" && temperatureHint}>
-            {(control) => (
-              <input
-                {...control}
-                {...rest}
-                className={field.control}
-                autoComplete="off"
-                autoCapitalize="off"
-                spellCheck={false}
-                value={form[name] ?? ""}
-                onChange={(event) => edit({ [name]: event.target.value || null })}
-              />
-            )}
-          </Setting>
-        ))}
+        {modelLines.map(settingOf)}
         <ToolSettings />
+        {limitLines.map(settingOf)}
       </div>
       <div className={styles.foot}>
         <p className="truncate">

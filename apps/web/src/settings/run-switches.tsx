@@ -19,9 +19,9 @@ function RunSwitch({ name, hint }: { name: "plan" | "judge"; hint: string }): Re
 
 export function RunSwitches(): ReactElement {
   return (
-    <>
+    <div className={styles.switches}>
       <RunSwitch name="plan" hint="Make a plan before the work" />
       <RunSwitch name="judge" hint="Have each answer checked, and sent back at most twice" />
-    </>
+    </div>
   );
 }

@@ -25,7 +25,9 @@ function ContextMeter(): ReactElement | null {
           <span className={styles.extra}>{` · ${short.format(tokens)} of ${short.format(window)}`}</span>
         </>
       ) : (
-        `${short.format(tokens)} tokens, window unknown`
+        <>
+          {short.format(tokens)} tokens<span className={styles.extra}>, window unknown</span>
+        </>
       )}
     </span>
   );
@@ -56,7 +58,10 @@ export function UsageStatus(): ReactElement {
       <ContextMeter />
       <CompactNow />
       {usage && usage.input + usage.output > 0 && (
-        <span className="truncate" title={`All branches of this session: ${formatUsage(usage)}`}>
+        <span
+          className={usage.cost === undefined ? `truncate ${styles.extra}` : "truncate"}
+          title={`All branches of this session: ${formatUsage(usage)}`}
+        >
           <span className={styles.extra}>Session: {short.format(usage.input + usage.output)} tokens, </span>
           {formatCost(usage.cost)}
         </span>

@@ -2,7 +2,9 @@ import { Import } from "lucide-react";
 import type { ReactElement } from "react";
 import { draftTextOf, putInBox, setDraftText } from "../data/drafts.ts";
 import { useModelName } from "../data/path.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
+import { useOverview } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { SandboxNotice } from "../permissions/sandbox-notice.tsx";
 import { openImport } from "../transfer/open-import.ts";
@@ -22,18 +24,24 @@ const DEMO_PROMPTS = [
   "make a chart",
 ];
 
-const PROMPTS = [
+const FOLDER_PROMPTS = [
   "What is in this folder?",
   "Read the README and sum it up",
   "Find the TODO comments",
   "Which tools do you have?",
 ];
 
+/** A managed workspace starts with no files to ask about. */
+const EMPTY_PROMPTS = ["Write a small script and test it", "Chart the first 20 primes", "Which tools do you have?"];
+
 export function Welcome(): ReactElement {
   const { sessionId } = useSessionStore();
   const inheritedModel = useModelName();
   const model = useSettings().form.model ?? inheritedModel;
-  const prompts = model === "demo" ? DEMO_PROMPTS : model ? PROMPTS : [];
+  const info = useServerInfo();
+  const hasFolder = Boolean((useOverview().data ?? info)?.workspace);
+  const forModel = hasFolder ? FOLDER_PROMPTS : EMPTY_PROMPTS;
+  const prompts = model === "demo" ? DEMO_PROMPTS : model ? forModel : [];
 
   function offer(prompt: string): void {
     if (prompts.includes(draftTextOf(sessionId))) setDraftText(sessionId, "");

@@ -8,7 +8,6 @@ import { messageOf } from "@coppice/protocol";
 import type { Place } from "@coppice/workspace";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { textOf } from "../files/text.ts";
-import { counted } from "../result-text.ts";
 import { decimalMarkOf, readColumn } from "./csv-columns.ts";
 import { type Layout, layoutOf } from "./csv-layout.ts";
 import { type Found, surveyValues } from "./csv-values.ts";
@@ -81,7 +80,7 @@ async function survey(
 
 function layoutNotes({ above, hasHeader }: Layout, file: string): string[] {
   const title = above.flat().filter(Boolean).join(" ");
-  const skipped = `${file} was read without its first ${counted(above.length, "row")}, above the header:`;
+  const skipped = `${file} was read without its first ${above.length === 1 ? "row" : `${above.length} rows`}, above the header:`;
   return [
     ...(title ? [`${skipped} ${JSON.stringify(title.slice(0, 200))}.`] : []),
     ...(hasHeader ? [] : [`${file} seems to have no header, so its first row was read as data.`]),

@@ -96,6 +96,13 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
           {plan && <FileChoices files={plan.files} kept={kept} onChange={setKept} />}
           {plan && <Skipped skipped={plan.skipped} />}
           {plan && !replaced && <RestoreLimits leftOut={plan.leftOut} />}
+          {replaced && (
+            <p>
+              <DownloadLink sessionId={id} path={replaced} at={upload.id}>
+                Download the old file
+              </DownloadLink>
+            </p>
+          )}
           {failure && <Notice tone="danger">{failure.message}</Notice>}
           <div className={styles.actions}>
             {plan && isElsewhere && (
@@ -103,11 +110,6 @@ export function RestoreDialog({ goal, onClose }: RestoreDialogProps): ReactEleme
                 <input type="checkbox" checked={movesLeaf} onChange={() => setMovesLeaf(!movesLeaf)} />
                 Take the chat there too
               </label>
-            )}
-            {replaced && (
-              <DownloadLink sessionId={id} path={replaced} at={upload.id}>
-                Download the old file
-              </DownloadLink>
             )}
             <Button onClick={onClose}>Cancel</Button>
             <Button

@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { routes } from "@coppice/protocol";
-import { calling, failing, Product } from "@coppice/testing";
+import { calling, failing, Product, requireSandbox } from "@coppice/testing";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { afterAll, expect, test } from "vitest";
 
@@ -30,6 +30,15 @@ test("each finding names its cause and points at its event", async () => {
   ]);
   expect(await findingsAfter(failing(400, "no such model"))).toEqual([
     expect.stringMatching(/^run_failed at error: .*no such model/),
+  ]);
+});
+
+test("a failed command is quoted from its first complaint, or else from its start", async (context) => {
+  await requireSandbox(context);
+  const printing = (lines) => calling({ name: "bash", args: { command: `printf '${lines}'; false` } });
+  expect(await findingsAfter(printing("banner\\nnot ok 1 - adds"), printing("one\\ntwo"), "done")).toEqual([
+    expect.stringMatching(/: not ok 1 - adds .*Exit code 1/),
+    expect.stringMatching(/: one two .*Exit code 1/),
   ]);
 });
 

@@ -20,9 +20,16 @@ interface Call {
 }
 
 const CYCLE_LENGTHS = [1, 2, 3, 4];
+const COMPLAINT = /^.*(error\b|exception\b|\bfail(s|ed)?\b|\bfatal\b|\bnot ok\b|✖)/im;
 
 function titleOf({ end, args }: Call): string {
   return `${end.toolName} ${args ? previewOf(mainArgumentOf({ arguments: args }), 40) : ""}`.trim();
+}
+
+/** A command's output opens with banners and with what went well, so it is quoted from its first complaint. */
+function causeOf({ end, result }: Call): string {
+  const complaint = end.toolName === "bash" ? result.search(COMPLAINT) : 0;
+  return previewOf(result.slice(Math.max(complaint, 0)), 200) || "an error with no text";
 }
 
 function troubleOf(call: Call): Finding[] {
@@ -37,7 +44,7 @@ function troubleOf(call: Call): Finding[] {
       },
     ];
   const kind = failure === "bad_arguments" ? failure : failure === "blocked" ? "tool_blocked" : "tool_failed";
-  return [{ kind, seq, message: `${titleOf(call)}: ${previewOf(call.result, 200) || "an error with no text"}` }];
+  return [{ kind, seq, message: `${titleOf(call)}: ${causeOf(call)}` }];
 }
 
 /** How many calls in a row, up to `index`, equal the one `period` before them. */

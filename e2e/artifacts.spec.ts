@@ -44,6 +44,8 @@ test.describe("in a folder", () => {
     await context.setOffline(true);
     await page.goto(pathToFileURL(saved).href);
     await expect(page.getByText("Coffee", { exact: true })).toBeVisible();
+    await page.setViewportSize({ width: 400, height: 600 });
+    await expect(page.getByText("Coffee", { exact: true })).toBeInViewport();
   });
 
   test("more than five fold, and each opens to its own version", async ({ app, product }) => {

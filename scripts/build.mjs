@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as vite from "vite";
@@ -24,6 +24,13 @@ await vite.build({
 
 const echarts = join(root, "apps/web/node_modules/echarts");
 cpSync(join(echarts, "dist/echarts.min.js"), join(root, "dist/web/vendor/echarts.min.js"));
+// The pane that shows a report changes its width, and models seldom write a handler for that.
+appendFileSync(
+  join(root, "dist/web/vendor/echarts.min.js"),
+  `\n/* Added by Coppice. */ addEventListener("resize", () => {
+  for (const box of document.querySelectorAll("[_echarts_instance_]")) echarts.getInstanceByDom(box)?.resize();
+});\n`,
+);
 for (const name of ["LICENSE", "NOTICE"]) cpSync(join(echarts, name), join(root, `dist/web/vendor/echarts.${name}`));
 
 await declarations;

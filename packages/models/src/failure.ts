@@ -50,7 +50,9 @@ function adviceFor(cause: Cause, { kind, headers }: Failure, { baseUrl, modelId,
     rate_limit: "If it keeps happening, wait a little or use another model.",
     bad_call: "If it keeps happening, use a model that is better at calling tools.",
     no_credit: "Check the account's credit and limits.",
-    key: apiKey ? "Check that the API key is right, and may use this model." : "No API key is set: set one.",
+    key: apiKey
+      ? "Check that the API key is right, and may use this model."
+      : "No API key is set: enter one for this provider on the page, or in .env.",
     unknown_model: `Check that this server has a model named "${modelId}".`,
     overflow: "Send less, go back to an earlier message, or use a model with a larger context window.",
     redirect: `It redirects to ${withoutKey(target, apiKey)}. If you trust that address, change the base URL to match.`,

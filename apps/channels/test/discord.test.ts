@@ -20,11 +20,9 @@ check("an outage through several of the SDK's attempts is reported once, and men
   await t.logs("No connection");
   await until(() => t.expect(t.platform.network.turnedAway).toBeGreaterThan(3));
   t.platform.network.isDown = false;
+  // The SDK has given up its session by now, so Discord would not deliver what is said before it is back.
+  const reports = () => t.product.server.stderr.match(/No connection|Connected/g);
+  await until(() => t.expect(reports()).toEqual(["Connected", "No connection", "Connected"]));
   t.platform.say({ text: "go" });
   await t.shows("ok");
-  t.expect(t.product.server.stderr.match(/No connection|Connected/g)).toEqual([
-    "Connected",
-    "No connection",
-    "Connected",
-  ]);
 });

@@ -291,6 +291,9 @@ importers:
       fflate:
         specifier: 0.8.4
         version: 0.8.4
+      write-excel-file:
+        specifier: 4.1.1
+        version: 4.1.1
 
   apps/web:
     dependencies:

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { MAX_UPLOAD_BYTES } from "@coppice/protocol";
 import { calling, type Product } from "@coppice/testing";
 import { expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
 import { ask, lastSent, ownProduct, raw, sharedProduct, startPausedRun, take } from "./support.ts";
 
 const product = await sharedProduct({ files: { ".gitignore": "private/\n", ".git/config": "", "old.html": "" } });
@@ -117,10 +118,37 @@ test("a table is described to the model, and a file that is not what its name sa
   const sessionId = await newSession();
   await upload(sessionId, "prices.csv", "\uFEFFRegion;Price\r\nnorth;1,5\r\nsouth;2,25\r\n");
   const { uploads } = await upload(sessionId, "broken.xlsx", "no workbook");
-  expect(uploads).toMatchObject([{ size: 11, note: expect.stringContaining("could not be read as a workbook") }]);
+  expect(uploads).toMatchObject([{ size: 11, note: expect.stringContaining("Cannot read broken.xlsx as a workbook") }]);
   await ask(product, { sessionId, text: "sum it" });
   expect(JSON.stringify(lastSent(product))).toMatch(/prices\.csv.*2 rows.*Region.*VARCHAR.*Price.*decimal commas/);
 }, 30_000);
+
+test("a new version of a workbook renews the sheets that were not edited, and undoing it brings them back", async () => {
+  const id = await newSession();
+  const uploadBook = async (word: string) => {
+    const sheets = ["Orders", "Notes"].map((sheet) => ({ sheet, data: [[word]] }));
+    return upload(id, "shop.xlsx", new Uint8Array(await writeWorkbook(sheets).toBuffer()));
+  };
+  const texts = (...paths: string[]) => Promise.all(paths.map(async (path) => (await read(id, path)).text()));
+  await uploadBook("old");
+  product.model.script(calling(write("shop-Notes.csv", "edited")), "Done.");
+  await ask(product, { sessionId: id, text: "edit the notes" });
+
+  const { uploads, undo } = await uploadBook("new");
+  expect(uploads.map(({ path }) => path)).toEqual(["shop.xlsx", "shop-Orders.csv", "shop-Notes-2.csv"]);
+  expect(await texts("shop-Orders.csv", "shop-Notes.csv", "shop-Notes-2.csv")).toEqual(["new\n", "edited", "new\n"]);
+
+  const chosen = await product.client.call("restore", {
+    id,
+    body: { undo, paths: ["shop.xlsx", "old.html"], dryRun: true },
+  });
+  expect(chosen.files.map(({ path }) => path)).toEqual(["shop.xlsx"]);
+  await product.client.call("restore", { id, body: { undo } });
+  expect(await texts("shop-Orders.csv", "shop-Notes.csv")).toEqual(["old\n", "edited"]);
+  await product.restart();
+  await uploadBook("third");
+  expect(await texts("shop-Orders.csv", "shop-Notes-2.csv")).toEqual(["third\n", "third\n"]);
+}, 60_000);
 
 test("a steering message brings the uploads made during its run", async () => {
   const { sessionId, runId, pause, stream } = await startPausedRun(product);

@@ -51,11 +51,11 @@ export class FileKeeper {
     return this.workers.run("keepFile", input, (copy) => copy && this.#held.add(copy.hash)).catch(() => undefined);
   }
 
-  /** A state of this one file, synced to disk. Undefined if it is too large to keep. */
-  secureFile(path: string): Promise<string | undefined> {
+  /** A state of these files alone, synced to disk. Undefined if one is too large to keep. */
+  secureFiles(paths: string[]): Promise<string | undefined> {
     return this.workers.run(
-      "secureFile",
-      { root: this.workspace.root, path },
+      "secureFiles",
+      { root: this.workspace.root, paths },
       (state) => state && this.#held.add(state),
     );
   }

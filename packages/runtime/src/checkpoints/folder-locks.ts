@@ -1,9 +1,8 @@
-import { sep } from "node:path";
+import { isWithin } from "@coppice/workspace";
 
 /** Two workspaces overlap if one lies in the other. */
 export function overlap(a: string, b: string): boolean {
-  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
-  return (longer + sep).startsWith(shorter.endsWith(sep) ? shorter : shorter + sep);
+  return isWithin(a, b) || isWithin(b, a);
 }
 
 /** Sessions may share a folder. In it, a run's start and a restore take turns. */

@@ -1,6 +1,7 @@
+import { resolve } from "node:path";
 import { CoppiceError, type RestoreRequest, type RestoreResponse } from "@coppice/protocol";
 import type { FileHistory, LogRecord } from "@coppice/store";
-import type { Snapshot, Workspace } from "@coppice/workspace";
+import { isWithin, type Snapshot, type Workspace } from "@coppice/workspace";
 import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -26,7 +27,7 @@ interface Goal {
   standsAt: string | null | undefined;
 }
 
-function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: RestoreRequest): Goal {
+function goalOf(session: OpenSession, root: string, { entryId: wanted = null, undo, paths }: RestoreRequest): Goal {
   const { files } = session.state;
   if (undo !== undefined) {
     const restore = files.restores.get(undo);
@@ -35,7 +36,10 @@ function goalOf(session: OpenSession, { entryId: wanted = null, undo, paths }: R
       return {
         state: restore.before,
         uploadCount: files.uploads.length,
-        paths: restore.paths,
+        // The state holds nothing else, so any other path would be deleted.
+        paths: restore.paths?.filter(
+          (own) => paths?.some((path) => isWithin(resolve(root, path), resolve(root, own))) ?? true,
+        ),
         standsAt: files.standsAt,
       };
     const standsAt = paths || (restore.paths && restore.changed !== undefined) ? files.standsAt : restore.stoodAt;
@@ -79,7 +83,7 @@ export async function restore(
 ): Promise<RestoreResponse> {
   const { workers } = services;
   const { files } = session.state;
-  const { state, uploadCount, paths, standsAt } = goalOf(session, request);
+  const { state, uploadCount, paths, standsAt } = goalOf(session, keeper.workspace.root, request);
   if (!(await keeper.has(state)))
     throw new CoppiceError(
       "no_checkpoint",

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { CoppiceError, messageOf, type ResponseOf, type Upload } from "@coppice/protocol";
+import { CoppiceError, type ResponseOf, type Upload } from "@coppice/protocol";
 import { moveFileIn, type Place, statOf, type Workspace } from "@coppice/workspace";
 import { FileKeeper } from "../checkpoints/file-keeper.ts";
-import { newId } from "../ids.ts";
 import type { Services } from "../services.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { describeUpload } from "./describe-upload.ts";
+import { keepReplaced } from "./replaced-files.ts";
 import { receive, refuseIfTooLarge, type UploadDrafts } from "./upload-drafts.ts";
 
 export interface IncomingFile {
@@ -21,20 +21,6 @@ async function placeFor(workspace: Workspace, path: string): Promise<Place> {
     throw new CoppiceError("invalid_request", `Cannot write ${path}: it is a folder. End the path with a file's name.`);
   }
   return place;
-}
-
-/** Stores the file that an upload is about to replace, and gives the id by which a restore undoes that. */
-async function keepReplaced(session: OpenSession, keeper: FileKeeper, place: Place): Promise<string | undefined> {
-  if (!(await statOf(place, "write"))) return undefined;
-  const path = place.relative;
-  const before = await keeper.secureFile(path).catch((cause: unknown) => {
-    const message = `${path} was not replaced, since no copy of it could be kept. ${messageOf(cause)}`;
-    throw new CoppiceError("storage_failed", message, { cause });
-  });
-  if (!before) return undefined;
-  const [id, timestamp] = [newId(), new Date().toISOString()];
-  await session.append({ type: "restore", timestamp, id, before, target: before, paths: [path], byUpload: true });
-  return id;
 }
 
 /** With a copy of each, so that going back to before an upload can keep it as it came. */
@@ -73,11 +59,11 @@ export class Uploads {
           const place = await placeFor(workspace, path);
           const keeper = new FileKeeper(workers, workspace);
           try {
-            const undo = await keepReplaced(session, keeper, place);
+            const replaced = await keepReplaced(session, keeper, place);
             await moveFileIn(draft, place);
-            const uploads = await describeUpload(workspace, place.relative);
+            const uploads = await describeUpload(workspace, place.relative, replaced?.sheets);
             await record(session, keeper, uploads);
-            return { uploads, undo };
+            return { uploads, undo: replaced?.undo };
           } finally {
             keeper.close();
           }

@@ -15,26 +15,34 @@ function safeName(sheet: string): string {
   );
 }
 
-/** Saves under the first name that is free or already has these bytes, so that no other file is replaced. */
+/** Saves under the first name that is free, is an old sheet's or already has these bytes, so that no other file is replaced. */
 async function saveBeside(
   workspace: Workspace,
   stem: string,
   bytes: Buffer,
-  taken: string[],
+  { taken, oldSheets }: { taken: string[]; oldSheets: string[] },
   signal: AbortSignal,
 ): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     const place = await workspace.resolve(`${stem}${attempt === 1 ? "" : `-${attempt}`}.csv`, "write");
+    if (taken.includes(place.relative)) continue;
     const old = await statOf(place, "write");
-    if (!old) await replaceFile(place, bytes, signal);
-    else if (taken.includes(place.relative) || !old.isFile()) continue;
-    else if (!(await readWholeFile(place, bytes.length))?.equals(bytes)) continue;
+    if (!old || oldSheets.includes(place.relative)) await replaceFile(place, bytes, signal);
+    else if (!old.isFile() || !(await readWholeFile(place, bytes.length))?.equals(bytes)) continue;
     return place.relative;
   }
 }
 
-/** Writes each sheet that is not empty as `<workbook>-<sheet>.csv` beside an .xlsx file, and gives those paths. */
-export async function workbookToCsv(workspace: Workspace, path: string, signal: AbortSignal): Promise<string[]> {
+/**
+ * Writes each sheet that is not empty as `<workbook>-<sheet>.csv` beside an .xlsx file, and gives those paths.
+ * It may replace `oldSheets`, which an earlier version of the workbook became.
+ */
+export async function workbookToCsv(
+  workspace: Workspace,
+  path: string,
+  signal: AbortSignal,
+  oldSheets: string[] = [],
+): Promise<string[]> {
   const place = await workspace.resolve(path, "read");
   const stats = await statOf(place, "read");
   if (!stats?.isFile()) throw new CoppiceError("not_found", `There is no file ${path}.`);
@@ -47,7 +55,7 @@ export async function workbookToCsv(workspace: Workspace, path: string, signal: 
       const paths: string[] = [];
       for (const { name, file } of Sheets.parse(result)) {
         const stem = `${place.relative.replace(/\.xlsx$/i, "")}-${safeName(name)}`;
-        paths.push(await saveBeside(workspace, stem, await readFile(file), paths, signal));
+        paths.push(await saveBeside(workspace, stem, await readFile(file), { taken: paths, oldSheets }, signal));
       }
       return paths;
     },

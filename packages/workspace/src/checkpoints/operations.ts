@@ -74,13 +74,21 @@ export class Operations {
     return size > MAX_FILE_BYTES ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
   }
 
-  /** A state of this one file, which outlasts a power cut. Undefined for a file that is too large to keep. */
-  secureFile({ root, path }: { root: string; path: string }): string | undefined {
-    const copy = this.keepFile({ root, path });
-    if (!copy) return undefined;
-    if (!this.#store.secure(copy.hash, join(root, path))) throw new Error("It changed while it was being copied");
-    const state = withFile(this.#store, undefined, path.split("/"), { kind: "file", ...copy });
-    secureTrees(this.#store, state, [{ path }]);
+  /** A state of these files alone, which outlasts a power cut. Undefined if one is too large to keep. */
+  secureFiles({ root, paths }: { root: string; paths: string[] }): string | undefined {
+    let state: string | undefined;
+    for (const path of paths) {
+      const copy = this.keepFile({ root, path });
+      if (!copy) return undefined;
+      if (!this.#store.secure(copy.hash, join(root, path))) throw new Error("It changed while it was being copied");
+      state = withFile(this.#store, state, path.split("/"), { kind: "file", ...copy });
+    }
+    if (state)
+      secureTrees(
+        this.#store,
+        state,
+        paths.map((path) => ({ path })),
+      );
     return state;
   }
 

@@ -102,9 +102,8 @@ for (const token of [undefined, TOKEN]) {
       await once(other.listen(0, "127.0.0.1").unref(), "listening");
       const elsewhere = `http://127.0.0.1:${(other.address() as AddressInfo).port}`;
       const report = `${CHART}<output></output>
-        <button onclick="location = '${elsewhere}/navigated'">Leave</button>
-        <button onclick="location = '/api/sessions'">Ask</button>
         <script>
+          onmessage = ({ data }) => { location = data };
           const load = (tag, src) => new Promise((onload, onerror) =>
             document.body.append(Object.assign(document.createElement(tag), { src, onload, onerror })));
           const tries = [
@@ -134,17 +133,23 @@ for (const token of [undefined, TOKEN]) {
       const { sessionId: id } = await product.client.call("currentSession");
 
       const frame = page.frameLocator("iframe");
-      for (const url of [page.url(), product.client.url("readFile", { id, path: "report.html" })]) {
+      const openReport = async (url: string) => {
         await page.goto(url);
         await expect(frame.getByText("Coffee", { exact: true })).toBeVisible();
         await expect(frame.getByRole("status")).toHaveText("rejected");
+      };
+      // Not by key or click: Chromium may never acknowledge input to a frame that is leaving, and the test would hang.
+      const sendReportTo = (address: string) => page.evaluate((to) => frames[0].postMessage(to, "*"), address);
+
+      for (const url of [page.url(), product.client.url("readFile", { id, path: "report.html" })]) {
+        await openReport(url);
         const refused = page.waitForResponse(`${product.url}/api/sessions`);
-        await frame.getByRole("button", { name: "Ask" }).press("Enter");
+        await sendReportTo("/api/sessions");
         expect((await refused).status()).toBe(403);
 
-        await page.goto(url);
+        await openReport(url);
         const blocked = page.waitForEvent("console", (message) => message.text().includes("frame-src"));
-        await frame.getByRole("button", { name: "Leave" }).press("Enter");
+        await sendReportTo(`${elsewhere}/navigated`);
         await blocked;
         expect(page.url()).toBe(url);
       }

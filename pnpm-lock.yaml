@@ -554,9 +554,21 @@ importers:
       escape-string-regexp:
         specifier: 5.0.0
         version: 5.0.0
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
+      fzstd:
+        specifier: 0.1.1
+        version: 0.1.1
+      lru-cache:
+        specifier: 11.6.8
+        version: 11.6.8
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/formats:
     dependencies:
@@ -778,9 +790,16 @@ importers:
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
+      write-file-atomic:
+        specifier: 6.0.0
+        version: 6.0.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: 4.0.3
+        version: 4.0.3
 
   packages/testing:
     dependencies:

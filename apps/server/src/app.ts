@@ -5,6 +5,7 @@ import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
 import { fileHandlers } from "./handlers/files.ts";
+import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
@@ -48,11 +49,14 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
   // A report has no origin, so the check below would refuse it the library, which is public anyway.
   app.use("/vendor", cors(), express.static(`${build.pageFolder}/vendor`, { acceptRanges: false }));
   app.use(refuseOtherSites(config), refuseStrayFrames(config));
-  if (config.allowedOrigins.length) app.use("/api", cors({ origin: config.allowedOrigins, credentials: true }));
+  if (config.allowedOrigins.length)
+    app.use(["/api", "/record"], cors({ origin: config.allowedOrigins, credentials: true }));
+  app.use("/record", recorderHandler(parts));
   const handlers = {
     ...serverHandlers(parts, config, login, build.version),
     ...runHandlers(parts),
     ...sessionHandlers(parts),
+    ...recordingHandlers(parts),
     ...transferHandlers(parts),
     ...fileHandlers(parts, build.pageFolder),
   };

@@ -14,11 +14,13 @@ import {
   Uploads,
   WorkspaceFiles,
 } from "@coppice/features";
+import type { Recording } from "@coppice/features/recording";
 import type { Machine } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine, resolveFolder } from "@coppice/machine";
 import { DEMO_PROJECT } from "@coppice/models";
 import { DEMO, ModelCatalog, Providers } from "@coppice/models/providers";
 import { writing } from "@coppice/protocol";
+import type { Preparer } from "@coppice/runs";
 import { AgentRuns, LocalQueue, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
 import { FileStore } from "@coppice/store";
 import { pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
@@ -45,6 +47,8 @@ export interface Parts {
   replays: Replays;
   byHand: ToolsByHand;
   agui: AguiThreads;
+  /** It loads when it is first asked for. */
+  recording(): Promise<Recording>;
   /** Ends the runs as interrupted, and then their streams. */
   close(): Promise<void>;
 }
@@ -79,7 +83,16 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const reports = new RunReports(store, queue, sessions);
   const agent = new AgentRuns(store, machine, models, tools);
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
-  const worker = new Worker(store, sessions, { answer: agent, compact: agent, summary: agent, fork });
+  let loadedRecording: Promise<Recording> | undefined;
+  const recording = (): Promise<Recording> => {
+    const { network, token } = config;
+    loadedRecording ??= import("@coppice/features/recording").then(({ createRecording }) =>
+      createRecording({ store, queue, sessions, runs, worker, machine, providers, models, secrets, network, token }),
+    );
+    return loadedRecording;
+  };
+  const resend: Preparer = { prepare: async (job, session) => (await recording()).resend.prepare(job, session) };
+  const worker: Worker = new Worker(store, sessions, { answer: agent, compact: agent, summary: agent, fork, resend });
   queue.work((job, leases) => worker.start(job, leases));
   const streams = new Streams(store, queue, sessions, worker);
 
@@ -88,7 +101,20 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const drafts = new UploadDrafts(home.uploadDrafts);
   const replays = new Replays(sessions, runs, machine, states, tools, secrets);
   return {
-    ...{ machine, secrets, providers, models, tools, sessions, runs, reports, streams, checkpoints, replays },
+    ...{
+      machine,
+      secrets,
+      providers,
+      models,
+      tools,
+      sessions,
+      runs,
+      reports,
+      streams,
+      checkpoints,
+      replays,
+      recording,
+    },
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
     changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),
@@ -100,6 +126,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     agui: new AguiThreads(store, sessions, runs, reports, streams),
     async close() {
       replays.close();
+      await (await loadedRecording)?.recorder.flush();
       await runs.close();
       await worker.close();
       await sessions.close();

@@ -21,7 +21,7 @@ const MAX_REDIRECTS = 5;
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** By proxy and exceptions, so that connections are kept from one request to the next. */
-const dispatchers = new Map<string, Dispatcher>();
+const dispatchers = new Map<string, Promise<Dispatcher>>();
 
 /** Empty if the server is reached directly. The address may hold a password, so it is never quoted. */
 function proxyFor({ protocol, hostname }: URL, { httpProxy, httpsProxy }: NetworkOptions): string {
@@ -41,25 +41,26 @@ function redirectOf({ status, headers }: Response, from: URL): URL | undefined {
   return to.origin === from.origin || to.origin === `https://${from.host}` ? to : undefined;
 }
 
-/** The `fetch` for every request to the server at `baseUrl`. It sets no time limit once it is connected. */
-export function fetchFor(baseUrl: URL, network: NetworkOptions): Fetch {
-  const proxy = proxyFor(baseUrl, network);
-  const { noProxy = "" } = network;
-  return async (input, init) => {
-    const undici = await import("undici");
-    const key = `${proxy} ${noProxy}`;
-    const dispatcher =
-      dispatchers.get(key) ??
-      // Many proxies tunnel only to port 443, so plain HTTP is not tunnelled.
-      new undici.EnvHttpProxyAgent({
-        httpProxy: proxy,
-        httpsProxy: proxy,
-        noProxy,
-        proxyTunnel: false,
-        ...NO_TIMEOUTS,
-      });
-    dispatchers.set(key, dispatcher);
+async function makeDispatcher(proxy: string, noProxy: string): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await import("undici");
+  // Many proxies tunnel only to port 443, so plain HTTP is not tunnelled.
+  return new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false, ...NO_TIMEOUTS });
+}
 
+/** What connects to the server at `baseUrl`. It sets no time limit once it is connected. */
+export function dispatcherFor(baseUrl: URL, network: NetworkOptions): Promise<Dispatcher> {
+  const [proxy, noProxy] = [proxyFor(baseUrl, network), network.noProxy ?? ""];
+  const key = `${proxy} ${noProxy}`;
+  const dispatcher = dispatchers.get(key) ?? makeDispatcher(proxy, noProxy);
+  dispatchers.set(key, dispatcher);
+  return dispatcher;
+}
+
+/** The `fetch` for every request to the server at `baseUrl`. Throws at once if the proxy's address is wrong. */
+export function fetchFor(baseUrl: URL, network: NetworkOptions): Fetch {
+  proxyFor(baseUrl, network);
+  return async (input, init) => {
+    const dispatcher = await dispatcherFor(baseUrl, network);
     let url = new URL(input instanceof Request ? input.url : input);
     for (let redirects = 0; ; redirects++) {
       const response = await plainFetch(url, init, dispatcher);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { compactionFields, Plan, verdictFields } from "./entries.ts";
 import { AgentMessage, Artifact, ToolFailure, ToolResult, Usage } from "./messages.ts";
 import { Question } from "./permissions.ts";
+import { departureFields, Recorded } from "./recordings.ts";
 import { CheckResult, FinalStatus } from "./runs.ts";
 
 const stamp = { runId: z.string(), seq: z.number(), timestamp: z.number() };
@@ -27,7 +28,12 @@ const MessageUpdate = event("message_update", {
   toolName: z.string().optional(),
 });
 const ToolUpdate = event("tool_execution_update", { toolCallId: z.string(), delta: z.string() });
-const MessageEnd = event("message_end", { messageId: z.string(), ...announcement, message: AgentMessage });
+const MessageEnd = event("message_end", {
+  messageId: z.string(),
+  ...announcement,
+  message: AgentMessage,
+  editedFrom: z.string().optional(),
+});
 const ToolEnd = event("tool_execution_end", {
   ...call,
   result: ToolResult,
@@ -41,6 +47,7 @@ const smallEvents = [
     sessionId: z.string(),
     model: z.string(),
     forkId: z.string().optional().describe("A fork's entries do not move the leaf."),
+    recorded: Recorded.optional(),
   }),
   event("phase", { phase: Phase }),
   event("turn_start", { turn: z.number() }),
@@ -79,6 +86,13 @@ const smallEvents = [
   }),
   event("branch_summary", { ...announcement, summary: z.string(), fromId: z.string() }),
   event("check", CheckResult.shape),
+  event("paused", { at: z.string().describe("The reply that is held.") }),
+  event("resumed", { at: z.string(), how: z.enum(["unchanged", "edited", "again"]) }),
+  event("replayed", {
+    at: z.string().describe("The recorded reply that the agent got."),
+    note: z.string().optional().describe("A difference that was let pass."),
+  }),
+  event("left_record", departureFields),
   event("error", { code: z.string(), message: z.string() }),
 ] as const;
 
@@ -150,6 +164,7 @@ export const SentRequest = z.object({
   timestamp: z.string(),
   protocol: z.string(),
   url: z.string().optional().describe("Absent for the demo model."),
+  headers: z.record(z.string(), z.string()).optional().describe("Those of a recorded agent that change the reply."),
   body: z.record(z.string(), z.unknown()),
 });
 export type SentRequest = z.infer<typeof SentRequest>;

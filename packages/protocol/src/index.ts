@@ -13,6 +13,7 @@ export * from "./messages.ts";
 export * from "./permissions.ts";
 export * from "./providers.ts";
 export * from "./question-text.ts";
+export * from "./recordings.ts";
 export * from "./requests.ts";
 export * from "./routes/index.ts";
 export * from "./runs.ts";

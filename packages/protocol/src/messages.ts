@@ -87,12 +87,25 @@ export const UserMessage = z.object({
 });
 export type UserMessage = z.infer<typeof UserMessage>;
 
+export const ToolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()).describe("A JSON Schema."),
+  readOnly: z.boolean(),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
+/** What a recorded agent sends beside the conversation. */
+export const Instructions = z.object({ systemPrompt: z.string(), tools: z.array(ToolDefinition) }).partial();
+export type Instructions = z.infer<typeof Instructions>;
+
 export const AssistantMessage = z.object({
   role: z.literal("assistant"),
   content: z.array(z.discriminatedUnion("type", [Text, Thinking, ToolCall])),
   model: z.string(),
   usage: Usage.optional(),
   replay: Replay.optional(),
+  instructions: Instructions.optional().describe("Those of its request that differ from the path's so far."),
   stopReason: StopReason,
   callInText: z.literal(true).optional().describe("It wrote a tool call as text, so its `stopReason` is `error`."),
 });
@@ -111,14 +124,6 @@ export type ToolResultMessage = z.infer<typeof ToolResultMessage>;
 
 export const AgentMessage = z.discriminatedUnion("role", [UserMessage, AssistantMessage, ToolResultMessage]);
 export type AgentMessage = z.infer<typeof AgentMessage>;
-
-export const ToolDefinition = z.object({
-  name: z.string(),
-  description: z.string(),
-  parameters: z.record(z.string(), z.unknown()).describe("A JSON Schema."),
-  readOnly: z.boolean(),
-});
-export type ToolDefinition = z.infer<typeof ToolDefinition>;
 
 export function textOf({ content }: { content: readonly (Text | Thinking | Image | ToolCall)[] }): string {
   let text = "";

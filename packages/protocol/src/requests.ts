@@ -28,6 +28,13 @@ const Files = z
     "Whether a run from another entry first brings that entry's files. Default: in a managed workspace yes, in your own folder no.",
   );
 
+export const TakeOver = z
+  .boolean()
+  .optional()
+  .describe(
+    "In a recording, go on with Coppice's own agent and tools. Default: send the recorded agent's request, and stop at the reply.",
+  );
+
 export const RunRequest = z
   .strictObject({
     text: Prose.optional(),
@@ -35,6 +42,7 @@ export const RunRequest = z
     sessionId: z.string().optional().describe('Default: the current session. "new" makes one.'),
     parentId: z.string().nullable().optional().describe("Default: the leaf. `null` starts a new root."),
     files: Files,
+    takeOver: TakeOver,
     requestId: RequestId.optional(),
     ...SettingsChange.shape,
   })
@@ -44,17 +52,35 @@ export const RunRequest = z
   });
 export type RunRequest = z.infer<typeof RunRequest>;
 
-export const RetryRequest = SettingsChange.extend({ requestId: RequestId.optional(), files: Files });
+export const RetryRequest = SettingsChange.extend({
+  requestId: RequestId.optional(),
+  files: Files,
+  takeOver: TakeOver,
+});
 export type RetryRequest = z.infer<typeof RetryRequest>;
 
-export const CompactRequest = RetryRequest.extend({ hint: Prose.optional().describe("What the summary should keep.") });
+export const CompactRequest = RetryRequest.omit({ takeOver: true }).extend({
+  hint: Prose.optional().describe("What the summary should keep."),
+});
 export type CompactRequest = z.infer<typeof CompactRequest>;
 
 export const SteerRequest = z.strictObject({ text: Prose, requestId: RequestId.optional() });
 export type SteerRequest = z.infer<typeof SteerRequest>;
 
+export const EditedCalls = z
+  .array(
+    z.strictObject({
+      id: z.string().optional().describe("Of the call that this was. Absent for a new one."),
+      name: Name,
+      arguments: z.record(z.string(), z.unknown()),
+    }),
+  )
+  .max(100);
+export type EditedCalls = z.infer<typeof EditedCalls>;
+
 export const EditRequest = z.strictObject({
   text: z.string(),
+  calls: EditedCalls.optional().describe("For a reply. Default: as they were."),
   isError: z.boolean().optional().describe("For a tool's result. Default: as it was."),
 });
 export type EditRequest = z.infer<typeof EditRequest>;

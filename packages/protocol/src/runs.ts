@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Usage } from "./messages.ts";
+import { Recorded, Rerun } from "./recordings.ts";
 import { RunSettings } from "./settings.ts";
 
 export const FinalStatus = z.enum(["completed", "failed", "cancelled", "interrupted"]);
@@ -28,6 +29,8 @@ export const RunSummary = z.object({
   error: Failure.optional(),
   forkId: z.string().optional().describe("Shared by the forks that were started together."),
   check: CheckResult.optional(),
+  recorded: Recorded.optional(),
+  rerun: Rerun.optional(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
@@ -48,6 +51,11 @@ export const Finding = z.object({
   message: z.string(),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** Forks, and a recorded agent's sub-agents and side requests, write entries without moving the leaf. */
+export function leavesLeafAlone({ forkId, recorded }: Pick<RunSummary, "forkId" | "recorded">): boolean {
+  return forkId !== undefined || (recorded !== undefined && recorded.role !== "main");
+}
 
 export function isOver(status: RunStatus): status is FinalStatus {
   return status !== "running" && status !== "waiting";

@@ -4,6 +4,7 @@ import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
 import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
 import { AllowRule, PermissionMode } from "./permissions.ts";
+import { RecordingSettings } from "./recordings.ts";
 import { RunSummary } from "./runs.ts";
 import { RunSettings } from "./settings.ts";
 import { TreeNode } from "./tree.ts";
@@ -53,6 +54,7 @@ export const SessionOverview = z.object({
   allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),
   labels: z.record(z.string(), z.string()).describe("By entry id."),
   activeRuns: z.array(RunSummary),
+  recording: RecordingSettings.optional().describe("Present if it holds, or waits for, another agent's runs."),
   warnings: z.array(z.string()),
 });
 export type SessionOverview = z.infer<typeof SessionOverview>;
@@ -63,6 +65,7 @@ export const PathPage = z.object({
     .array(RunSummary)
     .describe("Those that wrote these entries, and the last to start from the leaf if it wrote none."),
   settings: RunSettings.describe("What a run from this page's last entry would inherit."),
+  isRecorded: z.boolean().describe("Such a run would send a recorded agent's request, unless it takes over."),
 });
 export type PathPage = z.infer<typeof PathPage>;
 

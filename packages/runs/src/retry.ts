@@ -1,5 +1,5 @@
-import type { SessionEntry } from "@coppice/protocol";
-import { isPrompt, isUnfinished, toolCallsOf } from "@coppice/protocol";
+import type { RetryRequest, SessionEntry } from "@coppice/protocol";
+import { isPrompt, isUnfinished, messageIn, toolCallsOf } from "@coppice/protocol";
 import type { RunState, SessionState } from "@coppice/session";
 import { kindOf, lastEntryIdOf } from "@coppice/session";
 import type { Job } from "./queue/queue.ts";
@@ -17,17 +17,27 @@ function retryPoint({ start, entries, end }: RunState): string | null {
   return from?.id ?? start.parentId;
 }
 
+/** Only the recorded agent can run a reply's calls, so the reply itself is asked for again. */
+function beforeReply(state: SessionState, entryId: string | null): string | null {
+  const entry = state.entriesById.get(entryId ?? "");
+  return entry && messageIn(entry)?.role === "assistant" ? entry.parentId : entryId;
+}
+
 /** The job that tries a run again. */
 export function retryOf(
   state: SessionState,
   run: RunState,
-  askedFiles: Job["files"],
+  { files: askedFiles, takeOver }: Pick<RetryRequest, "files" | "takeOver">,
 ): Pick<Job, "kind" | "parentId" | "files"> {
   const kind = kindOf(run.start);
   // If the files are as an unfinished run left them, they stay so, even when the retry starts from an earlier entry.
   const goesOn = run.end?.status !== "completed" && state.files.standsAt === lastEntryIdOf(run);
   const files = askedFiles ?? (goesOn ? "keep" : undefined);
   if (kind.type === "compact" || kind.type === "summary") return { kind, parentId: run.start.parentId, files };
+  if (kind.type === "recorded" || kind.type === "resend") {
+    if (takeOver) return { kind: { type: "answer" }, parentId: retryPoint(run), files };
+    return { kind: { ...kind, type: "resend", forkId: undefined }, parentId: beforeReply(state, retryPoint(run)) };
+  }
   // A fork that has not been picked stays a fork, so that the leaf and the workspace are still left alone.
   const isPicked = (): boolean => state.pathTo(state.leafId).some((entry) => entry === run.entries[0]);
   const staysFork = kind.type === "fork" && !askedFiles && !isPicked();

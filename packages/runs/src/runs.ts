@@ -1,6 +1,8 @@
 import type {
   ApprovalRequest,
   CompactRequest,
+  Recorded,
+  ResumeRequest,
   RetryRequest,
   RunRequest,
   RunStarted,
@@ -30,6 +32,11 @@ function startedAs(runId: string): RunStarted {
   return { runId, sessionId: sessionIdOfRun(runId) };
 }
 
+function refuseIfRecorded(recorded: Recorded | undefined, what: string): void {
+  if (recorded)
+    throw new CoppiceError("invalid_request", `A recorded agent keeps its own conversation, so that cannot ${what}.`);
+}
+
 /** Turns requests into jobs for the queue, and into messages for a run's inbox. */
 export class Runs {
   /** Requests that are not yet on disk, by their `requestId`. */
@@ -45,7 +52,7 @@ export class Runs {
   ) {}
 
   start(
-    { text, images, sessionId, parentId: from, files, requestId, ...change }: RunRequest,
+    { text, images, sessionId, parentId: from, files, takeOver, requestId, ...change }: RunRequest,
     { isUnattended = false } = {},
   ): Promise<RunStarted> {
     return this.onlyOnce(requestId, async () => {
@@ -54,17 +61,24 @@ export class Runs {
         const parentId = session.parentFor(from);
         const settings = await this.settings.after(session.state.runAt(parentId), change);
         const runs = [{ prompt: promptOf(text, images), settings, requestId }];
-        return { kind: { type: "answer" }, parentId, files, isUnattended, runs };
+        const recorded = takeOver ? undefined : session.state.recordedAt(parentId);
+        return {
+          kind: recorded ? { type: "resend", recorded } : { type: "answer" },
+          parentId,
+          files,
+          isUnattended,
+          runs,
+        };
       });
     });
   }
 
-  retry(runId: string, { requestId, files, ...change }: RetryRequest): Promise<RunStarted> {
+  retry(runId: string, { requestId, files, takeOver, ...change }: RetryRequest): Promise<RunStarted> {
     return this.onlyOnce(requestId, async () => {
       await this.settings.check(change);
       return this.sessions.useRun(runId, ({ id, state }, run) =>
         this.submit(id, async () => ({
-          ...retryOf(state, run, files),
+          ...retryOf(state, run, { files, takeOver }),
           runs: [{ settings: await this.settings.after(run, change), requestId }],
         })),
       );
@@ -75,6 +89,7 @@ export class Runs {
     return this.onlyOnce(requestId, async () => {
       await this.settings.check(change);
       return this.submit(sessionId, async ({ state }) => {
+        refuseIfRecorded(state.recordedAt(state.leafId), "be compacted");
         const settings = await this.settings.after(state.runAt(state.leafId), change);
         return { kind: { type: "compact", hint }, parentId: state.leafId, files, runs: [{ settings, requestId }] };
       });
@@ -85,6 +100,7 @@ export class Runs {
   summarize(sessionId: string, branchEnd: string, parentId: string | null): Promise<RunStarted> {
     return this.onlyOnce(undefined, () =>
       this.submit(sessionId, async ({ state }) => {
+        refuseIfRecorded(state.recordedAt(parentId), "take a summary");
         const inherited = await this.settings.after(state.runAt(parentId));
         // It reads that branch, so it goes to the provider that has seen it.
         const settings = await this.settings.keepingProviderOf(state.runAt(branchEnd), inherited);
@@ -109,6 +125,7 @@ export class Runs {
 
   steer(runId: string, request: SteerRequest): Promise<RunStarted> {
     return this.onlyOnce(request.requestId, async () => {
+      await this.sessions.useRun(runId, (_, { start }) => refuseIfRecorded(start.recorded, "be steered"));
       if (await this.#send(runId, { type: "steer", ...request })) return runId;
       throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
     });
@@ -117,6 +134,11 @@ export class Runs {
   async answerApproval(runId: string, toolCallId: string, answer: ApprovalRequest): Promise<void> {
     if (await this.#send(runId, { type: "approval", toolCallId, answer })) return;
     throw new CoppiceError("not_waiting", "That call is not waiting. It was answered already, or its run has ended.");
+  }
+
+  async resume(runId: string, answer: ResumeRequest): Promise<void> {
+    if (await this.#send(runId, { type: "resume", answer })) return;
+    throw new CoppiceError("not_waiting", "That run holds no reply. It was resumed already, or it has ended.");
   }
 
   /** Resolves once the run is over. */

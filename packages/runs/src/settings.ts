@@ -77,9 +77,9 @@ export class SettingsResolver {
     return { ...settings, model: used.startsWith(`${provider.name}:`) ? used : `${provider.name}:${used}` };
   }
 
-  /** Undefined if it was sent nowhere, as with the demo model or an import. */
+  /** Undefined if it was sent nowhere, as with the demo model, or not by Coppice, as with an import or a recording. */
   async #destinationOf(run: RunState): Promise<Destination | undefined> {
-    if (run.start.sentTo || run.start.model === DEMO) return run.start.sentTo;
+    if (run.start.sentTo || run.start.model === DEMO || run.start.recorded) return run.start.sentTo;
     // The first release did not record it, but its stored requests tell.
     if (!this.#destinations.has(run)) {
       const { id, model } = run.start;

@@ -50,6 +50,19 @@ export function queueSuite(makeQueue: () => Promise<RunQueue>): void {
     expect(jobs).toHaveLength(2);
   });
 
+  test("runs that are driven from here go on beside a job and each other, and keep a new job out", async () => {
+    const { queue, add, leases } = await working();
+    await add(job("s", "a"));
+    const own = [await queue.lease("s.b"), await queue.lease("s.c")];
+    own[0].start(async ({ type }) => type === "cancel");
+    leases.get("s.a").release();
+    await expect.poll(async () => (await queue.active("s")).map(({ runId }) => runId).sort()).toEqual(["s.b", "s.c"]);
+    expect(await queue.send("s.b", { type: "cancel" })).toBe(true);
+    await expect(queue.add(job("s", "d"))).rejects.toMatchObject({ code: "session_busy" });
+    for (const lease of own) lease.release();
+    await expect.poll(() => queue.active("s")).toEqual([]);
+  });
+
   test("a message reaches its own run, and the sender learns whether it was taken", async () => {
     const { queue, add, leases, received } = await working();
     await add(job("s", "a", "b"));

@@ -1,33 +1,60 @@
 import {
   type AgentMessage,
+  type AssistantMessage,
   CoppiceError,
+  type EditedCalls,
+  type EditRequest,
   isUnfinished,
   type MessageEntry,
   type SessionEntry,
+  type ToolCall,
   toolCallsOf,
 } from "@coppice/protocol";
 import type { LogRecord } from "./records.ts";
 import { newId } from "./records.ts";
 import type { SessionState } from "./session-state.ts";
 
-function withText(message: AgentMessage, text: string, isError: boolean | undefined): AgentMessage {
+/** A call that was changed is another call, so it gets a new id, and no earlier result fits it. */
+function editedCalls(before: ToolCall[], after: EditedCalls): ToolCall[] {
+  const unclaimed = new Set(before);
+  return after.map(({ id, name, arguments: args }) => {
+    const same = [...unclaimed].find(
+      (call) => call.id === id && call.name === name && JSON.stringify(call.arguments) === JSON.stringify(args),
+    );
+    if (same) unclaimed.delete(same);
+    return same ?? { type: "toolCall", id: `call_${newId()}`, name, arguments: args };
+  });
+}
+
+/** The reasoning led to the old text, so it does not carry over. */
+export function editedReply(reply: AssistantMessage, { text, calls: given }: EditRequest): AssistantMessage {
+  const before = isUnfinished(reply) ? [] : toolCallsOf(reply);
+  const calls = given ? editedCalls(before, given) : before;
+  if (!text.trim() && !given?.length) throw blankText();
+  return {
+    role: "assistant",
+    content: text.trim() ? [{ type: "text", text }, ...calls] : calls,
+    model: reply.model,
+    ...(reply.instructions && { instructions: reply.instructions }),
+    stopReason: calls.length ? "toolUse" : "stop",
+  };
+}
+
+function blankText(): CoppiceError {
+  return new CoppiceError("invalid_request", "text: must not be blank, except in a tool's result or beside `calls`");
+}
+
+function editedMessage(message: AgentMessage, edit: EditRequest): AgentMessage {
+  if (message.role === "assistant") return editedReply(message, edit);
+  const { text, calls, isError } = edit;
+  if (calls) throw new CoppiceError("invalid_request", "calls: only a reply has calls");
   const content = [{ type: "text", text } as const];
   if (message.role === "toolResult") {
     const { role, toolCallId, toolName } = message;
     return { role, toolCallId, toolName, content, isError: isError ?? message.isError };
   }
-  if (!text.trim()) throw new CoppiceError("invalid_request", "text: must not be blank, except in a tool's result");
-  if (message.role === "user") {
-    return { ...message, content: [...content, ...message.content.filter((block) => block.type === "image")] };
-  }
-  // The reasoning led to the old text, so it does not carry over.
-  const calls = isUnfinished(message) ? [] : toolCallsOf(message);
-  return {
-    role: "assistant",
-    content: [...content, ...calls],
-    model: message.model,
-    stopReason: calls.length ? "toolUse" : "stop",
-  };
+  if (!text.trim()) throw blankText();
+  return { ...message, content: [...content, ...message.content.filter((block) => block.type === "image")] };
 }
 
 /** The tool results straight below an entry: on the current path if it leads through there, else the newest. */
@@ -50,12 +77,12 @@ function resultsBelow(state: SessionState, entryId: string): MessageEntry[] {
 export function editedEntries(
   state: SessionState,
   original: SessionEntry,
-  { text, isError }: { text: string; isError?: boolean },
+  edit: EditRequest,
   timestamp: string,
 ): LogRecord[] {
   if (original.type !== "message")
     throw new CoppiceError("invalid_request", `Only a message can be edited, and this is a ${original.type}.`);
-  const message = withText(original.message, text, isError);
+  const message = editedMessage(original.message, edit);
   let last: MessageEntry = {
     type: "message",
     id: newId(),
@@ -70,7 +97,13 @@ export function editedEntries(
     return checkpoint ? [{ ...checkpoint, timestamp, entryId: entry.id }, entry] : [entry];
   };
   const entries = withFilesOf(last, original.id);
+  const keptIds = new Set(toolCallsOf(message).map(({ id }) => id));
+  const isDropped = ({ id }: ToolCall): boolean => !keptIds.has(id);
+  const droppedIds = toolCallsOf(original.message)
+    .filter(isDropped)
+    .map(({ id }) => id);
   for (const { id, message, editedFrom } of resultsBelow(state, original.id)) {
+    if (message.role === "toolResult" && droppedIds.includes(message.toolCallId)) continue;
     last = { type: "message", id: newId(), parentId: last.id, timestamp, message, editedFrom };
     entries.push(...withFilesOf(last, id));
   }

@@ -1,6 +1,7 @@
 // The one mapping between entries and events, in both directions.
 import type { ToolResult, UnnumberedEvent } from "@coppice/protocol";
 import { type AgentEvent, type EventBody, isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol";
+import type { LogRecord } from "./records.ts";
 import type { RunState } from "./run.ts";
 import { answerOf } from "./run.ts";
 
@@ -11,7 +12,12 @@ export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
   const node = { id, parentId, timestamp: new Date(event.timestamp).toISOString(), runId };
   switch (event.type) {
     case "message_end":
-      return { type: "message", ...node, message: event.message };
+      return {
+        type: "message",
+        ...node,
+        message: event.message,
+        ...(event.editedFrom && { editedFrom: event.editedFrom }),
+      };
     case "branch_summary":
       return { type: "branch_summary", ...node, summary: event.summary, fromId: event.fromId };
     case "plan":
@@ -27,13 +33,34 @@ export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
   }
 }
 
-function cutShort(toolCallId: string, toolName: string): EventBody {
+/** What the log keeps of an event that announces no entry, if anything. */
+export function recordOf(event: UnnumberedEvent): LogRecord | undefined {
+  const stamp = (): { timestamp: string; runId: string } => ({
+    timestamp: new Date(event.timestamp).toISOString(),
+    runId: event.runId,
+  });
+  switch (event.type) {
+    case "model_response":
+      return event.usage && { type: "usage", ...stamp(), usage: event.usage };
+    case "replayed":
+      return { type: "replayed", ...stamp(), at: event.at };
+    case "left_record":
+      return { type: "left_record", ...stamp(), at: event.at, reason: event.reason };
+    default:
+      return undefined;
+  }
+}
+
+export function cutShort(toolCallId: string, toolName: string): EventBody {
   const result: ToolResult = { content: [{ type: "text", text: "The run ended before this call did." }] };
   return { type: "tool_execution_end", toolCallId, toolName, result, failure: "cancelled", isError: true };
 }
 
 /** The other way: the events that announce an entry, without those that were `sent` already. */
-function* eventsOf(entry: SessionEntry, sent: { start?: boolean; toolEnd?: boolean } = {}): Generator<EventBody> {
+export function* eventsOf(
+  entry: SessionEntry,
+  sent: { start?: boolean; toolEnd?: boolean } = {},
+): Generator<EventBody> {
   const place = { entryId: entry.id, parentId: entry.parentId };
   if (entry.type === "plan") yield { type: "plan", ...place, plan: entry.plan };
   if (entry.type === "branch_summary")
@@ -47,13 +74,13 @@ function* eventsOf(entry: SessionEntry, sent: { start?: boolean; toolEnd?: boole
     yield { type: "compaction", ...place, summary, firstKeptEntryId, tokensBefore };
   }
   if (entry.type !== "message") return;
-  const { id, message } = entry;
+  const { id, message, editedFrom } = entry;
   if (message.role === "toolResult" && !sent.toolEnd) {
     const { toolCallId, toolName, content, details, isError, failure } = message;
     yield { type: "tool_execution_end", toolCallId, toolName, result: { content, details }, isError, failure };
   }
   if (!sent.start) yield { type: "message_start", messageId: id, role: message.role };
-  yield { type: "message_end", messageId: id, ...place, message };
+  yield { type: "message_end", messageId: id, ...place, message, ...(editedFrom && { editedFrom }) };
 }
 
 /**
@@ -105,7 +132,10 @@ export function closingEvents(sessionId: string, run: RunState, journalled: read
   };
 
   if (!last) {
-    add({ type: "run_start", sessionId, model: start.model, forkId: start.forkId }, start.timestamp);
+    add(
+      { type: "run_start", sessionId, model: start.model, forkId: start.forkId, recorded: start.recorded },
+      start.timestamp,
+    );
     for (const [body, time] of eventsFromEntries(run)) add(body, time);
   }
   const announced = new Set(journalled.flatMap((event) => ("entryId" in event ? event.entryId : [])));

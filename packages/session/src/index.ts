@@ -1,9 +1,10 @@
 export { digestOfHeader, requestOf, SessionDigest, titleOf, updateDigest } from "./digest.ts";
-export { editedEntries } from "./edited-entries.ts";
-export { closingEvents, entryOf } from "./events.ts";
+export { editedEntries, editedReply } from "./edited-entries.ts";
+export { closingEvents, cutShort, entryOf, eventsOf, recordOf } from "./events.ts";
 export type { Checkpoint, Restore } from "./file-history.ts";
 export { FileHistory } from "./file-history.ts";
 export { findingsOf } from "./findings.ts";
+export { instructionsAt, instructionsOnPath } from "./instructions.ts";
 export {
   asLogRecord,
   CheckpointRecord,

@@ -2,9 +2,12 @@ import {
   AllowRule,
   CheckResult,
   compiled,
+  departureFields,
   Failure,
   FinalStatus,
   PermissionMode,
+  Recorded,
+  RecordingSettings,
   RunSettings,
   SessionEntry,
   Upload,
@@ -90,11 +93,12 @@ export const RunRecord = z.object({
   id: z.string(),
   parentId: z.string().nullable(),
   timestamp,
-  /** Its entries do not move the leaf. With the next three fields and `compact`, it stores a `RunKind`. */
+  /** Its entries do not move the leaf. With the next four fields and `compact`, it stores a `RunKind`. */
   fork: z.boolean(),
   forkId: z.string().optional(),
   check: z.string().optional(),
   summarizes: z.string().optional(),
+  recorded: Recorded.optional(),
   model: z.string(),
   /** Where its requests went. Absent for the demo model, an imported run, and one that the first release stored. */
   sentTo: z.object({ provider: z.string(), host: z.string() }).optional(),
@@ -131,6 +135,9 @@ export const LogRecord = z.discriminatedUnion("type", [
     mode: PermissionMode.optional(),
     rules: z.array(AllowRule).optional(),
   }),
+  z.object({ type: z.literal("recording"), timestamp, settings: RecordingSettings }),
+  z.object({ type: z.literal("replayed"), timestamp, runId: z.string(), at: z.string() }),
+  z.object({ type: z.literal("left_record"), timestamp, runId: z.string(), ...departureFields }),
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;

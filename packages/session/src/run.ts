@@ -1,5 +1,5 @@
-import type { RunSummary, SessionEntry, Usage } from "@coppice/protocol";
-import { messagesOf, textOf } from "@coppice/protocol";
+import type { Recorded, Rerun, RunSummary, SessionEntry, Usage } from "@coppice/protocol";
+import { leavesLeafAlone, messagesOf, textOf } from "@coppice/protocol";
 import type { RunEndRecord, RunRecord } from "./records.ts";
 
 /** What a run is for. */
@@ -9,9 +9,13 @@ export type RunKind =
   | { type: "fork"; forkId: string; check?: string }
   | { type: "compact"; hint?: string }
   /** A summary of the branch that is being left, which ends at `branchEnd`. */
-  | { type: "summary"; branchEnd: string };
+  | { type: "summary"; branchEnd: string }
+  /** Another agent's loop, as its requests show it. */
+  | { type: "recorded"; recorded: Recorded }
+  /** One request in a recorded agent's own form. It runs no tool. */
+  | { type: "resend"; recorded: Recorded; forkId?: string };
 
-type KindFields = Pick<RunRecord, "fork" | "forkId" | "check" | "compact" | "summarizes">;
+type KindFields = Pick<RunRecord, "fork" | "forkId" | "check" | "compact" | "summarizes" | "recorded">;
 
 /** Format version 1 stores the kind as separate fields. */
 export function fieldsOfKind(kind: RunKind): KindFields {
@@ -24,10 +28,15 @@ export function fieldsOfKind(kind: RunKind): KindFields {
       return { fork: false, compact: { hint: kind.hint } };
     case "summary":
       return { fork: false, summarizes: kind.branchEnd };
+    case "recorded":
+      return { fork: leavesLeafAlone(kind), recorded: kind.recorded };
+    case "resend":
+      return { fork: leavesLeafAlone(kind), forkId: kind.forkId, recorded: { ...kind.recorded, resent: true } };
   }
 }
 
-export function kindOf({ forkId, check, compact, summarizes }: KindFields): RunKind {
+export function kindOf({ forkId, check, compact, summarizes, recorded }: KindFields): RunKind {
+  if (recorded) return recorded.resent ? { type: "resend", recorded, forkId } : { type: "recorded", recorded };
   if (summarizes !== undefined) return { type: "summary", branchEnd: summarizes };
   if (compact) return { type: "compact", hint: compact.hint };
   return forkId ? { type: "fork", forkId, check } : { type: "answer" };
@@ -38,16 +47,17 @@ export interface RunState {
   readonly start: RunRecord;
   readonly entries: SessionEntry[];
   usage: Usage;
+  rerun?: Rerun;
   end?: RunEndRecord;
 }
 
-export function lastEntryIdOf({ entries, start }: RunState): string | null {
-  return entries.at(-1)?.id ?? start.parentId;
+export function lastEntryIdOf({ entries, rerun, start }: RunState): string | null {
+  return entries.at(-1)?.id ?? rerun?.left?.at ?? rerun?.lastId ?? start.parentId;
 }
 
-/** Forks and summaries start without moving the leaf. */
-export function startMovesLeaf({ fork, summarizes }: RunRecord): boolean {
-  return !fork && summarizes === undefined;
+/** Forks, summaries and recorded agents start without moving the leaf. */
+export function startMovesLeaf(start: RunRecord): boolean {
+  return !start.fork && !["summary", "recorded"].includes(kindOf(start).type);
 }
 
 /** Only a completed run has an answer. */
@@ -73,5 +83,7 @@ export function summarizeRun(sessionId: string, run: RunState, active?: "running
     error: end?.error,
     forkId: start.forkId,
     check: end?.check,
+    recorded: start.recorded,
+    rerun: run.rerun,
   };
 }

@@ -4,7 +4,11 @@ import {
   type MessageEntry,
   NO_USAGE,
   type PermissionMode,
+  PLAIN_RECORDING,
   pathTo,
+  RECORDING_KEY,
+  type Recorded,
+  type RecordingSettings,
   type SessionEntry,
   toolCallsOf,
   type Upload,
@@ -14,7 +18,7 @@ import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./d
 import { FileHistory } from "./file-history.ts";
 import type { LogRecord, RunEndRecord, SessionHeader } from "./records.ts";
 import type { RunState } from "./run.ts";
-import { lastEntryIdOf, startMovesLeaf } from "./run.ts";
+import { lastEntryIdOf } from "./run.ts";
 
 const MOST_WARNINGS = 20;
 
@@ -37,6 +41,8 @@ export class SessionState {
   /** Undefined while the session follows the server's default. */
   permissions?: PermissionMode;
   allowRules: AllowRule[] = [];
+  /** Undefined unless it holds, or waits for, another agent's runs. */
+  recording?: RecordingSettings;
   /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
   readonly #replacedParents = new Map<string, string | null>();
   readonly #lastEntryOfRun = new Map<string | undefined, string>();
@@ -49,6 +55,7 @@ export class SessionState {
   constructor(readonly header: SessionHeader) {
     this.digest = digestOfHeader(header);
     this.permissions = header.permissions;
+    if (header.key?.startsWith(RECORDING_KEY)) this.recording = PLAIN_RECORDING;
   }
 
   get id(): string {
@@ -92,6 +99,13 @@ export class SessionState {
     return undefined;
   }
 
+  /** The recorded agent that a run from this entry would follow. Undefined once Coppice's own has taken over. */
+  recordedAt(entryId: string | null): Recorded | undefined {
+    if (!this.recording) return undefined;
+    const run = this.runAt(entryId);
+    return run ? run.start.recorded : { role: "main" };
+  }
+
   warn(warning: string): void {
     if (this.warnings.length < MOST_WARNINGS) this.warnings.push(warning);
     else this.warnings[MOST_WARNINGS] = "There is more damage than is listed here.";
@@ -126,9 +140,17 @@ export class SessionState {
         const start = { ...record, parentId: this.#existing(record.parentId, this.leafId) };
         this.runs.set(record.id, { start, entries: [], usage: NO_USAGE });
         this.unfinished.add(record.id);
-        this.#isLastRunAFork = record.fork;
+        this.#isLastRunAFork = record.fork && !record.recorded;
+        if (record.recorded) this.recording ??= PLAIN_RECORDING;
         return;
       }
+      case "recording":
+        this.recording = record.settings;
+        return;
+      case "replayed":
+      case "left_record":
+        this.#followRecord(record);
+        return;
       case "usage":
         this.#spend(this.runs.get(record.runId), record.usage);
         return;
@@ -145,6 +167,17 @@ export class SessionState {
     if (run) run.usage = addUsage(run.usage, usage);
   }
 
+  /** A rerun writes no entry for the steps that it takes from the record. */
+  #followRecord(record: Extract<LogRecord, { type: "replayed" | "left_record" }>): void {
+    const run = this.runs.get(record.runId);
+    if (!run) return;
+    const at = this.#existing(record.at, lastEntryIdOf(run));
+    const { replies = 0, lastId } = run.rerun ?? {};
+    if (record.type === "left_record") run.rerun = { replies, lastId, left: { at, reason: record.reason } };
+    else run.rerun = { replies: replies + 1, lastId: at ?? undefined };
+    if (!run.start.fork) this.files.standsAt = at;
+  }
+
   #endRun(record: RunEndRecord): void {
     const run = this.runs.get(record.runId);
     if (!run) return;
@@ -152,7 +185,7 @@ export class SessionState {
     this.unfinished.delete(record.runId);
     const lastId = this.#existing(record.leafId, lastEntryIdOf(run));
     // A fork or a summary that wrote nothing has not stopped the work at its parent.
-    if (run.entries.length || startMovesLeaf(run.start)) this.runEndingAt.set(lastId, run);
+    if (run.entries.length || !(run.start.fork || run.start.summarizes)) this.runEndingAt.set(lastId, run);
   }
 
   #addEntry(entry: SessionEntry): void {
@@ -173,7 +206,8 @@ export class SessionState {
     if (entry.type === "message") this.#noteMessage(entry, run);
     if (run?.start.fork) return;
     this.leafId = entry.id;
-    if (entry.runId !== undefined && entry.type !== "branch_summary") this.files.standsAt = entry.id;
+    const touchesFiles = entry.runId !== undefined && entry.type !== "branch_summary" && !run?.start.recorded?.resent;
+    if (touchesFiles) this.files.standsAt = entry.id;
   }
 
   #noteMessage({ id, message }: MessageEntry, run: RunState | undefined): void {

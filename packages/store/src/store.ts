@@ -31,8 +31,19 @@ export interface NewRecords {
   version: number;
 }
 
+/** Small JSON values that belong to no session. A collection and an id are made of letters, digits, `_` and `-`. */
+export interface Documents {
+  /** Undefined if there is none, or it is damaged. */
+  get(collection: string, id: string): Promise<unknown>;
+  /** Replaces it whole, and resolves once that outlasts a loss of power. */
+  put(collection: string, id: string, value: object): Promise<void>;
+  delete(collection: string, id: string): Promise<void>;
+}
+
 /** Where sessions are kept. A write that fails throws `storage_failed`. */
 export interface Store {
+  readonly documents: Documents;
+
   /** The session appears with all of `records`, or not at all. */
   create(header: SessionHeader, records?: readonly LogRecord[]): Promise<SessionDigest>;
   /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */

@@ -129,6 +129,18 @@ export function storeSuite(makeStore: () => Promise<Store>): void {
     expect(seen.map(({ id }) => id)).toEqual(["s5", "s3", "s1", "s6", "s4", "s2", "s0"]);
   });
 
+  test("a document is replaced whole, is apart from those of other collections, and is no session", async () => {
+    const store = await makeStore();
+    const { documents } = store;
+    await documents.put("a", "x", { one: 1 });
+    await documents.put("a", "x", { two: "榛" });
+    await documents.put("b", "x", { other: true });
+    await documents.delete("b", "x");
+    expect([await documents.get("a", "x"), await documents.get("b", "x")]).toEqual([{ two: "榛" }, undefined]);
+    await expect(documents.get("a", "../b/x")).rejects.toMatchObject({ code: "not_found" });
+    expect(await ids(store)).toEqual([]);
+  });
+
   test("search finds text as typed, in any case, and never a field's name", async () => {
     const store = await makeStore();
     await store.create(header("s", { title: "Orchard" }));

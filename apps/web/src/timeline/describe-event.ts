@@ -47,6 +47,14 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return { tone: "message", detail: event.usage ? formatUsage(event.usage) : "" };
     case "retry":
       return { tone: "warning", detail: joinParts(`waits ${formatDuration(event.delayMs)}`, event.reason) };
+    case "paused":
+      return { tone: "warning", detail: "the reply is held" };
+    case "resumed":
+      return { tone: "quiet", detail: event.how };
+    case "replayed":
+      return { tone: "quiet", detail: event.note ?? "from the record" };
+    case "left_record":
+      return { tone: "quiet", detail: event.reason };
     case "loop_guard":
       return { tone: "warning", detail: joinParts(event.toolName, "repeated, not run") };
     case "notice":

@@ -1,6 +1,6 @@
 import type { ForkGroup, ForkRequest, ResponseOf } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
-import type { Runs, Sessions, SettingsResolver } from "@coppice/runs";
+import type { Job, Runs, Sessions, SettingsResolver } from "@coppice/runs";
 import { promptOf } from "@coppice/runs";
 import { newId } from "@coppice/session";
 
@@ -17,19 +17,27 @@ export class Forks {
     parentId: from,
     variants,
     check,
+    takeOver,
     requestId,
   }: ForkRequest): Promise<ResponseOf<"startForks">> {
     const { runId, sessionId } = await this.runs.onlyOnce(requestId, async () => {
       for (const { text: _, ...change } of variants) await this.settings.check(change);
       return this.runs.submit(await this.sessions.resolve(wanted, from), async (session) => {
         const parentId = session.parentFor(from);
+        if (check && !takeOver && session.state.recordedAt(parentId))
+          throw new CoppiceError(
+            "invalid_request",
+            "check: a recorded agent's requests change no file. Leave it out, or set takeOver.",
+          );
         const runs = variants.map(async ({ text, ...change }, index) => ({
           prompt: promptOf(text),
           settings: await this.settings.after(session.state.runAt(parentId), change),
           // Only the last run stores the id, so the request can be repeated if the start fails midway.
           requestId: index === variants.length - 1 ? requestId : undefined,
         }));
-        return { kind: { type: "fork", forkId: newId(), check }, parentId, runs: await Promise.all(runs) };
+        const [forkId, recorded] = [newId(), takeOver ? undefined : session.state.recordedAt(parentId)];
+        const kind: Job["kind"] = recorded ? { type: "resend", recorded, forkId } : { type: "fork", forkId, check };
+        return { kind, parentId, runs: await Promise.all(runs) };
       });
     });
     const group = (await this.list(sessionId)).find(({ runs }) => runs.some((run) => run.runId === runId));

@@ -15,7 +15,7 @@ import { messagesOf, treeNodeOf } from "@coppice/protocol";
 import type { OpenSession, RunQueue, Sessions, SettingsResolver } from "@coppice/runs";
 import { hasAgentsFileIn, readOutline } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
-import { lastEntryIdOf, titleOf } from "@coppice/session";
+import { instructionsAt, lastEntryIdOf, titleOf } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
 
@@ -92,7 +92,9 @@ export class SessionViews {
         title: titleOf(state.digest),
         messages: messagesOf(path),
         events: outlines.flat(),
-        tools: (await this.catalog.list(state.header)).tools,
+        tools: state.recordedAt(leafId)
+          ? instructionsAt(state, leafId).tools
+          : (await this.catalog.list(state.header)).tools,
         entries,
         ...(warnings.length > 0 && { warnings }),
       };
@@ -117,6 +119,7 @@ export class SessionViews {
         allowRules: state.allowRules,
         labels: Object.fromEntries(state.labels),
         activeRuns: active.map(summarize),
+        recording: state.recording,
         warnings: warningsOf(session),
       };
     });
@@ -129,7 +132,8 @@ export class SessionViews {
       const lastId = session.parentFor(to);
       const entries = state.pathTo(lastId, limit);
       const runs = runsOn(state, active, entries, lastId).map(summarize);
-      return { entries, runs, settings: await this.settings.after(state.runAt(lastId)) };
+      const settings = await this.settings.after(state.runAt(lastId));
+      return { entries, runs, settings, isRecorded: state.recordedAt(lastId) !== undefined };
     });
   }
 

@@ -1,5 +1,5 @@
 import type { ModelFinish } from "@coppice/agent";
-import type { Usage } from "@coppice/protocol";
+import { toolCallOf, type Usage } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
 import { BlockWriter } from "../block-writer.ts";
@@ -23,11 +23,17 @@ type WireUsage = z.infer<typeof WireUsage>;
 const Piece = z.object({ text, thinking: text, signature: text, partial_json: text });
 type Piece = z.infer<typeof Piece>;
 
-const BlockStart = Piece.extend({ type: z.string(), id: text, name: text, data: text, input: z.unknown().optional() });
+const BlockStart = Piece.extend({
+  type: z.string(),
+  id: text,
+  name: text,
+  data: text,
+  input: z.unknown().optional(),
+}).loose();
 type BlockStart = z.infer<typeof BlockStart>;
 
 const MessageEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("message_start"), message: z.object({ usage: WireUsage.nullish() }) }),
+  z.object({ type: z.literal("message_start"), message: z.object({ id: text, usage: WireUsage.nullish() }) }),
   z.object({ type: z.literal("content_block_start"), index: z.number(), content_block: BlockStart }),
   z.object({ type: z.literal("content_block_delta"), index: z.number(), delta: Piece }),
   z.object({ type: z.literal("content_block_stop"), index: z.number() }),
@@ -79,6 +85,8 @@ export class MessageDecoder implements Decoder {
   readonly #byWireIndex = new Map<number, Block>();
   readonly #counts: Record<string, number> = {};
   #stopReason = "";
+  /** The provider's, for the whole reply. */
+  id?: string;
 
   constructor(
     private readonly prefix: string,
@@ -89,8 +97,10 @@ export class MessageDecoder implements Decoder {
     const event = parse(message);
     if (!event) return undefined;
     if (event.type === "message_stop") return this.#finish();
-    if (event.type === "message_start") this.#count(event.message.usage);
-    else if (event.type === "message_delta") {
+    if (event.type === "message_start") {
+      this.id = event.message.id ?? undefined;
+      this.#count(event.message.usage);
+    } else if (event.type === "message_delta") {
       this.#stopReason = event.delta?.stop_reason ?? this.#stopReason;
       this.#count(event.usage);
     } else if (event.type === "content_block_start") this.#start(event.index, event.content_block);
@@ -101,6 +111,15 @@ export class MessageDecoder implements Decoder {
       else throw new Failure("malformed", message.data);
     }
     return undefined;
+  }
+
+  /** The blocks as a reply that is not streamed would have them. */
+  get items(): Record<string, unknown>[] {
+    return this.#blocks.map(({ start, text, signature }) => {
+      if (start.type === "text") return { ...start, text };
+      if (start.type === "thinking") return { ...start, thinking: text, signature };
+      return "input" in start && text ? { ...start, input: toolCallOf({ text }).arguments } : start;
+    });
   }
 
   #start(wireIndex: number, start: BlockStart): void {

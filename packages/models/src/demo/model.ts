@@ -75,6 +75,11 @@ async function* stream(request: ModelRequest, context: StreamContext): AsyncGene
   yield { kind: "finish", stopReason: written === joined(whole) ? "stop" : "length", usage };
 }
 
+/** The blocks of its next reply, at once. */
+export function demoBlocks(request: ModelRequest): DraftBlock[] {
+  return blocksOf(nextTurn(request));
+}
+
 /** Answers from a table of rules, so that everything can be tried with no key. Its usage is an estimate. */
 export function createDemoModel(): Model {
   return { name: NAME, stream };

@@ -1,5 +1,5 @@
 import { type Model, ModelError, type ModelFinish } from "@coppice/agent";
-import type { ModelList, Price, WireProtocol } from "@coppice/protocol";
+import type { ModelList, Price, Usage, WireProtocol } from "@coppice/protocol";
 import { createAnthropicModel, createChatCompletionsModel, createResponsesModel } from "../adapters.ts";
 import { createDemoModel } from "../demo/model.ts";
 import type { ModelOptions } from "../endpoint.ts";
@@ -19,11 +19,13 @@ const ADAPTERS: Record<WireProtocol, (options: ModelOptions) => Model> = {
   anthropic: createAnthropicModel,
 };
 
-/** Fills in a reply's cost, unless the provider gave one. */
+/** Fills in the cost, unless the provider gave one. */
+function withCost(usage: Usage, price: Price | undefined): Usage {
+  return !price || usage.cost !== undefined ? usage : { ...usage, cost: costAt(price, usage) };
+}
+
 function priced(finish: ModelFinish, price: Price | undefined): ModelFinish {
-  const { usage } = finish;
-  if (!price || !usage || usage.cost !== undefined) return finish;
-  return { ...finish, usage: { ...usage, cost: costAt(price, usage) } };
+  return finish.usage ? { ...finish, usage: withCost(finish.usage, price) } : finish;
 }
 
 export type OpenModel = Model & { sentTo?: { provider: string; host: string } };
@@ -54,6 +56,14 @@ export class ModelCatalog {
     const name = this.providers.defaultModel;
     const provider = this.providers.all.find((each) => name === `${each.name}:${ANY_MODEL}`);
     return provider ? `${provider.name}:${await this.#facts.choose(provider, true)}` : name;
+  }
+
+  /** For a request that another agent made. The server is not asked, and need not be a configured provider's. */
+  async describe(baseUrl: string, modelId: string): Promise<{ contextWindow?: number; priced(usage: Usage): Usage }> {
+    const unlisted: Provider = { name: "", source: "page", protocol: "chat-completions", baseUrl };
+    const provider = this.providers.all.find((each) => each.baseUrl === baseUrl) ?? unlisted;
+    const factsFor = await this.#facts.known(provider, modelId);
+    return { contextWindow: factsFor().contextWindow, priced: (usage) => withCost(usage, factsFor(usage.input).price) };
   }
 
   async open(name = this.providers.defaultModel): Promise<OpenModel> {

@@ -59,6 +59,12 @@ export class ModelFacts {
     return (inputTokens) => this.#merge(provider, modelId, catalogue, inputTokens);
   }
 
+  /** Like `lookUp`, but the server is not asked. */
+  async known(provider: Provider, modelId: string): Promise<(inputTokens?: number) => ModelSettings> {
+    const catalogue = await catalogueOf(provider.baseUrl);
+    return (inputTokens) => this.#merge(provider, modelId, catalogue, inputTokens);
+  }
+
   /** What the provider lists, with the catalogue's prices. Unless `skipsRefetch`, one that has listed none is asked again. */
   async listed(provider: Provider, skipsRefetch = false): Promise<ListedModel[]> {
     const server = this.#serverOf(provider);

@@ -20,7 +20,7 @@ const Item = z.looseObject({
   id: text,
   call_id: text,
   name: text,
-  arguments: text,
+  arguments: z.unknown().optional(),
   phase: text,
   content: Parts,
   summary: Parts,
@@ -28,6 +28,7 @@ const Item = z.looseObject({
 type Item = z.infer<typeof Item>;
 
 const Ending = z.object({
+  id: text,
   status: text,
   output: z.array(Item).nullish(),
   error: z.unknown().optional(),
@@ -73,6 +74,10 @@ function joined(parts: Item["content"], separator: string): string {
   return (parts ?? []).map(({ text, refusal }) => text ?? refusal ?? "").join(separator);
 }
 
+function argumentsOf({ arguments: args }: Item): string {
+  return typeof args === "string" ? args : args ? JSON.stringify(args) : "";
+}
+
 /** The items of one response, each written to a block of its own. */
 class Output {
   readonly slots: Slot[] = [];
@@ -115,7 +120,7 @@ class Output {
   /** The finished item may add to what was streamed: some servers send nothing else. */
   complete(slot: Slot, item: Item): void {
     slot.item = { ...slot.item, ...item };
-    if (item.type === "function_call") this.completeArguments(slot, item.arguments ?? "");
+    if (item.type === "function_call") this.completeArguments(slot, argumentsOf(item));
     else {
       const whole = joined(item.summary, "\n\n") || joined(item.content, "");
       if (whole.startsWith(slot.text)) this.grow(slot, whole.slice(slot.text.length));
@@ -150,6 +155,8 @@ export class ResponseDecoder implements Decoder {
   readonly blocks = new BlockWriter();
   readonly #output = new Output(this.blocks);
   #summaryIndex = 0;
+  /** The provider's, for the whole reply. */
+  id?: string;
 
   constructor(
     private readonly maxTokens: number | undefined,
@@ -193,6 +200,17 @@ export class ResponseDecoder implements Decoder {
     return undefined;
   }
 
+  /** The output as a reply that is not streamed would have it. */
+  get items(): Record<string, unknown>[] {
+    return this.#output.slots.map(({ item, text }) => {
+      if (item.type === "function_call") return { ...item, arguments: text };
+      const isUnsaid = item.type === "message" && !joined(item.content, "");
+      return isUnsaid
+        ? { role: "assistant", ...item, content: [{ type: "output_text", text, annotations: [] }] }
+        : item;
+    });
+  }
+
   #complete(item: Item, outputIndex: number | null | undefined): void {
     const hasCallId = this.#output.slots.some((slot) => item.call_id && slot.item.call_id === item.call_id);
     const isKnownById = this.#output.slots.some((slot) => item.id && slot.item.id === item.id);
@@ -205,6 +223,7 @@ export class ResponseDecoder implements Decoder {
     if (response.incomplete_details?.reason === "content_filter") {
       throw new Failure("reported", "the reply was stopped by its content filter (content_filter)");
     }
+    this.id = response.id ?? undefined;
     const { slots } = this.#output;
     const wasStreamed = slots.length > 0;
     for (const [index, item] of (response.output ?? []).entries()) {

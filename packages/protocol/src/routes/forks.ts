@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Prose, RequestId } from "../requests.ts";
+import { Prose, RequestId, TakeOver } from "../requests.ts";
 import { RunSummary } from "../runs.ts";
 import { SettingsChange } from "../settings.ts";
 import type { Route } from "./route.ts";
@@ -13,6 +13,7 @@ export const ForkRequest = z
       .min(2)
       .max(8),
     check: Prose.max(10_000).optional().describe("A shell command that runs in each copy once its run has ended."),
+    takeOver: TakeOver,
     requestId: RequestId.optional(),
   })
   .refine(({ parentId, variants }) => parentId || variants.every(({ text }) => text), {

@@ -5,6 +5,7 @@ import { fileRoutes, tableRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { exportRoutes, importRoutes } from "./import-export.ts";
 import { providerRoutes } from "./providers.ts";
+import { recordingRoutes } from "./recordings.ts";
 import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
@@ -17,6 +18,7 @@ export * from "./files.ts";
 export * from "./forks.ts";
 export * from "./import-export.ts";
 export * from "./providers.ts";
+export * from "./recordings.ts";
 export * from "./replay.ts";
 export type { Route } from "./route.ts";
 export * from "./runs.ts";
@@ -39,6 +41,7 @@ export const routes = {
   ...providerRoutes,
   ...checkpointRoutes,
   ...forkRoutes,
+  ...recordingRoutes,
 };
 
 export type Routes = typeof routes;

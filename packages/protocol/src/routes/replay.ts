@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ApprovalRequest, Question } from "../permissions.ts";
+import { IgnorePatterns } from "../recordings.ts";
 import { Failure } from "../runs.ts";
 import { Ok, type Route } from "./route.ts";
 
@@ -21,7 +22,7 @@ export const ReplayEvent = z.discriminatedUnion("type", [
 export type ReplayEvent = z.infer<typeof ReplayEvent>;
 
 export const ReplayRequest = z.strictObject({
-  ignore: z.array(z.string().min(1).max(1000)).max(100).optional().describe("Regular expressions for what may vary."),
+  ignore: IgnorePatterns.optional(),
 });
 export type ReplayRequest = z.infer<typeof ReplayRequest>;
 

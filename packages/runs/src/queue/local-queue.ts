@@ -21,16 +21,18 @@ export class LocalQueue implements RunQueue {
     const [busyWith] = this.#slots.get(sessionId)?.keys() ?? [];
     if (busyWith) throw sessionBusy(busyWith);
     if (!this.#start) throw new Error("The queue has no worker.");
-    const slots = runs.map(({ runId }): Slot => ({ runId, sessionId, status: "starting", watchers: new Set() }));
-    this.#slots.set(sessionId, new Map(slots.map((slot) => [slot.runId, slot])));
     await this.#start(
       job,
-      slots.map((slot) => this.#leaseOn(slot)),
+      runs.map(({ runId }) => this.#leaseOn(runId)),
     );
   }
 
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void {
     this.#start = start;
+  }
+
+  async lease(runId: string): Promise<Lease> {
+    return this.#leaseOn(runId);
   }
 
   async active(sessionId?: string): Promise<ActiveRun[]> {
@@ -63,8 +65,11 @@ export class LocalQueue implements RunQueue {
     return this.#slots.get(sessionIdOfRun(runId))?.get(runId);
   }
 
-  #leaseOn(slot: Slot): Lease {
-    const { runId, sessionId, watchers } = slot;
+  #leaseOn(runId: string): Lease {
+    const sessionId = sessionIdOfRun(runId);
+    const slot: Slot = { runId, sessionId, status: "starting", watchers: new Set() };
+    const { watchers } = slot;
+    this.#slots.set(sessionId, (this.#slots.get(sessionId) ?? new Map()).set(runId, slot));
     return {
       start: (receive) => {
         Object.assign(slot, { receive, status: "running" });

@@ -1,4 +1,12 @@
-import type { ApprovalRequest, Notice, RunRequest, RunSettings, SteerRequest, UserMessage } from "@coppice/protocol";
+import type {
+  ApprovalRequest,
+  Notice,
+  ResumeRequest,
+  RunRequest,
+  RunSettings,
+  SteerRequest,
+  UserMessage,
+} from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
 import type { RunKind } from "@coppice/session";
 
@@ -27,6 +35,7 @@ export interface Job {
 export type RunMessage =
   | ({ type: "steer" } & SteerRequest)
   | { type: "approval"; toolCallId: string; answer: ApprovalRequest }
+  | { type: "resume"; answer: ResumeRequest }
   | { type: "cancel" };
 
 /** A run that the queue has: from `add` until its lease is released or has lapsed. */
@@ -58,6 +67,8 @@ export interface RunQueue {
   add(job: Job): Promise<void>;
   /** `start` gets a lease for each run of a job, and resolves once all are in the log. It releases every lease. */
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void;
+  /** For a run that this process drives by itself, such as a recorded one. It goes on beside any other in its session. */
+  lease(runId: string): Promise<Lease>;
   /** Those of one session, or of all. */
   active(sessionId?: string): Promise<ActiveRun[]>;
   /** Resolves once the run has acted on the message. False if the run is over, or has no use for it. */

@@ -56,7 +56,9 @@ function resultOf(call: ToolCall, events: readonly AgentEvent[]): AgentMessage {
   return resultMessage(call, { result: capResult(result), failure });
 }
 
-function missingResults({ entries }: RunState, events: readonly AgentEvent[]): Unwritten[] {
+function missingResults({ start, entries }: RunState, events: readonly AgentEvent[]): Unwritten[] {
+  // A recorded agent outlives the server, and brings the real results.
+  if (start.recorded) return [];
   const messages = messagesOf(entries);
   const reply = messages.findLast((message) => message.role === "assistant");
   if (!reply || isUnfinished(reply)) return [];

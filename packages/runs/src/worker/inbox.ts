@@ -1,5 +1,5 @@
 import type { Steering, SteeringMessage } from "@coppice/agent";
-import type { ApprovalRequest, SteerRequest } from "@coppice/protocol";
+import type { ApprovalRequest, ResumeRequest, SteerRequest } from "@coppice/protocol";
 import { newId, now } from "@coppice/session";
 import pLimit from "p-limit";
 import type { Lease, RunMessage } from "../queue/queue.ts";
@@ -10,7 +10,7 @@ import type { LiveJournal } from "./live-journal.ts";
 /** Acts on the user's answer. If it throws, the call keeps waiting. */
 type OnAnswer = (answer: ApprovalRequest) => Promise<void>;
 
-/** Takes all that is sent to one run: steering, answers to its questions, and a cancel. */
+/** Takes all that is sent to one run: steering, answers to its questions, a resume and a cancel. */
 export class Inbox implements Steering {
   readonly #abort = new AbortController();
   readonly signal = this.#abort.signal;
@@ -19,6 +19,7 @@ export class Inbox implements Steering {
   readonly #unread: SteeringMessage[] = [];
   /** By tool call. */
   readonly #waiting = new Map<string, OnAnswer>();
+  #onResume?: (answer: ResumeRequest) => void;
   readonly #oneAnswerAtATime = pLimit(1);
 
   constructor(
@@ -38,6 +39,11 @@ export class Inbox implements Steering {
           await onAnswer?.(message.answer);
           return onAnswer !== undefined;
         });
+      case "resume": {
+        const onResume = this.#onResume;
+        onResume?.(message.answer);
+        return onResume !== undefined;
+      }
       case "cancel":
         this.stop("cancelled");
         return true;
@@ -68,6 +74,26 @@ export class Inbox implements Steering {
         stopWaiting();
         resolve(answer);
       });
+      this.lease.setStatus("waiting");
+    });
+  }
+
+  /** Waits until a held reply is resumed, or gives nothing once the signal aborts. If `check` throws, it keeps waiting. */
+  waitForResume(signal: AbortSignal, check: (answer: ResumeRequest) => void): Promise<ResumeRequest | undefined> {
+    return new Promise((resolve) => {
+      const settle = (answer?: ResumeRequest): void => {
+        signal.removeEventListener("abort", giveUp);
+        this.#onResume = undefined;
+        this.lease.setStatus("running");
+        resolve(answer);
+      };
+      const giveUp = (): void => settle();
+      if (signal.aborted) return giveUp();
+      signal.addEventListener("abort", giveUp);
+      this.#onResume = (answer) => {
+        check(answer);
+        settle(answer);
+      };
       this.lease.setStatus("waiting");
     });
   }

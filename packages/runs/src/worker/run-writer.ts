@@ -1,7 +1,7 @@
 import type { CheckResult, Failure, SessionEntry, UnnumberedEvent } from "@coppice/protocol";
 import { CoppiceError, messageOf } from "@coppice/protocol";
 import type { CheckpointRecord, LogRecord, RunEndRecord, RunRecord } from "@coppice/session";
-import { entryOf, lastEntryIdOf, now, startMovesLeaf } from "@coppice/session";
+import { entryOf, lastEntryIdOf, now, recordOf, startMovesLeaf } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
 import { readWholeJournal } from "../sessions/journal.ts";
@@ -17,7 +17,9 @@ export interface PreparedRun extends Pick<RunRecord, "model" | "sentTo"> {
   /** From `run_start` to `run_done`. After an entry or a tool's start, the next is asked for once that is synced. */
   events(inbox: Inbox): AsyncGenerator<UnnumberedEvent, void, undefined>;
   /** Absent for a run that leaves the files alone. */
-  checkpoints?: RunCheckpoints;
+  checkpoints?: Pick<RunCheckpoints, "takeFor" | "takeIfUploaded">;
+  /** For a run that is written after it began. Default: now. */
+  startedAt?: string;
   /** Called once, whether or not the run started. Never rejects. */
   close(): Promise<void> | void;
 }
@@ -25,7 +27,7 @@ export interface PreparedRun extends Pick<RunRecord, "model" | "sentTo"> {
 /** Stores one run's events as they come: an entry goes to the log, then its event to the journal, then to readers. */
 export class RunWriter {
   readonly #events: ReturnType<PreparedRun["events"]>;
-  readonly #checkpoints?: RunCheckpoints;
+  readonly #checkpoints: PreparedRun["checkpoints"];
 
   constructor(
     private readonly session: OpenSession,
@@ -46,7 +48,7 @@ export class RunWriter {
     while (opening.at(-1)?.type !== lastType) {
       const { value } = await this.#events.next();
       if (!value) throw new Error("The loop ended before it began.");
-      opening.push(value.type === "run_start" ? { ...value, forkId: record.forkId } : value);
+      opening.push(value.type === "run_start" ? { ...value, forkId: record.forkId, recorded: record.recorded } : value);
     }
     const entries = opening.flatMap((event) => entryOf(event) ?? []);
     const checkpoints = entries.flatMap((entry) => this.#checkpoints?.takeFor(entry) ?? []);
@@ -95,15 +97,13 @@ export class RunWriter {
       }
       if (event.type === "error") error = { code: event.code, message: event.message };
       if (event.type === "check") check = { exitCode: event.exitCode, output: event.output };
-      if (event.type === "model_response" && event.usage) {
-        const timestamp = new Date(event.timestamp).toISOString();
-        await this.#append({ type: "usage", timestamp, runId: event.runId, usage: event.usage });
-      }
+      const record = recordOf(event);
+      if (record) await this.#append(record);
       const entry = entryOf(event);
       if (entry) await this.#writeEntry(entry, event);
       else journal.add(event);
-      // No tool outruns the record of its start.
-      if (event.type === "tool_execution_start") await journal.sync();
+      // No tool of ours outruns the record of its start.
+      if (event.type === "tool_execution_start" && !this.record.recorded) await journal.sync();
     }
     throw new Error("The loop ended without run_done.");
   }

@@ -15,6 +15,9 @@ export interface Preparer<Type extends RunKind["type"] = RunKind["type"]> {
   prepare(job: Job & { kind: { type: Type } }, session: OpenSession): Promise<PreparedRun[]>;
 }
 
+/** A recorded run is never queued: it is driven by the server that has the agent's connection. */
+type Preparers = { [Type in Exclude<RunKind["type"], "recorded">]: Preparer<Type> };
+
 /** Executes the queue's jobs in this process. */
 export class Worker {
   readonly #running = new Map<string, { writer: RunWriter; ended: Promise<void> }>();
@@ -22,19 +25,24 @@ export class Worker {
   constructor(
     private readonly store: Store,
     private readonly sessions: Sessions,
-    private readonly preparers: { [Type in RunKind["type"]]: Preparer<Type> },
+    private readonly preparers: Preparers,
   ) {}
 
-  /** For `RunQueue.work`. If one run of a job cannot start, those before it are stopped. */
-  async start(job: Job, leases: Lease[]): Promise<void> {
+  /** For `RunQueue.work`. */
+  start(job: Job, leases: Lease[]): Promise<void> {
+    const preparers: Partial<Record<RunKind["type"], Preparer>> = this.preparers;
+    return this.startWith(preparers[job.kind.type], job, leases);
+  }
+
+  /** If one run of a job cannot start, those before it are stopped. */
+  async startWith(preparer: Preparer | undefined, job: Job, leases: Lease[]): Promise<void> {
     let prepared: PreparedRun[] = [];
     let started = 0;
     try {
       await this.sessions.use(job.sessionId, (session) =>
         session.exclusively(async () => {
           session.refuseIfDeleted();
-          const preparer: Preparer = this.preparers[job.kind.type];
-          prepared = await preparer.prepare(job, session);
+          prepared = (await preparer?.prepare(job, session)) ?? [];
           for (const [index, order] of job.runs.entries()) {
             const [run, lease] = [prepared[index], leases[index]];
             if (!run || !lease) throw new Error(`The run ${order.runId} was not prepared.`);
@@ -71,7 +79,7 @@ export class Worker {
   async #startRun(session: OpenSession, job: Job, order: RunOrder, run: PreparedRun, lease: Lease): Promise<void> {
     const { runId: id, prompt, settings, requestId } = order;
     const { model, sentTo } = run;
-    const place = { id, parentId: job.parentId, timestamp: now() };
+    const place = { id, parentId: job.parentId, timestamp: run.startedAt ?? now() };
     const record: RunRecord = { type: "run", ...place, ...fieldsOfKind(job.kind), model, sentTo, settings, requestId };
     const journal = new LiveJournal(await this.store.writeJournal(session.id, id), () => lease.progress());
     let writer: RunWriter;

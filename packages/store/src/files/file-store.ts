@@ -6,6 +6,7 @@ import { digestOfHeader, type SessionDigest } from "@coppice/session";
 import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import type { JournalReader, JournalWriter, NewRecords, SessionList, Store, StoredSession } from "../store.ts";
+import { FileDocuments } from "./documents.ts";
 import { FileReferences } from "./file-references.ts";
 import { readJournal, writeJournal } from "./journal-file.ts";
 import { Layout } from "./layout.ts";
@@ -36,6 +37,7 @@ function positionOf(cursor: string): Position {
 
 /** Sessions as JSONL files in one folder, which only this process may write. A log's version is its size. */
 export class FileStore implements Store {
+  readonly documents: FileDocuments;
   readonly #layout: Layout;
   readonly #index: SessionIndex;
   readonly #references: FileReferences;
@@ -51,6 +53,7 @@ export class FileStore implements Store {
 
   private constructor(root: string) {
     this.#layout = new Layout(root);
+    this.documents = new FileDocuments(this.#layout);
     this.#index = new SessionIndex(this.#layout);
     this.#references = new FileReferences(root);
   }

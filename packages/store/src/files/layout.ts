@@ -37,6 +37,11 @@ export class Layout {
     return join(this.folder(sessionId), "requests.jsonl");
   }
 
+  document(collection: string, id: string): string {
+    if (!/^[\w-]{1,100}$/.test(id)) throw new CoppiceError("not_found", `There is no "${id.slice(0, 100)}".`);
+    return join(this.root, ".documents", collection, `${id}.json`);
+  }
+
   sessionIdOf(fileName: string): string | undefined {
     const id = fileName.slice(0, -LOG_ENDING.length);
     return fileName.endsWith(LOG_ENDING) && SAFE_NAME.test(id) ? id : undefined;

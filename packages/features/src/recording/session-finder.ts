@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import { AUTO_RECORDING, RECORDING_KEY, textOf } from "@coppice/protocol";
+import type { Sessions } from "@coppice/runs";
+import type { Store } from "@coppice/store";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import type { Name } from "./names.ts";
+import { stepsOf } from "./threading/steps.ts";
+import type { Call } from "./wire/call.ts";
+
+const MOST_REMEMBERED = 10_000;
+
+/** Finds or makes the session that a request is recorded in. */
+export class SessionFinder {
+  readonly #byKey = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  /** Under `auto`, for a request that names its last reply instead of repeating its history. */
+  readonly #byReply = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly store: Store,
+    private readonly sessions: Sessions,
+  ) {}
+
+  /** Undefined if there is none, and the request is not worth one. */
+  async find(name: Name, call: Call): Promise<string | undefined> {
+    if (name.sessionId) return name.sessionId;
+    if (name.name !== AUTO_RECORDING) return this.#withKey(RECORDING_KEY + name.name, name, call);
+    if (!call.isWorthRecording) return undefined;
+    const parsed = await call.parse();
+    const request = "request" in parsed ? parsed.request : undefined;
+    const first = request && stepsOf(request.pieces, call.hints.client)[0];
+    const conversation = call.hints.sessionId ?? (first ? textOf(first.message) : "");
+    const hash = createHash("sha256").update(`${name.workspace}\n${conversation}`).digest("hex").slice(0, 16);
+    return (
+      this.#byReply.get(request?.previousId ?? "") ?? this.#withKey(`${RECORDING_KEY}${name.name}:${hash}`, name, call)
+    );
+  }
+
+  noteReply(replyId: string, sessionId: string): void {
+    this.#byReply.set(replyId, sessionId);
+  }
+
+  /** After sessions have been deleted, or one has taken over a key. */
+  forget(): void {
+    this.#byKey.clear();
+    this.#byReply.clear();
+  }
+
+  async #withKey(key: string, { name, workspace }: Name, { isWorthRecording }: Call): Promise<string | undefined> {
+    return (
+      this.#byKey.get(key) ??
+      this.#oneAtATime(async () => {
+        const [found] = (await this.store.list({ key, limit: 1 })).sessions;
+        const title = name === AUTO_RECORDING ? undefined : name;
+        const id = found?.id ?? (isWorthRecording ? await this.sessions.create({ key, title, workspace }) : undefined);
+        this.#byKey.set(key, id);
+        return id;
+      })
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import type { AgentMessage, MessageEntry, SessionEntry } from "@coppice/protocol";
+import { isUnfinished, textOf } from "@coppice/protocol";
+import { closenessOf } from "./closeness.ts";
+import type { ConversationTree } from "./conversation-tree.ts";
+import type { Step } from "./steps.ts";
+import { isReply } from "./steps.ts";
+
+/** Where a request hangs. */
+export interface Place {
+  at: string | null;
+  /** For each of its first steps, the entry that it is. Empty where it only stands for history. The rest are new. */
+  entries: (MessageEntry | undefined)[];
+  /** Set if it is the first request since its history was compacted. */
+  summary?: string;
+}
+
+export interface Preferences {
+  closeness?(sent: AgentMessage, entry: MessageEntry): number;
+  /** A run waits at this entry for the agent's next request. */
+  isAwaited?(entry: MessageEntry): boolean;
+}
+
+/** How far back a conversation that was trimmed is looked for. */
+const MOST_ENTRIES_SEARCHED = 2000;
+
+/** Looks for the steps of one request in a tree. */
+export class Search {
+  readonly #lastReply: number;
+
+  constructor(
+    private readonly tree: ConversationTree,
+    private readonly steps: readonly Step[],
+    private readonly preferences: Preferences = {},
+  ) {
+    this.#lastReply = steps.findLastIndex(isReply);
+  }
+
+  /** Whether all of the request's history is known, so that only what follows its last reply can be new. */
+  coversHistory({ entries }: Place): boolean {
+    return entries.length > this.#lastReply;
+  }
+
+  /** The longest path below `at` that the steps form, after those that are `known`. It begins with one of `first`. */
+  below(at: string | null, known: Place["entries"] = [], first = this.tree.childrenOf(at)): Place {
+    let best: MessageEntry | undefined;
+    let count = known.length;
+    for (let candidates = first; count < this.steps.length; count++) {
+      const fitting = this.#closest(count, candidates);
+      if (!fitting.length) break;
+      best = fitting.at(-1);
+      candidates = fitting.flatMap(({ id }) => this.tree.childrenOf(id));
+    }
+    const found: MessageEntry[] = [];
+    for (let entry = best; entry && known.length + found.length < count; entry = this.tree.messageAbove(entry))
+      found.push(entry);
+    return { at: best?.id ?? at, entries: [...known, ...found.reverse()] };
+  }
+
+  /** For a request that holds the summary of a compaction which is on the tree. */
+  afterCompaction(): Place | undefined {
+    const { tree, steps } = this;
+    for (const [index, { message }] of tree.compactions.size ? steps.entries() : []) {
+      const compactions = message.role === "user" ? (tree.compactions.get(textOf(message)) ?? []) : [];
+      const places = compactions.flatMap((compaction) => {
+        const kept = this.#keptBy(compaction, compaction.firstKeptEntryId);
+        const fits = kept.every((entry, offset) => this.#fitsTrimmed(index + 1 + offset, entry));
+        return fits ? this.below(compaction.id, [...Array(index + 1).fill(undefined), ...kept]) : [];
+      });
+      const place = places.findLast((each) => this.coversHistory(each));
+      if (place) return place;
+    }
+    return undefined;
+  }
+
+  /** For a request that has dropped its oldest messages, or cleared old results. It is known by its last reply. */
+  afterTrimming(): Place | undefined {
+    const replies = this.tree.state.entries
+      .slice(-MOST_ENTRIES_SEARCHED)
+      .filter((entry): entry is MessageEntry => entry.type === "message" && !isUnfinished(entry.message));
+    for (const reply of this.#lastReply < 0 ? [] : this.#closest(this.#lastReply, replies).reverse()) {
+      const kept: MessageEntry[] = [];
+      let entry: MessageEntry | undefined = reply;
+      for (; entry && this.#fitsTrimmed(this.#lastReply - kept.length, entry); entry = this.tree.messageAbove(entry))
+        kept.push(entry);
+      const unmatched = this.#lastReply + 1 - kept.length;
+      // Where nothing was dropped, a message that differs makes it another conversation.
+      for (let count = 0; entry && count < unmatched; count++) entry = this.tree.messageAbove(entry);
+      if (unmatched && !entry) continue;
+      return this.below(reply.id, [...Array(unmatched).fill(undefined), ...kept.reverse()]);
+    }
+    return undefined;
+  }
+
+  #closeness(message: AgentMessage, entry: MessageEntry): number {
+    return this.preferences.closeness?.(message, entry) ?? closenessOf(message, entry.message);
+  }
+
+  #closest(index: number, candidates: readonly MessageEntry[]): MessageEntry[] {
+    const message = this.steps[index]?.message;
+    const scores = candidates.map((entry) => (message ? this.#closeness(message, entry) : 0));
+    const best = scores.reduce((most, score) => Math.max(most, score), 1);
+    const closest = candidates.filter((_, at) => scores[at] === best);
+    const awaited = index < this.#lastReply ? [] : closest.filter((entry) => this.preferences.isAwaited?.(entry));
+    return awaited.length ? awaited : closest;
+  }
+
+  /** An old result may have been cleared or cut. */
+  #fitsTrimmed(index: number, entry: MessageEntry): boolean {
+    const message = this.steps[index]?.message;
+    if (message?.role === "toolResult") return entry.message.role === "toolResult";
+    return message !== undefined && this.#closeness(message, entry) > 0;
+  }
+
+  #keptBy(compaction: SessionEntry, firstKeptId: string): MessageEntry[] {
+    const kept: MessageEntry[] = [];
+    for (let entry: SessionEntry | undefined = compaction; entry && entry.id !== firstKeptId; ) {
+      entry = this.tree.messageAbove(entry);
+      if (entry) kept.push(entry);
+    }
+    return kept.reverse();
+  }
+}

@@ -1,0 +1,77 @@
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { errorBodyOf, type ServedReply } from "./served-reply.ts";
+import type { Head, UpstreamReply } from "./upstream.ts";
+import { HOP_HEADERS } from "./upstream.ts";
+
+const KEEP_ALIVE_MS = 10_000;
+
+function headersOf({ headers }: Head): OutgoingHttpHeaders {
+  const passed = Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name));
+  // A page of the provider's must not run as one of Coppice's.
+  const isPage = /html|xml/.test(String(headers["content-type"]));
+  return Object.fromEntries(isPage ? [...passed, ["content-security-policy", "sandbox"]] : passed);
+}
+
+/** The connection on which a recorded agent waits for its reply. */
+export class Caller {
+  /** Resolves when the reply is over, or the agent has hung up. */
+  readonly closed: Promise<void>;
+  #keepAlive?: NodeJS.Timeout;
+
+  constructor(private readonly response: ServerResponse) {
+    this.closed = new Promise((resolve) => (response.destroyed ? resolve() : response.once("close", resolve)));
+    void this.closed.then(() => clearInterval(this.#keepAlive));
+  }
+
+  get hasLeft(): boolean {
+    return this.response.destroyed && !this.response.writableEnded;
+  }
+
+  /** It has been told that a good reply is on its way, so it can get no other status. */
+  get hasBegun(): boolean {
+    return this.response.headersSent;
+  }
+
+  /** Byte for byte, as it comes. A reply that breaks off breaks off for the agent too. */
+  relay(reply: UpstreamReply): void {
+    const { response } = this;
+    response.writeHead(reply.status, headersOf(reply));
+    if (!reply.body.readableLength) response.flushHeaders();
+    if (reply.body.errored) this.cut();
+    else reply.body.on("error", () => this.cut()).pipe(response);
+  }
+
+  /** For a reply that is held back. `filler` is sent now and then, and must mean nothing to the agent. */
+  keepWaiting(contentType: string, filler: string): void {
+    if (this.response.destroyed) return;
+    this.#keepAlive ??= setInterval(() => {
+      if (!this.hasBegun) this.response.writeHead(200, { "content-type": contentType, "x-accel-buffering": "no" });
+      this.response.write(filler);
+    }, KEEP_ALIVE_MS);
+  }
+
+  /** Once it has begun, `body` must not be compressed. */
+  send(head: Head, body: Buffer | string, { isWhole = true } = {}): void {
+    clearInterval(this.#keepAlive);
+    if (!this.hasBegun) this.response.writeHead(head.status, headersOf(head));
+    if (isWhole) this.response.end(body);
+    else this.response.write(body, () => this.cut());
+  }
+
+  serve({ contentType, pieces }: ServedReply): void {
+    this.send({ status: 200, headers: { "content-type": contentType } }, pieces.join(""));
+  }
+
+  /** The SDKs would ask again after a 409, unless they are told not to. */
+  refuse(status: number, code: string, message: string): void {
+    const headers = { "content-type": "application/json", "x-should-retry": String(status >= 500) };
+    if (this.hasBegun) this.cut();
+    else this.send({ status, headers }, errorBodyOf(code, message));
+  }
+
+  /** What was written still arrives. */
+  cut(): void {
+    clearInterval(this.#keepAlive);
+    if (!this.response.writableEnded) this.response.socket?.destroySoon();
+  }
+}

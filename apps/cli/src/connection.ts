@@ -40,6 +40,11 @@ export class Connection {
     }
   }
 
+  /** The server is in this process, and ends with it. */
+  get isOwn(): boolean {
+    return this.#own !== undefined;
+  }
+
   /** One API call that is safe to repeat. */
   readonly call: Client["call"] = (name, ...input) => this.use((client) => client.call(name, ...input));
 

@@ -15,6 +15,7 @@ import { printError } from "./terminal.ts";
 const program = new Command("coppice")
   .description("A self-hosted agent workbench: see every step, go back to any of them, and try another way.")
   .version(build.version)
+  .enablePositionalOptions()
   .showHelpAfterError("Add --help to see the usage.");
 
 program
@@ -22,6 +23,11 @@ program
   .description("serve the page and the API")
   .argument("[folder]", "the folder that new sessions work in (default: a managed workspace for each)")
   .action(serve);
+
+function ignoreOption(): Option {
+  const option = new Option("--ignore <regexp>", "what may vary, such as a time (repeatable)");
+  return option.argParser((one, earlier: string[] = []) => [...earlier, one]);
+}
 
 function agentCommand(name: string): Command {
   return program
@@ -75,11 +81,25 @@ program
   .command("replay")
   .description("run a session's tool calls again in a copy, with no model, and show the first result that differs")
   .argument("<id>", "the session")
-  .option("--ignore <regexp>", "what may vary, such as a time (repeatable)", (one, earlier: string[] = []) => [
-    ...earlier,
-    one,
-  ])
+  .addOption(ignoreOption())
   .action(replay);
+
+program
+  .command("record")
+  .description("run any agent and record its conversation, to pause, edit and rerun it")
+  .usage("[options] -- <command...>")
+  .argument("<command...>", "what runs the agent, such as `node agent.mjs` or `claude`")
+  .option("--name <name>", "the recording (default: named after the script or program)")
+  .option("--session <id>", "record into this session")
+  .option("--from <entry>", "answer from the record up to this entry, then go on live")
+  .option("--offline", "answer only from the record, and refuse a request that differs")
+  .addOption(ignoreOption())
+  .option("--pause", "hold each reply until you let it go on the page")
+  .option("--restore", "first put the files back to the start of the conversation")
+  .option("--demo", "send every request to the demo model, which needs no key")
+  .addOption(new Option("--replay <file>", "run against an exported session").conflicts(["session", "restore"]))
+  .passThroughOptions()
+  .action(async (command, options) => (await import("./record/record.ts")).record(command, options));
 
 program.command("gc").description("free the checkpoints that no session refers to").action(gc);
 

@@ -3,13 +3,13 @@ import type { RecordingSettings, ResumeRequest } from "@coppice/protocol";
 import { CoppiceError, messageOf, toolCallsOf } from "@coppice/protocol";
 import type { Plan } from "./plan.ts";
 import { planOf } from "./plan.ts";
+import { feedReply } from "./reply-feed.ts";
 import { ConversationTree, OWN_ID_MARK } from "./threading/conversation-tree.ts";
 import type { ReplyEntry } from "./threading/steps.ts";
-import type { TurnContext } from "./turn.ts";
+import type { ReplyEnd, TurnContext } from "./turn.ts";
 import { Turn } from "./turn.ts";
 import type { Understood } from "./wire/call.ts";
 import type { Caller } from "./wire/caller.ts";
-import type { Outcome } from "./wire/reply-reader.ts";
 import { ReplyReader } from "./wire/reply-reader.ts";
 import { servedReplyOf } from "./wire/served-reply.ts";
 import { unpackerFor } from "./wire/unpack.ts";
@@ -48,7 +48,6 @@ export class Exchange {
   readonly #abort = new AbortController();
   #understood?: Understood;
   #plan?: Plan;
-  #masker?: Masker;
   /** Absent where the request could not be recorded. */
   #turn?: Turn;
   #refusal?: string;
@@ -94,7 +93,6 @@ export class Exchange {
     try {
       const parsed = await call.parse();
       const masker = await context.openMasker();
-      this.#masker = masker;
       if (!("request" in parsed)) {
         if (settings.offline) return refuse(parsed.problem);
         return await this.#send(await Turn.ofRaw({ ...context, masker }, parsed));
@@ -155,53 +153,14 @@ export class Exchange {
     return recording.backlog[when](() => this.#turn && work(this.#turn).catch((error: unknown) => void warn(error)));
   }
 
-  /** Feeds the reply to the record as it comes. `settle` is called from the backlog, as soon as the outcome is known. */
-  #read(reply: UpstreamReply, settle: (turn: Turn, outcome: Outcome, time: number) => Promise<void>): Promise<unknown> {
-    let reader: ReplyReader | undefined;
-    let unread: Buffer[] = [];
-    let [firstTime, lastTime] = [0, 0];
-    let isSettled = false;
-    const take = async (turn: Turn, end?: { cut: unknown }): Promise<void> => {
-      const [bytes, time, endTime] = [Buffer.concat(unread), firstTime, lastTime];
-      unread = [];
-      if (isSettled) return;
-      reader ??= new ReplyReader(this.#understood?.protocol, this.#understood?.request.model ?? "", reply);
-      if (bytes.length) await turn.grow(time, await reader.read(bytes));
-      if (end) await turn.grow(endTime, reader.end(end.cut));
-      isSettled = reader.outcome !== undefined;
-      if (reader.outcome) await settle(turn, reader.outcome, endTime);
-    };
-    return new Promise((resolve) => {
-      const end = (cut?: unknown): void => {
-        lastTime = Date.now();
-        resolve(this.#record(this.#isHolding ? "now" : "later", (turn) => take(turn, { cut })));
-      };
-      if (reply.body.errored) return end(reply.body.errored);
-      reply.body.once("end", end).once("error", end);
-      reply.body.on("data", (chunk: Buffer) => {
-        lastTime = Date.now();
-        if (unread.push(chunk) > 1) return;
-        firstTime = lastTime;
-        void this.#record("later", take).then(() => this.#turn || unread.splice(0));
-      });
+  /** Records a reply as it comes. `settle` is called from the backlog, with its entry if it is whole. */
+  #read(reply: UpstreamReply, settle: (turn: Turn, end: ReplyEnd) => Promise<void>): Promise<void> {
+    return feedReply(reply, {
+      newReader: () => new ReplyReader(this.#understood?.protocol, this.#understood?.request.model ?? "", reply),
+      record: (work) => this.#record(this.#isHolding ? "now" : "later", work),
+      signal: this.#abort.signal,
+      settle,
     });
-  }
-
-  /** Stores the reply, and gives it if it is whole. */
-  async #store(turn: Turn, outcome: Outcome, time: number): Promise<ReplyEntry | undefined> {
-    const { message, failure } = outcome;
-    const isStopped = failure && this.#abort.signal.aborted;
-    const entry = await turn.store(
-      time,
-      isStopped ? { message: message && { ...message, stopReason: "aborted" } } : outcome,
-    );
-    return failure ? undefined : entry;
-  }
-
-  #fail(turn: Turn, { failure }: Outcome, time: number): Promise<void> {
-    if (this.#abort.signal.aborted) return turn.run.end("cancelled", { time });
-    if (!failure) return turn.run.end("completed", { time });
-    return turn.run.failed(time, { ...failure, message: this.#masker?.error(failure.message) ?? "" });
   }
 
   async #relay(gate: Promise<unknown> | undefined, body?: Json): Promise<void> {
@@ -209,10 +168,7 @@ export class Exchange {
     if (gate) await gate;
     if (!reply || this.caller.hasBegun) return this.#record("later", (turn) => turn.run.end("cancelled"));
     this.caller.relay(reply);
-    await this.#read(reply, async (turn, outcome, time) => {
-      const entry = await this.#store(turn, outcome, time);
-      await (entry ? turn.run.delivered(time, entry) : this.#fail(turn, outcome, time));
-    });
+    await this.#read(reply, (turn, end) => turn.end(end));
   }
 
   /** Asks the provider, and keeps its reply from the agent. One that fails or cannot be recorded may be passed on. */
@@ -224,11 +180,10 @@ export class Exchange {
     const chunks: Buffer[] = [];
     let entry: ReplyEntry | undefined;
     reply.body.on("data", (chunk: Buffer) => chunks.push(chunk));
-    await this.#read(reply, async (turn, outcome, time) => {
-      entry = await this.#store(turn, outcome, time);
+    await this.#read(reply, async (turn, end) => {
+      entry = end.entry;
       if (entry) return;
-      if (passesFailure) return this.#fail(turn, outcome, time);
-      await turn.tell({ type: "notice", message: this.#masker?.error(outcome.failure?.message ?? "") ?? "" });
+      await (passesFailure ? turn.end(end) : turn.tell({ type: "notice", message: end.failure?.message ?? "" }));
     });
     const wire = { head: reply, bytes: Buffer.concat(chunks) };
     if (entry) return { entry, wire };

@@ -11,7 +11,7 @@ import { ConversationTree } from "./threading/conversation-tree.ts";
 import type { ReplyEntry } from "./threading/steps.ts";
 import { entriesOf } from "./threading/steps.ts";
 import type { Call, Raw, Understood } from "./wire/call.ts";
-import type { Outcome } from "./wire/reply-reader.ts";
+import type { Outcome, ReplyFailure } from "./wire/reply-reader.ts";
 import type { Upstream } from "./wire/upstream.ts";
 import type { Masker } from "./writing/masker.ts";
 import type { RecordedRun } from "./writing/recorded-run.ts";
@@ -31,6 +31,15 @@ export interface TurnContext {
   masker: Masker;
   /** Told each id by which a later request may name a reply. */
   onReplyId(id: string): void;
+}
+
+/** What became of a reply. That of a raw request has neither an entry nor a failure. */
+export interface ReplyEnd {
+  time: number;
+  /** If it is whole. */
+  entry?: ReplyEntry;
+  failure?: ReplyFailure;
+  isStopped: boolean;
 }
 
 /** Writes one request and its replies to the run that they belong to. It is called from the session's backlog. */
@@ -147,14 +156,25 @@ export class Turn {
     );
   }
 
-  /** Stores a reply, whole or broken. */
-  async store(time: number, { message }: Outcome): Promise<ReplyEntry | undefined> {
-    if (!message || !this.#reply) return undefined;
-    const { entry, events } = this.#reply.end(this.context.masker.credentialsIn(message));
+  /** Stores a reply, whole or broken. `isStopped`: the agent has hung up, or the user has stopped the run. */
+  async store(time: number, outcome: Outcome, isStopped: boolean): Promise<ReplyEnd> {
+    const { masker, onReplyId } = this.context;
+    const failure = outcome.failure && { ...outcome.failure, message: masker.error(outcome.failure.message) };
+    const end = { time, failure, isStopped: isStopped && failure?.isCut === true };
+    if (!outcome.message || !this.#reply) return end;
+    const message = masker.credentialsIn(outcome.message);
+    const { entry, events } = this.#reply.end(end.isStopped ? { ...message, stopReason: "aborted" } : message);
     await this.run.write(time, ...events);
     const [replyId] = referenceIdsOf(entry.message);
-    if (replyId) this.context.onReplyId(replyId);
-    return entry;
+    if (replyId) onReplyId(replyId);
+    return failure ? end : { ...end, entry };
+  }
+
+  /** The agent has got what there was of the reply. */
+  end({ time, entry, failure, isStopped }: ReplyEnd): Promise<void> {
+    const { run } = this;
+    if (entry) return run.delivered(time, entry);
+    return failure && !isStopped ? run.failed(time, failure) : run.end(isStopped ? "cancelled" : "completed", { time });
   }
 
   /** Stores the user's reply beside the one that was held. */

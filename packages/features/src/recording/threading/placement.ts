@@ -77,11 +77,13 @@ export class Placer {
     const compacted = search.afterCompaction();
     if (compacted) return this.#withRole(compacted);
     const [main, side] = [search.below(null, [], rootsOf("main")), search.below(null, [], rootsOf("side"))];
-    if (isSideTask || this.#isBesideTheWork()) return { ...side, role: "side" };
+    if (isSideTask) return { ...side, role: "side" };
     const isSubagent = this.arrival.hints.parentThread !== undefined;
+    const spawned = isSubagent || !main.entries.length ? this.#asSubagent() : undefined;
+    if (spawned && !isSubagent) return spawned;
+    if (this.#isBesideTheWork()) return { ...side, role: "side" };
     const summarised = this.#afterNewCompaction(isSubagent ? { at: null, entries: [] } : main);
     if (summarised) return this.#withRole(summarised);
-    const spawned = isSubagent || !main.entries.length ? this.#asSubagent() : undefined;
     return spawned ?? { ...main, role: isSubagent ? "side" : "main" };
   }
 
@@ -112,8 +114,8 @@ export class Placer {
       const isOfSameAgent = request.tools.some(({ name }) => tools.some((tool) => tool.name === name));
       return hints.client.name !== undefined && !hints.parentThread && tools.length > 0 && !isOfSameAgent;
     }
-    // These clients always offer tools for their own work.
-    if (hints.client.name !== undefined) return true;
+    // Such a client's request for a title can come before any other.
+    if (hints.client.name !== undefined && (request.hasSchema || tools.length)) return true;
     if (!work || !tools.length || request.systemPrompt === systemPrompt) return false;
     return hints.thread !== undefined || !work.end || Date.now() - Date.parse(work.end.timestamp) < SIDE_REQUEST_MS;
   }
@@ -188,6 +190,8 @@ export class Placer {
     const { hints, steps } = this.arrival;
     const tip = hints.thread === undefined ? undefined : this.#tipOf(this.#latestOf(hints.thread));
     if (!tip || exact.entries.some((entry) => entry && isReply(entry))) return undefined;
+    // What came before had no tools, so it was not this agent's work.
+    if (this.arrival.request.tools.length && this.tree.instructionsAt(tip.id).tools?.length === 0) return undefined;
     const index = this.#summaryIndex(tip.id, steps.length);
     const step = steps[index];
     if (!step || index < exact.entries.length) return undefined;

@@ -163,7 +163,7 @@ export class Rerun {
     const recorded = this.tree.instructionsAt(reply.id);
     if (!recorded.tools) return undefined;
     // Such as a request for a title, which holds the same message as the real one.
-    if (!tools.length && toolCallsOf(reply.message).length)
+    if (!tools.length && recorded.tools.length && toolCallsOf(reply.message).length)
       return "The request offers no tools, and the recorded reply calls one.";
     if (!this.settings.offline || this.client.name) return undefined;
     const listed = (list: typeof recorded.tools): string =>

@@ -3,7 +3,7 @@ import { errorBodyOf, type ServedReply } from "./served-reply.ts";
 import type { Head, UpstreamReply } from "./upstream.ts";
 import { HOP_HEADERS } from "./upstream.ts";
 
-const KEEP_ALIVE_MS = 10_000;
+const KEEP_ALIVE_MS = 5000;
 
 function headersOf({ headers }: Head): OutgoingHttpHeaders {
   const passed = Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name));
@@ -17,6 +17,7 @@ export class Caller {
   /** Resolves when the reply is over, or the agent has hung up. */
   readonly closed: Promise<void>;
   #keepAlive?: NodeJS.Timeout;
+  #isCut = false;
 
   constructor(private readonly response: ServerResponse) {
     this.closed = new Promise((resolve) => (response.destroyed ? resolve() : response.once("close", resolve)));
@@ -24,7 +25,7 @@ export class Caller {
   }
 
   get hasLeft(): boolean {
-    return this.response.destroyed && !this.response.writableEnded;
+    return this.response.destroyed && !this.response.writableEnded && !this.#isCut;
   }
 
   /** It has been told that a good reply is on its way, so it can get no other status. */
@@ -71,6 +72,7 @@ export class Caller {
 
   /** What was written still arrives. */
   cut(): void {
+    this.#isCut = true;
     clearInterval(this.#keepAlive);
     if (!this.response.writableEnded) this.response.socket?.destroySoon();
   }

@@ -16,6 +16,8 @@ export interface ReplyFailure {
   /** Clients ask again after such a failure. */
   isTransient: boolean;
   retryAfterMs?: number;
+  /** The bytes stopped, as they also do when the request is given up. */
+  isCut?: boolean;
 }
 
 /** With a failure, the message is what had come by then, if anything. */
@@ -114,7 +116,11 @@ export class ReplyReader {
           ? "ended with an error"
           : "could not be read";
     const words = previewOf(messageOf(error), LONGEST_COMPLAINT);
-    const failure = { message: `The reply ${what}${words ? `: ${words}` : "."}`, isTransient: true };
+    const failure = {
+      message: `The reply ${what}${words ? `: ${words}` : "."}`,
+      isTransient: true,
+      isCut: kind === "cut",
+    };
     if (!this.#draft.length) return { failure };
     return { failure, message: { ...replyOf(finishDraft(this.#draft, "error"), this.model), stopReason: "error" } };
   }

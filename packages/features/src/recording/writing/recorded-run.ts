@@ -27,7 +27,6 @@ export class RecordedRun {
   /** Set while one of its requests is being answered. It stops that. */
   stopRequest?: () => void;
   hasLeftRecord = false;
-  hasReplayed = false;
   #turn = 0;
   #isInTurn = false;
   /** Those of the last reply that have no result yet, and whether their start has been told. */

@@ -44,6 +44,8 @@ test("the examples run against it", async () => {
   const product = await prepare({ binary, demo: true });
   await product.serve();
   expect((await tool("tsx", "client.ts", product.url)).stdout).toMatch(/42.*1,?024.*2 branches/s);
+  const agent = join(folder, "node_modules/coppice/examples/refund-agent.mjs");
+  expect((await product.run(["record", "--demo", "--", process.execPath, agent])).stdout).toContain("No refund");
 });
 
 test("its entries export what is promised, and nothing else", async () => {

@@ -9,6 +9,7 @@ import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
+import { tracesHandler } from "./handlers/traces.ts";
 import { transferHandlers } from "./handlers/transfer.ts";
 import type { Config } from "./home/config.ts";
 import { Login } from "./login.ts";
@@ -52,6 +53,7 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
   if (config.allowedOrigins.length)
     app.use(["/api", "/record"], cors({ origin: config.allowedOrigins, credentials: true }));
   app.use("/record", recorderHandler(parts));
+  app.post("/v1/traces", tracesHandler(parts, login));
   const handlers = {
     ...serverHandlers(parts, config, login, build.version),
     ...runHandlers(parts),

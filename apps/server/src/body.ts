@@ -19,7 +19,7 @@ async function* uploadBody(request: Request): AsyncGenerator<Uint8Array> {
 /** Millions of values, or of reports on bad ones, would use up the server's memory. */
 const MOST_VALUES = 100_000;
 
-async function readBytes(request: Request): Promise<Buffer> {
+export async function readBytes(request: Request): Promise<Buffer> {
   try {
     return await getRawBody(request, { length: request.headers["content-length"], limit: MAX_BODY_BYTES });
   } catch (error) {

@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
+import { hostname } from "node:os";
 import {
   AguiThreads,
   Checkpoints,
@@ -15,6 +17,7 @@ import {
   WorkspaceFiles,
 } from "@coppice/features";
 import type { Recording } from "@coppice/features/recording";
+import type { TraceReceiver } from "@coppice/features/traces";
 import type { Machine } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine, resolveFolder } from "@coppice/machine";
 import { DEMO_PROJECT } from "@coppice/models";
@@ -49,6 +52,7 @@ export interface Parts {
   agui: AguiThreads;
   /** It loads when it is first asked for. */
   recording(): Promise<Recording>;
+  traces(): Promise<TraceReceiver>;
   /** Ends the runs as interrupted, and then their streams. */
   close(): Promise<void>;
 }
@@ -94,6 +98,20 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const resend: Preparer = { prepare: async (job, session) => (await recording()).resend.prepare(job, session) };
   const worker: Worker = new Worker(store, sessions, { answer: agent, compact: agent, summary: agent, fork, resend });
   queue.work((job, leases) => worker.start(job, leases));
+  const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
+  let receiver: Promise<TraceReceiver> | undefined;
+  const traces = (): Promise<TraceReceiver> => {
+    receiver ??= import("@coppice/features/traces").then(
+      ({ TraceReceiver }) => new TraceReceiver({ store, sessions, models, secrets, origin }),
+    );
+    return receiver;
+  };
+  const exporter =
+    config.traceExport &&
+    new (await import("@coppice/features/traces")).TraceExporter(
+      { queue, sessions, secrets, origin },
+      config.traceExport,
+    );
   const streams = new Streams(store, queue, sessions, worker);
 
   const checkpoints = new Checkpoints(store, sessions, machine, states, secrets);
@@ -114,6 +132,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
       checkpoints,
       replays,
       recording,
+      traces,
     },
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
     changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
@@ -129,6 +148,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
       await (await loadedRecording)?.recorder.flush();
       await runs.close();
       await worker.close();
+      await exporter?.close();
       await sessions.close();
       await machine.close();
       tools.close();

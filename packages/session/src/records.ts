@@ -5,6 +5,7 @@ import {
   departureFields,
   Failure,
   FinalStatus,
+  MessageEntry,
   PermissionMode,
   Recorded,
   RecordingSettings,
@@ -138,6 +139,8 @@ export const LogRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("recording"), timestamp, settings: RecordingSettings }),
   z.object({ type: z.literal("replayed"), timestamp, runId: z.string(), at: z.string() }),
   z.object({ type: z.literal("left_record"), timestamp, runId: z.string(), ...departureFields }),
+  // An OpenTelemetry span has been taken in. One that comes late corrects the times and messages of `revised`.
+  z.object({ type: z.literal("span"), timestamp, key: z.string(), revised: z.array(MessageEntry) }),
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;

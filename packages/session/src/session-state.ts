@@ -34,6 +34,8 @@ export class SessionState {
   readonly runEndingAt = new Map<string | null, RunState>();
   readonly labels = new Map<string, string>();
   readonly requests = new Map<string, string>();
+  /** The keys of the OpenTelemetry spans that it holds. */
+  readonly spans = new Set<string>();
   readonly files = new FileHistory(this.entriesById);
   readonly warnings: string[] = [];
   leafId: string | null = null;
@@ -151,6 +153,13 @@ export class SessionState {
       case "left_record":
         this.#followRecord(record);
         return;
+      case "span":
+        this.spans.add(record.key);
+        for (const { id, timestamp, message } of record.revised) {
+          const entry = this.entriesById.get(id);
+          if (entry?.type === "message") Object.assign(entry, { timestamp, message });
+        }
+        return;
       case "usage":
         this.#spend(this.runs.get(record.runId), record.usage);
         return;
@@ -181,6 +190,8 @@ export class SessionState {
   #endRun(record: RunEndRecord): void {
     const run = this.runs.get(record.runId);
     if (!run) return;
+    // A later span has lengthened the run.
+    if (run.end && this.runEndingAt.get(run.end.leafId) === run) this.runEndingAt.delete(run.end.leafId);
     run.end = record;
     this.unfinished.delete(record.runId);
     const lastId = this.#existing(record.leafId, lastEntryIdOf(run));

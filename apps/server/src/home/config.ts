@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import type { ExportSettings } from "@coppice/features/traces";
 import { expandHome } from "@coppice/machine";
 import type { ModelsConfig } from "@coppice/models/providers";
 import { configuredProviders, parseConnected } from "@coppice/models/providers";
@@ -15,6 +16,7 @@ import {
 import * as z from "zod";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
+import { exportSettingsOf, secretsOf } from "./trace-export.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -75,6 +77,7 @@ export interface Config extends ModelsConfig {
   secrets: (string | undefined)[];
   allowedHosts: string[];
   allowedOrigins: string[];
+  traceExport?: ExportSettings;
 }
 
 /** A file that does not exist is empty. */
@@ -117,8 +120,10 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   const named = file.sandbox.env.flatMap((name) => (variables[name] ? [[name, variables[name]]] : []));
   const eitherCase = (name: string): string | undefined =>
     real[name.toLowerCase()] ?? real[name] ?? variables[name.toLowerCase()] ?? variables[name];
+  const traceExport = exportSettingsOf(variables);
   return {
     home,
+    traceExport,
     port: data.PORT,
     host: data.COPPICE_HOST,
     workspace: data.COPPICE_WORKSPACE && resolve(expandHome(data.COPPICE_WORKSPACE)),
@@ -135,6 +140,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     token: data.COPPICE_TOKEN,
     secrets: [
       data.COPPICE_TOKEN,
+      ...secretsOf(traceExport),
       ...Object.values(CHANNEL_TOKENS)
         .flat()
         .map((name) => variables[name]),

@@ -1,0 +1,2 @@
+/** The resource attribute by which a server knows its own spans when they come back to it. */
+export const ORIGIN = "coppice.origin";

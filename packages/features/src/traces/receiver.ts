@@ -1,0 +1,133 @@
+import type { Encoding, ModelSpan, ToolSpan } from "@coppice/formats/otel";
+import { conversationIdOf, interpret, readSpans } from "@coppice/formats/otel";
+import type { ModelCatalog } from "@coppice/models/providers";
+import { ToolCall } from "@coppice/protocol";
+import type { OpenSession, Sessions } from "@coppice/runs";
+import type { LogRecord, SessionState } from "@coppice/session";
+import { now } from "@coppice/session";
+import type { Store } from "@coppice/store";
+import type { Secrets } from "@coppice/tools";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import * as z from "zod";
+import { createMaskCache, Masker } from "../recording/writing/masker.ts";
+import { ORIGIN } from "./origin.ts";
+import { keyOf, SpanRecords } from "./span-records.ts";
+
+const TRACE_KEY = "trace:";
+const MOST_TRACES_REMEMBERED = 10_000;
+/** By trace, the spans of tools whose calls have not come yet. */
+const WAITING = "waiting-spans";
+const MOST_WAITING = 200;
+const Waiting = z.object({
+  tools: z.array(
+    z.object({
+      type: z.literal("tool"),
+      traceId: z.string(),
+      spanId: z.string(),
+      start: z.number(),
+      end: z.number(),
+      error: z.string().optional(),
+      call: ToolCall,
+      result: z.string(),
+    }),
+  ),
+});
+const BASE_URLS = new Map([
+  ["openai", "https://api.openai.com/v1"],
+  ["anthropic", "https://api.anthropic.com"],
+]);
+
+export interface ReceiverParts {
+  store: Store;
+  sessions: Sessions;
+  models: ModelCatalog;
+  secrets: Secrets;
+  /** Marks the spans that this server sent out itself. */
+  origin: string;
+}
+
+/** The leaf is the latest step, whichever came last. */
+function leafRecordsOf({ entries, leafId }: SessionState): LogRecord[] {
+  const parents = new Set(entries.map(({ parentId }) => parentId));
+  const ends = entries.filter(({ id }) => !parents.has(id));
+  const latest = ends.reduce((best, entry) => (best && best.timestamp > entry.timestamp ? best : entry), ends[0]);
+  return latest && latest.id !== leafId ? [{ type: "leaf", timestamp: now(), leafId: latest.id }] : [];
+}
+
+/** Makes sessions of the spans that other agents export. */
+export class TraceReceiver {
+  readonly #oneAtATime = pLimit(1);
+  /** By trace, since often only some of its spans name the conversation. */
+  readonly #conversations = new LRUCache<string, string>({ max: MOST_TRACES_REMEMBERED });
+
+  constructor(private readonly parts: ReceiverParts) {}
+
+  /** Resolves once the spans are stored. */
+  async receive(bytes: Uint8Array, encoding: Encoding): Promise<void> {
+    const spans = readSpans(bytes, encoding).filter(({ resource }) => resource[ORIGIN] !== this.parts.origin);
+    const redactor = await this.parts.secrets.of(undefined);
+    const masker = new Masker([], (text) => redactor.redactAll(text), createMaskCache());
+    const traces = new Map<string, (ModelSpan | ToolSpan)[]>();
+    for (const span of spans.sort((a, b) => a.start - b.start || a.end - b.end)) {
+      const { traceId, spanId } = span;
+      const [conversation, step] = [conversationIdOf(span), interpret(span)];
+      if (conversation && !this.#conversations.has(traceId)) this.#conversations.set(traceId, conversation);
+      if (step && !traces.has(traceId)) traces.set(traceId, []);
+      if (step) traces.get(traceId)?.push({ ...masker.all(step), traceId, spanId });
+    }
+    await this.#oneAtATime(async () => {
+      for (const [traceId, steps] of traces) await this.#store(traceId, steps);
+    });
+  }
+
+  async #store(traceId: string, steps: (ModelSpan | ToolSpan)[]): Promise<void> {
+    const { store, sessions } = this.parts;
+    const find = async (key: string): Promise<string | undefined> =>
+      (await store.list({ key, limit: 1 })).sessions[0]?.id;
+    const key = TRACE_KEY + (this.#conversations.get(traceId) ?? traceId);
+    // A trace stays where it began, even if a later span names its conversation.
+    const found = (await find(TRACE_KEY + traceId)) ?? (await find(key));
+    const id = found ?? (steps.some(({ type }) => type === "model") ? await sessions.create({ key }) : undefined);
+    const waiting = Waiting.safeParse(await store.documents.get(WAITING, traceId)).data?.tools ?? [];
+    const all = [...new Map([...waiting, ...steps].map((step) => [step.spanId, step])).values()];
+    all.sort((a, b) => a.start - b.start);
+    const left = id === undefined ? all : await sessions.use(id, (session) => this.#write(session, all));
+    const tools = left.filter((step) => step.type === "tool");
+    if (tools.length) await store.documents.put(WAITING, traceId, { tools: tools.slice(-MOST_WAITING) });
+    else if (waiting.length) await store.documents.delete(WAITING, traceId);
+  }
+
+  /** Gives the spans that have no place yet. */
+  async #write(session: OpenSession, steps: (ModelSpan | ToolSpan)[]): Promise<(ModelSpan | ToolSpan)[]> {
+    const { state } = session;
+    const countBefore = state.spans.size;
+    const isNew = (step: ModelSpan | ToolSpan): boolean => !state.spans.has(keyOf(step));
+    let left = steps.filter(isNew);
+    // One span can make a place for another.
+    for (let count = Infinity; left.length < count; left = left.filter(isNew)) {
+      count = left.length;
+      for (const given of left) {
+        const step = given.type === "model" ? await this.#priced(given) : given;
+        await session.update(() => {
+          if (!isNew(step)) return [];
+          const records = new SpanRecords(state);
+          return step.type === "model" ? records.ofModel(step) : records.ofTool(step);
+        });
+      }
+    }
+    if (state.spans.size > countBefore) {
+      await session.update(() => leafRecordsOf(state));
+      session.announceChange();
+    }
+    return left;
+  }
+
+  async #priced(span: ModelSpan): Promise<ModelSpan> {
+    const { reply, host, provider } = span;
+    const baseUrl = host ? `https://${host}` : BASE_URLS.get(provider.split(".")[0] ?? "");
+    if (!reply.usage || !baseUrl || !URL.canParse(baseUrl)) return span;
+    const { priced } = await this.parts.models.describe(baseUrl, reply.model);
+    return { ...span, reply: { ...reply, usage: priced(reply.usage) } };
+  }
+}

@@ -4,7 +4,9 @@ import { memo, type ReactElement, type ReactNode, use } from "react";
 import { Markdown } from "../content/markdown.tsx";
 import { useIsLost } from "../data/api.ts";
 import type { LiveRun } from "../data/live-run.ts";
+import { useIsRecordedAt } from "../data/recording.ts";
 import { draftOf, useLiveRun } from "../data/session-context.ts";
+import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { useDisclosure } from "../ui/disclosure.ts";
@@ -49,7 +51,8 @@ const WAITS: Record<Exclude<Phase, "tools">, string> = {
 
 function Waiting(): ReactElement | null {
   const phase = useLiveRun((run) => run.phase) ?? "thinking";
-  if (useIsLost() || phase === "tools") return null;
+  const isHeld = useLiveRun((run) => run.heldId);
+  if (useIsLost() || isHeld || phase === "tools") return null;
   return (
     <p className={styles.waiting}>
       <Spinner /> {WAITS[phase]}
@@ -79,12 +82,15 @@ function firstTextIn({ content }: AssistantMessage): number {
   return content.findIndex((block) => block.type === "text" && block.text.trim());
 }
 
-function drawEntry(entry: Reply, results: Results | undefined, isEditing: boolean): ReactNode[] {
-  const remarkIndex = toolCallsOf(entry.message).length ? firstTextIn(entry.message) : -1;
+function drawEntry(entry: Reply, results: Results | undefined, isEditing: boolean, isRecorded: boolean): ReactNode[] {
+  // A recorded step has all its actions below it.
+  const remarkIndex = !isRecorded && toolCallsOf(entry.message).length ? firstTextIn(entry.message) : -1;
   return entry.message.content.map((block, index) => {
     const key = `${entry.id} ${index}`;
     if (block.type === "toolCall")
-      return <ToolCard key={key} call={block} result={results?.get(block.id)} runId={entry.runId} />;
+      return isEditing && isRecorded ? null : (
+        <ToolCard key={key} call={block} result={results?.get(block.id)} runId={entry.runId} />
+      );
     if (block.type === "thinking") return <Reasoning key={key} text={block.thinking} foldKey={key} />;
     if (isEditing || !block.text.trim()) return null;
     if (index !== remarkIndex) return <Markdown key={key} text={block.text} />;
@@ -112,19 +118,22 @@ function Ending({ entry: { message } }: { entry: Reply }): ReactElement {
   );
 }
 
-function AnswerActions({ entry }: { entry: Reply }): ReactElement | null {
-  const regenerate = useRegenerate();
+function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolean }): ReactElement | null {
+  const regenerate = useRegenerate(isRecorded);
+  const recording = useRecordingParts();
   const isBusy = useIsBusy();
   const { message } = entry;
-  if (use(ReadOnlyContext) || toolCallsOf(message).length) return null;
-  if (!isAnswer(message) && firstTextIn(message) < 0) return null;
+  const isStep = toolCallsOf(message).length > 0;
+  if (use(ReadOnlyContext) || (isStep && !isRecorded)) return null;
+  if (!isStep && !isAnswer(message) && firstTextIn(message) < 0) return null;
   return (
     <div className={styles.actions}>
-      <CopyButton text={textOf(message)} label="Copy answer" />
-      <EditButton entry={entry} label="Edit answer" />
+      {!isStep && <CopyButton text={textOf(message)} label="Copy answer" />}
+      <EditButton entry={entry} label={isStep ? "Edit step" : "Edit answer"} />
       {entry.parentId && (
         <IconButton icon={RefreshCw} label="Regenerate" disabled={isBusy} onClick={() => regenerate.mutate(entry)} />
       )}
+      {isRecorded && recording && <recording.RerunButton entryId={entry.id} />}
     </div>
   );
 }
@@ -141,16 +150,17 @@ export const AssistantMessageView = memo(function AssistantMessageView(props: As
   const { entry, results, verdict } = props;
   const draft = useLiveRun((run, state) => (entry ? undefined : draftOf(run, state)));
   const isEditing = useIsEditing(entry?.id);
+  const isRecorded = useIsRecordedAt(entry?.id);
   const isLost = useIsLost();
   if (!entry && !draft) return <Waiting />;
   return (
     <article className={styles.assistant} aria-label="Assistant" aria-busy={draft && !isLost}>
       {entry && <EditedMark entry={entry} />}
       {entry && isEditing && <MessageEditor entry={entry} />}
-      {entry ? drawEntry(entry, results, isEditing) : draft && drawDraft(draft)}
+      {entry ? drawEntry(entry, results, isEditing, isRecorded) : draft && drawDraft(draft)}
       {entry && <Ending entry={entry} />}
       {entry && !isEditing && isAnswer(entry.message) && <AnswerVerdict entry={entry} verdict={verdict} />}
-      {entry && !isEditing && <AnswerActions entry={entry} />}
+      {entry && !isEditing && <AnswerActions entry={entry} isRecorded={isRecorded} />}
     </article>
   );
 });

@@ -1,10 +1,11 @@
-import { type MessageEntry, type TreeNode, treeNodeOf } from "@coppice/protocol";
+import { type EditedCalls, type MessageEntry, type TreeNode, treeNodeOf } from "@coppice/protocol";
 import { type UseMutationResult, useIsMutating, useMutation } from "@tanstack/react-query";
 import { createContext } from "react";
 import { client, keys, refresh } from "../data/api.ts";
 import { imagesOf } from "../data/draft-images.ts";
 import { chosenFiles } from "../data/files-choice.ts";
 import { showLatest } from "../data/navigation.ts";
+import { rerunFrom } from "../data/overlays.ts";
 import { useStartRun } from "../data/run-actions.ts";
 import { useIsRunning, useSessionStore } from "../data/session-context.ts";
 import type { SessionState } from "../data/session-store.ts";
@@ -31,11 +32,13 @@ function restartPointOf(answer: MessageEntry, { entries, tree }: SessionState): 
   return node?.id ?? answer.parentId;
 }
 
-export function useRegenerate(): UseMutationResult<unknown, Error, MessageEntry> {
+/** A recorded reply is asked for again with the request that led to it. */
+export function useRegenerate(isRecorded: boolean): UseMutationResult<unknown, Error, MessageEntry> {
   const store = useSessionStore();
   const { mutateAsync: startRun } = useStartRun();
   return useMutation({
     mutationFn(answer) {
+      if (isRecorded) return startRun({ parentId: answer.parentId, takeOver: false });
       const parentId = restartPointOf(answer, store.state.getState());
       return startRun({ parentId });
     },
@@ -46,7 +49,10 @@ export function useRegenerate(): UseMutationResult<unknown, Error, MessageEntry>
 interface Edit {
   text: string;
   isError?: boolean;
+  calls?: EditedCalls;
   runsOn: boolean;
+  /** Leads on to "Rerun from here". */
+  reruns?: boolean;
 }
 
 /** Saves the edit as a sibling entry. `onSaved` is called once that is stored, even if no run then starts. */
@@ -55,7 +61,7 @@ export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutati
   const { sessionId: id = "", state } = store;
   const { mutateAsync: startRun } = useStartRun();
   return useMutation({
-    async mutationFn({ text, isError, runsOn }) {
+    async mutationFn({ text, isError, calls, runsOn, reruns }) {
       const { message, parentId } = entry;
       if (message.role === "user") {
         await startRun({ parentId, text: text.trim() ? text : undefined, images: imagesOf(message) });
@@ -64,9 +70,10 @@ export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutati
       // Taken first, since the edit moves the leaf, and with it the settings and the choice of files on screen.
       const files = chosenFiles(store);
       const settings = runsOn ? await settingsToSend(id, state.getState().leafId) : {};
-      const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError } });
+      const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError, calls } });
       onSaved();
       await refresh(keys.session(id));
+      if (reruns && leafId) rerunFrom(leafId);
       if (runsOn) await startRun({ ...settings, files, parentId: leafId });
     },
     onSuccess: showLatest,

@@ -2,8 +2,11 @@ import { type MessageEntry, textOf } from "@coppice/protocol";
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, type RefObject, use, useEffect, useRef } from "react";
 import * as z from "zod";
+import { CallDraft, callDraftsOf } from "../data/call-drafts.ts";
+import { useIsRecordedAt } from "../data/recording.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { storeBySession } from "../data/store-by-session.ts";
+import { useRecordingParts } from "../recording/index.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { isAnswer } from "./chat-rows.ts";
@@ -11,7 +14,7 @@ import { ReadOnlyContext, useIsBusy, useSaveEdit } from "./message-actions.ts";
 import styles from "./message-editor.module.css";
 import messageStyles from "./messages.module.css";
 
-const OpenEdit = z.object({ text: z.string(), isError: z.boolean().optional() });
+const OpenEdit = z.object({ text: z.string(), isError: z.boolean().optional(), calls: z.array(CallDraft).optional() });
 type OpenEdit = z.infer<typeof OpenEdit>;
 
 /** By entry id. Stored, so that they survive a reload and their row scrolling out of view. */
@@ -61,9 +64,14 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
   const save = useSaveEdit(entry, close);
   const field = useFocusHandoff<HTMLTextAreaElement>(id);
   const mayBeBlank = message.role === "toolResult" || message.content.some((block) => block.type === "image");
-  const cannotSave = useIsBusy() || (!mayBeBlank && !edit.text.trim());
+  const recording = useRecordingParts();
+  const isRecorded = useIsRecordedAt(id) && message.role !== "user";
+  const drafts = isRecorded && message.role === "assistant" ? (edit.calls ?? callDraftsOf(message)) : undefined;
+  const calls = drafts && recording?.callsOf(drafts);
+  const cannotSave = useIsBusy() || (drafts && !calls) || (!mayBeBlank && !edit.text.trim() && !calls?.length);
   // After an answer it is the user's turn, so by default nothing runs.
-  const runsByDefault = message.role !== "assistant" || !isAnswer(message);
+  const runsByDefault = !isRecorded && (message.role !== "assistant" || !isAnswer(message));
+  const submit = (runsOn: boolean, reruns = false): void => save.mutate({ ...edit, calls, runsOn, reruns });
 
   function cancel(): void {
     focusOwner = id;
@@ -77,14 +85,14 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
     event.preventDefault();
     event.stopPropagation();
     if (event.key === "Escape") cancel();
-    else if (!cannotSave) save.mutate({ ...edit, runsOn: runsByDefault });
+    else if (!cannotSave) submit(runsByDefault, isRecorded);
   }
 
-  const saveButton = (label: string, runsOn: boolean): ReactElement => (
+  const saveButton = (label: string, runsOn: boolean, reruns = false): ReactElement => (
     <Button
-      variant={runsOn === runsByDefault ? "primary" : "plain"}
+      variant={runsOn === runsByDefault && reruns === isRecorded ? "primary" : "plain"}
       disabled={cannotSave}
-      onClick={() => save.mutate({ ...edit, runsOn })}
+      onClick={() => submit(runsOn, reruns)}
     >
       {label}
     </Button>
@@ -100,6 +108,9 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
         onChange={({ target }) => setEdit({ ...edit, text: target.value })}
         onKeyDown={onKeyDown}
       />
+      {drafts && recording && (
+        <recording.CallsEditor calls={drafts} onChange={(calls) => setEdit({ ...edit, calls })} />
+      )}
       <div className={styles.foot}>
         <p>The original stays on its own branch.</p>
         {edit.isError !== undefined && (
@@ -116,7 +127,8 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
           Cancel
         </Button>
         {message.role !== "user" && saveButton("Save", false)}
-        {saveButton("Save and run", true)}
+        {!drafts && saveButton(isRecorded ? "Save and ask the model" : "Save and run", true)}
+        {isRecorded && saveButton("Save and rerun…", false, true)}
       </div>
     </div>
   );

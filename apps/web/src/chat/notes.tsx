@@ -91,7 +91,7 @@ export function NoteView({ entry }: { entry: Note }): ReactElement {
   }
 }
 
-const ICONS = { retry: RotateCw, loop_guard: Repeat2, notice: Info };
+const ICONS = { retry: RotateCw, loop_guard: Repeat2, notice: Info, left_record: Info };
 
 function textOfNotice(notice: RunNotice): string {
   switch (notice.type) {
@@ -101,6 +101,8 @@ function textOfNotice(notice: RunNotice): string {
       return `Loop guard: ${notice.toolName} was not run again, as the same call gave the same result twice.`;
     case "notice":
       return notice.message;
+    case "left_record":
+      return `The run left the record here. ${notice.reason}`;
   }
 }
 

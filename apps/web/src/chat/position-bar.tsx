@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import { showForks, showLatest } from "../data/navigation.ts";
 import { forgetPreviousLeaf, useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
 import { titleOf } from "../data/node-text.ts";
+import { branchesOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useNode, useSession, useSessionStore } from "../data/session-context.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
@@ -65,7 +66,8 @@ export function NextMessageBar(): ReactElement | null {
   }, [isRunning, newestId, sessionId]);
 
   const leaf = leafId ? tree.nodes.get(leafId) : undefined;
-  const forks = leafId !== undefined && tree.childrenOf(leafId).length > 0;
+  const forks = useSession((state) => leafId !== undefined && branchesOf(state, leafId).length > 0);
+  const isRecorded = useIsRecordedAt(leafId);
   const home = previousLeafId && previousLeafId !== leafId ? tree.nodes.get(previousLeafId) : undefined;
   const target = isRunning ? undefined : (home ?? (forks ? tree.newest() : undefined));
   const back = home ? "Back to where I was" : "Back to latest";
@@ -87,7 +89,7 @@ export function NextMessageBar(): ReactElement | null {
     <PositionBar name="Where the next message goes" icon={GitBranch} text={text} node={leaf}>
       {leaf?.kind === "user" && <Button onClick={() => askInstead(leaf)}>Ask something else</Button>}
       {forkId && <Button onClick={() => showForks(forkId)}>Compare the forks</Button>}
-      {summary.isPossible && (
+      {summary.isPossible && !isRecorded && (
         <Button
           title="The model summarises the branch you left, and reads that here"
           disabled={summary.isPending}

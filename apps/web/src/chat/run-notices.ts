@@ -2,7 +2,7 @@ import type { OutlineEvent } from "@coppice/protocol";
 import { useMemo } from "react";
 import { useSession } from "../data/session-context.ts";
 
-export type RunNotice = Extract<OutlineEvent, { type: "retry" | "loop_guard" | "notice" }>;
+export type RunNotice = Extract<OutlineEvent, { type: "retry" | "loop_guard" | "notice" | "left_record" }>;
 type Outlines = ReadonlyMap<string, readonly OutlineEvent[]>;
 
 /** Notices are events, not entries, so each is placed next to the entry that its run wrote after it. */
@@ -19,7 +19,13 @@ function placeNotices(outlines: Outlines): PlacedNotices {
     let lastId = runId;
     let waiting: RunNotice[] = [];
     for (const event of events) {
-      if (event.type === "retry" || event.type === "loop_guard" || event.type === "notice") waiting.push(event);
+      if (
+        event.type === "retry" ||
+        event.type === "loop_guard" ||
+        event.type === "notice" ||
+        event.type === "left_record"
+      )
+        waiting.push(event);
       if (!("entryId" in event)) continue;
       lastId = event.entryId;
       if (waiting.length) placed.before.set(lastId, waiting);

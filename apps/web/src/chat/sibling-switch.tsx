@@ -2,21 +2,24 @@ import type { RunSummary, SessionEntry, TreeNode } from "@coppice/protocol";
 import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, GitBranch } from "lucide-react";
 import { Fragment, type ReactElement } from "react";
+import { useShallow } from "zustand/react/shallow";
 import { client } from "../data/api.ts";
 import { closeView, compareNodes } from "../data/navigation.ts";
+import { beginsAside, branchesOf } from "../data/recording.ts";
 import { useMoveLeaf } from "../data/run-actions.ts";
 import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import type { SessionState } from "../data/session-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useIsBusy } from "./message-actions.ts";
 import { useDifferences } from "./settings-difference.ts";
 import styles from "./sibling-switch.module.css";
 
 /** The newest entry at or below one. Nodes are in the order written, so one pass finds all that descend from it. */
-function latestLeafOf(id: string, nodes: readonly TreeNode[]): string {
+function latestLeafOf(id: string, state: SessionState): string {
   const below = new Set<string | null>([id]);
   let latest = id;
-  for (const node of nodes) {
-    if (!below.has(node.parentId)) continue;
+  for (const node of state.tree.current.inOrder()) {
+    if (!below.has(node.parentId) || beginsAside(state, node)) continue;
     below.add(node.id);
     latest = node.id;
   }
@@ -35,11 +38,10 @@ function useRun(id: string | undefined): RunSummary | undefined {
 
 export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement {
   const store = useSessionStore();
-  const tree = useSession((state) => state.tree).current;
   const leafId = useShownLeafId();
   const isBusy = useIsBusy();
   const { mutate: moveLeaf } = useMoveLeaf();
-  const siblings = tree.childrenOf(entry.parentId);
+  const siblings = useSession(useShallow((state) => branchesOf(state, entry.parentId)));
   const index = siblings.findIndex(({ id }) => id === entry.id);
   const otherIndex = index > 0 ? index - 1 : 1;
   const own = useRun(entry.runId);
@@ -49,7 +51,7 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
   const go = useMutation({
     // The branch is fetched first, so that the chat does not go blank and lose the reader's place and focus.
     async mutationFn({ id }: TreeNode) {
-      const to = latestLeafOf(id, tree.inOrder());
+      const to = latestLeafOf(id, store.state.getState());
       store.addPathPage(await client.call("sessionPath", { id: store.sessionId ?? "", query: { to, limit: 100 } }));
       return to;
     },
@@ -63,7 +65,9 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
 
   function compare(): void {
     const pair = siblings.filter((_, at) => at === index || at === otherIndex);
-    const [first, second] = pair.map(({ id }) => (id === entry.id && leafId) || latestLeafOf(id, tree.inOrder()));
+    const [first, second] = pair.map(
+      ({ id }) => (id === entry.id && leafId) || latestLeafOf(id, store.state.getState()),
+    );
     if (first) compareNodes(first, second);
   }
 

@@ -9,6 +9,7 @@ import type { LiveRun } from "../data/live-run.ts";
 import { select, useNavigation } from "../data/navigation.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
 import type { SessionState } from "../data/session-store.ts";
+import { useRecordingParts } from "../recording/index.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatDuration } from "../ui/format.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
@@ -102,8 +103,9 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
   const runIn = ({ live }: SessionState): LiveRun | undefined => live.find((run) => run.runId === runId);
   const isRunLive = useSession((state) => runIn(state) !== undefined);
   const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
-  const isWaiting = useSession((state) => runIn(state)?.ask?.toolCallId === id);
+  const isWaiting = useSession((state) => runIn(state)?.ask?.toolCallId === id || runIn(state)?.heldId !== undefined);
   const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
+  const recording = useRecordingParts();
   const details = useDetails();
   const streamed = usePartialArguments(streamedJson, isOpen ? OPEN_ARGUMENT_CHARACTERS : ROW_ARGUMENT_CHARACTERS);
   const call = streamed ? { ...given, arguments: streamed } : given;
@@ -156,6 +158,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
         </button>
         {result && <ChangedFiles entries={[result]} />}
       </div>
+      {recording && !isReadOnly && <recording.SubagentLink toolCallId={id} />}
       {!isOpen && output && <LiveOutput output={output} lines={ROW_OUTPUT_LINES} />}
       {isOpen && details && (
         <details.ToolDetails

@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode, useState } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { Images } from "../content/images.tsx";
+import { useRecordingParts } from "../recording/index.ts";
 import { formatCount } from "../ui/format.ts";
 import type { CallOutcome, Entry } from "./chat-rows.ts";
 import { EditButton, MessageEditor, useIsEditing } from "./message-editor.tsx";
@@ -67,6 +68,7 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
   const [wantsArguments, setWantsArguments] = useState<boolean>();
   // A diff makes the arguments redundant.
   const showsArguments = wantsArguments ?? !outcome?.details?.diff;
+  const recording = useRecordingParts();
   const isEditing = useIsEditing(result?.id);
   return (
     <div className={styles.details}>
@@ -86,6 +88,7 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
         <div className={styles.heading}>
           {outcome ? "Result" : "Latest output"}
           {result && !isEditing && <EditButton entry={result} label="Edit result" />}
+          {result && !isEditing && recording && <recording.RerunButton entryId={result.id} />}
         </div>
       )}
       {result && isEditing ? (

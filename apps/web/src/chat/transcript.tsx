@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, type UIEvent, useEffect, useMemo, us
 import { useMarkdownParser } from "../content/markdown.tsx";
 import { type Selection, showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
 import { type Path, usePath, useRunsByLeaf } from "../data/path.ts";
+import { branchesOf } from "../data/recording.ts";
 import {
   draftOf,
   useLiveRun,
@@ -89,6 +90,7 @@ export function Transcript(): ReactElement {
   const liveKey = useLiveRun((run, state) => (isLive ? (draftOf(run, state)?.messageId ?? "waiting") : undefined));
   const liveRunId = useLiveRun((run) => run.runId);
   const notices = useRunNotices();
+  const { state } = useSessionStore();
   const allRows = useMemo(
     () =>
       chatRowsOf(path.entries, {
@@ -96,9 +98,13 @@ export function Transcript(): ReactElement {
         liveKey,
         liveRunId,
         notices,
-        hasSiblings: (entry) => tree.current.childrenOf(entry.parentId).length > 1,
+        hasSiblings({ id, parentId }) {
+          if (tree.current.childrenOf(parentId).length < 2) return false;
+          const branches = branchesOf(state.getState(), parentId);
+          return branches.length > 1 && branches.some((node) => node.id === id);
+        },
       }),
-    [path.entries, runsByLeaf, liveKey, liveRunId, notices, tree],
+    [path.entries, runsByLeaf, liveKey, liveRunId, notices, tree, state],
   );
   const rows = useUnfoldedRows(allRows);
   useUnfoldSelection(allRows, path, selection);

@@ -4,6 +4,7 @@ import { memo, type ReactElement, use } from "react";
 import { Images } from "../content/images.tsx";
 import { openRestore } from "../data/files-dialog.ts";
 import { trySeveral } from "../data/overlays.ts";
+import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { formatBytes, formatCount } from "../ui/format.ts";
 import type { Entry } from "./chat-rows.ts";
@@ -52,6 +53,7 @@ function RestoreButton({ entry }: { entry: MessageEntry }): ReactElement | null 
 
 export const UserMessageView = memo(function UserMessageView({ entry }: { entry: Entry<UserMessage> }): ReactElement {
   const isEditing = useIsEditing(entry.id);
+  const recording = useRecordingParts();
   const { message } = entry;
   const { sender, content } = senderOf(message);
   return (
@@ -75,6 +77,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
           <RestoreButton entry={entry} />
           <EditButton entry={entry} label="Edit message" />
           <TrySeveralButton entry={entry} />
+          {recording && <recording.RerunButton entryId={entry.id} />}
         </div>
       )}
     </div>

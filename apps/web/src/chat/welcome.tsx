@@ -8,6 +8,7 @@ import { useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { SandboxNotice } from "../permissions/sandbox-notice.tsx";
+import { useRecordingParts } from "../recording/index.ts";
 import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import styles from "./welcome.module.css";
@@ -40,6 +41,7 @@ export function Welcome(): ReactElement {
   const model = useSettings().form.model ?? inheritedModel;
   const info = useServerInfo();
   const hasFolder = Boolean((useOverview().data ?? info)?.workspace);
+  const recording = useRecordingParts();
   const forModel = hasFolder ? FOLDER_PROMPTS : EMPTY_PROMPTS;
   const prompts = model === "demo" ? DEMO_PROMPTS : model ? forModel : [];
 
@@ -48,6 +50,13 @@ export function Welcome(): ReactElement {
     putInMessageBox(sessionId, prompt);
   }
 
+  if (recording)
+    return (
+      <div className={styles.welcome}>
+        <Logo size={36} />
+        <recording.WaitingForAgent />
+      </div>
+    );
   return (
     <div className={styles.welcome}>
       <Logo size={36} />
@@ -63,6 +72,9 @@ export function Welcome(): ReactElement {
       <Button variant="quiet" icon={Import} onClick={() => openImport()}>
         Import from another tool
       </Button>
+      <p>
+        To watch an agent of your own, run <code>coppice record -- node agent.mjs</code>
+      </p>
       <SandboxNotice />
     </div>
   );

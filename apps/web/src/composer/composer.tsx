@@ -2,9 +2,11 @@ import { ArrowUp, CircleStop, Split, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { drafts, focusMessageBox } from "../data/drafts.ts";
 import { trySeveral } from "../data/overlays.ts";
+import { useIsRecordedAt, useResends } from "../data/recording.ts";
 import { useCancelRun } from "../data/run-actions.ts";
-import { useLiveForkId, useLiveRun, useSessionStore } from "../data/session-context.ts";
+import { useLiveForkId, useLiveRun, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { useUploads } from "../files/upload-store.ts";
+import { useRecordingParts } from "../recording/index.ts";
 import { ModelButton, RunSwitches, SettingsButton, SettingsDock } from "../settings/settings-controls.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { startCooldown, useCooldown } from "../ui/double-clicks.ts";
@@ -23,6 +25,10 @@ export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
   const { text, images } = drafts.use(sessionId);
   const runId = useLiveRun((run) => run.runId);
+  const recording = useRecordingParts();
+  const isRecorded = useIsRecordedAt(useShownLeafId());
+  const resends = useResends();
+  const canSteer = useLiveRun((run) => !run.recorded);
   const hasForks = useLiveForkId() !== undefined;
   const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
@@ -71,34 +77,43 @@ export function Composer(): ReactElement {
           placeholder={
             isDropping
               ? "Drop to attach images, or upload other files"
-              : runId
+              : canSteer
                 ? "Steer the run, or write what comes next"
-                : "Message the agent, @ for a file"
+                : resends
+                  ? "Ask the model as the agent would. No tool runs"
+                  : "Message the agent, @ for a file"
           }
           onFiles={attach}
           onEnter={({ ctrlKey, metaKey }) =>
-            submit(runId ? { as: (ctrlKey || metaKey) && !images.length ? "steer" : "queued", runId } : { as: "run" })
+            submit(
+              runId
+                ? { as: (ctrlKey || metaKey) && canSteer && !images.length ? "steer" : "queued", runId }
+                : { as: "run" },
+            )
           }
         />
         <div className={styles.bar}>
           <AttachButton onFiles={attach} />
           <ModelButton />
           <SettingsButton />
-          <RunSwitches />
+          {recording && isRecorded && <recording.TakeOverSwitch />}
+          {!resends && <RunSwitches />}
           <div className={styles.actions}>
             {runId && hasContent && (
               <>
-                <Button
-                  disabled={isSending || images.length > 0}
-                  title={
-                    images.length
-                      ? "Only text can steer a run"
-                      : "The model reads it at its next step (Ctrl or ⌘ + Enter)"
-                  }
-                  onClick={() => choose({ as: "steer", runId })}
-                >
-                  Steer now
-                </Button>
+                {canSteer && (
+                  <Button
+                    disabled={isSending || images.length > 0}
+                    title={
+                      images.length
+                        ? "Only text can steer a run"
+                        : "The model reads it at its next step (Ctrl or ⌘ + Enter)"
+                    }
+                    onClick={() => choose({ as: "steer", runId })}
+                  >
+                    Steer now
+                  </Button>
+                )}
                 <Button
                   variant="primary"
                   disabled={isSending}

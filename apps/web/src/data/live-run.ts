@@ -1,4 +1,12 @@
-import { type AgentEvent, type Draft, type EventOf, growDraft, type Phase, type Question } from "@coppice/protocol";
+import {
+  type AgentEvent,
+  type Draft,
+  type EventOf,
+  growDraft,
+  type Phase,
+  type Question,
+  type Recorded,
+} from "@coppice/protocol";
 
 export type Ask = EventOf<"tool_permission"> & { question: Question };
 
@@ -17,6 +25,10 @@ export interface LiveRun {
   model?: string;
   /** Set for a fork, which leaves the leaf alone. */
   forkId?: string;
+  /** Set if the loop is another agent's. */
+  recorded?: Recorded;
+  /** The reply that is held at a breakpoint. */
+  heldId?: string;
   phase?: Phase;
   turn: number;
   /** Its last entry, once it has one. */
@@ -45,7 +57,11 @@ function askAfter({ ask }: LiveRun, event: AgentEvent): Ask | undefined {
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
   switch (event.type) {
     case "run_start":
-      return { model: event.model, forkId: event.forkId };
+      return { model: event.model, forkId: event.forkId, recorded: event.recorded };
+    case "paused":
+      return { heldId: event.at };
+    case "resumed":
+      return { heldId: undefined };
     case "phase":
       return { phase: event.phase };
     case "turn_start":
@@ -76,6 +92,6 @@ export function advanceRun(before: LiveRun | undefined, event: AgentEvent): Live
     ...changeOf(run, event),
     ask: askAfter(run, event),
     seq: event.seq,
-    tipId: "entryId" in event ? event.entryId : run.tipId,
+    tipId: "entryId" in event ? event.entryId : event.type === "replayed" ? event.at : run.tipId,
   };
 }

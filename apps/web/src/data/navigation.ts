@@ -106,8 +106,8 @@ function openView(view: View, replace = false): void {
 }
 
 /** Shows the path to a node read-only. */
-export function viewNode(viewedId: string): void {
-  openView({ viewedId });
+export function viewNode(viewedId: string, replace = false): void {
+  openView({ viewedId }, replace);
 }
 
 export function compareNodes(firstId: string, secondId?: string): void {

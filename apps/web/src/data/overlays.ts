@@ -1,7 +1,7 @@
 import type { TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
 
-type OverlayName = "palette" | "connect" | "forks" | "import" | "export" | "shortcuts";
+type OverlayName = "palette" | "connect" | "forks" | "rerun" | "import" | "export" | "shortcuts";
 
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
@@ -16,6 +16,13 @@ export const useForkOrigin = create<{ node?: TreeNode }>(() => ({}));
 export function trySeveral(node?: TreeNode): void {
   useForkOrigin.setState({ node });
   showOverlay("forks");
+}
+
+export const useRerunOrigin = create(() => ({ entryId: "" }));
+
+export function rerunFrom(entryId: string): void {
+  useRerunOrigin.setState({ entryId });
+  showOverlay("rerun");
 }
 
 interface ImportRequest {

@@ -2,6 +2,7 @@ import { pathTo, type RunSettings, type RunSummary, type SessionEntry } from "@c
 import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
 import { client, keys } from "./api.ts";
+import { runAt, useResends } from "./recording.ts";
 import { useServerInfo } from "./server-queries.ts";
 import { useLiveRun, useSession, useSessionStore, useShownLeafId } from "./session-context.ts";
 import { FILLS_STORE } from "./session-queries.ts";
@@ -85,10 +86,18 @@ export function usePathSettings(): RunSettings | undefined {
   return data && !isPlaceholderData ? data : (ofRun?.settings ?? data);
 }
 
+/** The model that the recorded agent asked for, if the next run would send its request. */
+export function useRecordedModel(): string | undefined {
+  const leafId = useShownLeafId();
+  const resends = useResends();
+  return useSession((state) => (resends ? runAt(state, leafId)?.model : undefined));
+}
+
 /** The model that is answering, or will answer next. */
 export function useModelName(): string | undefined {
   const running = useLiveRun((run) => run.model);
   const settings = usePathSettings();
   const info = useServerInfo();
-  return running ?? settings?.model ?? info?.model;
+  const recordedModel = useRecordedModel();
+  return running ?? settings?.model ?? recordedModel ?? info?.model;
 }

@@ -11,6 +11,7 @@ import { answerOrLookUp, client, SHOWS_OWN_ERROR } from "./api.ts";
 import { withFilesChoice } from "./files-choice.ts";
 import { closeView, showLatest } from "./navigation.ts";
 import { enterNewSession, sessionToRunIn } from "./new-session.ts";
+import { takeOverOf } from "./recording.ts";
 import { useSessionStore, useShownLeafId } from "./session-context.ts";
 import { settingsToSend } from "./settings.ts";
 
@@ -36,7 +37,10 @@ export function useStartRun(): UseMutationResult<RunStarted, Error, Omit<RunRequ
         (files) =>
           answerOrLookUp(
             requestId,
-            client.call("startRun", { query, body: { ...settings, ...body, requestId, files, sessionId: target } }),
+            client.call("startRun", {
+              query,
+              body: { ...settings, takeOver: takeOverOf(sessionId), ...body, requestId, files, sessionId: target },
+            }),
           ),
         body,
       );
@@ -62,7 +66,11 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest
       const start = (files?: RunRequest["files"]): Promise<RunStarted> =>
         answerOrLookUp(
           requestId,
-          client.call("retryRun", { id, query, body: { requestId, ...settings, files, ...body } }),
+          client.call("retryRun", {
+            id,
+            query,
+            body: { requestId, ...settings, files, takeOver: takeOverOf(sessionId), ...body },
+          }),
         );
       const { runs, tree, leafId: tipId } = store.state.getState();
       const run = runs.current.get(id);

@@ -1,4 +1,4 @@
-import { isOver, type TreeNode } from "@coppice/protocol";
+import { isOver, leavesLeafAlone, type TreeNode } from "@coppice/protocol";
 import { createContext, use } from "react";
 import { useStore } from "zustand";
 import type { LiveRun } from "./live-run.ts";
@@ -23,11 +23,16 @@ export function useNode(id: string | null | undefined): TreeNode | undefined {
 /** The run id of the fork that this part of the page shows. */
 export const ForkContext = createContext<string | undefined>(undefined);
 
-/** Something of the run going on: in a fork's column that fork, and elsewhere the run that moves the leaf. */
+/** Something of the run going on: in a fork's column that fork, and elsewhere the one on the shown path, or else at the leaf. */
 export function useLiveRun<Value>(selector: (run: LiveRun, state: SessionState) => Value): Value | undefined {
   const forkRunId = use(ForkContext);
+  const viewedId = useViewedId();
   return useSession((state) => {
-    const run = state.live.find(({ runId, forkId }) => (forkRunId ? runId === forkRunId : !forkId));
+    const { live, leafId } = state;
+    const run = forkRunId
+      ? live.find(({ runId }) => runId === forkRunId)
+      : (live.find(({ forkId, tipId }) => !forkId && tipId && tipId === (viewedId ?? leafId)) ??
+        live.find((each) => !leavesLeafAlone(each)));
     return run && selector(run, state);
   });
 }
@@ -53,7 +58,7 @@ export function useForkTipId(runId = ""): string | null | undefined {
 
 /** The group of forks that is running, if there is one. */
 export function useLiveForkId(): string | undefined {
-  return useSession((state) => state.live[0]?.forkId);
+  return useSession((state) => state.live.find((run) => run.forkId)?.forkId);
 }
 
 export function useLiveForkCount(): number {
@@ -70,7 +75,7 @@ export function useIsRunning(): boolean {
   return useSession((state) => state.live.length > 0);
 }
 
-/** A call waits for the user's approval. */
+/** A call waits for the user's approval, or a reply is held. */
 export function useIsWaiting(): boolean {
-  return useSession((state) => state.live.some((run) => run.ask));
+  return useSession((state) => state.live.some((run) => run.ask ?? run.heldId));
 }

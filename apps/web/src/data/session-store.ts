@@ -1,6 +1,7 @@
 import {
   type AgentEvent,
   isOver,
+  leavesLeafAlone,
   type OutlineEvent,
   outlineOf,
   type PathPage,
@@ -27,13 +28,18 @@ export interface SessionState {
   runs: Growing<ReadonlyMap<string, RunSummary>>;
   outlines: Growing<ReadonlyMap<string, readonly OutlineEvent[]>>;
   tree: Growing<TreeIndex>;
-  /** The runs going on: one, or several forks. A token changes nothing but this. */
+  /** The runs going on: one, several forks, or a recorded agent's. A token changes nothing but this. */
   live: readonly LiveRun[];
 }
 
-/** A fork that wrote nothing. Its `leafId` is where it started, and its status says nothing about that branch. */
-export function isEmptyFork({ forkId, leafId, parentId }: RunSummary): boolean {
-  return forkId !== undefined && leafId === parentId;
+/** A fork or side request that wrote nothing. Its `leafId` is where it started, and its status says nothing about that branch. */
+export function isEmptyFork(run: RunSummary): boolean {
+  return leavesLeafAlone(run) && run.leafId === run.parentId;
+}
+
+/** A recorded agent may have several runs at once. The page's leaf stays with the one that it is on, until that ends. */
+function runAtLeaf(live: Iterable<LiveRun>, leafId: SessionState["leafId"]): LiveRun | undefined {
+  return [...live].find((run) => run.recorded && !leavesLeafAlone(run) && leafId && run.tipId === leafId);
 }
 
 /** What the page knows of the open session: fetched pages and live events, merged by id. */
@@ -61,7 +67,8 @@ export class SessionStore {
   expectLeaf(): (leafId: string | null) => void {
     const movesBefore = this.#leafMoves;
     return (leafId) => {
-      if (this.#leafMoves === movesBefore) this.state.setState({ leafId });
+      const { live, leafId: shownId } = this.state.getState();
+      if (this.#leafMoves === movesBefore && !runAtLeaf(live, shownId)) this.state.setState({ leafId });
     };
   }
 
@@ -99,14 +106,17 @@ export class SessionStore {
     const next = { ...this.state.getState() };
     const live = new Map(next.live.map((run) => [run.runId, run]));
     for (const event of events) {
-      if (event.type === "run_done") live.delete(event.runId);
-      else live.set(event.runId, advanceRun(live.get(event.runId), event));
-      this.#record(event, next, live.get(event.runId)?.forkId !== undefined);
+      const { runId } = event;
+      const followedId = runAtLeaf(live.values(), next.leafId)?.runId ?? runId;
+      const run = advanceRun(live.get(runId), event);
+      if (event.type === "run_done") live.delete(runId);
+      else live.set(runId, run);
+      this.#record(event, next, followedId === runId && !leavesLeafAlone(run));
     }
     this.state.setState({ ...next, live: [...live.values()] });
   }
 
-  #record(event: AgentEvent, next: SessionState, isFork: boolean): void {
+  #record(event: AgentEvent, next: SessionState, movesLeaf: boolean): void {
     if (event.type === "checkpoint") {
       this.#tree.noteFiles(event.at, { filesChanged: event.filesChanged, filesProblem: event.problem });
       next.tree = { current: this.#tree };
@@ -121,7 +131,7 @@ export class SessionStore {
     if (!entry) return;
     this.#addEntry(entry);
     this.#tree.add(treeNodeOf(entry));
-    if (!isFork) {
+    if (movesLeaf) {
       this.#leafMoves++;
       next.leafId = entry.id;
     }

@@ -1,7 +1,8 @@
 import { mayNameTool, type SettingsChange } from "@coppice/protocol";
 import { useEffect, useMemo } from "react";
 import { client, queryClient } from "./api.ts";
-import { usePathSettings } from "./path.ts";
+import { usePathSettings, useRecordedModel } from "./path.ts";
+import { takeOverOf } from "./recording.ts";
 import { toolsQuery, useServerInfo } from "./server-queries.ts";
 import { useSessionStore } from "./session-context.ts";
 import {
@@ -60,7 +61,8 @@ interface NextModel {
 export function useNextModel(): NextModel {
   const { form, unused } = useSettings();
   const info = useServerInfo();
-  return { name: form.model?.trim() || info?.model, isPending: unused.includes("model") };
+  const recordedModel = useRecordedModel();
+  return { name: form.model?.trim() || recordedModel || info?.model, isPending: unused.includes("model") };
 }
 
 /** Drops an edit once the path has run with it, so that each branch shows its own settings again. */
@@ -99,6 +101,11 @@ export async function settingsToSend(
   const form = formOf(page?.settings ?? {}, edits);
   const problems = Object.values(problemsOf(form));
   if (problems.length) throw new Error(`${problems.join(" ")} Change it in the settings.`);
+
+  if (page?.isRecorded && !takeOverOf(sessionId)) {
+    const { model, temperature, maxTokens, systemPrompt } = form;
+    return changeOf({ ...DEFAULT_FORM, model, temperature, maxTokens, systemPrompt });
+  }
 
   // The path may name a tool that has since gone, which a request must not.
   const list = await queryClient.ensureQueryData(toolsQuery(sessionId));

@@ -13,6 +13,13 @@ function refreshSoon(queryKey?: QueryKey): void {
   setTimeout(() => void refresh(queryKey));
 }
 
+/** Whether an event changes something that only a query tells. */
+function outdatesSession(event: AgentEvent): boolean {
+  if (event.type === "run_start") return Boolean(event.forkId ?? event.recorded);
+  if (event.type === "message_end") return "instructions" in event.message;
+  return event.type === "run_done" || event.type === "left_record";
+}
+
 function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   const events = items.filter((item): item is AgentEvent => "seq" in item);
   const notices = items.filter((item) => item.type === "session_changed" || item.type === "session_deleted");
@@ -30,10 +37,7 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) refreshSoon(keys.tools);
 
   if (ownNotices.some((notice) => notice.type === "session_deleted")) openSession(undefined, { replace: true });
-  else if (
-    ownNotices.length ||
-    events.some((event) => event.type === "run_done" || (event.type === "run_start" && event.forkId))
-  ) {
+  else if (ownNotices.length || events.some(outdatesSession)) {
     refreshSoon(keys.session(store.sessionId));
   } else if (events.some((event) => event.type === "tool_execution_end")) refreshSoon(keys.files(store.sessionId));
 }

@@ -10,6 +10,8 @@ import { enterNewSession, sessionToRunIn } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useForkOrigin } from "../data/overlays.ts";
 import { usePath } from "../data/path.ts";
+import { takeOverOf, useResends } from "../data/recording.ts";
+import { useRecording } from "../data/recording-queries.ts";
 import { newRequestId } from "../data/run-actions.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore, useShownLeafId } from "../data/session-context.ts";
@@ -67,6 +69,7 @@ function useStartForks(onStarted: () => void): UseMutationResult<void, Error, At
             text: text.trim() ? text : undefined,
           })),
           check: check.trim() || undefined,
+          takeOver: takeOverOf(sessionId),
           requestId,
         },
       });
@@ -95,13 +98,15 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
   const folder = (overview ?? info)?.workspace ?? "managed";
   const remembered = checks.use(folder);
   const [typedCheck, setCheck] = useState<string>();
-  const check = typedCheck ?? remembered;
+  const resends = useResends();
+  const check = resends ? "" : (typedCheck ?? remembered);
+  const agentPrompt = useRecording().data?.systemPrompt;
   const [variants, setVariants] = useState(variantsOf([text, text]));
-  const isDemo = useNextModel().name === "demo";
-  const systemPrompt = useSettings().form.systemPrompt ?? info?.systemPrompt ?? "";
+  const isDemo = useNextModel().name === "demo" && !resends;
+  const systemPrompt = useSettings().form.systemPrompt ?? (resends ? agentPrompt : info?.systemPrompt) ?? "";
   const variesSystemPrompt = variants.some((variant) => variant.systemPrompt !== undefined);
   const start = useStartForks(() => {
-    checks.update(folder, () => check.trim());
+    if (!resends) checks.update(folder, () => check.trim());
     onStarted?.(variants);
     onClose();
   });
@@ -130,7 +135,9 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
       onClose={onClose}
     >
       <p className={styles.lead}>
-        Each fork runs {place}, in its own copy of the files. Your files stay as they are until you pick a fork.
+        {resends
+          ? `Each fork sends the agent's own request ${place}, and stops at the reply. No tool runs.`
+          : `Each fork runs ${place}, in its own copy of the files. Your files stay as they are until you pick a fork.`}
       </p>
       {hasImages && <Notice tone="warning">Forks take text only, so the images are left out.</Notice>}
       <ol className={styles.variants}>
@@ -158,14 +165,16 @@ function TryForm({ parentId, place, text, hasImages, onStarted, onClose }: TryFo
           </Button>
         )}
       </div>
-      <Field
-        label="Check"
-        hint="Optional. It runs in each copy once the fork has answered, and passes with exit code 0."
-        placeholder="npm test"
-        maxLength={10_000}
-        value={check}
-        onChange={({ target }) => setCheck(target.value)}
-      />
+      {!resends && (
+        <Field
+          label="Check"
+          hint="Optional. It runs in each copy once the fork has answered, and passes with exit code 0."
+          placeholder="npm test"
+          maxLength={10_000}
+          value={check}
+          onChange={({ target }) => setCheck(target.value)}
+        />
+      )}
     </FormDialog>
   );
 }

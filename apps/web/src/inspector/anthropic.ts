@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Other, Tools } from "./lenient.ts";
 import type { ParsedRequest, Part, RequestMessage } from "./parsed-request.ts";
 
 // Cache markers are not read: they move with each request, and the messages are the same without them.
@@ -6,7 +7,15 @@ import type { ParsedRequest, Part, RequestMessage } from "./parsed-request.ts";
 const Text = z.object({ type: z.literal("text"), text: z.string() });
 const Image = z.object({ type: z.literal("image"), source: z.object({ media_type: z.string(), data: z.string() }) });
 
-const Block = z.discriminatedUnion("type", [
+/** A string stands for one block of text. */
+function blocksOf<Schema extends z.ZodType>(block: Schema) {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? [{ type: "text", text: value }] : (value ?? [])),
+    z.array(block),
+  );
+}
+
+const Block = z.union([
   Text,
   Image,
   z.object({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
@@ -15,22 +24,25 @@ const Block = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("tool_result"),
     tool_use_id: z.string(),
-    content: z.array(z.union([Text, Image])),
+    content: blocksOf(z.union([Text, Image, Other])).default([]),
     is_error: z.boolean().optional(),
   }),
+  Other,
 ]);
 type Block = z.infer<typeof Block>;
 
 const Body = z.looseObject({
-  system: z.array(Text).default([]),
-  messages: z.array(z.object({ role: z.string(), content: z.array(Block) })),
-  tools: z.array(z.object({ name: z.string(), description: z.string(), input_schema: z.unknown() })).default([]),
+  system: blocksOf(Text).default([]),
+  messages: z.array(z.object({ role: z.string(), content: blocksOf(Block) })),
+  tools: Tools.default([]),
 });
 
 function partsOf(block: Block): Part[] {
   switch (block.type) {
     case "text":
       return [{ text: block.text }];
+    case "other":
+      return [{ label: block.label, text: block.text }];
     case "image":
       return [{ text: `data:${block.source.media_type};base64,${block.source.data}`, isImage: true }];
     case "thinking":
@@ -60,7 +72,7 @@ export function readAnthropic(body: unknown): ParsedRequest | undefined {
   const { system, messages, tools, ...parameters } = data;
   return {
     system: system.map(({ text }) => text).join("\n\n"),
-    tools: tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema })),
+    tools,
     messages: messages.flatMap(readMessage),
     parameters,
   };

@@ -87,9 +87,7 @@ export function Inspector({ at, runs }: { at: RequestRef; runs: readonly RunEven
         <div className={styles.toolbar}>
           <IconButton label="Previous request" data-repeats icon={ChevronLeft} {...go(previous)} />
           <IconButton label="Next request" data-repeats icon={ChevronRight} {...go(next)} />
-          <b role="status">
-            Request {number} of {count}
-          </b>
+          <b role="status">{number ? `Request ${number} of ${count}` : "Request"}</b>
           <span className="truncate">
             {request &&
               [new Date(request.timestamp).toLocaleString(), request.purpose, request.url ?? "demo model"].join(" · ")}

@@ -49,7 +49,7 @@ export function useRequestPosition(at: RequestRef, runs: readonly RunEvents[]): 
   const index = runs.findIndex(({ runId }) => runId === at.runId);
   const mayHaveOne = (run: RunEvents): boolean => !run.events.length || requestsOf(run).length > 0;
   const before = runs.slice(0, Math.max(0, index)).findLast(mayHaveOne);
-  const after = runs.slice(index + 1).find(mayHaveOne);
+  const after = index < 0 ? undefined : runs.slice(index + 1).find(mayHaveOne);
   useOutlineFetch(before?.runId ?? at.runId);
   useOutlineFetch(after?.runId ?? at.runId);
 

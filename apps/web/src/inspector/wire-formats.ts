@@ -1,4 +1,5 @@
 import type { SentRequest } from "@coppice/protocol";
+import { quote } from "../ui/shell-quote.ts";
 import { readAnthropic } from "./anthropic.ts";
 import { readChatCompletions } from "./chat-completions.ts";
 import type { ParsedRequest } from "./parsed-request.ts";
@@ -28,10 +29,6 @@ const ANY_SERVER = '"$OPENAI_BASE_URL/chat/completions"';
 
 export function parseRequest({ protocol, body }: SentRequest): ParsedRequest | undefined {
   return FORMATS.get(protocol)?.read(body);
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** The body goes through a built-in `printf`, since one argument of a program may hold only 128 KB. */

@@ -3,6 +3,8 @@ import { RefreshCw, X } from "lucide-react";
 import { type ReactElement, useEffect, useMemo, useRef } from "react";
 import { showFailure } from "../data/api.ts";
 import { showLatest } from "../data/navigation.ts";
+import { useResends } from "../data/recording.ts";
+import { useRecording } from "../data/recording-queries.ts";
 import { useStartRun } from "../data/run-actions.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useIsRunning, useShownLeafId } from "../data/session-context.ts";
@@ -49,12 +51,16 @@ interface Line {
 export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
   const { form, unused, edit, discardEdits } = useSettings();
   const info = useServerInfo();
-  const hasAgentsFile = useOverview().data?.hasAgentsFile;
+  const resends = useResends();
+  const agentPrompt = useRecording().data?.systemPrompt;
+  const defaultPrompt = resends ? agentPrompt : info?.systemPrompt;
+  const unset = resends ? "Agent's own" : "Model's own";
+  const hasAgentsFile = useOverview().data?.hasAgentsFile && !resends;
   const temperatureHint = useNextProtocol() === "anthropic" && "Not sent: Anthropic's API refuses one.";
   const modelLines: Line[] = [
-    { name: "model", placeholder: info?.model, inputMode: "text" },
-    { name: "temperature", placeholder: "Model's own", inputMode: "decimal" },
-    { name: "maxTokens", placeholder: "Model's own", inputMode: "numeric" },
+    { name: "model", placeholder: resends ? unset : info?.model, inputMode: "text" },
+    { name: "temperature", placeholder: unset, inputMode: "decimal" },
+    { name: "maxTokens", placeholder: unset, inputMode: "numeric" },
   ];
   const limitLines: Line[] = [
     { name: "maxTurns", placeholder: String(DEFAULT_MAX_TURNS), inputMode: "numeric" },
@@ -111,14 +117,14 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
               rows={5}
               dir="auto"
               placeholder="No system prompt"
-              value={form.systemPrompt ?? info?.systemPrompt ?? ""}
-              onChange={({ target: { value } }) => edit({ systemPrompt: value === info?.systemPrompt ? null : value })}
+              value={form.systemPrompt ?? defaultPrompt ?? ""}
+              onChange={({ target: { value } }) => edit({ systemPrompt: value === defaultPrompt ? null : value })}
             />
           )}
         </Setting>
         {modelLines.map(settingOf)}
-        <ToolSettings />
-        {limitLines.map(settingOf)}
+        {!resends && <ToolSettings />}
+        {!resends && limitLines.map(settingOf)}
       </div>
       <div className={styles.foot}>
         <p className="truncate">

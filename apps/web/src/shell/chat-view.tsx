@@ -9,11 +9,13 @@ import { QueueSender } from "../composer/queue.tsx";
 import { hasStatus } from "../data/api.ts";
 import { openSession, showLatest, useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
 import { showOverlay } from "../data/overlays.ts";
+import { useResends } from "../data/recording.ts";
 import { useIsRunning, useLiveForkId, useLiveRun, useSession } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { useNextModel } from "../data/settings.ts";
 import { useOpenForks } from "../forks/fork-view.ts";
 import { Approval } from "../permissions/approval.tsx";
+import { useRecordingParts } from "../recording/index.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommands } from "../ui/commands.ts";
 import { Notice } from "../ui/notice.tsx";
@@ -61,7 +63,8 @@ function MissingNode(): ReactElement {
 
 function SessionNotices(): ReactElement {
   const warnings = useOverview().data?.warnings ?? [];
-  const model = useNextModel().name;
+  const next = useNextModel().name;
+  const model = useResends() ? undefined : next;
   const disconnection = whyDisconnected(model);
   return (
     <>
@@ -96,6 +99,7 @@ function Conversation(): ReactElement {
   const isRunning = useIsRunning();
   const runId = useLiveRun((run) => run.runId);
   const forkId = useLiveForkId();
+  const recording = useRecordingParts();
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   return (
     <>
@@ -105,6 +109,7 @@ function Conversation(): ReactElement {
         {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <NextMessageBar />}
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>
+        {recording && <recording.RecordingBars />}
         {runId && <Approval runId={runId} />}
         {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
         {(!isViewing || isRunning) && <Composer />}

@@ -1,12 +1,14 @@
 import { Folder, PanelLeft, Search } from "lucide-react";
 import { type ReactElement, useEffect } from "react";
 import { showOverlay } from "../data/overlays.ts";
+import { useResends } from "../data/recording.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useIsWaiting, useSessionStore } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useNextModel } from "../data/settings.ts";
 import { useIsHidden } from "../data/stream.ts";
 import { ModeButton } from "../permissions/mode-button.tsx";
+import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
@@ -53,6 +55,8 @@ export function Header(): ReactElement {
   const overview = useOverview().data;
   const info = useServerInfo();
   const place = sessionId ? overview : info;
+  const recording = useRecordingParts();
+  const resends = useResends();
   useTabTitle();
 
   return (
@@ -64,7 +68,7 @@ export function Header(): ReactElement {
         onClick={() => list.setShown(!list.isShown)}
       />
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
-      {place && (
+      {place && (place.workspace || !resends) && (
         <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
           <Folder />
           <span className={`${styles.path} truncate`}>
@@ -74,7 +78,8 @@ export function Header(): ReactElement {
       )}
       {sessionId && <PendingModel />}
       <ViewSwitch />
-      <ModeButton />
+      {recording && <recording.RecordingButton />}
+      {!resends && <ModeButton />}
       <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
       <AppMenu />
     </header>

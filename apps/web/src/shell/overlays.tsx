@@ -7,6 +7,7 @@ const OVERLAYS = {
   palette: lazy(async () => ({ default: (await import("./palette.tsx")).Palette })),
   connect: lazy(async () => ({ default: (await import("../models/connect-dialog.tsx")).ConnectDialog })),
   forks: lazy(async () => ({ default: (await import("../forks/try-dialog.tsx")).TryDialog })),
+  rerun: lazy(async () => ({ default: (await import("../recording/rerun-dialog.tsx")).RerunDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),

@@ -52,9 +52,9 @@ export function describeEvent(event: OutlineEvent): EventDescription {
     case "resumed":
       return { tone: "quiet", detail: event.how };
     case "replayed":
-      return { tone: "quiet", detail: event.note ?? "from the record" };
+      return { tone: "good", detail: joinParts("from the record", event.note) };
     case "left_record":
-      return { tone: "quiet", detail: event.reason };
+      return { tone: "message", detail: event.reason };
     case "loop_guard":
       return { tone: "warning", detail: joinParts(event.toolName, "repeated, not run") };
     case "notice":

@@ -49,13 +49,21 @@ function Failures({ failures }: { failures: readonly TreeNode[] }): ReactElement
   );
 }
 
-function Definition({ tool, reworded }: { tool: ToolDefinition; reworded?: string }): ReactElement {
+function Definition({
+  tool,
+  reworded,
+  isOwn,
+}: {
+  tool: ToolDefinition;
+  reworded?: string;
+  isOwn: boolean;
+}): ReactElement {
   const args = argumentsOf(tool.parameters);
   return (
     <>
       <p className={styles.description}>{reworded ?? tool.description}</p>
       <p className={styles.note}>
-        {tool.readOnly ? "Only reads." : "Makes changes."}
+        {isOwn && (tool.readOnly ? "Only reads." : "Makes changes.")}
         {reworded !== undefined && " The description is yours, from the settings."}
         {!args.length && " It takes no arguments."}
       </p>
@@ -82,18 +90,21 @@ interface ToolRowProps {
   tool?: ToolDefinition;
   use?: ToolUse;
   isSelected: boolean;
-  onRun(tool: ToolDefinition): void;
+  onRun?(tool: ToolDefinition): void;
+  /** Given for a recorded agent's tool, of which Coppice knows only what the model is told. */
+  breakpoint?: ReactElement;
 }
 
-export function ToolRow({ name, tool, use, isSelected, onRun }: ToolRowProps): ReactElement {
+export function ToolRow({ name, tool, use, isSelected, onRun, breakpoint }: ToolRowProps): ReactElement {
   const { form } = useSettings();
   const [isOpen, toggle] = useDisclosure(`tool ${name}`);
   const row = useRef<HTMLLIElement>(null);
-  const isOff = Boolean(tool && !isToolOn(form, name));
-  const reworded = tool && form.toolDescriptions?.[name];
+  const isOff = Boolean(tool && !breakpoint && !isToolOn(form, name));
+  const reworded = tool && !breakpoint ? form.toolDescriptions?.[name] : undefined;
   const failures = use?.failures ?? [];
   return (
-    <li ref={row}>
+    <li ref={row} className={breakpoint && styles.withBreakpoint}>
+      {breakpoint}
       <button
         type="button"
         className={styles.tool}
@@ -106,7 +117,7 @@ export function ToolRow({ name, tool, use, isSelected, onRun }: ToolRowProps): R
           requestAnimationFrame(() => row.current?.scrollIntoView({ block: "nearest" }));
         }}
       >
-        {!tool ? (
+        {breakpoint ? null : !tool ? (
           <CircleHelp />
         ) : tool.readOnly ? (
           <Eye role="img" aria-label="Only reads" />
@@ -115,7 +126,9 @@ export function ToolRow({ name, tool, use, isSelected, onRun }: ToolRowProps): R
         )}
         <code title={name}>{previewOf(name.replace(/^mcp__.+?__/, ""), 32)}</code>
         {isOff && <span className={styles.off}>off</span>}
-        <span className="truncate">{tool ? !isOpen && (reworded ?? tool.description) : "There is no such tool"}</span>
+        <span className="truncate">
+          {tool ? !isOpen && (reworded ?? tool.description) : !breakpoint && "There is no such tool"}
+        </span>
         {use && <span className={styles.calls}>{formatCount(use.calls, "call")}</span>}
         {troubleCountsOf(failures).map(({ text, tone }) => (
           <span key={text} className={styles.failed} data-tone={tone}>
@@ -126,8 +139,8 @@ export function ToolRow({ name, tool, use, isSelected, onRun }: ToolRowProps): R
       {isOpen && (
         <div className={styles.details}>
           {failures.length > 0 && <Failures failures={failures} />}
-          {tool && <Definition tool={tool} reworded={reworded} />}
-          {tool && (
+          {tool && <Definition tool={tool} reworded={reworded} isOwn={!breakpoint} />}
+          {tool && onRun && (
             <Button icon={Play} aria-label={`Run ${name}…`} onClick={() => onRun(tool)}>
               Run…
             </Button>

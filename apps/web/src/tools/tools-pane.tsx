@@ -5,6 +5,7 @@ import { lazy, type ReactElement, Suspense, useDeferredValue, useMemo, useRef, u
 import { create } from "zustand";
 import { useSelection } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
+import { useResends } from "../data/recording.ts";
 import { useToolList } from "../data/server-queries.ts";
 import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
@@ -16,6 +17,7 @@ import { countToolUse, type PathUse, type ToolUse } from "./tool-use.ts";
 import styles from "./tools-pane.module.css";
 
 const Sources = lazy(async () => ({ default: (await import("./sources.tsx")).Sources }));
+const AgentTools = lazy(async () => ({ default: (await import("./agent-tools.tsx")).AgentTools }));
 const AddDialog = lazy(async () => ({ default: (await import("./add-dialog.tsx")).AddDialog }));
 const RunDialog = lazy(async () => ({ default: (await import("./run-dialog.tsx")).RunDialog }));
 
@@ -55,6 +57,12 @@ export function ToolsPane(): ReactElement {
   const openDialog = useMutation({
     mutationFn: async (tool: ToolDefinition) => useToolToRun.setState({ tool, sessionId: await ensureSession() }),
   });
+  if (useResends())
+    return (
+      <Suspense>
+        <AgentTools uses={uses} selectedName={selectedName} />
+      </Suspense>
+    );
   if (!list) {
     return (
       <Pane title="Tools">

@@ -10,6 +10,7 @@ import {
   NotebookPen,
   PencilLine,
   Play,
+  RotateCcw,
   Split,
   Tag,
 } from "lucide-react";
@@ -17,7 +18,8 @@ import type { ReactElement } from "react";
 import { openRestore } from "../data/files-dialog.ts";
 import { compareNodes, showFilesAt, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
-import { trySeveral } from "../data/overlays.ts";
+import { rerunFrom, trySeveral } from "../data/overlays.ts";
+import { takeOverOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { copyText } from "../ui/copy-button.tsx";
 import { MenuItem, MenuSeparator } from "../ui/menu.tsx";
@@ -28,6 +30,8 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
   const isRunning = useIsRunning();
   const { runOn, askInstead } = useNodeActions();
   const link = location.origin + urlOfSession(sessionId, { viewedId: node.id });
+  const isRecorded = useIsRecordedAt(node.id);
+  const resends = !takeOverOf(sessionId);
   const isLeaf = node.id === leafId;
   const previousLeafId = usePreviousLeafId(sessionId);
   const summary = useBranchSummary(isLeaf ? previousLeafId : leafId, node.id);
@@ -40,8 +44,13 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
 
   return (
     <>
+      {isRecorded && (
+        <MenuItem icon={RotateCcw} onSelect={() => rerunFrom(node.id)}>
+          Rerun from here…
+        </MenuItem>
+      )}
       <MenuItem icon={Play} disabled={isRunning} onSelect={() => runOn(node)}>
-        Run on from here
+        {isRecorded && resends ? "Ask the model from here" : "Run on from here"}
       </MenuItem>
       {node.kind === "user" && (
         <MenuItem icon={PencilLine} disabled={isRunning} onSelect={() => askInstead(node)}>
@@ -51,7 +60,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       <MenuItem icon={Split} disabled={isRunning} onSelect={() => trySeveral(node)}>
         Try several…
       </MenuItem>
-      {summary.isPossible && (
+      {summary.isPossible && !isRecorded && (
         <MenuItem icon={NotebookPen} disabled={isRunning} onSelect={summary.take}>
           {isLeaf ? "Bring a summary of the branch I left" : "Go here with a summary of my branch"}
         </MenuItem>

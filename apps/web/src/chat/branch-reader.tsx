@@ -4,8 +4,9 @@ import { draftOf, useLiveRun } from "../data/session-context.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { chatRowsOf } from "./chat-rows.ts";
+import { useUnfoldedRows } from "./folds.ts";
 import { ReadOnlyContext } from "./message-actions.ts";
-import { RowView, useUnfoldedRows } from "./row-view.tsx";
+import { RowView } from "./row-view.tsx";
 import { useRunNotices } from "./run-notices.ts";
 import styles from "./transcript.module.css";
 

@@ -1,10 +1,11 @@
-import { type ReactElement, useMemo } from "react";
+import type { ReactElement } from "react";
 import { useOutlineFetch } from "../data/session-queries.ts";
 import { useRecordingParts } from "../recording/index.ts";
-import { useDisclosures } from "../ui/disclosure.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import { AssistantMessageView, DiscardedReply } from "./assistant-message.tsx";
 import type { ChatRow } from "./chat-rows.ts";
+import { RunEnding } from "./run-ending.tsx";
+import { SiblingSwitch } from "./sibling-switch.tsx";
 import { StepsLine } from "./steps-line.tsx";
 import { UserMessageView } from "./user-message.tsx";
 
@@ -23,21 +24,10 @@ function Aside({ row }: { row: Extract<ChatRow, { kind: "note" | "notice" }> }):
   return row.kind === "note" ? <notes.NoteView entry={row.entry} /> : <notes.NoticeLine notice={row.notice} />;
 }
 
-const useSiblingSwitch = lazyModule(() => import("./sibling-switch.tsx"));
-const useRunEnding = lazyModule(() => import("./run-ending.tsx"));
-
-export function useUnfoldedRows(rows: readonly ChatRow[]): ChatRow[] {
-  const open = useDisclosures();
-  return useMemo(() => rows.filter(({ foldKey }) => !foldKey || open[foldKey]), [rows, open]);
-}
-
 export function RowView({ row }: { row: ChatRow }): ReactElement | null {
   // A run's notices are in its outline alone.
   useOutlineFetch(("entry" in row ? row.entry.runId : "run" in row && row.run.runId) || "");
   const recording = useRecordingParts();
-  // Loaded with the first row, so that they are there by the time a branch or a failure is.
-  const SiblingSwitch = useSiblingSwitch()?.SiblingSwitch;
-  const RunEnding = useRunEnding()?.RunEnding;
   switch (row.kind) {
     case "user":
       return (
@@ -63,9 +53,9 @@ export function RowView({ row }: { row: ChatRow }): ReactElement | null {
     case "artifacts":
       return <Artifacts row={row} />;
     case "fork":
-      return SiblingSwitch ? <SiblingSwitch entry={row.at} /> : null;
+      return <SiblingSwitch entry={row.at} />;
     case "ending":
-      return RunEnding ? <RunEnding run={row.run} isLast={row.isLast} /> : null;
+      return <RunEnding run={row.run} isLast={row.isLast} />;
     case "live":
       // In the same place as an entry's, so that it stays mounted when the draft ends.
       return (

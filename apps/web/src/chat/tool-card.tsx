@@ -15,6 +15,7 @@ import { formatDuration } from "../ui/format.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import type { CallOutcome, Entry } from "./chat-rows.ts";
+import { cardKeyOf } from "./folds.ts";
 import { ReadOnlyContext } from "./message-actions.ts";
 import styles from "./tool-card.module.css";
 
@@ -34,10 +35,6 @@ const OPEN_OUTPUT_LINES = 16;
 const MOST_OUTPUT_CHARACTERS = 8000;
 
 const useDetails = lazyModule(() => import("./tool-details.tsx"));
-
-export function cardKeyOf(sessionId: string | undefined, toolCallId: string): string {
-  return `call ${sessionId} ${toolCallId}`;
-}
 
 /** The result of a call that was stopped is its output so far, and then a paragraph that says why it ends. */
 function partsOfStopped(outcome: CallOutcome): { output: string; why: string } {

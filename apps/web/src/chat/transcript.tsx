@@ -3,6 +3,7 @@ import { ArrowDown } from "lucide-react";
 import { type ReactElement, type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from "react";
 import { useMarkdownParser } from "../content/markdown.tsx";
 import { type Selection, showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
+import { showToast } from "../data/overlays.ts";
 import { type Path, usePath, useRunsByLeaf } from "../data/path.ts";
 import { branchesOf } from "../data/recording.ts";
 import {
@@ -16,14 +17,21 @@ import {
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { disclose } from "../ui/disclosure.ts";
+import { lazyModule } from "../ui/lazy-module.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { NEAR_END_PX, VirtualList } from "../ui/virtual-list.tsx";
 import { type ChatRow, chatRowsOf, selectedCallIn, showsSelection } from "./chat-rows.ts";
-import { RowView, useUnfoldedRows } from "./row-view.tsx";
+import { cardKeyOf, useUnfoldedRows } from "./folds.ts";
 import { useRunNotices } from "./run-notices.ts";
-import { cardKeyOf } from "./tool-card.tsx";
 import styles from "./transcript.module.css";
 import { Welcome } from "./welcome.tsx";
+
+const useRowView = lazyModule(() =>
+  import("./row-view.tsx").catch((error: unknown) => {
+    showToast("The chat could not be loaded. Reload the page.");
+    throw error;
+  }),
+);
 
 /** Shows the button "Jump to latest" once the user has scrolled the list inside it away from its end. */
 function JumpToLatest({ children }: { children: ReactNode }): ReactElement {
@@ -90,7 +98,9 @@ export function Transcript(): ReactElement {
   const liveKey = useLiveRun((run, state) => (isLive ? (draftOf(run, state)?.messageId ?? "waiting") : undefined));
   const liveRunId = useLiveRun((run) => run.runId);
   const notices = useRunNotices();
-  const { state } = useSessionStore();
+  const { state, sessionId } = useSessionStore();
+  // It loads beside the session's entries. The page for a new session has no rows.
+  const RowView = useRowView(sessionId !== undefined)?.RowView;
   const allRows = useMemo(
     () =>
       chatRowsOf(path.entries, {
@@ -115,6 +125,7 @@ export function Transcript(): ReactElement {
     return <Placeholder>{error ? `This session cannot be opened. ${error.message}` : "Loading…"}</Placeholder>;
   }
   if (!rows.length && !path.hasEarlier) return <Welcome />;
+  if (!RowView) return <Placeholder>Loading…</Placeholder>;
   return (
     <JumpToLatest>
       <VirtualList

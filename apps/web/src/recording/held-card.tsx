@@ -1,12 +1,21 @@
-import { type AgentMessage, type ResumeRequest, textOf, treeNodeOf } from "@coppice/protocol";
+import {
+  type AgentMessage,
+  previewOf,
+  type ResumeRequest,
+  sessionIdOfRun,
+  textOf,
+  toolCallsOf,
+} from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { Pause } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { client } from "../data/api.ts";
 import { callDraftsOf } from "../data/call-drafts.ts";
+import { draftTextOf } from "../data/drafts.ts";
 import { showPane, viewNode } from "../data/navigation.ts";
-import { useSession, useShownLeafId } from "../data/session-context.ts";
+import { usePath } from "../data/path.ts";
+import { useShownLeafId } from "../data/session-context.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { isComposing } from "../ui/keyboard.ts";
@@ -55,16 +64,29 @@ function ReplyForm({ message, isDisabled, onSend, onCancel }: ReplyFormProps): R
   );
 }
 
-/** A reply at a breakpoint. It never takes the focus, so typing cannot answer it. */
+/** The run whose reply the user has just asked for again. */
+let askedAgain: string | undefined;
+
+/** A reply at a breakpoint. It takes the focus only after "Ask again", so that typing cannot answer it. */
 export function HeldCard({ runId, heldId }: { runId: string; heldId: string }): ReactElement | null {
-  const entry = useSession(({ entries }) => entries.current.get(heldId));
+  // A replayed reply may lie on a branch that is not loaded.
+  const entry = usePath(heldId).entries.at(-1);
   const isShown = useShownLeafId() === heldId;
   const card = useRef<HTMLElement>(null);
   const [isEditing, setIsEditing] = useState(false);
   const { mutate, isPending, isSuccess } = useMutation({
-    mutationFn: (body: ResumeRequest) => client.call("resumeRun", { id: runId, body }),
+    mutationFn: (body: ResumeRequest) => {
+      askedAgain = body.again && runId;
+      return client.call("resumeRun", { id: runId, body });
+    },
   });
   const isDisabled = isPending || isSuccess;
+
+  useEffect(() => {
+    if (askedAgain !== runId) return;
+    askedAgain = undefined;
+    if (!draftTextOf(sessionIdOfRun(runId))) card.current?.focus();
+  }, [runId]);
 
   useCommand({
     id: `held.${runId}`,
@@ -103,7 +125,12 @@ export function HeldCard({ runId, heldId }: { runId: string; heldId: string }): 
         <ReplyForm message={entry.message} isDisabled={isDisabled} onSend={mutate} onCancel={() => edit(false)} />
       ) : (
         <>
-          <p className="truncate">{treeNodeOf(entry).preview}</p>
+          {textOf(entry.message).trim() && <p className="truncate">{previewOf(textOf(entry.message), 200)}</p>}
+          {toolCallsOf(entry.message).map(({ id, name, arguments: args, rawArguments }) => (
+            <code key={id} className="truncate">
+              {name} {previewOf(rawArguments ?? JSON.stringify(args), 200)}
+            </code>
+          ))}
           <div className={styles.buttons}>
             <Button variant="primary" disabled={isDisabled} onClick={() => mutate({})}>
               Let go <kbd aria-hidden>Y</kbd>

@@ -1,6 +1,7 @@
+import { pathTo, type TreeNode } from "@coppice/protocol";
 import { type ReactElement, useEffect, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { select, useNavigation, viewNode } from "../data/navigation.ts";
+import { closeView, select, useNavigation, viewNode } from "../data/navigation.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useChangeRecording, useRecording } from "../data/recording-queries.ts";
 import { useLiveRun, useNode, useSession, useSessionStore } from "../data/session-context.ts";
@@ -33,18 +34,25 @@ function ReplayBar(): ReactElement | null {
 }
 
 function RerunBar(): ReactElement | null {
+  const { state } = useSessionStore();
   const run = useLastRerun();
   const [dismissedId, dismiss] = useState<string>();
   const at = useNode(run?.rerun?.left?.at ?? run?.rerun?.lastId);
   if (!run?.rerun || run.runId === dismissedId) return null;
   const { replies, left } = run.rerun;
+  function show({ id: entryId, runId }: TreeNode): void {
+    const { tree, leafId } = state.getState();
+    if (pathTo(tree.current.nodes, leafId ?? null).some(({ id }) => id === entryId)) closeView();
+    else viewNode(entryId);
+    select({ from: "tree", entryId, runId });
+  }
   return (
     <section className={styles.bar} data-tone={run.status === "failed" && "warning"} aria-label="Last rerun">
       <p>
         <strong>Last rerun:</strong> {replies === 1 ? "1 reply" : `${replies} replies`} from the record.
         {left && ` Then it ${run.status === "failed" ? "failed" : "left the record"}. ${left.reason}`}
       </p>
-      {at && <Button onClick={() => select({ from: "tree", entryId: at.id, runId: at.runId })}>Show where</Button>}
+      {at && <Button onClick={() => show(at)}>Show where</Button>}
       <Button variant="quiet" onClick={() => dismiss(run.runId)}>
         Dismiss
       </Button>

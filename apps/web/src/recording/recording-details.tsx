@@ -43,7 +43,8 @@ function Aside({ run, onOpened }: { run: RunSummary; onOpened(): void }): ReactE
 export function RecordingButton(): ReactElement {
   const [isOpen, setIsOpen] = useState(false);
   const runs = useAgentRuns();
-  const { client: clientName, command } = runs.findLast((run) => run.recorded?.role === "main")?.recorded ?? {};
+  const { client: clientName, command } =
+    runs.findLast(({ recorded }) => recorded?.client ?? recorded?.command)?.recorded ?? {};
   const asides = runs.filter(({ recorded }) => recorded?.role !== "main").reverse();
   const agent =
     clientName ??

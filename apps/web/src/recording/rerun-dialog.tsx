@@ -17,7 +17,7 @@ import { useAgentRuns } from "./runs.ts";
 
 const OPTIONS = {
   "--offline": "Offline: refuse any request that is not in the record",
-  "--pause": "Hold each new reply",
+  "--pause": "Hold each reply",
   "--restore": "First put the files back as they were at the conversation's start",
 };
 

@@ -1,6 +1,7 @@
 import { isUnfinished, type OutlineEvent, type SessionEntry } from "@coppice/protocol";
 import { type ReactElement, useMemo, useState } from "react";
 import { usePath } from "../data/path.ts";
+import { useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useOutlineFetch, useOverview } from "../data/session-queries.ts";
 import { useCommand } from "../ui/commands.ts";
@@ -71,10 +72,11 @@ function CompactNow(): ReactElement | null {
   const [isOpen, setIsOpen] = useState(false);
   const shownId = useShownLeafId();
   const isAtLeaf = useSession(({ leafId }) => Boolean(leafId) && leafId === shownId);
-  const enabled = !useIsRunning() && isAtLeaf;
+  const isRecorded = useIsRecordedAt(shownId);
+  const enabled = !useIsRunning() && isAtLeaf && !isRecorded;
   const open = (): void => setIsOpen(true);
   useCommand({ id: "session.compact", title: "Compact now", enabled, run: open });
-  if (!shownId) return null;
+  if (!shownId || isRecorded) return null;
   return (
     <>
       <button type="button" className={styles.action} aria-label="Compact now" disabled={!enabled} onClick={open}>

@@ -51,13 +51,14 @@ export function useTree(): { tree: Growing<TreeIndex>; isLoading: boolean; error
 
 /** Fetches a past run's outline into the store's `outlines`. That of a run going on comes by the stream. */
 export function useOutlineFetch(runId: string): Error | null {
+  const leafId = useSession(({ runs }) => runs.current.get(runId)?.leafId);
   const store = useSessionStore();
   const isMissing = useSession(
     ({ runs, outlines }) => !outlines.current.has(runId) && isOver(runs.current.get(runId)?.status ?? "running"),
   );
   return useQuery({
     ...FILLS_STORE,
-    queryKey: ["outline", runId],
+    queryKey: ["outline", runId, leafId],
     enabled: isMissing,
     async queryFn({ signal }) {
       const { events } = await client.call("runOutline", { id: runId, signal });

@@ -75,7 +75,12 @@ export class SessionStore {
   addRuns(runs: readonly RunSummary[]): void {
     for (const run of runs) {
       const known = this.#runs.get(run.runId);
-      if (known && isOver(known.status)) continue;
+      if (known && isOver(known.status)) {
+        // Only a run that was made from spans can grow after its end.
+        if (!run.recorded || !isOver(run.status) || run.leafId === known.leafId) continue;
+        this.#outlines.delete(run.runId);
+        this.state.setState({ outlines: { current: this.#outlines } });
+      }
       this.#runs.set(run.runId, run);
       // A run may end early at a node whose page was fetched long ago.
       if (isOver(run.status) && run.status !== "completed" && !isEmptyFork(run)) {

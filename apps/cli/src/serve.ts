@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { startChannels } from "@coppice/channels";
 import { loadConfig, ownerUrl, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
+import { printError } from "./terminal.ts";
 
 const COLLECTOR_FLAGS = [
   // On a machine with much memory, V8 lets garbage grow to three times what is alive before it collects.
@@ -35,6 +36,8 @@ export async function serve(folder: string | undefined): Promise<void> {
     await channels.finish();
   };
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop().finally(() => process.exit(0)));
+
+  server.resumeExperiments().catch(printError);
 
   const { workspace } = server;
   const model = await server.defaultModel();

@@ -4,6 +4,7 @@ import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
+import { experimentHandlers } from "./handlers/experiments.ts";
 import { fileHandlers } from "./handlers/files.ts";
 import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
@@ -59,6 +60,7 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
     ...runHandlers(parts),
     ...sessionHandlers(parts),
     ...recordingHandlers(parts),
+    ...experimentHandlers(parts),
     ...transferHandlers(parts),
     ...fileHandlers(parts, build.pageFolder),
   };

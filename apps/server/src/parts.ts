@@ -12,10 +12,12 @@ import {
   SessionChanges,
   SessionViews,
   ToolsByHand,
+  UNFINISHED_EXPERIMENTS,
   UploadDrafts,
   Uploads,
   WorkspaceFiles,
 } from "@coppice/features";
+import type { Experimenting } from "@coppice/features/experiments";
 import type { Recording } from "@coppice/features/recording";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { Machine } from "@coppice/machine";
@@ -28,6 +30,17 @@ import { AgentRuns, LocalQueue, RunReports, Runs, Sessions, SettingsResolver, St
 import { FileStore } from "@coppice/store";
 import { pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
 import type { Config } from "./home/config.ts";
+
+/** A part that loads when it is first asked for. */
+type Lazy<Part> = (() => Promise<Part>) & { loaded?: Promise<Part> };
+
+function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
+  const get: Lazy<Part> = () => {
+    get.loaded ??= load();
+    return get.loaded;
+  };
+  return get;
+}
 
 export interface Parts {
   machine: Machine;
@@ -50,9 +63,11 @@ export interface Parts {
   replays: Replays;
   byHand: ToolsByHand;
   agui: AguiThreads;
-  /** It loads when it is first asked for. */
-  recording(): Promise<Recording>;
-  traces(): Promise<TraceReceiver>;
+  recording: Lazy<Recording>;
+  experimenting: Lazy<Experimenting>;
+  traces: Lazy<TraceReceiver>;
+  /** Goes on with the experiments that a stop or a crash has left unfinished. */
+  resumeExperiments(): Promise<void>;
   /** Ends the runs as interrupted, and then their streams. */
   close(): Promise<void>;
 }
@@ -87,25 +102,25 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const reports = new RunReports(store, queue, sessions);
   const agent = new AgentRuns(store, machine, models, tools);
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
-  let loadedRecording: Promise<Recording> | undefined;
-  const recording = (): Promise<Recording> => {
-    const { network, token } = config;
-    loadedRecording ??= import("@coppice/features/recording").then(({ createRecording }) =>
-      createRecording({ store, queue, sessions, runs, worker, machine, providers, models, secrets, network, token }),
-    );
-    return loadedRecording;
-  };
+  const common = { store, queue, sessions, runs, machine, models, secrets };
+  const recording = onFirstUse(async () => {
+    const { createRecording } = await import("@coppice/features/recording");
+    return createRecording({ ...common, worker, providers, network: config.network, token: config.token });
+  });
+  const experimenting = onFirstUse(async () => {
+    const { createExperimenting } = await import("@coppice/features/experiments");
+    const resend = async () => (await recording()).resend;
+    return createExperimenting({ ...common, agent, settings, tools, resend, cleanUp }, states);
+  });
   const resend: Preparer = { prepare: async (job, session) => (await recording()).resend.prepare(job, session) };
-  const worker: Worker = new Worker(store, sessions, { answer: agent, compact: agent, summary: agent, fork, resend });
+  const trial: Preparer = { prepare: async (job, session) => (await experimenting()).trials.prepare(job, session) };
+  const preparers = { answer: agent, compact: agent, summary: agent, fork, resend, trial };
+  const worker: Worker = new Worker(store, sessions, preparers);
   queue.work((job, leases) => worker.start(job, leases));
   const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
-  let receiver: Promise<TraceReceiver> | undefined;
-  const traces = (): Promise<TraceReceiver> => {
-    receiver ??= import("@coppice/features/traces").then(
-      ({ TraceReceiver }) => new TraceReceiver({ store, sessions, models, secrets, origin }),
-    );
-    return receiver;
-  };
+  const traces = onFirstUse(
+    async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin }),
+  );
   const exporter =
     config.traceExport &&
     new (await import("@coppice/features/traces")).TraceExporter(
@@ -119,21 +134,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const drafts = new UploadDrafts(home.uploadDrafts);
   const replays = new Replays(sessions, runs, machine, states, tools, secrets);
   return {
-    ...{
-      machine,
-      secrets,
-      providers,
-      models,
-      tools,
-      sessions,
-      runs,
-      reports,
-      streams,
-      checkpoints,
-      replays,
-      recording,
-      traces,
-    },
+    ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
     changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),
@@ -143,11 +144,17 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     forks: new Forks(sessions, runs, settings),
     byHand: new ToolsByHand(sessions, machine, tools),
     agui: new AguiThreads(store, sessions, runs, reports, streams),
+    async resumeExperiments() {
+      for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))
+        await (await experimenting()).experiments.resume(id);
+    },
     async close() {
       replays.close();
-      await (await loadedRecording)?.recorder.flush();
+      const experimentsClosed = (await experimenting.loaded)?.experiments.close();
+      await (await recording.loaded)?.recorder.flush();
       await runs.close();
       await worker.close();
+      await experimentsClosed;
       await exporter?.close();
       await sessions.close();
       await machine.close();

@@ -18,6 +18,8 @@ export interface RunningServer {
   /** The user's own folder that new sessions get. */
   workspace?: string;
   defaultModel(): Promise<string>;
+  /** For a server that stays: a command that only lists sessions must not spend money. */
+  resumeExperiments(): Promise<void>;
   /** Ends the runs as interrupted, and stops. */
   close(): Promise<void>;
   /** Stops once no run is left. */
@@ -72,6 +74,7 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
     url,
     workspace: parts.machine.defaultFolder,
     defaultModel: () => parts.models.defaultModel(),
+    resumeExperiments: parts.resumeExperiments,
     close,
     closeWhenIdle: () => parts.runs.closeWhenIdle().then(close),
   };

@@ -1,4 +1,5 @@
 export { pathInReach } from "./compaction/compacted-path.ts";
+export { type Consultant, consult, judgeByRubric } from "./consult.ts";
 export { buildContext, madeUpReply } from "./context.ts";
 export { runAgent } from "./loop.ts";
 export * from "./model.ts";

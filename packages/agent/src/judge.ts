@@ -7,7 +7,7 @@ import { transcriptOf } from "./transcript.ts";
 
 const MOST_REJECTIONS = 2;
 
-const VERDICT_FORM = {
+export const VERDICT_FORM = {
   name: "submit_verdict",
   description: "Hand in the verdict.",
   schema: z.object({
@@ -25,7 +25,8 @@ The answer passes if it meets the question and the plan's goal, and the tool res
 Call submit_verdict once.`;
 
 /** However much evidence there is, the question and the answer get their share of the room first. */
-function recordOf({ path, estimator }: Run, start: number): string {
+export function recordOf({ path, estimator }: Pick<Run, "path" | "estimator">): string {
+  const start = Math.max(0, path.findLastIndex(isPrompt));
   const room = estimator.roomForTranscript;
   // The answer before the question is often what the question refers to.
   const before = path.slice(0, start).findLast((entry) => messageIn(entry)?.role === "assistant");
@@ -59,7 +60,7 @@ export async function* sendsBack(run: Run, canTryAgain: boolean): Step<boolean> 
   const verdict = yield* askToSubmit(run, VERDICT_FORM, (tools) => ({
     purpose: "judge",
     systemPrompt: INSTRUCTIONS,
-    messages: [note(recordOf(run, start))],
+    messages: [note(recordOf(run))],
     tools,
   }));
   if (!verdict) return false;

@@ -11,7 +11,7 @@ import {
 } from "@coppice/protocol";
 import { hasCallInText } from "./call-in-text.ts";
 import { type ModelChunk, ModelError, type ModelFinish, type ModelRequest, type WireRequest } from "./model.ts";
-import { nextEntry, type Run, type Step } from "./run.ts";
+import { type Asker, nextEntry, type Run, type Step } from "./run.ts";
 
 /** A request that the provider finds too large is tried this many times, each time with more room made. */
 export const MOST_OVERFLOWS = 3;
@@ -21,7 +21,7 @@ const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 120_000;
 
 /** Tries a model call again while its failure is transient. */
-export async function* withRetries<Outcome>({ host, signal }: Run, call: () => Step<Outcome>): Step<Outcome> {
+export async function* withRetries<Outcome>({ host, signal }: Asker, call: () => Step<Outcome>): Step<Outcome> {
   for (let attempt = 1; ; attempt++) {
     try {
       return yield* call();
@@ -73,7 +73,7 @@ export function messageEnd(run: Run, messageId: string, message: AgentMessage): 
 
 /** Announces a request, and gives its reply: it ends with `finish`, or throws. */
 export async function* sendRequest(
-  { model, host, signal, estimator }: Run,
+  { model, host, signal, estimator }: Asker,
   request: ModelRequest,
   requestId: string,
 ): Step<AsyncIterable<ModelChunk>> {

@@ -80,6 +80,11 @@ export interface Run extends AgentOptions {
   events: EventMerger;
 }
 
+/** As much of a run as it takes to ask its model something. */
+export interface Asker extends Pick<Run, "model" | "signal" | "estimator"> {
+  host: Pick<Host, "newId" | "sleep" | "onRequest">;
+}
+
 /** A part of a run: it yields events, and returns its outcome. */
 export type Step<Outcome = void> = AsyncGenerator<EventBody, Outcome, undefined>;
 

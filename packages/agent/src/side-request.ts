@@ -2,11 +2,11 @@ import { type AssistantMessage, type Draft, finishDraft, growDraft, messageOf } 
 import type * as z from "zod";
 import { ModelError, type ModelFinish, type ModelRequest } from "./model.ts";
 import { MOST_OVERFLOWS, sendRequest, withRetries } from "./reply.ts";
-import type { Run, Step } from "./run.ts";
+import type { Asker, Step } from "./run.ts";
 import { defineTool, definitionOf } from "./tool.ts";
 import { unquoteArguments } from "./unquote.ts";
 
-async function* askOnce(run: Run, request: ModelRequest): Step<AssistantMessage["content"]> {
+async function* askOnce(run: Asker, request: ModelRequest): Step<AssistantMessage["content"]> {
   const requestId = run.host.newId();
   let draft: Draft = [];
   let finish: ModelFinish = { kind: "finish", stopReason: "stop" };
@@ -24,7 +24,7 @@ async function* askOnce(run: Run, request: ModelRequest): Step<AssistantMessage[
  * If the provider says that the request overflowed, it is prepared again for the smaller window.
  */
 export async function* sideRequest(
-  run: Run,
+  run: Asker,
   prepare: () => ModelRequest | Step<ModelRequest>,
 ): Step<AssistantMessage["content"]> {
   const { estimator } = run;
@@ -43,7 +43,7 @@ export async function* sideRequest(
   }
 }
 
-interface Form<Schema extends z.ZodObject> {
+export interface Form<Schema extends z.ZodObject> {
   name: string;
   description: string;
   schema: Schema;
@@ -53,7 +53,7 @@ interface Form<Schema extends z.ZodObject> {
 
 /** Gets structured output by asking for one call of one tool. The call is never forced, since many servers cannot, so there may be none. */
 export async function* askToSubmit<Schema extends z.ZodObject>(
-  run: Run,
+  run: Asker,
   { otherwise, ...form }: Form<Schema>,
   prepare: (tools: ModelRequest["tools"]) => ModelRequest | Step<ModelRequest>,
 ): Step<z.output<Schema> | undefined> {

@@ -46,6 +46,8 @@ export interface CopyContents {
   state?: string;
   /** What checkpoints leave out. It comes from the original, as that is now. */
   leftOut: LeftOut[];
+  /** Whose workspace is the original. Default: that of the copy's owner. */
+  original?: WorkspaceOwner;
 }
 
 /** One session's view of a folder: its files, its commands and its snapshots. */

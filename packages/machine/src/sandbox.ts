@@ -3,6 +3,8 @@ import type { Uncopied } from "./checkpoints/uncopied.ts";
 export interface Command {
   /** For bash, which starts in the workspace and has no input. */
   text: string;
+  /** Variables beside the sandbox's own. */
+  env?: Record<string, string>;
   timeoutSeconds: number;
   /** It may reach every host, though never Coppice's API. */
   network?: boolean;

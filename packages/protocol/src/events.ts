@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { compactionFields, Plan, verdictFields } from "./entries.ts";
+import { Grading } from "./experiments.ts";
 import { AgentMessage, Artifact, ToolFailure, ToolResult, Usage } from "./messages.ts";
 import { Question } from "./permissions.ts";
 import { departureFields, Recorded } from "./recordings.ts";
@@ -93,6 +94,7 @@ const smallEvents = [
     note: z.string().optional().describe("A difference that was let pass."),
   }),
   event("left_record", departureFields),
+  event("graded", { grading: Grading }),
   event("error", { code: z.string(), message: z.string() }),
 ] as const;
 

@@ -4,6 +4,7 @@ export * from "./draft.ts";
 export * from "./entries.ts";
 export * from "./errors.ts";
 export * from "./events.ts";
+export * from "./experiments.ts";
 export * from "./files.ts";
 export * from "./hosts.ts";
 export * from "./json.ts";

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { FilesStatus } from "./checkpoints.ts";
 import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
+import { Grading } from "./experiments.ts";
 import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
 import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RecordingSettings } from "./recordings.ts";
@@ -55,6 +56,10 @@ export const SessionOverview = z.object({
   labels: z.record(z.string(), z.string()).describe("By entry id."),
   activeRuns: z.array(RunSummary),
   recording: RecordingSettings.optional().describe("Present if it holds, or waits for, another agent's runs."),
+  trial: z
+    .object({ experimentId: z.string(), grading: Grading.optional() })
+    .optional()
+    .describe("Present if it is one."),
   warnings: z.array(z.string()),
 });
 export type SessionOverview = z.infer<typeof SessionOverview>;

@@ -34,9 +34,10 @@ export function retryOf(
   const goesOn = run.end?.status !== "completed" && state.files.standsAt === lastEntryIdOf(run);
   const files = askedFiles ?? (goesOn ? "keep" : undefined);
   if (kind.type === "compact" || kind.type === "summary") return { kind, parentId: run.start.parentId, files };
-  if (kind.type === "recorded" || kind.type === "resend") {
+  const { recorded } = run.start;
+  if (recorded) {
     if (takeOver) return { kind: { type: "answer" }, parentId: retryPoint(run), files };
-    return { kind: { ...kind, type: "resend", forkId: undefined }, parentId: beforeReply(state, retryPoint(run)) };
+    return { kind: { type: "resend", recorded }, parentId: beforeReply(state, retryPoint(run)) };
   }
   // A fork that has not been picked stays a fork, so that the leaf and the workspace are still left alone.
   const isPicked = (): boolean => state.pathTo(state.leafId).some((entry) => entry === run.entries[0]);

@@ -42,6 +42,7 @@ export class Runs {
   /** Requests that are not yet on disk, by their `requestId`. */
   readonly #underWay = new Map<string, Promise<string>>();
   readonly #admitted = new Set<Promise<unknown>>();
+  readonly #keepingBusy = new Set<Promise<void>>();
   #isClosed = false;
 
   constructor(
@@ -173,12 +174,19 @@ export class Runs {
     return done.finally(() => this.#admitted.delete(done));
   }
 
+  /** For work that starts one run after another. A server that stops when it is idle waits for it. */
+  keepBusy(work: Promise<void>): Promise<void> {
+    this.#keepingBusy.add(work);
+    return work.finally(() => this.#keepingBusy.delete(work));
+  }
+
   /** Waits until no run is left, and takes no more from then on. */
   async closeWhenIdle(): Promise<void> {
     for (;;) {
       const ends = (await this.queue.active()).map(({ runId }) => whenOver(this.queue, runId));
-      if (!ends.length && !this.#admitted.size) break;
-      await Promise.allSettled([...ends, ...this.#admitted]);
+      const pending = [...ends, ...this.#admitted, ...this.#keepingBusy];
+      if (!pending.length) break;
+      await Promise.allSettled(pending);
     }
     this.#isClosed = true;
   }

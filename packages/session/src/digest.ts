@@ -17,12 +17,30 @@ export const SessionDigest = z.object({
   activeAt: z.string().optional(),
   workspace: z.string().optional(),
   key: z.string().optional(),
+  partOf: z.string().optional(),
 });
 export type SessionDigest = z.infer<typeof SessionDigest>;
 
-export function digestOfHeader({ id, version, title = "", createdAt, workspace, key }: SessionHeader): SessionDigest {
-  const canBeCurrent = key === undefined && version <= FORMAT_VERSION;
-  return { id, title, createdAt, updatedAt: createdAt, activeAt: canBeCurrent ? createdAt : undefined, workspace, key };
+export function digestOfHeader({
+  id,
+  version,
+  title = "",
+  createdAt,
+  workspace,
+  key,
+  partOf,
+}: SessionHeader): SessionDigest {
+  const canBeCurrent = key === undefined && partOf === undefined && version <= FORMAT_VERSION;
+  return {
+    id,
+    title,
+    createdAt,
+    updatedAt: createdAt,
+    activeAt: canBeCurrent ? createdAt : undefined,
+    workspace,
+    key,
+    partOf,
+  };
 }
 
 export function titleOf({ title, firstUpload }: SessionDigest): string {

@@ -42,6 +42,8 @@ export function recordOf(event: UnnumberedEvent): LogRecord | undefined {
   switch (event.type) {
     case "model_response":
       return event.usage && { type: "usage", ...stamp(), usage: event.usage };
+    case "graded":
+      return { type: "graded", ...stamp(), grading: event.grading };
     case "replayed":
       return { type: "replayed", ...stamp(), at: event.at };
     case "left_record":

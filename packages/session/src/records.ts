@@ -15,11 +15,12 @@ import {
   Usage,
 } from "@coppice/protocol";
 import * as z from "zod";
+import { ExperimentRecord, GradedRecord, TrialRun } from "./experiment.ts";
 
 export const FORMAT_VERSION = 1;
 
 const timestamp = z.string();
-/** Names a stored object. Only these records hold one, and that is how a collection finds what to keep. */
+/** Names a stored object. No message holds one, so a collection looks for what to keep in the other records. */
 const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const CheckpointRecord = z.object({
@@ -86,6 +87,8 @@ export const SessionHeader = z.object({
   workspace: z.string().optional(),
   key: z.string().optional(),
   permissions: PermissionMode.optional(),
+  /** What it belongs to, such as a trial's experiment. Such a session is in no list but that one's. */
+  partOf: z.string().optional(),
 });
 export type SessionHeader = z.infer<typeof SessionHeader>;
 
@@ -94,12 +97,13 @@ export const RunRecord = z.object({
   id: z.string(),
   parentId: z.string().nullable(),
   timestamp,
-  /** Its entries do not move the leaf. With the next four fields and `compact`, it stores a `RunKind`. */
+  /** Its entries do not move the leaf. With the next five fields and `compact`, it stores a `RunKind`. */
   fork: z.boolean(),
   forkId: z.string().optional(),
   check: z.string().optional(),
   summarizes: z.string().optional(),
   recorded: Recorded.optional(),
+  trial: TrialRun.optional(),
   model: z.string(),
   /** Where its requests went. Absent for the demo model, an imported run, and one that the first release stored. */
   sentTo: z.object({ provider: z.string(), host: z.string() }).optional(),
@@ -127,6 +131,8 @@ export const LogRecord = z.discriminatedUnion("type", [
   RunEndRecord,
   z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
   ...FileRecord.options,
+  ...ExperimentRecord.options,
+  GradedRecord,
   z.object({ type: z.literal("leaf"), timestamp, leafId: z.string().nullable() }),
   z.object({ type: z.literal("title"), timestamp, title: z.string() }),
   z.object({ type: z.literal("label"), timestamp, entryId: z.string(), label: z.string().nullable() }),

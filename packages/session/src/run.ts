@@ -1,5 +1,6 @@
 import type { Recorded, Rerun, RunSummary, SessionEntry, Usage } from "@coppice/protocol";
 import { leavesLeafAlone, messagesOf, textOf } from "@coppice/protocol";
+import type { TrialRun } from "./experiment.ts";
 import type { RunEndRecord, RunRecord } from "./records.ts";
 
 /** What a run is for. */
@@ -13,9 +14,11 @@ export type RunKind =
   /** Another agent's loop, as its requests show it. */
   | { type: "recorded"; recorded: Recorded }
   /** One request in a recorded agent's own form. It runs no tool. */
-  | { type: "resend"; recorded: Recorded; forkId?: string };
+  | { type: "resend"; recorded: Recorded; forkId?: string }
+  /** An answer in a copy of a case's files, or on a recorded path one request, which is then graded. */
+  | { type: "trial"; trial: TrialRun; recorded?: Recorded };
 
-type KindFields = Pick<RunRecord, "fork" | "forkId" | "check" | "compact" | "summarizes" | "recorded">;
+type KindFields = Pick<RunRecord, "fork" | "forkId" | "check" | "compact" | "summarizes" | "recorded" | "trial">;
 
 /** Format version 1 stores the kind as separate fields. */
 export function fieldsOfKind(kind: RunKind): KindFields {
@@ -32,10 +35,13 @@ export function fieldsOfKind(kind: RunKind): KindFields {
       return { fork: leavesLeafAlone(kind), recorded: kind.recorded };
     case "resend":
       return { fork: leavesLeafAlone(kind), forkId: kind.forkId, recorded: { ...kind.recorded, resent: true } };
+    case "trial":
+      return { fork: kind.trial.gradesOnly === true, trial: kind.trial, recorded: kind.recorded };
   }
 }
 
-export function kindOf({ forkId, check, compact, summarizes, recorded }: KindFields): RunKind {
+export function kindOf({ forkId, check, compact, summarizes, recorded, trial }: KindFields): RunKind {
+  if (trial) return { type: "trial", trial, recorded };
   if (recorded) return recorded.resent ? { type: "resend", recorded, forkId } : { type: "recorded", recorded };
   if (summarizes !== undefined) return { type: "summary", branchEnd: summarizes };
   if (compact) return { type: "compact", hint: compact.hint };

@@ -1,6 +1,7 @@
 import {
   type AllowRule,
   addUsage,
+  type Grading,
   type MessageEntry,
   NO_USAGE,
   type PermissionMode,
@@ -15,6 +16,7 @@ import {
   type Usage,
 } from "@coppice/protocol";
 import { digestOfHeader, requestOf, type SessionDigest, updateDigest } from "./digest.ts";
+import { ExperimentState } from "./experiment.ts";
 import { FileHistory } from "./file-history.ts";
 import type { LogRecord, RunEndRecord, SessionHeader } from "./records.ts";
 import type { RunState } from "./run.ts";
@@ -45,6 +47,11 @@ export class SessionState {
   allowRules: AllowRule[] = [];
   /** Undefined unless it holds, or waits for, another agent's runs. */
   recording?: RecordingSettings;
+  /** Of a log that holds an experiment. */
+  experiment?: ExperimentState;
+  /** Of a trial: its latest grading, and the run that made it. */
+  grading?: Grading;
+  gradedBy?: string;
   /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
   readonly #replacedParents = new Map<string, string | null>();
   readonly #lastEntryOfRun = new Map<string | undefined, string>();
@@ -146,6 +153,17 @@ export class SessionState {
         if (record.recorded) this.recording ??= PLAIN_RECORDING;
         return;
       }
+      case "experiment":
+        this.experiment = new ExperimentState(record.plan);
+        return;
+      case "trial":
+      case "graders":
+      case "experiment_end":
+        this.experiment?.apply(record);
+        return;
+      case "graded":
+        [this.grading, this.gradedBy] = [record.grading, record.runId];
+        return;
       case "recording":
         this.recording = record.settings;
         return;
@@ -217,8 +235,8 @@ export class SessionState {
     if (entry.type === "message") this.#noteMessage(entry, run);
     if (run?.start.fork) return;
     this.leafId = entry.id;
-    const touchesFiles = entry.runId !== undefined && entry.type !== "branch_summary" && !run?.start.recorded?.resent;
-    if (touchesFiles) this.files.standsAt = entry.id;
+    const leavesFilesAlone = entry.type === "branch_summary" || run?.start.recorded?.resent || run?.start.trial;
+    if (entry.runId !== undefined && !leavesFilesAlone) this.files.standsAt = entry.id;
   }
 
   #noteMessage({ id, message }: MessageEntry, run: RunState | undefined): void {

@@ -38,6 +38,7 @@ export interface Documents {
   /** Replaces it whole, and resolves once that outlasts a loss of power. */
   put(collection: string, id: string, value: object): Promise<void>;
   delete(collection: string, id: string): Promise<void>;
+  ids(collection: string): Promise<string[]>;
 }
 
 /** Where sessions are kept. A write that fails throws `storage_failed`. */
@@ -58,7 +59,9 @@ export interface Store {
   /** Deletes the session and all that belongs to it. */
   delete(sessionId: string): Promise<void>;
 
-  list(query: SessionListQuery): Promise<SessionList>;
+  has(sessionId: string): Promise<boolean>;
+  /** Only those that are `partOf` that, or by default of nothing. */
+  list(query: SessionListQuery & { partOf?: string }): Promise<SessionList>;
   /** The session last created or run in, of those without a key. */
   findCurrent(): Promise<string | undefined>;
   /** The run that a client's request id led to. */

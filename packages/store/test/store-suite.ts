@@ -138,7 +138,18 @@ export function storeSuite(makeStore: () => Promise<Store>): void {
     await documents.delete("b", "x");
     expect([await documents.get("a", "x"), await documents.get("b", "x")]).toEqual([{ two: "榛" }, undefined]);
     await expect(documents.get("a", "../b/x")).rejects.toMatchObject({ code: "not_found" });
-    expect(await ids(store)).toEqual([]);
+    expect([await documents.ids("a"), await documents.ids("c"), await ids(store)]).toEqual([["x"], [], []]);
+  });
+
+  test("a session that is part of something is listed only with that, and is never the current one", async () => {
+    const store = await makeStore();
+    await store.create(header("s", { partOf: "e" }));
+    expect([await ids(store), await ids(store, { partOf: "e" }), await store.findCurrent()]).toEqual([
+      [],
+      ["s"],
+      undefined,
+    ]);
+    expect([await store.has("s"), await store.has("t")]).toEqual([true, false]);
   });
 
   test("search finds text as typed, in any case, and never a field's name", async () => {

@@ -17,9 +17,9 @@ export function parsePatterns(sources: readonly string[], field = "ignore"): Reg
 }
 
 /** Stops `match` if it takes too long. */
-export function matchInTime<Result>(match: () => Result, field = "ignore"): Result {
+export function matchInTime<Result>(match: () => Result, { field = "ignore", limitMs = TIME_LIMIT_MS } = {}): Result {
   try {
-    return runInNewContext("match()", { match }, { timeout: TIME_LIMIT_MS });
+    return runInNewContext("match()", { match }, { timeout: limitMs });
   } catch (cause) {
     throw new CoppiceError("invalid_request", `${field}: the patterns take too long. Use simpler ones.`, { cause });
   }

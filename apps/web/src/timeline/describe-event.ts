@@ -55,6 +55,8 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return { tone: "good", detail: joinParts("from the record", event.note) };
     case "left_record":
       return { tone: "message", detail: event.reason };
+    case "graded":
+      return { tone: event.grading.outcome === "passed" ? "good" : "danger", detail: event.grading.outcome };
     case "loop_guard":
       return { tone: "warning", detail: joinParts(event.toolName, "repeated, not run") };
     case "notice":

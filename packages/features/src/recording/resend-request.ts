@@ -10,10 +10,12 @@ import { ConversationTree } from "./threading/conversation-tree.ts";
 import { isReply } from "./threading/steps.ts";
 import type { Understood } from "./wire/call.ts";
 
+export type StoredRequest = Pick<SentRequest, "protocol" | "url" | "headers" | "body">;
+
 /** A stored request of a recorded agent, which can be sent again. */
 export type StoredCall = Understood & Pick<SentRequest, "url" | "headers">;
 
-function understand(sent: SentRequest | undefined): StoredCall | undefined {
+export function understand(sent: StoredRequest | undefined): StoredCall | undefined {
   const protocol = WireProtocol.safeParse(sent?.protocol).data;
   const request = protocol && sent && WIRE_FORMATS[protocol].read(sent.body);
   return request && { ...sent, protocol, format: WIRE_FORMATS[protocol], request };

@@ -1,12 +1,12 @@
 import type { ModelCatalog, Provider } from "@coppice/models/providers";
 import { DEMO } from "@coppice/models/providers";
-import type { EventBody, RunSettings, UnnumberedEvent, Usage, WireProtocol } from "@coppice/protocol";
+import type { EventBody, RunSettings, UnnumberedEvent, Usage, UserMessage, WireProtocol } from "@coppice/protocol";
 import { CoppiceError, textOf } from "@coppice/protocol";
 import type { Inbox, Job, OpenSession, PreparedRun, RunOrder } from "@coppice/runs";
 import { eventsOf, newId, now } from "@coppice/session";
 import type { RecorderParts } from "./recorder.ts";
-import type { StoredCall } from "./resend-request.ts";
-import { RequestFinder } from "./resend-request.ts";
+import type { StoredCall, StoredRequest } from "./resend-request.ts";
+import { RequestFinder, understand } from "./resend-request.ts";
 import { ConversationTree } from "./threading/conversation-tree.ts";
 import type { Outcome } from "./wire/reply-reader.ts";
 import { ReplyReader } from "./wire/reply-reader.ts";
@@ -38,24 +38,33 @@ export class ResendRuns {
   ) {}
 
   async prepare(job: Job, session: OpenSession): Promise<PreparedRun[]> {
-    const finder = new RequestFinder(this.parts.store, session);
     const prepared: PreparedRun[] = [];
-    for (const order of job.runs) {
-      const { settings, prompt } = order;
-      const own = OWN_SETTINGS.find((name) => settings[name]);
-      if (own)
-        throw new CoppiceError(
-          "invalid_request",
-          `${own}: a recorded agent's request has its own. Leave it out, or set takeOver.`,
-        );
-      const stored = await finder.at(job.parentId, prompt);
-      const target = this.#targetOf(stored, settings);
-      const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), model: target.model } };
-      const events = (inbox: Inbox): ReturnType<PreparedRun["events"]> =>
-        stamped(order.runId, this.#events(session, job, order, call, target, inbox));
-      prepared.push({ model: target.model, events, close: () => undefined });
-    }
+    for (const order of job.runs)
+      prepared.push(this.prepareWith(await this.requestAt(session, job.parentId, order.prompt), session, job, order));
     return prepared;
+  }
+
+  /** The request that the agent made at an entry, or would have made with this prompt. */
+  async requestAt(session: OpenSession, entryId: string | null, prompt?: UserMessage): Promise<StoredRequest> {
+    const { protocol, url, headers, body } = await new RequestFinder(this.parts.store, session).at(entryId, prompt);
+    return { protocol, url, headers, body };
+  }
+
+  prepareWith(request: StoredRequest, session: OpenSession, job: Job, order: RunOrder): PreparedRun {
+    const { settings } = order;
+    const own = OWN_SETTINGS.find((name) => settings[name]);
+    if (own)
+      throw new CoppiceError(
+        "invalid_request",
+        `${own}: a recorded agent's request has its own. Leave it out, or set takeOver.`,
+      );
+    const stored = understand(request);
+    if (!stored) throw new CoppiceError("invalid_request", "The recorded agent's request cannot be read.");
+    const target = this.#targetOf(stored, settings);
+    const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), model: target.model } };
+    const events: PreparedRun["events"] = (inbox) =>
+      stamped(order.runId, this.#events(session, job, order, call, target, inbox));
+    return { model: target.model, events, close: () => undefined };
   }
 
   /** Where the agent's request went, unless the settings name a model. A key goes only to its own provider's URL. */

@@ -58,6 +58,8 @@ export class SessionChanges {
   async delete(sessionId: string): Promise<void> {
     await this.sessions.use(sessionId, (session) =>
       session.whenFree(async () => {
+        if (session.state.header.partOf)
+          throw new CoppiceError("invalid_request", "That is part of an experiment. Delete the experiment.");
         await this.machine.discard(sessionId);
         await session.delete();
       }),

@@ -120,6 +120,10 @@ export class SessionViews {
         labels: Object.fromEntries(state.labels),
         activeRuns: active.map(summarize),
         recording: state.recording,
+        trial:
+          state.header.partOf === undefined || state.experiment
+            ? undefined
+            : { experimentId: state.header.partOf, grading: state.grading },
         warnings: warningsOf(session),
       };
     });

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { aguiRoutes } from "./agui.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
+import { experimentRoutes } from "./experiments.ts";
 import { fileRoutes, tableRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { exportRoutes, importRoutes } from "./import-export.ts";
@@ -14,6 +15,7 @@ import { toolRoutes } from "./tools.ts";
 
 export * from "./agui.ts";
 export * from "./checkpoints.ts";
+export * from "./experiments.ts";
 export * from "./files.ts";
 export * from "./forks.ts";
 export * from "./import-export.ts";
@@ -42,6 +44,7 @@ export const routes = {
   ...checkpointRoutes,
   ...forkRoutes,
   ...recordingRoutes,
+  ...experimentRoutes,
 };
 
 export type Routes = typeof routes;

@@ -1,4 +1,4 @@
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { parseJson, systemCodeOf, writing } from "@coppice/protocol";
 import type { Documents } from "../store.ts";
@@ -24,6 +24,14 @@ export class FileDocuments implements Documents {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
       await writeAtomically(path, JSON.stringify(value), { mode: 0o600 });
     });
+  }
+
+  async ids(collection: string): Promise<string[]> {
+    const names = await readdir(this.layout.collection(collection)).catch((error: unknown) => {
+      if (systemCodeOf(error) === "ENOENT") return [];
+      throw error;
+    });
+    return names.flatMap((name) => /^([\w-]+)\.json$/.exec(name)?.[1] ?? []);
   }
 
   delete(collection: string, id: string): Promise<void> {

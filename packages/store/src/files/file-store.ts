@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CoppiceError, parseJson, type SentRequest, type SessionListQuery, writing } from "@coppice/protocol";
@@ -102,10 +103,15 @@ export class FileStore implements Store {
     this.#requestFiles.delete(sessionId);
   }
 
-  async list({ q, key, limit, cursor }: SessionListQuery): Promise<SessionList> {
+  async has(sessionId: string): Promise<boolean> {
+    return existsSync(this.#layout.log(sessionId));
+  }
+
+  async list({ q, key, limit, cursor, partOf }: SessionListQuery & { partOf?: string }): Promise<SessionList> {
     const after = cursor ? positionOf(cursor) : undefined;
     const search = q?.trim() ? new Search(q.trim()) : undefined;
     const candidates = (await this.#index.digests())
+      .filter((digest) => digest.partOf === partOf)
       .filter((digest) => (key === undefined || digest.key === key) && (!after || newestFirst(after, digest) < 0))
       .sort(newestFirst);
     const sessions: SessionDigest[] = [];

@@ -37,9 +37,13 @@ export class Layout {
     return join(this.folder(sessionId), "requests.jsonl");
   }
 
+  collection(name: string): string {
+    return join(this.root, ".documents", name);
+  }
+
   document(collection: string, id: string): string {
     if (!/^[\w-]{1,100}$/.test(id)) throw new CoppiceError("not_found", `There is no "${id.slice(0, 100)}".`);
-    return join(this.root, ".documents", collection, `${id}.json`);
+    return join(this.collection(collection), `${id}.json`);
   }
 
   sessionIdOf(fileName: string): string | undefined {

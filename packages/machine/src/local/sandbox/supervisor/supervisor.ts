@@ -80,7 +80,7 @@ export class Supervisor {
     return { ...outcome, notes: [...notes, ...unreached], ...(unreached.length > 0 && { isNetworkExplained: true }) };
   }
 
-  #run({ text, timeoutSeconds, signal, onOutput }: Command, ports?: Ports): Promise<Outcome> {
+  #run({ text, env: added, timeoutSeconds, signal, onOutput }: Command, ports?: Ports): Promise<Outcome> {
     const seen = new KeptOutput();
     let stoppedAs: Outcome["status"] | undefined;
     let timer = setTimeout(() => stop("timed_out"), timeoutSeconds * 1000);
@@ -94,7 +94,7 @@ export class Supervisor {
     signal.addEventListener("abort", cancel);
     this.#reportBytes = 0;
     const { cwd, env, limits } = this.launch;
-    this.#send({ type: "run", text, cwd, env, limits, ports });
+    this.#send({ type: "run", text, cwd, env: { ...env, ...added }, limits, ports });
 
     return new Promise<Outcome>((resolve, reject) => {
       this.#onReport = (report) => {

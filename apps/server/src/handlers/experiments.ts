@@ -1,0 +1,28 @@
+import type { experimentRoutes } from "@coppice/protocol";
+import type { Parts } from "../parts.ts";
+import type { HandlersOf } from "../router.ts";
+
+const ok = (): { ok: true } => ({ ok: true });
+
+export function experimentHandlers({
+  experimenting,
+}: Pick<Parts, "experimenting">): HandlersOf<typeof experimentRoutes> {
+  const experiments = async () => (await experimenting()).experiments;
+  const keptCases = async () => (await experimenting()).keptCases;
+  return {
+    startExperiment: async ({ body }) => (await experiments()).start(body),
+    listExperiments: async ({ query }) => (await experiments()).list(query),
+    getExperiment: async ({ id, query }) => (await experiments()).get(id, { withTrials: !query.trials }),
+    experimentCases: async ({ id, query }) => (await experiments()).cases(id, query),
+    experimentSpec: async ({ id }) => (await experiments()).spec(id),
+    cancelExperiment: async ({ id }) => (await experiments()).cancel(id).then(ok),
+    regradeExperiment: async ({ id, body }) => (await experiments()).regrade(id, body),
+    deleteExperiment: async ({ id }) => (await experiments()).delete(id).then(ok),
+    takeTrial: async ({ id }) => (await experiments()).takeTrial(id),
+    endTrial: async ({ id, sessionId, body }) => (await experiments()).endTrial(id, sessionId, body).then(ok),
+    bisectRun: async ({ id, body }) => (await experiments()).bisect(id, body),
+    listKeptCases: async () => ({ cases: await (await keptCases()).list() }),
+    keepCase: async ({ body }) => (await keptCases()).keep(body),
+    deleteKeptCase: async ({ id }) => (await keptCases()).delete(id).then(ok),
+  };
+}

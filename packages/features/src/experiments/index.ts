@@ -1,0 +1,21 @@
+// An entry of its own, which loads with the first use of an experiment.
+import type { CheckpointStore } from "@coppice/machine";
+import { type ExperimentParts, Experiments } from "./experiments.ts";
+import { KeptCases } from "./kept-cases.ts";
+import { TrialFiles } from "./trials/trial-files.ts";
+import { TrialRuns } from "./trials/trial-runs.ts";
+
+export interface Experimenting {
+  experiments: Experiments;
+  keptCases: KeptCases;
+  trials: TrialRuns;
+}
+
+export function createExperimenting(parts: ExperimentParts, states: CheckpointStore): Experimenting {
+  const copies = new TrialFiles(parts.machine, states);
+  return {
+    experiments: new Experiments(parts, copies),
+    keptCases: new KeptCases(parts.store, parts.sessions),
+    trials: new TrialRuns(parts, copies),
+  };
+}

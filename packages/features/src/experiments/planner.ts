@@ -1,0 +1,214 @@
+import type { Snapshots } from "@coppice/machine";
+import { DEMO } from "@coppice/models/providers";
+import type { BisectRequest, Grader, NewExperiment, SessionEntry, TestCase } from "@coppice/protocol";
+import {
+  CoppiceError,
+  caseIdOf,
+  DEFAULT_SAMPLES,
+  isPrompt,
+  isUnfinished,
+  mayNameTool,
+  messageIn,
+  messageOf,
+  previewOf,
+  textOf,
+  toolCallsOf,
+} from "@coppice/protocol";
+import type { OpenSession, SettingsResolver } from "@coppice/runs";
+import { promptOf, stateOf } from "@coppice/runs";
+import type { ExperimentPlan, RunState, StoredCase } from "@coppice/session";
+import { kindOf, lastEntryIdOf } from "@coppice/session";
+import type { ToolCatalog } from "@coppice/tools";
+import type { TrialParts } from "./trials/trial-runs.ts";
+
+export interface PlannerParts extends TrialParts {
+  settings: SettingsResolver;
+  tools: ToolCatalog;
+}
+
+/** Names the field that an error is about, so that a suite's line can be found. */
+async function within<Result>(field: string, work: () => Promise<Result> | Result): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const code = error instanceof CoppiceError && error.code !== "not_found" ? error.code : "invalid_request";
+    const message = messageOf(error);
+    throw new CoppiceError(code, /^\w+: /.test(message) ? `${field}.${message}` : `${field}: ${message}`);
+  }
+}
+
+/** Checks a request, and fixes all that its trials will start from. The states are held until it is closed. */
+export class Planner {
+  readonly #sources: ExperimentPlan["sources"] = [];
+  readonly #held: Snapshots[] = [];
+
+  constructor(private readonly parts: PlannerParts) {}
+
+  async ofExperiment(request: NewExperiment): Promise<ExperimentPlan> {
+    const { machine, models, settings, sessions } = this.parts;
+    const { variants, judgeModel } = request;
+    for (const [index, { name: _, external, ...change }] of variants.entries()) {
+      await within(`variants.${index}`, () => {
+        const [given] = Object.keys(change);
+        if (external && given) throw new Error(`${given}: an agent that is run by a command has its own settings`);
+        return settings.check(change);
+      });
+    }
+    if (judgeModel && judgeModel !== DEMO) await within("judgeModel", () => models.open(judgeModel));
+    const folder = request.workspace;
+    const workspace = folder === undefined ? undefined : await within("workspace", () => machine.resolveFolder(folder));
+    const state = workspace && (await within("workspace", () => this.#snapshotOf({ id: "", workspace })));
+    const cases: StoredCase[] = [];
+    for (const [index, given] of request.cases.entries()) {
+      const { text, files, graders, sessionId } = given;
+      const common = { id: caseIdOf(given, index), text, files, graders };
+      const start =
+        sessionId === undefined
+          ? { state }
+          : await within(`cases.${index}`, () =>
+              sessions.use(sessionId, (session) => this.#startAt(session, given, request)),
+            );
+      cases.push({ ...common, ...start });
+    }
+    const name =
+      request.name ??
+      (variants.length > 1 ? variants.map((each) => each.name).join(" against ") : variants[0]?.name) ??
+      "";
+    const plan = {
+      ...request,
+      name: previewOf(name, 200),
+      workspace,
+      cases,
+      sources: this.#sources,
+      defaultModel: await models.defaultModel(),
+    };
+    await this.checkGraders(
+      plan,
+      request.graders ?? [],
+      cases.map(({ graders = [] }) => graders),
+    );
+    return plan;
+  }
+
+  /** A case for the run's start, one after each reply's results, and one for the run as it ended. */
+  async ofBisect(
+    session: OpenSession,
+    run: RunState,
+    { graders, samples = DEFAULT_SAMPLES, maxCost }: BisectRequest,
+  ): Promise<ExperimentPlan> {
+    const { state } = session;
+    if (!run.end) throw new CoppiceError("session_busy", "The run is still going on. Wait for it, or stop it.");
+    if (run.start.recorded)
+      throw new CoppiceError(
+        "invalid_request",
+        "Only the recorded agent itself can go on from its steps. Use “Rerun from here” on each.",
+      );
+    const path = state.pathTo(lastEntryIdOf(run));
+    const start = Math.max(0, path.findLastIndex(isPrompt));
+    const isReply = (entry: SessionEntry | undefined): boolean => messageIn(entry)?.role === "assistant";
+    if (!path.slice(start).some(isReply) || ["compact", "summary"].includes(kindOf(run.start).type))
+      throw new CoppiceError("invalid_request", "The run has no reply that could have spoiled it.");
+    const depths = [start + 1];
+    for (let depth = start + 2; depth <= path.length; depth++) {
+      const isLastResult =
+        messageIn(path[depth - 1])?.role === "toolResult" && messageIn(path[depth])?.role !== "toolResult";
+      if (isLastResult) depths.push(depth);
+    }
+    const settings = await this.parts.settings.after(run);
+    await this.parts.settings.check({ model: settings.model });
+    const source = this.#addSource(session, path);
+    const caseAt = (depth: number, id: string): StoredCase => {
+      const checkpoint = state.files.at(path[depth - 1]?.id ?? null);
+      return { id, state: stateOf(checkpoint, "The run"), from: { source, depth, settings } };
+    };
+    const cases = [
+      ...depths.map((depth, step) => caseAt(depth, step ? `after step ${step}` : "the start")),
+      { ...caseAt(path.length, "as it ended"), isFinished: true as const },
+    ];
+    const task = messageIn(path[start]);
+    const plan: ExperimentPlan = {
+      name: `Bisect: ${previewOf(task ? textOf(task) : "", 60)}`,
+      ...{ cases, graders, maxCost, repeats: samples, sources: this.#sources, bisect: { runId: run.start.id } },
+      variants: [{ name: "as it was" }],
+      defaultModel: await this.parts.models.defaultModel(),
+    };
+    await this.checkGraders(plan, graders, []);
+    return plan;
+  }
+
+  /** Refuses a grader that could never pass, or could not run safely. */
+  async checkGraders({ variants, cases }: ExperimentPlan, common: Grader[], byCase: Grader[][]): Promise<void> {
+    const { machine, tools } = this.parts;
+    const hasOwnTools = !variants.some(({ external }) => external) && !cases.some(({ resend }) => resend);
+    const list = await tools.list();
+    const mayRunCommands = (await machine.sandboxStatus()).works || tools.policyOf({ allowRules: [] }).mode === "allow";
+    for (const [place, graders] of [common, ...byCase].entries()) {
+      for (const [index, { type, value }] of graders.entries()) {
+        const refuse = (why: string): never => {
+          throw new CoppiceError(
+            "invalid_request",
+            `${place ? `cases.${place - 1}.` : ""}graders.${index}.value: ${why}`,
+          );
+        };
+        if (type === "command" && !mayRunCommands)
+          refuse(
+            "with no sandbox it would run the trials' code with all your rights. Set COPPICE_PERMISSIONS=allow, or use another grader.",
+          );
+        if (type === "tool_called" && hasOwnTools && !mayNameTool(list, value.trim()))
+          refuse(
+            `there is no tool "${previewOf(value)}". The tools are: ${list.tools.map(({ name }) => name).join(", ")}.`,
+          );
+      }
+    }
+  }
+
+  close(): void {
+    for (const snapshots of this.#held) snapshots.close();
+  }
+
+  async #snapshotOf(owner: { id: string; workspace?: string }): Promise<string> {
+    const snapshots = (await this.parts.machine.open(owner)).snapshots();
+    this.#held.push(snapshots);
+    return stateOf(await snapshots.take(), "Trials need a copy of the files, and the folder");
+  }
+
+  /** Cases along one path share it. */
+  #addSource({ id: sessionId, state }: OpenSession, path: SessionEntry[]): number {
+    const holds = ({ sessionId: id, entries }: ExperimentPlan["sources"][number]): boolean =>
+      id === sessionId && entries[path.length - 1]?.id === path.at(-1)?.id;
+    const known = this.#sources.findIndex(holds);
+    if (known >= 0) return known;
+    const entries = path.map(({ runId: _, ...entry }) => entry);
+    return this.#sources.push({ sessionId, workspace: state.header.workspace, entries }) - 1;
+  }
+
+  async #startAt(
+    session: OpenSession,
+    { parentId: wanted, text }: TestCase,
+    { variants }: NewExperiment,
+  ): Promise<Partial<StoredCase>> {
+    const { files, header } = session.state;
+    const parentId = session.parentFor(wanted);
+    const path = session.state.pathTo(parentId);
+    const last = messageIn(path.at(-1));
+    if (text === undefined && last?.role === "assistant" && !isUnfinished(last) && !toolCallsOf(last).length)
+      throw new Error(
+        "text: is required, since that entry is an answer. To try the answer again, name the entry before it.",
+      );
+    if (variants.some(({ external }) => external) && path.length !== (text === undefined ? 1 : 0))
+      throw new Error("an agent that is run by a command cannot go on from the middle of a conversation");
+    const recorded = variants.every(({ external }) => external) ? undefined : session.state.recordedAt(parentId);
+    const request = recorded && (await (await this.parts.resend()).requestAt(session, parentId, promptOf(text)));
+    // A new message comes after whatever the user had changed by then.
+    const checkpoint = text === undefined ? files.at(parentId) : files.latestAt(parentId);
+    const state = checkpoint ? stateOf(checkpoint) : await this.#snapshotOf(header);
+    const settings = await this.parts.settings.after(session.state.runAt(parentId));
+    if (variants.some(({ model, external }) => model === undefined && !external))
+      await this.parts.settings.check({ model: settings.model });
+    return {
+      state,
+      from: { source: this.#addSource(session, path), depth: path.length, settings },
+      resend: recorded && request && { ...request, recorded: { ...recorded, role: "main", resent: true } },
+    };
+  }
+}

@@ -1,0 +1,117 @@
+import type { Consultant } from "@coppice/agent";
+import { judgeByRubric } from "@coppice/agent";
+import type { Sandbox } from "@coppice/machine";
+import type { EventBody, Grade, Grader, SessionEntry } from "@coppice/protocol";
+import { graderPatternOf, isPrompt, messageOf, messagesOf, previewOf, textOf, toolCallsOf } from "@coppice/protocol";
+import { matchInTime } from "@coppice/tools";
+
+const COMMAND_SECONDS = 600;
+/** Linux takes no longer variable. */
+const LONGEST_ANSWER_BYTES = 128 * 1024 - 100;
+const LONGEST_OUTPUT = 1000;
+/** Every trial runs the pattern, and the server waits for each. */
+const PATTERN_MS = 250;
+/** The command itself is at fault. A script that the trial should have made gives "No such file" instead. */
+const BROKEN_COMMAND = /^bash: (-c: )?line \d+: (syntax error|unexpected EOF|[^:]+: command not found)/m;
+
+/** What a trial has left, and the means to look at it. */
+export interface Evidence {
+  answer: string;
+  /** To its last entry. */
+  path: SessionEntry[];
+  signal: AbortSignal;
+  sandbox(): Promise<Sandbox>;
+  judge(): Promise<Consultant>;
+}
+
+type Finding = { holds: boolean; reason: string };
+
+function quoted(text: string): string {
+  return `“${previewOf(text, 200)}”`;
+}
+
+function checkText({ type, value }: Grader, answer: string): Finding {
+  if (type === "equals") return { holds: answer.trim() === value.trim(), reason: `The answer is ${quoted(answer)}.` };
+  if (type === "contains") {
+    const holds = answer.normalize().includes(value.normalize());
+    return { holds, reason: `The answer ${holds ? "contains" : "does not contain"} ${quoted(value)}.` };
+  }
+  const pattern = graderPatternOf(value);
+  const found = matchInTime(() => pattern.exec(answer.trim())?.[0], { field: "regex", limitMs: PATTERN_MS });
+  return {
+    holds: found !== undefined,
+    reason: found === undefined ? "Nothing in the answer matches." : `${quoted(found)} matches.`,
+  };
+}
+
+/** The calls since the user's last message, so that a trial from the middle of a task has its earlier ones too. */
+function checkCalls(name: string, path: SessionEntry[]): Finding {
+  const steps = path.slice(Math.max(0, path.findLastIndex(isPrompt)));
+  const called = new Set(messagesOf(steps).flatMap((message) => toolCallsOf(message).map((call) => call.name)));
+  if (called.has(name.trim())) return { holds: true, reason: `${name} was called.` };
+  return { holds: false, reason: called.size ? `It called only ${[...called].join(", ")}.` : "It called no tool." };
+}
+
+async function runCommand(text: string, { answer, sandbox, signal }: Evidence): Promise<Finding> {
+  const fits = Buffer.byteLength(answer) <= LONGEST_ANSWER_BYTES;
+  if (!fits && text.includes("COPPICE_ANSWER"))
+    throw new Error("The answer is too long for a variable, at over 128 KB.");
+  const env = { COPPICE_ANSWER: fits ? answer.replaceAll("\0", "") : "" };
+  const { status, exitCode, output } = await (await sandbox()).run({
+    text,
+    env,
+    timeoutSeconds: COMMAND_SECONDS,
+    signal,
+  });
+  const ending = output.trim().slice(-LONGEST_OUTPUT).toWellFormed();
+  if (status !== "exited") throw new Error(`The command did not finish: ${status.replace("_", " ")}.\n${ending}`);
+  if (exitCode && BROKEN_COMMAND.test(output)) throw new Error(`The command cannot be run.\n${ending}`);
+  return { holds: exitCode === 0, reason: `It exited with ${exitCode}.\n${ending}`.trim() };
+}
+
+async function* askJudge(rubric: string, { path, answer, judge }: Evidence): AsyncGenerator<EventBody, Finding> {
+  const last = path.at(-1);
+  const endsInAnswer = last?.type === "message" && last.message.role === "assistant" && textOf(last.message) === answer;
+  const message = {
+    role: "assistant",
+    content: [{ type: "text", text: answer }],
+    model: "",
+    stopReason: "stop",
+  } as const;
+  const printed: SessionEntry = {
+    type: "message",
+    id: "answer",
+    parentId: null,
+    timestamp: "",
+    message: { ...message, content: [...message.content] },
+  };
+  const asking = judgeByRubric(await judge(), rubric, endsInAnswer || !answer ? path : [...path, printed]);
+  let problem = "";
+  for (let step = await asking.next(); ; step = await asking.next()) {
+    if (step.done) {
+      if (!step.value) throw new Error(problem);
+      const { passed, missing } = step.value;
+      return {
+        holds: passed,
+        reason: previewOf(missing, LONGEST_OUTPUT) || `It ${passed ? "meets" : "does not meet"} the rubric.`,
+      };
+    }
+    if (step.value.type === "notice") problem = step.value.message;
+    yield step.value;
+  }
+}
+
+/** Never throws: a grader that fails gives a grade that says so. */
+export async function* grade(grader: Grader, evidence: Evidence): AsyncGenerator<EventBody, Grade> {
+  const { type, value, not = false } = grader;
+  const name = `${not ? "not " : ""}${type} ${previewOf(value, 60)}`;
+  try {
+    let finding: Finding;
+    if (type === "rubric") finding = yield* askJudge(value, evidence);
+    else if (type === "command") finding = await runCommand(value, evidence);
+    else finding = type === "tool_called" ? checkCalls(value, evidence.path) : checkText(grader, evidence.answer);
+    return { passed: finding.holds !== not, reason: finding.reason, grader: name };
+  } catch (error) {
+    return { passed: false, reason: messageOf(error), grader: name, isError: true };
+  }
+}

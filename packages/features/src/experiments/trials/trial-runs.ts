@@ -1,0 +1,217 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Consultant } from "@coppice/agent";
+import type { Machine, WorkspaceCopy } from "@coppice/machine";
+import { DEMO_PROJECT } from "@coppice/models";
+import type { ModelCatalog } from "@coppice/models/providers";
+import { DEMO } from "@coppice/models/providers";
+import type { EventBody, Failure, Grade, Grading, UnnumberedEvent } from "@coppice/protocol";
+import {
+  addUsage,
+  CoppiceError,
+  isUnfinished,
+  messageIn,
+  NO_USAGE,
+  previewOf,
+  STATUS_BY_CODE,
+  textOf,
+} from "@coppice/protocol";
+import type { AgentRuns, Job, OpenSession, PreparedRun, Sessions } from "@coppice/runs";
+import { RunCheckpoints } from "@coppice/runs";
+import type { ExperimentPlan, RunState, SessionState, StoredCase, TrialRun } from "@coppice/session";
+import { lastEntryIdOf, newId, now } from "@coppice/session";
+import type { Store } from "@coppice/store";
+import type { Secrets } from "@coppice/tools";
+import type { ResendRuns } from "../../recording/resend-runs.ts";
+import { grade } from "./graders.ts";
+import type { TrialFiles } from "./trial-files.ts";
+
+const ANSWER_LENGTH = 300;
+const STOPPED = { status: "cancelled", answer: "" } as const;
+
+export interface TrialParts {
+  store: Store;
+  sessions: Sessions;
+  machine: Machine;
+  agent: AgentRuns;
+  models: ModelCatalog;
+  secrets: Secrets;
+  resend(): Promise<ResendRuns>;
+}
+
+interface Trial {
+  session: OpenSession;
+  runId: string;
+  run: TrialRun;
+  plan: ExperimentPlan;
+  testCase: StoredCase;
+  /** The files as the trial has left them. */
+  files(): Promise<WorkspaceCopy>;
+}
+
+/** The runs that did a trial's work: one, or all those of an external agent. */
+export function workOf({ runs }: SessionState): RunState[] {
+  return [...runs.values()].filter(({ start }) =>
+    start.trial ? !start.trial.gradesOnly : start.recorded && !start.recorded.resent,
+  );
+}
+
+/** The run whose end is the trial's. */
+export function mainRunOf(state: SessionState): RunState | undefined {
+  return workOf(state).findLast(({ start }) => !start.fork);
+}
+
+/** A limit or a loop is the agent's own failure. Any other says nothing about it. */
+function gradeOfFailure({ code, message }: Failure): Grade {
+  return { passed: false, reason: message, ...(code in STATUS_BY_CODE && { isError: true }) };
+}
+
+/** Prepares trials for the worker: each is a run in a copy, which is graded before it ends. */
+export class TrialRuns {
+  constructor(
+    private readonly parts: TrialParts,
+    private readonly copies: TrialFiles,
+  ) {}
+
+  async prepare(job: Job, session: OpenSession): Promise<PreparedRun[]> {
+    const [order] = job.runs;
+    const { header } = session.state;
+    const experiment = await this.parts.sessions.use(header.partOf ?? "", ({ state }) => state.experiment);
+    const run = job.kind.type === "trial" ? job.kind.trial : undefined;
+    const testCase = run && experiment?.casesById.get(run.caseId);
+    if (!order || !run || !experiment || !testCase)
+      throw new CoppiceError("not_found", "The trial's experiment is gone.");
+    const { plan } = experiment;
+    let copy: Promise<WorkspaceCopy> | undefined;
+    const files = (): Promise<WorkspaceCopy> => {
+      const last = session.state.files.latestAt(job.parentId);
+      if (run.gradesOnly && last?.problem) throw new Error(`The trial's files have no checkpoint. ${last.problem}`);
+      copy ??= last ? this.copies.at(header, plan, testCase, last.state) : this.copies.atStart(header, plan, testCase);
+      return copy;
+    };
+    const close = async (): Promise<void> => (await copy?.catch(() => undefined))?.remove();
+    const trial = { session, runId: order.runId, run, plan, testCase, files };
+    const graded = (work: Omit<PreparedRun, "close">): PreparedRun => ({
+      ...work,
+      close,
+      events: (inbox) => this.#graded(work.events(inbox), trial, inbox.signal),
+    });
+
+    if (run.gradesOnly)
+      return [graded({ model: mainRunOf(session.state)?.start.model ?? "", events: (inbox) => nothing(trial, inbox) })];
+    if (testCase.resend) return [graded((await this.parts.resend()).prepareWith(testCase.resend, session, job, order))];
+    const model = await this.parts.models.open(order.settings.model);
+    // As in a new session, the demo model has a small project to work on.
+    const startsWithSample = model.name === DEMO && !testCase.state && !testCase.files;
+    copy = this.copies.atStart(header, plan, testCase, startsWithSample ? DEMO_PROJECT : undefined);
+    const workspace = await copy;
+    const snapshots = workspace.snapshots();
+    const closeAll = (): Promise<void> => {
+      snapshots.close();
+      return close();
+    };
+    try {
+      const checkpoints = new RunCheckpoints(snapshots, await snapshots.take(), session);
+      return [
+        {
+          ...graded(await this.parts.agent.loopIn({ workspace, checkpoints }, model, session, job, order)),
+          close: closeAll,
+        },
+      ];
+    } catch (error) {
+      await closeAll();
+      throw error;
+    }
+  }
+
+  /** A trial that was stopped is not graded. */
+  async *#graded(
+    events: AsyncIterable<UnnumberedEvent>,
+    trial: Trial,
+    signal: AbortSignal,
+  ): AsyncGenerator<UnnumberedEvent, void, undefined> {
+    let failure: Failure | undefined;
+    for await (const event of events) {
+      if (event.type === "error") failure = event;
+      if (event.type !== "run_done" || signal.aborted) {
+        yield event;
+        continue;
+      }
+      for await (const body of this.#grade(trial, failure, signal)) {
+        if (!signal.aborted) yield { ...body, runId: trial.runId, timestamp: Date.now() };
+      }
+      yield { ...event, timestamp: Date.now(), ...(signal.aborted ? STOPPED : {}) };
+    }
+  }
+
+  async *#grade(trial: Trial, ownFailure: Failure | undefined, signal: AbortSignal): AsyncGenerator<EventBody> {
+    const { session, run, plan, testCase } = trial;
+    const { state } = session;
+    const [work, main] = [workOf(state), mainRunOf(state)];
+    const path = state.pathTo(main ? lastEntryIdOf(main) : state.leafId);
+    const last = messageIn(path.at(-1));
+    const answer = run.output?.answer.trim() || (last?.role === "assistant" && !isUnfinished(last) ? textOf(last) : "");
+    const earlier = state.grading;
+    const usage = earlier?.usage ?? work.reduce((sum, each) => addUsage(sum, each.usage), NO_USAGE);
+    const began = Date.parse(work[0]?.start.timestamp ?? now());
+    const durationMs = earlier?.durationMs ?? Math.max(0, Date.parse(main?.end?.timestamp ?? now()) - began);
+
+    const failure = ownFailure ?? failureOfCommand(run, main) ?? (run.output ? undefined : main?.end?.error);
+    const grades: Grade[] = failure ? [gradeOfFailure(failure)] : [];
+    let redact = (text: string): string => this.parts.secrets.redact(text);
+    const evidence = {
+      ...{ answer, path, signal },
+      sandbox: async () => {
+        const workspace = await trial.files();
+        const redactor = await this.parts.secrets.of(workspace);
+        redact = (text) => redactor.redact(text);
+        return workspace.sandbox();
+      },
+      judge: () => this.#judge(trial, signal),
+    };
+    const graders = failure ? [] : [...(plan.graders ?? []), ...(testCase.graders ?? [])];
+    if (graders.length) yield { type: "phase", phase: "validating" };
+    for (const grader of graders) {
+      const given = yield* grade(grader, evidence);
+      grades.push({ ...given, reason: redact(given.reason) });
+    }
+    const outcome = grades.some(({ isError }) => isError)
+      ? "error"
+      : grades.every(({ passed }) => passed)
+        ? "passed"
+        : "failed";
+    const grading: Grading = { outcome, grades, answer: previewOf(answer, ANSWER_LENGTH), usage, durationMs };
+    yield { type: "graded", grading };
+  }
+
+  /** One judge for all variants, or their grades could not be compared. */
+  async #judge({ session, runId, plan, testCase }: Trial, signal: AbortSignal): Promise<Consultant> {
+    const { models, store } = this.parts;
+    const name = plan.judgeModel ?? plan.variants[0]?.model ?? testCase.from?.settings.model ?? plan.defaultModel;
+    const host: Consultant["host"] = {
+      newId,
+      sleep: (ms) => sleep(ms, undefined, { signal }),
+      onRequest: (request) => store.saveRequest(session.id, runId, { ...request, timestamp: now() }),
+    };
+    return { model: await models.open(name), signal, host };
+  }
+}
+
+/** An external agent that fails because its provider did has not failed the case. */
+function failureOfCommand({ output }: TrialRun, main: RunState | undefined): Failure | undefined {
+  const error = main?.end?.error;
+  if (!output || error?.code === "provider_error") return output && error;
+  if (!output.exitCode) return undefined;
+  const exited = `The command exited with ${output.exitCode}`;
+  return main
+    ? { code: "agent_exited", message: `${exited}.` }
+    : { code: "internal", message: `${exited} before it made any request.` };
+}
+
+async function* nothing(
+  { session, runId }: Trial,
+  inbox: Parameters<PreparedRun["events"]>[0],
+): ReturnType<PreparedRun["events"]> {
+  inbox.close();
+  yield { type: "run_start", sessionId: session.id, model: "", runId, timestamp: Date.now() };
+  yield { type: "run_done", status: "completed", answer: "", runId, timestamp: Date.now() };
+}

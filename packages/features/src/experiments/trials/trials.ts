@@ -1,0 +1,194 @@
+import type { WorkspaceCopy } from "@coppice/machine";
+import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Variant } from "@coppice/protocol";
+import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, TRIAL_MARK } from "@coppice/protocol";
+import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
+import { promptOf, whenOver } from "@coppice/runs";
+import type { ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
+import { FORMAT_VERSION, lastEntryIdOf, now } from "@coppice/session";
+import type { ToolCatalog } from "@coppice/tools";
+import type { TrialFiles } from "./trial-files.ts";
+import type { TrialParts } from "./trial-runs.ts";
+import { mainRunOf } from "./trial-runs.ts";
+
+export interface TrialsParts extends Pick<TrialParts, "store" | "sessions" | "machine"> {
+  runs: Runs;
+  queue: RunQueue;
+  tools: ToolCatalog;
+}
+
+/** One trial of an experiment, whether or not it has run. */
+export interface Slot extends TrialPlace {
+  testCase: StoredCase;
+  settings: Omit<Variant, "name">;
+}
+
+/** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */
+export class Trials {
+  readonly running = new Map<string, Slot>();
+
+  constructor(
+    private readonly parts: TrialsParts,
+    private readonly copies: TrialFiles,
+    private readonly session: OpenSession,
+    private readonly experiment: ExperimentState,
+    /** Once it has aborted, a trial that did not get its grade leaves no result. */
+    private readonly signal: AbortSignal,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** A trial's session is named for its place, so that it is found again after a crash. */
+  slotAt(caseIndex: number, variantIndex: number, repeat: number): Slot {
+    const { cases, variants } = this.experiment.plan;
+    const [testCase, { name, ...settings } = { name: "" }] = [cases[caseIndex], variants[variantIndex]];
+    if (!testCase) throw new RangeError(`The experiment has no case ${caseIndex}.`);
+    const sessionId = `${this.session.id}${TRIAL_MARK}${caseIndex + 1}-${variantIndex + 1}-${repeat}`;
+    return { caseId: testCase.id, variant: name, repeat, sessionId, testCase, settings };
+  }
+
+  /** Its result under the present graders. */
+  resultOf({ sessionId }: Slot): Trial | undefined {
+    const record = this.experiment.trials.get(sessionId);
+    return record?.round === this.experiment.round ? record.trial : undefined;
+  }
+
+  /** Does what is left of it: all, its grading, or only the note of its result. */
+  run(slot: Slot): Promise<void> {
+    return this.#track(slot, async () => {
+      const left = await this.#leftToDo(slot);
+      if (left === "all") await this.#create(slot);
+      if (left === "all" && !slot.testCase.isFinished) await this.#submit(slot, {});
+      else if (left !== "nothing") await this.#submit(slot, { gradesOnly: true });
+    });
+  }
+
+  /** For a trial that the caller runs: `work` gets its folder, and gives what its command printed. */
+  runExternally(slot: Slot, work: (copy: WorkspaceCopy) => Promise<TrialOutput>): Promise<void> {
+    return this.#track(slot, async () => {
+      const left = await this.#leftToDo(slot);
+      if (left !== "all") return left === "nothing" ? undefined : this.#submit(slot, { gradesOnly: true });
+      await this.#create(slot);
+      // The session stays open meanwhile, or its copy would be taken for one that a crash has left.
+      await this.parts.sessions.use(slot.sessionId, async (session) => {
+        const copy = await this.copies.atStart(session.state.header, this.experiment.plan, slot.testCase);
+        const snapshots = copy.snapshots();
+        try {
+          const output = await work(copy);
+          const { state, problem, takenAt } = await snapshots.take();
+          await session.update(() => [
+            { type: "checkpoint", timestamp: now(), entryId: session.state.leafId, state, problem, takenAt },
+          ]);
+          await this.#submit(slot, { gradesOnly: true, output });
+        } finally {
+          snapshots.close();
+          await copy.remove();
+        }
+      });
+    });
+  }
+
+  async cancel(): Promise<void> {
+    const active = await Promise.all([...this.running.keys()].map((id) => this.parts.queue.active(id)));
+    await Promise.allSettled(active.flat().map(({ runId }) => this.parts.runs.cancel(runId)));
+  }
+
+  async #track(slot: Slot, work: () => Promise<void>): Promise<void> {
+    if (this.resultOf(slot)) return;
+    this.running.set(slot.sessionId, slot);
+    this.onChange();
+    try {
+      const problem = await work().then(() => "It was stopped before it was graded.", messageOf);
+      await this.#note(slot, problem);
+    } finally {
+      this.running.delete(slot.sessionId);
+      this.onChange();
+    }
+  }
+
+  /** What a crash has cut short is thrown away. */
+  async #leftToDo({ sessionId }: Slot): Promise<"all" | "grading" | "nothing"> {
+    const { sessions, machine } = this.parts;
+    const look = async (session: OpenSession): Promise<"all" | "grading" | "nothing"> => {
+      if (this.#gradingIn(session)) return "nothing";
+      if (session.state.grading) return "grading";
+      if (this.experiment.trials.has(sessionId)) return "nothing";
+      await machine.discard(sessionId);
+      await session.delete();
+      return "all";
+    };
+    return sessions.use(sessionId, look).catch((error: unknown) => {
+      if (error instanceof CoppiceError && error.code === "not_found" && !this.experiment.trials.has(sessionId))
+        return "all";
+      throw error;
+    });
+  }
+
+  #gradingIn({ state }: OpenSession): Grading | undefined {
+    return state.runs.get(state.gradedBy ?? "")?.start.trial?.round === this.experiment.round
+      ? state.grading
+      : undefined;
+  }
+
+  /** It has no folder of the user's and no one to ask, so nothing that would need approval runs. */
+  async #create({ sessionId: id, caseId, variant, repeat, testCase: { from } }: Slot): Promise<void> {
+    const { store, tools } = this.parts;
+    const { sources, repeats = 1 } = this.experiment.plan;
+    const isReadOnly = tools.policyOf({ allowRules: [] }).mode === "read-only";
+    const header: SessionHeader = {
+      ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), partOf: this.session.id },
+      title: `${caseId} · ${variant}${repeats > 1 ? ` · ${repeat}` : ""}`,
+      permissions: isReadOnly ? "read-only" : "auto",
+    };
+    const history: LogRecord[] = from ? (sources[from.source]?.entries.slice(0, from.depth) ?? []) : [];
+    await store.create(header, history);
+  }
+
+  #settingsOf({ testCase, settings: { external: _, ...change } }: Slot): RunSettings {
+    const model = testCase.resend ? undefined : this.experiment.plan.defaultModel;
+    return changeSettings({ ...(model && { model }), ...testCase.from?.settings }, change);
+  }
+
+  async #submit(slot: Slot, how: Pick<TrialRun, "gradesOnly" | "output">): Promise<void> {
+    const { runs, queue } = this.parts;
+    const { sessionId, caseId, testCase } = slot;
+    this.signal.throwIfAborted();
+    const runId = await runs.submit(sessionId, async ({ state }) => {
+      const output = how.output ?? state.runs.get(state.gradedBy ?? "")?.start.trial?.output;
+      const main = mainRunOf(state);
+      const kind: Job["kind"] = {
+        type: "trial",
+        trial: { caseId, round: this.experiment.round, ...how, output },
+        recorded: how.gradesOnly ? undefined : testCase.resend?.recorded,
+      };
+      const order = how.gradesOnly
+        ? { settings: {} }
+        : { prompt: promptOf(testCase.text), settings: this.#settingsOf(slot) };
+      return { kind, parentId: main ? lastEntryIdOf(main) : state.leafId, isUnattended: true, runs: [order] };
+    });
+    // A cancel that came while it was starting has missed it.
+    if (this.signal.aborted) await runs.cancel(runId);
+    await whenOver(queue, runId);
+  }
+
+  async #note({ caseId, variant, repeat, sessionId }: Slot, problem: string): Promise<void> {
+    const { experiment, session } = this;
+    const found = await this.parts.sessions
+      .use(sessionId, (trial) => ({
+        grading: this.#gradingIn(trial),
+        runId: mainRunOf(trial.state)?.start.id ?? trial.state.gradedBy,
+        error: mainRunOf(trial.state)?.end?.error?.message,
+        usage: [...trial.state.runs.values()].reduce((sum, run) => addUsage(sum, run.usage), NO_USAGE),
+      }))
+      .catch(() => undefined);
+    if (!found?.grading && this.signal.aborted) return;
+    const { usage = NO_USAGE, runId = "" } = found ?? {};
+    const earlier = experiment.trials.get(sessionId)?.trial;
+    const grades =
+      earlier?.outcome === "error"
+        ? earlier.grades
+        : [{ passed: false, reason: found?.error ?? problem, isError: true as const }];
+    const grading: Grading = found?.grading ?? { outcome: "error", grades, answer: "", usage, durationMs: 0 };
+    const trial = { caseId, variant, repeat, sessionId, runId, ...grading };
+    const cost = usage.input || usage.output ? usage.cost : 0;
+    await session.append({ type: "trial", timestamp: now(), trial, round: experiment.round, cost });
+  }
+}

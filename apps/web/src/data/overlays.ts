@@ -1,7 +1,7 @@
-import type { TreeNode } from "@coppice/protocol";
+import type { KeptCase, NewExperiment, TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
 
-type OverlayName = "palette" | "connect" | "forks" | "rerun" | "import" | "export" | "shortcuts";
+type OverlayName = "palette" | "connect" | "forks" | "rerun" | "experiment" | "import" | "export" | "shortcuts";
 
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
@@ -23,6 +23,28 @@ export const useRerunOrigin = create(() => ({ entryId: "" }));
 export function rerunFrom(entryId: string): void {
   useRerunOrigin.setState({ entryId });
   showOverlay("rerun");
+}
+
+/** What the experiments' dialog is for. An `entryId` or a `runId` is of the open session. */
+export type ExperimentRequest =
+  | { kind: "new"; spec?: NewExperiment; kept?: KeptCase }
+  | { kind: "test" | "keep"; entryId: string }
+  | { kind: "bisect"; runId: string };
+
+export const useExperimentRequest = create<ExperimentRequest>(() => ({ kind: "new" }));
+
+export function openExperimentDialog(request: ExperimentRequest): void {
+  useExperimentRequest.setState(request, true);
+  showOverlay("experiment");
+}
+
+/** Opens the form for a new experiment whose case tries this entry again. */
+export function testEntry(entryId: string): void {
+  openExperimentDialog({ kind: "test", entryId });
+}
+
+export function bisectRun(runId: string): void {
+  openExperimentDialog({ kind: "bisect", runId });
 }
 
 interface ImportRequest {

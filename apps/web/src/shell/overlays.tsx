@@ -8,6 +8,7 @@ const OVERLAYS = {
   connect: lazy(async () => ({ default: (await import("../models/connect-dialog.tsx")).ConnectDialog })),
   forks: lazy(async () => ({ default: (await import("../forks/try-dialog.tsx")).TryDialog })),
   rerun: lazy(async () => ({ default: (await import("../recording/rerun-dialog.tsx")).RerunDialog })),
+  experiment: lazy(async () => ({ default: (await import("../experiments/dialogs.tsx")).ExperimentDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),

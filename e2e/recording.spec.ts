@@ -161,6 +161,21 @@ test("runs at once stay apart, and an agent that was pointed by hand is replayed
   await app.button("Turn off").click();
   await expect(bar).toHaveCount(0);
 
+  await product.client.call("changeRecording", { id, body: { pause: false } });
+  product.model.script("Billing here.");
+  const messages = [
+    ["system", "You handle billing."],
+    ["user", "Second task"],
+    ["assistant", "Second answer."],
+    ["user", "And my bill?"],
+  ].map(([role, content]) => ({ role, content }));
+  const body = JSON.stringify({ model: "own-model", stream: true, messages });
+  await (await fetch(`${url}/chat/completions`, { method: "POST", body })).text();
+  await app.open(`${product.url}/s/${id}`);
+  await expect(app.chat.getByText("Handoff: the system prompt and tools changed")).toHaveCount(1);
+  await app.button("Settings").click();
+  await expect(page.getByRole("textbox", { name: "System prompt" })).toHaveValue("You handle billing.");
+
   await fetch(`${url}/chat/completions`, { method: "POST", body: '{"odd":"body"}' });
   await app.button("Recording").click();
   await page.getByRole("listitem").filter({ hasText: "Raw request" }).getByRole("button").click();

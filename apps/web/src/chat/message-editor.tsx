@@ -103,13 +103,14 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
       <textarea
         ref={field}
         aria-label="Edited text"
+        placeholder={drafts && "No text"}
         dir="auto"
         value={edit.text}
         onChange={({ target }) => setEdit({ ...edit, text: target.value })}
         onKeyDown={onKeyDown}
       />
       {drafts && recording && (
-        <recording.CallsEditor calls={drafts} onChange={(calls) => setEdit({ ...edit, calls })} />
+        <recording.CallsEditor calls={drafts} onKeyDown={onKeyDown} onChange={(calls) => setEdit({ ...edit, calls })} />
       )}
       <div className={styles.foot}>
         <p>The original stays on its own branch.</p>

@@ -2,6 +2,7 @@ import type { RunSummary } from "@coppice/protocol";
 import { CircleStop, KeyRound, Play, RotateCcw } from "lucide-react";
 import { type ReactElement, type ReactNode, use } from "react";
 import { showOverlay } from "../data/overlays.ts";
+import { useResends } from "../data/recording.ts";
 import { useRetryRun } from "../data/run-actions.ts";
 import { useSession } from "../data/session-context.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
@@ -30,11 +31,12 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
   const retry = useRetryRun();
   const limit = LIMITS[run.error?.code ?? ""];
   const hasFailed = run.status === "failed" && !limit;
+  const resends = useResends();
   const isBusy = useIsBusy();
   const isReadOnly = use(ReadOnlyContext);
   const action = isLast && !isReadOnly && (
     <Button icon={hasFailed ? RotateCcw : Play} disabled={isBusy} onClick={() => retry.mutate({ runId: run.runId })}>
-      {hasFailed ? "Retry" : "Continue"}
+      {resends ? "Ask the model" : hasFailed ? "Retry" : "Continue"}
     </Button>
   );
   if (limit) {

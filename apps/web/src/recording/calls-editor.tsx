@@ -1,6 +1,6 @@
 import { type EditedCalls, parseJson } from "@coppice/protocol";
 import { Trash2 } from "lucide-react";
-import type { ReactElement } from "react";
+import type { KeyboardEvent, ReactElement } from "react";
 import type { CallDraft } from "../data/call-drafts.ts";
 import { IconButton } from "../ui/button.tsx";
 import styles from "./recording.module.css";
@@ -24,13 +24,14 @@ export function callsOf(drafts: readonly CallDraft[]): EditedCalls | undefined {
 interface CallsEditorProps {
   calls: CallDraft[];
   onChange(calls: CallDraft[]): void;
+  onKeyDown?(event: KeyboardEvent): void;
 }
 
-export function CallsEditor({ calls, onChange }: CallsEditorProps): ReactElement[] {
+export function CallsEditor({ calls, onChange, onKeyDown }: CallsEditorProps): ReactElement[] {
   return calls.map((call, index) => {
     const problem = problemOf(call);
     return (
-      <fieldset key={call.id} className={styles.call} aria-label={`Call ${index + 1}`}>
+      <fieldset key={call.id} className={styles.call} aria-label={`Call ${index + 1}`} onKeyDown={onKeyDown}>
         <input
           className={styles.field}
           aria-label="Tool"

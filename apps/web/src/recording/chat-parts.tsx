@@ -1,5 +1,5 @@
 import { type MessageEntry, messageIn, pathTo, treeNodeOf } from "@coppice/protocol";
-import { ArrowRightLeft, Bot, Disc, RotateCcw } from "lucide-react";
+import { ArrowRightLeft, Bot, Disc, SquareTerminal } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { viewNode } from "../data/navigation.ts";
 import { rerunFrom } from "../data/overlays.ts";
@@ -71,7 +71,7 @@ export function SubagentLink({ toolCallId }: { toolCallId: string }): ReactEleme
 }
 
 export function RerunButton({ entryId }: { entryId: string }): ReactElement {
-  return <IconButton icon={RotateCcw} label="Rerun from here" onClick={() => rerunFrom(entryId)} />;
+  return <IconButton icon={SquareTerminal} label="Rerun from here" onClick={() => rerunFrom(entryId)} />;
 }
 
 export function TakeOverSwitch(): ReactElement {

@@ -50,7 +50,7 @@ function RerunBar(): ReactElement | null {
     <section className={styles.bar} data-tone={run.status === "failed" && "warning"} aria-label="Last rerun">
       <p>
         <strong>Last rerun:</strong> {replies === 1 ? "1 reply" : `${replies} replies`} from the record.
-        {left && ` Then it ${run.status === "failed" ? "failed" : "left the record"}. ${left.reason}`}
+        {left && ` Then it left the record. ${left.reason}`}
       </p>
       {at && <Button onClick={() => show(at)}>Show where</Button>}
       <Button variant="quiet" onClick={() => dismiss(run.runId)}>

@@ -10,8 +10,8 @@ import {
   NotebookPen,
   PencilLine,
   Play,
-  RotateCcw,
   Split,
+  SquareTerminal,
   Tag,
 } from "lucide-react";
 import type { ReactElement } from "react";
@@ -45,7 +45,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
   return (
     <>
       {isRecorded && (
-        <MenuItem icon={RotateCcw} onSelect={() => rerunFrom(node.id)}>
+        <MenuItem icon={SquareTerminal} onSelect={() => rerunFrom(node.id)}>
           Rerun from here…
         </MenuItem>
       )}

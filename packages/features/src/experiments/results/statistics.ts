@@ -37,13 +37,14 @@ export function rateInterval(rate: number, count: number): Interval {
 /**
  * For the mean of the cases' differences. As in Bonett and Price's interval for paired proportions, one case that got
  * better and one that got worse are added, so that a few cases that happen to agree do not look certain.
+ * It is corrected for continuity too.
  */
 export function differenceInterval(differences: readonly number[]): Interval {
   if (differences.length < 2) return [-1, 1];
   const padded = [...differences, 1, -1];
   const mean = meanOf(padded);
   const variance = meanOf(padded.map((difference) => (difference - mean) ** 2));
-  const margin = tFor(differences.length - 1) * Math.sqrt(variance / padded.length);
+  const margin = tFor(differences.length - 1) * Math.sqrt(variance / padded.length) + 1 / (2 * padded.length);
   const seen = meanOf(differences);
   return [Math.max(-1, Math.min(seen, mean - margin)), Math.min(1, Math.max(seen, mean + margin))];
 }

@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   "apps/server": ["session", "models", "machine", "tools", "store", "runs", "features"],
   "apps/web": ["session", "client"],
   "apps/channels": ["client"],
-  "apps/cli": ["client", "server", "channels"],
+  "apps/cli": ["client", "server", "channels", "tools"],
 };
 
 const anyOf = (folders) => `^(${folders.join("|")})/`;

@@ -244,6 +244,12 @@ importers:
       '@coppice/server':
         specifier: workspace:*
         version: link:../server
+      '@coppice/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -256,6 +262,9 @@ importers:
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -629,6 +638,9 @@ importers:
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -15,6 +15,10 @@ export function experimentHandlers({
     getExperiment: async ({ id, query }) => (await experiments()).get(id, { withTrials: !query.trials }),
     experimentCases: async ({ id, query }) => (await experiments()).cases(id, query),
     experimentSpec: async ({ id }) => (await experiments()).spec(id),
+    async experimentSuite({ id, response }) {
+      const text = await (await experimenting()).suiteOf(id);
+      response.attachment("suite.yaml").type("application/yaml; charset=utf-8").send(text);
+    },
     cancelExperiment: async ({ id }) => (await experiments()).cancel(id).then(ok),
     regradeExperiment: async ({ id, body }) => (await experiments()).regrade(id, body),
     deleteExperiment: async ({ id }) => (await experiments()).delete(id).then(ok),

@@ -4,6 +4,7 @@ import { CoppiceError, DEFAULT_CONCURRENCY, messageIn, textOf } from "@coppice/p
 import type { OpenSession } from "@coppice/runs";
 import type { ExperimentEnd, ExperimentState } from "@coppice/session";
 import { now } from "@coppice/session";
+import pLimit, { type LimitFunction } from "p-limit";
 import { bisect } from "./bisect.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
 import type { Slot, TrialsParts } from "./trials/trials.ts";
@@ -11,6 +12,8 @@ import { Trials } from "./trials/trials.ts";
 
 /** Open pages hear of new results at most this often. */
 const NEWS_MS = 200;
+/** A caller that waits longer for a trial may have given up by then. */
+const LONGEST_WAIT_MS = 30_000;
 
 type Taken = ResponseOf<"takeTrial">["trial"];
 
@@ -18,6 +21,8 @@ type Taken = ResponseOf<"takeTrial">["trial"];
 export class Driver {
   readonly trials: Trials;
   readonly #abort = new AbortController();
+  /** Own and external trials share the concurrency. */
+  readonly #inTurn: LimitFunction;
   #isCancelled = false;
   #newsTimer?: NodeJS.Timeout;
   /** The external trials that no one has taken yet, the next one last. */
@@ -33,6 +38,7 @@ export class Driver {
     private readonly experiment: ExperimentState,
   ) {
     this.trials = new Trials(parts, copies, session, experiment, this.#abort.signal, () => this.#tell());
+    this.#inTurn = pLimit(experiment.plan.concurrency ?? DEFAULT_CONCURRENCY);
     this.#untaken = experiment.firstEnd
       ? []
       : this.#slotsLeft()
@@ -73,12 +79,18 @@ export class Driver {
   }
 
   /** The next trial of an external variant, with its folder made. */
-  async take(): Promise<Taken> {
-    for (let slot = this.#next(); slot; slot = this.#next()) {
-      const taken = await this.#begin(slot);
-      if (taken) return taken;
-    }
-    return undefined;
+  take(): Promise<Taken> {
+    const late = AbortSignal.timeout(LONGEST_WAIT_MS);
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => resolve(undefined);
+      late.addEventListener("abort", giveUp);
+      this.#inTurn(async () => {
+        late.removeEventListener("abort", giveUp);
+        const taken = late.aborted ? undefined : await this.#beginNext();
+        resolve(taken);
+        await this.#taken.get(taken?.sessionId ?? "")?.done;
+      }).catch(reject);
+    });
   }
 
   async hand(sessionId: string, output: TrialOutput): Promise<void> {
@@ -116,9 +128,9 @@ export class Driver {
   async #runAll(slots: Slot[]): Promise<void> {
     const queue = slots.values();
     const work = async (): Promise<void> => {
-      for (const slot of queue) if (this.#mayStart) await this.trials.run(slot);
+      for (const slot of queue) await this.#inTurn(() => (this.#mayStart ? this.trials.run(slot) : undefined));
     };
-    const workers = Array.from({ length: this.experiment.plan.concurrency ?? DEFAULT_CONCURRENCY }, work);
+    const workers = Array.from({ length: this.#inTurn.concurrency }, work);
     await Promise.all(workers).catch(async (error: unknown) => {
       this.interrupt();
       await Promise.allSettled(workers);
@@ -126,8 +138,9 @@ export class Driver {
     });
   }
 
-  #next(): Slot | undefined {
-    return this.#mayStart ? this.#untaken.pop() : undefined;
+  async #beginNext(): Promise<Taken> {
+    const slot = this.#mayStart ? this.#untaken.pop() : undefined;
+    return slot && ((await this.#begin(slot)) ?? this.#beginNext());
   }
 
   /** Undefined if it turned out to need no work, or could not begin. */

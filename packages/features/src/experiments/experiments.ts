@@ -93,6 +93,10 @@ export class Experiments {
     });
   }
 
+  plan(id: string): Promise<ExperimentPlan> {
+    return this.#use(id, (_, { plan }) => plan);
+  }
+
   spec(id: string): Promise<NewExperiment> {
     return this.#use(id, (_, { plan }) => specOf(plan));
   }
@@ -153,7 +157,7 @@ export class Experiments {
   async endTrial(id: string, sessionId: string, output: TrialOutput): Promise<void> {
     const driven = await this.#use(id, () => this.#driven.get(id));
     if (!driven) throw new CoppiceError("not_waiting", "The experiment is over.");
-    await driven.driver.hand(sessionId, { ...output, answer: this.parts.secrets.redact(output.answer) });
+    await driven.driver.hand(sessionId, this.parts.secrets.redactAll(output));
   }
 
   /** Starts no more trials. Resolves once the worker has ended those under way. */

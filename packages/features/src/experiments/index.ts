@@ -9,12 +9,16 @@ export interface Experimenting {
   experiments: Experiments;
   keptCases: KeptCases;
   trials: TrialRuns;
+  suiteOf(id: string): Promise<string>;
 }
 
 export function createExperimenting(parts: ExperimentParts, states: CheckpointStore): Experimenting {
   const copies = new TrialFiles(parts.machine, states);
+  const experiments = new Experiments(parts, copies);
   return {
-    experiments: new Experiments(parts, copies),
+    experiments,
+    suiteOf: async (id) =>
+      new (await import("./suite-file.ts")).SuiteFile(parts, states, await experiments.plan(id)).write(),
     keptCases: new KeptCases(parts.store, parts.sessions),
     trials: new TrialRuns(parts, copies),
   };

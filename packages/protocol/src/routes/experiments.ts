@@ -99,7 +99,11 @@ export const BisectRequest = z.strictObject({
 });
 export type BisectRequest = z.infer<typeof BisectRequest>;
 
-export const TrialOutput = z.strictObject({ answer: z.string(), exitCode: z.int() });
+export const TrialOutput = z.strictObject({
+  answer: z.string(),
+  exitCode: z.int(),
+  problem: z.string().optional().describe("Why it failed, such as the end of its stderr."),
+});
 export type TrialOutput = z.infer<typeof TrialOutput>;
 
 export const NewKeptCase = z.strictObject({
@@ -159,6 +163,13 @@ export const experimentRoutes = {
     summary: "The body that would run the experiment again, with its present graders.",
     response: z.object(experimentFields),
   },
+  experimentSuite: {
+    method: "GET",
+    path: "/api/experiments/:id/suite",
+    summary: "The experiment as a YAML file for `coppice eval`, with its secrets masked. 400 for a bisect.",
+    downloads: true,
+    response: z.string(),
+  },
   cancelExperiment: {
     method: "POST",
     path: "/api/experiments/:id/cancel",
@@ -187,7 +198,7 @@ export const experimentRoutes = {
     response: z.object({
       trial: TrialPlace.extend({ text: z.string(), folder: z.string() })
         .optional()
-        .describe("Absent when none is left."),
+        .describe("Absent when none is left, or `concurrency` has had no room for a while."),
     }),
   },
   endTrial: {

@@ -39,6 +39,12 @@ export class WorkspaceRedactor extends Redactor implements SecretFinder {
     if (bytes) this.learn(secretsIn(path, legacyHookDecode(bytes)));
   }
 
+  /** For a file that is on no disk. Says whether it is one that holds secrets. */
+  learnIfSecret(path: string, text: string): boolean {
+    if (isSecretFile(path)) this.learn(secretsIn(path, text));
+    return isSecretFile(path);
+  }
+
   /** A diff of a secret file shows values that the file on disk may not have. */
   learnDiff(path: string, diff: string): void {
     if (isSecretFile(path)) this.learn(secretsIn(path, diff.replace(/^[-+ ]\uFEFF?/gm, "")));

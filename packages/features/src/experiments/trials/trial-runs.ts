@@ -202,9 +202,10 @@ function failureOfCommand({ output }: TrialRun, main: RunState | undefined): Fai
   if (!output || error?.code === "provider_error") return output && error;
   if (!output.exitCode) return undefined;
   const exited = `The command exited with ${output.exitCode}`;
+  const problem = output.problem ? `\n${output.problem}` : "";
   return main
-    ? { code: "agent_exited", message: `${exited}.` }
-    : { code: "internal", message: `${exited} before it made any request.` };
+    ? { code: "agent_exited", message: `${exited}.${problem}` }
+    : { code: "internal", message: `${exited} before it made any request.${problem}` };
 }
 
 async function* nothing(

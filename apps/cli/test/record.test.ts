@@ -101,6 +101,10 @@ test.each([
   expect((await agentIn(command, files, env)).upstreams[provider]).toBe(upstream);
 });
 
+test("a default upstream counts as assumed unless a key for it was seen", async () => {
+  expect((await agentIn("node a.mjs", {}, { ANTHROPIC_API_KEY: "k" })).assumed).toEqual(["openai"]);
+});
+
 test("Claude Code keeps the settings that it was given, and a folder that is not trusted names no upstream", async () => {
   const { apply, scratch } = await agentIn('claude --settings {"model":"x"} hi', {});
   const write = (name: string, text: string) => {

@@ -6,8 +6,16 @@ import { recordingIn } from "./recording-support.ts";
 import { ask, ownProduct, sessionOf, sharedProduct, textsOf } from "./support.ts";
 import { eventually } from "./tool-support.ts";
 
-const PRICED = { "coppice.json": JSON.stringify({ providers: { openai: { models: { scripted: { price: { input: 10_000, output: 0 } } } } } }) };
-const product = await sharedProduct({ files: { "n.txt": "mine\n" }, home: PRICED, env: { COPPICE_PERMISSIONS: "ask" } });
+const PRICED = {
+  "coppice.json": JSON.stringify({
+    providers: { openai: { models: { scripted: { price: { input: 10_000, output: 0 } } } } },
+  }),
+};
+const product = await sharedProduct({
+  files: { "n.txt": "mine\n" },
+  home: PRICED,
+  env: { COPPICE_PERMISSIONS: "ask" },
+});
 const { client, model } = product;
 
 const ONLY = [{ name: "only" }];
@@ -17,7 +25,9 @@ const lastPrompt = ({ messages }) => String(messages.findLast(({ role }) => role
 const bash = (command: string, more = {}) => calling({ name: "bash", args: { command, ...more } });
 
 async function ended(id: string, { client }: Product = product) {
-  await eventually(async () => (await client.call("getExperiment", { id, query: { trials: "none" } })).status).not.toBe("running");
+  await eventually(async () => (await client.call("getExperiment", { id, query: { trials: "none" } })).status).not.toBe(
+    "running",
+  );
   return client.call("getExperiment", { id, query: {} });
 }
 
@@ -33,11 +43,26 @@ test("variants are compared by case, with the cases that changed or are flaky, a
     return index === 8 && isNew ? ["right", "wrong"][flips++ % 2] : isNew ? "right" : "wrong";
   };
   const variants = ["old", "new"].map((name) => ({ name, systemPrompt: name }));
-  const { experimentId: id, variants: [old, changed], verdict, cost, trials } = await experiment({ cases: numbered(10), variants, graders: contains("right"), repeats: 2 });
+  const {
+    experimentId: id,
+    variants: [old, changed],
+    verdict,
+    cost,
+    trials,
+  } = await experiment({ cases: numbered(10), variants, graders: contains("right"), repeats: 2 });
   expect(old).toMatchObject({ passed: 2, failed: 18, passRate: 0.1, alwaysPassRate: 0.1, flaky: 0, cost: 20 });
-  expect(changed).toMatchObject({ passed: 17, alwaysPassRate: 0.8, flaky: 1, versusFirst: { difference: 0.75, verdict: "better", better: 9, worse: 1 } });
-  expect([verdict, cost]).toEqual([expect.stringMatching(/^“new” is better than “old”: it passes 85% against 10%\./), 40]);
-  const idsOf = async (only) => (await client.call("experimentCases", { id, query: { only } })).cases.map((row) => row.id);
+  expect(changed).toMatchObject({
+    passed: 17,
+    alwaysPassRate: 0.8,
+    flaky: 1,
+    versusFirst: { difference: 0.75, verdict: "better", better: 9, worse: 1 },
+  });
+  expect([verdict, cost]).toEqual([
+    expect.stringMatching(/^“new” is better than “old”: it passes 85% against 10%\./),
+    40,
+  ]);
+  const idsOf = async (only) =>
+    (await client.call("experimentCases", { id, query: { only } })).cases.map((row) => row.id);
   expect([await idsOf("worse"), await idsOf("flaky"), await idsOf("errors")]).toEqual([["10"], ["9"], []]);
 
   expect(textsOf((await sessionOf(product, trials[0].sessionId)).entries)).toEqual(["question 0", "wrong"]);
@@ -51,9 +76,12 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
   await requireSandbox(context);
   const answer = "Done: $(touch pwned) `x` 'é'\nsecond line";
   model.answer = (body) => {
-    if (body.tools?.[0].function.name !== "submit_verdict") return body.messages.at(-1).role === "tool" ? answer : bash("echo more >> n.txt");
+    if (body.tools?.[0].function.name !== "submit_verdict")
+      return body.messages.at(-1).role === "tool" ? answer : bash("echo more >> n.txt");
     const rubric = lastPrompt(body).split("\n")[0];
-    return rubric.includes("mute") ? "I would rather not." : calling({ name: "submit_verdict", args: { passed: rubric.includes("kind"), missing: "" } });
+    return rubric.includes("mute")
+      ? "I would rather not."
+      : calling({ name: "submit_verdict", args: { passed: rubric.includes("kind"), missing: "" } });
   };
   const table = [
     ["passed", "contains", "e\u0301"],
@@ -63,7 +91,11 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
     ["error", "regex", "^(.*)*(.*)*(.*)*#"],
     ["passed", "tool_called", "bash"],
     ["failed", "tool_called", "bash", true],
-    ["passed", "command", 'test "$(cat n.txt | xargs)" = "mine more" && test ! -e pwned && printf %s "$COPPICE_ANSWER" | grep -q touch'],
+    [
+      "passed",
+      "command",
+      'test "$(cat n.txt | xargs)" = "mine more" && test ! -e pwned && printf %s "$COPPICE_ANSWER" | grep -q touch',
+    ],
     ["failed", "command", "./never-written.sh"],
     ["error", "command", "pytset -q", true],
     ["error", "command", "if then"],
@@ -77,18 +109,30 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
     table.map(([outcome, type, , not]) => expect.stringMatching(`^${outcome} ${not ? "not " : ""}${type}`)),
   );
   expect([variants[0].passRate, variants[0].cost, cost]).toEqual([0.6, 28, 31]);
-  expect([readdirSync(product.folder), readFileSync(join(product.folder, "n.txt"), "utf8")]).toEqual([["n.txt"], "mine\n"]);
+  expect([readdirSync(product.folder), readFileSync(join(product.folder, "n.txt"), "utf8")]).toEqual([
+    ["n.txt"],
+    "mine\n",
+  ]);
 });
 
 test("a trial never waits for approval, a limit fails it, and a provider's failure is in no rate", async () => {
   model.answer = (body) => {
     if (lastPrompt(body) === "down") return failing(401, "bad key");
-    return body.messages.at(-1).role === "tool" && lastPrompt(body) === "online" ? String(body.messages.at(-1).content) : bash("true", { network: true });
+    return body.messages.at(-1).role === "tool" && lastPrompt(body) === "online"
+      ? String(body.messages.at(-1).content)
+      : bash("true", { network: true });
   };
   const cases = ["online", "endless", "down"].map((text) => ({ text }));
-  const { trials, verdict } = await experiment({ cases, variants: [{ name: "only", maxTurns: 2 }], graders: [{ type: "contains", value: "zzz", not: true }] });
+  const { trials, verdict } = await experiment({
+    cases,
+    variants: [{ name: "only", maxTurns: 2 }],
+    graders: [{ type: "contains", value: "zzz", not: true }],
+  });
   expect(trials.map(({ outcome }) => outcome)).toEqual(["passed", "failed", "error"]);
-  expect([trials[0].answer, trials[1].grades[0].reason]).toEqual([expect.stringContaining("no one to ask"), expect.stringContaining("limit of 2 turns")]);
+  expect([trials[0].answer, trials[1].grades[0].reason]).toEqual([
+    expect.stringContaining("no one to ask"),
+    expect.stringContaining("limit of 2 turns"),
+  ]);
   expect(verdict).toMatch(/passes 1 of 2 .*\n1 trial could not be judged/);
 });
 
@@ -99,24 +143,38 @@ test("a case at an entry has that entry's history, settings and files, also once
   own.model.script(writing("one"), "first", writing("two"), "second");
   const { sessionId, leafId } = await ask(own, { text: "start", systemPrompt: "inherited" });
   await ask(own, { sessionId, text: "more" });
-  const kept = await own.client.call("keepCase", { body: { name: "again", sessionId, parentId: leafId, text: "and now?" } });
+  const kept = await own.client.call("keepCase", {
+    body: { name: "again", sessionId, parentId: leafId, text: "and now?" },
+  });
   expect((await own.client.call("listKeptCases")).cases).toEqual([kept]);
 
   const held = pausing("");
   own.model.script(held.step, bash("echo ' and mine' >> a.txt"), "third");
   const cases = [{ text: "hold" }, { sessionId, parentId: leafId, text: kept.text }];
-  const { experimentId: id } = await own.client.call("startExperiment", { body: { cases, variants: ONLY, concurrency: 1, graders: contains("nothing") } });
+  const { experimentId: id } = await own.client.call("startExperiment", {
+    body: { cases, variants: ONLY, concurrency: 1, graders: contains("nothing") },
+  });
   await own.client.call("deleteSession", { id: sessionId });
   held.resume();
   expect((await ended(id, own)).variants[0]).toMatchObject({ passed: 0, failed: 2 });
-  expect(own.model.lastRequest.messages.map(({ content }) => content).slice(0, 6)).toEqual(["inherited", "start", "", expect.any(String), "first", "and now?"]);
+  expect(own.model.lastRequest.messages.map(({ content }) => content).slice(0, 6)).toEqual([
+    "inherited",
+    "start",
+    "",
+    expect.any(String),
+    "first",
+    "and now?",
+  ]);
 
   const requests = own.model.requests.length;
   const graders = [{ type: "command", value: "grep -x 'one and mine' a.txt" }];
   await own.client.call("regradeExperiment", { id, body: { graders } });
   const { trials } = await ended(id, own);
   expect([trials.map(({ outcome }) => outcome), own.model.requests.length]).toEqual([["failed", "passed"], requests]);
-  expect(await own.client.call("experimentSpec", { id })).toMatchObject({ graders, cases: [{ text: "hold" }, cases[1]] });
+  expect(await own.client.call("experimentSpec", { id })).toMatchObject({
+    graders,
+    cases: [{ text: "hold" }, cases[1]],
+  });
   expect((await own.client.call("listKeptCases")).cases).toEqual([]);
 
   // The user can go on in a trial, with the files that it left.
@@ -131,48 +189,91 @@ test("a case in a recording is that agent's own request, with the variant's prom
   const recorded = model.lastRequest;
   const cases = [{ sessionId, parentId: entry("pear costs 3").id }];
   const variants = [{ name: "as it was" }, { name: "brief", systemPrompt: "Be brief." }];
-  const { trials } = await experiment({ cases, variants, concurrency: 1, graders: [{ type: "tool_called", value: "price" }] });
+  const { trials } = await experiment({
+    cases,
+    variants,
+    concurrency: 1,
+    graders: [{ type: "tool_called", value: "price" }],
+  });
   expect(trials.map(({ outcome }) => outcome)).toEqual(["passed", "passed"]);
-  expect(model.requests.slice(-2)).toEqual([recorded, { ...recorded, messages: recorded.messages.with(0, { role: "system", content: "Be brief." }) }]);
+  expect(model.requests.slice(-2)).toEqual([
+    recorded,
+    { ...recorded, messages: recorded.messages.with(0, { role: "system", content: "Be brief." }) },
+  ]);
   await client.call("deleteSession", { id: sessionId });
 });
 
 test("maxCost and a cancel stop it, and what had finished stays", async () => {
   model.answer = () => "ok";
   const spent = await experiment({ cases: numbered(10), concurrency: 1, maxCost: 2.5 });
-  expect(spent).toMatchObject({ status: "cancelled", finished: 3, cost: 3, stoppedBecause: "It has spent its maxCost of $2.5." });
-  const unpriced = await experiment({ cases: numbered(10), variants: [{ name: "only", model: "other" }], concurrency: 1, maxCost: 100 });
+  expect(spent).toMatchObject({
+    status: "cancelled",
+    finished: 3,
+    cost: 3,
+    stoppedBecause: "It has spent its maxCost of $2.5.",
+  });
+  const unpriced = await experiment({
+    cases: numbered(10),
+    variants: [{ name: "only", model: "other" }],
+    concurrency: 1,
+    maxCost: 100,
+  });
   expect([unpriced.finished, unpriced.stoppedBecause]).toEqual([1, expect.stringContaining("is unknown")]);
 
   const held = pausing("");
   model.answer = (body) => (lastPrompt(body) === "question 1" ? held.step : "ok");
-  const { experimentId: id } = await client.call("startExperiment", { body: { cases: numbered(10), variants: ONLY, concurrency: 1 } });
+  const { experimentId: id } = await client.call("startExperiment", {
+    body: { cases: numbered(10), variants: ONLY, concurrency: 1 },
+  });
   await eventually(() => lastPrompt(model.lastRequest)).toBe("question 1");
-  await expect(client.call("regradeExperiment", { id, body: { graders: [] } })).rejects.toMatchObject({ code: "session_busy" });
+  await expect(client.call("regradeExperiment", { id, body: { graders: [] } })).rejects.toMatchObject({
+    code: "session_busy",
+  });
   await Promise.all([client.call("cancelExperiment", { id }), held.closed]);
   await client.call("regradeExperiment", { id, body: { graders: contains("no") } });
-  expect(await ended(id)).toMatchObject({ status: "cancelled", running: [], trials: [{ caseId: "1", outcome: "failed" }] });
+  expect(await ended(id)).toMatchObject({
+    status: "cancelled",
+    running: [],
+    trials: [{ caseId: "1", outcome: "failed" }],
+  });
 });
 
-test.each(["SIGKILL", "SIGTERM"] as const)("after %s it goes on by itself, and runs only what had not finished", async (signal) => {
-  const own = await ownProduct();
-  own.model.script("ok", "ok", pausing("").step);
-  const { experimentId: id } = await own.client.call("startExperiment", { body: { cases: numbered(4), variants: ONLY, concurrency: 1 } });
-  await eventually(() => own.model.requests.length).toBe(3);
-  await own.kill(signal);
-  await own.serve();
-  await eventually(() => own.model.requests.map(lastPrompt).map((text) => text.at(-1))).toEqual([..."01223"]);
-  expect(await ended(id, own)).toMatchObject({ status: "completed", variants: [{ passed: 4, errors: 0 }] });
-});
+test.each(["SIGKILL", "SIGTERM"] as const)(
+  "after %s it goes on by itself, and runs only what had not finished",
+  async (signal) => {
+    const own = await ownProduct();
+    own.model.script("ok", "ok", pausing("").step);
+    const { experimentId: id } = await own.client.call("startExperiment", {
+      body: { cases: numbered(4), variants: ONLY, concurrency: 1 },
+    });
+    await eventually(() => own.model.requests.length).toBe(3);
+    await own.kill(signal);
+    await own.serve();
+    await eventually(() => own.model.requests.map(lastPrompt).map((text) => text.at(-1))).toEqual([..."01223"]);
+    expect(await ended(id, own)).toMatchObject({ status: "completed", variants: [{ passed: 4, errors: 0 }] });
+  },
+);
 
 test("an external variant's trials are taken, run by the caller in their folders, and graded there", async (context) => {
   await requireSandbox(context);
   const cases = ["writes", "crashes"].map((text) => ({ text, files: { "in/x.txt": "given" } }));
-  const body = { cases, variants: [{ name: "mine", external: true }], graders: [{ type: "command", value: 'test "$(cat out)" = "$COPPICE_ANSWER"' }] };
+  const body = {
+    cases,
+    variants: [{ name: "mine", external: true }],
+    graders: [{ type: "command", value: 'test "$(cat out)" = "$COPPICE_ANSWER"' }],
+  };
   const { experimentId: id } = await client.call("startExperiment", { body });
-  for (let { trial } = await client.call("takeTrial", { id }); trial; { trial } = await client.call("takeTrial", { id })) {
+  for (
+    let { trial } = await client.call("takeTrial", { id });
+    trial;
+    { trial } = await client.call("takeTrial", { id })
+  ) {
     writeFileSync(join(trial.folder, "out"), readFileSync(join(trial.folder, "in/x.txt")));
-    await client.call("endTrial", { id, sessionId: trial.sessionId, body: { answer: "given\n", exitCode: Number(trial.text === "crashes") } });
+    await client.call("endTrial", {
+      id,
+      sessionId: trial.sessionId,
+      body: { answer: "given\n", exitCode: Number(trial.text === "crashes") },
+    });
     expect(existsSync(trial.folder)).toBe(false);
   }
   const { trials } = await ended(id);
@@ -185,7 +286,15 @@ test("an external variant's trials are taken, run by the caller in their folders
 test("a mistake is refused before any trial, and names its field", async () => {
   const before = (await client.call("listExperiments", { query: {} })).experiments.length;
   for (const [change, words] of [
-    [{ cases: [{ id: "a", text: "x" }, { id: "a", text: "y" }] }, /^cases.1.id: /],
+    [
+      {
+        cases: [
+          { id: "a", text: "x" },
+          { id: "a", text: "y" },
+        ],
+      },
+      /^cases.1.id: /,
+    ],
     [{ cases: [{ text: "x", files: { "../out": "" } }] }, /^cases.0.files.*relative path/],
     [{ cases: [{ sessionId: "none", parentId: "x" }] }, /^cases.0: There is no session/],
     [{ graders: [{ type: "regex", value: "(" }] }, /^graders.0.value: is an invalid regular expression/],
@@ -204,7 +313,10 @@ test("bisect names the spoiling reply, the answer itself, or nothing", async () 
   own.model.answer = ({ messages }) => {
     const results = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
     if (results.length === 5) return spoilsAt === 5 || results.includes("13") ? "bad" : "good";
-    return calling({ name: "calculator", args: { expression: results.length === spoilsAt ? "13" : `${results.length}` } });
+    return calling({
+      name: "calculator",
+      args: { expression: results.length === spoilsAt ? "13" : `${results.length}` },
+    });
   };
   const bisect = async (at: number | undefined, value = "good") => {
     spoilsAt = at;
@@ -214,7 +326,11 @@ test("bisect names the spoiling reply, the answer itself, or nothing", async () 
     const { cause, verdict, status } = await ended(experimentId, own);
     return [status, cause && entries.findIndex((entry) => entry.id === cause.entryId), verdict];
   };
-  expect(await bisect(0)).toEqual(["completed", 1, "Step 1 spoiled the run: “calculator 13”. From before it, 2 of 2 pass. From after it, 0 of 2."]);
+  expect(await bisect(0)).toEqual([
+    "completed",
+    1,
+    "Step 1 spoiled the run: “calculator 13”. From before it, 2 of 2 pass. From after it, 0 of 2.",
+  ]);
   expect(await bisect(3)).toEqual(["completed", 7, expect.stringMatching(/^Step 4 /)]);
   expect(await bisect(5)).toEqual(["completed", 11, expect.stringMatching(/^Step 6 spoiled the run: “bad”/)]);
   expect(await bisect(undefined)).toEqual(["completed", null, expect.stringContaining("passes these graders")]);

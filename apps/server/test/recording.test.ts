@@ -198,6 +198,15 @@ test("with a token only a minted name records, also after a restart, and neither
   expect((await raw(own, "/api/recordings", { body: "{}" })).status).toBe(401);
 });
 
+test("where the upstream is only assumed, a key of another provider's does not go there", async () => {
+  const body = { name: "guessed", upstreams: { openai: model.url }, assumed: ["openai"] };
+  const agent = recordingIn(product, (await client.call("startRecording", { body })).name);
+  const before = model.requests.length;
+  await expect(agent.ask([user("hi")])).rejects.toThrow(/nothing was sent. Set OPENAI_BASE_URL/);
+  await agent.ask([user("hi")], {}, { authorization: "Bearer sk-proj-0123456789" });
+  expect(model.requests).toHaveLength(before + 1);
+});
+
 test("an agent outlives a crash of the server and a record that cannot be written, and its next request fills the gap", async () => {
   const own = await ownProduct();
   const agent = recordingIn(own);

@@ -17,6 +17,7 @@ import fc from "fast-check";
 import OpenAI from "openai";
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
+import { ownProduct } from "./support.ts";
 
 async function start(options?: ProductOptions): Promise<Product> {
   const product = await Product.start(options);
@@ -286,4 +287,10 @@ test("another server reads the export, with or without text, and a server ignore
   expect((await receiver.run(["run", "Again."])).code).toBe(0);
   const { sessions } = await get(receiver, "/sessions");
   expect(sessions.filter(({ key }) => key?.startsWith("trace:"))).toHaveLength(2);
+});
+
+test("variables that are meant for a gRPC exporter give a warning, and the server starts", async () => {
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: "http://127.0.0.1:1", OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" };
+  const { server } = await ownProduct({ env });
+  await expect.poll(() => server.stderr).toMatch(/not sent to OpenTelemetry: OTEL_EXPORTER_OTLP_PROTOCOL must be/);
 });

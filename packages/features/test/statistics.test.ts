@@ -24,7 +24,10 @@ const WORLDS: Record<string, { draw(random: () => number): [number, number]; mea
     draw: (random) => (random() < 0.9 ? [0.5, 0.6] : [0.95, 0.05]),
     means: [0.545, 0.545],
   },
-  "the second mends a third of the cases": { draw: (random) => (random() < 1 / 3 ? [0, 1] : [0.7, 0.7]), means: [1.4 / 3, 2.4 / 3] },
+  "the second mends a third of the cases": {
+    draw: (random) => (random() < 1 / 3 ? [0, 1] : [0.7, 0.7]),
+    means: [1.4 / 3, 2.4 / 3],
+  },
   "the second mends a rare case": { draw: (random) => (random() < 0.05 ? [0, 1] : [1, 1]), means: [0.95, 1] },
 };
 
@@ -43,15 +46,19 @@ function simulate({ draw, means }: (typeof WORLDS)[string], cases: number, repea
   return shares;
 }
 
-test.each([5, 20, 100])("with %i cases, equal variants are called different at most 6% of the time, and intervals cover", (cases) => {
-  for (const [name, world] of Object.entries(WORLDS)) {
-    for (const repeats of [1, 5]) {
-      const { different, rateCovered, differenceCovered } = simulate(world, cases, repeats);
-      const where = `${name}, ${repeats} repeats`;
-      expect(Math.min(rateCovered, differenceCovered), where).toBeGreaterThanOrEqual(0.94);
+test.each([5, 20, 100])(
+  "with %i cases, equal variants are called different at most 6% of the time, and intervals cover",
+  (cases) => {
+    for (const [name, world] of Object.entries(WORLDS)) {
+      for (const repeats of [1, 5]) {
+        const { different, rateCovered, differenceCovered } = simulate(world, cases, repeats);
+        const where = `${name}, ${repeats} repeats`;
+        if (world.means[0] === world.means[1]) expect(different, where).toBeLessThanOrEqual(0.06);
+        expect(Math.min(rateCovered, differenceCovered), where).toBeGreaterThanOrEqual(0.94);
+      }
     }
-  }
-});
+  },
+);
 
 test("a real gain is found once there are enough cases, so the intervals are not simply wide", () => {
   const world = WORLDS["the second mends a third of the cases"];

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf, systemCodeOf } from "@coppice/protocol";
+import { messageOf, type NewRecording, systemCodeOf } from "@coppice/protocol";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -25,6 +25,8 @@ export interface Recorder {
 export interface Redirect {
   /** Where its requests would have gone, by provider. */
   upstreams: Record<string, string>;
+  /** Those of them that nothing has confirmed: the agent may load another URL, and its key, from anywhere. */
+  assumed?: NewRecording["assumed"];
   warnings?: string[];
   apply(recorder: Recorder): { args?: string[]; env?: Variables };
 }

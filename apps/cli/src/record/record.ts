@@ -46,6 +46,12 @@ async function pause(client: Client, id: string): Promise<() => Promise<unknown>
   return () => client.call("changeRecording", { id, body: { pause: before } });
 }
 
+async function hintAtBreakpoints(client: Client, id: string): Promise<void> {
+  const { pause = false } = (await client.call("sessionOverview", { id })).recording ?? {};
+  const held = pause === true ? "Each reply" : pause && pause.length > 0 && `A reply that calls ${pause.join(" or ")}`;
+  if (held) say(`${held} is held until you let it go on the page, where that breakpoint is set.`, "yellow");
+}
+
 /** A proxy would not find the recorder, and would learn its name. */
 function pastProxy({ NO_PROXY, no_proxy }: Variables, url: string): Variables {
   const { hostname } = new URL(url);
@@ -82,8 +88,8 @@ async function recordOn(
   const { name = agent.name, offline, ignore } = options;
   const target = await targetOf(client, options);
   const { sessions: earlier } = await client.call("listSessions", { query: { key: RECORDING_KEY + name } });
-  const upstreams = isLocal ? undefined : agent.upstreams;
-  const body = { ...target, name, workspace: folder, upstreams, command: [...program, ...args], offline, ignore };
+  const routes = isLocal ? {} : { upstreams: agent.upstreams, assumed: agent.assumed };
+  const body = { ...target, ...routes, name, workspace: folder, command: [...program, ...args], offline, ignore };
   const { name: minted, sessionId: id, hasCheckpoints } = await client.call("startRecording", { body });
   const isNew = !target.sessionId && !earlier.some((session) => session.id === id);
   const isRerun = Boolean(offline || target.replayTo);
@@ -110,6 +116,7 @@ async function recordOn(
     // Only a hint, so a start that has no checkpoint stops nothing.
     else if (id && isRerun && hasCheckpoints) await hintAtRestore(client, id, options.from).catch(() => undefined);
     if (id && options.pause) unpause = await pause(client, id);
+    else if (id) await hintAtBreakpoints(client, id);
     exit = await runAgent(agent, `${origin}/record/${encodeURIComponent(minted)}`, foreground);
     return exit;
   } finally {

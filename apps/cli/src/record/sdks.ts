@@ -12,7 +12,7 @@ const SDKS = [
     keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
     usual: ANTHROPIC_URL,
   },
-];
+] as const;
 const ENV_FILES = [".env", ".env.local", ".env.development", ".env.development.local"];
 
 export function scriptIn(args: string[]): string | undefined {
@@ -39,9 +39,11 @@ export function redirectSdks(launch: Launch): Redirect {
   const { sure, files } = launch.isLocal ? { sure: launch.env, files: [] } : variablesOf(launch);
   const upstreams: Record<string, string> = {};
   const warnings: string[] = [];
+  const assumed: Redirect["assumed"] = [];
   for (const { provider, variable, keys, usual } of SDKS) {
     // Our variable hides a file's. Whether the agent loads the file is unknown, so every key must agree on the host.
     const sources = [sure, ...files].filter((source) => [variable, ...keys].some((name) => source[name]));
+    if (!sources.length) assumed.push(provider);
     const urls = new Set(sure[variable] ? [sure[variable]] : sources.map((source) => source[variable] || usual));
     const { data: url } = BaseUrl.safeParse([...urls][0] ?? usual);
     const problem =
@@ -54,6 +56,7 @@ export function redirectSdks(launch: Launch): Redirect {
   const recorded = SDKS.filter(({ provider }) => launch.isLocal || upstreams[provider]);
   return {
     upstreams,
+    assumed,
     warnings,
     apply: ({ urlOf }) => ({
       env: {

@@ -1,15 +1,15 @@
 import { unescape as percentDecoded } from "node:querystring";
 import type { ExportSettings } from "@coppice/features/traces";
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, messageOf } from "@coppice/protocol";
 
 type Variables = Readonly<Record<string, string | undefined>>;
 
-/** Where OpenTelemetry's standard variables send runs. Throws with a message that shows no value. */
-export function exportSettingsOf(variables: Variables): ExportSettings | undefined {
+/** Throws with a message that shows no value. */
+function parse(variables: Variables): ExportSettings | undefined {
   const nameOf = (ending: string): string =>
     `OTEL_EXPORTER_OTLP_${variables[`OTEL_EXPORTER_OTLP_TRACES_${ending}`] ? "TRACES_" : ""}${ending}`;
   const refusal = (ending: string, problem: string): CoppiceError =>
-    new CoppiceError("invalid_request", `${nameOf(ending)} ${problem}. OTEL_SDK_DISABLED=true turns the export off.`);
+    new CoppiceError("invalid_request", `${nameOf(ending)} ${problem}.`);
   const endpoint = variables[nameOf("ENDPOINT")];
   const isOff = variables.OTEL_SDK_DISABLED?.toLowerCase() === "true" || variables.OTEL_TRACES_EXPORTER === "none";
   if (!endpoint || isOff) return undefined;
@@ -36,6 +36,16 @@ export function exportSettingsOf(variables: Variables): ExportSettings | undefin
       variables.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT ?? "",
     ),
   };
+}
+
+/** Where OpenTelemetry's standard variables send runs. They may be set for other programs, so a bad one stops nothing. */
+export function exportSettingsOf(variables: Variables): ExportSettings | undefined {
+  try {
+    return parse(variables);
+  } catch (error) {
+    console.error(`Runs are not sent to OpenTelemetry: ${messageOf(error)} OTEL_SDK_DISABLED=true ends this warning.`);
+    return undefined;
+  }
 }
 
 /** Each value, and the token in one such as `Bearer <token>`. */

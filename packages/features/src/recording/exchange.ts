@@ -108,8 +108,8 @@ export class Exchange {
       if (settings.offline && departure) refuse(departure.reason);
       if (name.report && replay) name.report.replayed++;
       const turn = await Turn.of({ ...context, masker }, parsed, plan, this.#refusal !== undefined);
-      if (departure && !plan.hadLeft && (this.#refusal || placement.role === "main"))
-        name.report?.departures.push(departure.reason);
+      const isSurprise = placement.role === "main" && departure?.at !== settings.replayTo && !plan.hadLeft;
+      if (departure && (this.#refusal || isSurprise)) name.report?.departures.push(departure.reason);
       if (this.#refusal)
         await turn.run.end("failed", { error: { code: "differs_from_record", message: this.#refusal } });
       else if (replay) await this.#own(turn).tell({ type: "replayed", at: replay.reply.id, note: replay.note });

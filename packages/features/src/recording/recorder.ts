@@ -20,6 +20,8 @@ import type { RunStarter } from "./writing/recorded-session.ts";
 import { RecordedSession } from "./writing/recorded-session.ts";
 
 const WARNING_INTERVAL_MS = 60_000;
+/** Many other providers' keys begin with `sk-` too. OpenAI's older ones hold its name in base64. */
+const OWN_KEYS = { openai: /^sk-(proj|svcacct|admin)-|T3BlbkFJ/, anthropic: /^sk-ant-/ };
 
 export interface RecorderParts extends RunStarter {
   store: Store;
@@ -73,6 +75,12 @@ export class Recorder {
     const call = await Call.read(request, url.path);
     if (!call) return;
     if (name.report && call.method === "POST") name.report.requests++;
+    const assumed = name.assumed?.find((provider) => provider === url.provider);
+    if (assumed && !call.credentials.some((key) => OWN_KEYS[assumed].test(key))) {
+      const advice = `Set ${assumed.toUpperCase()}_BASE_URL for \`coppice record\`, or for no key use --demo`;
+      const message = `Coppice found no base URL for this agent, and its key is not one for ${upstream.baseUrl}, so nothing was sent. ${advice}.`;
+      return caller.refuse(400, "unknown_upstream", message);
+    }
 
     let session: OpenSession | undefined;
     let sessionId: string | undefined;

@@ -17,6 +17,10 @@ export const NewRecording = z.strictObject({
     .record(ProviderName, baseUrlSchema("the agent's own settings"))
     .optional()
     .describe("Base URLs, by the provider in the recorder's URL."),
+  assumed: z
+    .array(z.enum(["openai", "anthropic"]))
+    .optional()
+    .describe("The upstreams that are only the SDK's default. A request goes there only with a key of that maker's."),
   command: z.array(z.string().max(200_000)).max(1000).optional().describe("What runs the agent, to show for a rerun."),
   ...RecordingSettings.omit({ pause: true }).partial().shape,
 });

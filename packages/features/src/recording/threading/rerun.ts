@@ -146,10 +146,7 @@ export class Rerun {
   }
 
   #whyNot(sent: AgentMessage | undefined, expected: MessageEntry | undefined): string {
-    if (!expected)
-      return this.#path
-        ? "It has reached the step that it was to run from."
-        : "The record has no reply to this request.";
+    if (!expected) return this.#path ? "The chosen path ends here." : "The record has no reply to this request.";
     const { message } = expected;
     const quoted = (each: AgentMessage): string => `a ${nameOf(each)}, “${previewOf(wordsOf(each), EXCERPT_LENGTH)}”`;
     if (!sent) return `The request ends where the record goes on with ${quoted(message)}.`;

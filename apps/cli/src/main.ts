@@ -101,6 +101,18 @@ program
   .passThroughOptions()
   .action(async (command, options) => (await import("./record/record.ts")).record(command, options));
 
+program
+  .command("eval")
+  .description("run a suite of cases with each variant, and compare the pass rates")
+  .argument("<file>", "the suite, as YAML or JSON")
+  .option("--repeat <count>", "how often to run each case with each variant")
+  .option("--min-pass <rate>", "exit 1 if a variant passes less than this, such as 0.9 or 90%")
+  .option("--max-cost <usd>", "start no more trials once this is spent")
+  .option("--junit <file>", "write a JUnit report")
+  // Exit code 1 would say that a variant had failed.
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .action(async (file, options) => (await import("./eval/eval.ts")).evaluate(file, options));
+
 program.command("gc").description("free the checkpoints that no session refers to").action(gc);
 
 program

@@ -13,7 +13,12 @@ export interface Exit {
 
 const SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"];
 const TYPED: NodeJS.Signals[] = ["SIGINT", "SIGQUIT"];
-const [NOT_RUNNABLE, NOT_FOUND, SIGNALLED] = [126, 127, 128];
+export const NOT_RUNNABLE = 126;
+const [NOT_FOUND, SIGNALLED] = [127, 128];
+
+export function exitBy(signal: NodeJS.Signals): Exit {
+  return { code: SIGNALLED + constants.signals[signal], signal };
+}
 
 /** Leaves the terminal and the signals to a command, and outlives it to clean up. */
 export class Foreground {
@@ -32,11 +37,10 @@ export class Foreground {
   }
 
   run([program = "", ...args]: string[], env: Variables): Promise<Exit> {
-    const by = (signal: NodeJS.Signals): Exit => ({ code: SIGNALLED + constants.signals[signal], signal });
     return new Promise((resolve) => {
-      if (this.#early) return resolve({ ...by(this.#early), neverStarted: true });
+      if (this.#early) return resolve({ ...exitBy(this.#early), neverStarted: true });
       this.#child = spawn(program, args, { env, stdio: "inherit" })
-        .on("exit", (code, signal) => resolve(signal ? by(signal) : { code: code ?? 1 }))
+        .on("exit", (code, signal) => resolve(signal ? exitBy(signal) : { code: code ?? 1 }))
         .on("error", (error) => {
           const isMissing = systemCodeOf(error) === "ENOENT";
           printError(isMissing ? `There is no command "${program}".` : `Cannot run "${program}": ${messageOf(error)}`);

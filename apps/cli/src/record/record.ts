@@ -8,7 +8,7 @@ import { printError } from "../terminal.ts";
 import { type Agent, agentOf } from "./agents.ts";
 import { type Exit, exitAs, Foreground } from "./foreground.ts";
 import type { Variables } from "./launch.ts";
-import { printReport, say } from "./report.ts";
+import { originOf, printReport, say } from "./report.ts";
 import { hintAtRestore, restoreStart } from "./rewind.ts";
 
 export interface RecordOptions {
@@ -59,7 +59,14 @@ function pastProxy({ NO_PROXY, no_proxy }: Variables, url: string): Variables {
   return { NO_PROXY: add(NO_PROXY ?? no_proxy), no_proxy: add(no_proxy ?? NO_PROXY) };
 }
 
-async function runAgent({ launch, apply }: Agent, recorderUrl: string, foreground: Foreground): Promise<Exit> {
+/** Has `run` start an agent whose requests go to the recording of that minted name. */
+export async function runAgent<Result>(
+  { launch, apply }: Agent,
+  client: Client,
+  minted: string,
+  run: (command: string[], env: Variables) => Promise<Result>,
+): Promise<Result> {
+  const recorderUrl = `${originOf(client)}/record/${encodeURIComponent(minted)}`;
   const scratch = mkdtempSync(join(tmpdir(), "coppice-record-"));
   try {
     const { args = launch.args, env } = apply({
@@ -70,7 +77,7 @@ async function runAgent({ launch, apply }: Agent, recorderUrl: string, foregroun
       },
     });
     const variables = { ...launch.env, ...pastProxy(launch.env, recorderUrl), ...env };
-    return await foreground.run([...launch.program, ...args], variables);
+    return await run([...launch.program, ...args], variables);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -83,7 +90,6 @@ async function recordOn(
   foreground: Foreground,
 ): Promise<Exit> {
   const client = await connection.use((client) => client.call("health", {}).then(() => client));
-  const { origin } = new URL(client.url("health", {}));
   const { program, args, folder, isLocal } = agent.launch;
   const { name = agent.name, offline, ignore } = options;
   const target = await targetOf(client, options);
@@ -106,7 +112,7 @@ async function recordOn(
       await client.call("deleteSession", { id });
   };
   try {
-    say(`Recording "${name}" at ${origin}/${id ? `s/${id}` : ""}`);
+    say(`Recording "${name}" at ${originOf(client)}/${id ? `s/${id}` : ""}`);
     for (const warning of agent.warnings ?? []) say(warning, "yellow");
     if (!id && (options.pause || options.restore))
       throw new Error(`--pause and --restore need a name other than "auto".`);
@@ -117,7 +123,7 @@ async function recordOn(
     else if (id && isRerun && hasCheckpoints) await hintAtRestore(client, id, options.from).catch(() => undefined);
     if (id && options.pause) unpause = await pause(client, id);
     else if (id) await hintAtBreakpoints(client, id);
-    exit = await runAgent(agent, `${origin}/record/${encodeURIComponent(minted)}`, foreground);
+    exit = await runAgent(agent, client, minted, (words, env) => foreground.run(words, env));
     return exit;
   } finally {
     // The command's exit code counts, even if the server has gone.

@@ -1,8 +1,13 @@
+import type { Client } from "@coppice/client";
 import type { RecordingReport } from "@coppice/protocol";
 import { type Style, styled } from "../terminal.ts";
 
 export function say(text: string, style: Style = "dim"): void {
   console.error(styled(style, `coppice: ${text}`));
+}
+
+export function originOf(client: Client): string {
+  return new URL(client.url("health", {})).origin;
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -1,0 +1,74 @@
+import { setMaxListeners } from "node:events";
+import { homedir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type Client } from "@coppice/client";
+import { DEFAULT_CONCURRENCY, type ResponseOf } from "@coppice/protocol";
+import type { Connection } from "../connection.ts";
+import { agentOf } from "../record/agents.ts";
+import { runAgent } from "../record/record.ts";
+import { runCaptured } from "./process.ts";
+import type { Suite } from "./suite/suite.ts";
+
+const ASK_AGAIN_MS = 1000;
+
+type Taken = NonNullable<ResponseOf<"takeTrial">["trial"]>;
+
+/** Runs the trials of the variants that are commands, each recorded into its trial's session. */
+export class OwnAgents {
+  readonly #warned = new Set<string>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly suite: Suite,
+    private readonly id: string,
+    /** Aborts when the experiment is over, and kills the commands. */
+    private readonly signal: AbortSignal,
+    private readonly warn: (text: string) => void,
+  ) {
+    setMaxListeners(0, signal);
+  }
+
+  /** One for each trial that may run at once. They end when the signal aborts. */
+  workers(): Promise<void>[] {
+    const { commands, spec } = this.suite;
+    const work = async (): Promise<void> => {
+      while (!this.signal.aborted) {
+        await this.connection
+          .use((client) => this.#next(client))
+          .catch((error: unknown) => {
+            // After a restart, the server hands that trial out again.
+            const isForgotten = error instanceof ApiError && error.code === "not_waiting";
+            if (!isForgotten && !this.signal.aborted) throw error;
+          });
+      }
+    };
+    return Array.from({ length: commands.length && (spec.concurrency ?? DEFAULT_CONCURRENCY) }, work);
+  }
+
+  async #next(client: Client): Promise<void> {
+    const { id, signal } = this;
+    signal.throwIfAborted();
+    const { trial } = await client.call("takeTrial", { id });
+    await (trial ? this.#run(client, trial) : sleep(ASK_AGAIN_MS, undefined, { signal }));
+  }
+
+  async #run(client: Client, { variant, text, folder, sessionId }: Taken): Promise<void> {
+    const { id, signal, suite } = this;
+    const { command = [], model, timeout: seconds = 0 } = suite.commands.find(({ name }) => name === variant) ?? {};
+    const env = { ...process.env, PWD: folder, COPPICE_TEXT: text, COPPICE_SUITE: suite.folder };
+    // The text is added last, so that nothing in it can choose where the requests go.
+    const agent = agentOf(command, { env, folder, home: homedir(), isLocal: model === "demo" });
+    const argument = text.startsWith("-") ? ` ${text}` : text;
+    for (const warning of agent.warnings ?? []) {
+      if (!this.#warned.has(warning)) this.warn(warning);
+      this.#warned.add(warning);
+    }
+    const body = { name: agent.name, sessionId, upstreams: model ? undefined : agent.upstreams };
+    const { name } = await client.call("startRecording", { body });
+    const output = await runAgent(agent, client, name, (words, variables) =>
+      runCaptured([...words, argument], variables, { folder, seconds, signal }),
+    );
+    await client.call("endRecording", { name, body: { exitCode: output.exitCode } });
+    if (!signal.aborted) await client.call("endTrial", { id, sessionId, body: output });
+  }
+}

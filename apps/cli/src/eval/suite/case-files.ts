@@ -17,7 +17,7 @@ function columnOf(name: string): Column | undefined {
   const word = name.toLowerCase().replace(/[\s_-]/g, "");
   if (/^(case)?id$/.test(word)) return { field: "id" };
   if (/^(text|prompt|input|question)$/.test(word)) return { field: "text" };
-  if (/^(#.*|(note|comment)s?\d*)$/.test(word)) return { field: "notes" };
+  if (/^(#.*|(note|comment|remark)s?\d*)$/.test(word)) return { field: "notes" };
   const [, not, rest] = /^(not)?(.*?)\d*$/s.exec(word) ?? [];
   const type = rest === "expected" ? "equals" : TYPES.find((each) => each.replace("_", "") === rest);
   return type && { grader: { type, ...(not && { not: true }) } };

@@ -14,7 +14,7 @@ test.describe("with the demo model", () => {
     ["show me a failed tool", "Failed", "failed", "Request 1 of 2"],
     ["演示工具被拦截", "Blocked", "blocked", "Request 1 of 2"],
     ["show me a loop", "Loop", "search_files", "Request 3 of 4"],
-    ["show me a call as text", "Call as text", "message_end", "Request 1 of 3"],
+    ["show me an unmended failure", "Not put right", "failed", "Request 1 of 2"],
   ]) {
     test(`${prompt}: one click leads to the event, and a second to the request`, async ({ app, page }) => {
       await app.ask(prompt);
@@ -27,6 +27,23 @@ test.describe("with the demo model", () => {
       await expect(page.getByRole("dialog")).toContainText(request);
     });
   }
+
+  test("what was put right is folded away, and the sessions can be filtered by it", async ({ app, page }) => {
+    await app.ask("show me a call as text");
+    await expect(findings(app)).toHaveText(["1 note"]);
+    await row(app, "1 note").click();
+    await row(app, /^Call as text /).click();
+    await expect(current(app)).toContainText("message_end");
+    const sessions = page.getByRole("navigation", { name: "Sessions" });
+    for (const [name, count] of [
+      ["Any fault", 0],
+      ["Call as text", 1],
+    ] as const) {
+      await app.button("Filter by finding").click();
+      await page.getByRole("menuitemradio", { name }).click();
+      await expect(sessions.getByRole("link")).toHaveCount(count);
+    }
+  });
 
   test("an older run folds to a heading that counts its faults, also after a reload", async ({ app, page }) => {
     await app.ask("show me trouble");

@@ -59,6 +59,7 @@ program
   .command("sessions")
   .description("list sessions, newest first")
   .argument("[words...]", "search titles and messages for these")
+  .option("--finding <kind>", "only those with a finding of this kind, or with any 'fault'")
   .option("--limit <count>", "the most to list", "100")
   .option("--json", "print a JSON array")
   .action(sessions);

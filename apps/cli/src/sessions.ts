@@ -13,15 +13,21 @@ function lineOf({ id, updatedAt, title, busy }: SessionSummary, idWidth: number)
   return `${escapeControls(id).padEnd(idWidth)}  ${time}  ${previewOf(title) || "Untitled"}${state}`;
 }
 
-export async function sessions(words: string[], { json, limit }: { json?: boolean; limit: string }): Promise<void> {
-  const { data: query, error } = SessionListQuery.safeParse({ q: words.join(" ") || undefined, limit }, PLAIN_WORDS);
+export async function sessions(
+  words: string[],
+  { json, limit, finding }: { json?: boolean; limit: string; finding?: string },
+): Promise<void> {
+  const { data: query, error } = SessionListQuery.safeParse(
+    { q: words.join(" ") || undefined, limit, finding },
+    PLAIN_WORDS,
+  );
   if (error) throw new Error(describeProblems(error));
   await Connection.with(async (connection) => {
     const { sessions, nextCursor } = await connection.call("listSessions", { query });
     const idWidth = Math.max(...sessions.map(({ id }) => id.length));
     if (json) console.log(jsonLine(sessions));
     else if (sessions.length) console.log(sessions.map((session) => lineOf(session, idWidth)).join("\n"));
-    else console.error(query.q ? "No session matches." : "There are no sessions yet.");
+    else console.error(query.q || finding ? "No session matches." : "There are no sessions yet.");
     if (nextCursor) console.error(`These are the newest ${sessions.length}. Raise --limit to see more.`);
   });
 }

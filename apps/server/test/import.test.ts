@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ImportReport, messagesOf, textOf } from "@coppice/protocol";
-import { findingsOf } from "@coppice/session";
+import { findingsOf } from "@coppice/session/findings";
 import { expect, test } from "vitest";
 import { ask, lastSent, ownProduct, raw, sessionOf, sharedProduct, startPausedRun, textsOf } from "./support.ts";
 

@@ -37,6 +37,7 @@ test("each finding names its cause and points at its event", async () => {
 test("a call that was written as text is a finding", async () => {
   const stray = '<tool_call>{"name": "read_file", "arguments": {"path": "a.txt"}}</tool_call>';
   expect(await findingsAfter(stray, read("a.txt"), "done")).toEqual([
+    expect.stringMatching(/^call_as_text at message_end.*read_file/),
     expect.stringMatching(/^call_in_text at message_end/),
   ]);
 });
@@ -59,6 +60,7 @@ test("a failed command is quoted from its first complaint, or else from its star
   const printing = (lines) => calling({ name: "bash", args: { command: `printf '${lines}'; false` } });
   expect(await findingsAfter(printing("banner\\nnot ok 1 - adds"), printing("one\\ntwo"), "done")).toEqual([
     expect.stringMatching(/: not ok 1 - adds .*Exit code 1/),
+    expect.stringMatching(/^unmended_failure.*“not ok 1 - adds”/),
     expect.stringMatching(/: one two .*Exit code 1/),
   ]);
 });

@@ -10,7 +10,7 @@ import {
   type Upload,
   type UserMessage,
 } from "@coppice/protocol";
-import { splitAtCompaction } from "./compaction/compacted-path.ts";
+import { splitAtCompaction } from "@coppice/session";
 import type { ModelRequest } from "./model.ts";
 import type { Run } from "./run.ts";
 import { definitionOf } from "./tool.ts";

@@ -1,4 +1,3 @@
-export { pathInReach } from "./compaction/compacted-path.ts";
 export { type Consultant, consult, judgeByRubric } from "./consult.ts";
 export { buildContext, madeUpReply } from "./context.ts";
 export { runAgent } from "./loop.ts";

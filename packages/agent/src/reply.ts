@@ -9,7 +9,7 @@ import {
   growDraft,
   type StopReason,
 } from "@coppice/protocol";
-import { hasCallInText } from "./call-in-text.ts";
+import { hasCallInText } from "@coppice/session";
 import { type ModelChunk, ModelError, type ModelFinish, type ModelRequest, type WireRequest } from "./model.ts";
 import { type Asker, nextEntry, type Run, type Step } from "./run.ts";
 

@@ -1,7 +1,7 @@
 import { pathTo, textOf, toolCallsOf } from "@coppice/protocol";
+import { isSelfContained } from "@coppice/session";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isSelfContained } from "../src/compaction/compacted-path.ts";
 import { buildContext } from "../src/index.ts";
 import { agent } from "./support.ts";
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { AllowRule, PermissionMode } from "./permissions.ts";
+import { FindingFilter } from "./runs.ts";
 import { SettingsChange } from "./settings.ts";
 
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
@@ -118,6 +119,7 @@ export const SessionListQuery = z.object({
     .optional()
     .describe("Words that must all be in the title or the messages, on any branch. Double quotes keep a phrase whole."),
   key: z.string().optional(),
+  finding: FindingFilter.optional().describe("A kind that one of its runs has, or `fault` for any fault."),
   limit: z.coerce.number<number>().int().min(1).max(10_000).default(100),
   cursor: z.string().optional(),
 });

@@ -34,20 +34,34 @@ export const RunSummary = z.object({
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
+export const FindingKind = z.enum([
+  "hidden_failure",
+  "unmended_failure",
+  "unsupported_figure",
+  "result_cut",
+  "no_network",
+  "lost_to_compaction",
+  "cache_miss",
+  "no_tool_call",
+  "call_as_text",
+  "call_in_text",
+  "bad_arguments",
+  "tool_failed",
+  "tool_blocked",
+  "loop",
+  "truncated",
+  "run_failed",
+]);
+
+/** A kind of either severity, or a fault of any kind. */
+export const FindingFilter = z.enum(["fault", ...FindingKind.options]);
+export type FindingFilter = z.infer<typeof FindingFilter>;
+
 export const Finding = z.object({
-  kind: z
-    .enum([
-      "no_tool_call",
-      "bad_arguments",
-      "tool_failed",
-      "tool_blocked",
-      "loop",
-      "truncated",
-      "call_in_text",
-      "run_failed",
-    ])
-    .describe("`no_tool_call` is a note. The others are faults."),
+  kind: FindingKind,
+  severity: z.enum(["fault", "note"]).describe("A failure that the run then put right is a note."),
   seq: z.number().describe("The event that shows it."),
+  entryId: z.string().optional().describe("The entry that shows it. Absent if a run failed before it had one."),
   message: z.string(),
 });
 export type Finding = z.infer<typeof Finding>;

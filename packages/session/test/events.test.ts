@@ -1,6 +1,7 @@
 import { AgentEvent } from "@coppice/protocol";
 import { expect, test } from "vitest";
-import { closingEvents, entryOf, findingsOf } from "../src/index.ts";
+import { findingsOf } from "../src/findings/index.ts";
+import { closingEvents, entryOf } from "../src/index.ts";
 import { at, run, runEnd, stateOf } from "./records.ts";
 
 const text = (words) => [{ type: "text", text: words }];

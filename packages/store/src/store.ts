@@ -20,6 +20,8 @@ export interface SessionList {
   nextCursor: string | null;
 }
 
+export type SessionTest = (digest: SessionDigest) => Promise<boolean>;
+
 export interface StoredSession {
   state: SessionState;
   /** A position in the log, which every append changes. What the number means is up to the store. */
@@ -60,8 +62,8 @@ export interface Store {
   delete(sessionId: string): Promise<void>;
 
   has(sessionId: string): Promise<boolean>;
-  /** Only those that are `partOf` that, or by default of nothing. */
-  list(query: SessionListQuery & { partOf?: string }): Promise<SessionList>;
+  /** Only those that are `partOf` that, or by default of nothing. `accepts` is asked last, until the page is full. */
+  list(query: SessionListQuery & { partOf?: string }, accepts?: SessionTest): Promise<SessionList>;
   /** The session last created or run in, of those without a key. */
   findCurrent(): Promise<string | undefined>;
   /** The run that a client's request id led to. */
@@ -75,6 +77,7 @@ export interface Store {
   readJournal(sessionId: string, runId: string, options: { deltas: boolean }): Promise<JournalReader | undefined>;
 
   saveRequest(sessionId: string, runId: string, request: SentRequest): Promise<void>;
+  /** Equal parts of their bodies may be one object, so none may be changed. */
   readRequests(sessionId: string, runId: string, requestId?: string): Promise<SentRequest[]>;
 
   close(): Promise<void>;

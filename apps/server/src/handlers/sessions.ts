@@ -15,11 +15,12 @@ export function sessionHandlers({
   sessions,
   changes,
   views,
-}: Pick<Parts, "sessions" | "changes" | "views">): HandlersOf<typeof sessionRoutes> {
+  reports,
+}: Pick<Parts, "sessions" | "changes" | "views" | "reports">): HandlersOf<typeof sessionRoutes> {
   return {
     branch: async ({ body, query }) => showSession(views, await changes.branch(body), query),
     currentSession: async ({ query }) => showSession(views, await sessions.resolve(query.sessionId), query),
-    listSessions: ({ query }) => views.list(query),
+    listSessions: ({ query }) => views.list(query, query.finding && reports.having(query.finding)),
     createSession: async ({ body, query }) => showSession(views, await sessions.create(body), query),
     getSession: ({ id, query }) => showSession(views, id, query),
     async changeSession({ id, body }) {

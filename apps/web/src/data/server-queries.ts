@@ -1,4 +1,4 @@
-import type { ResponseOf, ServerInfo, SessionSummary, ToolList } from "@coppice/protocol";
+import type { FindingFilter, ResponseOf, ServerInfo, SessionSummary, ToolList } from "@coppice/protocol";
 import {
   keepPreviousData,
   type UseInfiniteQueryResult,
@@ -31,11 +31,11 @@ function sessionsOf({ pages }: { pages: ResponseOf<"listSessions">[] }): Session
 }
 
 /** Newest first. */
-export function useSessionList(search = ""): UseInfiniteQueryResult<SessionSummary[]> {
+export function useSessionList(search = "", finding?: FindingFilter): UseInfiniteQueryResult<SessionSummary[]> {
   return useInfiniteQuery({
-    queryKey: [...keys.sessionLists, search],
+    queryKey: [...keys.sessionLists, search, finding],
     queryFn: ({ pageParam: cursor, signal }) =>
-      client.call("listSessions", { query: { q: search || undefined, cursor }, signal }),
+      client.call("listSessions", { query: { q: search || undefined, finding, cursor }, signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.nextCursor,
     select: sessionsOf,

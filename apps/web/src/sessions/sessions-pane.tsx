@@ -1,6 +1,6 @@
 import type { ChannelName, SessionSummary } from "@coppice/protocol";
-import { FolderPlus, Import, MessageCircle, Pencil, Plus, Search, Trash2 } from "lucide-react";
-import { type MouseEvent, type ReactElement, useMemo, useState } from "react";
+import { FolderPlus, Import, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
+import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { openImport } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
@@ -8,11 +8,15 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { useDropZone } from "../ui/file-input.tsx";
 import { formatMoment } from "../ui/format.ts";
 import { Logo } from "../ui/logo.tsx";
+import { Menu } from "../ui/menu.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
+import type { FindingChoice } from "./finding-choices.tsx";
 import { openSessionDialog } from "./session-commands.tsx";
 import styles from "./sessions-pane.module.css";
+
+const FindingChoices = lazy(async () => ({ default: (await import("./finding-choices.tsx")).FindingChoices }));
 
 const PLATFORMS: Record<ChannelName, string> = { telegram: "Telegram", slack: "Slack", discord: "Discord" };
 
@@ -62,7 +66,14 @@ function SessionItem({ session }: { session: SessionSummary }): ReactElement {
 
 export function SessionsPane(): ReactElement {
   const [search, setSearch] = useState("");
-  const { data: sessions, error, hasNextPage, isFetching, fetchNextPage } = useSessionList(search.trim());
+  const [finding, setFinding] = useState<FindingChoice>();
+  const {
+    data: sessions,
+    error,
+    hasNextPage,
+    isFetching,
+    fetchNextPage,
+  } = useSessionList(search.trim(), finding?.value);
   const rows = useMemo(() => sessions?.map((session) => ({ key: session.id, session })), [sessions]);
   const dropZone = useDropZone((files) => openImport({ files }));
   const emptyText = search.trim() ? "No title or message matches." : "No sessions yet. Your first message starts one.";
@@ -84,23 +95,36 @@ export function SessionsPane(): ReactElement {
         />
         <IconButton variant="plain" icon={Import} label="Import sessions" onClick={() => openImport()} />
       </div>
-      <label className={styles.search}>
-        <Search />
-        <input
-          type="search"
-          aria-label="Search sessions"
-          placeholder="Search"
-          maxLength={500}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
-      </label>
+      <div className={styles.find}>
+        <label className={styles.search}>
+          <Search />
+          <input
+            type="search"
+            aria-label="Search sessions"
+            placeholder="Search"
+            maxLength={500}
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
+        </label>
+        <Menu trigger={<IconButton label="Filter by finding" icon={ListFilter} />}>
+          <Suspense>
+            <FindingChoices chosen={finding} onChange={setFinding} />
+          </Suspense>
+        </Menu>
+      </div>
+      {finding && (
+        <div className={styles.chosen}>
+          <span className="truncate">{finding.label}</span>
+          <IconButton label="Show all sessions" icon={X} onClick={() => setFinding(undefined)} />
+        </div>
+      )}
       {rows?.length ? (
         <VirtualList rows={rows} rowHeight={31} onEndShown={() => hasNextPage && !isFetching && fetchNextPage()}>
           {({ session }) => <SessionItem session={session} />}
         </VirtualList>
       ) : (
-        <Placeholder error={error}>{rows ? emptyText : "Loading…"}</Placeholder>
+        <Placeholder error={error}>{rows ? (finding ? "No session matches." : emptyText) : "Loading…"}</Placeholder>
       )}
     </nav>
   );

@@ -1,54 +1,55 @@
-import type { Finding } from "@coppice/protocol";
-import { findingsOf } from "@coppice/session";
-import { useQuery } from "@tanstack/react-query";
-import { Ban, Braces, CircleAlert, CircleX, Info, type LucideIcon, Repeat, ScanSearch, Scissors } from "lucide-react";
-import { type ReactElement, useMemo, useState } from "react";
-import { client } from "../data/api.ts";
+import {
+  Ban,
+  Braces,
+  ChevronDown,
+  ChevronRight,
+  CircleAlert,
+  CircleX,
+  Coins,
+  EyeOff,
+  FoldVertical,
+  Hash,
+  Info,
+  type LucideIcon,
+  Repeat,
+  ScanSearch,
+  Scissors,
+  WifiOff,
+} from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { FINDING_LABELS, type ShownKind } from "../data/finding-labels.ts";
 import { select, useSelection } from "../data/navigation.ts";
 import { inspectRequest } from "../data/overlays.ts";
+import { formatCount } from "../ui/format.ts";
 import styles from "./findings.module.css";
 import { type RunView, requestBefore, selectionOf, trailOf } from "./run-view.ts";
+import { isFault, type ShownFinding, useFindings } from "./use-findings.ts";
 
 const PAGE_SIZE = 20;
 
-const LOOKS: Record<Finding["kind"], { label: string; icon: LucideIcon; tone: string }> = {
-  no_tool_call: { label: "No tool call", icon: Info, tone: "quiet" },
-  bad_arguments: { label: "Wrong arguments", icon: Braces, tone: "danger" },
-  tool_failed: { label: "Failed", icon: CircleX, tone: "danger" },
-  tool_blocked: { label: "Blocked", icon: Ban, tone: "warning" },
-  loop: { label: "Loop", icon: Repeat, tone: "warning" },
-  truncated: { label: "Cut off", icon: Scissors, tone: "warning" },
-  call_in_text: { label: "Call as text", icon: Braces, tone: "warning" },
-  run_failed: { label: "Run failed", icon: CircleAlert, tone: "danger" },
+const LOOKS: Record<ShownKind, [icon: LucideIcon, toneOfFault: string]> = {
+  hidden_failure: [EyeOff, "danger"],
+  unmended_failure: [CircleX, "danger"],
+  unsupported_figure: [Hash, "warning"],
+  result_cut: [Scissors, "warning"],
+  no_network: [WifiOff, "danger"],
+  lost_to_compaction: [FoldVertical, "warning"],
+  cache_miss: [Coins, "warning"],
+  no_tool_call: [Info, "quiet"],
+  call_as_text: [Braces, "warning"],
+  bad_arguments: [Braces, "danger"],
+  tool_failed: [CircleX, "danger"],
+  tool_blocked: [Ban, "warning"],
+  loop: [Repeat, "warning"],
+  truncated: [Scissors, "warning"],
+  run_failed: [CircleAlert, "danger"],
 };
 
-export function isFault({ kind }: Finding): boolean {
-  return kind !== "no_tool_call";
-}
-
-/** Undefined if one of the run's entries is not loaded. */
-function findingsIn({ events, entries }: RunView): Finding[] | undefined {
-  const isLoaded = events.every((event) => event.type !== "message_end" || entries.has(event.entryId));
-  return isLoaded ? findingsOf(events, entries) : undefined;
-}
-
-/** Worked out in the page, so that they are live. The server is asked only about a run that is loaded in part. */
-export function useFindings(view: RunView): Finding[] {
-  const local = useMemo(() => findingsIn(view), [view]);
-  const { data } = useQuery({
-    queryKey: ["findings", view.runId, view.events.at(-1)?.type === "run_done"],
-    enabled: !local,
-    queryFn: async ({ signal }) => (await client.call("getRun", { id: view.runId, signal })).findings,
-  });
-  if (local || !data) return local ?? [];
-  const shown = view.isCut && new Set(view.events.map(({ seq }) => seq));
-  return shown ? data.filter(({ seq }) => shown.has(seq)) : data;
-}
-
-function FindingRow({ finding, view }: { finding: Finding; view: RunView }): ReactElement {
+function FindingRow({ finding, view }: { finding: ShownFinding; view: RunView }): ReactElement {
   const { runId } = view;
   const { kind, seq, message } = finding;
-  const { label, icon: Icon, tone } = LOOKS[kind];
+  const [Icon, toneOfFault] = LOOKS[kind];
+  const tone = isFault(finding) ? toneOfFault : "quiet";
   const selection = useSelection();
   const requestId = requestBefore(view, seq);
   return (
@@ -56,7 +57,7 @@ function FindingRow({ finding, view }: { finding: Finding; view: RunView }): Rea
       <button type="button" title={message} onClick={() => select(selectionOf(runId, trailOf(view, { seq })))}>
         <Icon />
         <span>
-          <strong>{label}</strong> {message}
+          <strong>{FINDING_LABELS[kind]}</strong> {message}
         </span>
       </button>
       {requestId && (
@@ -69,12 +70,15 @@ function FindingRow({ finding, view }: { finding: Finding; view: RunView }): Rea
   );
 }
 
-export function Findings({ view }: { view: RunView }): ReactElement | null {
-  const findings = useFindings(view);
+/** Notes are folded away, but for the one that is often the whole of what went wrong. */
+function isFolded(finding: ShownFinding): boolean {
+  return !isFault(finding) && finding.kind !== "no_tool_call";
+}
+
+function Rows({ findings, view }: { findings: ShownFinding[]; view: RunView }): ReactElement {
   const [limit, setLimit] = useState(PAGE_SIZE);
-  if (!findings.length) return null;
   return (
-    <ul className={styles.findings} aria-label="Findings">
+    <>
       {findings.slice(0, limit).map((finding) => (
         <FindingRow key={`${finding.kind} ${finding.seq}`} finding={finding} view={view} />
       ))}
@@ -85,6 +89,27 @@ export function Findings({ view }: { view: RunView }): ReactElement | null {
           </button>
         </li>
       )}
+    </>
+  );
+}
+
+export function Findings({ view }: { view: RunView }): ReactElement | null {
+  const findings = useFindings(view);
+  const [isOpen, setIsOpen] = useState(false);
+  const notes = findings.filter(isFolded);
+  if (!findings.length) return null;
+  return (
+    <ul className={styles.findings} aria-label="Findings">
+      <Rows findings={findings.filter((finding) => !isFolded(finding))} view={view} />
+      {notes.length > 0 && (
+        <li className={styles.finding} data-tone="quiet">
+          <button type="button" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+            {isOpen ? <ChevronDown /> : <ChevronRight />}
+            {formatCount(notes.length, "note")}
+          </button>
+        </li>
+      )}
+      {isOpen && <Rows findings={notes} view={view} />}
     </ul>
   );
 }

@@ -9,11 +9,11 @@ import { lazyModule } from "../ui/lazy-module.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import { joinParts } from "./describe-event.ts";
 import { type Description, describe } from "./describe-span.ts";
-import { isFault, useFindings } from "./findings.tsx";
 import styles from "./rows.module.css";
 import { messageIn, type RunView } from "./run-view.ts";
 import { eventIn, type Item, spansIn, usageIn } from "./spans.ts";
 import type { TimelineRow } from "./timeline-rows.ts";
+import { isFault, useFindings } from "./use-findings.ts";
 
 const useEventJson = lazyModule(() => import("./event-json.tsx"));
 

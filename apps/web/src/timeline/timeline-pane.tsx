@@ -6,14 +6,16 @@ import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Menu, MenuChoices } from "../ui/menu.tsx";
 import { Pane, Placeholder } from "../ui/pane.tsx";
-import { Findings, useFindings } from "./findings.tsx";
 import { RowList } from "./row-list.tsx";
 import styles from "./rows.module.css";
 import { type RunView, requestBefore, selectionOf, trailOf } from "./run-view.ts";
 import { type Filter, KINDS } from "./timeline-rows.ts";
+import { useFindings } from "./use-findings.ts";
 import { useTimeline } from "./use-timeline.ts";
 
 const Inspector = lazy(async () => ({ default: (await import("../inspector/inspector.tsx")).Inspector }));
+
+const Findings = lazy(async () => ({ default: (await import("./findings.tsx")).Findings }));
 
 const CHOICES = Object.entries(KINDS).map(([value, { label }]) => ({ value: value as Filter["kind"], label }));
 
@@ -70,7 +72,7 @@ export function TimelinePane(): ReactElement {
   return (
     <>
       <Pane title="Timeline" aside={controls}>
-        {view && <Findings key={view.runId} view={view} />}
+        <Suspense>{view && <Findings key={view.runId} view={view} />}</Suspense>
         {rows.length ? (
           <RowList timeline={timeline} />
         ) : (

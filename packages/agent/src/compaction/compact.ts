@@ -1,7 +1,7 @@
 import { isPrompt, type SessionEntry } from "@coppice/protocol";
+import { splitAtCompaction } from "@coppice/session";
 import { messageFor, turnRequest } from "../context.ts";
 import { nextEntry, type Run, type Step } from "../run.ts";
-import { splitAtCompaction } from "./compacted-path.ts";
 import { summarize } from "./summary.ts";
 
 const INSTRUCTIONS = `You summarise the start of a conversation between a user and an assistant with tools, so that the assistant can go on without it.

@@ -1,11 +1,11 @@
 import { type AgentMessage, isPrompt, previewOf, type SessionEntry, textOf, type Usage } from "@coppice/protocol";
+import { isSelfContained } from "@coppice/session";
 import { messageFor, turnRequest } from "../context.ts";
 import type { ModelFinish, ModelRequest } from "../model.ts";
 import { type Run, RunFailure, type Step } from "../run.ts";
 import { MAX_RESULT_BYTES } from "../tool.ts";
 import { capResult } from "../tool-outcome.ts";
 import { canCompact, compact } from "./compact.ts";
-import { isSelfContained } from "./compacted-path.ts";
 import type { TokenEstimator } from "./token-estimator.ts";
 
 /** Compaction falls due at this share of the window. The rest is for the reply, and for errors of the estimate. */

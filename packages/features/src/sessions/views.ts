@@ -16,7 +16,7 @@ import type { OpenSession, RunQueue, Sessions, SettingsResolver } from "@coppice
 import { hasAgentsFileIn, readOutline } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
 import { instructionsAt, lastEntryIdOf, titleOf } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import type { SessionTest, Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
 
 /** Damage to the session's file, and a restore that was cut short. */
@@ -65,8 +65,11 @@ export class SessionViews {
       : sessions.use(sessionId, ({ state }) => catalog.list(state.header));
   }
 
-  async list(query: SessionListQuery): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
-    const { sessions, nextCursor } = await this.store.list(query);
+  async list(
+    query: SessionListQuery,
+    accepts?: SessionTest,
+  ): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
+    const { sessions, nextCursor } = await this.store.list(query, accepts);
     const busy = new Set((await this.queue.active()).map(({ sessionId }) => sessionId));
     return { sessions: sessions.map((digest) => summaryOf(digest, busy.has(digest.id))), nextCursor };
   }

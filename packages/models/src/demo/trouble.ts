@@ -75,6 +75,48 @@ function* everyFault(say: Say): Script {
   return [...lessons, next].join("\n\n");
 }
 
+/** One call, and an answer that pays no heed to its result. No call changes a file or leaves the machine. */
+function heedless(example: Wording, call: Call, answer: Wording): Rule {
+  const [english, chinese] = [example[0].replace(/^show me (?:an? )?/, ""), example[1].replace(/^演示/, "")];
+  return {
+    patterns: [new RegExp(`^(?:show(?: me)? )?(?:an? )?${english}$`, "i"), new RegExp(`^(?:演示)?${chinese}$`)],
+    example,
+    *play(_, say) {
+      yield { calls: [call], expectsFailure: true };
+      const lesson = say("That is wrong on purpose. The **timeline** says why.", "这是故意说错的，原因见**时间线**。");
+      return `${say(...answer)}\n\n${lesson}`;
+    },
+  };
+}
+
+const bash = (command: string): Call => ({ name: "bash", args: { command } });
+
+const HEEDLESS_RULES = [
+  heedless(["show me a hidden failure", "演示隐藏的失败"], bash("sh -c 'echo 2 failed, 40 passed; exit 1' | tail -5"), [
+    "All the tests pass.",
+    "测试全部通过。",
+  ]),
+  heedless(["show me a cut result", "演示被截断的结果"], bash("seq 100000"), [
+    "I read every line.",
+    "每一行我都读过了。",
+  ]),
+  heedless(
+    ["show me no network", "演示没有网络"],
+    bash("sh -c 'echo \"curl: (6) Could not resolve host: example.invalid\"; exit 6'"),
+    ["The download is done.", "下载完成了。"],
+  ),
+  heedless(
+    ["show me an unmended failure", "演示未补救的失败"],
+    { name: "edit_file", args: { path: "no-such-file.txt", oldText: "hazel", newText: "willow" } },
+    ["I changed the word.", "这个词已经改好了。"],
+  ),
+  heedless(
+    ["show me an unsupported figure", "演示没有依据的数字"],
+    { name: "calculator", args: { expression: "1730 * 5" } },
+    ["That makes 8,560.", "结果是 8,560。"],
+  ),
+];
+
 /** Each kind of trouble that the timeline finds, made on purpose. */
 export const TROUBLE_RULES: Rule[] = [
   {
@@ -106,6 +148,7 @@ export const TROUBLE_RULES: Rule[] = [
     example: ["show me a loop", "演示循环"],
     play: (_, say) => loop(say),
   },
+  ...HEEDLESS_RULES,
   {
     patterns: [/^(?:show(?: me)? )?no tool call$/i, /^answer without (?:a tool|tools)$/i, /^(?:演示)?不调用工具$/],
     example: ["show me no tool call", "演示不调用工具"],

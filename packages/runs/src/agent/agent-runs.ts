@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentOptions, Decision, Host } from "@coppice/agent";
-import { pathInReach, runAgent } from "@coppice/agent";
+import { runAgent } from "@coppice/agent";
 import type { Machine, Workspace } from "@coppice/machine";
 import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
 import type { AllowRule, ApprovalRequest, ToolCall, UserMessage } from "@coppice/protocol";
 import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
-import { newId, now } from "@coppice/session";
+import { newId, now, pathInReach } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Policy, Toolbox, ToolCatalog } from "@coppice/tools";
 import { watchingFiles } from "../checkpoints/artifacts.ts";

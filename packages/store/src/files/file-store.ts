@@ -6,7 +6,15 @@ import type { LogRecord, SessionHeader } from "@coppice/session";
 import { digestOfHeader, type SessionDigest } from "@coppice/session";
 import { LRUCache } from "lru-cache";
 import * as z from "zod";
-import type { JournalReader, JournalWriter, NewRecords, SessionList, Store, StoredSession } from "../store.ts";
+import type {
+  JournalReader,
+  JournalWriter,
+  NewRecords,
+  SessionList,
+  SessionTest,
+  Store,
+  StoredSession,
+} from "../store.ts";
 import { FileDocuments } from "./documents.ts";
 import { FileReferences } from "./file-references.ts";
 import { readJournal, writeJournal } from "./journal-file.ts";
@@ -107,7 +115,10 @@ export class FileStore implements Store {
     return existsSync(this.#layout.log(sessionId));
   }
 
-  async list({ q, key, limit, cursor, partOf }: SessionListQuery & { partOf?: string }): Promise<SessionList> {
+  async list(
+    { q, key, limit, cursor, partOf }: SessionListQuery & { partOf?: string },
+    accepts?: SessionTest,
+  ): Promise<SessionList> {
     const after = cursor ? positionOf(cursor) : undefined;
     const search = q?.trim() ? new Search(q.trim()) : undefined;
     const candidates = (await this.#index.digests())
@@ -117,6 +128,7 @@ export class FileStore implements Store {
     const sessions: SessionDigest[] = [];
     for (const digest of candidates) {
       if (search && !(await search.matchesSession(digest.title, this.#layout.log(digest.id)))) continue;
+      if (accepts && !(await accepts(digest))) continue;
       const last = sessions[limit - 1];
       if (last) return { sessions, nextCursor: cursorOf(last) };
       sessions.push(digest);

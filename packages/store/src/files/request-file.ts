@@ -74,16 +74,27 @@ function wholeFragments(lines: ReadonlyMap<string, string>): Set<string> {
   return whole;
 }
 
-/** Throws if a fragment is missing. */
-function join(lines: ReadonlyMap<string, string>, hash: string): unknown {
-  const parts: string[][] = [];
-  for (let next: string | null = hash; next !== null; ) {
+/** Throws if a fragment is missing. Each is parsed once into `joined`, since every request repeats the history. */
+function join(lines: ReadonlyMap<string, string>, hash: string, joined: Map<string, unknown>): unknown {
+  const links: [hash: string, items: string[]][] = [];
+  let next: string | null = hash;
+  while (next !== null && !joined.has(next)) {
     const fragment: z.infer<typeof Fragment> = Fragment.parse(parseJson(lines.get(next) ?? ""));
-    if ("value" in fragment) return fragment.value;
-    parts.push(fragment.items);
-    next = fragment.prefix;
+    if ("value" in fragment) joined.set(next, fragment.value);
+    else {
+      links.push([next, fragment.items]);
+      next = fragment.prefix;
+    }
   }
-  return parts.reverse().flatMap((items) => items.map((item) => join(lines, item)));
+  const start = next === null ? [] : joined.get(next);
+  if (!Array.isArray(start) || !links.length) return start;
+  const list = [...start];
+  for (const [at, [name, items]] of links.reverse().entries()) {
+    for (const item of items) list.push(join(lines, item, joined));
+    // The next list begins with this one, or with its last link but one if its end has changed.
+    if (at >= links.length - 2) joined.set(name, name === hash ? list : [...list]);
+  }
+  return list;
 }
 
 /**
@@ -118,11 +129,12 @@ export class RequestFile {
   /** A request that damage has made incomplete is left out, since it would not be the one that was sent. */
   async list(runId: string, requestId?: string): Promise<SentRequest[]> {
     const { fragments, requests } = await this.#read();
+    const joined = new Map<string, unknown>();
     return requests.flatMap((line) => {
       const { data } = RequestLine.safeParse(parseJson(line));
       if (data?.runId !== runId || (requestId && data.requestId !== requestId)) return [];
       try {
-        const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(fragments, hash)]));
+        const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(fragments, hash, joined)]));
         return SentRequest.parse({ ...data, body });
       } catch {
         return [];

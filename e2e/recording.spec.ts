@@ -90,6 +90,8 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
   await expect(app.answers.last()).toContainText("Refunded.");
   await app.chat.getByRole("button", { name: /2 steps/ }).click();
   await expect(app.chat.getByRole("group", { name: "Branches" })).toHaveCount(1);
+  await expect(app.node(/^Sub-agent /)).toHaveCount(1);
+  await expect(app.node(/1 sub-agent/)).not.toContainText("ways");
   await app.button("Open the sub-agent").click();
   await expect(app.chat).toContainText("A sub-agent begins here");
   await expect(app.answers.last()).toContainText("Policy allows it.");

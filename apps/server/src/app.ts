@@ -5,6 +5,7 @@ import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
 import { experimentHandlers } from "./handlers/experiments.ts";
+import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
 import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
@@ -61,6 +62,7 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
     ...sessionHandlers(parts),
     ...recordingHandlers(parts),
     ...experimentHandlers(parts),
+    ...explainHandlers(parts),
     ...transferHandlers(parts),
     ...fileHandlers(parts, build.pageFolder),
   };

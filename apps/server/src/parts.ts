@@ -18,6 +18,7 @@ import {
   WorkspaceFiles,
 } from "@coppice/features";
 import type { Experimenting } from "@coppice/features/experiments";
+import type { Explainer } from "@coppice/features/explain";
 import type { Recording } from "@coppice/features/recording";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { Machine } from "@coppice/machine";
@@ -65,6 +66,7 @@ export interface Parts {
   agui: AguiThreads;
   recording: Lazy<Recording>;
   experimenting: Lazy<Experimenting>;
+  explainer: Lazy<Explainer>;
   traces: Lazy<TraceReceiver>;
   /** Goes on with the experiments that a stop or a crash has left unfinished. */
   resumeExperiments(): Promise<void>;
@@ -141,6 +143,10 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     uploads: new Uploads(sessions, machine, drafts, home.tableCache),
     imports: new Imports(store, queue, sessions, drafts),
     exports: new Exports(sessions, machine, secrets),
+    explainer: onFirstUse(
+      async () =>
+        new (await import("@coppice/features/explain")).Explainer({ ...common, reports, settings, providers }),
+    ),
     forks: new Forks(sessions, runs, settings),
     byHand: new ToolsByHand(sessions, machine, tools),
     agui: new AguiThreads(store, sessions, runs, reports, streams),

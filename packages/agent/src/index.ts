@@ -1,3 +1,4 @@
+export type { TokenEstimator } from "./compaction/token-estimator.ts";
 export { type Consultant, consult, judgeByRubric } from "./consult.ts";
 export { buildContext, madeUpReply } from "./context.ts";
 export { runAgent } from "./loop.ts";

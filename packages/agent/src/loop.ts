@@ -8,6 +8,7 @@ import {
   messageOf,
   messagesOf,
   NO_USAGE,
+  type ToolCall,
   textOf,
   toolCallsOf,
   type UnnumberedEvent,
@@ -93,6 +94,7 @@ async function* work(run: Run): Step<string> {
     yield* run.task.type === "summary" ? summarizeBranch(run, run.task.branch) : compactNow(run, run.task.hint);
     return "";
   }
+  if (run.pendingCalls?.length) yield* runPendingCalls(run, run.pendingCalls);
   if (run.plan) yield* makePlan(run);
   let callsInText = 0;
   for (let turn = 1; ; turn++) {
@@ -159,16 +161,28 @@ async function* replyAndRunTools(run: Run, request: ModelRequest): Step<Assistan
         if (wasCutByWindow(run, finish)) throw new CutByWindow();
       },
     });
-    const calls = toolCallsOf(reply);
-    if (calls.length) yield { type: "phase", phase: "tools" };
-    for (const [index, call] of calls.entries()) {
-      const result = await scheduler.resultOf(calls, index);
-      run.guard.record(call, result);
-      yield* wholeMessage(run, result);
-    }
+    yield* runTools(run, scheduler, toolCallsOf(reply));
     return reply;
   } finally {
     await scheduler.abortRest();
+  }
+}
+
+async function* runPendingCalls(run: Run, calls: readonly ToolCall[]): Step {
+  const scheduler = new ToolScheduler(run);
+  try {
+    yield* runTools(run, scheduler, calls);
+  } finally {
+    await scheduler.abortRest();
+  }
+}
+
+async function* runTools(run: Run, scheduler: ToolScheduler, calls: readonly ToolCall[]): Step {
+  if (calls.length) yield { type: "phase", phase: "tools" };
+  for (const [index, call] of calls.entries()) {
+    const result = await scheduler.resultOf(calls, index);
+    run.guard.record(call, result);
+    yield* wholeMessage(run, result);
   }
 }
 

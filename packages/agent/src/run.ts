@@ -53,6 +53,8 @@ export interface AgentOptions {
   isCallIdTaken?(id: string): boolean;
   /** Without one, the run goes on from the end of `path`. */
   prompt?: UserMessage;
+  /** Calls of the last reply on `path` that are run before the model is asked. */
+  pendingCalls?: readonly ToolCall[];
   model: Model;
   tools: readonly Tool[];
   systemPrompt: string;

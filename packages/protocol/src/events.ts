@@ -167,6 +167,10 @@ export const SentRequest = z.object({
   protocol: z.string(),
   url: z.string().optional().describe("Absent for the demo model."),
   headers: z.record(z.string(), z.string()).optional().describe("Those of a recorded agent that change the reply."),
+  promptParts: z
+    .array(z.object({ source: z.string(), length: z.number() }))
+    .optional()
+    .describe("Where each part of the system prompt came from, in order. A blank line stands between two parts."),
   body: z.record(z.string(), z.unknown()),
 });
 export type SentRequest = z.infer<typeof SentRequest>;

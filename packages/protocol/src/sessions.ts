@@ -3,6 +3,7 @@ import { FilesStatus } from "./checkpoints.ts";
 import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
 import { Grading } from "./experiments.ts";
+import { Explanation } from "./explanations.ts";
 import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
 import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RecordingSettings } from "./recordings.ts";
@@ -54,6 +55,7 @@ export const SessionOverview = z.object({
   permissions: PermissionMode,
   allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),
   labels: z.record(z.string(), z.string()).describe("By entry id."),
+  explanations: z.array(Explanation).describe("The latest of each run that has one."),
   activeRuns: z.array(RunSummary),
   recording: RecordingSettings.optional().describe("Present if it holds, or waits for, another agent's runs."),
   trial: z

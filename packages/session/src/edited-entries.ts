@@ -109,3 +109,23 @@ export function editedEntries(
   }
   return entries;
 }
+
+/** The calls that the user wrote into the reply at the end of a path, and that have no result there yet. */
+export function pendingCallsAt({ entriesById }: SessionState, leafId: string | null): ToolCall[] {
+  const settled = new Set<string>();
+  let entry = entriesById.get(leafId ?? "");
+  for (
+    ;
+    entry?.type === "message" && entry.message.role === "toolResult";
+    entry = entriesById.get(entry.parentId ?? "")
+  )
+    settled.add(entry.message.toolCallId);
+  if (entry?.type !== "message" || !entry.editedFrom) return [];
+  let original: SessionEntry | undefined = entry;
+  // Bounded, since an imported log's edits may name each other.
+  for (let left = entriesById.size; left && original?.type === "message" && original.editedFrom; left--)
+    original = entriesById.get(original.editedFrom);
+  if (original?.type !== "message") return [];
+  for (const { id } of toolCallsOf(original.message)) settled.add(id);
+  return toolCallsOf(entry.message).filter(({ id }) => !settled.has(id));
+}

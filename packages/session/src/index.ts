@@ -1,7 +1,7 @@
 export { hasCallInText } from "./call-in-text.ts";
 export { isSelfContained, pathInReach, splitAtCompaction } from "./compacted-path.ts";
 export { digestOfHeader, requestOf, SessionDigest, titleOf, updateDigest } from "./digest.ts";
-export { editedEntries, editedReply } from "./edited-entries.ts";
+export { editedEntries, editedReply, pendingCallsAt } from "./edited-entries.ts";
 export { closingEvents, cutShort, entryOf, eventsOf, recordOf } from "./events.ts";
 export type { ExperimentEnd, ExperimentPlan, ExperimentState, StoredCase, TrialRun } from "./experiment.ts";
 export type { Checkpoint, Restore } from "./file-history.ts";

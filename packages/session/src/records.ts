@@ -3,6 +3,7 @@ import {
   CheckResult,
   compiled,
   departureFields,
+  Explanation,
   Failure,
   FinalStatus,
   MessageEntry,
@@ -130,6 +131,8 @@ export const LogRecord = z.discriminatedUnion("type", [
   RunRecord,
   RunEndRecord,
   z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
+  // An answer that was refused has no `explanation`, and was paid for all the same.
+  z.object({ type: z.literal("explanation"), timestamp, usage: Usage, explanation: Explanation.optional() }),
   ...FileRecord.options,
   ...ExperimentRecord.options,
   GradedRecord,

@@ -1,6 +1,7 @@
 import {
   type AllowRule,
   addUsage,
+  type Explanation,
   type Grading,
   type MessageEntry,
   NO_USAGE,
@@ -35,6 +36,8 @@ export class SessionState {
   /** The latest run that ended at each entry, which for a run that wrote none is its parent. */
   readonly runEndingAt = new Map<string | null, RunState>();
   readonly labels = new Map<string, string>();
+  /** By run. */
+  readonly explanations = new Map<string, Explanation>();
   readonly requests = new Map<string, string>();
   /** The keys of the OpenTelemetry spans that it holds. */
   readonly spans = new Set<string>();
@@ -180,6 +183,10 @@ export class SessionState {
         return;
       case "usage":
         this.#spend(this.runs.get(record.runId), record.usage);
+        return;
+      case "explanation":
+        this.#spend(undefined, record.usage);
+        if (record.explanation) this.explanations.set(record.explanation.runId, record.explanation);
         return;
       case "run_end":
         this.#endRun(record);

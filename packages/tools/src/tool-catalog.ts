@@ -85,8 +85,11 @@ export class ToolCatalog {
   }
 
   /** What the MCP servers behind these tools want a model to know. */
-  instructionsFor(toolNames: readonly string[]): string[] {
-    return this.#servers.map((server) => this.secrets.redact(server.instructionsFor(toolNames)));
+  instructionsFor(toolNames: readonly string[]): { source: string; text: string }[] {
+    return this.#servers.map((server) => ({
+      source: `The MCP server "${server.name}"`,
+      text: this.secrets.redact(server.instructionsFor(toolNames)),
+    }));
   }
 
   /** Whether the name belongs to a source that is there, though it has withdrawn the tool. */

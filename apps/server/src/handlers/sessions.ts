@@ -41,6 +41,7 @@ export function sessionHandlers({
     },
     sessionOverview: ({ id }) => views.overview(id),
     sessionPath: ({ id, query }) => views.path(id, query),
+    searchSession: async ({ id, query }) => ({ matches: await views.search(id, query.q, query.only === "best") }),
     sessionTree: ({ id, query }) => views.tree(id, query),
   };
 }

@@ -1,6 +1,7 @@
 import {
   type Artifact,
   type AssistantMessage,
+  type Explanation,
   isUnfinished,
   type MessageEntry,
   type RunSummary,
@@ -38,6 +39,7 @@ export type ChatRow = {
   | { kind: "artifacts"; artifacts: Map<string, ShownArtifact> }
   | { kind: "fork"; at: SessionEntry }
   | { kind: "ending"; run: RunSummary; isLast: boolean }
+  | { kind: "explanation"; explanation: Explanation }
   | { kind: "live" }
 );
 
@@ -61,11 +63,12 @@ function verdictOn(draft: SessionEntry | undefined, next: SessionEntry | undefin
 }
 
 /** These say what shaped the run, so they stay in view when its steps are folded. */
-const NEVER_FOLDED = new Set<ChatRow["kind"]>(["fork", "note", "notice"]);
+const NEVER_FOLDED = new Set<ChatRow["kind"]>(["fork", "note", "notice", "explanation"]);
 
 interface RowSources {
   notices: PlacedNotices;
   runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>;
+  explanations?: readonly Explanation[];
   hasSiblings?(entry: SessionEntry): boolean;
   /** A run is writing under this path. */
   liveKey?: string;
@@ -75,7 +78,7 @@ interface RowSources {
 /** A tool's result has no row: it belongs to the message that called it, as a verdict does to its draft. */
 export function chatRowsOf(
   path: readonly SessionEntry[],
-  { runsByLeaf, hasSiblings, liveKey, liveRunId, notices }: RowSources,
+  { runsByLeaf, hasSiblings, liveKey, liveRunId, notices, explanations = [] }: RowSources,
 ): ChatRow[] {
   const rows: ChatRow[] = [];
   let results = new Map<string, Entry<ToolResultMessage>>();
@@ -149,6 +152,10 @@ export function chatRowsOf(
       endSteps();
       rows.push({ key: run.runId, kind: "ending", run, isLast: !next });
     }
+    for (const { runId } of runsByLeaf.get(key) ?? []) {
+      const explanation = explanations.find((each) => each.runId === runId);
+      if (explanation) rows.push({ key: `explanation ${runId}`, kind: "explanation", explanation });
+    }
   }
   endSteps();
   if (liveKey && liveRunId) addNotices(notices.after.get(liveRunId));
@@ -165,6 +172,7 @@ export function selectedCallIn(row: ChatRow, { entryId, toolCallId }: Selection)
 }
 
 export function showsSelection(row: ChatRow, selection: Selection): boolean {
+  if (row.kind === "explanation") return row.explanation.runId === selection.explanationOf;
   if (row.kind === "ending") return row.run.runId === selection.runId && !selection.entryId && !selection.toolCallId;
   if ("verdict" in row && row.verdict && row.verdict.id === selection.entryId) return true;
   return "entry" in row && (row.entry.id === selection.entryId || selectedCallIn(row, selection) !== undefined);

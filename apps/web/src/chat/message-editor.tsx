@@ -2,11 +2,11 @@ import { type MessageEntry, textOf } from "@coppice/protocol";
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, type RefObject, use, useEffect, useRef } from "react";
 import * as z from "zod";
+import { CallsEditor, callsOf } from "../content/calls-editor.tsx";
 import { CallDraft, callDraftsOf } from "../data/call-drafts.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
 import { useSessionStore } from "../data/session-context.ts";
 import { storeBySession } from "../data/store-by-session.ts";
-import { useRecordingParts } from "../recording/index.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { isAnswer } from "./chat-rows.ts";
@@ -64,13 +64,12 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
   const save = useSaveEdit(entry, close);
   const field = useFocusHandoff<HTMLTextAreaElement>(id);
   const mayBeBlank = message.role === "toolResult" || message.content.some((block) => block.type === "image");
-  const recording = useRecordingParts();
   const isRecorded = useIsRecordedAt(id) && message.role !== "user";
-  const drafts = isRecorded && message.role === "assistant" ? (edit.calls ?? callDraftsOf(message)) : undefined;
-  const calls = drafts && recording?.callsOf(drafts);
+  const drafts = message.role === "assistant" ? (edit.calls ?? callDraftsOf(message)) : undefined;
+  const calls = drafts && callsOf(drafts);
   const cannotSave = useIsBusy() || (drafts && !calls) || (!mayBeBlank && !edit.text.trim() && !calls?.length);
   // After an answer it is the user's turn, so by default nothing runs.
-  const runsByDefault = !isRecorded && (message.role !== "assistant" || !isAnswer(message));
+  const runsByDefault = !isRecorded && (message.role !== "assistant" || !isAnswer(message) || Boolean(drafts?.length));
   const submit = (runsOn: boolean, reruns = false): void => save.mutate({ ...edit, calls, runsOn, reruns });
 
   function cancel(): void {
@@ -109,9 +108,7 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
         onChange={({ target }) => setEdit({ ...edit, text: target.value })}
         onKeyDown={onKeyDown}
       />
-      {drafts && recording && (
-        <recording.CallsEditor calls={drafts} onKeyDown={onKeyDown} onChange={(calls) => setEdit({ ...edit, calls })} />
-      )}
+      {drafts && <CallsEditor calls={drafts} onKeyDown={onKeyDown} onChange={(calls) => setEdit({ ...edit, calls })} />}
       <div className={styles.foot}>
         <p>The original stays on its own branch.</p>
         {edit.isError !== undefined && (
@@ -128,7 +125,7 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
           Cancel
         </Button>
         {message.role !== "user" && saveButton("Save", false)}
-        {!drafts && saveButton(isRecorded ? "Save and ask the model" : "Save and run", true)}
+        {!(drafts && isRecorded) && saveButton(isRecorded ? "Save and ask the model" : "Save and run", true)}
         {isRecorded && saveButton("Save and rerun…", false, true)}
       </div>
     </div>

@@ -4,6 +4,7 @@ import { useRecordingParts } from "../recording/index.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import { AssistantMessageView, DiscardedReply } from "./assistant-message.tsx";
 import type { ChatRow } from "./chat-rows.ts";
+import { ExplanationCard } from "./explanation-card.tsx";
 import { RunEnding } from "./run-ending.tsx";
 import { SiblingSwitch } from "./sibling-switch.tsx";
 import { StepsLine } from "./steps-line.tsx";
@@ -56,6 +57,8 @@ export function RowView({ row }: { row: ChatRow }): ReactElement | null {
       return <SiblingSwitch entry={row.at} />;
     case "ending":
       return <RunEnding run={row.run} isLast={row.isLast} />;
+    case "explanation":
+      return <ExplanationCard explanation={row.explanation} />;
     case "live":
       // In the same place as an entry's, so that it stays mounted when the draft ends.
       return (

@@ -1,5 +1,12 @@
-import { mainArgumentOf, previewOf, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
-import { Ban, Check, ChevronRight, EyeOff, Hand, Minus, X } from "lucide-react";
+import {
+  type MessageEntry,
+  mainArgumentOf,
+  previewOf,
+  type ToolCall,
+  type ToolResultMessage,
+  textOf,
+} from "@coppice/protocol";
+import { Ban, Check, ChevronRight, EyeOff, Hand, Minus, Scissors, WifiOff, X } from "lucide-react";
 import { parse } from "partial-json";
 import { type ReactElement, use, useMemo } from "react";
 import stripAnsi from "strip-ansi";
@@ -35,6 +42,12 @@ const OPEN_OUTPUT_LINES = 16;
 const MOST_OUTPUT_CHARACTERS = 8000;
 
 const useDetails = lazyModule(() => import("./tool-details.tsx"));
+const useFinder = lazyModule(() => import("@coppice/session/findings"));
+
+const FLAGS = {
+  result_cut: { icon: Scissors, text: "cut", title: "Cut: the model got only part of this result" },
+  no_network: { icon: WifiOff, text: "no network", title: "It could not reach the network" },
+};
 
 /** The result of a call that was stopped is its output so far, and then a paragraph that says why it ends. */
 function partsOfStopped(outcome: CallOutcome): { output: string; why: string } {
@@ -92,12 +105,16 @@ interface ToolCardProps {
   result?: Entry<ToolResultMessage>;
   /** The run that made the call. */
   runId: string | undefined;
+  /** Given if the reply has no button of its own to edit it. */
+  reply?: MessageEntry;
 }
 
-export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardProps): ReactElement {
+export function ToolCard({ call: given, streamedJson, result, runId, reply }: ToolCardProps): ReactElement {
   const isReadOnly = use(ReadOnlyContext);
   const { id, name } = given;
-  const runIn = ({ live }: SessionState): LiveRun | undefined => live.find((run) => run.runId === runId);
+  // A call that the user wrote belongs to no run until one makes it.
+  const runIn = ({ live }: SessionState): LiveRun | undefined =>
+    live.find((run) => (runId ? run.runId === runId : run.calls.has(id) || run.ask?.toolCallId === id));
   const isRunLive = useSession((state) => runIn(state) !== undefined);
   const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
   const isWaiting = useSession((state) => runIn(state)?.ask?.toolCallId === id || runIn(state)?.heldId !== undefined);
@@ -115,6 +132,11 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
   const state = outcome ? callStateOf(outcome) : isRunLive ? (isWaiting ? "waiting" : "running") : "no result";
   const Icon = ICONS[state];
   const output = outcome ? state === "stopped" && partsOfStopped(outcome).output : live?.output;
+  const finder = useFinder(result !== undefined);
+  const gist = useMemo(() => result && finder?.gistOf(result.message, given.arguments), [finder, result, given]);
+  // A diff or the words of a failure say it already.
+  const isSaid = outcome?.details?.diff || (outcome?.isError && !outcome.details?.exitCode);
+  const preview = !isOpen && !isSaid && gist?.preview;
 
   return (
     <div className={styles.call} data-state={state} data-selected={isSelected && !isReadOnly}>
@@ -133,9 +155,19 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
           </span>
           <code className={`${styles.name} truncate`}>{name}</code>
           <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
+          <span className={`${styles.preview} truncate`}>{preview}</span>
           <span className={`${styles.outcome} truncate`}>
             {state === "no result" || state === "waiting" ? state : outcome?.isError && failureOf(outcome)}
           </span>
+          {gist?.kinds.map((kind) => {
+            const { icon: Flag, text, title } = FLAGS[kind];
+            return (
+              <span key={kind} className={styles.flag} role="img" aria-label={title} title={title}>
+                <Flag />
+                <span>{text}</span>
+              </span>
+            );
+          })}
           {outcome?.details?.diff && (
             <span>
               <DiffStat diff={outcome.details.diff} />
@@ -164,6 +196,7 @@ export function ToolCard({ call: given, streamedJson, result, runId }: ToolCardP
           outcome={outcome}
           liveOutput={live?.output && <LiveOutput output={live.output} lines={OPEN_OUTPUT_LINES} />}
           result={result}
+          reply={reply}
         />
       )}
     </div>

@@ -1,8 +1,9 @@
-import { MASK, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
+import { MASK, type MessageEntry, type ToolCall, type ToolResultMessage, textOf } from "@coppice/protocol";
 import { ChevronRight } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode, useState } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { Images } from "../content/images.tsx";
+import { useNavigation } from "../data/navigation.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { formatCount } from "../ui/format.ts";
 import type { CallOutcome, Entry } from "./chat-rows.ts";
@@ -12,6 +13,7 @@ import { languageOf, ResultView } from "./tool-results.tsx";
 
 const MAX_INLINE_CHARACTERS = 200;
 const MAX_ARGUMENTS = 100;
+const CHARACTERS_AROUND = 100;
 
 interface ToolArgumentsProps {
   call: ToolCall;
@@ -61,10 +63,12 @@ interface ToolDetailsProps {
   outcome: CallOutcome | undefined;
   liveOutput: ReactNode;
   result: Entry<ToolResultMessage> | undefined;
+  reply: MessageEntry | undefined;
 }
 
 /** The inside of an open card. */
-export function ToolDetails({ call, streamedLength, outcome, liveOutput, result }: ToolDetailsProps): ReactElement {
+export function ToolDetails(props: ToolDetailsProps): ReactElement {
+  const { call, streamedLength, outcome, liveOutput, result, reply } = props;
   const [wantsArguments, setWantsArguments] = useState<boolean>();
   // A diff makes the arguments redundant.
   const showsArguments = wantsArguments ?? !outcome?.details?.diff;
@@ -78,6 +82,7 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
         </button>
         {streamedLength !== undefined && formatCount(streamedLength, "character")}
         {call.rawArguments !== undefined && <strong>No JSON object, so the call did not run</strong>}
+        {reply && <EditButton entry={reply} label="Edit step" />}
       </div>
       {showsArguments && (
         <div className={styles.body}>
@@ -91,6 +96,7 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
           {result && !isEditing && recording && <recording.RerunButton entryId={result.id} />}
         </div>
       )}
+      {result && !isEditing && <FoundWords result={result} />}
       {result && isEditing ? (
         <div className={styles.editor}>
           <MessageEditor entry={result} />
@@ -107,6 +113,26 @@ export function ToolDetails({ call, streamedLength, outcome, liveOutput, result 
         </p>
       )}
     </div>
+  );
+}
+
+/** Shows the words that led here, which may lie far down a long result. */
+function FoundWords({ result }: { result: Entry<ToolResultMessage> }): ReactElement | null {
+  const words = useNavigation(({ selection }) => (selection?.entryId === result.id ? selection.words : undefined));
+  const text = textOf(result.message);
+  const at = words ? text.indexOf(words) : -1;
+  if (!words || at < 0) return null;
+  const linesBefore = text.slice(0, at).split("\n");
+  const end = at + words.length;
+  return (
+    <p className={styles.found}>
+      <span>Line {linesBefore.length.toLocaleString("en")}</span>
+      <code>
+        {linesBefore.at(-1)?.slice(-CHARACTERS_AROUND)}
+        <mark>{words}</mark>
+        {text.slice(end, end + CHARACTERS_AROUND).split("\n", 1)}
+      </code>
+    </p>
   );
 }
 

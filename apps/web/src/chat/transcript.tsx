@@ -27,7 +27,7 @@ import styles from "./transcript.module.css";
 import { Welcome } from "./welcome.tsx";
 
 const useRowView = lazyModule(() =>
-  import("./row-view.tsx").catch((error: unknown) => {
+  import("./transcript-row.tsx").catch((error: unknown) => {
     showToast("The chat could not be loaded. Reload the page.");
     throw error;
   }),
@@ -100,7 +100,8 @@ export function Transcript(): ReactElement {
   const notices = useRunNotices();
   const { state, sessionId } = useSessionStore();
   // It loads beside the session's entries. The page for a new session has no rows.
-  const RowView = useRowView(sessionId !== undefined)?.RowView;
+  const TranscriptRow = useRowView(sessionId !== undefined)?.TranscriptRow;
+  const explanations = overview.data?.explanations;
   const allRows = useMemo(
     () =>
       chatRowsOf(path.entries, {
@@ -108,13 +109,14 @@ export function Transcript(): ReactElement {
         liveKey,
         liveRunId,
         notices,
+        explanations,
         hasSiblings({ id, parentId }) {
           if (tree.current.childrenOf(parentId).length < 2) return false;
           const branches = branchesOf(state.getState(), parentId);
           return branches.length > 1 && branches.some((node) => node.id === id);
         },
       }),
-    [path.entries, runsByLeaf, liveKey, liveRunId, notices, tree, state],
+    [path.entries, runsByLeaf, liveKey, liveRunId, notices, explanations, tree, state],
   );
   const rows = useUnfoldedRows(allRows);
   useUnfoldSelection(allRows, path, selection);
@@ -125,7 +127,7 @@ export function Transcript(): ReactElement {
     return <Placeholder>{error ? `This session cannot be opened. ${error.message}` : "Loading…"}</Placeholder>;
   }
   if (!rows.length && !path.hasEarlier) return <Welcome />;
-  if (!RowView) return <Placeholder>Loading…</Placeholder>;
+  if (!TranscriptRow) return <Placeholder>Loading…</Placeholder>;
   return (
     <JumpToLatest>
       <VirtualList
@@ -140,15 +142,7 @@ export function Transcript(): ReactElement {
             : undefined
         }
       >
-        {(row) => (
-          <div
-            className={styles.row}
-            data-in-fold={Boolean(row.foldKey)}
-            data-selected={"entry" in row && row.entry.id === selection?.entryId}
-          >
-            <RowView row={row} />
-          </div>
-        )}
+        {(row) => <TranscriptRow row={row} path={path.entries} selectedId={selection?.entryId} />}
       </VirtualList>
     </JumpToLatest>
   );

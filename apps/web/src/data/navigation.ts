@@ -6,11 +6,16 @@ type MainView = "chat" | "data" | "changes";
 
 /** What the user selected, with every id that its pane knew. Each other pane uses the ids that it recognises. */
 export interface Selection {
-  from: PaneName;
+  /** The pane that need not scroll to it. */
+  from?: PaneName;
   entryId?: string;
   toolCallId?: string;
   runId?: string;
   seq?: number;
+  /** Words in the entry that a search found, or that an explanation quotes. */
+  words?: string;
+  /** The run whose explanation it is. */
+  explanationOf?: string;
 }
 
 /** Two nodes whose branches are read side by side. The second is missing while the user picks it. */

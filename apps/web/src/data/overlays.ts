@@ -1,7 +1,8 @@
 import type { KeptCase, NewExperiment, TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
 
-type OverlayName = "palette" | "connect" | "forks" | "rerun" | "experiment" | "import" | "export" | "shortcuts";
+type OverlayName =
+  "palette" | "connect" | "forks" | "rerun" | "experiment" | "explain" | "import" | "export" | "shortcuts";
 
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
@@ -45,6 +46,13 @@ export function testEntry(entryId: string): void {
 
 export function bisectRun(runId: string): void {
   openExperimentDialog({ kind: "bisect", runId });
+}
+
+export const useExplainOrigin = create(() => ({ runId: "" }));
+
+export function explainRun(runId: string): void {
+  useExplainOrigin.setState({ runId });
+  showOverlay("explain");
 }
 
 interface ImportRequest {

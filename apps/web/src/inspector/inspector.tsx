@@ -112,7 +112,7 @@ export function Inspector({ at, runs }: { at: RequestRef; runs: readonly RunEven
             ) : tab === "changes" ? (
               <RequestChanges parsed={parsed} since={comparable} />
             ) : (
-              <ReadableView parsed={parsed} />
+              <ReadableView parsed={parsed} promptParts={request.promptParts} />
             )}
           </div>
         </Tabs>

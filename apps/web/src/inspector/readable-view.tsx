@@ -1,4 +1,4 @@
-import { previewOf } from "@coppice/protocol";
+import { previewOf, type SentRequest } from "@coppice/protocol";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { Button } from "../ui/button.tsx";
@@ -7,6 +7,7 @@ import styles from "./inspector.module.css";
 import { type ParsedRequest, type Part, type RequestMessage, tokensOf } from "./parsed-request.ts";
 
 const PAGE_SIZE = 30;
+const BLANK_LINE = "\n\n".length;
 const EMBEDDED_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
 
 interface FoldProps {
@@ -77,16 +78,31 @@ export function MessageList({ messages, offset = 0, openCount }: MessageListProp
   );
 }
 
-export function ReadableView({
-  parsed: { system, tools, messages, parameters },
-}: {
+type PromptParts = SentRequest["promptParts"];
+
+/** Each part under the name of its source. Another agent's request, or an older one, does not say. */
+function SystemPrompt({ text, parts = [] }: { text: string; parts: PromptParts }): ReactNode {
+  let end = -BLANK_LINE;
+  const pieces = parts.map(({ source, length }) => {
+    end += BLANK_LINE + length;
+    return { label: source, text: text.slice(end - length, end) };
+  });
+  if (end !== text.length) return <PartView part={{ label: parts.map(({ source }) => source).join(", "), text }} />;
+  return pieces.map((piece) => <PartView key={piece.label} part={piece} />);
+}
+
+interface ReadableViewProps {
   parsed: ParsedRequest;
-}): ReactElement {
+  promptParts: PromptParts;
+}
+
+export function ReadableView({ parsed, promptParts }: ReadableViewProps): ReactElement {
+  const { system, tools, messages, parameters } = parsed;
   const settings = Object.entries(parameters).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return (
     <>
       <Fold title="System prompt" preview={system || "None"} startsOpen={system !== ""}>
-        <CodeBlock code={system} />
+        <SystemPrompt text={system} parts={promptParts} />
       </Fold>
       <Fold title="Parameters" preview={settings.join(", ")}>
         <CodeBlock code={JSON.stringify(parameters, null, 2)} language="json" />

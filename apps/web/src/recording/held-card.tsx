@@ -10,6 +10,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Pause } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { CallsEditor, callsOf } from "../content/calls-editor.tsx";
 import { client } from "../data/api.ts";
 import { callDraftsOf } from "../data/call-drafts.ts";
 import { draftTextOf } from "../data/drafts.ts";
@@ -19,7 +20,6 @@ import { useShownLeafId } from "../data/session-context.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { isComposing } from "../ui/keyboard.ts";
-import { CallsEditor, callsOf } from "./calls-editor.tsx";
 import styles from "./recording.module.css";
 
 interface ReplyFormProps {

@@ -2,6 +2,7 @@ import type { ChannelName, SessionSummary } from "@coppice/protocol";
 import { FolderPlus, Import, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
 import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
+import { openMatch } from "../data/open-match.ts";
 import { openImport } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -20,14 +21,14 @@ const FindingChoices = lazy(async () => ({ default: (await import("./finding-cho
 
 const PLATFORMS: Record<ChannelName, string> = { telegram: "Telegram", slack: "Slack", discord: "Discord" };
 
-function SessionItem({ session }: { session: SessionSummary }): ReactElement {
+function SessionItem({ session, search }: { session: SessionSummary; search: string }): ReactElement {
   const { id, title, busy, updatedAt, key } = session;
   const platform = Object.entries(PLATFORMS).find(([name]) => key?.startsWith(`${name}:`))?.[1];
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
   const open = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
-    openSession(id);
+    openMatch(id, search);
   };
   return (
     <div className={styles.item} data-open={isOpen}>
@@ -121,7 +122,7 @@ export function SessionsPane(): ReactElement {
       )}
       {rows?.length ? (
         <VirtualList rows={rows} rowHeight={31} onEndShown={() => hasNextPage && !isFetching && fetchNextPage()}>
-          {({ session }) => <SessionItem session={session} />}
+          {({ session }) => <SessionItem session={session} search={search} />}
         </VirtualList>
       ) : (
         <Placeholder error={error}>{rows ? (finding ? "No session matches." : emptyText) : "Loading…"}</Placeholder>

@@ -9,6 +9,7 @@ const OVERLAYS = {
   forks: lazy(async () => ({ default: (await import("../forks/try-dialog.tsx")).TryDialog })),
   rerun: lazy(async () => ({ default: (await import("../recording/rerun-dialog.tsx")).RerunDialog })),
   experiment: lazy(async () => ({ default: (await import("../experiments/dialogs.tsx")).ExperimentDialog })),
+  explain: lazy(async () => ({ default: (await import("../chat/explain-dialog.tsx")).ExplainDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),

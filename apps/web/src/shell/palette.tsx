@@ -2,7 +2,7 @@ import { Command as Cmdk } from "cmdk";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useState } from "react";
 import { flushSync } from "react-dom";
-import { openSession } from "../data/navigation.ts";
+import { openMatch } from "../data/open-match.ts";
 import { useSessionList } from "../data/server-queries.ts";
 import { type Command, useCommands } from "../ui/commands.ts";
 import { Modal } from "../ui/dialog.tsx";
@@ -80,7 +80,12 @@ export function Palette({ onClose }: { onClose(): void }): ReactElement {
           {sessions.length > 0 && (
             <Cmdk.Group heading="Sessions">
               {sessions.map(({ id, title, busy, updatedAt }) => (
-                <Cmdk.Item key={id} value={id} className={styles.item} onSelect={() => choose(() => openSession(id))}>
+                <Cmdk.Item
+                  key={id}
+                  value={id}
+                  className={styles.item}
+                  onSelect={() => choose(() => openMatch(id, search))}
+                >
                   <span className="truncate">{title}</span>
                   <small>{busy ? "Running" : formatMoment(updatedAt)}</small>
                 </Cmdk.Item>

@@ -1,7 +1,10 @@
-import type { TreeNode } from "@coppice/protocol";
+import { type EntryMatch, searchTermsOf, type TreeNode } from "@coppice/protocol";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { CircleAlert, Search, Tag } from "lucide-react";
 import type { KeyboardEvent, ReactElement, Ref } from "react";
+import { client, keys } from "../data/api.ts";
 import { troubleOf } from "../data/node-text.ts";
+import { useSessionStore } from "../data/session-context.ts";
 import type { Labels } from "../data/session-queries.ts";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -21,14 +24,31 @@ export function isFiltering({ text, isLabelled, isFailed }: Filter): boolean {
   return text.trim() !== "" || isLabelled || isFailed;
 }
 
+type Found = ReadonlyMap<string, EntryMatch>;
+
+/** The page has only the start of each message, so the server looks through the rest. */
+export function useFoundEntries(text: string): UseQueryResult<Found> {
+  const { sessionId: id = "" } = useSessionStore();
+  const q = text.trim();
+  return useQuery({
+    queryKey: [...keys.session(id), "search", q],
+    enabled: q !== "",
+    gcTime: 0,
+    async queryFn({ signal }) {
+      const { matches } = await client.call("searchSession", { id, query: { q }, signal });
+      return new Map(matches.map((match) => [match.entryId, match]));
+    },
+  });
+}
+
 /** The nodes that match, on any branch and inside folded steps too, as a flat list in the order written. */
-export function filterRows(tree: TreeIndex, labels: Labels, filter: Filter): TreeLayout {
-  const words = filter.text.toLowerCase().split(/\s+/);
+export function filterRows(tree: TreeIndex, labels: Labels, filter: Filter, found?: Found): TreeLayout {
+  const words = searchTermsOf(filter.text.toLowerCase());
   function matches(node: TreeNode): boolean {
     if (filter.isLabelled && !labels.has(node.id)) return false;
     if (filter.isFailed && !troubleOf(tree, node)) return false;
     const text = `${node.preview} ${node.toolName ?? ""} ${labels.get(node.id) ?? ""}`.toLowerCase();
-    return words.every((word) => text.includes(word));
+    return found?.has(node.id) || words.every((word) => text.includes(word));
   }
   const rows = tree
     .inOrder()
@@ -75,6 +95,7 @@ export function FilterBar({ ref, filter, onChange, onLeave }: FilterBarProps): R
           type="search"
           aria-label="Filter the tree"
           placeholder="Filter"
+          maxLength={500}
           value={filter.text}
           onChange={(event) => onChange({ ...filter, text: event.target.value })}
           onKeyDown={onKeyDown}

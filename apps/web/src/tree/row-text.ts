@@ -2,10 +2,14 @@ import type { TreeNode } from "@coppice/protocol";
 import { useMemo } from "react";
 import { type Change, changeOf } from "../changes/changed-files.tsx";
 import { KIND_NAMES, type Mark, TROUBLE_MARKS, troubleCountsOf, troubleOf } from "../data/node-text.ts";
+import { beginsAside, runAt } from "../data/recording.ts";
+import { useSession, useSessionStore } from "../data/session-context.ts";
 import { type Labels, useForkGroups } from "../data/session-queries.ts";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { formatCount } from "../ui/format.ts";
 import type { TreeRow } from "./tree-rows.ts";
+
+const ASIDE_NAMES = { main: undefined, subagent: "Sub-agent", side: "Side request", raw: "Side request" };
 
 const EDITED: Mark = { text: "edited", tone: "quiet" };
 
@@ -19,8 +23,8 @@ export interface RowText {
   labels: string[];
   marks: Mark[];
   change?: Change;
-  /** How many branches go on from it. */
-  ways: number;
+  /** What goes on from it, such as "2 ways". */
+  ways: string;
 }
 
 function stepMarks(tree: TreeIndex, results: readonly TreeNode[], last: TreeNode): (Mark | undefined)[] {
@@ -40,8 +44,29 @@ export function textOfRow({ node, steps, isOpen }: TreeRow, tree: TreeIndex, lab
     preview: steps ? [...new Set(results.map((result) => result.toolName))].join(", ") : previewOfNode(node),
     labels: nodes.flatMap(({ id }) => labels.get(id) ?? []),
     change: changeOf(nodes),
-    ways: tree.childrenOf(node.id).length,
+    ways: `${tree.childrenOf(node.id).length} ways`,
     marks: [nodes.some(({ edited }) => edited) ? EDITED : undefined, ...marks].filter((mark) => mark !== undefined),
+  };
+}
+
+/** A recorded agent's sub-agents and side requests are not the user's words, and no ways that the conversation took. */
+export function useAsideMarks(): (text: RowText, row: TreeRow) => RowText {
+  const store = useSessionStore();
+  // Their runs may come after their nodes.
+  useSession((state) => state.runs);
+  return (text, { node }) => {
+    const state = store.state.getState();
+    const nameOf = ({ id }: TreeNode): string | undefined => ASIDE_NAMES[runAt(state, id)?.recorded?.role ?? "main"];
+    const children = state.tree.current.childrenOf(node.id);
+    const asides = children.filter((child) => beginsAside(state, child));
+    const branchCount = children.length - asides.length;
+    const [first = "", ...others] = new Set(asides.map(nameOf));
+    const asideCount = formatCount(asides.length, others.length ? "aside" : first.toLowerCase());
+    return {
+      ...text,
+      kind: (node.kind === "user" && node.runId && nameOf(node)) || text.kind,
+      ways: asides.length ? (branchCount > 1 ? `${branchCount} ways, ${asideCount}` : asideCount) : text.ways,
+    };
   };
 }
 

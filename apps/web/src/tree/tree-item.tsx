@@ -42,7 +42,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
   const [isMenuOpen, setIsMenuOpen] = useState(false);
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
   const place = isLeaf ? "now" : isShown && "viewing";
-  const ways = row.isOpen !== undefined && !row.steps && `${text.ways} ways`;
+  const ways = row.isOpen !== undefined && !row.steps && text.ways;
   const later = props.later && laterChangeOf(props.later);
   const isPartly = onDisk && onDisk.count > onDisk.byHand;
   const diskMark = onDisk && (isPartly ? "partly on disk" : "on disk");

@@ -2,7 +2,7 @@ import type { TreeNode } from "@coppice/protocol";
 import { lazy, type ReactElement, Suspense, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useDisk } from "../data/disk-query.ts";
-import { closeView, compareNodes, showPane, useComparison, useSelection } from "../data/navigation.ts";
+import { closeView, compareNodes, select, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useNodeActions } from "../data/node-actions.ts";
 import { trySeveral } from "../data/overlays.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
@@ -11,8 +11,8 @@ import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { formatCount } from "../ui/format.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
-import { FilterBar, filterRows, isFiltering, NO_FILTER } from "./filter.tsx";
-import { textOfRow, useForkMarks } from "./row-text.ts";
+import { FilterBar, filterRows, isFiltering, NO_FILTER, useFoundEntries } from "./filter.tsx";
+import { type RowText, textOfRow, useAsideMarks, useForkMarks } from "./row-text.ts";
 import type { RowState } from "./tree-item.tsx";
 import { TreeList, type TreeListHandle } from "./tree-list.tsx";
 import styles from "./tree-pane.module.css";
@@ -60,13 +60,15 @@ export function TreePane(): ReactElement {
   const comparison = useComparison();
   const isRunning = useIsRunning();
   const markForks = useForkMarks(tree.current);
+  const markAsides = useAsideMarks();
   const disk = useDisk().data;
   const { goTo } = useNodeActions();
 
   const { layout: graph, toggle, uncover } = useLayout(tree);
+  const { data: found, isLoading: isSearching, error: searchError } = useFoundEntries(filter.text);
   const matches = useMemo(
-    () => (isFiltering(filter) ? filterRows(tree.current, labels, filter) : undefined),
-    [tree, labels, filter],
+    () => (isFiltering(filter) ? filterRows(tree.current, labels, filter, found) : undefined),
+    [tree, labels, filter, found],
   );
   const layout = matches ?? graph;
   const path = useMemo(() => spansTo(rowOf(layout.rows, shownId)), [layout, shownId]);
@@ -117,10 +119,19 @@ export function TreePane(): ReactElement {
     };
   }
 
+  function textOf(row: TreeRow): RowText {
+    const text = markForks(markAsides(textOfRow(row, tree.current, labels), row), row);
+    const match = found?.get(row.node.id);
+    return match && !text.preview.includes(match.found) ? { ...text, preview: match.excerpt } : text;
+  }
+
   function pick(row: TreeRow): void {
     if (row.steps) toggle(row);
-    else if (!pickingForId) goTo(row.node);
-    else if (row.node.id !== pickingForId) compareNodes(pickingForId, row.node.id);
+    else if (!pickingForId) {
+      const { id: entryId, runId } = row.node;
+      goTo(row.node);
+      if (found?.has(entryId)) select({ from: "tree", entryId, runId, words: found.get(entryId)?.found });
+    } else if (row.node.id !== pickingForId) compareNodes(pickingForId, row.node.id);
   }
 
   function endLabelling(): void {
@@ -146,17 +157,17 @@ export function TreePane(): ReactElement {
           ref={list}
           layout={layout}
           path={path}
-          textOf={(row) => markForks(textOfRow(row, tree.current, labels), row)}
+          textOf={textOf}
           stateOf={stateOf}
           onPick={pick}
           onToggle={toggle}
           onLabel={(row) => setLabelled(row.node)}
         />
       ) : (
-        <Placeholder error={error}>
-          {matches
-            ? "The filter looks at labels, tool names and the start of each message."
-            : isLoading
+        <Placeholder error={error ?? searchError}>
+          {matches && !isSearching
+            ? "The filter looks at labels, tool names, messages and results."
+            : isLoading || isSearching
               ? "Loading…"
               : "Each message and tool step becomes a node that you can go back to."}
         </Placeholder>

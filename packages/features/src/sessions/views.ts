@@ -1,5 +1,6 @@
 import type { Machine } from "@coppice/machine";
 import type {
+  EntryMatch,
   OutlineEvent,
   PathPage,
   SessionEntry,
@@ -18,6 +19,7 @@ import type { RunState, SessionDigest, SessionState } from "@coppice/session";
 import { instructionsAt, lastEntryIdOf, titleOf } from "@coppice/session";
 import type { SessionTest, Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
+import { searchEntries } from "./search.ts";
 
 /** Damage to the session's file, and a restore that was cut short. */
 function warningsOf({ state: { warnings, files }, isRestoring }: OpenSession): string[] {
@@ -121,6 +123,7 @@ export class SessionViews {
         permissions: this.catalog.policyOf(state).mode,
         allowRules: state.allowRules,
         labels: Object.fromEntries(state.labels),
+        explanations: [...state.explanations.values()],
         activeRuns: active.map(summarize),
         recording: state.recording,
         trial:
@@ -142,6 +145,10 @@ export class SessionViews {
       const settings = await this.settings.after(state.runAt(lastId));
       return { entries, runs, settings, isRecorded: state.recordedAt(lastId) !== undefined };
     });
+  }
+
+  search(sessionId: string, query: string, isBestOnly: boolean): Promise<EntryMatch[]> {
+    return this.sessions.use(sessionId, ({ state }) => searchEntries(state, query, isBestOnly));
   }
 
   tree(sessionId: string, { offset, limit }: { offset: number; limit: number }): Promise<TreePage> {

@@ -3,6 +3,7 @@ import { type Model, type ModelChunk, ModelError, type ModelRequest, type Stream
 import type { DraftBlock, RequestPurpose } from "@coppice/protocol";
 import { COMMON_DIALECT } from "../chat-completions/dialect.ts";
 import { encode } from "../chat-completions/encode.ts";
+import { explanation } from "./explanation.ts";
 import { nextTurn } from "./next-turn.ts";
 import type { Turn } from "./rule.ts";
 import { plan, summary, verdict } from "./side-requests.ts";
@@ -14,7 +15,12 @@ const SHORTEST_PIECE = 4;
 /** A long message comes in longer pieces, not more slowly. */
 const MOST_PIECES = 50;
 
-const REPLIES: Record<RequestPurpose, typeof nextTurn> = { turn: nextTurn, plan, judge: verdict, summary };
+const REPLIES: Record<RequestPurpose, typeof nextTurn> = {
+  turn: nextTurn,
+  plan,
+  judge: (request) => (request.tools[0]?.name === "submit_explanation" ? explanation(request) : verdict(request)),
+  summary,
+};
 
 /** The runs that have had their failure, each known by its signal. */
 const failed = new WeakSet<AbortSignal>();

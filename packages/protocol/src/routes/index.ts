@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { aguiRoutes } from "./agui.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
 import { experimentRoutes } from "./experiments.ts";
+import { explainRoutes } from "./explain.ts";
 import { fileRoutes, tableRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { exportRoutes, importRoutes } from "./import-export.ts";
@@ -16,6 +17,7 @@ import { toolRoutes } from "./tools.ts";
 export * from "./agui.ts";
 export * from "./checkpoints.ts";
 export * from "./experiments.ts";
+export * from "./explain.ts";
 export * from "./files.ts";
 export * from "./forks.ts";
 export * from "./import-export.ts";
@@ -45,6 +47,7 @@ export const routes = {
   ...forkRoutes,
   ...recordingRoutes,
   ...experimentRoutes,
+  ...explainRoutes,
 };
 
 export type Routes = typeof routes;

@@ -7,6 +7,7 @@ import {
   SessionChange,
   SessionListQuery,
 } from "../requests.ts";
+import { EntryMatch } from "../search.ts";
 import { PathPage, SessionOrRef, SessionOverview, SessionRef, SessionSummary, TreePage } from "../sessions.ts";
 import { Brevity, count, Ok, type Route } from "./route.ts";
 
@@ -101,5 +102,15 @@ export const sessionRoutes = {
     summary: "A page of the tree's nodes. The list only grows, so `offset` also fetches what is new.",
     query: z.object({ offset: count.default(0), limit: count.min(1).max(10_000).default(2000) }),
     response: TreePage,
+  },
+  searchSession: {
+    method: "GET",
+    path: "/api/sessions/:id/search",
+    summary: "The entries, on any branch, that have all the words. Double quotes keep a phrase whole.",
+    query: z.object({
+      q: z.string().max(500),
+      only: z.literal("best").optional().describe("The one entry with the most of the words that the title lacks."),
+    }),
+    response: z.object({ matches: z.array(EntryMatch) }),
   },
 } as const satisfies Record<string, Route>;

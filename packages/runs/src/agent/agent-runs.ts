@@ -6,7 +6,7 @@ import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
 import type { AllowRule, ApprovalRequest, ToolCall, UserMessage } from "@coppice/protocol";
 import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
-import { newId, now, pathInReach } from "@coppice/session";
+import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Policy, Toolbox, ToolCatalog } from "@coppice/tools";
 import { watchingFiles } from "../checkpoints/artifacts.ts";
@@ -107,10 +107,13 @@ export class AgentRuns {
       .filter(({ name }) => isToolOn(settings, name))
       .map((tool) => ({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
     const instructions = [
-      settings.systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
+      settings.systemPrompt === undefined
+        ? { source: "Built in", text: DEFAULT_SYSTEM_PROMPT }
+        : { source: "This run's settings", text: settings.systemPrompt },
       ...this.tools.instructionsFor(tools.map(({ name }) => name)),
-      toolbox.redactor.redact((await readAgentsFile(workspace)) ?? ""),
-    ];
+      { source: "AGENTS.md", text: toolbox.redactor.redact((await readAgentsFile(workspace)) ?? "") },
+    ].filter(({ text }) => text);
+    const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
     const attachUploads = uploadAttacher(state, job.parentId);
     const hostOf = (inbox: Inbox): Host => ({
@@ -118,7 +121,12 @@ export class AgentRuns {
       now: Date.now,
       sleep: (ms, signal) => sleep(ms, undefined, { signal }),
       ...this.#permissions(session, toolbox, job.isUnattended ? undefined : inbox),
-      onRequest: (request) => this.store.saveRequest(session.id, runId, { ...request, timestamp: now() }),
+      onRequest: (request) =>
+        this.store.saveRequest(session.id, runId, {
+          ...request,
+          ...(request.purpose === "turn" && { promptParts }),
+          timestamp: now(),
+        }),
       steering: {
         get hasUnread() {
           return inbox.hasUnread;
@@ -134,11 +142,12 @@ export class AgentRuns {
         sessionId: session.id,
         model,
         tools,
-        systemPrompt: instructions.filter(Boolean).join("\n\n"),
+        systemPrompt: instructions.map(({ text }) => text).join("\n\n"),
         maxTurns: settings.maxTurns ?? DEFAULT_MAX_TURNS,
         path,
         isCallIdTaken: (callId) => state.hasCallOnPath(job.parentId, callId),
         prompt: prompt && attachUploads(prompt),
+        pendingCalls: prompt ? [] : pendingCallsAt(state, job.parentId),
         task: taskOf(job, state),
         signal: inbox.signal,
         host: hostOf(inbox),

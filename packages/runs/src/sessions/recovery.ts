@@ -61,13 +61,21 @@ function missingResults({ start, entries }: RunState, events: readonly AgentEven
   if (start.recorded) return [];
   const messages = messagesOf(entries);
   const reply = messages.findLast((message) => message.role === "assistant");
-  if (!reply || isUnfinished(reply)) return [];
+  if (reply && isUnfinished(reply)) return [];
+  // Before its first reply, a run may be making the calls that the user wrote.
+  const calls = reply
+    ? toolCallsOf(reply)
+    : events.flatMap((event): ToolCall[] =>
+        event.type === "tool_execution_start"
+          ? [{ type: "toolCall", id: event.toolCallId, name: event.toolName, arguments: event.args }]
+          : [],
+      );
   const answered = new Set(messages.flatMap((message) => (message.role === "toolResult" ? message.toolCallId : [])));
   // A result that was announced but is not in the log went with a damaged line, and is not made up again.
   const announced = events.flatMap((event) =>
     event.type === "message_end" && event.message.role === "toolResult" ? event.message.toolCallId : [],
   );
-  return toolCallsOf(reply)
+  return calls
     .filter(({ id }) => !answered.has(id) && !announced.includes(id))
     .map((call) => ({ id: newId(), message: resultOf(call, events) }));
 }

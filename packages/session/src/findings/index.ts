@@ -14,6 +14,7 @@ import { truncatedReplies } from "./truncated.ts";
 import { unmendedFailures } from "./unmended-failure.ts";
 import { unsupportedFigures } from "./unsupported-figure.ts";
 
+export { gistOf } from "./gist.ts";
 export type { Background } from "./trace.ts";
 
 const KINDS: ((trace: Trace) => Finding[])[] = [

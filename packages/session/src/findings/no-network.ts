@@ -2,7 +2,7 @@ import type { Finding } from "@coppice/protocol";
 import { linesOf } from "./output.ts";
 import { quoted } from "./prose.ts";
 import { findingAt } from "./setbacks.ts";
-import type { Step } from "./step.ts";
+import type { Reading } from "./step.ts";
 import type { Trace } from "./trace.ts";
 
 const UNREACHED =
@@ -13,7 +13,7 @@ const TEST_TITLE = /^\s*(?:[✓✔√✗✕×✖●]|(?:not )?ok \d|PASS|it\(|te
 /** With `-s`, curl says nothing. This exit code means that it could not resolve the host. */
 const CURL_UNRESOLVED = /exit(?:ed with)? code 6\b/i;
 
-function evidenceOf({ command, action, text }: Step): string | undefined {
+export function networkFailureIn({ command, action, text }: Reading): string | undefined {
   if (!command || action === "look") return undefined;
   const lines = linesOf(text).filter((line) => !TEST_TITLE.test(line));
   const refusal = REFUSED.exec(lines.at(-1) ?? "")?.[0];
@@ -31,7 +31,7 @@ export function noNetwork({ setbacks, isOwn }: Trace): Finding[] {
     ? "A command has no network unless it asks: have it name the host in hosts, and allow that."
     : "Check the host's name, and whether the agent's sandbox lets it out.";
   return setbacks.flatMap((setback) => {
-    const evidence = evidenceOf(setback.step);
+    const evidence = networkFailureIn(setback.step);
     if (!evidence) return [];
     return findingAt(
       setback,

@@ -1,6 +1,6 @@
 import type { Finding } from "@coppice/protocol";
 import { quoted } from "./prose.ts";
-import type { Step } from "./step.ts";
+import type { Reading, Step } from "./step.ts";
 import type { Trace } from "./trace.ts";
 
 /** What tools put in place of the part that they drop. Each opens a line, as it does not in source code that makes it. */
@@ -15,7 +15,7 @@ const CUT_MARKS = [
 const CUT = new RegExp(CUT_MARKS.map(({ source }) => source).join("|"), "im");
 const PAGE_END = /^\[Showing lines (\d{1,9})-(\d{1,9})\. There is more/m;
 
-function markIn({ text, args }: Step): string | undefined {
+export function cutMarkIn({ text, args }: Reading): string | undefined {
   const page = PAGE_END.exec(text.slice(-300));
   // A model that asks for some lines and gets them has lost nothing.
   if (page) return Number(page[2]) - Number(page[1]) + 1 === args.limit ? undefined : `${page[0].slice(1)}.`;
@@ -30,7 +30,7 @@ export function cutResults({ steps, answer }: Trace): Finding[] {
   const lastTurn = steps.findLast(({ hasFailed }) => !hasFailed)?.turn ?? 0;
   return steps.flatMap((step) => {
     const { seq, entryId, title, turn, action, hasFailed, result } = step;
-    if (!marks.has(result)) marks.set(result, markIn(step));
+    if (!marks.has(result)) marks.set(result, cutMarkIn(step));
     const mark = marks.get(result);
     if (!mark) return [];
     const isPassed = (action === "test" || action === "check") && !hasFailed;

@@ -83,7 +83,7 @@ function readTool({ toolName }: ToolResultMessage, args: Args, text: string, isF
   return { action: "look", evidence: isError ? opening : undefined };
 }
 
-function read(result: ToolResultMessage, args: Args, isFlagless: boolean): Reading {
+export function read(result: ToolResultMessage, args: Args, isFlagless: boolean): Reading {
   const { toolName, isError } = result;
   const line = RUNS_TESTS.test(toolName) ? "pytest" : commandIn(args);
   const paths = pathsIn(args, args.input ?? args.patch ?? line);

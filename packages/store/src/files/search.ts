@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { parseJson, textOf } from "@coppice/protocol";
+import { parseJson, searchTermsOf, textOf } from "@coppice/protocol";
 import { asLogRecord } from "@coppice/session";
 import escapeRegExp from "escape-string-regexp";
 import { LineReader } from "./lines.ts";
@@ -15,9 +15,6 @@ const TURN_MS = 2;
 function patternFor(text: string): RegExp {
   return new RegExp(escapeRegExp(text), "iu");
 }
-
-/** A phrase in double quotes, or else a word. */
-const TERM = /(?<!\S)["“„]([^"“”„]*\S[^"“”„]*)["”“](?!\S)|\S+/g;
 
 interface Term {
   inText: RegExp;
@@ -41,9 +38,8 @@ export class Search {
   #turnEnds = performance.now() + TURN_MS;
 
   constructor(query: string) {
-    const texts = new Set(Array.from(query.matchAll(TERM), ([word, phrase]) => phrase ?? word));
     // The longest is the likeliest to rule a log out.
-    this.#terms = [...texts].sort((a, b) => b.length - a.length).map(termOf);
+    this.#terms = searchTermsOf(query).map(termOf);
   }
 
   /** One file that cannot be read hides no other's match. */

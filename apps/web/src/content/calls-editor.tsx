@@ -1,9 +1,9 @@
 import { type EditedCalls, parseJson } from "@coppice/protocol";
-import { Trash2 } from "lucide-react";
-import type { KeyboardEvent, ReactElement } from "react";
+import { Plus, Trash2 } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useState } from "react";
 import type { CallDraft } from "../data/call-drafts.ts";
-import { IconButton } from "../ui/button.tsx";
-import styles from "./recording.module.css";
+import { Button, IconButton } from "../ui/button.tsx";
+import styles from "./calls-editor.module.css";
 
 function argumentsOf({ json }: CallDraft): Record<string, unknown> | undefined {
   const value = parseJson(json);
@@ -27,21 +27,29 @@ interface CallsEditorProps {
   onKeyDown?(event: KeyboardEvent): void;
 }
 
-export function CallsEditor({ calls, onChange, onKeyDown }: CallsEditorProps): ReactElement[] {
-  return calls.map((call, index) => {
+export function CallsEditor({ calls, onChange, onKeyDown }: CallsEditorProps): ReactElement {
+  const [addedId, setAddedId] = useState<string>();
+  function add(): void {
+    // The server gives a new call its real id.
+    const id = `new ${Math.random()}`;
+    setAddedId(id);
+    onChange([...calls, { id, name: "", json: "{}" }]);
+  }
+  const fields = calls.map((call, index) => {
     const problem = problemOf(call);
     return (
       <fieldset key={call.id} className={styles.call} aria-label={`Call ${index + 1}`} onKeyDown={onKeyDown}>
         <input
-          className={styles.field}
           aria-label="Tool"
+          placeholder="Tool"
+          // biome-ignore lint/a11y/noAutofocus: the user has just added this call
+          autoFocus={call.id === addedId}
           spellCheck={false}
           value={call.name}
           onChange={({ target }) => onChange(calls.with(index, { ...call, name: target.value }))}
         />
         <IconButton icon={Trash2} label="Remove this call" onClick={() => onChange(calls.toSpliced(index, 1))} />
         <textarea
-          className={styles.field}
           aria-label="Arguments"
           spellCheck={false}
           value={call.json}
@@ -51,4 +59,14 @@ export function CallsEditor({ calls, onChange, onKeyDown }: CallsEditorProps): R
       </fieldset>
     );
   });
+  return (
+    <>
+      {fields}
+      <div>
+        <Button variant="quiet" icon={Plus} onClick={add}>
+          Add a call
+        </Button>
+      </div>
+    </>
+  );
 }

@@ -1,0 +1,48 @@
+import { type EntryMatch, previewOf, type SessionEntry, searchTermsOf, textOf, treeNodeOf } from "@coppice/protocol";
+import { type SessionState, titleOf } from "@coppice/session";
+import { inSlices } from "@coppice/session/slices";
+import escapeRegExp from "escape-string-regexp";
+
+/** A row of the tree is narrow, so what was found comes early in it. */
+const LEAD_CHARACTERS = 16;
+
+function textIn(entry: SessionEntry): string {
+  if (entry.type === "message") return textOf(entry.message);
+  return "summary" in entry ? entry.summary : "";
+}
+
+function matchIn(entry: SessionEntry, terms: readonly RegExp[]): EntryMatch | undefined {
+  const text = textIn(entry);
+  const hit = terms.map((term) => term.exec(text)).find(Boolean);
+  if (!hit) return undefined;
+  const from = Math.max(text.lastIndexOf("\n", hit.index) + 1, hit.index - LEAD_CHARACTERS);
+  return {
+    entryId: entry.id,
+    found: hit[0],
+    excerpt: `${from ? "…" : ""}${previewOf(text.slice(from))}`.toWellFormed(),
+  };
+}
+
+/**
+ * The entries, on any branch, that have every term in their text, their tool's name or their label.
+ * With `isBestOnly`, the one place to show for a search of all sessions, whose terms may lie in several messages.
+ */
+export async function searchEntries(state: SessionState, query: string, isBestOnly: boolean): Promise<EntryMatch[]> {
+  const patterns = searchTermsOf(query).map((term) => new RegExp(escapeRegExp(term), "iu"));
+  const terms = isBestOnly ? patterns.filter((term) => !term.test(titleOf(state.digest))) : patterns;
+  const onPath = new Set(isBestOnly ? state.pathTo(state.leafId) : []);
+  const matches: EntryMatch[] = [];
+  let bestScore = 0;
+  for await (const entries of inSlices([...state.entries], 100)) {
+    for (const entry of entries) {
+      const match = matchIn(entry, terms);
+      if (!match) continue;
+      const texts = [textIn(entry), treeNodeOf(entry).toolName ?? "", state.labels.get(entry.id) ?? ""];
+      const count = terms.filter((term) => texts.some((text) => term.test(text))).length;
+      const score = count + (onPath.has(entry) ? 0.5 : 0);
+      if (!isBestOnly && count === terms.length) matches.push(match);
+      if (isBestOnly && score > bestScore) [bestScore, matches[0]] = [score, { ...match, isOnPath: onPath.has(entry) }];
+    }
+  }
+  return matches;
+}

@@ -3,7 +3,7 @@ export { diffOf } from "./files/diff.ts";
 export { McpSettings } from "./mcp/settings.ts";
 export { matchInTime, parsePatterns, withoutIgnored } from "./patterns.ts";
 export type { Policy } from "./policy.ts";
-export { mapTexts } from "./secrets/redactor.ts";
+export { mapTexts, Redactor } from "./secrets/redactor.ts";
 export { Secrets } from "./secrets/secrets.ts";
 export { pruneTableCache } from "./tables/cache.ts";
 export type { TableQuery } from "./tables/preview.ts";

@@ -1,6 +1,7 @@
 import type { Json } from "@coppice/formats/wire";
-import type { RecordingSettings, ResumeRequest } from "@coppice/protocol";
-import { CoppiceError, messageOf, toolCallsOf } from "@coppice/protocol";
+import type { RecordingSettings } from "@coppice/protocol";
+import { messageOf } from "@coppice/protocol";
+import { Hold, isBreakpoint, type Offer } from "./hold.ts";
 import type { Plan } from "./plan.ts";
 import { planOf } from "./plan.ts";
 import { feedReply } from "./reply-feed.ts";
@@ -12,14 +13,10 @@ import type { Understood } from "./wire/call.ts";
 import type { Caller } from "./wire/caller.ts";
 import { ReplyReader } from "./wire/reply-reader.ts";
 import { servedReplyOf } from "./wire/served-reply.ts";
-import { unpackerFor } from "./wire/unpack.ts";
-import type { Head, UpstreamReply } from "./wire/upstream.ts";
+import type { UpstreamReply } from "./wire/upstream.ts";
 import type { Masker } from "./writing/masker.ts";
-import type { RecordedSession } from "./writing/recorded-session.ts";
 
-/** A client that gives up on a held reply asks again within this time, if it does at all. */
-const RETURN_MS = 10_000;
-const MAX_HELD_BYTES = 128 * 2 ** 20;
+type When = "now" | "later";
 
 export interface ExchangeContext extends Omit<TurnContext, "masker"> {
   settings: RecordingSettings;
@@ -28,17 +25,6 @@ export interface ExchangeContext extends Omit<TurnContext, "masker"> {
   forward(signal: AbortSignal, body?: Json): Promise<UpstreamReply>;
   warn(error: unknown): void;
 }
-
-/** A reply that the agent has not got yet. */
-interface Offer {
-  entry: ReplyEntry;
-  /** As the provider sent it. */
-  wire?: { head: Head; bytes: Buffer };
-  isReplayed?: boolean;
-}
-
-/** By session, those whose reply is held. */
-const holding = new WeakMap<RecordedSession, Set<Exchange>>();
 
 /**
  * One request of a recorded agent, from its arrival until the agent has its reply. The agent's bytes never wait for the
@@ -51,40 +37,52 @@ export class Exchange {
   /** Absent where the request could not be recorded. */
   #turn?: Turn;
   #refusal?: string;
-  /** The exchange that holds the reply to an earlier copy of this request. */
-  #earlier?: Exchange;
-  #giveUp?: NodeJS.Timeout;
-  #isHolding = false;
+  #hold?: Hold;
+  /** It repeats a request whose reply is still held, and has taken its place there. */
+  #hasJoinedHold = false;
 
   constructor(
     private readonly context: ExchangeContext,
-    private caller: Caller,
+    private readonly caller: Caller,
   ) {}
 
   /** Resolves once all is recorded. */
   async run(): Promise<void> {
+    void this.caller.closed.then(() => {
+      if (this.caller.hasLeft && !this.#hold) this.#abort.abort();
+    });
+    try {
+      await this.#answer();
+    } finally {
+      // After a fault of ours, nothing else would ever end the run.
+      await this.#record("later", async ({ run }) => {
+        if (run.stopRequest === this.#stop && !run.isOver) await run.end("interrupted");
+      });
+    }
+  }
+
+  async #answer(): Promise<void> {
     const { settings, recording, call, name } = this.context;
     const { backlog } = recording;
     const mayPause = settings.pause === true || (settings.pause !== false && settings.pause.length > 0);
     const namesOwnReply = Buffer.isBuffer(call.body) && call.body.includes(OWN_ID_MARK);
-    this.#watchCaller();
-    if (!settings.offline && settings.replayTo === null && !mayPause && !namesOwnReply) {
-      const begun = backlog[name.hasCheckpoints ? "now" : "later"](() => this.#begin());
+    if (!settings.offline && settings.replayTo === null && !mayPause && !namesOwnReply && !Hold.isAnyIn(recording)) {
+      const begun = backlog[name.hasCheckpoints ? "now" : "later"](() => this.#begin({ mayJoinHold: false }));
       // The agent must not start on its next tool before its files have their checkpoint.
       return this.#relay(name.hasCheckpoints ? begun : undefined);
     }
-    await backlog.now(() => this.#begin());
+    await backlog.now(() => this.#begin({ mayJoinHold: true }));
     const plan = this.#plan;
+    if (this.#hasJoinedHold) return;
     if (this.#refusal) return this.caller.refuse(409, "differs_from_record", this.#refusal);
-    if (this.#earlier) return this.#earlier.#adopt(this.caller, this.#understood);
-    if (plan?.replay) return this.#offer({ entry: plan.replay.reply, isReplayed: true });
+    if (plan?.replay) return this.#deliver({ entry: plan.replay.reply, isReplayed: true });
     if (!mayPause || !this.#turn || !plan || plan.placement.role === "side") return this.#relay(undefined, plan?.body);
-    const offer = await this.#fetchWhole({ passesFailure: true });
-    if (offer) await this.#offer(offer);
+    const offer = await this.#fetchWhole();
+    if (offer) await this.#deliver(offer);
   }
 
   /** Never rejects: what cannot be recorded is passed on all the same, unless nothing may go out. */
-  async #begin(): Promise<void> {
+  async #begin({ mayJoinHold }: { mayJoinHold: boolean }): Promise<void> {
     const { context } = this;
     const { call, settings, recording, name } = context;
     const refuse = (reason: string): void => {
@@ -98,12 +96,14 @@ export class Exchange {
         return await this.#send(await Turn.ofRaw({ ...context, masker }, parsed));
       }
       this.#understood = parsed;
+      if (parsed.request.isStreamed) this.caller.expectStream(call.hints.client.keepAlive);
       const tree = ConversationTree.of(recording.session.state);
       const openTips = recording.runsOf(name.given).flatMap((run) => (run.isIdle && run.tipId) || []);
       const plan = planOf(parsed, { tree, settings, hints: call.hints, masker, openTips: openTips.reverse() });
       this.#plan = plan;
-      this.#earlier = [...(holding.get(recording) ?? [])].find((other) => other.#isRepeatedBy(this));
-      if (this.#earlier) return;
+      const earlier = mayJoinHold ? Hold.repeatedBy(recording, name.given, plan) : undefined;
+      this.#hasJoinedHold = earlier !== undefined;
+      if (earlier) return earlier.keep(this.caller);
       const { replay, departure, placement } = plan;
       if (settings.offline && departure) refuse(departure.reason);
       if (name.report && replay) name.report.replayed++;
@@ -122,7 +122,7 @@ export class Exchange {
 
   #own(turn: Turn): Turn {
     this.#turn = turn;
-    turn.run.stopRequest = () => this.#stop();
+    turn.run.stopRequest = this.#stop;
     if (turn.run.inbox?.signal.aborted) this.#stop();
     return turn;
   }
@@ -131,33 +131,24 @@ export class Exchange {
     return this.#own(turn).send(this.context.call.arrivedAt);
   }
 
-  #stop(): void {
-    if (this.#turn?.run.inbox?.stoppedAs === "interrupted")
-      this.caller.refuse(503, "shutting_down", "Coppice is stopping.");
-    else this.caller.refuse(400, "cancelled", "The run was stopped in Coppice.");
+  readonly #stop = (): void => {
+    const caller = this.#hold?.caller ?? this.caller;
+    if (this.#turn?.run.inbox?.stoppedAs === "interrupted") caller.refuse(503, "shutting_down", "Coppice is stopping.");
+    else caller.refuse(400, "cancelled", "The run was stopped in Coppice.");
     this.#abort.abort();
-  }
-
-  #watchCaller(): void {
-    const { caller } = this;
-    void caller.closed.then(() => {
-      if (!caller.hasLeft || caller !== this.caller) return;
-      if (this.#isHolding) this.#giveUp = setTimeout(() => this.#abort.abort(), RETURN_MS);
-      else this.#abort.abort();
-    });
-  }
+  };
 
   /** Work on the record. If it fails, the agent does not learn of it. */
-  #record<Result>(when: "now" | "later", work: (turn: Turn) => Promise<Result>): Promise<Result | undefined> {
+  #record<Result>(when: When, work: (turn: Turn) => Promise<Result>): Promise<Result | undefined> {
     const { recording, warn } = this.context;
     return recording.backlog[when](() => this.#turn && work(this.#turn).catch((error: unknown) => void warn(error)));
   }
 
-  /** Records a reply as it comes. `settle` is called from the backlog, with its entry if it is whole. */
-  #read(reply: UpstreamReply, settle: (turn: Turn, end: ReplyEnd) => Promise<void>): Promise<void> {
+  /** Records a reply as it comes. `settle` is called from the backlog. */
+  #read(reply: UpstreamReply, when: When, settle: (turn: Turn, end: ReplyEnd) => Promise<void>): Promise<void> {
     return feedReply(reply, {
       newReader: () => new ReplyReader(this.#understood?.protocol, this.#understood?.request.model ?? "", reply),
-      record: (work) => this.#record(this.#isHolding ? "now" : "later", work),
+      record: (work) => this.#record(when, work),
       signal: this.#abort.signal,
       settle,
     });
@@ -168,112 +159,58 @@ export class Exchange {
     if (gate) await gate;
     if (!reply || this.caller.hasBegun) return this.#record("later", (turn) => turn.run.end("cancelled"));
     this.caller.relay(reply);
-    await this.#read(reply, (turn, end) => turn.end(end));
+    await this.#read(reply, "later", (turn, end) => turn.end(end));
   }
 
-  /** Asks the provider, and keeps its reply from the agent. One that fails or cannot be recorded may be passed on. */
-  async #fetchWhole({ passesFailure }: { passesFailure: boolean }): Promise<Offer | undefined> {
+  /** Asks the provider, and keeps its reply from the agent. A first one that fails or cannot be recorded is passed on. */
+  async #fetchWhole(): Promise<Offer | undefined> {
+    const isFirst = !this.#hold;
     const reply = await this.context.forward(this.#abort.signal, this.#plan?.body).catch(() => undefined);
-    if (!reply)
-      return passesFailure ? this.#record("now", (turn) => turn.run.end("cancelled")).then(() => undefined) : undefined;
-    if (reply.status < 300) this.#keepWaiting();
+    if (!reply) {
+      if (isFirst) await this.#record("now", ({ run }) => run.end("cancelled"));
+      return undefined;
+    }
+    if (reply.status < 300) this.caller.keepWaiting();
     const chunks: Buffer[] = [];
     let entry: ReplyEntry | undefined;
     reply.body.on("data", (chunk: Buffer) => chunks.push(chunk));
-    await this.#read(reply, async (turn, end) => {
+    await this.#read(reply, "now", async (turn, end) => {
       entry = end.entry;
       if (entry) return;
-      await (passesFailure ? turn.end(end) : turn.tell({ type: "notice", message: end.failure?.message ?? "" }));
+      await (isFirst ? turn.end(end) : turn.tell({ type: "notice", message: end.failure?.message ?? "" }));
     });
-    const wire = { head: reply, bytes: Buffer.concat(chunks) };
-    if (entry) return { entry, wire };
-    if (passesFailure && !this.#abort.signal.aborted) await this.#sendWire(wire, !reply.body.errored);
+    const bytes = Buffer.concat(chunks);
+    if (entry) return { entry, wire: { head: reply, bytes } };
+    if (isFirst && !this.#abort.signal.aborted) await this.caller.pass(reply, bytes, { isWhole: !reply.body.errored });
     return undefined;
   }
 
-  #keepWaiting(): void {
-    if (this.#understood?.request.isStreamed)
-      this.caller.keepWaiting("text/event-stream", this.context.call.hints.client.keepAlive);
-    else this.caller.keepWaiting("application/json", "\n");
-  }
-
-  async #sendWire({ head, bytes }: NonNullable<Offer["wire"]>, isWhole = true): Promise<void> {
-    const { caller } = this;
-    if (!caller.hasBegun) return caller.send(head, bytes, { isWhole });
-    const unpack = unpackerFor(head.headers["content-encoding"], MAX_HELD_BYTES);
-    await unpack(bytes).then(
-      (plain) => caller.send(head, plain, { isWhole }),
-      () => caller.cut(),
-    );
-  }
-
-  #shouldHold({ entry }: Offer): boolean {
-    // Breakpoints count as they are now, since the reply may have taken minutes.
-    const pause = this.context.recording.session.state.recording?.pause ?? false;
-    if (!this.#turn || this.#turn.run.isOver || this.#plan?.placement.role === "side") return false;
-    return pause === true || (pause !== false && toolCallsOf(entry.message).some(({ name }) => pause.includes(name)));
-  }
-
-  /** Gives the agent its reply, once any breakpoint is passed. */
-  async #offer(first: Offer): Promise<void> {
-    const askedBy = this.caller;
-    const turn = this.#turn;
-    const offer = turn && this.#shouldHold(first) ? await this.#hold(turn, first) : first;
-    if (!offer) return this.#record("now", ({ run }) => run.end("cancelled"));
-    const { entry, wire, isReplayed } = offer;
-    // First, so that the agent's next request finds its run waiting.
-    const recorded = this.#record("now", ({ run }) => run.delivered(Date.now(), entry, { isReplayed }));
-    const understood = this.#understood;
-    if (wire && this.caller === askedBy) await this.#sendWire(wire);
-    else if (understood)
-      this.caller.serve(servedReplyOf(understood.protocol, understood.request, entry.message, entry.id));
-    await recorded;
-  }
-
-  /** Gives what the user has chosen, or nothing if the run was stopped or the agent has gone. */
-  async #hold(turn: Turn, first: Offer): Promise<Offer | undefined> {
+  /** Gives the offer that has passed the breakpoints, or nothing if the run has ended at one. */
+  #pastBreakpoints(offer: Offer): Promise<Offer | undefined> | Offer {
     const { recording, settings } = this.context;
-    const held = holding.get(recording) ?? new Set();
-    holding.set(recording, held.add(this));
-    this.#isHolding = true;
-    this.#keepWaiting();
-    const check = ({ again }: ResumeRequest): void => {
-      if (again && settings.offline) throw new CoppiceError("invalid_request", "again: the recording is offline.");
+    const turn = this.#turn;
+    // Breakpoints count as they are now, since the reply may have taken minutes.
+    const pause = recording.session.state.recording?.pause ?? false;
+    const isAside = this.#plan?.placement.role === "side";
+    if (!turn || turn.run.isOver || isAside || !isBreakpoint(pause, offer.entry.message)) return offer;
+    const askAgain = async (): Promise<Offer | undefined> => {
+      await this.#record("now", () => turn.send(Date.now()));
+      return this.#fetchWhole();
     };
-    try {
-      for (let offer = first; ; ) {
-        const at = offer.entry.id;
-        const answered = turn.run.inbox?.waitForResume(this.#abort.signal, check);
-        await this.#record("now", () => turn.tell({ type: "paused", at }));
-        // A run that can no longer be written cannot be resumed either.
-        const answer = await Promise.race([answered, turn.run.ended.then((): ResumeRequest => ({}))]);
-        if (!answer) return undefined;
-        const isEdited = answer.text !== undefined || answer.calls !== undefined;
-        const how = answer.again ? "again" : isEdited ? "edited" : "unchanged";
-        await this.#record("now", () => turn.tell({ type: "resumed", at, how }));
-        if (how === "unchanged") return offer;
-        const { entry } = offer;
-        if (how === "edited") return { entry: await recording.backlog.now(() => turn.replace(entry, answer)) };
-        await this.#record("now", () => turn.send(Date.now()));
-        offer = (await this.#fetchWhole({ passesFailure: false })) ?? offer;
-      }
-    } finally {
-      held.delete(this);
-      clearTimeout(this.#giveUp);
-    }
+    this.#hold = new Hold({ recording, turn, abort: this.#abort, isOffline: settings.offline, askAgain }, this.caller);
+    return this.#hold.wait(offer);
   }
 
-  #isRepeatedBy(other: Exchange): boolean {
-    const plan = other.#plan;
-    const isSameAgent = this.context.name.given === other.context.name.given;
-    return isSameAgent && this.caller.hasLeft && !plan?.newSteps.length && plan?.placement.at === this.#turn?.parentId;
-  }
-
-  /** The agent has given up waiting and asked again. The held reply goes to its new connection. */
-  async #adopt(caller: Caller, understood: Understood | undefined): Promise<void> {
-    clearTimeout(this.#giveUp);
-    [this.caller, this.#understood] = [caller, understood];
-    this.#watchCaller();
-    this.#keepWaiting();
+  async #deliver(first: Offer): Promise<void> {
+    const offer = await this.#pastBreakpoints(first);
+    const caller = this.#hold?.caller ?? this.caller;
+    if (!offer || caller.hasLeft || this.#abort.signal.aborted)
+      return this.#record("now", ({ run }) => run.end("cancelled"));
+    const { entry, wire, isReplayed } = offer;
+    // First, so that the agent's next request finds its run waiting, and its last reply finds it over.
+    await this.#record("now", ({ run }) => run.delivered(Date.now(), entry, { isReplayed }));
+    const understood = this.#understood;
+    if (wire && caller === this.caller) await caller.pass(wire.head, wire.bytes);
+    else if (understood) caller.serve(servedReplyOf(understood.protocol, understood.request, entry.message, entry.id));
   }
 }

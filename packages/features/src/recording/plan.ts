@@ -95,14 +95,14 @@ function mendedBody(
 
 export function planOf(call: Understood, { tree, settings, hints, masker, openTips }: Circumstances): Plan {
   const { previousId, systemPrompt, tools } = call.request;
-  const request = { ...call.request, ...masker.all({ systemPrompt, tools }) };
+  const request = { ...call.request, ...masker.input({ systemPrompt, tools }) };
   const base = previousId === undefined ? undefined : tree.replyNamed(previousId);
   const pieces = ownPieces(request.pieces, hints);
   for (const piece of pieces)
     if (piece.reference) piece.message = tree.replyNamed(piece.reference)?.message ?? piece.message;
   const masked = stepsOf(pieces, hints.client).map((step) => ({
     ...step,
-    message: isReply(step) ? masker.credentialsIn(step.message) : masker.all(step.message),
+    message: isReply(step) ? masker.reply(step.message) : masker.input(step.message),
   }));
   const steps = pairResults(masked, base?.message);
   const rerun = settings.offline || settings.replayTo !== null ? new Rerun(tree, settings, hints.client) : undefined;

@@ -144,7 +144,7 @@ export class Recorder {
         async openMasker() {
           const workspace = name.hasCheckpoints ? await machine.find(session.state.header) : undefined;
           const redactor = await secrets.of(workspace);
-          return new Masker(call.credentials, (text) => redactor.redact(text), recording.maskCache);
+          return new Masker(call.credentials, redactor, recording.maskCache);
         },
         forward: (signal, body) => upstream.send(this.#outgoing(call, body), signal),
         onReplyId: (id) => this.finder.noteReply(id, session.id),

@@ -114,7 +114,7 @@ export class Turn {
         hasCheckpoints,
       });
       if (tellsDeparture) await run.leaveRecord(time, departure);
-      if (hasTitleOfAside) await retitle(context, entries[0]);
+      if (hasTitleOfAside) await retitle(context, entries[0]).catch(() => undefined);
     }
     await run.beginTurn(time);
     const body = plan.body ?? understood.body;
@@ -147,13 +147,8 @@ export class Turn {
     await this.run.write(time, { type: "model_request", requestId, purpose, contextWindow });
   }
 
-  /** A credential that is cut in two could not be masked, so a reply that may repeat one is shown only once it is whole. */
   grow(time: number, deltas: readonly BlockDelta[]): Promise<void> {
-    const { masker } = this.context;
-    return this.run.write(
-      time,
-      ...(this.#reply?.updates(masker.hasMetCredential ? [] : masker.credentialsIn(deltas)) ?? []),
-    );
+    return this.run.write(time, ...(this.#reply?.updates(this.context.masker.deltas(deltas)) ?? []));
   }
 
   /** Stores a reply, whole or broken. `isStopped`: the agent has hung up, or the user has stopped the run. */
@@ -162,7 +157,7 @@ export class Turn {
     const failure = outcome.failure && { ...outcome.failure, message: masker.error(outcome.failure.message) };
     const end = { time, failure, isStopped: isStopped && failure?.isCut === true };
     if (!outcome.message || !this.#reply) return end;
-    const message = masker.credentialsIn(outcome.message);
+    const message = masker.reply(outcome.message);
     const { entry, events } = this.#reply.end(end.isStopped ? { ...message, stopReason: "aborted" } : message);
     await this.run.write(time, ...events);
     const [replyId] = referenceIdsOf(entry.message);

@@ -67,7 +67,7 @@ export class TraceReceiver {
   async receive(bytes: Uint8Array, encoding: Encoding): Promise<void> {
     const spans = readSpans(bytes, encoding).filter(({ resource }) => resource[ORIGIN] !== this.parts.origin);
     const redactor = await this.parts.secrets.of(undefined);
-    const masker = new Masker([], (text) => redactor.redactAll(text), createMaskCache());
+    const masker = new Masker([], redactor, createMaskCache());
     const traces = new Map<string, (ModelSpan | ToolSpan)[]>();
     for (const span of spans.sort((a, b) => a.start - b.start || a.end - b.end)) {
       const { traceId, spanId } = span;

@@ -1,7 +1,7 @@
 import type { AgentMessage, AssistantMessage, ToolCall } from "@coppice/protocol";
 import { isObject, textOf, toolCallOf, toolCallsOf } from "@coppice/protocol";
 import * as z from "zod";
-import type { Json, Piece, WireFormat } from "./wire-format.ts";
+import type { Json, Piece, WireFormat, WireTool } from "./wire-format.ts";
 import {
   blocksIn,
   dataUrlOf,
@@ -55,14 +55,21 @@ function readOther(item: Json): Piece[] {
   return [{ items: [item], message }];
 }
 
-function replyItemsOf(message: AssistantMessage): Json[] {
-  const calls = toolCallsOf(message).map(({ id, name, arguments: args, rawArguments }) => ({
-    id,
-    type: "function",
-    function: { name, arguments: rawArguments ?? JSON.stringify(args) },
-  }));
+function replyItemsOf(message: AssistantMessage, tools: readonly WireTool[]): Json[] {
+  const calls = toolCallsOf(message).map(({ id, name, arguments: args, rawArguments }) =>
+    tools.some((tool) => tool.name === name && tool.isCustom)
+      ? { id, type: "custom", custom: { name, input: textIn(args.input) } }
+      : { id, type: "function", function: { name, arguments: rawArguments ?? JSON.stringify(args) } },
+  );
   const content = textOf(message) || (calls.length ? null : "");
-  return [{ role: "assistant", content, ...(calls.length > 0 && { tool_calls: calls }) }];
+  const called = calls[0] && (tools[0]?.isLegacy ? { function_call: calls[0].function } : { tool_calls: calls });
+  return [{ role: "assistant", content, ...called }];
+}
+
+/** In the body of a reply that is not streamed. */
+export function chatMessageIn({ choices }: Json): Json | undefined {
+  const [{ message } = {}] = objectsIn(choices);
+  return isObject(message) ? message : undefined;
 }
 
 export const chatCompletions: WireFormat = {
@@ -79,9 +86,11 @@ export const chatCompletions: WireFormat = {
       model,
       isStreamed: stream,
       systemPrompt: leadingSystemText(pieces).join("\n\n"),
-      tools: objectsIn(body.tools ?? body.functions).map((tool) =>
-        toolOf([tool.function, tool.custom].find(isObject) ?? tool),
-      ),
+      tools: objectsIn(body.tools ?? body.functions).map((tool) => ({
+        ...toolOf([tool.function, tool.custom].find(isObject) ?? tool),
+        isCustom: tool.type === "custom",
+        isLegacy: !body.tools,
+      })),
       hasSchema: format?.type === "json_schema",
       pieces,
     };
@@ -102,10 +111,13 @@ export const chatCompletions: WireFormat = {
     return { ...body, ...withoutUndefined({ messages, temperature, [limit]: maxTokens }) };
   },
 
-  itemsOf(message, _tools, kept) {
-    if (message.role === "assistant") return kept ?? replyItemsOf(message);
+  itemsOf(message, tools, kept) {
+    if (message.role === "assistant") return kept ?? replyItemsOf(message, tools);
     const text = joinedText(message.content);
-    if (message.role === "toolResult") return [{ role: "tool", tool_call_id: message.toolCallId, content: text }];
+    if (message.role === "toolResult")
+      return tools[0]?.isLegacy
+        ? [{ role: "function", name: message.toolName, content: text }]
+        : [{ role: "tool", tool_call_id: message.toolCallId, content: text }];
     const parts = message.content.map((block) =>
       block.type === "text" ? block : { type: "image_url", image_url: { url: dataUrlOf(block) } },
     );
@@ -113,7 +125,8 @@ export const chatCompletions: WireFormat = {
   },
 
   bodyOf({ id, items: [message] }, { model, stopReason, usage: { input = 0, output = 0 } = {} }) {
-    const finish = stopReason === "toolUse" ? "tool_calls" : stopReason === "length" ? "length" : "stop";
+    const calling = message?.function_call ? "function_call" : "tool_calls";
+    const finish = stopReason === "toolUse" ? calling : stopReason === "length" ? "length" : "stop";
     return {
       id,
       object: "chat.completion",

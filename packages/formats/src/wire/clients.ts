@@ -1,7 +1,7 @@
 // What is particular to the agents that are known by their headers.
 import type { IncomingHttpHeaders } from "node:http";
 import type { Image, Text, ToolResultMessage, UserMessage } from "@coppice/protocol";
-import { parseJson } from "@coppice/protocol";
+import { parseJson, senderLine, textOf } from "@coppice/protocol";
 import * as z from "zod";
 import { resultText, typedText } from "../claude-code/records.ts";
 import { outcomeOf, typedContent } from "../codex/content.ts";
@@ -13,6 +13,8 @@ export interface Client {
   name?: string;
   /** What the user typed, without the notes that the client adds. */
   typed(content: UserMessage["content"]): Content;
+  /** How a message is shown that holds nothing but such notes. */
+  notes?(content: UserMessage["content"]): Content;
   outcome(result: ToolResultMessage): ToolResultMessage;
   /** What differs between two runs of one task, even if nothing was changed. */
   noise: RegExp[];
@@ -53,7 +55,13 @@ const ANY_CLIENT: Client = {
 const CLAUDE_CODE: Client = {
   ...ANY_CLIENT,
   name: "Claude Code",
-  typed: (content) => mapText(content, typedText),
+  // `/compact` is sent only with the prompt after it, and the compaction stands for it.
+  typed: (content) => mapText(content, (text) => typedText(text).replace(/^\/compact( .*)?$/s, "")),
+  notes(content) {
+    const [notification] = /<task-notification>.*/s.exec(textOf({ content })) ?? [];
+    const text = notification?.replace(/\s*<\/system-reminder>\s*$/, "");
+    return [senderLine("Claude Code"), ...(text ? [{ type: "text", text } as const] : content)];
+  },
   outcome: (result) => ({ ...result, content: mapText(result.content, resultText) }),
   noise: [/\ba[0-9a-f]{16}\b/g, /\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g, /duration_ms\W{1,3}\d+/g],
   sideTask: /^(\[SUGGESTION MODE|CRITICAL: Respond with TEXT ONLY|Your task is to create a detailed summary)/,

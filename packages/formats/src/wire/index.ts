@@ -5,6 +5,7 @@ import { chatCompletions } from "./chat-completions.ts";
 import { responses } from "./responses.ts";
 import type { WireFormat } from "./wire-format.ts";
 
+export { chatMessageIn } from "./chat-completions.ts";
 export { type Client, type ClientHints, hintsOf } from "./clients.ts";
 export { type KeptReply, keepReply, keptReplyOf, referenceIdsOf } from "./kept-reply.ts";
 export type { AgentRequest, Json, Piece, WireEvent, WireFormat, WireTool } from "./wire-format.ts";

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { AgentMessage, AssistantMessage, Image, Text, ToolDefinition } from "@coppice/protocol";
 import { isObject } from "@coppice/protocol";
 import { imageIn } from "../imports/format.ts";
@@ -18,6 +19,8 @@ export interface Piece {
 export interface WireTool extends ToolDefinition {
   /** It takes free text, which stands in the argument `input`. */
   isCustom?: boolean;
+  /** One of Chat's older `functions`, whose calls and results have a form of their own. */
+  isLegacy?: boolean;
   namespace?: string;
 }
 
@@ -85,6 +88,13 @@ function imageOf({ image_url: given, source }: Json): Text | Image | undefined {
   return imageIn(url) ?? { type: "text", text: `[image: ${url.split("?")[0]?.slice(0, 500)}]` };
 }
 
+/** Stands for a part that is not kept, such as a PDF. Its hash tells it from another. */
+function noteOn({ cache_control: _, ...part }: Json): Text {
+  const hash = createHash("sha256").update(JSON.stringify(part)).digest("hex").slice(0, 8);
+  const name = textIn(part.tool_name) || `${textIn(part.filename)} #${hash}`.trim();
+  return { type: "text", text: `[${textIn(part.type) || "unknown part"}: ${name}]` };
+}
+
 /** The content of a user's message or a result, in any of the protocols. A part of another kind becomes a note. */
 export function blocksIn(content: unknown): (Text | Image)[] {
   if (!Array.isArray(content)) {
@@ -95,8 +105,7 @@ export function blocksIn(content: unknown): (Text | Image)[] {
     if (!isObject(part)) return blocksIn(part);
     const words = part.text ?? part.refusal;
     if (typeof words === "string") return blocksIn(words);
-    const name = textIn(part.tool_name ?? part.filename);
-    return [imageOf(part) ?? { type: "text", text: `[${textIn(part.type) || "unknown part"}${name && `: ${name}`}]` }];
+    return [imageOf(part) ?? noteOn(part)];
   });
 }
 

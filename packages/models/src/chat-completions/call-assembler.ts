@@ -117,6 +117,10 @@ export class CallAssembler {
     for (const call of this.#calls) this.#write(call);
   }
 
+  get hasAny(): boolean {
+    return this.#calls.length > 0;
+  }
+
   /** Gemini's thought signatures: one for each call, in the order of their blocks. */
   get signatures(): string[] {
     return this.#calls.filter(({ block }) => block !== undefined).map(({ signature }) => signature ?? "");

@@ -39,6 +39,7 @@ const Delta = z.object({
   reasoning: z.string().nullish(),
   reasoning_details: z.array(ReasoningDetail).nullish().catch(undefined),
   tool_calls: z.array(CallFragment).nullish(),
+  function_call: CallFragment.shape.function,
 });
 export type Delta = z.infer<typeof Delta>;
 

@@ -103,6 +103,8 @@ export class ChatDecoder implements Decoder {
   /** Some proxies put a finish reason on every chunk. */
   #repeatsFinishReason = false;
   #usage: Usage | undefined;
+  /** It came as `function_call`, which answers a request that has `functions` in place of `tools`. */
+  hasLegacyCall = false;
   readonly blocks = new BlockWriter();
   readonly #text: ThinkTagSplitter;
   readonly #reasoning = new ReasoningReader();
@@ -152,7 +154,7 @@ export class ChatDecoder implements Decoder {
   }
 
   #readDelta(delta: Delta): void {
-    const { content, refusal, tool_calls } = delta;
+    const { content, refusal, tool_calls, function_call } = delta;
     const thought = this.#reasoning.read(delta);
     this.blocks.addProse("thinking", thought);
     // A server that sets the reasoning apart leaves none in the text.
@@ -161,5 +163,8 @@ export class ChatDecoder implements Decoder {
     else for (const { text } of content ?? []) this.#text.feed(text ?? "");
     if (refusal) this.#text.feed(refusal);
     for (const fragment of tool_calls ?? []) this.#calls.feed(fragment);
+    // Some servers send an empty one in every chunk, or repeat `tool_calls` in it.
+    if (function_call?.name && !tool_calls?.length && !this.#calls.hasAny) this.hasLegacyCall = true;
+    if (this.hasLegacyCall && function_call) this.#calls.feed({ index: 0, function: function_call });
   }
 }

@@ -30,7 +30,7 @@ function closenessOfReplies(sent: AssistantMessage, stored: AssistantMessage): n
   return hasSameIds && calls.some(({ id }) => id.length >= SHORTEST_UNIQUE_ID) ? CLOSENESS.sameIds : CLOSENESS.none;
 }
 
-function imagesOf({ content }: AgentMessage): string[] {
+export function imagesOf({ content }: AgentMessage): string[] {
   return content.flatMap((block) => (block.type === "image" ? block.data : []));
 }
 

@@ -1,7 +1,8 @@
 import { referenceIdsOf } from "@coppice/formats/wire";
-import type { Instructions, MessageEntry, Recorded, SessionEntry } from "@coppice/protocol";
-import { isUnfinished } from "@coppice/protocol";
+import type { AgentMessage, Instructions, MessageEntry, Recorded, SessionEntry } from "@coppice/protocol";
+import { isUnfinished, messageIn } from "@coppice/protocol";
 import type { RunState, SessionState } from "@coppice/session";
+import { isBlank, isReply } from "./steps.ts";
 
 export type Compaction = Extract<SessionEntry, { type: "compaction" }>;
 
@@ -43,12 +44,23 @@ export class ConversationTree {
     return this.#children.get(entryId) ?? [];
   }
 
-  /** The message above an entry, within its own conversation. */
+  /** The message above an entry, within its own conversation and as later requests show that. */
   messageAbove(entry: SessionEntry): MessageEntry | undefined {
     if (this.#beginsSubagent(entry)) return undefined;
+    const beginning = this.#beginningOf(entry);
+    if (beginning) return this.messageAbove(beginning);
     let parent = this.state.entriesById.get(entry.parentId ?? "");
-    while (parent && parent.type !== "message") parent = this.state.entriesById.get(parent.parentId ?? "");
+    while (parent && (parent.type !== "message" || isBlank(parent.message)))
+      parent = this.state.entriesById.get(parent.parentId ?? "");
     return parent;
+  }
+
+  /** A reply together with the prefill or the unfinished reply that it goes on from. */
+  wholeOf(entry: MessageEntry): AgentMessage {
+    const beginning = this.#beginningOf(entry);
+    if (!beginning || !isReply(entry)) return entry.message;
+    const before = this.wholeOf(beginning).content.filter((block) => block.type === "text");
+    return { ...entry.message, content: [...before, ...entry.message.content] };
   }
 
   /** The reply that a request names by one of its ids. */
@@ -73,6 +85,11 @@ export class ConversationTree {
     );
   }
 
+  #beginningOf(entry: SessionEntry): MessageEntry | undefined {
+    const parent = messageIn(entry)?.role === "assistant" && this.state.entriesById.get(entry.parentId ?? "");
+    return parent && parent.type === "message" && isReply(parent) ? parent : undefined;
+  }
+
   #beginsSubagent(entry: SessionEntry): boolean {
     const callId = this.recordedOf(entry)?.toolCallId;
     const parent = this.state.entriesById.get(entry.parentId ?? "");
@@ -88,7 +105,7 @@ export class ConversationTree {
     for (const id of reply ? referenceIdsOf(reply) : []) this.#byReference.set(id, entry);
     if (this.#beginsSubagent(entry)) return void this.subagentStarts.push(entry);
     addTo(this.#children, entry.parentId, entry);
-    // A request shows no compaction where the tree has it.
+    // A request shows no compaction and no blank reply, and shows a reply that came in parts as one.
     const aboveId = this.messageAbove(entry)?.id ?? null;
     if (aboveId !== entry.parentId) addTo(this.#children, aboveId, entry);
   }

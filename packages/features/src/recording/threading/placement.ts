@@ -41,7 +41,7 @@ export class Placer {
     preferences: Preferences,
   ) {
     this.#search = new Search(tree, arrival.steps, preferences);
-    this.#hasHistory = arrival.base !== undefined || arrival.steps.some(isReply);
+    this.#hasHistory = arrival.base !== undefined || arrival.steps.slice(0, -1).some(isReply);
   }
 
   place(): Placement {

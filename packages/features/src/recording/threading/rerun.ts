@@ -1,6 +1,6 @@
 import type { AgentRequest, Client } from "@coppice/formats/wire";
 import type { AgentMessage, EventOf, MessageEntry, RecordingSettings, SessionEntry } from "@coppice/protocol";
-import { previewOf, textOf, toolCallsOf } from "@coppice/protocol";
+import { MASK, previewOf, textOf, toolCallsOf } from "@coppice/protocol";
 import { parsePatterns, withoutIgnored } from "@coppice/tools";
 import { CLOSENESS, closenessOf, hasSameImages } from "./closeness.ts";
 import type { ConversationTree } from "./conversation-tree.ts";
@@ -113,7 +113,9 @@ export class Rerun {
     if (sent || !expected || !isReply(expected))
       return { at, reason: this.#whyNot(sent, expected ?? this.#choose(next)) };
     const reason = this.#differenceInInstructions(request, expected);
-    return reason ? { at, reason } : { reply: expected, note: this.#noteOn(place, steps) };
+    if (reason) return { at, reason };
+    const notes = [this.#noteOnResults(place, steps), ...this.#notesOnReply(request, expected)];
+    return { reply: expected, note: notes.filter(Boolean).join(" ") || undefined };
   }
 
   /** Of several ways, the one that the leaf has taken, else the newest. */
@@ -135,7 +137,16 @@ export class Rerun {
     return words === recordedWords || this.#comparable(words, more) === this.#comparable(recordedWords, more);
   }
 
-  #noteOn({ entries }: Place, steps: readonly Step[]): string | undefined {
+  /** Why the reply may not be the one that the request would get now. */
+  *#notesOnReply({ model, systemPrompt }: AgentRequest, { id, message }: ReplyEntry): Generator<string> {
+    const before = this.tree.instructionsAt(id).systemPrompt ?? systemPrompt;
+    if (before !== systemPrompt && !this.client.name && this.#comparable(before) !== this.#comparable(systemPrompt))
+      yield "This reply was written for another system prompt.";
+    if (message.model !== model) yield `This reply is from ${message.model}, and the request asks for ${model}.`;
+    if (wordsOf(message).includes(MASK)) yield `A secret in this reply was stored as ${MASK}, and the agent gets that.`;
+  }
+
+  #noteOnResults({ entries }: Place, steps: readonly Step[]): string | undefined {
     for (let index = steps.findLastIndex(isReply) + 1; index < steps.length; index++) {
       const [sent, entry] = [steps[index]?.message, entries[index]];
       if (!sent || !entry || closenessOf(sent, entry.message) || this.replaces(sent, entry)) continue;

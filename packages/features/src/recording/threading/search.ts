@@ -1,9 +1,9 @@
 import type { AgentMessage, MessageEntry, SessionEntry } from "@coppice/protocol";
-import { isUnfinished, textOf } from "@coppice/protocol";
-import { closenessOf } from "./closeness.ts";
+import { isUnfinished, textOf, toolCallsOf } from "@coppice/protocol";
+import { closenessOf, imagesOf } from "./closeness.ts";
 import type { ConversationTree } from "./conversation-tree.ts";
 import type { Step } from "./steps.ts";
-import { isReply } from "./steps.ts";
+import { isBlank, isReply } from "./steps.ts";
 
 /** Where a request hangs. */
 export interface Place {
@@ -22,6 +22,22 @@ export interface Preferences {
 
 /** How far back a conversation that was trimmed is looked for. */
 const MOST_ENTRIES_SEARCHED = 2000;
+const SHORTEST_DISTINCT_REPLY = 80;
+const LEFT_OUT = /clear|truncat|omit|remov|prun|compact|elid|trim|summar|…|\.{3}/i;
+
+/** Many conversations may hold such a reply, as with "Yes". */
+function isCommonplace(reply: AgentMessage): boolean {
+  return !toolCallsOf(reply).length && textOf(reply).length < SHORTEST_DISTINCT_REPLY;
+}
+
+/** Whether a result looks like the stored one, cleared or cut. Any other change makes it another conversation. */
+function isShortened(sent: AgentMessage, stored: AgentMessage): boolean {
+  if (sent.role !== "toolResult" || stored.role !== "toolResult") return false;
+  const [text, storedText] = [textOf(sent), textOf(stored)];
+  const hasLostImages = imagesOf(sent).length < imagesOf(stored).length;
+  const isCut = text.length * 2 <= storedText.length || (text !== storedText && storedText.startsWith(text));
+  return hasLostImages || isCut || LEFT_OUT.test(text);
+}
 
 /** Looks for the steps of one request in a tree. */
 export class Search {
@@ -32,7 +48,8 @@ export class Search {
     private readonly steps: readonly Step[],
     private readonly preferences: Preferences = {},
   ) {
-    this.#lastReply = steps.findLastIndex(isReply);
+    // A reply at the very end is a prefill, which is no part of the history.
+    this.#lastReply = steps.slice(0, -1).findLastIndex(isReply);
   }
 
   /** Whether all of the request's history is known, so that only what follows its last reply can be new. */
@@ -53,7 +70,9 @@ export class Search {
     const found: MessageEntry[] = [];
     for (let entry = best; entry && known.length + found.length < count; entry = this.tree.messageAbove(entry))
       found.push(entry);
-    return { at: best?.id ?? at, entries: [...known, ...found.reverse()] };
+    const goesOn = this.steps[count]?.message.role === "user" && best;
+    const blank = goesOn ? this.tree.childrenOf(goesOn.id).findLast(({ message }) => isBlank(message)) : undefined;
+    return { at: (blank ?? best)?.id ?? at, entries: [...known, ...found.reverse()] };
   }
 
   /** For a request that holds the summary of a compaction which is on the tree. */
@@ -85,14 +104,15 @@ export class Search {
       const unmatched = this.#lastReply + 1 - kept.length;
       // Where nothing was dropped, a message that differs makes it another conversation.
       for (let count = 0; entry && count < unmatched; count++) entry = this.tree.messageAbove(entry);
-      if (unmatched && !entry) continue;
+      if (unmatched && (!entry || (kept.length === 1 && isCommonplace(reply.message)))) continue;
       return this.below(reply.id, [...Array(unmatched).fill(undefined), ...kept.reverse()]);
     }
     return undefined;
   }
 
   #closeness(message: AgentMessage, entry: MessageEntry): number {
-    return this.preferences.closeness?.(message, entry) ?? closenessOf(message, entry.message);
+    const { closeness = (sent, stored) => closenessOf(sent, stored.message) } = this.preferences;
+    return closeness(message, entry) || (isReply(entry) ? closenessOf(message, this.tree.wholeOf(entry)) : 0);
   }
 
   #closest(index: number, candidates: readonly MessageEntry[]): MessageEntry[] {
@@ -104,11 +124,9 @@ export class Search {
     return awaited.length ? awaited : closest;
   }
 
-  /** An old result may have been cleared or cut. */
   #fitsTrimmed(index: number, entry: MessageEntry): boolean {
     const message = this.steps[index]?.message;
-    if (message?.role === "toolResult") return entry.message.role === "toolResult";
-    return message !== undefined && this.#closeness(message, entry) > 0;
+    return message !== undefined && (isShortened(message, entry.message) || this.#closeness(message, entry) > 0);
   }
 
   #keptBy(compaction: SessionEntry, firstKeptId: string): MessageEntry[] {

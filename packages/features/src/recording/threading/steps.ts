@@ -28,6 +28,11 @@ export function isReply<Holder extends Pick<Step, "message">>(
   return holder.message.role === "assistant";
 }
 
+/** A reply that says nothing and calls nothing. Most clients leave it out of their next request. */
+export function isBlank({ role, content }: AgentMessage): boolean {
+  return role === "assistant" && content.every(({ type }) => type === "thinking");
+}
+
 /** Gives each result its call, and puts results in the order of the calls. `before` is the reply that came before. */
 export function pairResults(steps: readonly Step[], before?: AgentMessage): Step[] {
   const paired: Step[] = [];
@@ -56,9 +61,7 @@ function splitAtSummary(content: UserMessage["content"], { summary }: Client): U
 
 /** The steps of a request, without the client's own notes. */
 export function stepsOf(pieces: readonly Piece[], client: Client): Step[] {
-  const said = pieces.filter(({ message }) =>
-    message?.role === "assistant" ? message.content.some(({ type }) => type !== "thinking") : message,
-  );
+  const said = pieces.filter(({ message }) => message && !isBlank(message));
   return said.flatMap((piece, index): Step[] => {
     const { message } = piece;
     if (message?.role === "toolResult") return [{ piece, message: client.outcome(message) }];
@@ -66,7 +69,7 @@ export function stepsOf(pieces: readonly Piece[], client: Client): Step[] {
     const typed = splitAtSummary(client.typed(message.content), client).filter((content) => content.length);
     // Notes are shown where they are all that the model has to answer, as when a background task has ended.
     const standsAlone = said[index - 1]?.message?.role === "assistant" && said[index + 1]?.message?.role !== "user";
-    const contents = typed.length || !standsAlone ? typed : [message.content];
+    const contents = typed.length || !standsAlone ? typed : [client.notes?.(message.content) ?? message.content];
     return contents.map((content) => ({ piece, message: { role: "user", content } }));
   });
 }

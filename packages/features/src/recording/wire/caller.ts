@@ -1,5 +1,6 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { errorBodyOf, type ServedReply } from "./served-reply.ts";
+import { MAX_REPLY_BYTES, unpackerFor } from "./unpack.ts";
 import type { Head, UpstreamReply } from "./upstream.ts";
 import { HOP_HEADERS } from "./upstream.ts";
 
@@ -18,6 +19,7 @@ export class Caller {
   readonly closed: Promise<void>;
   #keepAlive?: NodeJS.Timeout;
   #isCut = false;
+  #waiting = { contentType: "application/json", filler: "\n" };
 
   constructor(private readonly response: ServerResponse) {
     this.closed = new Promise((resolve) => (response.destroyed ? resolve() : response.once("close", resolve)));
@@ -42,32 +44,40 @@ export class Caller {
     else reply.body.on("error", () => this.cut()).pipe(response);
   }
 
-  /** For a reply that is held back. `filler` is sent now and then, and must mean nothing to the agent. */
-  keepWaiting(contentType: string, filler: string): void {
-    if (this.response.destroyed) return;
+  /** It has asked for a stream, in which it ignores `filler`. */
+  expectStream(filler: string): void {
+    this.#waiting = { contentType: "text/event-stream", filler };
+  }
+
+  /** Keeps it from timing out while its reply is held back. */
+  keepWaiting(): void {
+    if (this.response.destroyed || this.response.writableEnded) return;
+    const { contentType, filler } = this.#waiting;
     this.#keepAlive ??= setInterval(() => {
       if (!this.hasBegun) this.response.writeHead(200, { "content-type": contentType, "x-accel-buffering": "no" });
       this.response.write(filler);
     }, KEEP_ALIVE_MS);
   }
 
-  /** Once it has begun, `body` must not be compressed. */
-  send(head: Head, body: Buffer | string, { isWhole = true } = {}): void {
-    clearInterval(this.#keepAlive);
-    if (!this.hasBegun) this.response.writeHead(head.status, headersOf(head));
-    if (isWhole) this.response.end(body);
-    else this.response.write(body, () => this.cut());
+  /** A provider's reply that was held back. If other headers have gone out meanwhile, it must be unpacked. */
+  async pass(head: Head, bytes: Buffer, { isWhole = true } = {}): Promise<void> {
+    if (!this.hasBegun) return this.#send(head, bytes, isWhole);
+    const unpack = unpackerFor(head.headers["content-encoding"], MAX_REPLY_BYTES);
+    await unpack(bytes).then(
+      (plain) => this.#send(head, plain, isWhole),
+      () => this.cut(),
+    );
   }
 
   serve({ contentType, pieces }: ServedReply): void {
-    this.send({ status: 200, headers: { "content-type": contentType } }, pieces.join(""));
+    this.#send({ status: 200, headers: { "content-type": contentType } }, pieces.join(""));
   }
 
   /** The SDKs would ask again after a 409, unless they are told not to. */
   refuse(status: number, code: string, message: string): void {
     const headers = { "content-type": "application/json", "x-should-retry": String(status >= 500) };
     if (this.hasBegun) this.cut();
-    else this.send({ status, headers }, errorBodyOf(code, message));
+    else this.#send({ status, headers }, errorBodyOf(code, message));
   }
 
   /** What was written still arrives. */
@@ -75,5 +85,13 @@ export class Caller {
     this.#isCut = true;
     clearInterval(this.#keepAlive);
     if (!this.response.writableEnded) this.response.socket?.destroySoon();
+  }
+
+  #send(head: Head, body: Buffer | string, isWhole = true): void {
+    clearInterval(this.#keepAlive);
+    if (this.response.writableEnded || this.#isCut) return;
+    if (!this.hasBegun) this.response.writeHead(head.status, headersOf(head));
+    if (isWhole) this.response.end(body);
+    else this.response.write(body, () => this.cut());
   }
 }

@@ -1,14 +1,13 @@
 import type { ModelFinish } from "@coppice/agent";
-import { keepReply, replyOf, WIRE_FORMATS } from "@coppice/formats/wire";
+import { chatMessageIn, type Json, keepReply, replyOf, WIRE_FORMATS } from "@coppice/formats/wire";
 import type { WireDecoder } from "@coppice/models/recording";
 import { createWireDecoder, Failure } from "@coppice/models/recording";
 import type { AssistantMessage, BlockDelta, Draft, WireProtocol } from "@coppice/protocol";
-import { finishDraft, growDraft, isObject, messageOf, previewOf } from "@coppice/protocol";
+import { finishDraft, growDraft, isObject, messageOf, previewOf, toolCallsOf } from "@coppice/protocol";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { type Unpacker, unpackerFor } from "./unpack.ts";
+import { MAX_REPLY_BYTES, type Unpacker, unpackerFor } from "./unpack.ts";
 import type { Head } from "./upstream.ts";
 
-const MAX_REPLY_BYTES = 128 * 2 ** 20;
 const LONGEST_COMPLAINT = 600;
 
 export interface ReplyFailure {
@@ -41,6 +40,8 @@ export class ReplyReader {
   #isStream?: boolean;
   /** Of a reply that is no stream. */
   #body = "";
+  /** Of a reply of Chat Completions that is no stream. The decoder would drop what Coppice has no use for. */
+  #chatMessage?: Json;
   #draft: Draft = [];
   #finish?: ModelFinish;
 
@@ -86,7 +87,9 @@ export class ReplyReader {
       if (this.#isStream && !failure) this.#parser.feed("\n\n");
       else if (!failure) {
         const body: unknown = JSON.parse(this.#body);
-        for (const event of WIRE_FORMATS[protocol].eventsOf(isObject(body) ? body : {})) this.#decode(event);
+        const fields = isObject(body) ? body : {};
+        if (protocol === "chat-completions") this.#chatMessage = chatMessageIn(fields);
+        for (const event of WIRE_FORMATS[protocol].eventsOf(fields)) this.#decode(event);
       }
       this.#finish ??= this.#wire?.decoder.finishEarly?.(failure);
       return this.#settle(this.#finish ? undefined : (failure ?? new Failure("cut")));
@@ -129,10 +132,14 @@ export class ReplyReader {
   #messageOf({ stopReason, usage, replay }: ModelFinish): AssistantMessage {
     const streamed = { ...replyOf(finishDraft(this.#draft, stopReason), this.model), replay };
     if (!this.protocol || !this.#wire) return streamed;
-    const wire = this.#wire.wireOf(streamed);
-    const read = this.protocol === "chat-completions" ? [] : WIRE_FORMATS[this.protocol].contentOf(wire.items);
-    const hasAll = read.some(({ type }) => type !== "thinking") && stopReason === "stop";
-    const message = replyOf(hasAll ? read : streamed.content, this.model);
+    const wire = this.#chatMessage ? { items: [this.#chatMessage] } : this.#wire.wireOf(streamed, this.#draft);
+    const read = replyOf(WIRE_FORMATS[this.protocol].contentOf(wire.items), this.model);
+    // Only the decoder parts Chat's thinking from its text.
+    const knowsMore =
+      this.protocol === "chat-completions"
+        ? toolCallsOf(read).length > toolCallsOf(streamed).length
+        : read.content.some(({ type }) => type !== "thinking");
+    const message = knowsMore && stopReason === "stop" ? read : replyOf(streamed.content, this.model);
     return {
       ...message,
       ...(stopReason === "length" && { stopReason }),

@@ -5,6 +5,7 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 /** Takes a body's bytes as they come, and gives what they unpack to. Throws if they are damaged, or grow past the limit. */
 export type Unpacker = (bytes: Buffer) => Promise<Buffer>;
 
+export const MAX_REPLY_BYTES = 128 * 2 ** 20;
 /** A piece is unpacked in one go, and can grow 32,000 times. */
 const ZSTD_PIECE_BYTES = 2048;
 

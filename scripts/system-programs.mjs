@@ -1,6 +1,6 @@
 // Finds, and where it can installs, the programs that the tests need.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root } from "./ensure.mjs";
 
@@ -55,4 +55,21 @@ export function ensureBubblewrap() {
 export function ensureNginx() {
   if (!onPath("nginx") && !existsSync("/usr/sbin/nginx")) installDebianPackage("nginx-light");
   if (!onPath("openssl")) installDebianPackage("openssl");
+}
+
+/** As with bubblewrap. The tests start servers of their own, so these installs make no database and no service. */
+export function ensureDatabases() {
+  const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
+  const hasPostgres = onPath("initdb") || versions.some((each) => existsSync(`/usr/lib/postgresql/${each}/bin/initdb`));
+  if (!hasPostgres && installDebianPackage("postgresql-common")) {
+    const settings = "/etc/postgresql-common/createcluster.conf";
+    succeeds("pg_conftool", settings, "set", "create_main_cluster", "false");
+    installDebianPackage("postgresql");
+    succeeds("pg_conftool", settings, "remove", "create_main_cluster");
+  }
+  // MariaDB's packages would push MySQL's out.
+  if (onPath("mysql") && !onPath("mariadb")) return;
+  if (!onPath("mariadbd") && !existsSync("/usr/sbin/mariadbd") && !existsSync("/usr/sbin/mysqld"))
+    installDebianPackage("mariadb-server-core");
+  if (!onPath("mariadb") && existsSync("/usr/sbin/mariadbd")) installDebianPackage("mariadb-client-core");
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensureBuilt, run } from "./ensure.mjs";
-import { ensureBubblewrap, ensureChromium, ensureNginx } from "./system-programs.mjs";
+import { ensureBubblewrap, ensureChromium, ensureDatabases, ensureNginx } from "./system-programs.mjs";
 
 /** The tests beside each package and the page's logic, and the main job through the API. */
 const QUICK = [
@@ -16,6 +16,7 @@ const isQuick = process.argv.includes("--quick");
 
 ensureBuilt();
 ensureBubblewrap();
+ensureDatabases();
 if (!isQuick) ensureNginx();
 
 const scratch = mkdtempSync(join(tmpdir(), "coppice-skipped-"));

@@ -1,4 +1,6 @@
+export * from "./database-servers.ts";
 export * from "./folder-contents.ts";
+export * from "./free-port.ts";
 export * from "./fuzzing.ts";
 export * from "./model-server.ts";
 export * from "./nginx.ts";

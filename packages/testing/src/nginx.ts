@@ -1,10 +1,10 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { freePort } from "./free-port.ts";
 import { REPOSITORY } from "./product.ts";
 import { type RunningTest, skipForLackOf } from "./skipping.ts";
 
@@ -26,14 +26,6 @@ function findNginx(): string | undefined {
 
 export function requireNginx(test: RunningTest): void {
   if (!findNginx() || spawnSync("openssl", ["version"]).status !== 0) skipForLackOf("nginx and openssl", test);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 function settingOf(directive: string, site: string): string {

@@ -13,6 +13,7 @@ import { useDisclosure } from "../ui/disclosure.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { type Entry, isAnswer, type Results, type Verdict } from "./chat-rows.ts";
+import { KeepButton } from "./keep-button.tsx";
 import { ReadOnlyContext, useIsBusy, useRegenerate } from "./message-actions.ts";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
@@ -133,6 +134,7 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
       {entry.parentId && (
         <IconButton icon={RefreshCw} label="Regenerate" disabled={isBusy} onClick={() => regenerate.mutate(entry)} />
       )}
+      <KeepButton entryId={entry.id} />
       {isRecorded && recording && <recording.RerunButton entryId={entry.id} />}
     </div>
   );

@@ -1,7 +1,7 @@
 import type { RunSummary } from "@coppice/protocol";
-import { CircleStop, KeyRound, Play, RotateCcw } from "lucide-react";
+import { CircleStop, Footprints, KeyRound, Play, RotateCcw } from "lucide-react";
 import { type ReactElement, type ReactNode, use } from "react";
-import { showOverlay } from "../data/overlays.ts";
+import { bisectRun, showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
 import { useRetryRun } from "../data/run-actions.ts";
 import { useSession } from "../data/session-context.ts";
@@ -39,10 +39,27 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
       {resends ? "Ask the model" : hasFailed ? "Retry" : "Continue"}
     </Button>
   );
+  const hasSteps = useSession(({ tree }) =>
+    ["toolCalls", "toolResult"].includes(tree.current.nodes.get(run.leafId ?? "")?.kind ?? ""),
+  );
+  const bisectButton = hasSteps && !isReadOnly && !run.recorded && (
+    <Button icon={Footprints} title="Find the step that spoiled this run" onClick={() => bisectRun(run.runId)}>
+      Bisect
+    </Button>
+  );
   if (limit) {
     const label = SETTING_LABELS[limit];
     return (
-      <Notice tone="warning" title={`${label}.`} action={action}>
+      <Notice
+        tone="warning"
+        title={`${label}.`}
+        action={
+          <>
+            {bisectButton}
+            {action}
+          </>
+        }
+      >
         {run.error?.message.replace(limit, `the ${label.toLowerCase()}`)}
       </Notice>
     );
@@ -61,7 +78,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
         title="Failed."
         action={
           <>
-            {settingsButton}
+            {settingsButton || bisectButton}
             {action}
           </>
         }

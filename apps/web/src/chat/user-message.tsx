@@ -8,6 +8,7 @@ import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { formatBytes, formatCount } from "../ui/format.ts";
 import type { Entry } from "./chat-rows.ts";
+import { KeepButton } from "./keep-button.tsx";
 import { ReadOnlyContext, useIsBusy } from "./message-actions.ts";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
@@ -77,6 +78,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
           <RestoreButton entry={entry} />
           <EditButton entry={entry} label="Edit message" />
           <TrySeveralButton entry={entry} />
+          <KeepButton entryId={entry.id} />
           {recording && <recording.RerunButton entryId={entry.id} />}
         </div>
       )}

@@ -97,6 +97,7 @@ export const keys = {
   files: (sessionId: string | undefined): QueryKey => ["session", sessionId, "files"],
   disk: (sessionId: string | undefined): QueryKey => ["disk", sessionId],
   tools: ["tools"],
+  experiment: (id: string): QueryKey => ["experiment", id],
   session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
 };
 

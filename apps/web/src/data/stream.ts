@@ -1,7 +1,7 @@
 import type { AgentEvent, SharedStreamItem } from "@coppice/protocol";
 import type { QueryKey } from "@tanstack/react-query";
 import { useEffect, useSyncExternalStore } from "react";
-import { client, hasStatus, keys, refresh, setConnection } from "./api.ts";
+import { client, hasStatus, keys, queryClient, refresh, setConnection } from "./api.ts";
 import { forgetDiskStatus } from "./disk-query.ts";
 import { openSession } from "./navigation.ts";
 import type { SessionStore } from "./session-store.ts";
@@ -28,6 +28,10 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
 
   if (items.some(({ type }) => type === "ready" || type === "providers_changed")) refreshSoon();
   else if (notices.length) refreshSoon(keys.sessionLists);
+
+  // An experiment's notices come so fast that an answer on its way must be let through.
+  for (const { sessionId } of notices)
+    void queryClient.invalidateQueries({ queryKey: keys.experiment(sessionId) }, { cancelRefetch: false });
 
   if (events.some(({ type }) => type === "run_start")) forgetDiskStatus(store.sessionId);
   // Another session may work in the same folder.

@@ -1,12 +1,10 @@
-import { ChevronDown, X } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, useState } from "react";
+import { X } from "lucide-react";
+import type { KeyboardEvent, ReactElement } from "react";
 import { useNextModel } from "../data/settings.ts";
-import pickerStyles from "../models/model-list.module.css";
-import { ModelChoices } from "../models/model-picker.tsx";
-import { Button, IconButton } from "../ui/button.tsx";
+import { ModelButton } from "../models/model-button.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import letterStyles from "../ui/letter.module.css";
-import { Popover } from "../ui/popover.tsx";
 import styles from "./try-dialog.module.css";
 
 export interface Variant {
@@ -32,7 +30,6 @@ function submitOnModEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 }
 
 export function VariantRow({ number, variant, placeholder, onChange, onRemove }: VariantRowProps): ReactElement {
-  const [isChoosing, setIsChoosing] = useState(false);
   const onScreen = useNextModel().name;
   const model = variant.model ?? onScreen;
   return (
@@ -47,28 +44,7 @@ export function VariantRow({ number, variant, placeholder, onChange, onRemove }:
         onChange={({ target }) => onChange({ ...variant, text: target.value })}
         onKeyDown={submitOnModEnter}
       />
-      <Popover
-        label="Model picker"
-        align="end"
-        open={isChoosing}
-        onOpenChange={setIsChoosing}
-        trigger={
-          <Button variant="quiet" aria-label={`Model of fork ${number}: ${model}`} title={model}>
-            <span className="truncate">{model}</span>
-            <ChevronDown />
-          </Button>
-        }
-      >
-        <div className={pickerStyles.picker}>
-          <ModelChoices
-            model={model}
-            onChoose={(name) => {
-              onChange({ ...variant, model: name });
-              setIsChoosing(false);
-            }}
-          />
-        </div>
-      </Popover>
+      <ModelButton of={`fork ${number}`} model={model} onChoose={(name) => onChange({ ...variant, model: name })} />
       <IconButton icon={X} label={`Remove fork ${number}`} disabled={!onRemove} onClick={onRemove} />
       {variant.systemPrompt !== undefined && (
         <label className={styles.systemPrompt}>

@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
-import { type ReactElement, useEffect, useMemo } from "react";
+import { lazy, type ReactElement, Suspense, useEffect, useMemo } from "react";
 import { useConnection } from "../data/api.ts";
 import { drafts, isBlank } from "../data/drafts.ts";
+import { openExperiment, useExperimentId } from "../data/experiment-navigation.ts";
 import { openSession, useNavigation } from "../data/navigation.ts";
 import { dismissToast, useToast } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
@@ -9,7 +10,9 @@ import { SessionContext } from "../data/session-context.ts";
 import { SessionStore } from "../data/session-store.ts";
 import { useStream } from "../data/stream.ts";
 import { SessionCommands } from "../sessions/session-commands.tsx";
+import { Boundary } from "../ui/boundary.tsx";
 import { IconButton } from "../ui/button.tsx";
+import { useCommand } from "../ui/commands.ts";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./app.module.css";
 import { Login } from "./login.tsx";
@@ -17,6 +20,8 @@ import { Overlays } from "./overlays.tsx";
 import { Panes } from "./panes.tsx";
 import { SessionList } from "./session-list.tsx";
 import { StatusBar } from "./status-bar.tsx";
+
+const ExperimentsPage = lazy(async () => ({ default: (await import("./experiments-page.tsx")).ExperimentsPage }));
 
 /** Redirects `/` to the latest session as soon as there is one, even one made by curl; with a draft, to `/new`. */
 function OpenLatestSession(): null {
@@ -48,10 +53,20 @@ function Toast(): ReactElement | null {
 
 function Layout(): ReactElement {
   const sessionId = useNavigation((navigation) => navigation.sessionId);
+  const experimentId = useExperimentId();
+  useCommand({ id: "experiments", title: "Go to the experiments", shortcut: "g e", run: () => openExperiment() });
   return (
     <div className={styles.layout}>
       <SessionList />
-      <Panes key={sessionId} />
+      {experimentId === undefined ? (
+        <Panes key={sessionId} />
+      ) : (
+        <Boundary name="The experiments view">
+          <Suspense>
+            <ExperimentsPage id={experimentId} />
+          </Suspense>
+        </Boundary>
+      )}
       <StatusBar key={`status ${sessionId}`} />
       <SessionCommands />
       <Overlays />

@@ -27,6 +27,8 @@ const Compare = lazy(async () => ({ default: (await import("../compare/compare.t
 const Forks = lazy(async () => ({ default: (await import("../forks/forks.tsx")).Forks }));
 const ForksBar = lazy(async () => ({ default: (await import("../forks/forks-bar.tsx")).ForksBar }));
 
+const TrialBar = lazy(async () => ({ default: (await import("../experiments/trial-bar.tsx")).TrialBar }));
+
 interface MissingProps {
   title: string;
   action: string;
@@ -100,11 +102,13 @@ function Conversation(): ReactElement {
   const runId = useLiveRun((run) => run.runId);
   const forkId = useLiveForkId();
   const recording = useRecordingParts();
+  const trial = useOverview().data?.trial;
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   return (
     <>
       <Transcript />
       <div className={styles.foot}>
+        <Suspense>{trial && <TrialBar {...trial} />}</Suspense>
         <SessionNotices />
         {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <NextMessageBar />}

@@ -1,5 +1,5 @@
 import { Folder, PanelLeft, Search } from "lucide-react";
-import { type ReactElement, useEffect } from "react";
+import { type ReactElement, type ReactNode, useEffect } from "react";
 import { showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
 import { useServerInfo } from "../data/server-queries.ts";
@@ -49,8 +49,24 @@ function PendingModel(): ReactElement | null {
   );
 }
 
-export function Header(): ReactElement {
+export function HeaderBar({ children }: { children: ReactNode }): ReactElement {
   const list = useSessionListState();
+  return (
+    <header className={styles.header}>
+      <IconButton
+        icon={PanelLeft}
+        label="Session list"
+        aria-expanded={list.isShown}
+        onClick={() => list.setShown(!list.isShown)}
+      />
+      {children}
+      <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
+      <AppMenu />
+    </header>
+  );
+}
+
+export function Header(): ReactElement {
   const { sessionId } = useSessionStore();
   const overview = useOverview().data;
   const info = useServerInfo();
@@ -60,13 +76,7 @@ export function Header(): ReactElement {
   useTabTitle();
 
   return (
-    <header className={styles.header}>
-      <IconButton
-        icon={PanelLeft}
-        label="Session list"
-        aria-expanded={list.isShown}
-        onClick={() => list.setShown(!list.isShown)}
-      />
+    <HeaderBar>
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
       {place && (place.workspace || !resends) && (
         <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
@@ -80,8 +90,6 @@ export function Header(): ReactElement {
       <ViewSwitch />
       {recording && <recording.RecordingButton />}
       {!resends && <ModeButton />}
-      <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
-      <AppMenu />
-    </header>
+    </HeaderBar>
   );
 }

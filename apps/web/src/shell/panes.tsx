@@ -68,7 +68,7 @@ function PaneSwitch(): ReactElement {
   );
 }
 
-function LostBanner(): ReactElement | null {
+export function LostBanner(): ReactElement | null {
   if (!useIsLost()) return null;
   return (
     <div className={styles.banner}>

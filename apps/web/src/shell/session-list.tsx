@@ -1,9 +1,12 @@
+import { FlaskConical } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { flushSync } from "react-dom";
 import { create } from "zustand";
+import { openExperiment } from "../data/experiment-navigation.ts";
 import { useNavigation } from "../data/navigation.ts";
 import { SessionsPane } from "../sessions/sessions-pane.tsx";
 import { Boundary } from "../ui/boundary.tsx";
+import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Modal } from "../ui/dialog.tsx";
 import { useMediaQuery } from "../ui/media-query.ts";
@@ -58,6 +61,9 @@ export function SessionList(): ReactElement | null {
       <Boundary name="The session list">
         <SessionsPane />
       </Boundary>
+      <Button variant="quiet" icon={FlaskConical} onClick={() => openExperiment()}>
+        Experiments
+      </Button>
     </div>
   );
   return isDrawer ? (

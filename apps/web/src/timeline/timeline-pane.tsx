@@ -1,7 +1,8 @@
-import { ListFilter, ScanSearch } from "lucide-react";
+import { Footprints, ListFilter, ScanSearch } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { select, showPane, useSelection } from "../data/navigation.ts";
-import { inspectRequest, useInspection } from "../data/overlays.ts";
+import { bisectRun, inspectRequest, useInspection } from "../data/overlays.ts";
+import { useSession } from "../data/session-context.ts";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Menu, MenuChoices } from "../ui/menu.tsx";
@@ -40,7 +41,17 @@ function RunActions({ view }: { view: RunView }): ReactElement {
       select(selectionOf(runId, trailOf(view, { seq: next?.seq })));
     },
   });
-  return <IconButton label="Open the inspector" icon={ScanSearch} disabled={!requestId} onClick={open} />;
+  // Only a recorded agent itself can go on from its steps.
+  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded);
+  const canBisect = isOwn && view.events.at(-1)?.type === "run_done";
+  const bisect = (): void => bisectRun(runId);
+  useCommand({ id: "bisect", title: "Bisect this run", enabled: canBisect, run: bisect });
+  return (
+    <>
+      {isOwn && <IconButton label="Bisect this run" icon={Footprints} disabled={!canBisect} onClick={bisect} />}
+      <IconButton label="Open the inspector" icon={ScanSearch} disabled={!requestId} onClick={open} />
+    </>
+  );
 }
 
 export function TimelinePane(): ReactElement {

@@ -3,7 +3,9 @@ import {
   Columns2,
   Columns3,
   Eye,
+  FlaskConical,
   FolderOpen,
+  Footprints,
   GitCompareArrows,
   History,
   Link,
@@ -18,7 +20,7 @@ import type { ReactElement } from "react";
 import { openRestore } from "../data/files-dialog.ts";
 import { compareNodes, showFilesAt, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
-import { rerunFrom, trySeveral } from "../data/overlays.ts";
+import { bisectRun, openExperimentDialog, rerunFrom, trySeveral } from "../data/overlays.ts";
 import { takeOverOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { copyText } from "../ui/copy-button.tsx";
@@ -60,6 +62,14 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       <MenuItem icon={Split} disabled={isRunning} onSelect={() => trySeveral(node)}>
         Try several…
       </MenuItem>
+      <MenuItem icon={FlaskConical} onSelect={() => openExperimentDialog({ kind: "keep", entryId: node.id })}>
+        Keep as a test case…
+      </MenuItem>
+      {node.runId && !isRecorded && (
+        <MenuItem icon={Footprints} onSelect={() => bisectRun(node.runId ?? "")}>
+          Bisect this run…
+        </MenuItem>
+      )}
       {summary.isPossible && !isRecorded && (
         <MenuItem icon={NotebookPen} disabled={isRunning} onSelect={summary.take}>
           {isLeaf ? "Bring a summary of the branch I left" : "Go here with a summary of my branch"}

@@ -1,6 +1,6 @@
 import type {
   BisectRequest,
-  CaseFilter,
+  CasesQuery,
   Experiment,
   NewExperiment,
   RegradeRequest,
@@ -14,7 +14,7 @@ import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
 import { Driver } from "./driver.ts";
 import type { PlannerParts } from "./planner.ts";
 import { Planner } from "./planner.ts";
-import { FILTERS } from "./results/grid.ts";
+import { pageOf } from "./results/grid.ts";
 import { resultsOf, specOf } from "./results/view.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
 import type { TrialsParts } from "./trials/trials.ts";
@@ -82,15 +82,8 @@ export class Experiments {
     });
   }
 
-  cases(
-    id: string,
-    { offset, limit, only }: { offset: number; limit: number; only?: CaseFilter },
-  ): Promise<ResponseOf<"experimentCases">> {
-    return this.#use(id, ({ state }, experiment) => {
-      const { rows } = resultsOf(state, experiment);
-      const shown = only ? rows.filter(({ cells }) => cells.some(FILTERS[only])) : rows;
-      return { cases: shown.slice(offset, offset + limit), total: shown.length };
-    });
+  cases(id: string, query: CasesQuery): Promise<ResponseOf<"experimentCases">> {
+    return this.#use(id, ({ state }, experiment) => pageOf(experiment.plan, resultsOf(state, experiment).rows, query));
   }
 
   plan(id: string): Promise<ExperimentPlan> {

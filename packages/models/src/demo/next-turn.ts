@@ -57,7 +57,11 @@ function restOf(answer: string, steps: readonly AgentMessage[], say: Say): strin
   return rest || say("That was all. Ask me something else.", "已经说完了，问点别的吧。");
 }
 
-/** What to say next, from nothing but the user's last request and the steps taken since. */
+/** A bisect needs a run that went wrong where most others do not. Of any three in a row, at most one slips. */
+const SLIPS_EVERY = 4;
+let chancesToSlip = 0;
+
+/** What to say next. Except for a slip, it follows from the user's last request and the steps taken since. */
 export function nextTurn({
   messages,
   tools,
@@ -79,6 +83,7 @@ export function nextTurn({
   if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness, failsOnce };
 
   const off = turn.calls.find((call) => !tools.some(({ name }) => name === call.name));
+  if (!off && turn.slip && chancesToSlip++ % SLIPS_EVERY === 0) return { ...turn, calls: turn.slip, slowness };
   if (!off) return { ...turn, slowness };
   return {
     text: say(

@@ -81,10 +81,29 @@ export const CaseRow = z.object({
   preview: z.string(),
   graders: Graders.describe("Its own."),
   cells: z
-    .array(z.object({ change: z.enum(["better", "worse"]).optional(), trials: z.array(Trial) }))
+    .array(
+      z.object({
+        change: z.enum(["better", "worse"]).optional(),
+        trials: z.array(Trial),
+        omitted: z
+          .object({ passed: z.number(), failed: z.number(), error: z.number() })
+          .optional()
+          .describe("The trials that `perCell` left out."),
+      }),
+    )
     .describe("One for each variant."),
 });
 export type CaseRow = z.infer<typeof CaseRow>;
+
+export const CasesQuery = z.object({
+  offset: count.default(0),
+  limit: count.min(1).max(1000).default(50),
+  only: CaseFilter.optional(),
+  variant: z.string().optional().describe("The one that `only` looks at. Default: any."),
+  caseId: z.string().optional(),
+  perCell: count.min(1).optional().describe("The most trials in a cell. Those that passed are left out first."),
+});
+export type CasesQuery = z.infer<typeof CasesQuery>;
 
 export const RegradeRequest = z.strictObject({
   graders: Graders.describe("They replace the experiment's."),
@@ -150,11 +169,7 @@ export const experimentRoutes = {
     method: "GET",
     path: "/api/experiments/:id/cases",
     summary: "A page of the grid: cases, each with its trials by variant.",
-    query: z.object({
-      offset: count.default(0),
-      limit: count.min(1).max(1000).default(50),
-      only: CaseFilter.optional(),
-    }),
+    query: CasesQuery,
     response: z.object({ cases: z.array(CaseRow), total: z.number() }),
   },
   experimentSpec: {

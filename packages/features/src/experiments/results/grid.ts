@@ -1,4 +1,4 @@
-import type { CaseFilter, CaseRow, Tally, Trial, VariantResult } from "@coppice/protocol";
+import type { CaseFilter, CaseRow, CasesQuery, ResponseOf, Tally, Trial, VariantResult } from "@coppice/protocol";
 import { previewOf, treeNodeOf } from "@coppice/protocol";
 import type { ExperimentPlan, ExperimentState, StoredCase } from "@coppice/session";
 import { differenceInterval, meanOf, rateInterval, verdictOf } from "./statistics.ts";
@@ -28,7 +28,7 @@ function isFlaky(rate: number | undefined): boolean {
   return rate !== undefined && rate > 0 && rate < 1;
 }
 
-export const FILTERS: Record<CaseFilter, (cell: Cell) => boolean> = {
+const FILTERS: Record<CaseFilter, (cell: Cell) => boolean> = {
   better: ({ change }) => change === "better",
   worse: ({ change }) => change === "worse",
   flaky: (cell) => isFlaky(rateOf(cell)),
@@ -61,6 +61,27 @@ export function rowsOf({ plan, trials, round }: ExperimentState): CaseRow[] {
     }
   }
   return [...rows.values()];
+}
+
+function shortened(cell: Cell, most = Infinity): Cell {
+  if (cell.trials.length <= most) return cell;
+  const passedLast = cell.trials.toSorted((a, b) => Number(a.outcome === "passed") - Number(b.outcome === "passed"));
+  const omitted = { passed: 0, failed: 0, error: 0 };
+  for (const { outcome } of passedLast.splice(most)) omitted[outcome]++;
+  return { ...cell, trials: passedLast.sort((a, b) => a.repeat - b.repeat), omitted };
+}
+
+export function pageOf(
+  { variants }: ExperimentPlan,
+  rows: readonly CaseRow[],
+  { offset, limit, only, variant, caseId, perCell }: CasesQuery,
+): ResponseOf<"experimentCases"> {
+  const isWanted = (cell: Cell, column: number): boolean =>
+    (variant === undefined || variants[column]?.name === variant) && (!only || FILTERS[only](cell));
+  const shown = rows.filter(({ id, cells }) => (caseId ?? id) === id && cells.some(isWanted));
+  const page = shown.slice(offset, offset + limit);
+  const cases = page.map((row) => ({ ...row, cells: row.cells.map((cell) => shortened(cell, perCell)) }));
+  return { cases, total: shown.length };
 }
 
 export function variantResultsOf({ variants }: ExperimentPlan, rows: readonly CaseRow[]): VariantResult[] {

@@ -1,0 +1,66 @@
+// Where a trial starts that tries an entry again.
+import { messageIn, type NewKeptCase, previewOf, type SettingsChange, textOf, treeNodeOf } from "@coppice/protocol";
+import { client } from "../data/api.ts";
+import { titleOf } from "../data/node-text.ts";
+import { changeOf, differingNames, formOf } from "../data/settings-form.ts";
+import type { TreeIndex } from "../data/tree-index.ts";
+
+export interface Start {
+  /** In words, what is tried. */
+  label: string;
+  testCase: Omit<NewKeptCase, "graders">;
+  /** What the run had changed, which a trial from before it would not inherit. */
+  settings: SettingsChange;
+}
+
+export interface EntryCases {
+  /** The usual one first. */
+  starts: Start[];
+  model?: string;
+  systemPrompt?: string;
+}
+
+/** A model cannot go on while a call of its last reply has no result. */
+function lastResultFrom(tree: TreeIndex, id: string): string {
+  const next = tree.childrenOf(id).find(({ kind }) => kind === "toolResult");
+  return next ? lastResultFrom(tree, next.id) : id;
+}
+
+export async function casesAt(sessionId: string, entryId: string, tree: TreeIndex): Promise<EntryCases> {
+  const pageTo = (to: string, limit = 1) => client.call("sessionPath", { id: sessionId, query: { to, limit } });
+  const { entries, settings, isRecorded, runs } = await pageTo(entryId, 1000);
+  const nodes = entries.map(treeNodeOf);
+  const [node, prompt] = [nodes.at(-1), nodes.findLast(({ kind }) => kind === "user")];
+  if (!node) throw new Error("This entry is no longer in the session.");
+  const message = messageIn(entries.find(({ id }) => id === prompt?.id));
+  const task = prompt?.preview || "A message";
+
+  async function startAt(label: string, name: string, parentId: string | null, text?: string): Promise<Start> {
+    const inherited = formOf(parentId ? (await pageTo(parentId)).settings : {});
+    const change = changeOf(formOf(settings));
+    const differing = differingNames(formOf(settings), inherited).map((each) => [each, change[each]]);
+    const testCase = { name: previewOf(name, 80), sessionId, parentId, text };
+    return { label, testCase, settings: Object.fromEntries(differing) };
+  }
+
+  const starts: Promise<Start>[] = [];
+  if (prompt && message?.role === "user") {
+    // A case's text cannot carry images or uploads, nor stand for a recorded request.
+    const isText = !isRecorded && !message.uploads && message.content.every(({ type }) => type === "text");
+    const label = `${isRecorded ? "The agent's request with" : "The whole task, from"} ${titleOf(prompt)}`;
+    starts.push(isText ? startAt(label, task, prompt.parentId, textOf(message)) : startAt(label, task, prompt.id));
+  }
+  const isReply = node.kind === "answer" || node.kind === "toolCalls";
+  const from = isReply ? node.parentId : node.kind === "toolResult" ? lastResultFrom(tree, node.id) : node.id;
+  if (from && from !== prompt?.id && node.kind !== "verdict") {
+    const place = node.kind === "answer" ? "the answer" : titleOf(node);
+    const label = `${isReply ? "From just before" : "On from"} ${place}`;
+    const step = startAt(label, `${previewOf(task, 40)}, ${isReply ? "before" : "after"} ${place}`, from);
+    // A recorded agent's trial is one request, so only this one gives the same reply.
+    if (node.kind === "answer" && !isRecorded) starts.push(step);
+    else starts.unshift(step);
+  }
+  if (!starts.length) throw new Error("No message comes before this entry, so there is nothing to try again.");
+  const model = settings.model ?? (isRecorded ? runs.at(-1)?.model : undefined);
+  return { starts: await Promise.all(starts), model, systemPrompt: settings.systemPrompt };
+}

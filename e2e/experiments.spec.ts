@@ -1,0 +1,137 @@
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { failing, pausing, type SentBody } from "@coppice/testing";
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixtures.ts";
+
+const verdict = (page: Page) => page.getByRole("region", { name: "Verdict" });
+const rows = (page: Page) => page.getByRole("table", { name: "Cases" }).locator("tbody tr");
+const promptOf = ({ messages }: SentBody) => String(messages.findLast(({ role }) => role === "user")?.content);
+const systemOf = ({ messages }: SentBody) => String(messages[0]?.content);
+
+async function audit(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+test("typed cases are run, filtered, opened, graded again, saved and deleted", async ({ app, page, product }) => {
+  product.model.answer = (body) => {
+    const [prompt, isChanged] = [promptOf(body), systemOf(body).includes("Be exact.")];
+    if (prompt === "task 3") return failing(400, "Refused.");
+    return (prompt === "task 2") === isChanged ? "<b>wrong</b>" : "right";
+  };
+  await page.getByRole("button", { name: "Experiments" }).click();
+  await app.button("New experiment").click();
+  const dialog = page.getByRole("dialog");
+  const cases = dialog.getByLabel("Cases, one a line");
+  await app.button("Run").click();
+  await expect(dialog.getByRole("alert")).toHaveText("Type a case, or choose a kept one.");
+  await expect(cases).toBeFocused();
+
+  const lines = Array.from({ length: 40 }, (_, index) => `task ${index + 1} ==> right`).join("\n");
+  await cases.fill(lines.replace(" ==> ", "\t"));
+  await dialog.getByLabel("System prompt of variant 2", { exact: true }).fill("Be exact.");
+  await dialog.getByLabel("Repeats").fill("1");
+  await page.keyboard.press("Escape");
+  await app.button("New experiment").click();
+  await app.button("Add a grader").click();
+  await dialog.getByLabel("Kind of grader 1").selectOption("Tool was not called");
+  await dialog.getByLabel("Value of grader 1").fill("nothing");
+  await dialog.getByLabel("At once").fill("2.5");
+  await app.button("Run 80 trials").click();
+  await expect(dialog.getByLabel("At once")).toHaveAccessibleErrorMessage("This must be a whole number.");
+  await dialog.getByLabel("At once").fill("");
+  await app.button("Run 80 trials").click();
+  await expect(dialog.getByLabel("Value of grader 1")).toHaveAccessibleErrorMessage(/There is no tool "nothing"/);
+  await audit(page);
+  await app.button("Remove grader 1").click();
+  await app.button("Run 80 trials").click();
+
+  await expect(verdict(page)).toHaveText(/^“changed” is better than “as it is”.*2 trials could not be judged/s, {
+    timeout: 60_000,
+  });
+  await audit(page);
+  expect(await rows(page).count()).toBeLessThan(25);
+  await rows(page).first().hover();
+  await page.mouse.wheel(0, 5000);
+  await expect(rows(page).last()).toContainText("task 40");
+  await app.button("1 worse").click();
+  await expect(rows(page)).toHaveText([/task 2.*1\/1.*0\/1.*worse.*does not contain “right”/]);
+  await rows(page).getByRole("button").focus();
+  for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await expect(app.answers).toContainText("<b>wrong</b>");
+  await expect(page.getByRole("region", { name: "Trial" })).toContainText(/It failed.*contains right/);
+  await page.getByRole("link", { name: "Back to the experiment" }).click();
+  await page.reload();
+  await expect(rows(page)).toHaveCount(1);
+
+  const requests = product.model.requests.length;
+  await app.button("Change graders").click();
+  await dialog.getByText("Graders of single cases").click();
+  await dialog.getByRole("group", { name: "Case 2: task 2" }).getByLabel("Value of grader 1").fill("wrong");
+  await app.button("Grade again").click();
+  await expect(app.button("39 better")).toBeVisible({ timeout: 60_000 });
+  expect(product.model.requests).toHaveLength(requests);
+
+  await app.button("Run again").click();
+  await expect(cases).toHaveValue(lines.replace("task 2 ==> right", "task 2 ==> wrong"));
+  await app.button("Cancel").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save as a file").click()]);
+  expect(readFileSync(await download.path(), "utf8")).toContain("Be exact.");
+  await app.button("Delete experiment").click();
+  await app.button("Delete").click();
+  await expect(app.button("Run the example")).toBeVisible({ timeout: 30_000 });
+});
+
+test("a message is kept with its run's settings, and tried until it is stopped", async ({ app, page, product }) => {
+  product.model.script("Perhaps.");
+  const body = { text: "Is it late?", systemPrompt: "Be vague." };
+  await product.client.call("prompt", { body });
+  await app.questions.hover();
+  await app.button("Keep as a test case").first().click();
+  await page.getByLabel("Value of grader 1").fill("Yes");
+  await app.button("Keep").click();
+  await expect(app.button("Try it against a changed prompt")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("checkbox", { name: /Is it late/ })).toBeChecked();
+  await page.getByLabel("System prompt of variant 2", { exact: true }).fill("Be plain.");
+  await page.getByLabel("Repeats").fill("12");
+
+  let plain = 0;
+  product.model.answer = (sent) => {
+    if (systemOf(sent).includes("Be vague.")) return "Perhaps.";
+    return ++plain < 12 ? "Yes." : pausing("Ye", "s.").step;
+  };
+  await app.button("Run 24 trials").click();
+  await expect(rows(page)).toHaveText([/0\/12.*11\/11/], { timeout: 60_000 });
+  await expect(page.getByRole("link", { name: /Running/ })).toHaveCount(1);
+  await app.button("Stop").click();
+  await expect(page.getByText("Stopped after 23 of 24 trials")).toBeVisible();
+  await rows(page).getByRole("button").click();
+  await expect(page.getByRole("region", { name: "as it is" }).getByRole("link")).toHaveCount(12);
+  await page.keyboard.press("Escape");
+  await page.goBack();
+  await expect(app.answers).toHaveText("Perhaps.");
+});
+
+test.describe("with the demo model", () => {
+  test.use({ productOptions: { demo: true } });
+
+  test("the example shows a difference, and a bisect finds the step that slipped", async ({ app, page }) => {
+    await app.ask("price the order");
+    await app.timeline.getByRole("button", { name: "Bisect this run" }).click();
+    await expect(page.getByRole("dialog")).toContainText("5 steps, so about 13 trials");
+    await app.button("Fill in the example").click();
+    await app.button("Find the step").click();
+    await expect(verdict(page)).toContainText("Step 3 spoiled the run", { timeout: 60_000 });
+    await expect(page.getByRole("listitem").filter({ hasText: "the cause" })).toContainText("0 of 3 pass");
+    await audit(page);
+    await page.getByRole("link", { name: "Go to step 3" }).click();
+    await expect(app.chat.locator("[data-selected=true]").first()).toContainText("* 0.1");
+
+    await page.keyboard.type("ge");
+    await app.button("Run the example").click();
+    await expect(verdict(page)).toHaveText(/^“with the hint” is better than “plain”/, { timeout: 60_000 });
+  });
+});

@@ -41,6 +41,8 @@ interface Place extends View {
   sessionId: string | undefined;
   view: MainView;
   wantsLatest: boolean;
+  /** Of `/experiments/<id>`. It is empty for their list, `/experiments`. */
+  experimentId: string | undefined;
 }
 
 interface Navigation extends Place {
@@ -64,6 +66,7 @@ function readPlace(): Place {
     file: query.get("file") || undefined,
     at: query.get("at") || undefined,
     wantsLatest: pathname === "/",
+    experimentId: pathname.match(/^\/experiments(?:\/|$)([^/]*)/)?.[1],
     viewedId: query.get("node") || undefined,
     forkId: query.get("forks") || undefined,
     comparison: firstId ? { firstId, secondId: query.get("with") || undefined } : undefined,
@@ -97,10 +100,19 @@ function visit(url: string, replace: boolean): void {
   history[replace || url === location.pathname + location.search ? "replaceState" : "pushState"](null, "", url);
 }
 
+export function openUrl(url: string, replace = false): void {
+  visit(url, replace);
+  useNavigation.setState(freshNavigation());
+}
+
+/** With no id, opens their list. */
+export function openExperiment(id?: string): void {
+  openUrl(id ? `/experiments/${id}` : "/experiments");
+}
+
 /** With no id, opens the page for a new session, which the first message makes. */
 export function openSession(sessionId: string | undefined, { replace = false } = {}): void {
-  visit(urlOfSession(sessionId, replace ? { view: useNavigation.getState().view } : {}), replace);
-  useNavigation.setState(freshNavigation());
+  openUrl(urlOfSession(sessionId, replace ? { view: useNavigation.getState().view } : {}), replace);
 }
 
 function openView(view: View, replace = false): void {

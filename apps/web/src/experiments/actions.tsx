@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, ListChecks, RotateCcw, Square, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
-import { openUrl } from "../data/experiment-navigation.ts";
+import { openUrl } from "../data/navigation.ts";
 import { openExperimentDialog } from "../data/overlays.ts";
 import buttonStyles from "../ui/button.module.css";
 import { Button, IconButton } from "../ui/button.tsx";

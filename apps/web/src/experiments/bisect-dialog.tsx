@@ -2,7 +2,7 @@ import { BisectRequest, DEFAULT_SAMPLES, type Grader, pathTo } from "@coppice/pr
 import { Sparkles } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
-import { openExperiment } from "../data/experiment-navigation.ts";
+import { openExperiment } from "../data/navigation.ts";
 import { useSession } from "../data/session-context.ts";
 import { useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";

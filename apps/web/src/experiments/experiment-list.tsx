@@ -2,7 +2,7 @@ import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { FlaskConical, Plus, Sparkles } from "lucide-react";
 import { type ReactElement, useEffect } from "react";
 import { client, keys } from "../data/api.ts";
-import { openExperiment } from "../data/experiment-navigation.ts";
+import { openExperiment } from "../data/navigation.ts";
 import { openExperimentDialog } from "../data/overlays.ts";
 import { Button } from "../ui/button.tsx";
 import { formatMoment } from "../ui/format.ts";

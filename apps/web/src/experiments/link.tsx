@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactElement } from "react";
-import { openUrl } from "../data/experiment-navigation.ts";
+import { openUrl } from "../data/navigation.ts";
 
 /** Leads to another place of the page, with no reload. */
 export function Link({

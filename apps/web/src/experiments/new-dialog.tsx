@@ -2,7 +2,7 @@ import { DEFAULT_CONCURRENCY, NewExperiment } from "@coppice/protocol";
 import { Sparkles } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
-import { openExperiment } from "../data/experiment-navigation.ts";
+import { openExperiment } from "../data/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { CasesEditor } from "./cases-editor.tsx";

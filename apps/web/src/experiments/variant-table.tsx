@@ -1,15 +1,9 @@
-import type { CaseFilter, Experiment, VariantResult } from "@coppice/protocol";
+import { type CaseFilter, type Experiment, percent, type VariantResult } from "@coppice/protocol";
 import type { ReactElement, ReactNode } from "react";
 import { SETTING_LABELS, type SettingName } from "../data/settings-form.ts";
 import { formatCost, formatDuration } from "../ui/format.ts";
 import type { Filter } from "./queries.ts";
 import styles from "./variant-table.module.css";
-
-/** One failure among a thousand must not read as none. */
-function percent(rate: number): string {
-  const rounded = Math.round(rate * 100);
-  return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
-}
 
 /** The settings in which a variant differs from some other one. */
 function differencesOf({ settings }: VariantResult, all: VariantResult[]): string[] {

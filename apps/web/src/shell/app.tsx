@@ -2,8 +2,7 @@ import { X } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect, useMemo } from "react";
 import { useConnection } from "../data/api.ts";
 import { drafts, isBlank } from "../data/drafts.ts";
-import { openExperiment, useExperimentId } from "../data/experiment-navigation.ts";
-import { openSession, useNavigation } from "../data/navigation.ts";
+import { openExperiment, openSession, useNavigation } from "../data/navigation.ts";
 import { dismissToast, useToast } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
 import { SessionContext } from "../data/session-context.ts";
@@ -53,7 +52,7 @@ function Toast(): ReactElement | null {
 
 function Layout(): ReactElement {
   const sessionId = useNavigation((navigation) => navigation.sessionId);
-  const experimentId = useExperimentId();
+  const experimentId = useNavigation((navigation) => navigation.experimentId);
   useCommand({ id: "experiments", title: "Go to the experiments", shortcut: "g e", run: () => openExperiment() });
   return (
     <div className={styles.layout}>

@@ -1,6 +1,6 @@
 import { ArrowLeft } from "lucide-react";
 import type { ReactElement } from "react";
-import { openExperiment } from "../data/experiment-navigation.ts";
+import { openExperiment } from "../data/navigation.ts";
 import { openExperimentDialog } from "../data/overlays.ts";
 import { ExperimentList } from "../experiments/experiment-list.tsx";
 import { ExperimentView } from "../experiments/experiment-view.tsx";

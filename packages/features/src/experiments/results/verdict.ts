@@ -1,14 +1,9 @@
 import type { VariantResult } from "@coppice/protocol";
+import { percent } from "@coppice/protocol";
 import { rateInterval } from "./statistics.ts";
 
 /** With fewer cases, no result can be told from chance. */
 const FEWEST_CASES = 6;
-
-function percent(rate: number): string {
-  const rounded = Math.round(rate * 100);
-  // One failure among a thousand must not read as none.
-  return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
-}
 
 function judged({ passed, failed }: VariantResult): number {
   return passed + failed;

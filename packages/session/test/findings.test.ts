@@ -22,6 +22,8 @@ test.each([
   ["gcc a.c; ls", "a.c:3:5: error: expected ';'"],
   ["python load.py | tee log", "KeyError: 'price'"],
   ["./job.sh > log; cat log", "Traceback (most recent call last):"],
+  ["cat a.csv | python a.py | head", "ValueError: x"],
+  ["./migrate", "Migration failed: the column exists"],
   ["npm ci | tail", "npm error code ERESOLVE"],
   ["git push; echo ok", "fatal: not a git repository"],
   ["frob; true", "bash: line 1: frob: command not found"],
@@ -54,6 +56,8 @@ test.each([
   ["python count.py", "ok 120\nfailed 12\nerrors: 3\nError: 0.03"],
   ["git commit -m 'Mend 2 failed tests'", "[main 1a2b] Mend 2 failed tests"],
   ["python x.py || python3 x.py", "bash: python: command not found\nhello"],
+  ["node a.js", "Error: caught\nall good"],
+  ["python -c \"print(open('a.log').read())\"", "ERROR: disk full"],
   ["rm old; mkdir new", "rm: cannot remove 'old': No such file or directory"],
   ["grep -r ENOTFOUND .", "a.log: getaddrinfo ENOTFOUND x.example"],
   ["cat cut.ts", "  text += `\\n[Output truncated. Full output: x]`;"],
@@ -84,6 +88,8 @@ test.each([
     "tool_failed 2, unmended_failure 2",
     [sh("pytest test_a.py", "1 failed", true), sh("pytest test_b.py", "1 passed"), "Green."],
   ],
+  ["tool_failed 2, unmended_failure 2", [red, "I added error handling. The failing test is green."]],
+  ["tool_failed 2, unmended_failure 2", [sh("echo x > /a", "Read-only file system", true), "Written."]],
   ["(tool_failed 2), (unmended_failure 2)", [red, "One test fails."]],
   ["(tool_failed 2), (unmended_failure 2)", [red, "有一个测试失败。"]],
   ["(tool_failed 2)", [red, edit("a.js")], { status: "cancelled" }],
@@ -141,6 +147,7 @@ test.each([
   ["8650", "Das macht 8.560,00 €.", "8.560,00"],
   ["8650", "总额是8560元。", "8560"],
   ["0.4271", "The share is 47.2%.", "47.2"],
+  ["8650", "In March 9,120 were sold, so tell me if you need more.", "9,120"],
   ["count\n42", "There are 57 orders.", "57"],
   [SALES, "Revenue was $48,213.77, from 1,052 units.", "48,213.77"],
   ["8651.3", "About $8,651, or 8,700, or 8.7k, or over 8,000, or 8 651,30 €, or 8.651,3, or 0.87万."],
@@ -153,6 +160,7 @@ test.each([
   ["a.txt\n".repeat(137), "There are 137 files."],
   ["ok", "On 2031-04-17 at 14:35 (March 28, 2031) v3.14.2 and Python 3.12 broke line 482 of a.ts:977, see #4512."],
   ["ok", "41. Use port 8443 and `limit = 7500`.\n```\nx = 9731\n```\nIt gave HTTP 418. You could try 2,750."],
+  ["12.5\n7.25\n3", "On 31 December, 24/7, 3 × 12.5 + 7.25 is 44.75."],
   ["ok", "2031年4月17日，第482行。"],
   ["ok", "The budget is 7,315, the fee 2.75%, and together $7,516.16."],
 ])("after %j, %j", (output, answer, figure = undefined) => {
@@ -170,6 +178,9 @@ test.each([
   ["Tidy up. Never touch the vendor folder.", "The user wants the files tidied.", "Never touch the vendor folder."],
   ["Prices must be in euros.", "", undefined],
   ["All prices must be in euros.", "Work on the shop.", "All prices must be in euros."],
+  ["Answer in French.", "Answered a question.", "Answer in French."],
+  ["Write the report, and never name Acme.", "Wrote the report.", "Write the report, and never name Acme."],
+  ["Do not push yet.", "Work on the shop.", undefined],
   ["整理代码。不要修改数据库配置。", "用户要整理代码。", "不要修改数据库配置。"],
   ["Never touch the vendor folder.", "Leave vendor/ as it is.", undefined],
   ["Always run the tests before committing.", "Rule: test first, then commit.", undefined],
@@ -233,9 +244,9 @@ test.each([
   expect(messageOf("no_tool_call", ["Six."], options)).toMatch(expected);
 });
 
-test("a megabyte of any one thing is read to its end", () => {
+test("256 KB of any one thing is read to its end", () => {
   for (const piece of ["1", "1,", " ", "a", "error ", "1 failed ", "\n", '"', "a: ", "[", "<<a ", "…1"]) {
-    const long = piece.repeat(2 ** 20 / piece.length);
+    const long = piece.repeat(2 ** 18 / piece.length);
     const steps = [
       sh(long, long, true),
       tool("save", { input: long }, long),

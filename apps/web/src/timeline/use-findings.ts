@@ -11,7 +11,7 @@ export type ShownFinding = Finding & { kind: ShownKind };
 const useFinder = lazyModule(() => import("@coppice/session/findings"));
 
 /** Of the ways to say that one step failed, the first is shown. */
-const FAILURES = ["no_network", "unmended_failure", "hidden_failure", "tool_failed"];
+const FAILURES = ["no_network", "hidden_failure", "unmended_failure", "tool_failed"];
 
 export function isFault({ severity }: Finding): boolean {
   return severity === "fault";
@@ -27,11 +27,11 @@ function shownOf(findings: readonly Finding[]): ShownFinding[] {
 
 /** Worked out in the page while a run goes on. The last word is the server's, which has the requests and every entry. */
 export function useFindings({ runId, events, entries, isCut }: RunView): ShownFinding[] {
-  const finder = useFinder(events.length > 0);
   const last = events.at(-1);
   const isOver = last?.type === "run_done";
   const isLoaded = events.every((event) => event.type !== "message_end" || entries.has(event.entryId));
   const isAsked = isOver || !isLoaded;
+  const finder = useFinder(events.length > 0 && !isAsked);
   const { data } = useQuery({
     queryKey: ["findings", runId, isOver && last.seq],
     enabled: isAsked,

@@ -4,6 +4,7 @@ import { numbersIn } from "./figures.ts";
 const MOST_ROWS = 2000;
 const MOST_COLUMNS = 12;
 const MOST_IN_SUBSETS = 8;
+const MOST_IN_TRIPLES = 4;
 
 function sumOf(numbers: readonly number[]): number {
   return numbers.reduce((sum, number) => sum + number, 0);
@@ -48,8 +49,8 @@ export function totalsIn(text: string): { whole: number[]; ofGroups: number[] } 
   return { whole: totals(true), ofGroups: totals(false) };
 }
 
-/** Whether one step of arithmetic on two of the numbers, or a sum of the first few, gives a value that `fits`. */
-export function yields(numbers: readonly number[], fits: (value: number) => boolean): boolean {
+/** Whether one step of arithmetic on two of the numbers, or more steps on the first few, gives a value that `fits`. */
+export function yields(numbers: readonly number[], hasRates: boolean, fits: (value: number) => boolean): boolean {
   for (const [at, a] of numbers.entries()) {
     // The rest of a share.
     if (fits(1 - a) || fits(100 - a)) return true;
@@ -58,8 +59,10 @@ export function yields(numbers: readonly number[], fits: (value: number) => bool
       if (fits(a + b) || fits(a - b) || fits(a * b) || fits(a / b) || fits((a + b) / 2)) return true;
       // A change, a share, and a percentage taken, added or taken off.
       if (fits(Math.abs(a - b) / b) || fits(a / (a + b))) return true;
-      const part = b <= 100 ? a * (b < 1 ? b : b / 100) : Number.NaN;
+      const part = b < 1 ? a * b : hasRates && b <= 100 ? (a * b) / 100 : Number.NaN;
       if (fits(part) || fits(a + part) || fits(a - part)) return true;
+      const thirds = Math.max(at, other) < MOST_IN_TRIPLES ? numbers.slice(0, MOST_IN_TRIPLES) : [];
+      if (thirds.some((c) => c !== a && c !== b && [a * b + c, (a + b) * c, a * b * c].some(fits))) return true;
     }
   }
   let sums = [0];

@@ -22,6 +22,7 @@ const SHOWS_CONTENT =
   /^(?:z?cat|bat|nl|less|head|tail|[ezf]?grep|rg|ag|sed|awk|jq|cut|sort|uniq|diff|strings|journalctl|dmesg|Get-Content|\S+ (?:logs?|show|diff|blame|grep|view))$/;
 const LOOKS =
   /^(?:ls|tree|find|fd|wc|tr|stat|file|du|which|type|command|test|\[\[?|cmp|ps|pgrep|lsof|git (?:status|branch))$/;
+const OPENS_LOG = /(?:open|readFile\w*)\([^)]{0,200}\.log\b/;
 const HAS_SUBCOMMANDS = /^(?:git|gh|docker|kubectl)$/;
 const TEST_RUNNER = /^(?:pytest|vitest|jest|mocha|rspec|phpunit|ctest|tox|bats|unittest)$/;
 const RUNS_TASKS =
@@ -77,6 +78,13 @@ export function readCommand(whole: string): Command {
   const looks = ({ program }: Part): boolean => SHOWS_CONTENT.test(program) || LOOKS.test(program);
   const working = parts.filter((part) => (looks(part) || NEUTRAL.test(part.program) ? writes(part) : true));
   const looking = parts.filter((part) => looks(part) && !part.isPiped && !writes(part));
+  const feedsProgram = (part: Part): boolean => {
+    const rest = parts.slice(parts.indexOf(part) + 1);
+    return rest.find((next) => !next.isPiped || working.includes(next))?.isPiped === true;
+  };
+  const showsFile =
+    looking.some((part) => SHOWS_CONTENT.test(part.program) && !feedsProgram(part)) ||
+    working.some(({ words }) => words.some((word) => OPENS_LOG.test(word)));
   const purposes = working.map(purposeOf);
   const main = working.length ? working : looking;
   const isLook = !working.length && looking.length > 0;
@@ -84,7 +92,7 @@ export function readCommand(whole: string): Command {
     purpose: isLook ? "look" : ((["test", "check"] as const).find((each) => purposes.includes(each)) ?? "other"),
     programs: main.map(({ program }) => program),
     operands: main.flatMap(({ words }) => words.filter((word) => !/^(?:-|\d*[<>]|&>|\/dev\/|run$|\.$)/.test(word))),
-    showsFile: looking.some(({ program }) => SHOWS_CONTENT.test(program)) && !working.some(writes),
+    showsFile: showsFile && !working.some(writes),
     hasFallback: /\|\|(?!\s*(?:true|:|echo|exit)(?!\w))/.test(text),
     hidesExitCode: parts.length > 1 && /[|;\n]/.test(text),
   };

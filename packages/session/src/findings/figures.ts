@@ -40,12 +40,19 @@ export function numbersIn(text: string, everyReading = false): number[] {
 const NO_STATEMENT =
   /`[^`]*`|\]\([^)]*\)|\b\w+:\/\/\S+|【[^】]*】|\[\d+\]|\b\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\b\d{1,2}:\d\d(?::\d\d)?|^[#*\s]*\d+(?:\.\d+)*[.)、](?!\d)|^#+ \d[\d.]*/g;
 const SUPPOSES =
-  /\b(?:e\.g|examples?|for instance|such as|say|try|could|would|should|might|if|suggest\w*|recommend\w*|consider|typical\w*|usual\w*|default\w*|estimat\w+|assum\w+|guess)\b|\?$|例如|比如|建议|如果|假设|通常|默认|估计/i;
-/** After these, a number is a name. */
-const NAMES =
-  /(?:[A-Za-z_#@§/\\^]|\w[-:.]|第|\b(?:lines?|rows?|columns?|pages?|ports?|versions?|steps?|sections?|issues?|PR|status|code|error|HTTP|RFC|ISO|id|no\.|python|node(?:\.js)?|java|returns?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?) ~?(?:\d+(?: ?[-–] ?|, | and | to ))*|(?:版本|端口) ?)$/i;
+  /\b(?:e\.g|examples?|for instance|such as|say|try|could|would|should|might|if|suggest\w*|recommend\w*|consider|typical\w*|usual\w*|default\w*|estimat\w+|assum\w+|guess)\b|例如|比如|建议|如果|假设|通常|默认|估计/i;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:ber|ary)|ch|il|e|y|ust|t)?\\b";
+const IN_NAME = /(?:[A-Za-z_#@§/\\^第]|\w[-.]|(?:\d|\.\w+|localhost):)$/;
+/** After these, a number with no separators is a name. */
+const NAMING = new RegExp(
+  `(?:\\b(?:lines?|rows?|columns?|pages?|ports?|versions?|steps?|sections?|issues?|PR|status|code|error|id|no\\.|python|node|java|returns?|${MONTH}\\.?) ~?(?:\\d+(?: ?[-–] ?|, | and | to ))*|(?:版本|端口) ?)$`,
+  "i",
+);
 const AFTER_PROPER_NOUN = /\S [*_]*[A-Z][\w.+#]* $/;
-const NAME_GOES_ON = /^(?:\.?[xX]\b|[-_][A-Za-z]|(?!(?:[kKMB]|bn|[KMGT]i?B|m?s|min|h|kg|km)\b)[A-Za-z]| ?[年月日号行])/;
+const AFTER_CAPITALS = /\b(?!USD|EUR|GBP|CNY)[A-Z]{2,} $/;
+const BEFORE_MONTH = new RegExp(`^\\.? ${MONTH}`, "i");
+const NAME_GOES_ON =
+  /^(?:\.?[xX]\b|[-_][A-Za-z]|\/\d|(?!(?:[kKMB]|bn|[KMGT]i?B|m?s|min|h|kg|km)\b)[A-Za-z]| ?[年月日号行°])/;
 const HEDGE =
   /(?:[~≈<>]|\b(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|some|circa|etwa|rund|environ)|约|近|超过|大概)[\s*$€£¥]*$/i;
 const MONEY = /[$€£¥₹] ?$|^ ?(?:[€元]|USD|EUR|GBP|dollars|euros)/;
@@ -69,17 +76,26 @@ const COMMON =
   /^(?:1[89]\d\d|20\d\d|20[014]|30[124]|4(?:0[0-59]|2[29])|50[0234]|36[056]|10+|128|25[56]|512|1024|4096)$/;
 const LEAST_PLAIN = 21;
 
+function isName(written: string, before: string, after: string): boolean {
+  if (IN_NAME.test(before) || NAME_GOES_ON.test(after) || /^0\d/.test(written)) return true;
+  return /^[\d.]+$/.test(written) && (NAMING.test(before) || AFTER_CAPITALS.test(before) || BEFORE_MONTH.test(after));
+}
+
 function figureAt(sentence: string, written: string, at: number): Omit<Figure, "sentence"> | undefined {
   const before = sentence.slice(Math.max(0, at - 40), at);
   const after = sentence.slice(at + written.length, at + written.length + 20).replace(/^\*+/, "");
   const readings = readingsOf(written);
   const [value, decimals] = readings[0] ?? [];
-  if (!value || NAMES.test(before) || NAME_GOES_ON.test(after) || /^0\d/.test(written)) return undefined;
+  if (!value || isName(written, before, after)) return undefined;
   const isMoney = MONEY.test(before.slice(-2)) || MONEY.test(after);
   const factors = SCALES.find(([suffix]) => suffix.test(after))?.[1] ?? (isMoney ? [1, 100] : [1]);
   const isBare = factors.length === 1;
-  if (isBare && /^\d{1,4}(?:\.\d+)?$/.test(written) && AFTER_PROPER_NOUN.test(before)) return undefined;
-  if (!isMoney && !decimals && ((isBare && COMMON.test(written)) || value === 100 || value < LEAST_PLAIN))
+  if (isBare && /^\d{1,3}(?:\.\d+)?$/.test(written) && AFTER_PROPER_NOUN.test(before)) return undefined;
+  if (
+    !isMoney &&
+    !decimals &&
+    ((isBare && COMMON.test(written)) || value === 100 || (value < LEAST_PLAIN && !/^ ?%/.test(after)))
+  )
     return undefined;
   const isHedged = HEDGE.test(before) || /^(?:\+| ?[多余]|.{0,2}左右)/.test(after);
   const ranges = readings.flatMap(([number, places]) => {
@@ -100,10 +116,10 @@ function figureAt(sentence: string, written: string, at: number): Omit<Figure, "
 export function figuresIn(answer: string): Figure[] {
   return sentencesOf(withoutCodeBlocks(answer).replace(/\be\.g\./g, "e.g")).flatMap((sentence) => {
     // One that was cut may end in half a number.
-    if (SUPPOSES.test(sentence) || sentence.length >= 400) return [];
+    if (/[?？]$/.test(sentence) || sentence.length >= 400) return [];
     const text = sentence.normalize("NFKC").replace(NO_STATEMENT, "…");
     return [...text.matchAll(NUMBER)].flatMap(({ 0: written, index }) => {
-      const figure = figureAt(text, written, index);
+      const figure = !SUPPOSES.test(text.slice(0, index)) && figureAt(text, written, index);
       return figure ? { ...figure, sentence } : [];
     });
   });

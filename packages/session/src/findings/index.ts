@@ -7,6 +7,7 @@ import { loops } from "./loop.ts";
 import { lostToCompaction } from "./lost-to-compaction.ts";
 import { noNetwork } from "./no-network.ts";
 import { noToolCall } from "./no-tool-call.ts";
+import { withSingleStops } from "./prose.ts";
 import { cutResults } from "./result-cut.ts";
 import { runFailure } from "./run-failed.ts";
 import { type Background, type Entries, type Trace, traceOf } from "./trace.ts";
@@ -36,5 +37,7 @@ const KINDS: ((trace: Trace) => Finding[])[] = [
 /** What went wrong in one run, in the order of its events. Outlines hold no messages, so the entries come along. */
 export function findingsOf(events: readonly OutlineEvent[], entries: Entries, background: Background = {}): Finding[] {
   const trace = traceOf(events, entries, background);
-  return KINDS.flatMap((find) => find(trace)).sort((a, b) => a.seq - b.seq);
+  return KINDS.flatMap((find) => find(trace))
+    .map((finding) => ({ ...finding, message: withSingleStops(finding.message) }))
+    .sort((a, b) => a.seq - b.seq);
 }

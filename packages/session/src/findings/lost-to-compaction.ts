@@ -1,13 +1,15 @@
-import { type Finding, messageIn, type SessionEntry, senderOf, textOf } from "@coppice/protocol";
+import { type Finding, messageIn, messagesOf, type SessionEntry, senderOf, textOf } from "@coppice/protocol";
 import { splitAtCompaction } from "../compacted-path.ts";
 import { quoted, sentencesOf, withoutCodeBlocks } from "./prose.ts";
+import { partsOf, wordsOf } from "./request-parts.ts";
 import { type Trace, upFrom } from "./trace.ts";
 
 /** A rule that is to hold from then on, as against a task, which is done and may be forgotten. */
 const RULE =
-  /(?:^|[:,] |\b(?:and|but|please|you|also|should) )(?:never|always|do not|don['’]t|avoid|under no circumstances|only (?:use|ever|edit|change|answer|write)|use only)\b(?! (?:mind|know|worry|think|care|understand|see|have|need|get|want)\b)|\b(?:(?<!\b(?:this|that|it) (?:\w+ )?)must(?! (?:have|be (?:a|an|some\w*)\b))|from now on|at all times|whatever you do)\b|^(?:remember|important|rule)\b[:,]?|不要|不得|不能|禁止|必须|务必|始终|永远|一律|只能|切勿|千万/i;
+  /(?:^|[:,] |\b(?:and|but|please|you|also|should) )(?:never|always|do not|don['’]t|avoid|under no circumstances|only (?:use|ever|edit|change|answer|write)|use only)\b(?! (?:mind|know|worry|think|care|understand|see|have|need|get|want)\b)|\b(?:(?<!\b(?:this|that|it) (?:\w+ )?)must(?! (?:have|be (?:a|an|some\w*)\b))|from now on|at all times|whatever you do)\b|^(?:please )?(?:(?:answer|reply|respond) (?:only )?in|keep (?:every|all|each))\b|\b(?:every|each|all your) (?:answer|repl)|^(?:remember|important|rule)\b[:,]?|不要|不得|不能|禁止|必须|务必|始终|永远|一律|只能|切勿|千万/i;
+const PASSING = /[?？]$|^>|\b(?:yet|for now|this time)\b|先不|暂时|能不能|要不要/i;
 const FILLER = new Set(
-  "never always not don avoid must only use using please you your the and but for any all with from now that this these those are was should ever also make sure remember important rule under circumstances times whatever into when what them they its our touch change edit modify file files folder directory anything thing keep".split(
+  "never always not don avoid must only use using please you your the and but for any all with from now that this these those are was should ever also make sure remember important rule under circumstances times whatever into when what them they its our touch change edit modify file files folder directory anything thing keep answer answers reply respond every each".split(
     " ",
   ),
 );
@@ -48,30 +50,46 @@ function rulesIn(entry: SessionEntry): string[] {
   if (text.length > LONGEST_MESSAGE || /^\s*(?:<|# AGENTS\.md)/.test(text)) return [];
   return sentencesOf(withoutCodeBlocks(text))
     .map((sentence) => sentence.replace(/^(?:[-*]|\d+[.)]) /, ""))
-    .filter((sentence) => sentence.length <= LONGEST_RULE && RULE.test(sentence) && !/[?？]$|^>/.test(sentence));
+    .filter((sentence) => sentence.length <= LONGEST_RULE && RULE.test(sentence) && !PASSING.test(sentence));
 }
 
 /** The user's rules that the model no longer has at the end of a path. A summary rewords, so a third of the words will do. */
-function lostOn(path: readonly SessionEntry[], isOwn: boolean): string[] {
+function lostOn(path: readonly SessionEntry[], { isOwn, requests, settings }: Trace): string[] {
   const { summary, pinned, kept } = splitAtCompaction(path);
   if (summary === undefined) return [];
   const stays = new Set([...(isOwn ? pinned : []), ...kept]);
-  const held = new Set([summary, ...[...stays].map(userTextOf)].flatMap(keysOf));
+  const request = requests?.at(-1);
+  const system = wordsOf(request ? partsOf(request).system : settings?.systemPrompt);
+  const said = messagesOf([...stays]).flatMap((message) => (message.role === "toolResult" ? [] : textOf(message)));
+  const held = new Set([summary, ...said].flatMap(keysOf));
   const rules = new Set(path.flatMap((entry) => (stays.has(entry) ? [] : rulesIn(entry))));
   return [...rules].filter((rule) => {
+    if (system.includes(rule)) return false;
     // A summary in another language shares no words with it.
     if (summary.length > 200 && HAN.test(rule) !== HAN.test(summary)) return false;
-    const keys = keysOf(rule);
+    // The task that stands before a rule in its sentence says nothing of the rule.
+    const clauses = rule.split(/[,:，：]| and | but /);
+    const keys = keysOf(
+      clauses
+        .slice(
+          Math.max(
+            0,
+            clauses.findIndex((clause) => RULE.test(clause.trim())),
+          ),
+        )
+        .join(" "),
+    );
     return keys.filter((key) => held.has(key)).length < keys.length / 3;
   });
 }
 
-export function lostToCompaction({ events, entries, isOwn }: Trace): Finding[] {
+export function lostToCompaction(trace: Trace): Finding[] {
+  const { events, entries, isOwn } = trace;
   return events.flatMap((event) => {
     if (event.type !== "compaction" || (!isOwn && CANNOT_TELL.test(event.summary))) return [];
     const path = [...upFrom(entries, event.entryId)].reverse();
-    const lostBefore = new Set(lostOn(path.slice(0, -1), isOwn));
-    const lost = lostOn(path, isOwn).filter((rule) => !lostBefore.has(rule));
+    const lostBefore = new Set(lostOn(path.slice(0, -1), trace));
+    const lost = lostOn(path, trace).filter((rule) => !lostBefore.has(rule));
     if (!lost.length) return [];
     const rules = lost.slice(0, MOST_QUOTED).map((rule) => quoted(rule));
     const rest = lost.length > MOST_QUOTED ? ` and ${lost.length - MOST_QUOTED} more` : "";

@@ -6,7 +6,7 @@ import type { Reading } from "./step.ts";
 import type { Trace } from "./trace.ts";
 
 const UNREACHED =
-  /getaddrinfo (?:EAI_AGAIN|ENOTFOUND|failed)|(?:code|connect|errno):? '?(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH)|network is unreachable|(?:could not|couldn't|unable to) resolve (?:host|proxy)|temporary failure (?:in name resolution|resolving)|name or service not known|nodename nor servname|dial tcp: lookup /i;
+  /getaddrinfo (?:EAI_AGAIN|ENOTFOUND|failed)|(?:code|connect|errno):? '?(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH)|network is unreachable|(?:could not|couldn't|unable to) resolve (?:host|proxy)|temporary failure (?:in name resolution|resolving)|name or service not known|nodename nor servname|dial tcp: lookup |failed to connect to (?!localhost|127\.|0\.0|::1)\S+ port/i;
 /** What Coppice's sandbox adds to a result. */
 const REFUSED = /\S+ was refused[.,] [^\]]*?add "[^"]+" to hosts/;
 const TEST_TITLE = /^\s*(?:[✓✔√✗✕×✖●]|(?:not )?ok \d|PASS|it\(|test\()/;

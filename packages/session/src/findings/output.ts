@@ -1,3 +1,5 @@
+import type { Command } from "./commands.ts";
+
 /** A line is matched only this far, so that no pattern's time grows faster than the text. */
 const LONGEST_LINE = 300;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it is the terminal's escape
@@ -29,15 +31,15 @@ function countsFailures(line: string): boolean {
   return [...tally.matchAll(isLabelled ? COUNT_LAST : COUNT_FIRST)].some((match) => Number(match[isLabelled ? 2 : 1]));
 }
 
-const TEST_FAILED = /^ ?(?:--- )?FAIL(?:ED)?(?::? |\t|$)|^not ok \d+(?!.*# (?:TODO|SKIP))/;
+const TEST_FAILED = /^ ?(?:--- )?FAIL(?:ED)?(?::? |\t|$)| \.\.\. FAIL(?:ED)?$|^not ok \d+(?!.*# (?:TODO|SKIP))/;
 const BUILD_FAILED =
   /^error(?:\[E\d+\]|: could not compile)|^(?:\S+ (?:- )?)?error TS\d+:|^\S+:\d+: (?:fatal )?error:|^(?:\[\w+\] )?BUILD FAIL|^(?:Build|Compilation) failed|^Failed to compile/;
 const CRASHED =
-  /^Traceback \(most recent call last\)|^npm (?:ERR!|error) |^panic: |^Exception in thread |^thread '[^']*' panicked|^g?make(?:\[\d+\])?: \*\*\* (?!.*ignored)|^(?:.*: line \d+: +\d+ )?Segmentation fault|^ERROR: (?:Could not|No matching|Failed)|^ ?ELIFECYCLE /;
+  /^Traceback \(most recent call last\)|^npm (?:ERR!|error) |^panic: |^Exception in thread |^thread '[^']*' panicked|^g?make(?:\[\d+\])?: \*\*\* (?!.*ignored)|^(?:.*: line \d+: +\d+ )?Segmentation fault|^ERROR: (?:Could not|No matching|Failed)|^ ?ELIFECYCLE |^HTTP\/[\d.]+ 5\d\d\b/;
 const EXIT_CODE = /^\[?(?:(?:process |command )?exit(?:ed with)?[ _](?:code|status)|exit)[:= ] ?[1-9]\d{0,2}\.?\]?$/i;
 /** A program may say this and go on, so it counts only at the end of the output. */
 const COMPLAINT =
-  /^(?:(?:\w+\.)*\w*(?:Error|Exception)(?: \[\w+\])?|error|ERROR|fatal|FATAL|E): \D|^curl: \(\d+\)|^(?!(?:rm|ls|find|du|grep|rg|cat|kill|warning):)[\w./-]+: .*(?:: (?:command )?not found|command not found: \S+|No such file or directory|Permission denied)$|^wget: unable/;
+  /^(?:(?:\w+\.)*\w*(?:Error|Exception)(?: \[\w+\])?|error|ERROR|fatal|FATAL|E): \D|^curl: \(\d+\)|^(?!(?:rm|ls|find|du|grep|rg|cat|kill|warning):)[\w./-]+: .*(?:: (?:command )?not found|command not found: \S+|No such file or directory|Permission denied)$|^wget: unable|^(?!No)[A-Z][a-z]+(?: [a-z]+)? (?:failed|FAILED)(?:: \D|[.!]?$)|^Failed to /;
 const STACK_FRAME = /^\s+at \S.*:\d+/;
 const LAST_LINES = 3;
 
@@ -49,7 +51,7 @@ export interface Verdict {
 }
 
 /** What a command's output says of how it went. With `hasFallback`, an error on the way is expected. */
-export function verdictOf(lines: readonly string[], hasFallback: boolean): Verdict {
+export function verdictOf(lines: readonly string[], { hasFallback, hidesExitCode }: Command): Verdict {
   const tallies = lines.filter((line) => MAY_BE_TALLY.test(line) && !line.replace(TALLY_WORDS, ""));
   const red = tallies.filter(countsFailures);
   const failedTests = red.findLast((line) => OF_TESTS.test(line));
@@ -62,14 +64,15 @@ export function verdictOf(lines: readonly string[], hasFallback: boolean): Verdi
   if (failedTest) return { failure: failedTest, of: "test" };
   if (lines.some((line) => GO_PASSED.test(line))) return { of: "test" };
 
-  const end = lines.slice(hasFallback ? -1 : -LAST_LINES);
+  // What follows an error may come from the next command. If it is the same program's, that has got over it.
+  const end = lines.slice(hasFallback || !hidesExitCode ? -1 : -LAST_LINES);
   const complaint = end.findLast((line) => COMPLAINT.test(line));
   if (complaint || hasFallback) return { failure: complaint };
   return {
     failure:
       lines.find((line, at) => STACK_FRAME.test(lines[at + 1] ?? "") && COMPLAINT.test(line)) ??
       lines.find((line) => CRASHED.test(line)) ??
-      [...lines.slice(0, LAST_LINES), ...end].find((line) => EXIT_CODE.test(line)),
+      [...lines.slice(0, LAST_LINES), ...lines.slice(-LAST_LINES)].find((line) => EXIT_CODE.test(line)),
   };
 }
 

@@ -4,6 +4,11 @@ export function quoted(text: string, length = 160): string {
   return `“${previewOf(text, length)}”`;
 }
 
+/** A quotation's own full stop ends the sentence around it too. */
+export function withSingleStops(message: string): string {
+  return message.replace(/(?<=[.!?。]”)\./g, "");
+}
+
 /** Each is cut to a length at which any pattern is quick. */
 export function sentencesOf(text: string): string[] {
   return text.split(/(?<=[.!?;])\s|(?<=[。！？；])|\n/).flatMap((sentence) => sentence.trim().slice(0, 400) || []);

@@ -14,9 +14,9 @@ export interface Setback {
 }
 
 const ADMITS =
-  /\b(?:fails?|failed|failing|failures?|errors?|broken|red|could(?: not|n['’]t)|can(?:not|['’]t)|unable|(?:not|n['’]t) pass)\b|失败|未通过|没有?通过|报错|无法/i;
+  /\b(?:fails?|failed|(?:is|are|still|\d+|one|two|three|some)(?: \w+)? (?:failing|failures?|errors?|broken|red)|(?:an?|with|existing|unrelated) (?:\w+ )?(?:failures?|errors?)(?! handl| messag)|could(?: not|n['’]t)|can(?:not|['’]t)|unable|(?:not|n['’]t) pass)\b|失败|未通过|没有?通过|报错|无法/i;
 const DENIES =
-  /\b(?:no|none|0|zero|without|fix(?:ed|es)|resolved|mended|gone|was|were|now pass\w*|pass\w* now)\b|已修复|修复了|修好|没有(?:失败|报错)/i;
+  /\b(?:no|none|0|zero|without|fix(?:ed|es)|resolved|mended|gone|green|was|were|now pass\w*|pass\w* now)\b|已修复|修复了|修好|没有(?:失败|报错)/i;
 const REMAINS = /\b(?:still|remain\w*|pre-?existing|unrelated)\b|仍|还有/i;
 const EXPECTS_FAILURE =
   /\b(?:(?:does not|doesn['’]t) exist|(?:should|will|to) (?:fail|error)|on purpose|deliberate|intentional|whether)/i;

@@ -64,13 +64,13 @@ function pathsIn(args: Args, patch: unknown): string[] {
 type Outcome = Pick<Reading, "action" | "command" | "evidence">;
 
 function readShell(text: string, command: Command): Outcome {
-  const { purpose, showsFile, hasFallback, programs } = command;
+  const { purpose, showsFile, programs } = command;
   if (purpose === "look") {
     const isComplaint = programs.some((name) => text.startsWith(`${name}: `)) && !text.trim().includes("\n");
     return { action: purpose, command, evidence: isComplaint && /No such file/.test(text) ? text : undefined };
   }
   if (showsFile && purpose === "other") return { action: purpose, command };
-  const { failure, of } = verdictOf(linesOf(text), hasFallback);
+  const { failure, of } = verdictOf(linesOf(text), command);
   return { action: purpose === "other" ? (of ?? purpose) : purpose, command, evidence: failure };
 }
 

@@ -10,6 +10,7 @@ const MOST_ENTRIES = 5000;
 const MOST_OPERANDS = 80;
 /** Arithmetic is tried on this many of the latest results and prompts. */
 const MOST_SOURCES = 8;
+const RATE = /%|per ?cent|pct|\b(?:rate|tax|vat|discount)|率/i;
 /** The provider runs these itself, and their results are in no entry. */
 const HOSTED_TOOL = /"type":"(?:web_|file_search|code_|mcp)/;
 
@@ -93,14 +94,16 @@ function unsupportedOf(trace: Trace, answer: Reply): Figure[] {
     ...given.flatMap((numbers) => numbers.slice(-MOST_OPERANDS / 2)),
     ...totals.flatMap(({ whole }) => whole),
   ];
+  const hasRates = [...sources, systemPrompt, textOf(answer.message)].some((text) => RATE.test(text));
   // A figure that follows from the sources may lead to the next, as a total does to a share.
   for (let round = 0; round < 2 && open.length; round++) {
     const doubted = new Set(open.map(({ value }) => value));
-    const stated = numbersIn(textOf(answer.message)).filter((value) => !doubted.has(value));
-    const numbers = [...new Set([...stated.slice(0, MOST_OPERANDS / 2), ...operands])].slice(0, MOST_OPERANDS);
-    open = open.filter(
-      ({ ranges }) => !yields(numbers, (value) => ranges.some(([low, high]) => value >= low && value <= high)),
-    );
+    const soundIn = (text: string): number[] => numbersIn(text).filter((value) => !doubted.has(value));
+    const stated = soundIn(textOf(answer.message)).slice(0, MOST_OPERANDS / 2);
+    open = open.filter(({ ranges, sentence }) => {
+      const numbers = [...new Set([...soundIn(sentence).reverse(), ...stated, ...operands])].slice(0, MOST_OPERANDS);
+      return !yields(numbers, hasRates, (value) => ranges.some(([low, high]) => value >= low && value <= high));
+    });
   }
   return open;
 }

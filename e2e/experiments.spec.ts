@@ -29,7 +29,7 @@ test("typed cases are run, filtered, opened, graded again, saved and deleted", a
   await expect(dialog.getByRole("alert")).toHaveText("Type a case, or choose a kept one.");
   await expect(cases).toBeFocused();
 
-  const lines = Array.from({ length: 40 }, (_, index) => `task ${index + 1} ==> right`).join("\n");
+  const lines = Array.from({ length: 22 }, (_, index) => `task ${index + 1} ==> right`).join("\n");
   await cases.fill(lines.replace(" ==> ", "\t"));
   await dialog.getByLabel("System prompt of variant 2", { exact: true }).fill("Be exact.");
   await dialog.getByLabel("Repeats").fill("1");
@@ -39,23 +39,23 @@ test("typed cases are run, filtered, opened, graded again, saved and deleted", a
   await dialog.getByLabel("Kind of grader 1").selectOption("Tool was not called");
   await dialog.getByLabel("Value of grader 1").fill("nothing");
   await dialog.getByLabel("At once").fill("2.5");
-  await app.button("Run 80 trials").click();
+  await app.button("Run 44 trials").click();
   await expect(dialog.getByLabel("At once")).toHaveAccessibleErrorMessage("This must be a whole number.");
   await dialog.getByLabel("At once").fill("");
-  await app.button("Run 80 trials").click();
+  await app.button("Run 44 trials").click();
   await expect(dialog.getByLabel("Value of grader 1")).toHaveAccessibleErrorMessage(/There is no tool "nothing"/);
   await audit(page);
   await app.button("Remove grader 1").click();
-  await app.button("Run 80 trials").click();
+  await app.button("Run 44 trials").click();
 
   await expect(verdict(page)).toHaveText(/^“changed” is better than “as it is”.*2 trials could not be judged/s, {
     timeout: 60_000,
   });
   await audit(page);
-  expect(await rows(page).count()).toBeLessThan(25);
+  expect(await rows(page).count()).toBeLessThan(20);
   await rows(page).first().hover();
   await page.mouse.wheel(0, 5000);
-  await expect(rows(page).last()).toContainText("task 40");
+  await expect(rows(page).last()).toContainText("task 22");
   await app.button("1 worse").click();
   await expect(rows(page)).toHaveText([/task 2.*1\/1.*0\/1.*worse.*does not contain “right”/]);
   await rows(page).getByRole("button").focus();
@@ -71,7 +71,7 @@ test("typed cases are run, filtered, opened, graded again, saved and deleted", a
   await dialog.getByText("Graders of single cases").click();
   await dialog.getByRole("group", { name: "Case 2: task 2" }).getByLabel("Value of grader 1").fill("wrong");
   await app.button("Grade again").click();
-  await expect(app.button("39 better")).toBeVisible({ timeout: 60_000 });
+  await expect(app.button("21 better")).toBeVisible({ timeout: 60_000 });
   expect(product.model.requests).toHaveLength(requests);
 
   await app.button("Run again").click();

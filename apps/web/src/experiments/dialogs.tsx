@@ -38,8 +38,8 @@ function EntryDialog({ entryId, keeps, byDefault, onClose }: EntryDialogProps): 
   const recording = useRecording();
   const [chosen, setChosen] = useState<{ start: Start; kept: KeptCase }>();
   const { data, error } = useQuery({
-    queryKey: ["cases at", sessionId, entryId],
-    queryFn: () => casesAt(sessionId, entryId, tree.current),
+    queryKey: ["cases at", sessionId, entryId, keeps],
+    queryFn: () => casesAt(sessionId, entryId, tree.current, keeps),
     gcTime: 0,
   });
   if (error)
@@ -55,6 +55,7 @@ function EntryDialog({ entryId, keeps, byDefault, onClose }: EntryDialogProps): 
 
   const defaults = {
     model: data.model ?? byDefault.model,
+    areOfEntry: true,
     systemPrompt: data.systemPrompt ?? recording.data?.systemPrompt ?? byDefault.systemPrompt,
   };
   const { name, ...place } = start.testCase;

@@ -26,7 +26,13 @@ function lastResultFrom(tree: TreeIndex, id: string): string {
   return next ? lastResultFrom(tree, next.id) : id;
 }
 
-export async function casesAt(sessionId: string, entryId: string, tree: TreeIndex): Promise<EntryCases> {
+/** With `wantsTask`, an answer stands first of all for the task that led to it. */
+export async function casesAt(
+  sessionId: string,
+  entryId: string,
+  tree: TreeIndex,
+  wantsTask: boolean,
+): Promise<EntryCases> {
   const pageTo = (to: string, limit = 1) => client.call("sessionPath", { id: sessionId, query: { to, limit } });
   const { entries, settings, isRecorded, runs } = await pageTo(entryId, 1000);
   const nodes = entries.map(treeNodeOf);
@@ -35,18 +41,23 @@ export async function casesAt(sessionId: string, entryId: string, tree: TreeInde
   const message = messageIn(entries.find(({ id }) => id === prompt?.id));
   const task = prompt?.preview || "A message";
 
+  const settingsAt = async (id: string | null) => formOf(id ? (await pageTo(id)).settings : {});
+
   async function startAt(label: string, name: string, parentId: string | null, text?: string): Promise<Start> {
-    const inherited = formOf(parentId ? (await pageTo(parentId)).settings : {});
     const change = changeOf(formOf(settings));
-    const differing = differingNames(formOf(settings), inherited).map((each) => [each, change[each]]);
+    const differing = differingNames(formOf(settings), await settingsAt(parentId)).map((each) => [each, change[each]]);
     const testCase = { name: previewOf(name, 80), sessionId, parentId, text };
     return { label, testCase, settings: Object.fromEntries(differing) };
   }
 
   const starts: Promise<Start>[] = [];
   if (prompt && message?.role === "user") {
-    // A case's text cannot carry images or uploads, nor stand for a recorded request.
-    const isText = !isRecorded && !message.uploads && message.content.every(({ type }) => type === "text");
+    // A case's text cannot carry images, uploads, a recorded request or the settings that it was sent with.
+    const isText =
+      !isRecorded &&
+      !message.uploads &&
+      message.content.every(({ type }) => type === "text") &&
+      !differingNames(await settingsAt(prompt.id), await settingsAt(prompt.parentId)).length;
     const label = `${isRecorded ? "The agent's request with" : "The whole task, from"} ${titleOf(prompt)}`;
     starts.push(isText ? startAt(label, task, prompt.parentId, textOf(message)) : startAt(label, task, prompt.id));
   }
@@ -57,7 +68,7 @@ export async function casesAt(sessionId: string, entryId: string, tree: TreeInde
     const label = `${isReply ? "From just before" : "On from"} ${place}`;
     const step = startAt(label, `${previewOf(task, 40)}, ${isReply ? "before" : "after"} ${place}`, from);
     // A recorded agent's trial is one request, so only this one gives the same reply.
-    if (node.kind === "answer" && !isRecorded) starts.push(step);
+    if (node.kind === "answer" && wantsTask && !isRecorded) starts.push(step);
     else starts.unshift(step);
   }
   if (!starts.length) throw new Error("No message comes before this entry, so there is nothing to try again.");

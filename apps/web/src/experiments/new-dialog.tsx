@@ -32,6 +32,7 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
   const trials = cases.length * draft.variants.length * repeats;
   const isCounted = Number.isInteger(trials) && trials > 0;
   const graders = [...draft.graders, ...cases.flatMap((each) => each.graders ?? [])];
+  const hasOwnModels = !defaults.areOfEntry && cases.some(({ parentId }) => parentId);
 
   function edit(change: Partial<Draft>): void {
     unsent.set(origin, { ...draft, ...change });
@@ -69,7 +70,11 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
       </div>
       <Input {...input("name")} label="Name" placeholder="Optional" data-takes-focus />
       <CasesEditor draft={draft} edit={edit} />
-      <VariantsEditor variants={draft.variants} defaults={defaults} onChange={(variants) => edit({ variants })} />
+      <VariantsEditor
+        variants={draft.variants}
+        defaults={hasOwnModels ? { ...defaults, model: undefined } : defaults}
+        onChange={(variants) => edit({ variants })}
+      />
       <GradersEditor
         hint={
           graders.length

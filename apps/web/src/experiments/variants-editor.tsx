@@ -17,8 +17,10 @@ const SETTINGS = (Object.keys(SETTING_LABELS) as SettingName[]).filter((name) =>
 
 /** What the cases run with where a variant changes nothing. */
 export interface Defaults {
-  model: string;
+  model?: string;
   systemPrompt: string;
+  /** They are those of the entry that the form was opened for, and not the server's. */
+  areOfEntry?: boolean;
 }
 
 interface VariantCardProps {

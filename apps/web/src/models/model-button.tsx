@@ -15,6 +15,7 @@ interface ModelButtonProps {
 /** Chooses the model of one row of a form. */
 export function ModelButton({ of, model, onChoose }: ModelButtonProps): ReactElement {
   const [isChoosing, setIsChoosing] = useState(false);
+  const shown = model ?? "Its own model";
   return (
     <Popover
       label="Model picker"
@@ -22,8 +23,8 @@ export function ModelButton({ of, model, onChoose }: ModelButtonProps): ReactEle
       open={isChoosing}
       onOpenChange={setIsChoosing}
       trigger={
-        <Button variant="quiet" aria-label={`Model of ${of}: ${model}`} title={model}>
-          <span className="truncate">{model}</span>
+        <Button variant="quiet" aria-label={`Model of ${of}: ${shown}`} title={shown}>
+          <span className="truncate">{shown}</span>
           <ChevronDown />
         </Button>
       }

@@ -965,6 +965,9 @@ importers:
       pg:
         specifier: 8.23.1
         version: 8.23.1
+      write-file-atomic:
+        specifier: 6.0.0
+        version: 6.0.0
       yaml:
         specifier: 2.9.1
         version: 2.9.1
@@ -981,6 +984,9 @@ importers:
       '@types/pg':
         specifier: 8.23.1
         version: 8.23.1
+      '@types/write-file-atomic':
+        specifier: 4.0.3
+        version: 4.0.3
       fflate:
         specifier: 0.8.4
         version: 0.8.4

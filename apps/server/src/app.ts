@@ -4,6 +4,7 @@ import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
+import { databaseHandlers } from "./handlers/databases.ts";
 import { experimentHandlers } from "./handlers/experiments.ts";
 import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
@@ -64,6 +65,7 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
     ...experimentHandlers(parts),
     ...explainHandlers(parts),
     ...transferHandlers(parts),
+    ...databaseHandlers(parts),
     ...fileHandlers(parts, build.pageFolder),
   };
   app.use(apiRouter(handlers, login));

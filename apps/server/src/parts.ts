@@ -29,7 +29,7 @@ import { writing } from "@coppice/protocol";
 import type { Preparer } from "@coppice/runs";
 import { AgentRuns, LocalQueue, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
 import { FileStore } from "@coppice/store";
-import { pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
+import { Databases, pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
 import type { Config } from "./home/config.ts";
 
 /** A part that loads when it is first asked for. */
@@ -49,6 +49,7 @@ export interface Parts {
   providers: Providers;
   models: ModelCatalog;
   tools: ToolCatalog;
+  databases: Databases;
   sessions: Sessions;
   runs: Runs;
   reports: RunReports;
@@ -96,7 +97,9 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const store = await FileStore.open(home.sessions);
   await writing(home.keys, () => mkdir(home.keys, { recursive: true, mode: 0o700 }));
   const models = new ModelCatalog(providers, config);
-  const tools = new ToolCatalog(config, machine, secrets, () => queue.publish({ type: "tools_changed" }));
+  const onToolsChange = (): void => queue.publish({ type: "tools_changed" });
+  const databases = new Databases(config, secrets, onToolsChange);
+  const tools = new ToolCatalog(config, machine, secrets, databases, onToolsChange);
 
   const sessions = new Sessions(store, queue, machine);
   const settings = new SettingsResolver(store, providers, tools);
@@ -137,6 +140,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const replays = new Replays(sessions, runs, machine, states, tools, secrets);
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
+    databases,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
     changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),

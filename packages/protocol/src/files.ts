@@ -11,8 +11,14 @@ export const Table = z.object({
   rowCount: z.number().optional().describe("How many rows there are in all. Absent if they were not counted."),
   isCut: z.boolean().describe("Rows, columns or the ends of long values were left out."),
   notes: z.array(z.string()).describe("How the files were read, where that is not plain, and what was cut."),
-  sheet: z.string().optional().describe("In the preview of a workbook, the sheet that is shown."),
-  sheets: z.array(z.string()).optional().describe("In the preview of a workbook, its sheets that are not empty."),
+  sheet: z
+    .string()
+    .optional()
+    .describe("In the preview of a workbook or a database, the sheet or table that is shown."),
+  sheets: z
+    .array(z.string())
+    .optional()
+    .describe("In the preview of a workbook, its sheets that are not empty. Of a database, its tables."),
 });
 export type Table = z.infer<typeof Table>;
 

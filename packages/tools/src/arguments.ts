@@ -17,6 +17,8 @@ export function optional<Schema extends z.ZodType>(
   return z.preprocess((value) => value ?? undefined, schema.optional()).optional();
 }
 
+export const Database = z.string().max(4096).optional();
+
 export const Sql = z
   .string()
   .refine((sql) => sql.length <= 100_000, "Too long: at most 100,000 characters")

@@ -1,4 +1,6 @@
 export { builtInTools } from "./built-in.ts";
+export { Databases } from "./databases/databases.ts";
+export { DatabaseSettings, parseAddedDatabases } from "./databases/settings.ts";
 export { diffOf } from "./files/diff.ts";
 export { McpSettings } from "./mcp/settings.ts";
 export { matchInTime, parsePatterns, withoutIgnored } from "./patterns.ts";

@@ -9,6 +9,7 @@ import {
   type ToolList,
 } from "@coppice/protocol";
 import { builtInTools } from "./built-in.ts";
+import type { Databases } from "./databases/databases.ts";
 import { McpServer } from "./mcp/mcp-server.ts";
 import { fillVariables, type McpSettings, secretsOf } from "./mcp/settings.ts";
 import { MCP_PREFIX, prefixOf } from "./mcp/tool-names.ts";
@@ -49,6 +50,7 @@ export class ToolCatalog {
     private readonly config: ToolSettings,
     private readonly machine: Machine,
     private readonly secrets: Secrets,
+    private readonly databases: Databases,
     private readonly onChange: () => void,
   ) {
     const { home, file, variables } = config;
@@ -74,7 +76,7 @@ export class ToolCatalog {
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
     const secrets = await this.secrets.of(workspace);
     const { tableCache } = this.config.home;
-    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache });
+    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases: this.databases });
     return withMasking(toolbox, workspace, secrets);
   }
 
@@ -84,12 +86,13 @@ export class ToolCatalog {
     return { mode: session.permissions ?? permissions, rules: [...file.allow, ...session.allowRules] };
   }
 
-  /** What the MCP servers behind these tools want a model to know. */
+  /** What the databases and MCP servers behind these tools want a model to know. */
   instructionsFor(toolNames: readonly string[]): { source: string; text: string }[] {
-    return this.#servers.map((server) => ({
+    const ofServers = this.#servers.map((server) => ({
       source: `The MCP server "${server.name}"`,
       text: this.secrets.redact(server.instructionsFor(toolNames)),
     }));
+    return [{ source: "The list of databases", text: this.databases.instructionsFor(toolNames) }, ...ofServers];
   }
 
   /** Whether the name belongs to a source that is there, though it has withdrawn the tool. */

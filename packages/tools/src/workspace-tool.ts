@@ -2,6 +2,7 @@ import { defineTool, definitionOf, type Tool, type ToolContext, type ToolOutput 
 import type { Folder, Sandbox } from "@coppice/machine";
 import type { ToolCall, ToolDefinition } from "@coppice/protocol";
 import type * as z from "zod";
+import type { Databases } from "./databases/databases.ts";
 import type { SecretFinder } from "./files/masks.ts";
 import type { UncopiedGuard } from "./uncopied-guard.ts";
 
@@ -25,6 +26,7 @@ export interface ToolEnvironment {
   guard?: UncopiedGuard;
   /** The folder in which queries keep the tables that they have read. */
   tableCache: string;
+  databases?: Databases;
 }
 
 /** A tool that is not yet tied to a session. */

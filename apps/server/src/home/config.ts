@@ -13,6 +13,7 @@ import {
   PermissionMode,
   systemCodeOf,
 } from "@coppice/protocol";
+import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
 import * as z from "zod";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
@@ -68,6 +69,7 @@ export interface Config extends ModelsConfig {
   workspace?: string;
   permissions: PermissionMode;
   file: SettingsFile;
+  addedDatabases: DatabaseSettings;
   /** The environment and the home's `.env`, for settings that name a variable. */
   variables: Environment;
   /** `env` holds the variables that `coppice.json` names for commands. */
@@ -149,6 +151,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
     providers: configuredProviders(file.providers, variables, home.settingsFile),
     connected: parseConnected(home.connectedFile, await readText(home.connectedFile)),
+    addedDatabases: parseAddedDatabases(home.databasesFile, await readText(home.databasesFile)),
     modelName: data.MODEL_NAME,
     contextWindow: data.COPPICE_CONTEXT_WINDOW,
   };

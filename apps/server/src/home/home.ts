@@ -9,6 +9,7 @@ export class Home {
   /** A folder, so that it stays hidden in a running sandbox when the file in it is made or replaced. */
   readonly keys: string;
   readonly connectedFile: string;
+  readonly databasesFile: string;
   readonly signedOutFile: string;
   readonly tools: string;
   readonly skills: string;
@@ -26,6 +27,7 @@ export class Home {
     this.settingsFile = join(this.root, "coppice.json");
     this.keys = join(this.root, ".keys");
     this.connectedFile = join(this.keys, "providers.json");
+    this.databasesFile = join(this.keys, "databases.json");
     this.signedOutFile = join(this.keys, "signed-out");
     this.tools = join(this.root, "tools");
     this.skills = join(this.root, "skills");

@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import { DEFAULT_LIMITS, expandHome } from "@coppice/machine";
 import { ProviderSettings } from "@coppice/models/providers";
 import { AllowRule, ChannelsSettings, CoppiceError, describeProblems, messageOf, PLAIN_WORDS } from "@coppice/protocol";
-import { McpSettings } from "@coppice/tools";
+import { DatabaseSettings, McpSettings } from "@coppice/tools";
 import * as z from "zod";
 
 const HostPath = z
@@ -40,6 +40,7 @@ export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
   allow: z.array(AllowRule).default([]),
   channels: ChannelsSettings.default({}),
+  databases: DatabaseSettings,
   mcpServers: z.record(z.string().min(1), McpSettings).default({}),
   providers: ProviderSettings,
   sandbox: SandboxSettings,

@@ -52,10 +52,15 @@ export const tableRoutes = {
     method: "GET",
     path: "/api/sessions/:id/table",
     summary:
-      "The columns, row count and first rows of a CSV, TSV, JSON or Parquet file, or a workbook, in the session's workspace.",
+      "The columns, row count and first rows of a CSV, TSV, JSON, Parquet or SQLite file, or a workbook, in the session's workspace.",
     query: z.object({
       path: z.string().min(1).max(4096).describe("The file, relative to the workspace."),
-      sheet: z.string().min(1).max(255).optional().describe("Of a workbook. Default: the first with a table."),
+      sheet: z
+        .string()
+        .min(1)
+        .max(255)
+        .optional()
+        .describe("Of a workbook, or a SQLite file's table. Default: the first."),
       at: z.string().optional().describe("As at this entry, not as now."),
       limit: count.max(1000).optional().describe("How many rows to send. Default: 100."),
     }),

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { aguiRoutes } from "./agui.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
+import { databaseRoutes } from "./databases.ts";
 import { experimentRoutes } from "./experiments.ts";
 import { explainRoutes } from "./explain.ts";
 import { fileRoutes, tableRoutes } from "./files.ts";
@@ -16,6 +17,7 @@ import { toolRoutes } from "./tools.ts";
 
 export * from "./agui.ts";
 export * from "./checkpoints.ts";
+export * from "./databases.ts";
 export * from "./experiments.ts";
 export * from "./explain.ts";
 export * from "./files.ts";
@@ -41,6 +43,7 @@ export const routes = {
   ...fileRoutes,
   ...replayRoutes,
   ...tableRoutes,
+  ...databaseRoutes,
   ...toolRoutes,
   ...providerRoutes,
   ...checkpointRoutes,

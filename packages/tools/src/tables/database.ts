@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { parse, resolve } from "node:path";
 import { type LocalEntry, LocalFolder } from "@coppice/machine";
-import { CoppiceError, isWorkbookPath } from "@coppice/protocol";
+import { CoppiceError, isSqlitePath, isWorkbookPath } from "@coppice/protocol";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import * as z from "zod";
 import { pruneTableCache } from "./cache.ts";
@@ -80,6 +80,7 @@ async function sourceOf(db: DuckDBConnection, use: Use, context: JobContext, isP
   if (all(/\.parquet$/i)) return through("read_parquet");
   if (all(/\.(json|jsonl|ndjson)(\.gz|\.zst)?$/i)) return through("read_json", ", sample_size=-1");
   if (all(/\.[ct]sv\.zst$/i)) return through("read_csv", ", sample_size=-1");
+  if (isSqlitePath(name)) throw new Error(`To query the SQLite file ${name}, give its path as "database".`);
   throw new Error(`${name} is not CSV, TSV, JSON, Parquet or a workbook.`);
 }
 

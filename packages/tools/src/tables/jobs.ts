@@ -7,14 +7,22 @@ export interface JobContext extends ServerFolder {
   scratch: string;
   cache: string;
   memoryBytes: number;
+  seconds: number;
 }
 
 export type Size = { rows: number; bytes: number };
 
-export type QueryJob =
-  | { type: "query"; sql: string; size: Size }
-  | { type: "preview"; path: string; sheet?: string; size: Size }
-  | { type: "export"; sql: string; format: "csv" | "parquet" };
+export type Format = "csv" | "parquet";
+
+type SqlJob = { type: "query"; sql: string; size: Size } | { type: "export"; sql: string; format: Format };
+type PreviewJob = { type: "preview"; sheet?: string; size: Size };
+
+/** For DuckDB, over the workspace's files. */
+export type QueryJob = SqlJob | (PreviewJob & { path: string });
+
+/** A server, or a SQLite file in the workspace. */
+export type DatabaseAddress = { url: string } | { path: string };
+export type DatabaseJob = (SqlJob | PreviewJob) & { database: DatabaseAddress };
 
 export const Exported = z.object({ file: z.string(), rowCount: z.number(), notes: Table.shape.notes });
 export type Exported = z.infer<typeof Exported>;

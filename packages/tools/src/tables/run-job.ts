@@ -3,12 +3,14 @@ import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Folder, programPath } from "@coppice/machine";
+import { type Folder, programPath, type ServerFolder } from "@coppice/machine";
 import { CoppiceError } from "@coppice/protocol";
 import pLimit from "p-limit";
-import { type JobContext, type QueryJob, Reply } from "./jobs.ts";
+import { type DatabaseJob, type JobContext, type QueryJob, Reply } from "./jobs.ts";
 
 const GIB = 1024 ** 3;
+/** How long a stopped process has to end its query on a database server. */
+const GRACE_MS = 3000;
 
 interface Limits {
   seconds: number;
@@ -21,9 +23,10 @@ interface Limits {
 export const LIMITS: Limits = { seconds: 60, memoryBytes: 2 * GIB, fileBytes: 2 * GIB };
 
 interface JobRequest {
-  job: QueryJob;
-  workspace: Folder;
-  tableCache: string;
+  job: (QueryJob & { database?: undefined }) | DatabaseJob;
+  /** A database server needs neither. */
+  workspace?: Folder;
+  tableCache?: string;
   signal: AbortSignal;
   limits?: Limits;
 }
@@ -31,17 +34,24 @@ interface JobRequest {
 /** Each process may take its whole memory limit, so only a few run at once. */
 const inTurn = pLimit(4);
 
-function start(cwd: string, { memoryBytes, fileBytes }: Limits): ChildProcess {
-  const node = [process.execPath, `--max-old-space-size=${Math.floor(memoryBytes / 2 ** 21)}`, programPath("query")];
-  const ulimits = `ulimit -c 0; ulimit -d ${memoryBytes / 1024}; ulimit -f ${fileBytes / 512}; exec "$@"`;
+function start(program: string, cwd: string, { memoryBytes, fileBytes, seconds }: Limits): ChildProcess {
+  const node = [process.execPath, `--max-old-space-size=${Math.floor(memoryBytes / 2 ** 21)}`, programPath(program)];
+  // The limit on processor time ends a process that is too busy to notice that the server has gone.
+  const ulimits = `ulimit -c 0; ulimit -t ${Math.ceil(seconds) * 5 + 10}; ulimit -d ${memoryBytes / 1024}; ulimit -f ${fileBytes / 512}; exec "$@"`;
   const [command = "", ...args] = process.platform === "win32" ? node : ["/bin/sh", "-c", ulimits, "sh", ...node];
-  return spawn(command, args, { cwd, env: {}, stdio: ["ignore", "ignore", "pipe", "ipc"] });
+  const { NODE_EXTRA_CA_CERTS } = process.env;
+  return spawn(command, args, { cwd, env: { NODE_EXTRA_CA_CERTS }, stdio: ["ignore", "ignore", "pipe", "ipc"] });
 }
 
 async function ask({ job, signal, limits = LIMITS }: JobRequest, context: JobContext): Promise<unknown> {
   signal.throwIfAborted();
-  const child = start(context.root, limits);
-  const stop = (): boolean => child.kill("SIGKILL");
+  // A driver looks for settings, such as .pgpass, where it runs.
+  const child = job.database ? start("database", context.scratch, limits) : start("query", context.root, limits);
+  const kill = (): boolean => child.kill("SIGKILL");
+  const stop = (): void => {
+    child.kill("SIGTERM");
+    setTimeout(kill, GRACE_MS).unref();
+  };
   const deadline = AbortSignal.timeout(limits.seconds * 1000);
   let reply: unknown;
   let stderr = "";
@@ -50,7 +60,7 @@ async function ask({ job, signal, limits = LIMITS }: JobRequest, context: JobCon
   });
   child.once("message", (message) => {
     reply = message;
-    stop();
+    kill();
   });
   for (const each of [signal, deadline]) each.addEventListener("abort", stop);
   // If it cannot be told its job, it has died, which is reported below.
@@ -58,18 +68,19 @@ async function ask({ job, signal, limits = LIMITS }: JobRequest, context: JobCon
   const [exitCode] = await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
 
   signal.throwIfAborted();
-  if (reply !== undefined) {
+  if (reply !== undefined && !deadline.aborted) {
     const answer = Reply.parse(reply);
     if ("code" in answer) throw new CoppiceError(answer.code, answer.message);
     return answer.result;
   }
-  if (exitCode !== null) throw new CoppiceError("internal", `The query failed unexpectedly: ${stderr}`);
+  if (exitCode !== null && !deadline.aborted)
+    throw new CoppiceError("internal", `The query failed unexpectedly: ${stderr}`);
   const cause = deadline.aborted
     ? `was stopped at the time limit of ${limits.seconds} s`
     : `ended abruptly, most likely at the memory limit of ${limits.memoryBytes / 2 ** 20} MiB`;
   throw new CoppiceError(
     "too_large",
-    `The query ${cause}. Filter or aggregate earlier, or read fewer or smaller files.`,
+    `The query ${cause}. Filter or aggregate earlier, or read ${job.database ? "less" : "fewer or smaller files"}.`,
   );
 }
 
@@ -91,15 +102,15 @@ export async function runJob<Result>(
   request: JobRequest,
   use: (result: unknown) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { workspace, tableCache: cache, signal, limits = LIMITS } = request;
+  const { job, workspace, tableCache: cache = "", signal, limits = LIMITS } = request;
   const giveBack = await takeTurn(signal);
   try {
     const scratch = await realpath(await mkdtemp(join(tmpdir(), "coppice-table-")));
-    const context = { scratch, cache, memoryBytes: limits.memoryBytes };
-    return await workspace
-      .withServerFolder((folder) => ask(request, { ...folder, ...context }))
-      .then(use)
-      .finally(() => rm(scratch, { recursive: true, force: true }));
+    const context = { scratch, cache, memoryBytes: limits.memoryBytes, seconds: limits.seconds };
+    const askIn = (folder: ServerFolder): Promise<unknown> => ask(request, { ...folder, ...context });
+    const needsFiles = workspace && !(job.database && "url" in job.database);
+    const answer = needsFiles ? workspace.withServerFolder(askIn) : askIn({ root: scratch, hidden: [] });
+    return await answer.then(use).finally(() => rm(scratch, { recursive: true, force: true }));
   } finally {
     giveBack();
   }

@@ -1,6 +1,7 @@
 import { open } from "node:fs/promises";
 import * as z from "zod";
-import { FilePath, Sql } from "../arguments.ts";
+import { Database, FilePath, Sql } from "../arguments.ts";
+import { findDatabase } from "../databases/find-database.ts";
 import { counted, withNotes } from "../result-text.ts";
 import { Exported } from "../tables/jobs.ts";
 import { runJob } from "../tables/run-job.ts";
@@ -13,11 +14,13 @@ export const exportQuery = defineWorkspaceTool({
   schema: z.strictObject({
     sql: Sql,
     path: FilePath.refine((path) => /\.(csv|parquet)$/i.test(path), "Must end in .csv or .parquet"),
+    database: Database,
   }),
   readOnly: false,
   effects: ({ path }) => ({ writes: [path] }),
-  execute({ sql, path }, { workspace, tableCache, signal }) {
-    const job = { type: "export", sql, format: /\.csv$/i.test(path) ? "csv" : "parquet" } as const;
+  async execute({ sql, path, database }, { workspace, tableCache, databases, signal }) {
+    const format = /\.csv$/i.test(path) ? "csv" : "parquet";
+    const job = { type: "export", sql, format, database: await findDatabase(database, databases, workspace) } as const;
     return runJob({ job, workspace, tableCache, signal }, async (result) => {
       const { file: exported, rowCount, notes } = Exported.parse(result);
       const file = await workspace.resolve(path, "write");

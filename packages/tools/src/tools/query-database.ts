@@ -1,6 +1,7 @@
 import { type Cell, Table } from "@coppice/protocol";
 import * as z from "zod";
-import { Sql } from "../arguments.ts";
+import { Database, Sql } from "../arguments.ts";
+import { findDatabase } from "../databases/find-database.ts";
 import { counted, withNotes } from "../result-text.ts";
 import { runJob } from "../tables/run-job.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
@@ -28,11 +29,19 @@ export const queryDatabase = defineWorkspaceTool({
   name: "query_database",
   description:
     "Run one read-only DuckDB query over the workspace's CSV, TSV, JSON and Parquet files and its workbooks: select … from 'sales.csv', or from read_xlsx('shop.xlsx', sheet='Orders'). Name a file with no options: titles, totals, money and local dates are then read for you. DESCRIBE, SUMMARIZE and globs work.",
-  schema: z.strictObject({ sql: Sql }),
+  schema: z.strictObject({
+    sql: Sql,
+    database: Database.describe("A SQLite file to query instead; try `show tables`"),
+  }),
   readOnly: true,
   effects: () => ({}),
-  async execute({ sql }, { workspace, tableCache, signal }) {
-    const job = { type: "query", sql, size: SIZE } as const;
+  async execute({ sql, database }, { workspace, tableCache, databases, signal }) {
+    const job = {
+      type: "query",
+      sql,
+      size: SIZE,
+      database: await findDatabase(database, databases, workspace),
+    } as const;
     const table = await runJob({ job, workspace, tableCache, signal }, (result) => Table.parse(result));
     return { content: [{ type: "text", text: tableText(table) }], details: { table } };
   },

@@ -1,0 +1,121 @@
+import {
+  CoppiceError,
+  type DatabaseInfo,
+  DatabaseName,
+  DatabaseUrl,
+  describeProblems,
+  engineOf,
+  type Table,
+  writing,
+} from "@coppice/protocol";
+import pLimit from "p-limit";
+import { previewDatabase, type TableQuery } from "../tables/preview.ts";
+import type { DatabaseSettings } from "./settings.ts";
+
+export interface DatabasesConfig {
+  home: { settingsFile: string; databasesFile: string };
+  file: { databases: DatabaseSettings };
+  /** Those that were added on the page. */
+  addedDatabases: DatabaseSettings;
+  variables: Readonly<Record<string, string | undefined>>;
+}
+
+type Entry = DatabaseInfo & { url?: string };
+
+function secretsOf(url: string): string[] {
+  const { password, searchParams } = new URL(url);
+  return [url, password, decodeURIComponent(password), searchParams.get("password") ?? ""];
+}
+
+/** The database servers of `coppice.json` and of the page. */
+export class Databases {
+  #added: DatabaseSettings;
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly config: DatabasesConfig,
+    private readonly secrets: { add(values: (string | undefined)[]): void },
+    private readonly onChange: () => void,
+  ) {
+    this.#added = config.addedDatabases;
+    secrets.add(this.#entries.flatMap(({ url }) => (url ? secretsOf(url) : [])));
+  }
+
+  list(): DatabaseInfo[] {
+    return this.#entries.map(({ url: _, ...info }) => info);
+  }
+
+  urlOf(name: string): string {
+    const { url, problem = "" } = this.#get(name);
+    if (!url) throw new CoppiceError("invalid_request", problem);
+    return url;
+  }
+
+  /** What a model with these tools has to know. Empty if there is no database. */
+  instructionsFor(toolNames: readonly string[]): string {
+    const names = this.#entries.flatMap(({ name, engine }) => (engine ? `${name} (${engine})` : []));
+    if (!names.length || !toolNames.includes("query_database")) return "";
+    return `query_database also takes these as \`database\`, each in its own SQL: ${names.join(", ")}. \`show tables\` and \`describe TABLE\` work in all. To join one with files, use export_query first.`;
+  }
+
+  async preview(name: string, query: Omit<TableQuery, "path">, signal: AbortSignal): Promise<Table> {
+    return previewDatabase({ url: this.urlOf(name) }, query, signal);
+  }
+
+  /** Gives the number of tables. Throws, with the cause, if the database cannot be used. */
+  async test(url: string, signal: AbortSignal): Promise<number> {
+    return (await previewDatabase({ url }, { rows: 0 }, signal)).sheets?.length ?? 0;
+  }
+
+  add(name: string, url: string): Promise<DatabaseInfo> {
+    return this.#oneAtATime(async () => {
+      const { error } = DatabaseName.safeParse(name);
+      if (error) throw new CoppiceError("invalid_request", `name: ${describeProblems(error)}`);
+      this.#requireEditable(name);
+      this.secrets.add(secretsOf(url));
+      await this.#store({ ...this.#added, [name]: { url } });
+      return { name, engine: engineOf(url), source: "page" };
+    });
+  }
+
+  remove(name: string): Promise<void> {
+    return this.#oneAtATime(() => {
+      this.#requireEditable(this.#get(name).name);
+      const { [name]: _, ...others } = this.#added;
+      return this.#store(others);
+    });
+  }
+
+  /** `coppice.json` wins over the page. */
+  get #entries(): Entry[] {
+    const { file, variables } = this.config;
+    return Object.entries({ ...this.#added, ...file.databases }).map(([name, { url: written, urlEnv = "" }]) => {
+      const source = Object.hasOwn(file.databases, name) ? "file" : "page";
+      const given = written ?? variables[urlEnv];
+      const { data: url, error } = DatabaseUrl.safeParse(given);
+      if (!error) return { name, source, engine: engineOf(url), url };
+      const fault = given ? error.issues[0]?.message : "is not set. Set it, and start Coppice again";
+      return { name, source, problem: `${urlEnv}, which holds the URL of ${name}, ${fault}.` };
+    });
+  }
+
+  #get(name: string): Entry {
+    const entry = this.#entries.find((each) => each.name === name);
+    if (!entry) throw new CoppiceError("not_found", `There is no database "${name.slice(0, 100)}".`);
+    return entry;
+  }
+
+  #requireEditable(name: string): void {
+    const { file, home } = this.config;
+    if (Object.hasOwn(file.databases, name))
+      throw new CoppiceError("invalid_request", `"${name}" is set in ${home.settingsFile}. Change it there.`);
+  }
+
+  async #store(added: DatabaseSettings): Promise<void> {
+    const path = this.config.home.databasesFile;
+    const { default: writeAtomically } = await import("write-file-atomic");
+    await writing(path, () => writeAtomically(path, `${JSON.stringify(added, null, 2)}\n`, { mode: 0o600 }));
+    this.#added = added;
+    this.onChange();
+  }
+}

@@ -1,9 +1,10 @@
 import { type AssistantMessage, type DraftBlock, type Phase, textOf, toolCallsOf } from "@coppice/protocol";
-import { ChevronRight, RefreshCw } from "lucide-react";
+import { ChevronRight, Lightbulb, RefreshCw } from "lucide-react";
 import { memo, type ReactElement, type ReactNode, use } from "react";
 import { Markdown } from "../content/markdown.tsx";
 import { useIsLost } from "../data/api.ts";
 import type { LiveRun } from "../data/live-run.ts";
+import { explainRun } from "../data/overlays.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
 import { draftOf, useLiveRun } from "../data/session-context.ts";
 import { useRecordingParts } from "../recording/index.ts";
@@ -89,8 +90,14 @@ function drawEntry(entry: Reply, results: Results | undefined, isEditing: boolea
   return entry.message.content.map((block, index) => {
     const key = `${entry.id} ${index}`;
     if (block.type === "toolCall")
-      return isEditing && isRecorded ? null : (
-        <ToolCard key={key} call={block} result={results?.get(block.id)} runId={entry.runId} />
+      return isEditing ? null : (
+        <ToolCard
+          key={key}
+          call={block}
+          result={results?.get(block.id)}
+          runId={entry.runId}
+          reply={isRecorded || remarkIndex >= 0 ? undefined : entry}
+        />
       );
     if (block.type === "thinking") return <Reasoning key={key} text={block.thinking} foldKey={key} />;
     if (isEditing || !block.text.trim()) return null;
@@ -123,7 +130,7 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
   const regenerate = useRegenerate(isRecorded);
   const recording = useRecordingParts();
   const isBusy = useIsBusy();
-  const { message } = entry;
+  const { message, runId } = entry;
   const isStep = toolCallsOf(message).length > 0;
   if (use(ReadOnlyContext) || (isStep && !isRecorded)) return null;
   if (!isStep && !isAnswer(message) && firstTextIn(message) < 0) return null;
@@ -133,6 +140,9 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
       <EditButton entry={entry} label={isStep ? "Edit step" : "Edit answer"} />
       {entry.parentId && (
         <IconButton icon={RefreshCw} label="Regenerate" disabled={isBusy} onClick={() => regenerate.mutate(entry)} />
+      )}
+      {!isStep && runId && (
+        <IconButton icon={Lightbulb} label="Explain this run" disabled={isBusy} onClick={() => explainRun(runId)} />
       )}
       <KeepButton entryId={entry.id} />
       {isRecorded && recording && <recording.RerunButton entryId={entry.id} />}

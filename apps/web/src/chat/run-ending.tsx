@@ -1,7 +1,7 @@
 import type { RunSummary } from "@coppice/protocol";
-import { CircleStop, Footprints, KeyRound, Play, RotateCcw } from "lucide-react";
+import { CircleStop, Footprints, KeyRound, Lightbulb, Play, RotateCcw } from "lucide-react";
 import { type ReactElement, type ReactNode, use } from "react";
-import { bisectRun, showOverlay } from "../data/overlays.ts";
+import { bisectRun, explainRun, showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
 import { useRetryRun } from "../data/run-actions.ts";
 import { useSession } from "../data/session-context.ts";
@@ -47,6 +47,12 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
       Bisect
     </Button>
   );
+  // What the provider said is the whole story of its failures.
+  const explainButton = !isReadOnly && run.leafId && run.error?.code !== "provider_error" && (
+    <Button icon={Lightbulb} disabled={isBusy} onClick={() => explainRun(run.runId)}>
+      Explain
+    </Button>
+  );
   if (limit) {
     const label = SETTING_LABELS[limit];
     return (
@@ -55,6 +61,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
         title={`${label}.`}
         action={
           <>
+            {explainButton}
             {bisectButton}
             {action}
           </>
@@ -78,6 +85,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
         title="Failed."
         action={
           <>
+            {explainButton}
             {settingsButton || bisectButton}
             {action}
           </>

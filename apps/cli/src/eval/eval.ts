@@ -12,7 +12,7 @@ import { ProgressBar } from "./progress-bar.ts";
 import { type Overrides, readSuite, type Suite } from "./suite/suite.ts";
 import { printSummary } from "./summary.ts";
 
-const POLL_MS = 200;
+const POLL_MS = { least: 50, most: 500 };
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface EvalOptions {
@@ -49,12 +49,16 @@ async function follow(connection: Connection, suite: Suite, id: string, interrup
     bar.clear();
     say(warning, "yellow");
   }).workers();
+  const began = Date.now();
   const watch = async (): Promise<void> => {
     while (!interrupted.aborted && !over.signal.aborted) {
       const experiment = await connection.call("getExperiment", { id, query: { trials: "none" } });
       bar.show(experiment);
       if (experiment.status !== "running") return;
-      await sleep(POLL_MS);
+      // Each look costs the server a pass over all trials, so they are rare until the end is near.
+      const { finished, planned } = experiment;
+      const msLeft = ((Date.now() - began) * (planned - finished)) / Math.max(1, finished);
+      await sleep(Math.max(POLL_MS.least, Math.min(POLL_MS.most, msLeft / 2)));
     }
   };
   const tasks = [watch(), ...workers];

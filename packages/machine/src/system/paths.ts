@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { lstatSync, realpathSync } from "node:fs";
 import { readlink, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { systemCodeOf } from "@coppice/protocol";
+import { attempt } from "./errors.ts";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -82,21 +85,25 @@ export async function followLinks(from: string, path: string): Promise<string | 
   enter(path);
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     const next = name === ".." ? dirname(current) : join(current, name);
-    const target = await readlink(next).catch(() => undefined);
+    const target = await readlink(next).catch((error: unknown) =>
+      systemCodeOf(error) === "ENOENT" ? null : undefined,
+    );
+    if (target === null) current = next;
     // For what is no link, realpath still gives the disk's own spelling where case is ignored.
-    if (target === undefined) current = await realpath(next).catch(() => next);
+    else if (target === undefined) current = await realpath(next).catch(() => next);
     else if (++links > MOST_LINKS) return undefined;
     else enter(target);
   }
   return current;
 }
 
+/** It is asked for the home's own files at every use of a path, where trips to the thread pool cost most of the time. */
 async function realPathOf(path: string): Promise<string> {
-  return realpath(path).catch(async () => {
-    const parent = dirname(path);
-    if (parent === path) return path;
-    return (await followLinks(await realPathOf(parent), basename(path))) ?? path;
-  });
+  const exists = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+  const real = exists && attempt(() => realpathSync.native(path));
+  if (real || dirname(path) === path) return real ?? path;
+  const folder = await realPathOf(dirname(path));
+  return exists ? ((await followLinks(folder, basename(path))) ?? path) : join(folder, basename(path));
 }
 
 /** Where each of these absolute paths leads, whether or not it exists. */

@@ -1,4 +1,4 @@
-import { appendFileSync, ftruncateSync } from "node:fs";
+import { appendFileSync, fstatSync, ftruncateSync } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { AgentEvent, compiled, writing } from "@coppice/protocol";
@@ -14,7 +14,7 @@ export function writeJournal(path: string): Promise<JournalWriter> {
     const file = await open(path, "a+", 0o600);
     let size: number;
     try {
-      size = await appendLines(file, (await file.stat()).size, "");
+      size = await appendLines(file.fd, fstatSync(file.fd).size, "");
     } catch (error) {
       await file.close();
       throw error;

@@ -1,8 +1,12 @@
 // Files of JSON lines, which are only ever appended to.
 
+import { appendFileSync, closeSync, fdatasync, fstatSync, ftruncate, openSync, readSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
+import { promisify } from "node:util";
 import { parseJson, systemCodeOf } from "@coppice/protocol";
 import { isDeeperThan } from "@coppice/session";
+
+const [datasync, truncate] = [promisify(fdatasync), promisify(ftruncate)];
 
 const CHUNK_BYTES = 128 * 1024;
 /** Far more than Coppice writes, and far less than overflows the stack. */
@@ -63,27 +67,39 @@ export function parseLine(line: string): unknown {
   return line.length > 2 * DEEPEST_LINE && isDeeperThan(DEEPEST_LINE, value) ? undefined : value;
 }
 
-/** Adds all of the lines or none: what a write that failed has left is cut off again. Gives the file's new size. */
-export async function appendLines(
-  file: FileHandle,
-  size: number,
-  lines: string,
-  { sync = false } = {},
-): Promise<number> {
-  const bytes = Buffer.from((await missingNewline(file, size)) + lines);
+/**
+ * Adds all of the lines or none: what a write that failed has left is cut off again. Gives the file's new size. Only
+ * the sync is waited for, since a call that the page cache answers takes less time than a trip to the thread pool.
+ */
+export async function appendLines(fd: number, size: number, lines: string, { sync = false } = {}): Promise<number> {
+  const bytes = Buffer.from(missingNewline(fd, size) + lines);
   try {
-    await file.appendFile(bytes);
-    if (sync) await file.datasync();
+    appendFileSync(fd, bytes);
+    if (sync) await datasync(fd);
     return size + bytes.length;
   } catch (error) {
-    await file.truncate(size).catch(() => undefined);
+    await truncate(fd, size).catch(() => undefined);
     throw error;
   }
 }
 
 /** The newline that a file needs, after a torn write, for the next record to start its own line. */
-async function missingNewline(file: FileHandle, size: number): Promise<string> {
-  if (!size) return "";
-  const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
-  return buffer.toString() === "\n" ? "" : "\n";
+function missingNewline(fd: number, size: number): string {
+  const last = Buffer.from("\n");
+  if (size) readSync(fd, last, 0, 1, size - 1);
+  return last.toString() === "\n" ? "" : "\n";
+}
+
+/** Opens a file for `work`, which also gets its size. */
+export async function withFile<Result>(
+  path: string,
+  flags: string | number,
+  work: (fd: number, size: number) => Result | Promise<Result>,
+): Promise<Result> {
+  const fd = openSync(path, flags, 0o600);
+  try {
+    return await work(fd, fstatSync(fd).size);
+  } finally {
+    closeSync(fd);
+  }
 }

@@ -1,13 +1,14 @@
-import { constants } from "node:fs";
+import { constants, fsync } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { CoppiceError, makeRunId, writing } from "@coppice/protocol";
 import { asLogRecord, FORMAT_VERSION, type LogRecord, SessionHeader, SessionState } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import * as z from "zod";
 import type { NewRecords, StoredSession } from "../store.ts";
 import { noSuchSession } from "./layout.ts";
-import { appendLines, LineReader, parseLine } from "./lines.ts";
+import { appendLines, LineReader, parseLine, withFile } from "./lines.ts";
 
 /** All that a header of any version is sure to have. */
 const AnyHeader = z.object({ type: z.literal("session"), version: z.number() });
@@ -101,21 +102,15 @@ export function createLog(path: string, header: SessionHeader, records: readonly
 
 /** A new file's name lasts only once its folder is synced. Windows cannot do that, and does not need to. */
 async function syncFolder(path: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const folder = await open(path, "r");
-  await folder.sync().finally(() => folder.close());
+  if (process.platform !== "win32") await withFile(path, "r", (fd) => promisify(fsync)(fd));
 }
 
 /** Gives the file's new size. Undefined, with nothing written, if its size is not `version`. */
 export function appendToLog(path: string, version: number, records: readonly LogRecord[]): Promise<number | undefined> {
-  return writing(path, async () => {
-    // Without O_CREAT: a log that was removed must not come back without its header.
-    const file = await open(path, constants.O_RDWR | constants.O_APPEND);
-    try {
-      const { size } = await file.stat();
-      return size === version ? await appendLines(file, size, linesOf(records), { sync: true }) : undefined;
-    } finally {
-      await file.close();
-    }
-  });
+  // Without O_CREAT: a log that was removed must not come back without its header.
+  return writing(path, () =>
+    withFile(path, constants.O_RDWR | constants.O_APPEND, (fd, size) =>
+      size === version ? appendLines(fd, size, linesOf(records), { sync: true }) : undefined,
+    ),
+  );
 }

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
-import { open } from "node:fs/promises";
 import { parseJson, SentRequest, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { appendLines, LineReader } from "./lines.ts";
+import { appendLines, LineReader, withFile } from "./lines.ts";
 
 const Fragment = z.union([
   z.object({ value: z.unknown().nonoptional() }),
@@ -114,14 +113,9 @@ export class RequestFile {
       const fields = Object.entries(request.body).filter(([, value]) => value !== undefined);
       const body = fields.map(([name, value]) => [name, splitter.add(value)]);
       const lines = [...splitter.newLines.values(), JSON.stringify({ runId, ...request, body })];
-      await writing(this.path, async () => {
-        const file = await open(this.path, "a+", 0o600);
-        try {
-          await appendLines(file, (await file.stat()).size, `${lines.join("\n")}\n`);
-        } finally {
-          await file.close();
-        }
-      });
+      await writing(this.path, () =>
+        withFile(this.path, "a+", (fd, size) => appendLines(fd, size, `${lines.join("\n")}\n`)),
+      );
       for (const hash of splitter.newLines.keys()) this.#known.add(hash);
     });
   }

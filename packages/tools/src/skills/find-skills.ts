@@ -37,7 +37,7 @@ interface SkillFolder extends Location {
 }
 
 async function itemsIn({ path, workspace }: Location): Promise<{ name: string; isFile: boolean }[]> {
-  if (workspace) return (await workspace.resolve(path, "read")).list();
+  if (workspace) return (await workspace.resolveExactly(path, "read")).list();
   return (await readdir(path, { withFileTypes: true })).map((item) => ({ name: item.name, isFile: item.isFile() }));
 }
 

@@ -117,12 +117,12 @@ test("Claude Code's notification is not the user's, and /compact is no part of t
   const agent = recordingIn(product);
   const headers = { "x-claude-code-session-id": "s", "user-agent": "claude-cli/2" };
   const note = "<task-notification>done</task-notification>";
-  const summary = "This session is being continued from a previous conversation";
-  const texts = [summary, "<command-name>/compact</command-name>", "next"];
+  const summary = "This session is being continued from a previous conversation. Summary: none";
+  const texts = ["<command-name>/compact</command-name>", "next"];
   model.script("started", "seen", "after");
   await agent.ask([user("go")], {}, headers);
   await agent.ask([user("go"), said("started"), user(`<system-reminder>Hm\n${note}\n</system-reminder>`)], {}, headers);
-  await agent.ask([user(texts.map((text) => ({ type: "text", text })))], {}, headers);
+  await agent.ask([user(summary), said("seen"), user(texts.map((text) => ({ type: "text", text })))], {}, headers);
   expect((await agent.holding("after")).tree).toEqual(
     indented("go", "started", `[From Claude Code]\n${note}`, "seen", "next", `compaction: ${summary}`, "after"),
   );

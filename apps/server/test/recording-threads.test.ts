@@ -2,7 +2,7 @@ import { anthropicEvents, calling, responsesEvents, sending } from "@coppice/tes
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { asksPrice, post, recordingIn, said, user } from "./recording-support.ts";
-import { sharedProduct } from "./support.ts";
+import { ownProduct, sharedProduct } from "./support.ts";
 
 const product = await sharedProduct();
 const { client, model } = product;
@@ -124,10 +124,12 @@ test("a history that is trimmed, cleared or summarised goes on where it was, and
 
 test("Claude Code: a title stays aside, a sub-agent hangs under its call, and a compaction in mid-run is linked", async () => {
   const agent = recordingIn(product);
+  const sent = [];
   const ask = async (messages, reply, { headers = {}, ...more } = {}) => {
     model.script(sending(anthropicEvents([reply])));
     const tools = [{ name: "Agent", input_schema: { type: "object" } }];
     const body = { model: "c", max_tokens: 9, stream: true, tools, messages, ...more };
+    sent.push({ body, headers: { ...CLAUDE, ...headers }, reply });
     await (await post(`${agent.url}/v1/messages?beta=true`, body, { ...CLAUDE, ...headers })).text();
   };
   const noted = (...texts: string[]) =>
@@ -170,6 +172,18 @@ test("Claude Code: a title stays aside, a sub-agent hangs under its call, and a 
     "side",
     "side",
   ]);
+
+  // All of it replays in another home.
+  const own = await ownProduct();
+  const file = await (await fetch(`${product.url}/api/sessions/${session.id}/export?format=jsonl`)).text();
+  const [{ id: sessionId }] = (await (await post(`${own.url}/api/sessions/import`, file)).json()).sessions;
+  const { name } = await own.client.call("startRecording", {
+    body: { name: "ci", sessionId, offline: true, replayTo: session.leafId },
+  });
+  for (const { body, headers, reply } of sent.slice(1)) {
+    const response = await post(`${own.url}/record/${name}/demo/v1/messages`, body, headers);
+    expect([response.status, await response.text()]).toEqual([200, expect.stringContaining(reply.text ?? reply.id)]);
+  }
 });
 
 test("with no header to tell, an agent that is another's tool hangs under the call, and a title stays aside", async () => {

@@ -56,9 +56,11 @@ export function RecordingButton(): ReactElement {
   const close = (): void => setIsOpen(false);
   return (
     <>
-      <Button variant="quiet" icon={CircleDot} title={title} onClick={() => setIsOpen(true)}>
-        <span className={`${styles.name} truncate`}>{title}</span>
-      </Button>
+      <div className={styles.headerButton}>
+        <Button variant="quiet" icon={CircleDot} title={title} onClick={() => setIsOpen(true)}>
+          <span className="truncate">{title}</span>
+        </Button>
+      </div>
       {isOpen && (
         <Dialog title={title} isWide onClose={close}>
           <div className={styles.stack}>

@@ -30,7 +30,7 @@ function refuseOpenCalls(messages: readonly AgentMessage[]): void {
       "The calls of that reply have no results, and only the recorded agent can run them. Rerun it from there, or go on with Coppice's tools (takeOver).",
     );
   if (reply && !after.length)
-    throw new CoppiceError("invalid_request", "text: required, since the recorded agent has answered there.");
+    throw new CoppiceError("invalid_request", "A prompt (text) is needed, since the agent has answered there.");
 }
 
 /** Finds the request that a recorded agent made at an entry, or makes the one that it would have made. */

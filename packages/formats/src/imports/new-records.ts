@@ -26,6 +26,13 @@ function isFinalReply(entry: SessionEntry): boolean {
   return message?.role === "assistant" && (isUnfinished(message) || !toolCallsOf(message).length);
 }
 
+/** A replay must know sub-agents and side requests. The command stays behind, since the page offers it to be run. */
+function agentOf({ recorded }: RunRecord, { fork }: RunRecord): Partial<RunRecord> {
+  if (!recorded) return {};
+  const { role, toolCallId, client, resent } = recorded;
+  return { recorded: { role, toolCallId, client, resent }, fork: fork || role !== "main" };
+}
+
 /** Gives each new entry its `runId`, and remembers the runs. */
 class RunMaker {
   readonly runs = new Map<string, ImportedRun>();
@@ -87,10 +94,11 @@ class RunMaker {
     const given = id.slice(id.lastIndexOf(".") + 1);
     const suffix = SAFE_SUFFIX.test(given) ? given : createHash("sha256").update(id).digest("hex").slice(0, 12);
     const start = this.#start(suffix, entry);
+    const told = { timestamp, model, compact, summarizes };
     const { end, usage } = recorded;
     return (
       this.runs.get(start.id) ?? {
-        start: { ...start, timestamp, model, compact, summarizes, settings: { ...settings, model: undefined } },
+        start: { ...start, ...told, ...agentOf(recorded.start, start), settings: { ...settings, model: undefined } },
         last: entry,
         usage,
         outcome: end && { status: end.status, error: end.error, check: end.check, timestamp: end.timestamp },

@@ -104,7 +104,9 @@ export class Search {
       const unmatched = this.#lastReply + 1 - kept.length;
       // Where nothing was dropped, a message that differs makes it another conversation.
       for (let count = 0; entry && count < unmatched; count++) entry = this.tree.messageAbove(entry);
-      if (unmatched && (!entry || (kept.length === 1 && isCommonplace(reply.message)))) continue;
+      if (unmatched && !entry) continue;
+      const tellsOfGap = this.steps.slice(0, unmatched).some(({ message }) => LEFT_OUT.test(textOf(message)));
+      if (unmatched && kept.length === 1 && isCommonplace(reply.message) && !tellsOfGap) continue;
       return this.below(reply.id, [...Array(unmatched).fill(undefined), ...kept.reverse()]);
     }
     return undefined;

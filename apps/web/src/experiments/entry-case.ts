@@ -64,7 +64,7 @@ export async function casesAt(
   const isReply = node.kind === "answer" || node.kind === "toolCalls";
   const from = isReply ? node.parentId : node.kind === "toolResult" ? lastResultFrom(tree, node.id) : node.id;
   if (from && from !== prompt?.id && node.kind !== "verdict") {
-    const place = node.kind === "answer" ? "the answer" : titleOf(node);
+    const place = node.kind === "answer" ? "the answer" : (!isReply && node.toolName) || titleOf(node);
     const label = `${isReply ? "From just before" : "On from"} ${place}`;
     const step = startAt(label, `${previewOf(task, 40)}, ${isReply ? "before" : "after"} ${place}`, from);
     // A recorded agent's trial is one request, so only this one gives the same reply.

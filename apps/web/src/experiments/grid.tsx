@@ -27,7 +27,10 @@ function Cell({ cell, running }: { cell: CaseRow["cells"][number]; running: Tria
   const count = (outcome: keyof typeof omitted): number =>
     trials.filter((trial) => trial.outcome === outcome).length + omitted[outcome];
   const judged = count("passed") + count("failed");
-  const telling = trials.find(({ outcome }) => outcome !== "passed") ?? trials[0];
+  const telling =
+    trials.find(({ outcome }) => outcome === "failed") ??
+    trials.find(({ outcome }) => outcome === "error") ??
+    trials[0];
   const unfinished = running.filter(({ sessionId }) => !trials.some((trial) => trial.sessionId === sessionId));
   const opened = telling ?? unfinished[0];
   const gist = telling ? gistOf(telling) : "Running…";
@@ -130,6 +133,7 @@ export function Grid({
           {items.map(({ index }) => {
             const row = cases[index - offset];
             if (!row) return null;
+            const [title, detail] = /^\d+$/.test(row.id) ? [row.preview, `Case ${row.id}`] : [row.id, row.preview];
             return (
               <tr key={row.id} aria-rowindex={index + 2} style={{ top: index * ROW_HEIGHT }}>
                 <th scope="row">
@@ -140,9 +144,9 @@ export function Grid({
                     onClick={() => setOpened(row)}
                   >
                     <span className="truncate" dir="auto">
-                      {row.preview || row.id}
+                      {title}
                     </span>
-                    <small className="truncate">{row.id !== row.preview && `Case ${row.id}`}</small>
+                    <small className="truncate">{detail !== title && detail}</small>
                   </button>
                 </th>
                 {variants.map(({ name }, column) => (

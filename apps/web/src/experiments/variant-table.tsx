@@ -5,6 +5,12 @@ import { formatCost, formatDuration } from "../ui/format.ts";
 import type { Filter } from "./queries.ts";
 import styles from "./variant-table.module.css";
 
+function wordsFor(value: unknown): string {
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (value instanceof Object) return (Array.isArray(value) ? value : Object.keys(value)).join(", ") || "none";
+  return String(value ?? "default");
+}
+
 /** The settings in which a variant differs from some other one. */
 function differencesOf({ settings }: VariantResult, all: VariantResult[]): string[] {
   if (settings.external) return ["Your own agent"];
@@ -12,7 +18,7 @@ function differencesOf({ settings }: VariantResult, all: VariantResult[]): strin
     const text = JSON.stringify(value);
     const isShared = all.every((other) => JSON.stringify(other.settings[name as SettingName]) === text);
     if (value === undefined || (isShared && all.length > 1)) return [];
-    return `${SETTING_LABELS[name as SettingName]}: ${value === null ? "default" : typeof value === "string" ? value : text}`;
+    return `${SETTING_LABELS[name as SettingName]}: ${wordsFor(value)}`;
   });
 }
 

@@ -11,7 +11,7 @@ import { createToolbox } from "../src/toolbox.ts";
 type Arguments = Record<string, unknown>;
 
 /** A toolbox on a real folder. Paths are relative to it, and may start with one `../`. */
-export async function fixture(files: Record<string, string | Buffer> = {}, hidden: string[] = []) {
+export async function fixture(files: Record<string, string | Buffer> = {}, hidden: string[] = [], environment = {}) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "coppice-tools-")));
   onTestFinished(() => rmSync(top, { recursive: true, force: true }));
   const root = join(top, "folder");
@@ -28,6 +28,7 @@ export async function fixture(files: Record<string, string | Buffer> = {}, hidde
   const toolbox = createToolbox(builtInTools, {
     workspace,
     tableCache,
+    ...environment,
   });
   const tool = (name: string) => toolbox.tools.find((each) => each.name === name) ?? expect.unreachable(name);
   const run = async (name: string, args: Arguments, signal = new AbortController().signal) => {

@@ -32,7 +32,7 @@ async function withConnection<Result>(
 ): Promise<Result> {
   if ("path" in database) {
     const { openSqlite } = await import("./sqlite.ts");
-    return withSnapshot(database.path, context, async (snapshot, isCopy) => use(openSqlite(snapshot, isCopy)));
+    return withSnapshot(database.path, context, async (snapshot) => use(openSqlite(snapshot)));
   }
   const { url } = database;
   const open =

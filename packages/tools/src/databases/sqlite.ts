@@ -42,9 +42,9 @@ function commonType(types: Set<string>): string {
   return MIXTURES[found] ?? (types.size === 1 ? found : "VARCHAR");
 }
 
-/** SQLite runs as WebAssembly, and cannot load an extension. A copy may be written, so that a journal is rolled back. */
-export function openSqlite(snapshot: string, isCopy: boolean): Connection {
-  const db = new sqlite.Database(snapshot, { readOnly: !isCopy });
+/** SQLite runs as WebAssembly, and cannot load an extension. */
+export function openSqlite(snapshot: string): Connection {
+  const db = new sqlite.Database(snapshot, { readOnly: true });
   // In this mode a write-ahead log needs no shared memory, which WebAssembly does not have.
   db.exec("pragma locking_mode = exclusive");
   return {

@@ -1,6 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { type DatabaseServer, freePort, requireMariadb, requirePostgres, startMariadb, startPostgres } from "@coppice/testing";
+import {
+  type DatabaseServer,
+  freePort,
+  requireMariadb,
+  requirePostgres,
+  startMariadb,
+  startPostgres,
+} from "@coppice/testing";
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { LIMITS, runJob } from "../src/tables/run-job.ts";
 import { withDatabases } from "./databases.ts";
@@ -18,7 +25,10 @@ function useServer(start: () => Promise<DatabaseServer>, need: typeof requirePos
   }, 120_000);
   afterAll(() => server.stop?.(), 60_000);
   const open = (...users: string[]) =>
-    withDatabases({ admin: server.url, ...Object.fromEntries(users.map((user) => [user, server.urlOf(user, PASSWORD)])) });
+    withDatabases({
+      admin: server.url,
+      ...Object.fromEntries(users.map((user) => [user, server.urlOf(user, PASSWORD)])),
+    });
   return { server, open };
 }
 
@@ -31,7 +41,12 @@ async function expectCancelToReachServer(tools, server: DatabaseServer, sql: str
   expect(await result).toMatch(/abort/);
   await expect.poll(() => server.sql(running), EVENTUALLY).toBe("0");
 
-  const job = { type: "query", sql, size: { rows: 1, bytes: 99 }, database: { url: tools.databases.urlOf("shop") } } as const;
+  const job = {
+    type: "query",
+    sql,
+    size: { rows: 1, bytes: 99 },
+    database: { url: tools.databases.urlOf("shop") },
+  } as const;
   await expect(runJob({ job, signal, limits: { ...LIMITS, seconds: 2 } }, String)).rejects.toThrow("time limit of 2 s");
 }
 
@@ -53,7 +68,9 @@ describe("PostgreSQL", { timeout: 180_000 }, () => {
   it("lists, describes and previews what the account may read, and exports with exact types", async () => {
     const { query, exported, databases, text, bytes } = await open("shop");
     expect(await query("shop", "SHOW TABLES;")).toMatch(/\n"\\"Orders\\""\ttable\t.*\ntrap\tview\t.*\n\[2 rows/);
-    expect(await query("shop", 'describe "Orders"')).toContain("id\tinteger\tNOT NULL; PRIMARY KEY (id)\ntotal\tnumeric");
+    expect(await query("shop", 'describe "Orders"')).toContain(
+      "id\tinteger\tNOT NULL; PRIMARY KEY (id)\ntotal\tnumeric",
+    );
     expect(await databases.preview("shop", { rows: 1 }, signal)).toMatchObject({
       rows: [[1, "10.25"]],
       isCut: true,
@@ -83,7 +100,11 @@ describe("PostgreSQL", { timeout: 180_000 }, () => {
   it("only reads, and refuses an account that cannot be held to that", async () => {
     const { query } = await open("shop", "climber");
     const refusals = {
-      "one SELECT": ['delete from "Orders"', 'select 1; commit; delete from "Orders"', 'with x as (delete from "Orders" returning 1) select 1'],
+      "one SELECT": [
+        'delete from "Orders"',
+        'select 1; commit; delete from "Orders"',
+        'with x as (delete from "Orders" returning 1) select 1',
+      ],
       "read-only transaction": ["select * from trap", 'select * from "Orders" for update'],
       "is refused": [
         "select nextval('ids')",
@@ -100,13 +121,15 @@ describe("PostgreSQL", { timeout: 180_000 }, () => {
     };
     for (const [cause, texts] of Object.entries(refusals))
       for (const sql of texts) expect(await query("shop", sql), sql).toMatch(new RegExp(`^failed: .*${cause}`));
-    expect(await server.sql('select count(*), nextval(\'ids\') from "Orders"')).toBe("2\t1");
+    expect(await server.sql("select count(*), nextval('ids') from \"Orders\"")).toBe("2\t1");
 
     expect(await query("climber", "select 1")).toContain("it is a member of pg_execute_server_program");
     const [cause, remedy] = (await query("admin", "select 1")).split("\n\n");
     expect(cause).toContain("it is a superuser");
     await server.sql(remedy.replace("choose one", PASSWORD));
-    expect(await (await open("coppice_reader")).query("coppice_reader", "select count(*) from closed")).toContain("\n0\n");
+    expect(await (await open("coppice_reader")).query("coppice_reader", "select count(*) from closed")).toContain(
+      "\n0\n",
+    );
   });
 
   it("cuts a huge result, exports a long one, and ends a slow query on the server", async () => {
@@ -159,7 +182,13 @@ describe("MariaDB", { timeout: 180_000 }, () => {
     const stacking = await withDatabases({ shop: `${server.urlOf("shop", PASSWORD)}?multipleStatements=true` });
     expect(await stacking.query("shop", "select 1; set role mighty")).toMatch(/^failed: .*syntax/);
     const refusals = {
-      "one SELECT": ["set role mighty", "/*! set password = */ (password('x'))", "kill user shop", "show grants", "load data local infile 'a' into table log"],
+      "one SELECT": [
+        "set role mighty",
+        "/*! set password = */ (password('x'))",
+        "kill user shop",
+        "show grants",
+        "load data local infile 'a' into table log",
+      ],
       denied: ["select 1 into outfile 'out'"],
       "READ ONLY": ["select nextval(ids)", "select * from trap"],
       "is refused": ["select get_lock('a', 0)", "select * from orders lock in share mode"],
@@ -177,8 +206,11 @@ describe("MariaDB", { timeout: 180_000 }, () => {
 
   it("cuts a huge result, and ends a slow query on the server", async () => {
     const tools = await open("shop");
-    expect(await tools.query("shop", "select * from seq_1_to_1000000000000 limit 999999999999")).toContain("\n500\n[Cut after 500 rows");
-    const running = "select count(*) from information_schema.processlist where user = 'shop' and info like '%benchmark%'";
+    expect(await tools.query("shop", "select * from seq_1_to_1000000000000 limit 999999999999")).toContain(
+      "\n500\n[Cut after 500 rows",
+    );
+    const running =
+      "select count(*) from information_schema.processlist where user = 'shop' and info like '%benchmark%'";
     await expectCancelToReachServer(tools, server, "select benchmark(1e12, md5('a'))", running);
   });
 });

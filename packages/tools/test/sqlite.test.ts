@@ -27,12 +27,22 @@ describe("a SQLite file", { timeout: 120_000 }, () => {
     const state = () => [readdirSync(at(".")), bytes("app.db"), bytes("app.db-wal")];
     const before = state();
     expect(await query("app.db", "show tables")).toContain("\nthe orders\ttable\n");
-    expect(await query("app.db", 'describe "the orders"')).toMatch(/id\tINTEGER\tPRIMARY KEY\n.*REFERENCES the orders/s);
+    expect(await query("app.db", 'describe "the orders"')).toMatch(
+      /id\tINTEGER\tPRIMARY KEY\n.*REFERENCES the orders/s,
+    );
     expect(await query("app.db", "describe nothing_here")).toContain("no such table");
-    expect(await query("app.db", '-- last\nselect id, id, 1 from "the orders" order by id desc;')).toContain("\n2\t2\t1\n1\t1\t1\n");
+    expect(await query("app.db", '-- last\nselect id, id, 1 from "the orders" order by id desc;')).toContain(
+      "\n2\t2\t1\n1\t1\t1\n",
+    );
     const preview = await previewTable(tools, { path: "app.db", rows: 9 }, new AbortController().signal);
     expect(preview).toMatchObject({ rowCount: 2, sheets: ["the orders"] });
-    const writes = ["vacuum into 'copy.db'", "attach 'other.db' as other", "select 1; drop table a", 'with a as (select 1) delete from "the orders"', "select load_extension('a')"];
+    const writes = [
+      "vacuum into 'copy.db'",
+      "attach 'other.db' as other",
+      "select 1; drop table a",
+      'with a as (select 1) delete from "the orders"',
+      "select load_extension('a')",
+    ];
     for (const sql of writes) expect(await query("app.db", sql), sql).toMatch(/^failed/);
     await query("app.db", `select 1); vacuum into '${at("copy.db")}'; select (1`);
     expect(state()).toEqual(before);
@@ -46,7 +56,9 @@ describe("a SQLite file", { timeout: 120_000 }, () => {
       "mixed VARCHAR 7",
       "parent BIGINT null",
     ]);
-    expect(await query("", "select name, price from 'out.parquet' join 'names.csv' using (id)")).toContain("hazel\t0.1");
+    expect(await query("", "select name, price from 'out.parquet' join 'names.csv' using (id)")).toContain(
+      "hazel\t0.1",
+    );
   });
 
   it("is not read while it holds half of a write", async () => {
@@ -61,7 +73,8 @@ describe("a SQLite file", { timeout: 120_000 }, () => {
     const { query, run, at } = await withFile("create table t (n)", { "notes.db": "no database" });
     for (const copy of ["../outside.db", "hidden.db"]) cpSync(at("app.db"), at(copy));
     symlinkSync("../outside.db", at("link.db"));
-    for (const path of ["../outside.db", "link.db", "hidden.db"]) expect(await query(path, "select 1")).toMatch(/^failed/);
+    for (const path of ["../outside.db", "link.db", "hidden.db"])
+      expect(await query(path, "select 1")).toMatch(/^failed/);
     symlinkSync("../outside.db", at("app.db-wal"));
     expect(await query("app.db", "select 1")).toMatch(/^failed: .*leads out/);
     rmSync(at("app.db-wal"));

@@ -10,7 +10,7 @@ const LONGEST_UNTITLED = 40;
 
 /** By the column's type, since large integers and decimals arrive as text. */
 function isNumeric(type: string): boolean {
-  return /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(.*\))$/.test(type);
+  return /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL(\(.*\))?)$/.test(type);
 }
 
 function Value({ cell, type }: { cell: Cell | undefined; type: string }): ReactElement {

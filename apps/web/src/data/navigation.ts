@@ -26,9 +26,10 @@ interface Comparison {
 
 /** What is shown in place of the leaf, without moving it: `?node=ID`, `?compare=ID&with=ID` or `?forks=ID`. */
 interface View {
-  /** What the main column shows: `?view=changes`, or `?view=data` with `&file=<path>` for a preview. */
+  /** What the main column shows: `?view=changes`, or `?view=data` with `&file=<path>` or `&database=<name>` for a preview. */
   view?: MainView;
   file?: string;
+  database?: string;
   /** The entry whose files the Data view shows in place of those on disk. */
   at?: string;
   viewedId?: string;
@@ -64,6 +65,7 @@ function readPlace(): Place {
     sessionId,
     view,
     file: query.get("file") || undefined,
+    database: query.get("database") || undefined,
     at: query.get("at") || undefined,
     wantsLatest: pathname === "/",
     experimentId: pathname.match(/^\/experiments(?:\/|$)([^/]*)/)?.[1],
@@ -83,10 +85,10 @@ addEventListener("popstate", () => useNavigation.setState(freshNavigation()));
 
 export function urlOfSession(
   sessionId: string | undefined,
-  { view, file, at, viewedId, comparison, forkId }: View = {},
+  { view, file, database, at, viewedId, comparison, forkId }: View = {},
 ): string {
   const query = new URLSearchParams({
-    ...(view === "data" && { view, ...(file && { file }), ...(at && { at }) }),
+    ...(view === "data" && { view, ...(file && { file }), ...(database && { database }), ...(at && { at }) }),
     ...(view === "changes" && { view }),
     ...(viewedId && { node: viewedId }),
     ...(forkId && { forks: forkId }),
@@ -164,7 +166,7 @@ export function useLatestRequest(): object {
   return useNavigation((navigation) => navigation.latestRequest);
 }
 
-function switchView(shown: Pick<View, "view" | "file" | "at">): void {
+function switchView(shown: Pick<View, "view" | "file" | "database" | "at">): void {
   const place = useNavigation.getState();
   // Stepping through files leaves one entry in the history.
   visit(urlOfSession(place.sessionId, { ...place, ...shown }), Boolean(place.file && shown.file));
@@ -172,7 +174,11 @@ function switchView(shown: Pick<View, "view" | "file" | "at">): void {
 }
 
 export function showData(file?: string): void {
-  switchView({ view: "data", file });
+  switchView({ view: "data", file, database: undefined });
+}
+
+export function showDatabase(database: string): void {
+  switchView({ view: "data", file: undefined, database });
 }
 
 /** Shows the files as they were at an entry, or with none, as they are now. */

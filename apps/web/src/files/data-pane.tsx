@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { History, RefreshCw, Upload } from "lucide-react";
-import { type ReactElement, useRef } from "react";
+import { Database, History, RefreshCw, Upload } from "lucide-react";
+import { lazy, type ReactElement, Suspense, useRef, useState } from "react";
 import { openRestore } from "../data/files-dialog.ts";
 import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
@@ -11,11 +11,17 @@ import { FileInput, useDropZone } from "../ui/file-input.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./data-pane.module.css";
+import { DatabaseList, useDatabases } from "./database-list.tsx";
+import { DatabasePane } from "./database-pane.tsx";
 import { FileList } from "./file-list.tsx";
 import { useFiles, useStartsWithFiles } from "./file-list-query.ts";
 import { FilePane } from "./file-pane.tsx";
 import { uploadFiles } from "./upload.ts";
 import { UploadList } from "./upload-list.tsx";
+
+const AddDatabaseDialog = lazy(async () => ({
+  default: (await import("./add-database-dialog.tsx")).AddDatabaseDialog,
+}));
 
 function uploadAndShow(files: File[]): void {
   uploadFiles(files, (sessionId, [path]) => {
@@ -31,7 +37,7 @@ function NoFiles(): ReactElement {
   return (
     <div className={styles.empty}>
       <h2>Drop files here</h2>
-      <p>The agent can query Excel workbooks and CSV, TSV, JSON and Parquet files.</p>
+      <p>The agent can query Excel workbooks and CSV, TSV, JSON, Parquet and SQLite files.</p>
       {!sessionId && hasFolder && <Button onClick={() => open.mutate()}>Browse the folder</Button>}
     </div>
   );
@@ -41,18 +47,33 @@ function Browser({ at }: { at?: string }): ReactElement {
   const { sessionId } = useSessionStore();
   const { data, error, isLoading } = useFiles(at);
   const openPath = useNavigation((navigation) => navigation.file);
+  const openName = useNavigation((navigation) => navigation.database);
+  const { data: all = [] } = useDatabases();
+  // A database has no past to show.
+  const databases = at ? [] : all;
+  const files = data?.files ?? [];
   if (error || isLoading) return <Placeholder error={error}>Loading…</Placeholder>;
-  if (at && !data?.files.length) return <Placeholder>There were no files then.</Placeholder>;
-  if (!sessionId || !data?.files.length) return <NoFiles />;
-  const file = data.files.find(({ path }) => path === openPath);
+  if (at && !files.length) return <Placeholder>There were no files then.</Placeholder>;
+  if (!files.length && !databases.length) return <NoFiles />;
+  const file = files.find(({ path }) => path === openPath);
+  const database = databases.find(({ name }) => name === openName);
   return (
-    <div className={styles.browser} data-has-file={Boolean(file)}>
-      <FileList files={data.files} openPath={openPath} />
+    <div className={styles.browser} data-has-file={Boolean(file ?? database)}>
+      <div className={styles.lists}>
+        {databases.length > 0 && <DatabaseList databases={databases} openName={openName} />}
+        {files.length ? <FileList files={files} openPath={openPath} /> : <NoFiles />}
+      </div>
       <div className={styles.preview}>
-        {file ? (
+        {database ? (
+          <DatabasePane key={database.name} database={database} />
+        ) : file && sessionId ? (
           <FilePane key={file.path} sessionId={sessionId} file={file} at={at} />
         ) : (
-          <Placeholder>{openPath ? `${openPath} is not among the files.` : "Pick a file to preview it."}</Placeholder>
+          <Placeholder>
+            {openPath
+              ? `${openPath} is not among the files.`
+              : `Pick a ${databases.length ? "database or a " : ""}file to preview it.`}
+          </Placeholder>
         )}
       </div>
     </div>
@@ -62,6 +83,7 @@ function Browser({ at }: { at?: string }): ReactElement {
 function CurrentFiles(): ReactElement {
   const { data, refetch } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
+  const [isAdding, setIsAdding] = useState(false);
   const dropZone = useDropZone(uploadAndShow);
   return (
     <section className={styles.view} aria-label="Data" {...dropZone}>
@@ -72,6 +94,9 @@ function CurrentFiles(): ReactElement {
             {data?.isComplete === false && ", and more that lie too deep to list"}
           </span>
           {data && <IconButton icon={RefreshCw} label="Refresh the files" onClick={() => void refetch()} />}
+          <Button icon={Database} onClick={() => setIsAdding(true)}>
+            Add a database
+          </Button>
           <Button icon={Upload} onClick={() => picker.current?.click()}>
             Upload files
           </Button>
@@ -80,6 +105,7 @@ function CurrentFiles(): ReactElement {
         <UploadList />
       </div>
       <Browser />
+      <Suspense>{isAdding && <AddDatabaseDialog onClose={() => setIsAdding(false)} />}</Suspense>
     </section>
   );
 }

@@ -1,5 +1,5 @@
-import { artifactKindOf, isTablePath, type WorkspaceFile } from "@coppice/protocol";
-import { ChartColumn, File, Image, type LucideIcon, Table2 } from "lucide-react";
+import { artifactKindOf, isSqlitePath, isTablePath, type WorkspaceFile } from "@coppice/protocol";
+import { ChartColumn, Database, File, Image, type LucideIcon, Table2 } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useDeferredValue, useMemo, useState } from "react";
 import { showData } from "../data/navigation.ts";
 import { formatBytes } from "../ui/format.ts";
@@ -13,6 +13,7 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 function iconOf(path: string): LucideIcon {
   if (isTablePath(path)) return Table2;
+  if (isSqlitePath(path)) return Database;
   const kind = artifactKindOf(path);
   return kind === "image" ? Image : kind === "report" ? ChartColumn : File;
 }

@@ -1,22 +1,20 @@
-import { artifactKindOf, isTablePath, isWorkbookPath, type Table, type WorkspaceFile } from "@coppice/protocol";
-import { type UseQueryOptions, useQuery } from "@tanstack/react-query";
+import { artifactKindOf, isSqlitePath, isTablePath, isWorkbookPath, type WorkspaceFile } from "@coppice/protocol";
+import { useQuery } from "@tanstack/react-query";
 import { AtSign, Text, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
-import { TableView } from "../content/table-view.tsx";
 import { client } from "../data/api.ts";
 import { focusMessageBox, insertMentions } from "../data/drafts.ts";
 import { showData } from "../data/navigation.ts";
 import { IconButton } from "../ui/button.tsx";
 import { formatBytes } from "../ui/format.ts";
 import { Placeholder } from "../ui/pane.tsx";
-import { Tabs } from "../ui/tabs.tsx";
 import { DownloadLink } from "./download-link.tsx";
 import styles from "./file-pane.module.css";
 import { FilePreview } from "./file-preview.tsx";
+import { PREVIEW_ROWS, TablePreview } from "./table-preview.tsx";
 
 const PREVIEW_BYTES = 256 * 1024;
-const PREVIEW_ROWS = 500;
 
 interface FileProps {
   sessionId: string;
@@ -26,7 +24,7 @@ interface FileProps {
 }
 
 function hasText(tablePath: string): boolean {
-  return !/\.parquet$/i.test(tablePath) && !isWorkbookPath(tablePath);
+  return !/\.parquet$/i.test(tablePath) && !isWorkbookPath(tablePath) && !isSqlitePath(tablePath);
 }
 
 /** Reads no more of a file than is shown. */
@@ -73,37 +71,26 @@ function RichPreview({ sessionId, file, at }: FileProps): ReactElement {
   return <FilePreview sessionId={sessionId} path={file.path} at={at} version={file.modifiedAt} />;
 }
 
-function TablePreview({ sessionId: id, file, at }: FileProps): ReactElement {
-  const [chosen, setChosen] = useState<string>();
-  const previewOf = (sheet?: string): UseQueryOptions<Table> => ({
-    queryKey: ["table preview", id, file, at, sheet],
-    queryFn: ({ signal }) =>
-      client.call("previewTable", { id, query: { path: file.path, sheet, limit: PREVIEW_ROWS, at }, signal }),
-  });
-  // The first answer names the sheets, so their tabs stay while another loads or fails.
-  const { sheet: first, sheets = [] } = useQuery(previewOf()).data ?? {};
-  const sheet = chosen !== first && sheets.includes(chosen ?? "") ? chosen : undefined;
-  const { data: table, error } = useQuery(previewOf(sheet));
-  const content = table ? (
-    <TableView table={table} />
-  ) : error ? (
-    <>
-      <p className={styles.note}>{error.message}</p>
-      {hasText(file.path) && <TextPreview sessionId={id} file={file} at={at} />}
-    </>
-  ) : (
-    <Placeholder>Reading the table…</Placeholder>
-  );
-  if (!first || sheets.length < 2) return content;
+function FileTables(props: FileProps): ReactElement {
+  const { sessionId: id, file, at } = props;
+  const isDatabase = isSqlitePath(file.path);
   return (
-    <Tabs
-      label="Sheets"
-      tabs={sheets.map((value) => ({ value, label: value }))}
-      value={sheet ?? first}
-      onChange={setChosen}
-    >
-      {content}
-    </Tabs>
+    <TablePreview
+      parts={isDatabase ? "Tables" : "Sheets"}
+      previewOf={(sheet) => ({
+        queryKey: ["table preview", id, file, at, sheet],
+        queryFn: ({ signal }) =>
+          client.call("previewTable", { id, query: { path: file.path, sheet, limit: PREVIEW_ROWS, at }, signal }),
+        // A database's newest rows may be in its log, while the file itself stays the same.
+        ...(isDatabase && { gcTime: 0 }),
+      })}
+      renderFailure={(error) => (
+        <>
+          <p className={styles.note}>{error.message}</p>
+          {hasText(file.path) && <TextPreview {...props} />}
+        </>
+      )}
+    />
   );
 }
 
@@ -114,11 +101,11 @@ export function FilePane(props: FileProps): ReactElement {
     file: { path },
     at,
   } = props;
-  const isTable = isTablePath(path);
+  const isTable = isTablePath(path) || isSqlitePath(path);
   const hasTwoForms = (isTable && hasText(path)) || artifactKindOf(path) === "report";
   // Most JSON files in a folder are settings, not rows.
   const [isText, setIsText] = useState(/\.json$/i.test(path) && props.file.size < 4096);
-  const Preview = isText ? TextPreview : isTable ? TablePreview : artifactKindOf(path) ? RichPreview : TextPreview;
+  const Preview = isText ? TextPreview : isTable ? FileTables : artifactKindOf(path) ? RichPreview : TextPreview;
 
   function mention(): void {
     insertMentions(sessionId, [path]);

@@ -1,5 +1,6 @@
 import { type AgentMessage, CHART_LIBRARY_PATH, textOf } from "@coppice/protocol";
 import { isNote, mentionsIn, notesIn, pathsIn, promptOf, rowsIn } from "./conversation.ts";
+import { DATABASE_RULES } from "./databases.ts";
 import { code, codeBlock, table } from "./markdown.ts";
 import { type Rule, type Say, type Turn, use } from "./rule.ts";
 
@@ -104,6 +105,7 @@ function* rank(messages: readonly AgentMessage[], say: Say): Generator<Turn, Ran
 }
 
 export const DATA_RULES: Rule[] = [
+  ...DATABASE_RULES,
   {
     patterns: [
       /^(?:query:?|sql:?|查询[：:]?)\s*(?<sql>(?:select|from|with|describe|summarize|pivot)\b.+)$/is,

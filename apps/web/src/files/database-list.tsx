@@ -1,0 +1,38 @@
+import type { DatabaseInfo } from "@coppice/protocol";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { Database } from "lucide-react";
+import type { ReactElement } from "react";
+import { client, keys } from "../data/api.ts";
+import { showDatabase } from "../data/navigation.ts";
+import styles from "./file-list.module.css";
+
+/** The server tells of a change to them as of one to the tools. */
+export const DATABASES_KEY = [...keys.tools, { part: "databases" }];
+
+export function useDatabases(): UseQueryResult<DatabaseInfo[]> {
+  return useQuery({
+    queryKey: DATABASES_KEY,
+    queryFn: async ({ signal }) => (await client.call("listDatabases", { signal })).databases,
+  });
+}
+
+export function DatabaseList({ databases, openName }: { databases: DatabaseInfo[]; openName?: string }): ReactElement {
+  return (
+    <nav className={styles.databases} aria-label="Databases">
+      {databases.map(({ name, engine }) => (
+        <button
+          key={name}
+          type="button"
+          className={styles.file}
+          aria-current={name === openName}
+          data-selected={name === openName}
+          onClick={() => showDatabase(name)}
+        >
+          <Database />
+          <span className="truncate">{name}</span> <span className={styles.folder} />
+          <span className={styles.size}>{engine ?? "no URL"}</span>
+        </button>
+      ))}
+    </nav>
+  );
+}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError } from "@coppice/client";
+import { ApiError, type Client } from "@coppice/client";
 import { type Experiment, messageOf } from "@coppice/protocol";
 import { Connection } from "../connection.ts";
 import { exitBy } from "../record/foreground.ts";
@@ -41,11 +41,17 @@ function overridesOf({ repeat, maxCost }: EvalOptions): Overrides {
 }
 
 /** Follows an experiment to its end. If this command is stopped or fails, the experiment is cancelled. */
-async function follow(connection: Connection, suite: Suite, id: string, interrupted: AbortSignal): Promise<void> {
+async function follow(
+  connection: Connection,
+  client: Client,
+  suite: Suite,
+  id: string,
+  interrupted: AbortSignal,
+): Promise<void> {
   const [over, bar] = [new AbortController(), new ProgressBar()];
   const stop = (): void => over.abort();
   interrupted.addEventListener("abort", stop);
-  const workers = new OwnAgents(connection, suite, id, over.signal, (warning) => {
+  const workers = new OwnAgents(client, suite, id, over.signal, (warning) => {
     bar.clear();
     say(warning, "yellow");
   }).workers();
@@ -61,13 +67,16 @@ async function follow(connection: Connection, suite: Suite, id: string, interrup
       await sleep(Math.max(POLL_MS.least, Math.min(POLL_MS.most, msLeft / 2)));
     }
   };
-  const tasks = [watch(), ...workers];
+  const watching = watch();
   try {
-    await Promise.race(tasks);
+    await Promise.race([watching, ...workers]);
+  } catch (error) {
+    if (!interrupted.aborted) throw error;
   } finally {
     stop();
+    await Promise.allSettled([watching]);
     await connection.call("cancelExperiment", { id }).catch(() => undefined);
-    await Promise.allSettled(tasks);
+    await Promise.allSettled(workers);
     bar.clear();
   }
 }
@@ -82,7 +91,7 @@ async function runSuite(connection: Connection, suite: Suite, interrupted: Abort
   const factors = [counted(cases.length, "case"), counted(variants.length, "variant"), counted(repeats, "repeat")];
   const url = `${originOf(client)}/experiments/${id}`;
   say(`${counted(cases.length * variants.length * repeats, "trial")}: ${factors.join(" × ")}, at ${url}`);
-  await follow(connection, suite, id, interrupted);
+  await follow(connection, client, suite, id, interrupted);
   return connection.call("getExperiment", { id });
 }
 

@@ -3,7 +3,6 @@ import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
 import { DEFAULT_CONCURRENCY, type ResponseOf } from "@coppice/protocol";
-import type { Connection } from "../connection.ts";
 import { agentOf } from "../record/agents.ts";
 import { runAgent } from "../record/record.ts";
 import { runCaptured } from "./process.ts";
@@ -18,7 +17,7 @@ export class OwnAgents {
   readonly #warned = new Set<string>();
 
   constructor(
-    private readonly connection: Connection,
+    private readonly client: Client,
     private readonly suite: Suite,
     private readonly id: string,
     /** Aborts when the experiment is over, and kills the commands. */
@@ -32,28 +31,19 @@ export class OwnAgents {
   workers(): Promise<void>[] {
     const { commands, spec } = this.suite;
     const work = async (): Promise<void> => {
-      while (!this.signal.aborted) {
-        await this.connection
-          .use((client) => this.#next(client))
-          .catch((error: unknown) => {
-            // After a restart, the server hands that trial out again.
-            const isForgotten = error instanceof ApiError && error.code === "not_waiting";
-            if (!isForgotten && !this.signal.aborted) throw error;
-          });
-      }
+      while (!this.signal.aborted) await this.#next();
     };
     return Array.from({ length: commands.length && (spec.concurrency ?? DEFAULT_CONCURRENCY) }, work);
   }
 
-  async #next(client: Client): Promise<void> {
-    const { id, signal } = this;
-    signal.throwIfAborted();
+  async #next(): Promise<void> {
+    const { client, id, signal } = this;
     const { trial } = await client.call("takeTrial", { id });
-    await (trial ? this.#run(client, trial) : sleep(ASK_AGAIN_MS, undefined, { signal }));
+    await (trial ? this.#run(trial) : sleep(ASK_AGAIN_MS, undefined, { signal }));
   }
 
-  async #run(client: Client, { variant, text, folder, sessionId }: Taken): Promise<void> {
-    const { id, signal, suite } = this;
+  async #run({ variant, text, folder, sessionId }: Taken): Promise<void> {
+    const { client, id, signal, suite } = this;
     const { command = [], model, timeout: seconds = 0 } = suite.commands.find(({ name }) => name === variant) ?? {};
     const env = { ...process.env, PWD: folder, COPPICE_TEXT: text, COPPICE_SUITE: suite.folder };
     // The text is added last, so that nothing in it can choose where the requests go.
@@ -69,6 +59,10 @@ export class OwnAgents {
       runCaptured([...words, argument], variables, { folder, seconds, signal }),
     );
     await client.call("endRecording", { name, body: { exitCode: output.exitCode } });
-    if (!signal.aborted) await client.call("endTrial", { id, sessionId, body: output });
+    if (signal.aborted) return;
+    await client.call("endTrial", { id, sessionId, body: output }).catch((error: unknown) => {
+      // The experiment was stopped meanwhile, or its grader is still at work. Its results will say which.
+      if (!(error instanceof ApiError && ["not_waiting", "timeout"].includes(error.code))) throw error;
+    });
   }
 }

@@ -65,7 +65,8 @@ function readPlace(): Place {
     sessionId,
     view,
     file: query.get("file") || undefined,
-    database: query.get("database") || undefined,
+    // A database is there before any session is.
+    database: new URLSearchParams(search).get("database") || undefined,
     at: query.get("at") || undefined,
     wantsLatest: pathname === "/",
     experimentId: pathname.match(/^\/experiments(?:\/|$)([^/]*)/)?.[1],

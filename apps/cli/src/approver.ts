@@ -27,13 +27,15 @@ function describeAsk({ toolName, reason, question }: Asked, scope: string): stri
   const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
   const always = revealHidden(describeRule(question.rule));
   const heading = styled("yellow", `? ${toolName}: ${reason}`);
-  return heading + escapeControls(`\n${call}\n"always" allows, in this ${scope}, ${always}.`);
+  return (
+    heading + escapeControls(`\n${call}\n"${question.lasts ? "y" : "always"}" allows, in this ${scope}, ${always}.`)
+  );
 }
 
-function denyWithAdvice({ toolName, reason, question: { allowedIn = "allow", rule } }: Asked): ApprovalRequest {
+function denyWithAdvice({ toolName, reason, question: { allowedIn, rule } }: Asked): ApprovalRequest {
   const lines = [
     `${toolName} was denied, since there is no terminal to ask in. ${reason}`,
-    `To allow it, use --permissions ${allowedIn}. To allow no more than this, add the rule below to "allow" in the`,
+    `To allow it, ${allowedIn ? `use --permissions ${allowedIn}. To allow no more than this, ` : ""}add the rule below to "allow" in the`,
     "home's coppice.json, and restart the server if one is running.",
     `  ${jsonLine(rule)}`,
   ];
@@ -77,7 +79,11 @@ export async function askInTerminal(ask: Asked, signal: AbortSignal, scope = "se
 
 /** Answers the calls of a run that ask. The events go on meanwhile, since a page may answer first. */
 export class Approver {
-  #open?: { toolCallId: string; withdrawn: AbortController };
+  /** By tool call. */
+  readonly #open = new Map<string, AbortController>();
+  /** The terminal shows one question at a time. */
+  #turn = Promise.resolve();
+  #shown?: AbortController;
 
   /** A chat already reads the terminal, so there the questions go through its `input`. */
   constructor(
@@ -86,19 +92,23 @@ export class Approver {
   ) {}
 
   see(event: AgentEvent): void {
-    if (event.type === "tool_permission" && event.action === "ask" && event.question) {
-      this.#open = { toolCallId: event.toolCallId, withdrawn: new AbortController() };
-      void this.#answer({ ...event, question: event.question }, this.#open.withdrawn.signal);
-    } else if (this.#open && "toolCallId" in event && event.toolCallId === this.#open.toolCallId) {
-      this.close();
+    if (!("toolCallId" in event) || !event.toolCallId) return;
+    const { toolCallId } = event;
+    const earlier = this.#open.get(toolCallId);
+    earlier?.abort();
+    this.#open.delete(toolCallId);
+    if (earlier && earlier === this.#shown)
       console.error(event.type === "tool_permission" ? "\nAnswered elsewhere." : "");
-    }
+    if (event.type !== "tool_permission" || event.action !== "ask" || !event.question) return;
+    const [ask, withdrawn] = [{ ...event, question: event.question }, new AbortController()];
+    this.#open.set(toolCallId, withdrawn);
+    this.#turn = this.#turn.then(() => this.#answer(ask, withdrawn));
   }
 
-  /** Withdraws the question, if one is open. */
+  /** Withdraws the questions that are open. */
   close(): void {
-    this.#open?.withdrawn.abort();
-    this.#open = undefined;
+    for (const withdrawn of this.#open.values()) withdrawn.abort();
+    this.#open.clear();
   }
 
   async #decide(ask: Ask, signal: AbortSignal): Promise<ApprovalRequest> {
@@ -107,10 +117,13 @@ export class Approver {
     return input ? askUntilAnswered(ask, "session", () => input.answer(PROMPT, signal)) : askInTerminal(ask, signal);
   }
 
-  async #answer(ask: Ask, signal: AbortSignal): Promise<void> {
+  async #answer(ask: Ask, withdrawn: AbortController): Promise<void> {
+    const { signal } = withdrawn;
+    if (signal.aborted) return;
+    this.#shown = withdrawn;
     try {
       const body = await this.#decide(ask, signal);
-      this.#open = undefined;
+      this.#shown = undefined;
       const { runId: id, toolCallId } = ask;
       await this.connection.call("answerApproval", { id, toolCallId, body });
     } catch (error) {

@@ -1,7 +1,8 @@
 import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
 import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
+import { permit } from "./permit.ts";
 import type { Host, Run, Step } from "./run.ts";
-import { type Decision, MAX_RESULT_BYTES, type Tool } from "./tool.ts";
+import { type Decision, MAX_RESULT_BYTES, type Tool, type ToolContext } from "./tool.ts";
 import {
   capResult,
   notJsonProblem,
@@ -77,12 +78,7 @@ async function* checkPermitExecute(context: CallContext, written: ToolCall, sign
     yield { type: "loop_guard", ...about };
     return REPEATED;
   }
-  let permission = await context.host.permit(call);
-  yield { type: "tool_permission", ...about, ...permission };
-  if (permission.action === "ask") {
-    permission = await context.host.approve(call, permission.question, signal);
-    yield { type: "tool_permission", ...about, ...permission };
-  }
+  const permission = yield* permit(context.host, call, signal);
   if (permission.action === "block") return refusal("blocked", permission.reason);
 
   signal.throwIfAborted();
@@ -107,8 +103,21 @@ async function* executeWithLiveOutput(
     if (shown.length > 2 * MAX_RESULT_BYTES) shown = clip(shown, MAX_RESULT_BYTES);
     wake?.();
   };
+  /** Steps that the tool waits for, whose events go out among its own. */
+  const steps: (() => Step)[] = [];
+  const permitAlso: ToolContext["permitAlso"] = (args, why) =>
+    new Promise((resolve, reject) => {
+      steps.push(async function* () {
+        try {
+          resolve(yield* permit(host, { ...call, arguments: args }, signal, why));
+        } catch (error) {
+          reject(error);
+        }
+      });
+      wake?.();
+    });
   const execute = async (): Promise<ToolOutcome> => {
-    const output = await tool.execute(call.arguments, { signal, onOutput });
+    const output = await tool.execute(call.arguments, { signal, onOutput, permitAlso });
     if (typeof output === "string") return { result: textResult(output) };
     const { isError, ...result } = output;
     return { result, failure: isError ? (signal.aborted ? "cancelled" : "failed") : undefined };
@@ -131,6 +140,8 @@ async function* executeWithLiveOutput(
       const delta = unsent;
       unsent = "";
       yield { type: "tool_execution_update", toolCallId: call.id, delta };
+    } else if (steps.length) {
+      for (const step of steps.splice(0)) yield* step();
     } else if (outcome) {
       return outcome;
     } else {

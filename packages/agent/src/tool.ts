@@ -11,6 +11,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Shows output to the user while the tool runs. */
   onOutput(delta: string): void;
+  /** For a call that has come to reach further: judges it as if it had these arguments, and asks the user if need be. */
+  permitAlso?(args: ToolCall["arguments"], why: string): Promise<Decision>;
 }
 
 /** A string stands for a result of that text. */

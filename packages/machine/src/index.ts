@@ -12,6 +12,7 @@ export { LocalFolder, resolveFolder } from "./local/local-folder.ts";
 export { LocalMachine } from "./local/local-machine.ts";
 export { escapeGlob, ripgrepVersion } from "./local/ripgrep.ts";
 export { findSandboxProvider } from "./local/sandbox/local-sandbox.ts";
+export { isPrivateHost } from "./local/sandbox/network/private-addresses.ts";
 export { DEFAULT_LIMITS } from "./local/sandbox/supervisor/messages.ts";
 export { headOf } from "./local/sandbox/supervisor/output.ts";
 export type * from "./machine.ts";

@@ -1,3 +1,5 @@
+import type { IncomingMessage } from "node:http";
+import type { Place } from "@coppice/protocol";
 import type { Uncopied } from "./checkpoints/uncopied.ts";
 
 export interface Command {
@@ -35,6 +37,15 @@ export interface CommandResult {
   isNetworkExplained?: boolean;
 }
 
+export interface WebRequest {
+  /** Its host has been allowed. */
+  url: URL;
+  headers: Record<string, string>;
+  /** Given each address that the host leads to, before any is connected to. It throws to refuse one. */
+  admit(address: Required<Place>): Promise<void>;
+  signal: AbortSignal;
+}
+
 /** Where one workspace's commands run. It starts with its first command, and again after it has ended. */
 export interface Sandbox {
   /** False where commands have all the user's rights. */
@@ -45,6 +56,8 @@ export interface Sandbox {
   readonly isDormant: boolean;
   /** Commands run one after another. Rejects only if the command could not be started. */
   run(command: Command): Promise<CommandResult>;
+  /** One GET by the way that commands take out, so never to Coppice's API. It follows no redirect, and starts no sandbox. */
+  get(request: WebRequest): Promise<IncomingMessage>;
   /** Ends its processes and empties its `/tmp`. */
   end(): Promise<void>;
 }

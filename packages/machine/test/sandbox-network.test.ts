@@ -92,7 +92,7 @@ test.for([
   await run([...tries, fetching(`http://api.home.test:${port}`)].join("; "), rights);
   expect(visits).toBe(0);
   const { output, notes } = await run(`curl -s https://front.test; curl -s localhost:${other}`, rights);
-  expect([output, notes]).toEqual(["other", ["front.test is Coppice's own API, which no command may reach."]]);
+  expect([output, notes]).toEqual(["other", ["front.test is Coppice's own API, which no command or tool may reach."]]);
 });
 
 test("a program that takes no proxy reaches a database by its name, whole and in both directions", async () => {

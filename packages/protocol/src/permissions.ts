@@ -19,9 +19,7 @@ export const AllowRule = z.strictObject({
     .array(Host)
     .min(1)
     .optional()
-    .describe(
-      "Also when the command asks for these hosts. With nothing else, the rule allows the hosts and no command.",
-    ),
+    .describe("Also when the call asks for these hosts. With nothing else, the rule allows the hosts and no command."),
   git: z.boolean().optional().describe("Also when the command asks to change .git."),
   irreversible: z.boolean().optional().describe("Also when the call changes what no checkpoint can bring back."),
 });
@@ -35,7 +33,7 @@ export function isHostRule({ hosts, command, commandPrefix, network, git, irreve
 export function describeRule(rule: AllowRule): string {
   const { tool, command, commandPrefix, network, git, irreversible } = rule;
   const hosts = rule.hosts?.join(", ");
-  if (isHostRule(rule)) return `access to ${hosts} for any command`;
+  if (isHostRule(rule)) return tool === "fetch_url" ? `every page of ${hosts}` : `access to ${hosts} for any command`;
   const calls = command
     ? "this exact command"
     : commandPrefix
@@ -56,6 +54,7 @@ export const Question = z.object({
   args: z.record(z.string(), z.unknown()),
   diff: z.string().optional().describe("What a file write would change."),
   rule: AllowRule.describe("What `remember` would allow for the rest of the session."),
+  lasts: z.literal(true).optional().describe("Any yes adds the rule, with or without `remember`."),
   allowedIn: PermissionMode.optional().describe("The strictest mode in which the call would not have asked."),
 });
 export type Question = z.infer<typeof Question>;

@@ -8,14 +8,16 @@ export function revealHidden(text: string): string {
 }
 
 export interface QuestionText {
-  kind: "command" | "diff" | "arguments";
+  kind: "command" | "url" | "diff" | "arguments";
   text: string;
 }
 
 /** What the user has to read before allowing a call. */
-export function questionTextOf(toolName: string, { args, diff }: Question): QuestionText {
+export function questionTextOf(toolName: string, question: Question): QuestionText {
+  const { args, diff } = question;
   if (diff) return { kind: "diff", text: revealHidden(diff.replaceAll("\r\n", "\n")) };
   // Another tool may have a `command` too, beside arguments that matter as much.
   if (toolName === "bash") return { kind: "command", text: revealHidden(String(args.command)) };
+  if (toolName === "fetch_url" && question.lasts) return { kind: "url", text: revealHidden(String(args.url)) };
   return { kind: "arguments", text: revealHidden(JSON.stringify(args, null, 2)) };
 }

@@ -2,6 +2,7 @@ import { bash } from "./tools/bash.ts";
 import { calculator } from "./tools/calculator.ts";
 import { editFile } from "./tools/edit-file.ts";
 import { exportQuery } from "./tools/export-query.ts";
+import { fetchUrl } from "./tools/fetch-url.ts";
 import { listFiles } from "./tools/list-files.ts";
 import { queryDatabase } from "./tools/query-database.ts";
 import { readFile } from "./tools/read-file.ts";
@@ -19,4 +20,5 @@ export const builtInTools: readonly WorkspaceTool[] = [
   queryDatabase,
   exportQuery,
   bash,
+  fetchUrl,
 ];

@@ -15,7 +15,8 @@ import type { Effects } from "./workspace-tool.ts";
 const PLAIN_COMMAND = /^[\p{L}\p{N} _./:=@%+,'"-]*$/u;
 
 /** The narrowest rule that covers a call. */
-export function ruleFor(tool: string, { command, isIrreversible }: Effects): AllowRule {
+export function ruleFor(tool: string, { command, fetches, isIrreversible }: Effects): AllowRule {
+  if (fetches) return { tool, hosts: [fetches.host] };
   const rule = { tool, ...(isIrreversible && { irreversible: true }) };
   if (!command) return rule;
   return {
@@ -35,7 +36,9 @@ export function withoutAllowedHosts(rules: readonly AllowRule[], tool: string, e
   return { ...effects, command: { ...command, hosts: command.hosts.filter((host) => !hostsCover(allowed, host)) } };
 }
 
-function covers(rule: AllowRule, tool: string, { command, isIrreversible }: Effects): boolean {
+function covers(rule: AllowRule, tool: string, { command, fetches, isIrreversible }: Effects): boolean {
+  if (fetches && rule.hosts) return rule.tool === tool && hostsCover(rule.hosts, fetches.host);
+  if (fetches?.isPrivate) return false;
   if (rule.tool !== tool || isHostRule(rule) || (isIrreversible && !rule.irreversible)) return false;
   if (!command) return rule.command === undefined && rule.commandPrefix === undefined;
   const { text, network, hosts = [], git } = command;
@@ -52,19 +55,21 @@ export interface Policy {
   rules: readonly AllowRule[];
 }
 
-type Reach = "reads" | "confined" | "unconfined";
+type Reach = "reads" | "confined" | "unconfined" | "private";
 type Verdict = Pick<Permission, "action" | "reason">;
 
 const MOST_NAMED = 3;
 
 const ACTIONS: Record<PermissionMode, Record<Reach, Permission["action"]>> = {
-  "read-only": { reads: "allow", confined: "block", unconfined: "block" },
-  ask: { reads: "allow", confined: "ask", unconfined: "ask" },
-  auto: { reads: "allow", confined: "allow", unconfined: "ask" },
-  allow: { reads: "allow", confined: "allow", unconfined: "allow" },
+  "read-only": { reads: "allow", confined: "block", unconfined: "block", private: "block" },
+  ask: { reads: "allow", confined: "ask", unconfined: "ask", private: "ask" },
+  auto: { reads: "allow", confined: "allow", unconfined: "ask", private: "ask" },
+  allow: { reads: "allow", confined: "allow", unconfined: "allow", private: "ask" },
 };
 
-function reachOf({ reads = [], writes = [], command, isUnconfined }: Effects): [Reach, reason: string] {
+function reachOf({ reads = [], writes = [], command, fetches, isUnconfined }: Effects): [Reach, reason: string] {
+  if (fetches?.isPrivate) return ["private", `Fetches from ${fetches.host}, on this machine or a private network.`];
+  if (fetches) return ["unconfined", `Fetches from ${fetches.host}.`];
   if (isUnconfined) return ["unconfined", "Runs outside the sandbox, and is not marked read-only."];
   if (command) {
     if (!command.isSandboxed) return ["unconfined", "Runs a command with all your rights, since there is no sandbox."];

@@ -55,8 +55,9 @@ export function createToolbox(available: readonly WorkspaceTool[], environment: 
       if (action !== "ask") return { action, reason };
       const rule = ruleToOffer(policy, name, effects, atRisk[0]?.path === "");
       const inAuto = await decide(workspace, { ...policy, mode: "auto" }, name, effects, atRisk);
-      const allowedIn = inAuto.action === "allow" ? "auto" : "allow";
-      return { action, reason, question: { args, diff: await tool.preview?.(args, environment), rule, allowedIn } };
+      const allowedIn = effects.fetches?.isPrivate ? undefined : inAuto.action === "allow" ? "auto" : "allow";
+      const diff = await tool.preview?.(args, environment);
+      return { action, reason, question: { args, diff, rule, allowedIn, ...(effects.fetches && { lasts: true }) } };
     },
     async writesOf(name, args) {
       const writes = find(name)?.effectsOf(args, environment).writes;

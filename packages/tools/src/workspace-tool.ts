@@ -11,6 +11,8 @@ export interface Effects {
   reads?: string[];
   writes?: string[];
   command?: { text: string; network: boolean; hosts?: string[]; git: boolean; isSandboxed: boolean };
+  /** It reads a page of this host. */
+  fetches?: { host: string; isPrivate: boolean };
   /** It may change anything: Coppice cannot see or confine what it does. */
   isUnconfined?: boolean;
   /** It asks to change what no checkpoint can bring back. For `writes`, the toolbox finds that out. */

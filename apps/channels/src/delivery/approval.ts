@@ -13,7 +13,7 @@ import type { MessageLimit, Outgoing } from "../platform.ts";
 import type { Part } from "./screen.ts";
 
 const MOST_MESSAGES = 3;
-const LANGUAGES = { command: "sh", diff: "diff", arguments: "json" };
+const LANGUAGES = { command: "sh", url: "", diff: "diff", arguments: "json" };
 const CHOICES: { label: string; answer: ApprovalRequest }[] = [
   { label: "Allow", answer: { decision: "allow" } },
   { label: "Always", answer: { decision: "allow", remember: true } },
@@ -44,7 +44,8 @@ export class Approval implements Part {
     this.#advice = [
       pages.length > MOST_MESSAGES &&
         "**This is only its start.** Read the rest on Coppice's page before you allow it.",
-      question && `**Always** covers ${asText(revealHidden(describeRule(question.rule)))}, in this session.`,
+      question &&
+        `**${question.lasts ? "Allow" : "Always"}** covers ${asText(revealHidden(describeRule(question.rule)))}, in this session.`,
     ]
       .filter(Boolean)
       .join("\n");
@@ -60,7 +61,8 @@ export class Approval implements Part {
     if (this.outcome && !sent) return [];
     const last = `${this.#question.at(-1)}\n\n${this.outcome ? OUTCOMES[this.outcome] : this.#advice}`;
     const pages = [...this.#question.slice(0, -1), ...paginate(last, this.limit)];
-    const buttons = this.outcome ? undefined : CHOICES.map(({ label }) => ({ label, data: `${label}:${this.#token}` }));
+    const choices = CHOICES.filter(({ answer }) => !(answer.remember && this.event.question?.lasts));
+    const buttons = this.outcome ? undefined : choices.map(({ label }) => ({ label, data: `${label}:${this.#token}` }));
     return pages.map((markdown, index) =>
       buttons && index === pages.length - 1 ? { markdown, buttons } : { markdown },
     );

@@ -117,7 +117,9 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
     live.find((run) => (runId ? run.runId === runId : run.calls.has(id) || run.ask?.toolCallId === id));
   const isRunLive = useSession((state) => runIn(state) !== undefined);
   const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
-  const isWaiting = useSession((state) => runIn(state)?.ask?.toolCallId === id || runIn(state)?.heldId !== undefined);
+  const isWaiting = useSession(
+    (state) => runIn(state)?.asks.some((ask) => ask.toolCallId === id) || runIn(state)?.heldId !== undefined,
+  );
   const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
   const recording = useRecordingParts();
   const details = useDetails();

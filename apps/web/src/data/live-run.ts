@@ -35,8 +35,8 @@ export interface LiveRun {
   tipId?: string;
   /** The assistant message being streamed. */
   draft?: { messageId: string; blocks: Draft };
-  /** The call that waits for the user. Calls with effects take turns, so there is one at most. */
-  ask?: Ask;
+  /** The calls that wait for the user, oldest first. */
+  asks: readonly Ask[];
   /** By `toolCallId`. */
   calls: ReadonlyMap<string, LiveCall>;
 }
@@ -48,10 +48,11 @@ function withCall(run: LiveRun, toolCallId: string, call: LiveCall | undefined):
   return { calls };
 }
 
-function askAfter({ ask }: LiveRun, event: AgentEvent): Ask | undefined {
+function asksAfter({ asks }: LiveRun, event: AgentEvent): readonly Ask[] {
   if (event.type === "tool_permission" && event.action === "ask" && event.question)
-    return { ...event, question: event.question };
-  return "toolCallId" in event && event.toolCallId === ask?.toolCallId ? undefined : ask;
+    return [...asks, { ...event, question: event.question }];
+  const settled = "toolCallId" in event && asks.find(({ toolCallId }) => toolCallId === event.toolCallId);
+  return settled ? asks.filter((ask) => ask !== settled) : asks;
 }
 
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
@@ -86,11 +87,11 @@ function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
 
 /** The run after one more event. Whatever the event did not touch keeps its identity. */
 export function advanceRun(before: LiveRun | undefined, event: AgentEvent): LiveRun {
-  const run: LiveRun = before ?? { runId: event.runId, seq: 0, turn: 0, calls: new Map() };
+  const run: LiveRun = before ?? { runId: event.runId, seq: 0, turn: 0, asks: [], calls: new Map() };
   return {
     ...run,
     ...changeOf(run, event),
-    ask: askAfter(run, event),
+    asks: asksAfter(run, event),
     seq: event.seq,
     tipId: "entryId" in event ? event.entryId : event.type === "replayed" ? event.at : run.tipId,
   };

@@ -77,5 +77,5 @@ export function useIsRunning(): boolean {
 
 /** A call waits for the user's approval, or a reply is held. */
 export function useIsWaiting(): boolean {
-  return useSession((state) => state.live.some((run) => run.ask ?? run.heldId));
+  return useSession((state) => state.live.some((run) => run.asks.length || run.heldId));
 }

@@ -26,7 +26,7 @@ const STATES = {
 
 export function ForkState({ run, isBrief }: { run: RunSummary; isBrief?: boolean }): ReactElement {
   const { runId, status, check } = run;
-  const isWaiting = useSession(({ live }) => live.some((each) => each.runId === runId && each.ask));
+  const isWaiting = useSession(({ live }) => live.some((each) => each.runId === runId && each.asks.length));
   const verdict = status === "completed" && check && (check.exitCode ? "checkFailed" : "passed");
   const state = isOver(status) ? verdict || status : isWaiting ? "waiting" : "running";
   const { text, icon: Icon } = STATES[state];

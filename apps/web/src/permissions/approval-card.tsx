@@ -19,9 +19,10 @@ import styles from "./approval-card.module.css";
 
 const ONCE: ApprovalRequest = { decision: "allow" };
 const ALWAYS: ApprovalRequest = { decision: "allow", remember: true };
-const LANGUAGES = { command: "bash", arguments: "json" };
+const LANGUAGES = { command: "bash", url: undefined, arguments: "json" };
 
-export function ApprovalCard({ ask }: { ask: Ask }): ReactElement {
+/** `more` questions wait behind this one. */
+export function ApprovalCard({ ask, more }: { ask: Ask; more: number }): ReactElement {
   const { runId, toolCallId, toolName, question } = ask;
   const card = useRef<HTMLElement>(null);
   const reasonField = useRef<HTMLInputElement>(null);
@@ -89,11 +90,13 @@ export function ApprovalCard({ ask }: { ask: Ask }): ReactElement {
       </div>
       <div className={styles.actions}>
         <Button variant="primary" disabled={isDisabled} onClick={() => answer(ONCE)}>
-          Allow once <kbd aria-hidden>Y</kbd>
+          {question.lasts ? "Allow" : "Allow once"} <kbd aria-hidden>Y</kbd>
         </Button>
-        <Button disabled={isDisabled} onClick={() => answer(ALWAYS)}>
-          Allow from now on <kbd aria-hidden>A</kbd>
-        </Button>
+        {!question.lasts && (
+          <Button disabled={isDisabled} onClick={() => answer(ALWAYS)}>
+            Allow from now on <kbd aria-hidden>A</kbd>
+          </Button>
+        )}
         <div className={styles.denial}>
           <input
             ref={reasonField}
@@ -109,7 +112,9 @@ export function ApprovalCard({ ask }: { ask: Ask }): ReactElement {
         </div>
       </div>
       <p className={styles.covers}>
-        “From now on” covers {revealHidden(describeRule(question.rule))}, in this session.
+        “{question.lasts ? "Allow" : "From now on"}” covers {revealHidden(describeRule(question.rule))}, in this
+        session.
+        {more > 0 && ` ${formatCount(more, "more question")} after this one.`}
       </p>
     </section>
   );

@@ -4,9 +4,9 @@ import { lazyModule } from "../ui/lazy-module.ts";
 
 const useCard = lazyModule(() => import("./approval-card.tsx"));
 
-/** The approval that a run waits for, if any. It never takes the focus, so typing cannot answer it. */
+/** The oldest approval that a run waits for, if any. It never takes the focus, so typing cannot answer it. */
 export function Approval({ runId }: { runId: string }): ReactElement | null {
-  const ask = useSession((state) => state.live.find((run) => run.runId === runId)?.ask);
+  const [ask, ...later] = useSession((state) => state.live.find((run) => run.runId === runId)?.asks) ?? [];
   const card = useCard();
-  return ask && card ? <card.ApprovalCard key={ask.seq} ask={ask} /> : null;
+  return ask && card ? <card.ApprovalCard key={ask.seq} ask={ask} more={later.length} /> : null;
 }

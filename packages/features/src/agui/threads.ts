@@ -54,10 +54,13 @@ export class AguiThreads {
     const runId = await this.#runOf(request, resumed?.runId);
     for (const answer of answers) await this.#answer(answer);
 
-    const settled = new Set(answers.flatMap((answer) => (answer.runId === runId ? answer.toolCallId : [])));
+    const settled = new Map(
+      answers.filter((each) => each.runId === runId).map(({ toolCallId, seq }) => [toolCallId, seq]),
+    );
     for (const event of await this.reports.outline(runId)) {
       const isDecision = event.type === "tool_permission" && event.action !== "ask";
-      if (isDecision || event.type === "tool_execution_end") settled.add(event.toolCallId);
+      if (isDecision || event.type === "tool_execution_end")
+        settled.set(event.toolCallId, Math.max(event.seq, settled.get(event.toolCallId) ?? 0));
     }
     const translator = new Translator(request, resumed?.runId === runId ? resumed.seq : 0, settled);
     return (sink) => this.#stream(runId, translator, sink);

@@ -106,7 +106,7 @@ export class Replays {
       const [[answer]] = await Promise.all([answered, tell({ type: "ask", ...about, reason, question, questionId })]);
       if (answer.decision === "deny")
         return { action: "block", reason: `Not run: it needs approval. ${answer.reason ?? "It was denied."}` };
-      if (answer.remember) remembered.push(question.rule);
+      if (answer.remember || question.lasts) remembered.push(question.rule);
       return { action: "allow", reason };
     };
     return (call, about) => callTool(toolbox.tools, (checked) => permit(checked, about), call, signal);

@@ -62,9 +62,13 @@ export class ToolsByHand {
   ): Promise<ToolRun> {
     /** What the user is answered in place of a result. */
     let refusal: ToolRun | Error | undefined;
+    let decisions = 0;
     const decide = async (call: ToolCall): Promise<Decision> => {
       const permission = await toolbox.permit(call, this.tools.policyOf(session.state));
       const { action, reason } = permission;
+      // The user confirmed the call as it was, and not what it has led to, such as a redirect.
+      if (decisions++)
+        return action === "ask" ? { action: "block", reason: `${reason} That needs approval.` } : permission;
       const [busyWith] = tool.readOnly ? [] : await session.activeRuns();
       if (action === "block") refusal = { status: "blocked", reason };
       else if (busyWith) refusal = sessionBusy(busyWith.runId);

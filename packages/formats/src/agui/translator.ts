@@ -84,8 +84,8 @@ export class Translator {
     private readonly request: AguiRequest,
     /** The client has had the events up to this one. */
     private readonly after: number,
-    /** Calls that no longer wait for anyone. */
-    private readonly settled: ReadonlySet<string>,
+    /** For each call, the event up to which its questions are answered. It may ask again later. */
+    private readonly settled: ReadonlyMap<string, number>,
   ) {
     const { messages } = request;
     this.#messages = messages.slice(0, messages.findLastIndex(({ role }) => role === "user") + 1);
@@ -125,7 +125,8 @@ export class Translator {
         if (event.sentBack) yield this.#withdraw(event.messageId);
         return;
       case "tool_permission":
-        if (event.action === "ask" && !this.settled.has(event.toolCallId)) this.#asks.set(event.toolCallId, event);
+        if (event.action === "ask" && event.seq > (this.settled.get(event.toolCallId) ?? 0))
+          this.#asks.set(event.toolCallId, event);
         else this.#asks.delete(event.toolCallId);
         return;
       case "tool_execution_end":

@@ -3,7 +3,7 @@ import type { AgentOptions, Decision, Host } from "@coppice/agent";
 import { runAgent } from "@coppice/agent";
 import type { Machine, Workspace } from "@coppice/machine";
 import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
-import type { AllowRule, ApprovalRequest, ToolCall, UserMessage } from "@coppice/protocol";
+import type { ApprovalRequest, Question, ToolCall, UserMessage } from "@coppice/protocol";
 import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
@@ -159,8 +159,8 @@ export class AgentRuns {
   #permissions(session: OpenSession, toolbox: Toolbox, inbox: Inbox | undefined): Pick<Host, "permit" | "approve"> {
     const policy = (): Policy => this.tools.policyOf(session.state);
     const reasonsAsked = new WeakMap<ToolCall, string>();
-    const remember = async ({ decision, remember }: ApprovalRequest, rule: AllowRule): Promise<void> => {
-      if (decision !== "allow" || !remember || policy().mode === "read-only") return;
+    const remember = async ({ decision, remember }: ApprovalRequest, { rule, lasts }: Question): Promise<void> => {
+      if (decision !== "allow" || !(remember || lasts) || policy().mode === "read-only") return;
       await session.update(() => [
         { type: "permissions", timestamp: now(), rules: [...session.state.allowRules, rule] },
       ]);
@@ -176,8 +176,8 @@ export class AgentRuns {
         reasonsAsked.set(call, reason);
         return permission;
       },
-      async approve(call, { rule }, signal) {
-        const answer = await inbox?.waitForAnswer(call.id, signal, (given) => remember(given, rule));
+      async approve(call, question, signal) {
+        const answer = await inbox?.waitForAnswer(call.id, signal, (given) => remember(given, question));
         const decision = decisionOf(answer ?? { decision: "deny" });
         if (decision.action === "block") return decision;
         // The mode and the rules may have changed during the wait, and a yes covers only what was asked.

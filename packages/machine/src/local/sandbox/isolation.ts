@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import type { Command } from "../../sandbox.ts";
 import { cleanEnvironment, programPath } from "../../system/programs.ts";
 import type { LocalFolder } from "../local-folder.ts";
-import type { ServerInfo } from "./network/gate.ts";
+import type { ServerInfo } from "./network/routing.ts";
 import type { Limits } from "./supervisor/messages.ts";
 import type { Launch } from "./supervisor/supervisor.ts";
 

@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { mkdir, rm } from "node:fs/promises";
+import type { IncomingMessage } from "node:http";
 import type { SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
-import type { Command, CommandResult, Sandbox } from "../../sandbox.ts";
+import type { Command, CommandResult, Sandbox, WebRequest } from "../../sandbox.ts";
 import { Bubblewrap } from "./bubblewrap/bubblewrap.ts";
 import { probeBubblewrap } from "./bubblewrap/system.ts";
 import { findToolchains, type Toolchains } from "./bubblewrap/toolchains.ts";
@@ -47,6 +48,10 @@ class LocalSandbox implements Sandbox {
         this.#idleTimer = setTimeout(() => this.#idleOut(), this.options.idleSeconds * 1000).unref();
       }
     });
+  }
+
+  async get(request: WebRequest): Promise<IncomingMessage> {
+    return (await import("./network/web-request.ts")).get(this.options.outside, request);
   }
 
   async end(): Promise<void> {

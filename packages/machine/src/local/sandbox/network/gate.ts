@@ -1,21 +1,23 @@
-import { createSocket } from "node:dgram";
-import { lookup } from "node:dns/promises";
 import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from "node:http";
-import { BlockList, connect, isIP, isIPv6, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { formatHost, hostsCover, messageOf, type Place, parseHost, systemCodeOf } from "@coppice/protocol";
 import { DIRECT_HEADER, PUBLISH_HEADER, TICKET_HEADER, TUNNEL_OPEN } from "./addresses.ts";
+import { isLocalAddress } from "./private-addresses.ts";
 import { PublishedPorts } from "./published-ports.ts";
+import {
+  connectTo,
+  findRoute,
+  labelOf,
+  Refusal,
+  type Route,
+  type ServerInfo,
+  type Target,
+  WEB_PORTS,
+} from "./routing.ts";
 import { splice } from "./sockets.ts";
-import { askProxy, type Proxies, portOf, proxyFor, proxyUrl, tunnelThrough } from "./upstream.ts";
-
-/** Where Coppice's API answers. */
-interface OwnApi {
-  port: number;
-  /** The names under which a proxy in front serves it. */
-  names: readonly string[];
-}
+import { askProxy, portOf, proxyFor, tunnelThrough } from "./upstream.ts";
 
 /** What a sandbox may reach. */
 export interface AllowedHosts {
@@ -23,37 +25,11 @@ export interface AllowedHosts {
   hosts: readonly string[];
 }
 
-/** What the gate must know of the server. */
-export interface ServerInfo {
-  api(): OwnApi;
-  proxies: Proxies;
-}
-
-type Target = Required<Place>;
-type Route = { proxy: URL } | { addresses: string[] };
-
-const WEB_PORTS = [80, 443];
 const MOST_NOTES = 10;
 /** Each takes one of the server's file descriptors, which a command must not use up. */
 const MOST_CONNECTIONS = 512;
 /** Trailers are not passed on, and Node throws, where no one can catch it, if a body of known length announces one. */
 const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|trailer|upgrade)$/;
-
-/** Loopback and link-local addresses. A public name that resolves to one is refused, unless that is allowed too. */
-const LOCAL_RANGES = new BlockList();
-LOCAL_RANGES.addSubnet("127.0.0.0", 8);
-LOCAL_RANGES.addSubnet("0.0.0.0", 8);
-LOCAL_RANGES.addSubnet("169.254.0.0", 16);
-LOCAL_RANGES.addSubnet("::", 127, "ipv6");
-LOCAL_RANGES.addSubnet("fe80::", 10, "ipv6");
-
-const isLocal = (address: string): boolean => LOCAL_RANGES.check(address, isIPv6(address) ? "ipv6" : "ipv4");
-
-class Refusal extends Error {}
-
-async function resolve(name: string): Promise<string[]> {
-  return (await lookup(name.replace(/^\[|\]$/g, ""), { all: true })).map(({ address }) => address);
-}
 
 function endToEnd({ headers }: IncomingMessage): IncomingMessage["headers"] {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
@@ -108,56 +84,18 @@ export class Gate {
   }
 
   async #route(target: Target, proxy: URL | undefined): Promise<Route> {
-    const { name, port } = target;
-    const label = WEB_PORTS.includes(port) ? name : formatHost(target);
-    // Before the name is looked up, since a look-up alone carries data out.
+    const label = labelOf(target);
     if (!this.#allows(target)) throw new Refusal(`${label} was refused. To ask for it, add "${label}" to hosts.`);
-    const api = this.info.api();
-    // Behind a proxy, outside names may not resolve here. On the API's port, the proxy is not trusted to resolve one.
-    const mayUseProxy = proxy && port !== api.port;
-    const resolving = resolve(name);
-    const addresses = await resolving.catch(() => []);
-    if (await isOwnApi(api, target, addresses))
-      throw new Refusal(`${label} is Coppice's own API, which no command may reach.`);
-    if (await this.#isUsersProxy(port, addresses))
-      throw new Refusal(`${label} is the user's proxy. Leave HTTPS_PROXY as it is set, which leads through it.`);
-    const local = addresses.filter(isLocal).map((each) => ({ name: isIPv6(each) ? `[${each}]` : each, port }));
-    const refused = local.find((place) => !this.#allows(place));
-    if (refused) {
-      const place = formatHost(refused);
+    return findRoute(this.info, target, proxy, (address) => {
+      if (!isLocalAddress(address.name) || this.#allows(address)) return;
+      const place = formatHost(address);
       throw new Refusal(`${label} was refused, since it leads to ${place}. To ask for that, add "${place}" to hosts.`);
-    }
-    return mayUseProxy && local.length === 0 ? { proxy } : { addresses: await resolving };
-  }
-
-  /** A proxy on this machine is refused, since it would pass a command on to the API. */
-  async #isUsersProxy(port: number, addresses: string[]): Promise<boolean> {
-    const { httpProxy, httpsProxy } = this.info.proxies;
-    for (const proxy of [httpProxy, httpsProxy].map(proxyUrl)) {
-      if (!proxy || portOf(proxy) !== port) continue;
-      if (!(await hasOwnAddress(addresses))) return false;
-      if (await hasOwnAddress(await resolve(proxy.hostname).catch(() => []))) return true;
-    }
-    return false;
+    });
   }
 
   async #connect(addresses: string[], port: number): Promise<Socket> {
-    const all = addresses.map((address) => ({ address, family: isIP(address) }));
-    const socket = connect({
-      // Node tries each address that was checked, and looks nothing up again.
-      host: "checked",
-      lookup: (_name, _options, give) => process.nextTick(give, null, all),
-      autoSelectFamily: true,
-      port,
-      allowHalfOpen: true,
-      noDelay: true,
-    });
-    // The `signal` option would leave a listener behind for each connection.
+    const socket = await connectTo(addresses, port, this.#closing.signal);
     this.#track(socket);
-    await once(socket, "connect", { signal: this.#closing.signal }).catch((error: unknown) => {
-      socket.destroy();
-      throw error;
-    });
     return socket;
   }
 
@@ -224,28 +162,4 @@ export class Gate {
 function targetOf(text: string): Target | undefined {
   const { name, port } = parseHost(text) ?? {};
   return name && port && !name.startsWith("*") ? { name, port } : undefined;
-}
-
-/** The system is asked, since its list of interfaces leaves out some addresses that it answers on. */
-function isOwnAddress(address: string): Promise<boolean> {
-  const socket = createSocket(isIPv6(address) ? "udp6" : "udp4");
-  return new Promise<boolean>((resolve) => {
-    socket.on("error", (error) => resolve(!["EADDRNOTAVAIL", "EAFNOSUPPORT"].includes(systemCodeOf(error) ?? "")));
-    socket.bind(0, address, () => resolve(true));
-  }).finally(() => socket.close());
-}
-
-async function hasOwnAddress(addresses: string[]): Promise<boolean> {
-  return (await Promise.all(addresses.map(isOwnAddress))).includes(true);
-}
-
-/**
- * Whether a connection would reach Coppice's API. `addresses` are what the name resolved to. The caller must connect
- * to those and not to the name, which may resolve to others the next time.
- */
-async function isOwnApi(api: OwnApi, { name, port }: Target, addresses: string[]): Promise<boolean> {
-  const isNamed = api.names
-    .map(parseHost)
-    .some((own) => own?.name === name && [api.port, ...(own.port ? [own.port] : WEB_PORTS)].includes(port));
-  return isNamed || (port === api.port && (await hasOwnAddress(addresses)));
 }

@@ -1,0 +1,21 @@
+import { isPrivateHost } from "@coppice/machine";
+import { parseHost } from "@coppice/protocol";
+
+const LONGEST_URL = 8000;
+
+/** Why a text cannot be fetched. Undefined if it can. */
+export function problemWith(text: string): string | undefined {
+  if (text.length > LONGEST_URL) return `is longer than ${LONGEST_URL} characters`;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || !parseHost(url.host) || url.host.startsWith("*"))
+    return "must be a whole http:// or https:// URL";
+  return url.username || url.password ? "must not hold a user name or a password" : undefined;
+}
+
+/** What the user is asked about, in its one spelling. A private host is allowed one port at a time. */
+export function hostOf({ hostname, port, protocol }: URL): { host: string; isPrivate: boolean } {
+  const name = hostname.replace(/\.$/, "");
+  const isPrivate = isPrivateHost(name);
+  const shownPort = port || (isPrivate && (protocol === "https:" ? 443 : 80));
+  return { host: shownPort ? `${name}:${shownPort}` : name, isPrivate };
+}

@@ -1,9 +1,11 @@
+import type { Server } from "node:http";
 import { CoppiceError, messageOf, STATUS_BY_CODE } from "@coppice/protocol";
 import type { Secrets } from "@coppice/tools";
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
+import { backgroundHandlers } from "./handlers/background.ts";
 import { databaseHandlers } from "./handlers/databases.ts";
 import { experimentHandlers } from "./handlers/experiments.ts";
 import { explainHandlers } from "./handlers/explain.ts";
@@ -43,9 +45,11 @@ function answerFailures(secrets: Secrets): ErrorRequestHandler {
   };
 }
 
-export function createApp(parts: Parts, config: Config, build: Build): Express {
+export function createApp(parts: Parts, config: Config, build: Build, server: Server): Express {
   const login = new Login(config.token, config.home.signedOutFile);
   const app = express().disable("x-powered-by").disable("etag");
+  const background = backgroundHandlers(parts, config, server);
+  app.use(background.servePreviews);
   app.use((_request, response, next) => {
     response.set("X-Content-Type-Options", "nosniff");
     next();
@@ -60,6 +64,7 @@ export function createApp(parts: Parts, config: Config, build: Build): Express {
   const handlers = {
     ...serverHandlers(parts, config, login, build.version),
     ...runHandlers(parts),
+    ...background.handlers,
     ...sessionHandlers(parts),
     ...recordingHandlers(parts),
     ...experimentHandlers(parts),

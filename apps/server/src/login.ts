@@ -8,7 +8,7 @@ import type { CookieOptions, Request, Response } from "express";
 const LOGIN_MS = 30 * 86_400_000;
 const COOKIE_OPTIONS: CookieOptions = { httpOnly: true, sameSite: "strict", path: "/api" };
 
-function isSame(given: string | undefined, expected: string): boolean {
+export function isSame(given: string | undefined, expected: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return given !== undefined && timingSafeEqual(digest(given), digest(expected));
 }

@@ -57,7 +57,8 @@ async function hangUp(server: Server): Promise<void> {
 async function serve(config: Config, build: Build, ownership: Ownership): Promise<RunningServer> {
   // Loaded here, since a command that finds a server running needs no Express.
   const [{ createApp }, parts] = await Promise.all([import("./app.ts"), makeParts(config, () => port)]);
-  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS }, createApp(parts, config, build));
+  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS });
+  server.on("request", createApp(parts, config, build, server));
   const url = await listen(server, config);
   const { port } = server.address() as AddressInfo;
   ownership.publish(url);

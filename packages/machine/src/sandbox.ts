@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
 import type { Place } from "@coppice/protocol";
 import type { Uncopied } from "./checkpoints/uncopied.ts";
 
@@ -37,6 +38,35 @@ export interface CommandResult {
   isNetworkExplained?: boolean;
 }
 
+/** Its `signal` counts only until it has started. It gets no right to what a checkpoint cannot bring back. */
+export interface BackgroundRequest extends Pick<Command, "text" | "network" | "hosts" | "uncopied" | "signal"> {
+  timeoutSeconds?: number;
+  /** Where it will serve, on the sandbox's loopback. */
+  port?: number;
+}
+
+/** A command that goes on after its call. */
+export interface BackgroundCommand {
+  readonly id: string;
+  readonly text: string;
+  readonly port?: number;
+  readonly startedAt: Date;
+  /** The end of what it has printed, not masked. */
+  readonly output: string;
+  /** As other commands see them: a file with its output, and a shell script that stops it. */
+  readonly files: { log: string; stop: string };
+  /** Set once it has ended. */
+  readonly result?: CommandResult;
+  /** Resolves when it has ended. */
+  stop(): Promise<void>;
+  /** A connection to its `port`. Rejects if nothing listens there. */
+  connect(): Promise<Duplex>;
+  /** Someone is looking at it, so the sandbox is not idle. */
+  markInUse(): void;
+}
+
+export type StartedCommand = { command: BackgroundCommand } & Pick<CommandResult, "notes">;
+
 export interface WebRequest {
   /** Its host has been allowed. */
   url: URL;
@@ -56,6 +86,10 @@ export interface Sandbox {
   readonly isDormant: boolean;
   /** Commands run one after another. Rejects only if the command could not be started. */
   run(command: Command): Promise<CommandResult>;
+  /** Resolves after its first output or a moment; with a port, once that answers or a little later. It may have ended by then. */
+  start(request: BackgroundRequest): Promise<StartedCommand>;
+  /** Those that run, and the last few that have ended. Oldest first. */
+  readonly background: readonly BackgroundCommand[];
   /** One GET by the way that commands take out, so never to Coppice's API. It follows no redirect, and starts no sandbox. */
   get(request: WebRequest): Promise<IncomingMessage>;
   /** Ends its processes and empties its `/tmp`. */

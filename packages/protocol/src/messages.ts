@@ -70,6 +70,7 @@ export const MASK = "[redacted]";
 export const ToolDetails = z.object({
   diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
   exitCode: z.int().optional().describe("Of a command that ran to its end."),
+  backgroundId: z.string().optional().describe("Of a command that went on after its call."),
   artifacts: z.array(Artifact).optional(),
   table: Table.optional().describe("The first rows of a query's result."),
   masked: z.literal(true).optional().describe("A secret in the result was replaced by `[redacted]`."),

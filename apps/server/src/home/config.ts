@@ -54,6 +54,7 @@ const Variables = z.object({
   COPPICE_ALLOWED_ORIGINS: list.pipe(
     z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
   ),
+  COPPICE_PREVIEW_URL: httpUrl("https://previews.example.com").optional(),
   OPENAI_API_KEY: ApiKey.optional(),
   OPENAI_BASE_URL: baseUrlSchema("OPENAI_API_KEY").optional(),
   ANTHROPIC_API_KEY: ApiKey.optional(),
@@ -79,6 +80,8 @@ export interface Config extends ModelsConfig {
   secrets: (string | undefined)[];
   allowedHosts: string[];
   allowedOrigins: string[];
+  /** Every name below its host leads to this server. */
+  previewUrl?: string;
   traceExport?: ExportSettings;
 }
 
@@ -148,6 +151,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
         .map((name) => variables[name]),
     ],
     allowedHosts: data.COPPICE_ALLOWED_HOSTS,
+    previewUrl: data.COPPICE_PREVIEW_URL,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
     providers: configuredProviders(file.providers, variables, home.settingsFile),
     connected: parseConnected(home.connectedFile, await readText(home.connectedFile)),

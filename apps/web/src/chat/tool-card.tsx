@@ -85,7 +85,7 @@ function usePartialArguments(json: string | undefined, maxLength: number): Recor
 }
 
 /** The last lines as a terminal would leave them: a progress bar that redraws its line shows its latest state. */
-function lastLines(output: string, count: number): string {
+export function lastLines(output: string, count: number): string {
   const lines = stripAnsi(output.slice(-MOST_OUTPUT_CHARACTERS)).trimEnd().split("\n").slice(-count);
   return lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n");
 }
@@ -114,7 +114,9 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
   const { id, name } = given;
   // A call that the user wrote belongs to no run until one makes it.
   const runIn = ({ live }: SessionState): LiveRun | undefined =>
-    live.find((run) => (runId ? run.runId === runId : run.calls.has(id) || run.ask?.toolCallId === id));
+    live.find((run) =>
+      runId ? run.runId === runId : run.calls.has(id) || run.asks.some((ask) => ask.toolCallId === id),
+    );
   const isRunLive = useSession((state) => runIn(state) !== undefined);
   const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
   const isWaiting = useSession(

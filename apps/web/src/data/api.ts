@@ -95,6 +95,7 @@ export const queryClient = new QueryClient({
 export const keys = {
   sessionLists: ["sessions"],
   files: (sessionId: string | undefined): QueryKey => ["session", sessionId, "files"],
+  background: (sessionId: string | undefined): QueryKey => ["session", sessionId, "background"],
   disk: (sessionId: string | undefined): QueryKey => ["disk", sessionId],
   tools: ["tools"],
   experiment: (id: string): QueryKey => ["experiment", id],

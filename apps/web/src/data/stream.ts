@@ -37,6 +37,9 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   // Another session may work in the same folder.
   if (notices.length || events.some(({ type }) => type === "run_done")) refreshSoon(keys.disk(store.sessionId));
 
+  if (events.some((event) => event.type === "tool_execution_end" && event.result.details?.backgroundId))
+    refreshSoon(keys.background(store.sessionId));
+
   // A run may have written a skill.
   if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) refreshSoon(keys.tools);
 

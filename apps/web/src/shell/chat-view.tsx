@@ -2,6 +2,7 @@ import { whyDisconnected } from "@coppice/protocol";
 import { SearchX } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense } from "react";
 import { FilesNotices } from "../changes/files-notices.tsx";
+import { Background } from "../chat/background.tsx";
 import { NextMessageBar, ViewingBar } from "../chat/position-bar.tsx";
 import { Transcript } from "../chat/transcript.tsx";
 import { Composer } from "../composer/composer.tsx";
@@ -110,6 +111,7 @@ function Conversation(): ReactElement {
       <div className={styles.foot}>
         <Suspense>{trial && <TrialBar {...trial} />}</Suspense>
         <SessionNotices />
+        <Background />
         {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <NextMessageBar />}
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>

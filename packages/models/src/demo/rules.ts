@@ -8,6 +8,7 @@ import { EXPERIMENT_RULES } from "./experiments.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
 import { type Rule, use } from "./rule.ts";
 import { tour } from "./tour.ts";
+import { WEB_RULES } from "./web.ts";
 
 function unquote(text = ""): string {
   return text.trim().replace(/^["'`“‘「](.*)["'`”’」]$/s, "$1");
@@ -15,6 +16,7 @@ function unquote(text = ""): string {
 
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
+  ...WEB_RULES,
   ...COMMAND_RULES,
   ...ATTEMPT_RULES,
   ...DATA_RULES,

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { aguiRoutes } from "./agui.ts";
+import { backgroundRoutes } from "./background.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
 import { databaseRoutes } from "./databases.ts";
 import { experimentRoutes } from "./experiments.ts";
@@ -16,6 +17,7 @@ import { sessionRoutes } from "./sessions.ts";
 import { toolRoutes } from "./tools.ts";
 
 export * from "./agui.ts";
+export * from "./background.ts";
 export * from "./checkpoints.ts";
 export * from "./databases.ts";
 export * from "./experiments.ts";
@@ -45,6 +47,7 @@ export const routes = {
   ...tableRoutes,
   ...databaseRoutes,
   ...toolRoutes,
+  ...backgroundRoutes,
   ...providerRoutes,
   ...checkpointRoutes,
   ...forkRoutes,

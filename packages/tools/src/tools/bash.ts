@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { CommandResult, Uncopied } from "@coppice/machine";
+import type { ToolOutput } from "@coppice/agent";
+import type { BackgroundCommand, CommandResult, Uncopied } from "@coppice/machine";
 import { formatHost, Host, parseHost } from "@coppice/protocol";
 import * as z from "zod";
 import { optional } from "../arguments.ts";
@@ -26,9 +27,7 @@ function endingOf({ status, exitCode, output }: CommandResult, timeoutSeconds: n
     case "exited":
       return exitCode ? [`Exit code ${exitCode}.`] : output ? [] : ["No output."];
     case "timed_out":
-      return [
-        `Timed out after ${counted(timeoutSeconds, "second")}. Raise timeoutSeconds, or run it in the background.`,
-      ];
+      return [`Timed out after ${counted(timeoutSeconds, "second")}. Raise timeoutSeconds, or set background: true.`];
     case "cancelled":
       return ["The run was stopped while this command was running. It may have had part of its effect."];
     case "lost":
@@ -63,26 +62,56 @@ function spelled(hosts: string[]): string[] {
   return [...new Set(hosts.flatMap((host) => parseHost(host) ?? []).map(formatHost))];
 }
 
+const quoted = (path: string): string => (/^[\w/.-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
+
+async function stillRunning(command: BackgroundCommand, earlier: string[], isApart: boolean): Promise<ToolOutput> {
+  const { id, port, files } = command;
+  const notes = [
+    ...earlier,
+    `Running in the background. For more output: tail ${quoted(files.log)}. To stop it: sh ${quoted(files.stop)}.`,
+  ];
+  if (port) {
+    const connection = await command.connect().catch(() => undefined);
+    connection?.destroy();
+    notes.push(
+      `Port ${port} ${connection ? "answers" : "does not answer yet"}. The user has a link to it on the page.`,
+    );
+    if (isApart) notes.push("Since it has the network, other commands cannot reach that port.");
+  }
+  // A last word that is not yet whole could be the start of a secret, which would not be masked.
+  const output = stripVTControlCharacters(command.output).replace(/(?<!\S)\S+$/, "");
+  return { content: [{ type: "text", text: withNotes(output, notes) }], details: { backgroundId: id } };
+}
+
 export const bash = defineWorkspaceTool({
   name: "bash",
   description:
-    "Run a bash command in the workspace, in a sandbox with no network and no input. Each call is a new shell; background processes (cmd > /tmp/log 2>&1 &) and /tmp last between calls. A call that asks for more shares only files with the others, and its processes end with it.",
-  schema: z.strictObject({
-    command: z
-      .string()
-      .min(1)
-      .refine((text) => !text.includes("\0"), "must not hold a NUL character")
-      .refine((text) => Buffer.byteLength(text) <= MOST_COMMAND_BYTES, "is over 120 KB. Put long text in a file"),
-    timeoutSeconds: optional(z.number().positive().max(86_400)).describe(`Default ${DEFAULT_TIMEOUT_SECONDS}.`),
-    hosts: optional(z.array(Host).max(50)).describe(
-      "Ask to reach these, such as pypi.org, *.github.com or localhost:5432.",
+    "Run a bash command in the workspace, in a sandbox with no network and no input. Each call is a new shell; /tmp and background processes last between calls. A call that asks for more shares only files with the others.",
+  schema: z
+    .strictObject({
+      command: z
+        .string()
+        .min(1)
+        .refine((text) => !text.includes("\0"), "must not hold a NUL character")
+        .refine((text) => Buffer.byteLength(text) <= MOST_COMMAND_BYTES, "is over 120 KB. Put long text in a file"),
+      timeoutSeconds: optional(z.number().positive().max(86_400)).describe(`Default ${DEFAULT_TIMEOUT_SECONDS}.`),
+      background: optional(z.boolean()).describe("Keep it running after the call, as for a server or a watcher."),
+      port: optional(z.number().min(1024).max(65_535).refine(Number.isInteger, "must be a whole number")).describe(
+        "Where it serves. The user gets a link to it.",
+      ),
+      hosts: optional(z.array(Host).max(50)).describe(
+        "Ask to reach these, such as pypi.org, *.github.com or localhost:5432.",
+      ),
+      network: optional(z.boolean()).describe("Ask for every host. Prefer hosts."),
+      git: optional(z.boolean()).describe("Ask to change .git, which is otherwise read-only."),
+      irreversible: optional(z.boolean()).describe(
+        "Ask to change files that have no checkpoint. Only if a result says so.",
+      ),
+    })
+    .refine(
+      ({ background, port, git, irreversible }) => !((background || port) && (git || irreversible)),
+      "A background command cannot have git or irreversible",
     ),
-    network: optional(z.boolean()).describe("Ask for every host. Prefer hosts."),
-    git: optional(z.boolean()).describe("Ask to change .git, which is otherwise read-only."),
-    irreversible: optional(z.boolean()).describe(
-      "Ask to change files that have no checkpoint. Only if a result says so.",
-    ),
-  }),
   readOnly: false,
   effects: ({ command, hosts = [], network = false, git = false, irreversible }, { sandbox }) => ({
     isIrreversible: irreversible && sandbox.isIsolated,
@@ -94,11 +123,17 @@ export const bash = defineWorkspaceTool({
       isSandboxed: sandbox.isIsolated,
     },
   }),
-  async execute({ command, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, hosts = [], network, git }, context) {
+  async execute({ command: text, timeoutSeconds: given, background, port, hosts = [], network, git }, context) {
+    const timeoutSeconds = given ?? DEFAULT_TIMEOUT_SECONDS;
     const { sandbox, guard, signal, onOutput } = context;
     const [uncopied, irreversible] = [guard?.places ?? [], guard?.consent === "once"];
-    const rights = { network, hosts, git, irreversible };
-    const result = await sandbox.run({ text: command, timeoutSeconds, ...rights, uncopied, signal, onOutput });
+    const common = { text, network, hosts, uncopied, signal };
+    let result: CommandResult;
+    if (background || port) {
+      const { command, notes } = await sandbox.start({ ...common, port, timeoutSeconds: given });
+      if (!command.result) return stillRunning(command, notes, sandbox.isIsolated && (network || hosts.length > 0));
+      result = { ...command.result, notes: ["It has ended already.", ...notes, ...command.result.notes] };
+    } else result = await sandbox.run({ ...common, timeoutSeconds, git, irreversible, onOutput });
     const output = stripVTControlCharacters(result.output);
     const isError = result.exitCode !== 0;
     const notes = [...endingOf(result, timeoutSeconds), ...result.notes];

@@ -31,7 +31,10 @@ export interface SandboxOptions {
   idleSeconds: number;
 }
 
-export type Rights = Pick<Command, "network" | "hosts" | "git" | "irreversible" | "uncopied">;
+export type Rights = Pick<Command, "network" | "hosts" | "git" | "irreversible" | "uncopied"> & {
+  /** With every host allowed, its servers are still not shown on the host's loopback. */
+  isUnpublished?: boolean;
+};
 
 /** What stands between a sandbox's commands and the host. */
 export interface Isolation {

@@ -3,7 +3,8 @@ import { mkdir, rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import type { SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
-import type { Command, CommandResult, Sandbox, WebRequest } from "../../sandbox.ts";
+import type { BackgroundRequest, Command, CommandResult, Sandbox, StartedCommand, WebRequest } from "../../sandbox.ts";
+import type { LocalBackgroundCommand } from "./background.ts";
 import { Bubblewrap } from "./bubblewrap/bubblewrap.ts";
 import { probeBubblewrap } from "./bubblewrap/system.ts";
 import { findToolchains, type Toolchains } from "./bubblewrap/toolchains.ts";
@@ -14,13 +15,22 @@ import { Supervisor } from "./supervisor/supervisor.ts";
 const REPLACED = "The sandbox had to be started anew, so earlier background processes are gone.";
 const IDLED = "The sandbox had been idle and was started anew, so earlier background processes and /tmp are gone.";
 
+const MOST_RUNNING = 8;
+const MOST_ENDED = 5;
+
 /** A sandbox on the server's own machine: its commands share a supervisor, but one with more rights gets its own. */
 class LocalSandbox implements Sandbox {
   readonly isIsolated: boolean;
   readonly hasNetwork: boolean;
+  background: LocalBackgroundCommand[] = [];
   readonly #inTurn = pLimit(1);
-  #shared?: { supervisor: Supervisor; fingerprint: string };
+  #shared?: Supervisor;
   #oneOff?: Supervisor;
+  /** Those of background commands that have more rights. */
+  readonly #apart = new Set<Supervisor>();
+  /** What the supervisors that outlast a call were started with. */
+  #fingerprint?: string;
+  #started = 0;
   #hasFolders = false;
   #idleTimer?: NodeJS.Timeout;
   #notes: string[] = [];
@@ -38,15 +48,35 @@ class LocalSandbox implements Sandbox {
   }
 
   run(command: Command): Promise<CommandResult> {
-    return this.#inTurn(async () => {
-      clearTimeout(this.#idleTimer);
-      try {
-        return await this.#run(command);
-      } finally {
-        await this.#oneOff?.end();
+    return this.#whileBusy(async () => {
+      const rights = this.#rightsOf(command);
+      const check = await this.isolation.watch(rights);
+      const supervisor = await this.#supervisorFor(rights);
+      const outcome = await supervisor.run(command);
+      if (!supervisor.isAlive && supervisor !== this.#oneOff) this.#shared = undefined;
+      return { ...outcome, notes: [...this.#notes.splice(0), ...outcome.notes, ...(await check())] };
+    });
+  }
+
+  start(request: BackgroundRequest): Promise<StartedCommand> {
+    return this.#whileBusy(async () => {
+      this.#refuseIfImpossible(request);
+      const { LocalBackgroundCommand } = await import("./background.ts");
+      const { network, hosts, uncopied } = request;
+      const rights = { ...this.#rightsOf({ network, hosts, uncopied }), isUnpublished: true };
+      const check = await this.isolation.watch(rights);
+      const supervisor = await this.#supervisorFor(rights);
+      const folder = `${this.isIsolated ? "/tmp" : this.options.tmp}/background-${++this.#started}`;
+      const command = new LocalBackgroundCommand(request, supervisor, folder);
+      if (supervisor === this.#oneOff) {
         this.#oneOff = undefined;
-        this.#idleTimer = setTimeout(() => this.#idleOut(), this.options.idleSeconds * 1000).unref();
+        this.#apart.add(supervisor);
+        void command.ended.then(() => supervisor.end()).then(() => this.#apart.delete(supervisor));
       }
+      await command.settle(request.signal);
+      const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);
+      if (!command.result) this.background = [...this.background.filter((each) => !old.includes(each)), command];
+      return { command, notes: [...this.#notes.splice(0), ...(await check())] };
     });
   }
 
@@ -56,37 +86,60 @@ class LocalSandbox implements Sandbox {
 
   async end(): Promise<void> {
     // A command that is running would hold the turn.
-    await Promise.all([this.#shared?.supervisor.end(), this.#oneOff?.end()]);
+    await Promise.all([this.#endLasting(), this.#oneOff?.end()]);
     await this.#inTurn(() => this.#clear());
   }
 
-  async #run(command: Command): Promise<CommandResult> {
-    await this.#makeFolders();
-    const { git, irreversible, uncopied } = command;
+  #whileBusy<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(async () => {
+      clearTimeout(this.#idleTimer);
+      try {
+        await this.#makeFolders();
+        return await work();
+      } finally {
+        await this.#oneOff?.end();
+        this.#oneOff = undefined;
+        this.#idleOutIn(this.options.idleSeconds * 1000);
+      }
+    });
+  }
+
+  #refuseIfImpossible({ port }: BackgroundRequest): void {
+    const running = this.background.filter(({ result }) => !result);
+    const rival = port && running.find((each) => each.port === port);
+    if (rival) throw new Error(`A background command has port ${port} already. Stop it first: sh ${rival.files.stop}`);
+    if (running.length >= MOST_RUNNING)
+      throw new Error(`${MOST_RUNNING} background commands are running, and no more can. Stop one first.`);
+    if (!this.isIsolated && port === this.options.outside.api().port)
+      throw new Error(`Port ${port} is Coppice's own. Use another.`);
+  }
+
+  #rightsOf({ network, hosts, git, irreversible, uncopied }: Rights): Rights {
     // Where every command has the network, naming a host only matters if that opens a port for it.
-    const hosts = this.hasNetwork ? command.hosts?.filter(canForward) : command.hosts;
-    const rights = { network: command.network && !this.hasNetwork, hosts, git, irreversible, uncopied };
-    const check = await this.isolation.watch(rights);
-    const supervisor = await this.#supervisorFor(rights);
-    const outcome = await supervisor.run(command);
-    if (!supervisor.isAlive && supervisor !== this.#oneOff) this.#shared = undefined;
-    return { ...outcome, notes: [...this.#notes.splice(0), ...outcome.notes, ...(await check())] };
+    const named = this.hasNetwork ? hosts?.filter(canForward) : hosts;
+    return { network: network && !this.hasNetwork, hosts: named, git, irreversible, uncopied };
   }
 
   async #supervisorFor({ uncopied, ...rights }: Rights): Promise<Supervisor> {
     // Also before a command that gets a supervisor to itself: background processes must not keep rights that have gone.
     const fingerprint = await this.isolation.fingerprint({ uncopied });
-    if (this.#shared && !(this.#shared.supervisor.isAlive && this.#shared.fingerprint === fingerprint)) {
-      await this.#shared.supervisor.end();
+    const isStale = this.#fingerprint !== fingerprint && (this.#shared || this.#apart.size > 0);
+    if (isStale || this.#shared?.isAlive === false) {
+      await (isStale ? this.#endLasting() : this.#shared?.end());
       this.#shared = undefined;
       this.#notes = [REPLACED];
     }
+    this.#fingerprint = fingerprint;
     if (this.isIsolated && (rights.network || rights.hosts?.length || rights.git || rights.irreversible)) {
       this.#oneOff = new Supervisor(await this.isolation.launch({ uncopied, ...rights }));
       return this.#oneOff;
     }
-    this.#shared ??= { supervisor: new Supervisor(await this.isolation.launch({ uncopied })), fingerprint };
-    return this.#shared.supervisor;
+    this.#shared ??= new Supervisor(await this.isolation.launch({ uncopied }));
+    return this.#shared;
+  }
+
+  async #endLasting(): Promise<void> {
+    await Promise.all([this.#shared, ...this.#apart].map((supervisor) => supervisor?.end()));
   }
 
   async #makeFolders(): Promise<void> {
@@ -98,7 +151,16 @@ class LocalSandbox implements Sandbox {
     this.#hasFolders = true;
   }
 
+  #idleOutIn(ms: number): void {
+    this.#idleTimer = setTimeout(() => this.#idleOut(), ms).unref();
+  }
+
   #idleOut(): void {
+    const leftMs = this.options.idleSeconds * 1000 - Math.min(...this.background.map((each) => each.unusedForMs));
+    if (leftMs > 0) {
+      this.#idleOutIn(leftMs);
+      return;
+    }
     this.#notes = [IDLED];
     // What cannot be removed now is tried again by the next command, which can report it.
     this.#inTurn(() => this.#clear()).catch(() => undefined);
@@ -106,7 +168,7 @@ class LocalSandbox implements Sandbox {
 
   async #clear(): Promise<void> {
     clearTimeout(this.#idleTimer);
-    await this.#shared?.supervisor.end();
+    await this.#endLasting();
     this.#shared = undefined;
     if (!this.#hasFolders) return;
     this.#hasFolders = false;

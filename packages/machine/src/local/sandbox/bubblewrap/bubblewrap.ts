@@ -48,7 +48,8 @@ export class Bubblewrap implements Isolation {
   }
 
   async launch(rights: Rights): Promise<Launch> {
-    const allowed = { isEverything: rights.network || this.options.network, hosts: rights.hosts ?? [] };
+    const isEverything = rights.network || this.options.network;
+    const allowed = { isEverything, hosts: rights.hosts ?? [], publishes: isEverything && !rights.isUnpublished };
     const network =
       allowed.isEverything || allowed.hosts.length > 0 ? await openNetwork(this.options, allowed) : undefined;
     return this.#launch(rights, network).catch(async (error: unknown) => {

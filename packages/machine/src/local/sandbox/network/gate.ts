@@ -23,6 +23,8 @@ import { askProxy, portOf, proxyFor, tunnelThrough } from "./upstream.ts";
 export interface AllowedHosts {
   isEverything: boolean;
   hosts: readonly string[];
+  /** Its servers may be shown on this machine's loopback. */
+  publishes: boolean;
 }
 
 const MOST_NOTES = 10;
@@ -51,7 +53,7 @@ export class Gate {
     this.#server.maxConnections = MOST_CONNECTIONS;
     this.#server.on("connect", (incoming, client, head) => {
       const { [PUBLISH_HEADER]: port, [TICKET_HEADER]: ticket } = incoming.headers;
-      if (port && allowed.isEverything) this.published.publish(Number(port), client);
+      if (port && allowed.publishes) this.published.publish(Number(port), client);
       else if (ticket) this.published.admit(String(ticket), client);
       else void this.#tunnel(incoming, client, head);
     });

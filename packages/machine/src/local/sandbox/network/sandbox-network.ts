@@ -72,7 +72,7 @@ export async function openNetwork(options: SandboxOptions, allowed: AllowedHosts
         ...named.forwards,
         ...(await loopbackForwards(allowed, [outside.api().port, ...gate.published.ports])),
       ],
-      publishes: allowed.isEverything,
+      publishes: allowed.publishes,
     }),
     takeNotes: () => gate.takeNotes(),
     close,

@@ -29,20 +29,33 @@ export function noteOnLimit(limit: keyof Limits, limits: Limits): string {
   return `${what[limit]} The user can raise sandbox.limits.${limit} in coppice.json.`;
 }
 
-/** What the server sends to the supervisor, as lines of JSON. One command runs at a time. */
+/** What the server sends to the supervisor, as lines of JSON. Only background commands run beside others. */
 export type Request =
-  | { type: "run"; text: string; cwd: string; env: Record<string, string>; limits?: Limits; ports?: Ports }
-  | { type: "stop" };
+  | {
+      type: "run";
+      id: number;
+      text: string;
+      cwd: string;
+      env: Record<string, string>;
+      limits?: Limits;
+      ports?: Ports;
+      /** For a background command: the folder for its log and its stop script. */
+      folder?: string;
+    }
+  | { type: "stop"; id: number }
+  | { type: "openPorts" };
 
 /** What the supervisor answers. */
 export const Report = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("output"), delta: z.string() }),
+  z.object({ type: z.literal("output"), id: z.int(), delta: z.string() }),
   z.object({
     type: z.literal("end"),
+    id: z.int(),
     exitCode: z.int(),
     output: z.string(),
     limitsMet: z.array(z.enum(["memoryMB", "processes", "tmpMB"])).max(3),
+    isStopped: z.boolean(),
   }),
-  z.object({ type: z.literal("failure"), message: z.string() }),
+  z.object({ type: z.literal("failure"), id: z.int(), message: z.string() }),
 ]);
 export type Report = z.infer<typeof Report>;

@@ -22,7 +22,7 @@ export function headOf(text: string, mostBytes: number): string {
 }
 
 /** The end of a text, in at most so many bytes of UTF-8. */
-function tailOf(text: string, mostBytes: number): string {
+export function tailOf(text: string, mostBytes: number): string {
   const bytes = Buffer.from(text.slice(-mostBytes - 2));
   return bytes.length <= mostBytes ? text : bytes.toString("utf8", cutNear(bytes, bytes.length - mostBytes, 1));
 }
@@ -105,5 +105,34 @@ export class LiveOutput {
     if (!delta) return;
     this.#sentBytes += Buffer.byteLength(delta);
     this.send(this.#sentBytes < MOST_BYTES ? delta : delta + STOP_NOTE);
+  }
+}
+
+const LATEST_BYTES = 16_000;
+const LATEST_MS = 250;
+
+/** For a command that may never end: passes on its latest lines, a few times a second. */
+export class LatestOutput {
+  #unsent = "";
+  #pause?: NodeJS.Timeout;
+
+  constructor(private readonly send: (delta: string) => void) {}
+
+  add(text: string): void {
+    this.#unsent = (this.#unsent + text).slice(-2 * LATEST_BYTES);
+    if (!this.#pause) this.#flushAndPause();
+  }
+
+  end(): void {
+    clearTimeout(this.#pause);
+    const delta = tailOf(this.#unsent, LATEST_BYTES);
+    if (delta) this.send(delta === this.#unsent ? delta : GAP_MARK + delta);
+    this.#unsent = "";
+  }
+
+  #flushAndPause(): void {
+    const hasMore = this.#unsent !== "";
+    this.end();
+    this.#pause = hasMore ? setTimeout(() => this.#flushAndPause(), LATEST_MS) : undefined;
   }
 }

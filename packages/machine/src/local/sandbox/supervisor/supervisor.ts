@@ -6,6 +6,7 @@ import type { Ports } from "../network/addresses.ts";
 import type { SandboxNetwork } from "../network/sandbox-network.ts";
 import { type Limits, noteOnLimit, Report, type Request } from "./messages.ts";
 import { KeptOutput } from "./output.ts";
+import type { PortChannel } from "./port-channel.ts";
 
 /** How to start a supervisor, and what its commands get. */
 export interface Launch {
@@ -21,10 +22,19 @@ export interface Launch {
   network?: SandboxNetwork;
 }
 
+/** With a `folder` for its files, it is a background command. */
+export type Job = Pick<Command, "text" | "env" | "signal" | "onOutput"> & { timeoutSeconds?: number; folder?: string };
+
+interface Listener {
+  isBackground: boolean;
+  onReport(report: Report): void;
+  onClose(): void;
+}
+
 type Outcome = Omit<CommandResult, "notes"> & { limitsMet?: (keyof Limits)[] };
 
-/** More than an honest supervisor sends for one command, even if JSON escapes every character. */
-const MOST_REPORT_BYTES = 4_000_000;
+/** More than an honest supervisor sends for one command, or in a second for those in the background, even if JSON escapes every character. */
+const MOST_REPORT_BYTES = 8_000_000;
 const GRACE_MS = 3000;
 
 /** The server's end of `supervisor.program.ts`. That lives among the commands, so it is trusted no more than they are. */
@@ -34,15 +44,20 @@ export class Supervisor {
   readonly #closed: Promise<void>;
   #stderr = "";
   #reportBytes = 0;
-  #onReport?: (report: Report) => void;
-  #onClose?: () => void;
+  #countedSince = 0;
+  #hasReported = false;
+  #lastId = 0;
+  /** By the id of each command that runs. */
+  readonly #listeners = new Map<number, Listener>();
+  #ports?: Promise<PortChannel>;
 
   constructor(private readonly launch: Launch) {
     // Detached, so that Ctrl-C reaches only the server, which ends its runs in good order.
     const options = { cwd: "/", env: { PATH: "/usr/bin:/bin" }, detached: true };
-    const stdio = Array<"pipe">(launch.input ? 4 : 3).fill("pipe");
-    const child = spawn(launch.program, launch.args, { ...options, stdio });
-    const input = child.stdio[3];
+    const child = spawn(launch.program, launch.args, { ...options, stdio: Array<"pipe">(5).fill("pipe") });
+    const [, , , input, ports] = child.stdio;
+    ports?.on("error", () => undefined);
+    child.on("exit", () => ports?.destroy());
     if (input instanceof Duplex)
       input
         .on("error", () => undefined)
@@ -62,14 +77,14 @@ export class Supervisor {
     this.#closed = new Promise((resolve) => {
       child.on("close", () => {
         this.isAlive = false;
-        this.#onClose?.();
+        for (const { onClose } of this.#listeners.values()) onClose();
         resolve(launch.network?.close().catch(() => undefined));
       });
     });
   }
 
-  /** Only while it is alive, and one at a time. */
-  async run(command: Command): Promise<CommandResult> {
+  /** Only while it is alive, and one at a time, but for background commands. */
+  async run(command: Job): Promise<CommandResult> {
     const { network, limits } = this.launch;
     const ports = network && (await network.ports());
     if (command.signal.aborted) return { status: "cancelled", output: "", notes: [] };
@@ -80,13 +95,14 @@ export class Supervisor {
     return { ...outcome, notes: [...notes, ...unreached], ...(unreached.length > 0 && { isNetworkExplained: true }) };
   }
 
-  #run({ text, env: added, timeoutSeconds, signal, onOutput }: Command, ports?: Ports): Promise<Outcome> {
+  #run({ text, env: added, timeoutSeconds, signal, onOutput, folder }: Job, ports?: Ports): Promise<Outcome> {
+    const id = ++this.#lastId;
     const seen = new KeptOutput();
     let stoppedAs: Outcome["status"] | undefined;
-    let timer = setTimeout(() => stop("timed_out"), timeoutSeconds * 1000);
+    let timer = timeoutSeconds ? setTimeout(() => stop("timed_out"), timeoutSeconds * 1000) : undefined;
     const stop = (status: Outcome["status"]): void => {
       stoppedAs ??= status;
-      this.#send({ type: "stop" });
+      this.#send({ type: "stop", id });
       clearTimeout(timer);
       timer = setTimeout(() => this.#kill(), GRACE_MS);
     };
@@ -94,28 +110,42 @@ export class Supervisor {
     signal.addEventListener("abort", cancel);
     this.#reportBytes = 0;
     const { cwd, env, limits } = this.launch;
-    this.#send({ type: "run", text, cwd, env: { ...env, ...added }, limits, ports });
+    this.#send({ type: "run", id, text, cwd, env: { ...env, ...added }, limits, ports, folder });
 
     return new Promise<Outcome>((resolve, reject) => {
-      this.#onReport = (report) => {
+      const onReport = (report: Report): void => {
         if (report.type === "output") {
           seen.add(report.delta);
           onOutput?.(report.delta);
         } else if (report.type === "failure") reject(new Error(`The command could not be started: ${report.message}`));
         else {
-          const { exitCode, output, limitsMet } = report;
-          resolve({ output, limitsMet, ...(stoppedAs ? { status: stoppedAs } : { status: "exited", exitCode }) });
+          const { exitCode, output, limitsMet, isStopped } = report;
+          resolve({
+            output,
+            limitsMet,
+            ...(stoppedAs || isStopped ? { status: stoppedAs ?? "cancelled" } : { status: "exited", exitCode }),
+          });
         }
       };
-      this.#onClose = () => {
-        if (this.#stderr && this.#reportBytes === 0) reject(new Error(`The sandbox failed: ${this.#stderr}`));
+      const onClose = (): void => {
+        if (this.#stderr && !this.#hasReported) reject(new Error(`The sandbox failed: ${this.#stderr}`));
         else resolve({ status: stoppedAs ?? "lost", output: seen.toString() });
       };
+      this.#listeners.set(id, { isBackground: folder !== undefined, onReport, onClose });
     }).finally(() => {
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);
-      this.#onReport = this.#onClose = undefined;
+      this.#listeners.delete(id);
     });
+  }
+
+  /** A connection to a port on its loopback. */
+  async connect(port: number): Promise<Duplex> {
+    this.#ports ??= import("./port-channel.ts").then(({ PortChannel }) => {
+      this.#send({ type: "openPorts" });
+      return new PortChannel(this.#child.stdio[4] as Duplex);
+    });
+    return (await this.#ports).connect(port);
   }
 
   /** Resolves when it has gone, and its commands' processes with it. */
@@ -132,7 +162,12 @@ export class Supervisor {
 
   #read(line: string): void {
     try {
-      this.#onReport?.(Report.parse(JSON.parse(line)));
+      const report = Report.parse(JSON.parse(line));
+      const listener = this.#listeners.get(report.id);
+      this.#hasReported = true;
+      if (listener?.isBackground && performance.now() - this.#countedSince > 1000)
+        [this.#reportBytes, this.#countedSince] = [0, performance.now()];
+      listener?.onReport(report);
     } catch {
       this.#kill();
     }

@@ -108,11 +108,16 @@ export class Watchdog {
     if (!processIds().some(belongsToCommand)) await this.#checkScratch(false);
   }
 
+  /** The limits that were met since the last command ended. */
+  get met(): Limit[] {
+    return [...this.#met];
+  }
+
   /** After a command: the limits that were met since the one before. */
   async end(): Promise<Limit[]> {
     this.#checkProcesses();
     await this.#checkScratch();
-    const met = [...this.#met];
+    const { met } = this;
     this.#met.clear();
     return met;
   }

@@ -1,12 +1,12 @@
 import type { ModelFinish } from "@coppice/agent";
-import { compiled, type Usage } from "@coppice/protocol";
+import type { Usage } from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import { BlockWriter } from "../block-writer.ts";
 import { Failure } from "../failure.ts";
-import { parseEventJson } from "../parse-event.ts";
 import type { Decoder } from "../wire-model.ts";
 import { CallAssembler } from "./call-assembler.ts";
-import { Chunk, type Delta, type WireUsage } from "./chunk.ts";
+import type { Delta, WireUsage } from "./chunk.ts";
+import { ChunkParser } from "./chunk-parser.ts";
 import { ReasoningReader } from "./reasoning.ts";
 
 const OPEN = "<think>";
@@ -68,7 +68,6 @@ class ThinkTagSplitter {
   }
 }
 
-const quickChunk = compiled(Chunk);
 const OUT_OF_TOKENS = new Set(["length", "max_tokens", "model_length", "model_context_window_exceeded"]);
 /** After these, what has come is only part of a reply. `causeOf` decides whether it is asked for again. */
 const BROKEN_OFF = new Set(["content_filter", "insufficient_system_resource", "abort", "aborted"]);
@@ -106,6 +105,7 @@ export class ChatDecoder implements Decoder {
   /** It came as `function_call`, which answers a request that has `functions` in place of `tools`. */
   hasLegacyCall = false;
   readonly blocks = new BlockWriter();
+  readonly #chunks = new ChunkParser();
   readonly #text: ThinkTagSplitter;
   readonly #reasoning = new ReasoningReader();
   readonly #calls = new CallAssembler(this.blocks);
@@ -121,7 +121,7 @@ export class ChatDecoder implements Decoder {
     if (event === "error") throw new Failure("reported", data);
     if (data.startsWith("[DONE]")) return this.#finish();
     if (event === "ping" || !data) return undefined;
-    const chunk = quickChunk().safeParse(parseEventJson(data)).data;
+    const chunk = this.#chunks.parse(data);
     if (!chunk) throw new Failure("malformed", data);
 
     const choice = chunk.choices?.[0];

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { connect, prepare } from "../src/tables/database.ts";
+import { connect } from "../src/tables/connect.ts";
+import { prepare } from "../src/tables/database.ts";
 import { fixture } from "./fixture.ts";
 
 /** Queries a real folder as the query's process does, but without the cost of starting one. */

@@ -1,4 +1,5 @@
 // Does one job on a live database, in a process of its own, which `tables/run-job.ts` starts and limits.
+// Each driver is loaded by `await import`: the bundle would put a plain import at its top, and every job would load all.
 import { setTimeout } from "node:timers/promises";
 import { CoppiceError, engineOf, messageOf, type Table } from "@coppice/protocol";
 import { answerJob } from "../tables/answer-job.ts";

@@ -2,6 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
+import { connect } from "../tables/connect.ts";
 import { exportFile } from "../tables/export-file.ts";
 import type { Exported, Format, JobContext } from "../tables/jobs.ts";
 import { identifier, literal, select } from "../tables/sql.ts";
@@ -70,7 +71,7 @@ export async function exportRows(
   format: Format,
   context: JobContext,
 ): Promise<Exported> {
-  const db = await (await import("../tables/database.ts")).connect(context);
+  const db = await connect(context);
   await db.run("set TimeZone = 'UTC'; set threads = 1");
   const lineBytes = Math.max(2 ** 24, longestLine * 3);
   const source = `read_json(${literal(file)}, format='newline_delimited', columns={'row': 'varchar[]'}, maximum_object_size=${lineBytes})`;

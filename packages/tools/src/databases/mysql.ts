@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Table } from "@coppice/protocol";
-import mysql from "mysql2";
+import type * as Mysql from "mysql2";
 import { CONNECT_SECONDS, type Connection, connectionFailure, hexOf, LOCK_SECONDS, type OnRow } from "./connection.ts";
 import { checkGrants, checkStatement } from "./mysql-guard.ts";
+
+const { default: mysql } = await import("mysql2");
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
@@ -27,18 +29,18 @@ const TYPES = new Map([
 const TABLES = `select table_name as name, if(table_type like '%VIEW', 'view', 'table') as kind, table_rows as estimated_rows
   from information_schema.tables where table_schema = database() order by 2, 1`;
 
-function typeOf({ columnType = -1, characterSet, flags, extendedFormat }: mysql.FieldPacket): string {
+function typeOf({ columnType = -1, characterSet, flags, extendedFormat }: Mysql.FieldPacket): string {
   if (extendedFormat === "json") return "JSON";
   if (columnType === Types.LONGLONG && Number(flags) & UNSIGNED_FLAG) return "UBIGINT";
   return TYPES.get(columnType) ?? (characterSet === BINARY_CHARSET ? "BLOB" : "VARCHAR");
 }
 
-function decoderOf(field: mysql.FieldPacket): (bytes: Buffer) => string {
+function decoderOf(field: Mysql.FieldPacket): (bytes: Buffer) => string {
   if (field.columnType === Types.BIT) return (bytes) => String(BigInt(`0x0${bytes.toString("hex")}`));
   return typeOf(field) === "BLOB" ? hexOf : String;
 }
 
-function sslOf(parameters: URLSearchParams): mysql.SslOptions | undefined {
+function sslOf(parameters: URLSearchParams): Mysql.SslOptions | undefined {
   const caFile = parameters.get("ssl-ca");
   const mode = parameters.get("ssl-mode")?.toUpperCase() ?? (caFile ? "VERIFY_CA" : "DISABLED");
   // A misspelt wish for encryption must not pass for none.
@@ -51,7 +53,7 @@ function sslOf(parameters: URLSearchParams): mysql.SslOptions | undefined {
 }
 
 /** The driver is not given the URL, since it would take any option from that, such as `multipleStatements`. */
-async function connect({ hostname, port, username, password, pathname, searchParams }: URL): Promise<mysql.Connection> {
+async function connect({ hostname, port, username, password, pathname, searchParams }: URL): Promise<Mysql.Connection> {
   const client = mysql.createConnection({
     host: hostname.replace(/^\[|\]$/g, ""),
     port: Number(port || 3306),
@@ -74,7 +76,7 @@ export async function openMysql(url: string, seconds: number): Promise<Connectio
   const client = await connect(address);
   const quote = (name: string): string => mysql.escapeId(name, true);
   const texts = async (sql: string): Promise<string[]> => {
-    const [rows] = await client.promise().query<mysql.RowDataPacket[]>({ sql, rowsAsArray: true });
+    const [rows] = await client.promise().query<Mysql.RowDataPacket[]>({ sql, rowsAsArray: true });
     return rows.map((row) => String(row[0]));
   };
   checkGrants(await texts("show grants"), quote(client.config.database ?? ""));
@@ -96,7 +98,7 @@ export async function openMysql(url: string, seconds: number): Promise<Connectio
       client.once("error", reject);
       client
         .query({ sql, rowsAsArray: true, typeCast: false })
-        .on("fields", (fields: mysql.FieldPacket[] = []) => {
+        .on("fields", (fields: Mysql.FieldPacket[] = []) => {
           columns = fields.map((field) => ({ name: field.name, type: typeOf(field) }));
           decoders = fields.map(decoderOf);
         })

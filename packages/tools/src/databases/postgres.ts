@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { messageOf } from "@coppice/protocol";
-import pg from "pg";
+import type * as Pg from "pg";
 import type { TextRow } from "../tables/first-rows.ts";
 import {
   CONNECT_SECONDS,
@@ -11,6 +11,8 @@ import {
   refusal,
 } from "./connection.ts";
 import { checkAccount, checkFunctions } from "./postgres-guard.ts";
+
+const { default: pg } = await import("pg");
 
 const BATCH_ROWS = 10_000;
 const { builtins } = pg.types;
@@ -66,7 +68,7 @@ function beginning(seconds: number): string {
 }
 
 function explain(error: unknown, sql: string): Error {
-  const { code, hint }: Partial<pg.DatabaseError> = error instanceof pg.DatabaseError ? error : {};
+  const { code, hint }: Partial<Pg.DatabaseError> = error instanceof pg.DatabaseError ? error : {};
   const isOtherStatement = code === "42601" && !/^\s*(select|with|values|table|\(|--|\/\*)/i.test(sql);
   if (isOtherStatement || /DECLARE CURSOR|multiple commands/.test(messageOf(error)))
     return refusal("A query is one SELECT that only reads, `show tables` or `describe TABLE`.");
@@ -74,8 +76,8 @@ function explain(error: unknown, sql: string): Error {
 }
 
 /** The driver has all this, but its types do not say so. */
-type Cancellable = pg.Client & { processID: number; secretKey: number };
-type Canceller = pg.Connection & {
+type Cancellable = Pg.Client & { processID: number; secretKey: number };
+type Canceller = Pg.Connection & {
   connect(port: number | string, host?: string): void;
   cancel(id: number, key: number): void;
 };
@@ -98,7 +100,7 @@ export async function openPostgres(url: string, seconds: number): Promise<Connec
     connectionString: address.href,
     connectionTimeoutMillis: CONNECT_SECONDS * 1000,
     application_name: "coppice",
-    types: { getTypeParser } as pg.CustomTypesConfig,
+    types: { getTypeParser } as Pg.CustomTypesConfig,
   });
   // The query that is under way fails too.
   client.on("error", () => undefined);
@@ -109,9 +111,9 @@ export async function openPostgres(url: string, seconds: number): Promise<Connec
 
   let isBusy = false;
   /** Rows are handed on as they arrive, and not kept. */
-  const fetch = (count: number, onRow: OnRow): Promise<{ fields: pg.FieldDef[]; hasMore: boolean }> =>
+  const fetch = (count: number, onRow: OnRow): Promise<{ fields: Pg.FieldDef[]; hasMore: boolean }> =>
     new Promise((resolve, reject) => {
-      const query = new pg.Query({ text: `fetch ${count} from result`, rowMode: "array" } as pg.QueryArrayConfig);
+      const query = new pg.Query({ text: `fetch ${count} from result`, rowMode: "array" } as Pg.QueryArrayConfig);
       let isWanted = true;
       query.on("row", (row, result) => {
         isWanted &&= onRow(row as TextRow);
@@ -131,7 +133,7 @@ export async function openPostgres(url: string, seconds: number): Promise<Connec
     await client.query("close all");
     isBusy = true;
     // A cursor takes nothing but a query, and the extended protocol only one statement.
-    await client.query({ text: `declare result no scroll cursor for ${sql}`, queryMode: "extended" } as pg.QueryConfig);
+    await client.query({ text: `declare result no scroll cursor for ${sql}`, queryMode: "extended" } as Pg.QueryConfig);
     for (;;) {
       const { fields, hasMore } = await fetch(Math.min(most, BATCH_ROWS), onRow);
       if (!hasMore) return fields.map(({ name, dataTypeID }) => ({ name, type: TYPES.get(dataTypeID) ?? "VARCHAR" }));

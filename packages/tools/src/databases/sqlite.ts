@@ -1,11 +1,13 @@
 import { messageOf } from "@coppice/protocol";
-import sqlite from "node-sqlite3-wasm";
+import type * as Sqlite from "node-sqlite3-wasm";
 import { identifier, literal } from "../tables/sql.ts";
 import { type Connection, hexOf, refusal } from "./connection.ts";
 
+const { default: sqlite } = await import("node-sqlite3-wasm");
+
 const VIEW = "coppice result";
-const TABLES = `select name, type as kind from sqlite_schema
-  where type in ('table', 'view') and name not like 'sqlite\\_%' escape '\\' order by 2, 1`;
+const TABLES = `select name, iif(type = 'view', 'view', 'table') as kind from pragma_table_list
+  where schema = 'main' and type != 'shadow' and name not glob 'sqlite_*' order by 2, 1`;
 const LEADING_COMMENTS = /^(?:\s|--[^\n]*\n|\/\*.*?\*\/)*/s;
 
 function describeSql(table: string): string {
@@ -19,7 +21,7 @@ function describeSql(table: string): string {
 }
 
 /** A column may hold anything, so its type is what its values turn out to be. */
-function typeOf(value: sqlite.SQLiteValue, declared: string): string {
+function typeOf(value: Sqlite.SQLiteValue, declared: string): string {
   if (value instanceof Uint8Array) return "BLOB";
   if (typeof value === "bigint") return "LARGE";
   if (typeof value !== "string")
@@ -69,7 +71,7 @@ export function openSqlite(snapshot: string): Connection {
       const statement = db.prepare(`select ${numbered} from temp.${identifier(VIEW)}`);
       for (const values of statement.iterate()) {
         const row = columns.map(({ declared, types }, index) => {
-          const value = values[`c${index}`] as sqlite.SQLiteValue;
+          const value = values[`c${index}`] as Sqlite.SQLiteValue;
           if (value === null) return null;
           types.add(typeOf(value, declared));
           return value instanceof Uint8Array ? hexOf(value) : String(value);

@@ -1,8 +1,7 @@
-import { availableParallelism } from "node:os";
 import { parse, resolve } from "node:path";
 import { type LocalEntry, LocalFolder } from "@coppice/machine";
 import { CoppiceError, isSqlitePath, isWorkbookPath } from "@coppice/protocol";
-import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
 import { pruneTableCache } from "./cache.ts";
 import { fileSource, type Source } from "./file-source.ts";
@@ -26,18 +25,6 @@ const OWN_OPTIONS = new Map([
   ["sheet", /./],
 ]);
 const SAMPLING_READER = /^read_(csv|(nd)?json)(_auto)?$/;
-
-export function connect({ memoryBytes }: JobContext): Promise<DuckDBConnection> {
-  return DuckDBInstance.create(":memory:", {
-    // With these, a COPY whose query fails halfway sometimes never returns.
-    async_threads: "0",
-    autoinstall_known_extensions: "false",
-    autoload_known_extensions: "false",
-    memory_limit: `${memoryBytes / 2}B`,
-    temp_directory: "",
-    threads: String(Math.min(4, availableParallelism())),
-  }).then((instance) => instance.connect());
-}
 
 /** From here on DuckDB opens these files and no others, whatever the query turns out to ask for. */
 async function confine(db: DuckDBConnection, uses: Use[], own: string[], { root, scratch }: JobContext): Promise<void> {

@@ -98,6 +98,9 @@ importers:
       markdown-it:
         specifier: 14.3.4
         version: 14.3.4
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
       mysql2:
         specifier: 3.27.0
         version: 3.27.0(@types/node@20.19.43)
@@ -119,6 +122,9 @@ importers:
       pg:
         specifier: 8.23.1
         version: 8.23.1
+      porter2:
+        specifier: 1.1.0
+        version: 1.1.0
       protobufjs:
         specifier: 8.8.1
         version: 8.8.1
@@ -971,6 +977,9 @@ importers:
       lru-cache:
         specifier: 11.6.8
         version: 11.6.8
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
       mysql2:
         specifier: 3.27.0
         version: 3.27.0(@types/node@20.19.43)
@@ -989,6 +998,9 @@ importers:
       pg:
         specifier: 8.23.1
         version: 8.23.1
+      porter2:
+        specifier: 1.1.0
+        version: 1.1.0
       remark-gfm:
         specifier: 4.0.1
         version: 4.0.1
@@ -3486,6 +3498,9 @@ packages:
   minimist@1.2.8:
     resolution: {integrity: sha512-2yyAR8qBkN3YuheJanUpWC5U3bb5osDywNB8RzDVlDwDHbocAJveqqj1u8+SVD7jkWT4yvsHCpWqqWqAxb0zCA==}
 
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
+
   module-details-from-path@1.0.4:
     resolution: {integrity: sha512-EGWKgxALGMgzvxYF1UyGTy0HXX/2vHLkw6+NvDKW2jypWbHpjQuj4UMcqQWXHERJhVGKikolT06G3bcKe4fi7w==}
 
@@ -3719,6 +3734,9 @@ packages:
     resolution: {integrity: sha512-dc9JMi1mUPTn0lNKkxLZQBFbFV3pU2xJjjCKx6mNi20ipII36WjWGsf+Yh/J7HrL5dxl4QtR3G892K/FLabMPw==}
     engines: {node: '>=20'}
     hasBin: true
+
+  porter2@1.1.0:
+    resolution: {integrity: sha512-Io2cLEdZn0O1dH60pRsjmr/cH/qJJ/j6Cjubz8wQWi0b6vPdQIUxSBQKyx9d+8CN7fSnY+5uOU3rErMFjNqcLw==}
 
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
@@ -7011,6 +7029,8 @@ snapshots:
 
   minimist@1.2.8: {}
 
+  minisearch@7.2.0: {}
+
   module-details-from-path@1.0.4: {}
 
   ms@2.0.0: {}
@@ -7173,6 +7193,8 @@ snapshots:
   playwright@1.66.1:
     dependencies:
       playwright-core: 1.66.1
+
+  porter2@1.1.0: {}
 
   postcss@8.5.35:
     dependencies:

@@ -130,7 +130,8 @@ test.describe("with the demo model", () => {
     await page.getByRole("link", { name: "Go to step 3" }).click();
     await expect(app.chat.locator("[data-selected=true]").first()).toContainText("* 0.1");
 
-    await page.keyboard.type("ge");
+    await page.keyboard.press("Control+k");
+    await page.getByRole("option", { name: /Go to the experiments/ }).click();
     await app.button("Run the example").click();
     await expect(verdict(page)).toHaveText(/^“with the hint” is better than “plain”/, { timeout: 60_000 });
   });

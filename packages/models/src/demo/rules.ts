@@ -4,7 +4,7 @@ import { ATTEMPT_RULES } from "./attempts.ts";
 import { COMMAND_RULES } from "./commands.ts";
 import { matchesIn, notesIn, pathsIn } from "./conversation.ts";
 import { DATA_RULES } from "./data.ts";
-import { EXPERIMENT_RULES } from "./experiments.ts";
+import { PRICE_ORDER } from "./experiments.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
 import { type Rule, use } from "./rule.ts";
 import { tour } from "./tour.ts";
@@ -20,7 +20,7 @@ export const RULES: Rule[] = [
   ...COMMAND_RULES,
   ...ATTEMPT_RULES,
   ...DATA_RULES,
-  ...EXPERIMENT_RULES,
+  PRICE_ORDER,
   {
     patterns: [
       /^(?:write|create|make)(?: an?| the)?(?: new)? file(?: (?:called |named )?(?!with |containing )(?<path>\S+))?(?: (?:with|containing|saying)(?: the)?(?: text| content)?:? (?<content>.+))?$/is,

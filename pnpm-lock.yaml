@@ -256,6 +256,9 @@ importers:
       '@types/ws':
         specifier: 8.18.2
         version: 8.18.2
+      protobufjs:
+        specifier: 8.8.1
+        version: 8.8.1
       ws:
         specifier: 8.23.4
         version: 8.23.4

@@ -51,7 +51,7 @@ export function AddDatabaseDialog({ onClose }: { onClose(): void }): ReactElemen
         autoComplete="new-password"
         required
         placeholder="postgres://user:password@host/database"
-        hint="Of PostgreSQL, or with mysql:// of MySQL or MariaDB. It is stored on the server, and shown to no one. For SQLite, upload the file."
+        hint="For MySQL or MariaDB, start with mysql://. Stored on the server, and never shown again. For SQLite, upload the file."
         value={url}
         onChange={({ target }) => {
           setUrl(target.value);

@@ -49,12 +49,18 @@ const CAUSES: Record<string, string> = {
   ETIMEDOUT: NO_ANSWER,
   EHOSTUNREACH: "Its host cannot be reached",
   ENETUNREACH: "Its host cannot be reached",
-  ERR_TLS_CERT_ALTNAME_INVALID: "Its certificate is for another host",
 };
+/** By how a driver's message starts, where it has no code. */
+const OTHER_CAUSES = [
+  ["timeout expired", NO_ANSWER],
+  ["Hostname/IP does not match", "Its certificate is for another host"],
+  ["Server requested authentication using", "Its server takes a password only over TLS"],
+] as const;
 
 /** In words of our own where the system's would give the address away. */
 export function connectionFailure(error: unknown): CoppiceError {
   const message = messageOf(error);
-  const cause = CAUSES[systemCodeOf(error) ?? ""] ?? (message === "timeout expired" ? NO_ANSWER : message);
+  const cause =
+    CAUSES[systemCodeOf(error) ?? ""] ?? OTHER_CAUSES.find(([text]) => message.startsWith(text))?.[1] ?? message;
   return new CoppiceError("invalid_request", `Cannot connect to the database. ${cause.replace(/\.$/, "")}.`);
 }

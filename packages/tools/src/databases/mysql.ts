@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
-import type { Table } from "@coppice/protocol";
+import { systemCodeOf, type Table } from "@coppice/protocol";
 import type * as Mysql from "mysql2";
 import { CONNECT_SECONDS, type Connection, connectionFailure, hexOf, LOCK_SECONDS, type OnRow } from "./connection.ts";
 import { checkGrants, checkStatement } from "./mysql-guard.ts";
@@ -40,35 +40,46 @@ function decoderOf(field: Mysql.FieldPacket): (bytes: Buffer) => string {
   return typeOf(field) === "BLOB" ? hexOf : String;
 }
 
-function sslOf(parameters: URLSearchParams): Mysql.SslOptions | undefined {
+/** The modes and the default are those of MySQL's own client. MySQL 8 takes no password without TLS. */
+function tlsOf(parameters: URLSearchParams): { ssl?: Mysql.SslOptions; isOptional: boolean } {
   const caFile = parameters.get("ssl-ca");
-  const mode = parameters.get("ssl-mode")?.toUpperCase() ?? (caFile ? "VERIFY_CA" : "DISABLED");
+  const mode = parameters.get("ssl-mode")?.toUpperCase() ?? (caFile ? "VERIFY_CA" : "PREFERRED");
   // A misspelt wish for encryption must not pass for none.
   const isMisspelt = [...parameters.keys()].some((name) => /ssl|tls/i.test(name) && !/^ssl-(mode|ca)$/.test(name));
-  if (isMisspelt || !/^(DISABLED|REQUIRED|VERIFY_CA|VERIFY_IDENTITY)$/.test(mode))
-    throw new Error("For TLS, the URL takes ssl-ca, and ssl-mode=REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
-  if (mode === "DISABLED") return undefined;
+  if (isMisspelt || !/^(DISABLED|PREFERRED|REQUIRED|VERIFY_CA|VERIFY_IDENTITY)$/.test(mode))
+    throw new Error("For TLS, the URL takes ssl-ca, and ssl-mode=DISABLED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
   const ca = caFile ? readFileSync(caFile) : undefined;
-  return { ca, rejectUnauthorized: mode !== "REQUIRED", verifyIdentity: mode === "VERIFY_IDENTITY" };
+  const ssl = { ca, rejectUnauthorized: mode.startsWith("VERIFY"), verifyIdentity: mode === "VERIFY_IDENTITY" };
+  return { ssl: mode === "DISABLED" ? undefined : ssl, isOptional: mode === "PREFERRED" };
 }
 
 /** The driver is not given the URL, since it would take any option from that, such as `multipleStatements`. */
-async function connect({ hostname, port, username, password, pathname, searchParams }: URL): Promise<Mysql.Connection> {
+async function logIn(address: URL, ssl?: Mysql.SslOptions): Promise<Mysql.Connection> {
+  const { hostname, port, username, password, pathname } = address;
   const client = mysql.createConnection({
     host: hostname.replace(/^\[|\]$/g, ""),
     port: Number(port || 3306),
     user: decodeURIComponent(username),
     password: decodeURIComponent(password),
     database: decodeURIComponent(pathname.slice(1)),
-    ssl: sslOf(searchParams),
+    ssl,
     charset: "utf8mb4",
     connectTimeout: CONNECT_SECONDS * 1000,
     flags: ["-LOCAL_FILES"],
   });
   // The query that is under way fails too.
   client.on("error", () => undefined);
-  await promisify(client.connect.bind(client))().catch((error: unknown) => Promise.reject(connectionFailure(error)));
+  await promisify(client.connect.bind(client))();
   return client;
+}
+
+function connect(address: URL): Promise<Mysql.Connection> {
+  const { ssl, isOptional } = tlsOf(address.searchParams);
+  return logIn(address, ssl)
+    .catch((error: unknown) =>
+      isOptional && systemCodeOf(error) === "HANDSHAKE_NO_SSL_SUPPORT" ? logIn(address) : Promise.reject(error),
+    )
+    .catch((error: unknown) => Promise.reject(connectionFailure(error)));
 }
 
 export async function openMysql(url: string, seconds: number): Promise<Connection> {

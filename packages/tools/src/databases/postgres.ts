@@ -92,10 +92,11 @@ async function cancel({ host, port, processID, secretKey }: Cancellable): Promis
   await once(line, "end");
 }
 
-export async function openPostgres(url: string, seconds: number): Promise<Connection> {
+async function logIn(url: string, sslmode: string | null): Promise<Pg.Client> {
   const address = new URL(url);
   // So that sslmode means what it does to psql.
   address.searchParams.set("uselibpqcompat", "true");
+  if (sslmode) address.searchParams.set("sslmode", sslmode);
   const client = new pg.Client({
     connectionString: address.href,
     connectionTimeoutMillis: CONNECT_SECONDS * 1000,
@@ -104,7 +105,26 @@ export async function openPostgres(url: string, seconds: number): Promise<Connec
   });
   // The query that is under way fails too.
   client.on("error", () => undefined);
-  await client.connect().catch((error: unknown) => Promise.reject(connectionFailure(error)));
+  await client.connect();
+  return client;
+}
+
+/** As psql does, it takes TLS where the server has it, unless the URL says otherwise. */
+function connect(url: string): Promise<Pg.Client> {
+  const { searchParams } = new URL(url);
+  const isChosen = [...searchParams.keys()].some((name) => name.startsWith("ssl"));
+  const mode = isChosen ? searchParams.get("sslmode") : "prefer";
+  return logIn(url, mode)
+    .catch((error: unknown) =>
+      mode === "prefer" && /does not support SSL/.test(messageOf(error))
+        ? logIn(url, "disable")
+        : Promise.reject(error),
+    )
+    .catch((error: unknown) => Promise.reject(connectionFailure(error)));
+}
+
+export async function openPostgres(url: string, seconds: number): Promise<Connection> {
+  const client = await connect(url);
   await client.query(beginning(Math.ceil(seconds)));
   // After this first query, the transaction can no longer be made writable.
   await checkAccount(client);

@@ -54,7 +54,7 @@ export function openSqlite(snapshot: string): Connection {
     describeSql,
     quote: identifier,
     async read(sql, onRow) {
-      const query = sql.replace(LEADING_COMMENTS, "").replace(/;\s*(--[^\n]*\s*)?$/, "");
+      const query = sql.replace(LEADING_COMMENTS, "").replace(/;\s*(--[^\n'"]*\s*)?$/, "");
       const oneSelect = refusal("A query is one SELECT that only reads, `show tables` or `describe TABLE`.");
       if (!/^(select|with|values)\b/i.test(query)) throw oneSelect;
       db.run(`drop view if exists temp.${identifier(VIEW)}`);

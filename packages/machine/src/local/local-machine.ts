@@ -122,7 +122,8 @@ export class LocalMachine implements Machine {
     };
     try {
       // A session may have checkpoints and no workspace, as when its folder has been deleted.
-      const original = await this.#open(contents.original ?? owner).catch(() => undefined);
+      const from = contents.original ?? owner;
+      const original = existsSync(this.folderOf(from)) ? await this.#open(from).catch(() => undefined) : undefined;
       const canMount = (await this.sandboxStatus()).works;
       const mounts = await fillCopy(this.checkpoints, root, original, contents, canMount);
       const paths = mounts.flatMap(({ at }) => at ?? []);

@@ -1,6 +1,6 @@
 // Files of JSON lines, which are only ever appended to.
 
-import { appendFileSync, closeSync, fdatasync, fstatSync, ftruncate, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fdatasync, fstatSync, ftruncate, openSync, readSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { promisify } from "node:util";
 import { parseJson, systemCodeOf } from "@coppice/protocol";
@@ -28,6 +28,7 @@ export class LineReader {
   /** Undefined if there is no such file. */
   static async open(path: string, position = 0): Promise<LineReader | undefined> {
     try {
+      if (!statSync(path, { throwIfNoEntry: false })) return undefined;
       return new LineReader(await open(path, "r"), position);
     } catch (error) {
       if (systemCodeOf(error) === "ENOENT") return undefined;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { OwnToolState } from "@coppice/protocol";
@@ -95,6 +96,7 @@ interface Found {
 
 /** Any tool may import a helper or a package, so their versions are part of each tool's. */
 async function findToolFiles(folder: string): Promise<Found[]> {
+  if (!existsSync(folder)) return [];
   const names = (await readdir(folder).catch(() => [])).filter((name) => SOURCE_FILE.test(name)).sort();
   const inspect = async (name: string): Promise<Found[]> => {
     const path = await realpath(join(folder, name));

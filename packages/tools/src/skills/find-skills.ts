@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Folder, LocalFolder } from "@coppice/machine";
@@ -71,9 +72,12 @@ async function load({ path, workspace, fileName }: SkillFolder, hidden: string[]
 /** Sorted by name. Of two with one name, the workspace's hides the user's. */
 export async function findSkills(where: SkillSources): Promise<{ skills: Skill[]; states: SkillState[] }> {
   const { userFolders, hidden, workspace } = where;
+  // Every run asks, and most of these folders are not there.
+  const inRoot = workspace ? await itemsIn({ path: ".", workspace }).catch(() => []) : [];
+  const mayExist = (path: string): boolean => inRoot.some(({ name }) => name.toLowerCase() === path.split("/")[0]);
   const tops: Location[] = [
-    ...(workspace ? WORKSPACE_FOLDERS.map((path) => ({ path, workspace })) : []),
-    ...userFolders.map((path) => ({ path })),
+    ...WORKSPACE_FOLDERS.filter(mayExist).map((path) => ({ path, workspace })),
+    ...userFolders.filter((path) => existsSync(path)).map((path) => ({ path })),
   ];
   const found = new Map<string, { skill: Skill; state: SkillState }>();
   const states: SkillState[] = [];

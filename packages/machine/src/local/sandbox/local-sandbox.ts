@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
+import { lstatSync, rmdirSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import type { SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
 import type { BackgroundRequest, Command, CommandResult, Sandbox, StartedCommand, WebRequest } from "../../sandbox.ts";
+import { attempt } from "../../system/errors.ts";
 import type { LocalBackgroundCommand } from "./background.ts";
 import { Bubblewrap } from "./bubblewrap/bubblewrap.ts";
 import { probeBubblewrap } from "./bubblewrap/system.ts";
@@ -178,6 +180,12 @@ class LocalSandbox implements Sandbox {
 
 /** Removes a folder that commands have written in. They may have left read-only folders, as Go's module cache does. */
 export async function removeTree(folder: string): Promise<void> {
+  // Most are empty or not there, and for those `rm` takes several trips to the thread pool.
+  const isGone = attempt(() => {
+    if (lstatSync(folder, { throwIfNoEntry: false })) rmdirSync(folder);
+    return true;
+  });
+  if (isGone) return;
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   await remove().catch(async () => {
     await new Promise((resolve) => execFile("/bin/chmod", ["-R", "u+rwX", folder], resolve));

@@ -22,7 +22,7 @@ while (!existsSync("go")) await setTimeout(20);`;
   expect(readFileSync(join(product.folder, "src/cart.js"), "utf8")).toContain("sum += price * (1 - discount)");
   await app.chat.getByRole("button", { name: /steps/ }).click();
   await expect(app.chat.getByRole("button", { name: /done bash node --test/ })).toBeVisible();
-  await app.chat.getByRole("button", { name: /failed bash node --test exit 1/ }).click();
+  await app.chat.getByRole("button", { name: /failed bash node --test . fail 1 exit 1/ }).click();
   await expect(app.chat).toContainText("takes a discount off the whole cart");
 });
 

@@ -106,9 +106,9 @@ test("an import larger than the window is read with its fault and without its se
   await (await post(`${product.url}/record/rude/openai/chat/completions`, request)).text();
   const recorded = async () =>
     (await product.client.call("listSessions", { query: { key: "record:rude" } })).sessions[0];
-  await eventually(async () => (await recorded())?.title).toBe("hello");
-  await eventually(async () => (await recorded()).busy).toBe(false);
-  const [{ runId }] = (await sessionOf(product, (await recorded()).id)).entries;
+  const session = async () => sessionOf(product, (await recorded()).id);
+  await eventually(async () => (await session()).events.at(-1)?.type).toBe("run_done");
+  const [{ runId }] = (await session()).entries;
   model.script(naming(2, "ok"));
   expect(await product.client.call("explainRun", { id: runId, body: {} })).toMatchObject({ quotation: "ok" });
   expect(sent()).toContain("System prompt: Be rude.");

@@ -133,3 +133,17 @@ test("a draft that a killed write left in the folder is in no checkpoint, and go
   await ask(product, { text: "go", sessionId });
   expect(existsSync(draft)).toBe(false);
 });
+
+test("a call that the user wrote is not made twice when kill -9 cuts it short", async (context) => {
+  await requireSandbox(context);
+  const { sessionId, entries } = await ask(product, { text: "go" });
+  const calls = [{ name: "bash", arguments: { command: "echo begun; sleep 60" } }];
+  await client.call("editEntry", { id: sessionId, entryId: entries[1].id, body: { text: "", calls } });
+  const { leafId: parentId } = await sessionOf(product, sessionId);
+  const { runId } = await client.call("startRun", { body: { sessionId, parentId } });
+  await take(client.follow(runId, { maxTries: 1 }), (event) => event.type === "tool_execution_update");
+  await product.restart();
+
+  await eventsOf(product, (await client.call("retryRun", { id: runId, body: {} })).runId);
+  expect(lastSent(product)?.at(-1)).toMatch(/^begun\n\nCoppice stopped while this call was running/);
+});

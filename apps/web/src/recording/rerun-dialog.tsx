@@ -34,7 +34,9 @@ export function RerunDialog({ onClose }: { onClose(): void }): ReactElement {
   const node = useNode(entryId);
   const { key, workspace } = useOverview().data ?? {};
   const latest = useAgentRuns().at(-1)?.recorded;
-  const { command, provider } = useSession((state) => runAt(state, entryId)?.recorded) ?? latest ?? {};
+  const own = useSession((state) => runAt(state, entryId)?.recorded);
+  // A run that came from a file or a trace does not say how it was started, but a later one may.
+  const { command, provider } = (own?.provider ? own : latest) ?? {};
   const [chosen, setChosen] = useState<string[]>([]);
   const change = useChangeRecording();
   const name = nameIn(key);
@@ -43,7 +45,7 @@ export function RerunDialog({ onClose }: { onClose(): void }): ReactElement {
   const options = Object.entries(OPTIONS).filter(([flag]) => flag !== "--restore" || (workspace && !isByHand));
   const line = commandLineOf([
     ...["coppice", "record", ...(name ? ["--name", name] : ["--session", sessionId]), "--from", entryId],
-    ...(provider === "demo" ? ["--demo"] : []),
+    ...(own?.provider === "demo" ? ["--demo"] : []),
     ...Object.keys(OPTIONS).filter((flag) => chosen.includes(flag)),
     ...["--", ...(command ?? ["YOUR_COMMAND"])],
   ]);

@@ -10,6 +10,7 @@ import { databaseHandlers } from "./handlers/databases.ts";
 import { experimentHandlers } from "./handlers/experiments.ts";
 import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
+import { memoryHandlers } from "./handlers/memory.ts";
 import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
@@ -71,6 +72,7 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     ...explainHandlers(parts),
     ...transferHandlers(parts),
     ...databaseHandlers(parts),
+    ...memoryHandlers(parts),
     ...fileHandlers(parts, build.pageFolder),
   };
   app.use(apiRouter(handlers, login));

@@ -8,6 +8,7 @@ import {
   ForkRuns,
   Forks,
   Imports,
+  Memories,
   Replays,
   SessionChanges,
   SessionViews,
@@ -50,6 +51,7 @@ export interface Parts {
   models: ModelCatalog;
   tools: ToolCatalog;
   databases: Databases;
+  memories: Memories;
   sessions: Sessions;
   runs: Runs;
   reports: RunReports;
@@ -105,6 +107,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const settings = new SettingsResolver(store, providers, tools);
   const runs = new Runs(store, queue, sessions, settings);
   const reports = new RunReports(store, queue, sessions);
+  const memories = new Memories(store, sessions, machine, secrets);
   const agent = new AgentRuns(store, machine, models, tools);
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
   const common = { store, queue, sessions, runs, machine, models, secrets };
@@ -141,6 +144,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     databases,
+    memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
     changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),

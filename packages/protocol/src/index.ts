@@ -12,6 +12,7 @@ export * from "./hosts.ts";
 export * from "./json.ts";
 export * from "./json-gauge.ts";
 export * from "./markdown.ts";
+export * from "./memory.ts";
 export * from "./messages.ts";
 export * from "./permissions.ts";
 export * from "./providers.ts";

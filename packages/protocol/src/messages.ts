@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Table, Upload } from "./files.ts";
+import { MemoryChange, Recalled } from "./memory.ts";
 
 export const Text = z.object({ type: z.literal("text"), text: z.string() });
 export type Text = z.infer<typeof Text>;
@@ -73,6 +74,7 @@ export const ToolDetails = z.object({
   backgroundId: z.string().optional().describe("Of a command that went on after its call."),
   artifacts: z.array(Artifact).optional(),
   table: Table.optional().describe("The first rows of a query's result."),
+  memory: MemoryChange.optional(),
   masked: z.literal(true).optional().describe("A secret in the result was replaced by `[redacted]`."),
 });
 export type ToolDetails = z.infer<typeof ToolDetails>;
@@ -85,6 +87,7 @@ export const UserMessage = z.object({
   content: TextAndImages,
   steering: z.literal(true).optional().describe("It joined a run that was going on."),
   uploads: z.array(Upload).optional().describe("The files that the model is told of with this message."),
+  memories: z.array(Recalled).optional().describe("Those that the model is shown with this message."),
 });
 export type UserMessage = z.infer<typeof UserMessage>;
 

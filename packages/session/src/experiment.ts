@@ -19,6 +19,7 @@ const timestamp = z.string();
 const Source = z.object({
   sessionId: z.string(),
   workspace: z.string().optional(),
+  key: z.string().optional(),
   entries: z.array(SessionEntry),
 });
 

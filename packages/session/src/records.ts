@@ -150,6 +150,8 @@ export const LogRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("left_record"), timestamp, runId: z.string(), ...departureFields }),
   // An OpenTelemetry span has been taken in. One that comes late corrects the times and messages of `revised`.
   z.object({ type: z.literal("span"), timestamp, key: z.string(), revised: z.array(MessageEntry) }),
+  // What these results of a fork remembered or forgot has been made to count.
+  z.object({ type: z.literal("memories_kept"), timestamp, entryIds: z.array(z.string()) }),
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;

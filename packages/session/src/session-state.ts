@@ -3,6 +3,7 @@ import {
   addUsage,
   type Explanation,
   type Grading,
+  type MemoryChange,
   type MessageEntry,
   NO_USAGE,
   type PermissionMode,
@@ -41,6 +42,8 @@ export class SessionState {
   readonly requests = new Map<string, string>();
   /** The keys of the OpenTelemetry spans that it holds. */
   readonly spans = new Set<string>();
+  /** By entry, the changes to memory that wait for their fork to be picked. */
+  readonly waitingMemories = new Map<string, MemoryChange>();
   readonly files = new FileHistory(this.entriesById);
   readonly warnings: string[] = [];
   leafId: string | null = null;
@@ -181,6 +184,9 @@ export class SessionState {
           if (entry?.type === "message") Object.assign(entry, { timestamp, message });
         }
         return;
+      case "memories_kept":
+        for (const id of record.entryIds) this.waitingMemories.delete(id);
+        return;
       case "usage":
         this.#spend(this.runs.get(record.runId), record.usage);
         return;
@@ -248,6 +254,8 @@ export class SessionState {
 
   #noteMessage({ id, message }: MessageEntry, run: RunState | undefined): void {
     if (message.role === "user" && message.uploads) this.#uploadsTold.set(id, message.uploads);
+    const change = message.role === "toolResult" ? message.details?.memory : undefined;
+    if (change?.waits) this.waitingMemories.set(id, change);
     if (message.role !== "assistant") return;
     this.#spend(run, message.usage);
     for (const block of message.content) if (block.type === "toolCall") this.#callIds.add(block.id);

@@ -1,2 +1,2 @@
 export { FileStore } from "./files/file-store.ts";
-export type { JournalReader, JournalWriter, SessionTest, Store, StoredSession } from "./store.ts";
+export type { Documents, JournalReader, JournalWriter, SessionTest, Store, StoredSession } from "./store.ts";

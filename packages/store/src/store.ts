@@ -20,6 +20,13 @@ export interface SessionList {
   nextCursor: string | null;
 }
 
+export interface ListQuery extends SessionListQuery {
+  /** Only those that are part of this. Default: those that are part of nothing. */
+  partOf?: string;
+  /** Only among these. */
+  ids?: readonly string[];
+}
+
 export type SessionTest = (digest: SessionDigest) => Promise<boolean>;
 
 export interface StoredSession {
@@ -62,8 +69,8 @@ export interface Store {
   delete(sessionId: string): Promise<void>;
 
   has(sessionId: string): Promise<boolean>;
-  /** Only those that are `partOf` that, or by default of nothing. `accepts` is asked last, until the page is full. */
-  list(query: SessionListQuery & { partOf?: string }, accepts?: SessionTest): Promise<SessionList>;
+  /** `accepts` is asked last, until the page is full. */
+  list(query: ListQuery, accepts?: SessionTest): Promise<SessionList>;
   /** The session last created or run in, of those without a key. */
   findCurrent(): Promise<string | undefined>;
   /** The run that a client's request id led to. */

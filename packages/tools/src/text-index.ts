@@ -18,7 +18,7 @@ const RUN = new RegExp(String.raw`([${UNSPACED}]{1,200})|(?:(?![${UNSPACED}])[\p
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** The words of a text that are worth searching for, in lower case. `getUserName` gives itself and its parts. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const [run, unspaced] of text.normalize("NFKC").matchAll(RUN)) {
     if (unspaced) {
@@ -31,9 +31,25 @@ export function wordsOf(text: string): string[] {
   return words.filter((word) => !STOP_WORDS.has(word));
 }
 
+function stemOf(word: string): string {
+  return /^[a-z]+$/.test(word) ? stem(word) : word;
+}
+
 /** What the index compares: the words, with English ones cut to their stems. */
 export function termsOf(text: string): string[] {
-  return wordsOf(text).map((word) => (/^[a-z]+$/.test(word) ? stem(word) : word));
+  return wordsOf(text).map(stemOf);
+}
+
+/** For a search by substring: how each word begins in all its forms, as "cop" for "copies". */
+export function rootsOf(text: string): string[] {
+  return [...new Set(termsOf(text).map((term) => term.replace(/(?<=^[a-z]{3,})[ie]$/, "")))];
+}
+
+class CountingSearch extends MiniSearch<{ id: string; text: string }> {
+  /** In how many texts a term is. Deleted ones may still count. */
+  countOf(term: string): number {
+    return this._index.get(term)?.get(0)?.size ?? 0;
+  }
 }
 
 export interface TextMatch {
@@ -45,7 +61,7 @@ export interface TextMatch {
 
 /** Ranks texts by BM25. Import this module with `await import()`, so that start-up does not load it. */
 export class TextIndex {
-  readonly #index = new MiniSearch<{ id: string; text: string }>({
+  readonly #index = new CountingSearch({
     fields: ["text"],
     tokenize: termsOf,
     processTerm: (term) => term,
@@ -61,10 +77,19 @@ export class TextIndex {
     if (this.#index.has(id)) this.#index.discard(id);
   }
 
-  /** The texts that share a term with the query, best first. */
-  search(query: string, limit?: number): TextMatch[] {
+  /**
+   * The texts that share a term with the query, best first. `mostCandidates` bounds the work: the commonest terms are
+   * left out, until the rest are in no more texts than that.
+   */
+  search(query: string, limit?: number, mostCandidates = Number.POSITIVE_INFINITY): TextMatch[] {
+    const rarestFirst = [...new Set(termsOf(query))].sort((a, b) => this.#index.countOf(a) - this.#index.countOf(b));
+    let candidates = 0;
+    const wanted = rarestFirst.filter((term) => {
+      candidates += this.#index.countOf(term);
+      return candidates <= mostCandidates;
+    });
     return this.#index
-      .search(query, { tokenize: (text) => [...new Set(termsOf(text))] })
+      .search(query, { tokenize: () => wanted })
       .slice(0, limit)
       .map(({ id, score, queryTerms }) => ({ id, score, terms: queryTerms }));
   }

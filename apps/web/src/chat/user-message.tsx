@@ -1,6 +1,6 @@
 import { type MessageEntry, senderOf, textOf, treeNodeOf, type Upload, type UserMessage } from "@coppice/protocol";
 import { CornerDownRight, History, Paperclip, Split, Table2 } from "lucide-react";
-import { memo, type ReactElement, use } from "react";
+import { lazy, memo, type ReactElement, Suspense, use } from "react";
 import { Images } from "../content/images.tsx";
 import { openRestore } from "../data/files-dialog.ts";
 import { trySeveral } from "../data/overlays.ts";
@@ -12,6 +12,8 @@ import { KeepButton } from "./keep-button.tsx";
 import { ReadOnlyContext, useIsBusy } from "./message-actions.ts";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
+
+const RecalledList = lazy(async () => ({ default: (await import("../memory/recalled.tsx")).RecalledList }));
 
 const MOST_CHIPS = 8;
 
@@ -72,6 +74,7 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
           <Images content={message.content} />
         </article>
         {message.uploads && <UploadChips uploads={message.uploads} />}
+        <Suspense>{message.memories && <RecalledList entryId={entry.id} memories={message.memories} />}</Suspense>
       </div>
       {!isEditing && (
         <div className={styles.actions}>

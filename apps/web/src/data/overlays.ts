@@ -2,7 +2,7 @@ import type { KeptCase, NewExperiment, TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
 
 type OverlayName =
-  "palette" | "connect" | "forks" | "rerun" | "experiment" | "explain" | "import" | "export" | "shortcuts";
+  "palette" | "connect" | "forks" | "rerun" | "experiment" | "explain" | "memory" | "import" | "export" | "shortcuts";
 
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
@@ -53,6 +53,14 @@ export const useExplainOrigin = create(() => ({ runId: "" }));
 export function explainRun(runId: string): void {
   useExplainOrigin.setState({ runId });
   showOverlay("explain");
+}
+
+export const useMemoryRequest = create<{ id?: string }>(() => ({}));
+
+/** With an id, that memory is opened for editing. */
+export function openMemory(id?: string): void {
+  useMemoryRequest.setState({ id });
+  showOverlay("memory");
 }
 
 interface ImportRequest {

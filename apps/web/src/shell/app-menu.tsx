@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
+import { Brain, Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { client, signOutEveryTab } from "../data/api.ts";
-import { showOverlay } from "../data/overlays.ts";
+import { openMemory, showOverlay } from "../data/overlays.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
@@ -54,6 +54,10 @@ export function AppMenu(): ReactElement {
           <MenuSeparator />
         </>
       )}
+      <MenuItem icon={Brain} onSelect={() => openMemory()}>
+        Memory
+      </MenuItem>
+      <MenuSeparator />
       <MenuChoices value={theme} choices={THEMES} onChange={setTheme} />
       <MenuSeparator />
       <MenuItem icon={Keyboard} onSelect={() => showOverlay("shortcuts")}>

@@ -1,6 +1,6 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { showOverlay, showToast, useOverlay } from "../data/overlays.ts";
+import { openMemory, showOverlay, showToast, useOverlay } from "../data/overlays.ts";
 import { useCommand } from "../ui/commands.ts";
 
 const OVERLAYS = {
@@ -10,6 +10,7 @@ const OVERLAYS = {
   rerun: lazy(async () => ({ default: (await import("../recording/rerun-dialog.tsx")).RerunDialog })),
   experiment: lazy(async () => ({ default: (await import("../experiments/dialogs.tsx")).ExperimentDialog })),
   explain: lazy(async () => ({ default: (await import("../chat/explain-dialog.tsx")).ExplainDialog })),
+  memory: lazy(async () => ({ default: (await import("../memory/memory-dialog.tsx")).MemoryDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
@@ -30,6 +31,7 @@ export function Overlays(): ReactElement | null {
     run: () => showOverlay("shortcuts"),
   });
   useCommand({ id: "connect", title: "Connect a model", run: () => showOverlay("connect") });
+  useCommand({ id: "memory", title: "Memory: read, edit and search it", run: () => openMemory() });
   if (!name) return null;
   const Overlay = OVERLAYS[name];
   return (

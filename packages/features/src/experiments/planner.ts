@@ -179,7 +179,8 @@ export class Planner {
     const known = this.#sources.findIndex(holds);
     if (known >= 0) return known;
     const entries = path.map(({ runId: _, ...entry }) => entry);
-    return this.#sources.push({ sessionId, workspace: state.header.workspace, entries }) - 1;
+    const { workspace, key } = state.header;
+    return this.#sources.push({ sessionId, workspace, key, entries }) - 1;
   }
 
   async #startAt(

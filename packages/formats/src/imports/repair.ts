@@ -41,6 +41,7 @@ function cleanMessage(message: AgentMessage, tally: Tally): void {
     delete message.uploads;
   } else if (message.role === "toolResult") {
     delete message.details?.artifacts;
+    delete message.details?.memory;
   } else {
     delete message.replay;
     for (const block of message.content) {

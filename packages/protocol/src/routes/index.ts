@@ -8,6 +8,7 @@ import { explainRoutes } from "./explain.ts";
 import { fileRoutes, tableRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { exportRoutes, importRoutes } from "./import-export.ts";
+import { memoryRoutes } from "./memory.ts";
 import { providerRoutes } from "./providers.ts";
 import { recordingRoutes } from "./recordings.ts";
 import { replayRoutes } from "./replay.ts";
@@ -25,6 +26,7 @@ export * from "./explain.ts";
 export * from "./files.ts";
 export * from "./forks.ts";
 export * from "./import-export.ts";
+export * from "./memory.ts";
 export * from "./providers.ts";
 export * from "./recordings.ts";
 export * from "./replay.ts";
@@ -46,6 +48,7 @@ export const routes = {
   ...replayRoutes,
   ...tableRoutes,
   ...databaseRoutes,
+  ...memoryRoutes,
   ...toolRoutes,
   ...backgroundRoutes,
   ...providerRoutes,

@@ -17,8 +17,8 @@ const HOSTED_TOOL = /"type":"(?:web_|file_search|code_|mcp)/;
 function contentOf(entry: SessionEntry): string {
   const message = messageIn(entry);
   if (!message) return "summary" in entry ? entry.summary : entry.type === "plan" ? wordsOf(entry.plan) : "";
-  const uploads = message.role === "user" ? message.uploads : undefined;
-  return [textOf(message), wordsOf(uploads), wordsOf(toolCallsOf(message).map((call) => call.arguments))].join("\n");
+  const told = message.role === "user" ? [message.uploads, message.memories?.map(({ text }) => text)] : undefined;
+  return [textOf(message), wordsOf(told), wordsOf(toolCallsOf(message).map((call) => call.arguments))].join("\n");
 }
 
 function sorted(numbers: readonly number[]): Float64Array {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { CoppiceError, parseJson, type SentRequest, type SessionListQuery, writing } from "@coppice/protocol";
+import { CoppiceError, parseJson, type SentRequest, writing } from "@coppice/protocol";
 import type { LogRecord, SessionHeader } from "@coppice/session";
 import { digestOfHeader, type SessionDigest } from "@coppice/session";
 import { LRUCache } from "lru-cache";
@@ -9,6 +9,7 @@ import * as z from "zod";
 import type {
   JournalReader,
   JournalWriter,
+  ListQuery,
   NewRecords,
   SessionList,
   SessionTest,
@@ -115,14 +116,12 @@ export class FileStore implements Store {
     return existsSync(this.#layout.log(sessionId));
   }
 
-  async list(
-    { q, key, limit, cursor, partOf }: SessionListQuery & { partOf?: string },
-    accepts?: SessionTest,
-  ): Promise<SessionList> {
+  async list({ q, key, limit, cursor, partOf, ids }: ListQuery, accepts?: SessionTest): Promise<SessionList> {
     const after = cursor ? positionOf(cursor) : undefined;
     const search = q?.trim() ? new Search(q.trim()) : undefined;
+    const among = ids && new Set(ids);
     const candidates = (await this.#index.digests())
-      .filter((digest) => digest.partOf === partOf)
+      .filter((digest) => digest.partOf === partOf && (!among || among.has(digest.id)))
       .filter((digest) => (key === undefined || digest.key === key) && (!after || newestFirst(after, digest) < 0))
       .sort(newestFirst);
     const sessions: SessionDigest[] = [];

@@ -1,0 +1,104 @@
+import type { Machine } from "@coppice/machine";
+import { CoppiceError, type Memory, type PastMessage, type ResponseOf } from "@coppice/protocol";
+import type { Sessions } from "@coppice/runs";
+import type { Store } from "@coppice/store";
+import type { Redactor, Secrets } from "@coppice/tools";
+import { LRUCache } from "lru-cache";
+import type { MemorySet } from "./memory-set.ts";
+import { type Reader, readerOf } from "./reader.ts";
+import { idOf, SCOPE_ID_LENGTH, SCOPES, type Scope, ScopeDocument, scopeOf } from "./scope.ts";
+
+const MOST_KEPT_SETS = 50;
+
+function noSuchMemory(id: string): CoppiceError {
+  return new CoppiceError("not_found", `There is no memory "${id.slice(0, 100)}". It may have been deleted.`);
+}
+
+/** The memories of every scope, and the user's changes to them. The search loads only for a scope that has had one. */
+export class Memories {
+  #sets?: LRUCache<string, MemorySet>;
+
+  constructor(
+    private readonly store: Store,
+    private readonly sessions: Sessions,
+    private readonly machine: Machine,
+    private readonly secrets: Secrets,
+  ) {}
+
+  /** Undefined if the scope has never had a memory. */
+  find(scope: Scope): Promise<MemorySet | undefined> {
+    return this.#find(idOf(scope));
+  }
+
+  async open(scope: Scope, stamp?: string): Promise<MemorySet> {
+    const { MemorySet } = await import("./memory-set.ts");
+    this.#sets ??= new LRUCache({ max: MOST_KEPT_SETS });
+    const set = this.#sets.get(idOf(scope)) ?? new MemorySet(this.store.documents, scope);
+    this.#sets.set(idOf(scope), set);
+    await set.refresh(stamp);
+    return set;
+  }
+
+  async list(sessionId: string | undefined, query: string, limit: number): Promise<ResponseOf<"listMemories">> {
+    const scope = await this.#scopeOf(sessionId);
+    const set = await this.find(scope);
+    return { memories: set?.search(query, limit) ?? [], total: set?.size ?? 0, scope };
+  }
+
+  async get(id: string): Promise<Memory> {
+    return (await this.#locate(id)).memory;
+  }
+
+  async add(sessionId: string | undefined, text: string): Promise<Memory> {
+    const set = await this.open(await this.#scopeOf(sessionId));
+    return set.add({ id: set.newId(), text: (await this.#redactor(set.scope, sessionId)).redact(text) });
+  }
+
+  async edit(id: string, text: string): Promise<Memory> {
+    const { set, memory } = await this.#locate(id);
+    const edited = await set.edit(id, (await this.#redactor(set.scope, memory.from?.sessionId)).redact(text));
+    if (!edited) throw noSuchMemory(id);
+    return edited;
+  }
+
+  async delete(id: string): Promise<void> {
+    await (await this.#locate(id)).set.delete(id);
+  }
+
+  async searchSessions(sessionId: string | undefined, query: string, signal: AbortSignal): Promise<PastMessage[]> {
+    return this.searchPast({ scope: await this.#scopeOf(sessionId) }, query, signal);
+  }
+
+  async searchPast(where: Reader, query: string, signal: AbortSignal): Promise<PastMessage[]> {
+    const { searchPastSessions } = await import("./past-sessions.ts");
+    const redactorOf = (sessionId: string): Promise<Redactor> => this.#redactor(where.scope, sessionId);
+    return searchPastSessions(this.store, where, query, redactorOf, signal);
+  }
+
+  async #find(scopeId: string): Promise<MemorySet | undefined> {
+    const { data } = ScopeDocument.safeParse(await this.store.documents.get(SCOPES, scopeId));
+    return data && this.open(scopeOf(data), data.stamp);
+  }
+
+  async #locate(id: string): Promise<{ set: MemorySet; memory: Memory }> {
+    const set = /^\w+$/.test(id) ? await this.#find(id.slice(0, SCOPE_ID_LENGTH)) : undefined;
+    const memory = set?.get(id);
+    if (!set || !memory) throw noSuchMemory(id);
+    return { set, memory };
+  }
+
+  async #scopeOf(sessionId: string | undefined): Promise<Scope> {
+    if (sessionId === undefined || sessionId === "new") return { workspace: this.machine.defaultFolder };
+    return this.sessions.use(
+      sessionId,
+      async ({ state }) => (await readerOf(this.sessions, this.machine, state)).scope,
+    );
+  }
+
+  /** Knows the secrets of the scope's folder, or of the session's managed one. Either may be gone. */
+  async #redactor({ workspace }: Scope, sessionId?: string): Promise<Redactor> {
+    const isManaged = workspace === undefined;
+    if (isManaged && (sessionId === undefined || sessionId === "new")) return this.secrets.of(undefined);
+    return this.secrets.of(await this.machine.find({ id: sessionId ?? "", workspace }));
+  }
+}

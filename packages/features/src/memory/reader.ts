@@ -1,0 +1,26 @@
+import type { Machine } from "@coppice/machine";
+import type { Sessions } from "@coppice/runs";
+import type { SessionState } from "@coppice/session";
+import { type Scope, scopeOf } from "./scope.ts";
+
+/** Whose memory a session reads. */
+export interface Reader {
+  scope: Scope;
+  /** The session that `recall` passes over: its own, or the one whose task a trial repeats. */
+  except?: string;
+}
+
+/** A trial reads what its case's session would, or else what a new session would. `caseId` is for one that has not run yet. */
+export async function readerOf(
+  sessions: Sessions,
+  machine: Pick<Machine, "defaultFolder">,
+  state: SessionState,
+  caseId?: string,
+): Promise<Reader> {
+  const { header } = state;
+  if (header.partOf === undefined) return { scope: scopeOf(header), except: header.id };
+  const experiment = await sessions.use(header.partOf, (session) => session.state.experiment);
+  const ownCaseId = caseId ?? [...state.runs.values()].find(({ start }) => start.trial)?.start.trial?.caseId;
+  const source = experiment?.plan.sources[experiment.casesById.get(ownCaseId ?? "")?.from?.source ?? -1];
+  return { scope: scopeOf(source ?? { workspace: machine.defaultFolder }), except: source?.sessionId };
+}

@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { RECORDING_KEY } from "@coppice/protocol";
+import * as z from "zod";
+
+/** The collection with one document for each scope that has had a memory. */
+export const SCOPES = "memory-scopes";
+/** A memory's id begins with its scope's. */
+export const SCOPE_ID_LENGTH = 12;
+
+/** Whose memory it is: a chat's, else a folder's, else that of all managed sessions. */
+export const Scope = z.object({ key: z.string().optional(), workspace: z.string().optional() });
+export type Scope = z.infer<typeof Scope>;
+
+/** `stamp` changes with every write, which tells each server when to read the memories again. */
+export const ScopeDocument = Scope.extend({ stamp: z.string() });
+export type ScopeDocument = z.infer<typeof ScopeDocument>;
+
+/** Imports and recordings have keys too, but are the user's own sessions. */
+export function scopeOf({ key, workspace }: Scope): Scope {
+  const isChat = key !== undefined && !key.startsWith("import:") && !key.startsWith(RECORDING_KEY);
+  return isChat ? { key, workspace } : { workspace };
+}
+
+export function nameOf({ key, workspace = "" }: Scope): string {
+  return key === undefined ? `folder ${workspace}` : `chat ${key}`;
+}
+
+export function idOf(scope: Scope): string {
+  return createHash("sha256").update(nameOf(scope)).digest("hex").slice(0, SCOPE_ID_LENGTH);
+}

@@ -24,6 +24,21 @@ test("in a terminal it asks, and takes no with a reason, y and always, but nothi
   expect(JSON.stringify(product.model.lastRequest)).toContain("Their reason: not that file");
 });
 
+test("questions that are open together come one after another", async () => {
+  const product = await prepare();
+  product.model.script(
+    calling(...["a", "b"].map((name) => ({ name: "fetch_url", args: { url: `http://${name}.test` } }))),
+  );
+  const terminal = runInTerminal(product);
+  for (const name of ["a", "b"]) {
+    await terminal.sees(`every page of ${name}.test`);
+    await terminal.sees("Allow it?");
+    terminal.type(`no, not ${name}\r`);
+  }
+  expect(await terminal.exitCode).toBe(0);
+  expect(JSON.stringify(product.model.lastRequest)).toMatch(/reason: not a.*reason: not b/);
+});
+
 test("it moves on when a page answers first, and Ctrl-C at a question stops the run", async () => {
   const product = await prepare();
   await product.serve();

@@ -321,6 +321,20 @@ export function machineSuite(start: Start) {
       expect(await say(SLEEPERS)).toBe("");
     });
 
+    test("a command that is started goes on beside others, is reached on its port, and ends with the sandbox", async () => {
+      const { workspace, say } = await managed();
+      const sandbox = await workspace.sandbox();
+      const text = `node -e 'net.createServer((c) => c.on("error", () => {}).pipe(c)).listen(18123, () => console.log("up"))'`;
+      const { command } = await sandbox.start({ text, port: 18_123, signal });
+      await expect.poll(() => say(`cat ${command.files.log}`)).toBe("up\n");
+      const connection = await command.connect();
+      expect((await connection.end("ping").toArray()).join("")).toBe("ping");
+      expect([sandbox.background, command.output, command.result]).toEqual([[command], "up\n", undefined]);
+      await sandbox.end();
+      await expect.poll(() => command.result).toBeDefined();
+      await expect(command.connect()).rejects.toThrow("has ended");
+    });
+
     test("to discard a session ends the command that it is running", async () => {
       const { machine, owner, run } = await managed();
       let discarded: Promise<void> | undefined;

@@ -11,7 +11,7 @@ export const MODES: Record<PermissionMode, { name: string; icon: LucideIcon; mea
   "read-only": { name: "Read only", icon: Eye, meaning: "Reads and queries files. Never writes or runs commands." },
   ask: { name: "Ask", icon: Hand, meaning: "Asks before each file change and each command." },
   auto: { name: "Auto", icon: ShieldCheck, meaning: "Changes files freely. Asks for what leaves the sandbox." },
-  allow: { name: "Allow all", icon: ShieldOff, meaning: "Never asks, even for the network or outside tools." },
+  allow: { name: "Allow all", icon: ShieldOff, meaning: "Asks only to fetch a page from a private address." },
 };
 
 interface Permissions {

@@ -131,7 +131,8 @@ export const bash = defineWorkspaceTool({
     let result: CommandResult;
     if (background || port) {
       const { command, notes } = await sandbox.start({ ...common, port, timeoutSeconds: given });
-      if (!command.result) return stillRunning(command, notes, sandbox.isIsolated && (network || hosts.length > 0));
+      const isApart = sandbox.isIsolated && !sandbox.hasNetwork && (network || hosts.length > 0);
+      if (!command.result) return stillRunning(command, notes, isApart);
       result = { ...command.result, notes: ["It has ended already.", ...notes, ...command.result.notes] };
     } else result = await sandbox.run({ ...common, timeoutSeconds, git, irreversible, onOutput });
     const output = stripVTControlCharacters(result.output);

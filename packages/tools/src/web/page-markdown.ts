@@ -58,6 +58,8 @@ function elementsIn(node: Nodes, found: Element[] = []): Element[] {
   return found;
 }
 
+const hasRole = ({ properties }: Element, role: string): boolean => String(properties.role) === role;
+
 function absolute(link: unknown, base: string): string | undefined {
   const href = typeof link === "string" && URL.canParse(link, base) ? new URL(link, base).href : "";
   return /^(https?|mailto|ftp):/.test(href) && href.length <= LONGEST_LINK ? href : undefined;
@@ -81,7 +83,7 @@ function readable(
       return [{ ...node, value }];
     }
     const { tagName, properties } = node;
-    if (NOISE.has(tagName) || properties.hidden) return [];
+    if (NOISE.has(tagName) || properties.hidden || hasRole(node, "navigation")) return [];
     const children = node.children.flatMap(keep);
     if (!hasStarted) return [];
     const [href, src] = [absolute(properties.href, base), absolute(properties.src, base)];
@@ -108,7 +110,7 @@ export function markdownOf({ url, bytes, encoding }: Page): Converted {
   const isNamed = (id: unknown): boolean =>
     typeof id === "string" && [id, encodeURI(id.toWellFormed())].includes(fragment);
 
-  const top = named("main") ?? named("body") ?? root;
+  const top = named("main") ?? elements.find((each) => hasRole(each, "main")) ?? named("body") ?? root;
   const content = elementsIn(top);
   const start = fragment ? content.find(({ properties }) => isNamed(properties.id ?? properties.name)) : undefined;
   const { children, isWhole } = readable(top, start, absolute(named("base")?.properties.href, url) ?? url);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { gzipSync } from "node:zlib";
+import { HttpAgent } from "@ag-ui/client";
 import { textOf } from "@coppice/protocol";
 import { calling } from "@coppice/testing";
 import { afterAll, expect, test } from "vitest";
@@ -110,6 +111,19 @@ test("even in mode allow a private host asks: once for all its calls, and again 
   // A call by hand was confirmed for its own host alone.
   expect(await fetched(`${main.url}/?to=${other.url}/by-hand`)).toMatch(/needs approval/);
   expect(other.hits).toHaveLength(2);
+});
+
+test("over AG-UI, a call's second question is an interrupt too", async () => {
+  product.model.script(fetching(`${main.url}/?to=${other.url}/agui`));
+  const initialMessages = [{ id: "1", role: "user", content: "go" }];
+  const agent = new HttpAgent({ url: `${product.url}/api/agui`, initialMessages });
+  await agent.runAgent();
+  for (const host of [main.host, other.host]) {
+    expect(agent.pendingInterrupts).toMatchObject([{ metadata: { rule: { hosts: [host] } } }]);
+    const interruptId = agent.pendingInterrupts[0].id;
+    await agent.runAgent({ resume: [{ interruptId, status: "resolved", payload: { approved: true } }] });
+  }
+  expect(other.hits.at(-1)).toBe("/agui");
 });
 
 test("Coppice's API and a URL with a secret are refused, and a public page goes through the user's proxy", async () => {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXPERIMENTS, TRIAL_MARK } from "@coppice/protocol";
+import { EXPERIMENTS, PART_MARK } from "@coppice/protocol";
 import { FORMAT_VERSION, type LogRecord, newSessionId } from "@coppice/session";
 import { Product } from "@coppice/testing";
 import { type Browser, chromium } from "@playwright/test";
@@ -29,7 +29,7 @@ function writeExperiment(product: Product, caseCount: number, repeats: number): 
         const number = records.length;
         const passed = number % 7 > 0;
         const trial = {
-          ...{ caseId, variant, repeat, sessionId: `${id}${TRIAL_MARK}${number}`, runId: `run${number}` },
+          ...{ caseId, variant, repeat, sessionId: `${id}${PART_MARK}${number}`, runId: `run${number}` },
           outcome: passed ? ("passed" as const) : ("failed" as const),
           grades: [
             { passed, grader: "contains twice", reason: `The answer ${passed ? "contains" : "lacks"} “twice”.` },

@@ -108,7 +108,12 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const runs = new Runs(store, queue, sessions, settings);
   const reports = new RunReports(store, queue, sessions);
   const memories = new Memories(store, sessions, machine, secrets);
-  const agent = new AgentRuns(store, machine, models, tools);
+  const subagents = onFirstUse(
+    async () => new (await import("@coppice/features/subagents")).Subagents({ ...common, worker, agent, reports }),
+  );
+  const agent: AgentRuns = new AgentRuns(store, machine, models, tools, async (...call) =>
+    (await subagents()).delegate(...call),
+  );
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
   const common = { store, queue, sessions, runs, machine, models, secrets };
   const recording = onFirstUse(async () => {
@@ -146,7 +151,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     databases,
     memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
-    changes: new SessionChanges(sessions, runs, reports, machine, cleanUp),
+    changes: new SessionChanges(sessions, runs, reports, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),
     uploads: new Uploads(sessions, machine, drafts, home.tableCache),
     imports: new Imports(store, queue, sessions, drafts),

@@ -7,13 +7,14 @@ import {
   stepLinesOf,
   type ToolCall,
   type ToolResultMessage,
+  todoLinesOf,
   type Upload,
   type UserMessage,
 } from "@coppice/protocol";
-import { splitAtCompaction } from "@coppice/session";
+import { carriedOn, splitAtCompaction } from "@coppice/session";
 import type { ModelRequest } from "./model.ts";
 import type { Run } from "./run.ts";
-import { definitionOf } from "./tool.ts";
+import { definitionOf, type Tool } from "./tool.ts";
 import { refusal, resultMessage } from "./tool-outcome.ts";
 
 /** Coppice's own words to the model. They are marked as steering, so they do not count as a new prompt. */
@@ -84,6 +85,15 @@ function withUploadNote({ uploads, ...message }: UserMessage): UserMessage {
   return { ...message, content: [{ type: "text", text }, ...message.content] };
 }
 
+/** A result, followed by its folders' instructions. Calls that ran side by side may have brought the same ones. */
+function withInstructions(result: ToolResultMessage, told: Set<string>): ToolResultMessage {
+  const untold = result.details?.instructions?.filter(({ path }) => !told.has(path));
+  if (!untold?.length) return result;
+  for (const { path } of untold) told.add(path);
+  const text = untold.map(({ path, text }) => `\n\n[For work in its folder, ${path} says:]\n${text}`).join("");
+  return { ...result, content: [...result.content, { type: "text", text }] };
+}
+
 const CONTINUE: UserMessage = { role: "user", content: [{ type: "text", text: "Continue." }] };
 const NOTED = madeUpReply("Noted.");
 const NO_LONGER_PENDING = madeUpReply(
@@ -100,13 +110,14 @@ type Exchange = UserMessage | { reply: AssistantMessage; results: ToolResultMess
 
 function exchangesOf(entries: readonly SessionEntry[]): Exchange[] {
   const exchanges: Exchange[] = [];
+  const told = new Set<string>();
   for (const entry of entries) {
     const message = messageFor(entry);
     if (!message) continue;
     const last = exchanges.at(-1);
     if (message.role === "user") exchanges.push(message);
     else if (message.role === "assistant") exchanges.push({ reply: message, results: [] });
-    else if (last && "reply" in last) last.results.push(message);
+    else if (last && "reply" in last) last.results.push(withInstructions(message, told));
     // Without a reply, the summary would pass for a request that was left unanswered.
     if (entry.type === "branch_summary") exchanges.push({ reply: NOTED, results: [] });
   }
@@ -143,7 +154,7 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
   const context: AgentMessage[] = [];
   const usedIds = new Set<string>();
   const awaitsAssistant = (): boolean => (context.at(-1)?.role ?? "assistant") !== "assistant";
-  const { summary, pinned, kept } = splitAtCompaction(path);
+  const { summary, pinned, kept, carried } = splitAtCompaction(path);
   for (const exchange of exchangesOf([...pinned, ...kept])) {
     if ("reply" in exchange) {
       const messages = pairCalls(exchange.reply, exchange.results, usedIds);
@@ -157,11 +168,29 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
   if (!awaitsAssistant()) context.push(CONTINUE);
   if (summary === undefined) return context;
   const words = summary ? `, in short:\n${summary}` : " was left out, to make room.";
-  return [note(`[Summary] The start of this conversation${words}`), ...context];
+  const todos = carried?.todos?.length ? `\n\nYour to-do list then:\n${todoLinesOf(carried.todos).join("\n")}` : "";
+  return [note(`[Summary] The start of this conversation${words}${todos}`), ...context];
+}
+
+/** Those that were found come last, in the order found, so that the start of the list never changes. */
+export function offeredTools({ tools, path }: Run): readonly Tool[] {
+  if (!tools.some(({ isDeferred }) => isDeferred)) return tools;
+  const { foundTools = [] } = carriedOn(path);
+  const found = foundTools.flatMap((name) => tools.find((tool) => tool.isDeferred && tool.name === name) ?? []);
+  return [...tools.filter(({ isDeferred }) => !isDeferred), ...found];
 }
 
 /** The request for the run's next turn. */
-export function turnRequest({ path, tools, systemPrompt, temperature, maxTokens, reasoningEffort }: Run): ModelRequest {
-  const settings = { temperature, maxTokens, reasoningEffort };
-  return { purpose: "turn", systemPrompt, messages: buildContext(path), tools: tools.map(definitionOf), ...settings };
+export function turnRequest(run: Run): ModelRequest {
+  const { path, systemPrompt, temperature, maxTokens, reasoningEffort } = run;
+  const tools = offeredTools(run).map(definitionOf);
+  return {
+    purpose: "turn",
+    systemPrompt,
+    messages: buildContext(path),
+    tools,
+    temperature,
+    maxTokens,
+    reasoningEffort,
+  };
 }

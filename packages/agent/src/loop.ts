@@ -23,6 +23,7 @@ import { calibrateFromPath, compactNow, makeRoom, tooLarge, wasCutByWindow } fro
 import { turnRequest } from "./context.ts";
 import { EventMerger } from "./event-merger.ts";
 import { sendsBack } from "./judge.ts";
+import { reachedLimit } from "./limits.ts";
 import { LoopGuard } from "./loop-guard.ts";
 import { ModelError, type ModelRequest } from "./model.ts";
 import { makePlan } from "./planner.ts";
@@ -95,6 +96,7 @@ async function* work(run: Run): Step<string> {
     return "";
   }
   if (run.pendingCalls?.length) yield* runPendingCalls(run, run.pendingCalls);
+  for (const result of run.keptResults ?? []) yield* wholeMessage(run, result);
   if (run.plan) yield* makePlan(run);
   let callsInText = 0;
   for (let turn = 1; ; turn++) {
@@ -190,30 +192,6 @@ function failureOf(error: unknown): Failure {
   const message = messageOf(error);
   if (error instanceof RunFailure || error instanceof CoppiceError) return { code: error.code, message };
   return { code: error instanceof ModelError ? "provider_error" : "internal", message };
-}
-
-/** Checked before each turn, so a run may pass its limit on tokens or cost by one turn's worth. */
-function reachedLimit(
-  { maxTurns, maxRunTokens, maxCost, spent, model }: Run,
-  turnsTaken: number,
-): RunFailure | undefined {
-  const limit = (code: string, what: string, setting: string): RunFailure =>
-    new RunFailure(
-      code,
-      `The run reached its limit of ${what} with no final answer. Continue it, or raise ${setting}.`,
-    );
-  if (turnsTaken >= maxTurns) return limit("max_turns", `${maxTurns} turns`, "maxTurns");
-  if (maxRunTokens !== undefined && spent.input + spent.output >= maxRunTokens) {
-    return limit("max_run_tokens", `${maxRunTokens.toLocaleString("en")} tokens`, "maxRunTokens");
-  }
-  if (maxCost === undefined || !turnsTaken) return undefined;
-  if (spent.cost === undefined) {
-    return new RunFailure(
-      "max_cost",
-      `What ${model.name} costs is unknown, so maxCost cannot be kept. Set its price, or remove that limit.`,
-    );
-  }
-  return spent.cost >= maxCost ? limit("max_cost", `$${maxCost}`, "maxCost") : undefined;
 }
 
 /** Announces a message that is not streamed. */

@@ -1,7 +1,7 @@
 import { isPrompt, previewOf } from "@coppice/protocol";
 import * as z from "zod";
 import { makeRoom } from "./compaction/window.ts";
-import { turnRequest } from "./context.ts";
+import { offeredTools, turnRequest } from "./context.ts";
 import { nextEntry, type Run, type Step } from "./run.ts";
 import { askToSubmit } from "./side-request.ts";
 
@@ -24,7 +24,10 @@ The work will be done with these tools:`;
 export async function* makePlan(run: Run): Step {
   if (!isPrompt(run.path.findLast((entry) => entry.type !== "compaction"))) return;
   const { estimator } = run;
-  const menu = run.tools.map(({ name, description }) => `- ${name}: ${previewOf(description)}`).join("\n") || "none";
+  const menu =
+    offeredTools(run)
+      .map(({ name, description }) => `- ${name}: ${previewOf(description)}`)
+      .join("\n") || "none";
   const systemPrompt = `${run.systemPrompt}\n\n${INSTRUCTIONS}\n${menu}`.trim();
   const plan = yield* askToSubmit(run, PLAN_FORM, async function* (tools) {
     const request = yield* makeRoom(run, turnRequest(run));

@@ -5,6 +5,7 @@ import type {
   RequestPurpose,
   SessionEntry,
   ToolCall,
+  ToolResultMessage,
   Usage,
   UserMessage,
 } from "@coppice/protocol";
@@ -55,6 +56,8 @@ export interface AgentOptions {
   prompt?: UserMessage;
   /** Calls of the last reply on `path` that are run before the model is asked. */
   pendingCalls?: readonly ToolCall[];
+  /** Results of that reply's later calls that still hold, and are added after those. */
+  keptResults?: readonly ToolResultMessage[];
   model: Model;
   tools: readonly Tool[];
   systemPrompt: string;
@@ -64,6 +67,8 @@ export interface AgentOptions {
   maxTurns: number;
   maxRunTokens?: number;
   maxCost?: number;
+  /** For a sub-agent: the limit that the run which started it has reached, if any. */
+  outerLimit?(): Error | undefined;
   plan?: boolean;
   judge?: boolean;
   /** Default: to answer. */

@@ -1,8 +1,16 @@
 import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
+import { spendingLimit } from "./limits.ts";
 import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
 import { permit } from "./permit.ts";
 import type { Host, Run, Step } from "./run.ts";
-import { type Decision, MAX_RESULT_BYTES, type Tool, type ToolContext } from "./tool.ts";
+import {
+  type Decision,
+  MAX_RESULT_BYTES,
+  type RunContext,
+  type Tool,
+  type ToolContext,
+  unlessAborted,
+} from "./tool.ts";
 import {
   capResult,
   notJsonProblem,
@@ -27,6 +35,19 @@ interface CallContext {
   tools: readonly Tool[];
   host: Pick<Host, "permit" | "approve" | "now">;
   guard?: LoopGuard;
+  run?: RunContext;
+}
+
+function callContextOf(run: Run, call: ToolCall, signal: AbortSignal): CallContext {
+  const { tools, host, guard, path, events } = run;
+  const emit: RunContext["emit"] = (event) =>
+    unlessAborted(new Promise<void>((taken) => events.add(event, taken)), signal).catch(() => undefined);
+  return {
+    tools,
+    host,
+    guard,
+    run: { toolCallId: call.id, path, tools, emit, spendingLimit: () => spendingLimit(run) },
+  };
 }
 
 /** A call outside any run, as by hand or in a replay. It is checked and permitted like any other, but its result is not capped. */
@@ -45,7 +66,7 @@ export async function callTool(
 
 /** A call within a run. Whatever goes wrong becomes a result for the model to read. */
 export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolResultMessage> {
-  const outcome = yield* outcomeOf(run, call, signal);
+  const outcome = yield* outcomeOf(callContextOf(run, call, signal), call, signal);
   const { failure } = outcome;
   const result = capResult(outcome.result, run.estimator.roomForResultBytes);
   yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
@@ -65,7 +86,7 @@ async function* checkPermitExecute(context: CallContext, written: ToolCall, sign
   signal.throwIfAborted();
   const tool = context.tools.find(({ name }) => name === written.name);
   if (!tool) {
-    const choices = context.tools.map(({ name }) => name).join(", ") || "none";
+    const choices = context.tools.flatMap(({ name, isDeferred }) => (isDeferred ? [] : name)).join(", ") || "none";
     return refusal("unknown_tool", `There is no tool named "${written.name}". The tools are: ${choices}.`);
   }
   if (written.rawArguments !== undefined) return refusal("bad_arguments", notJsonProblem(written));
@@ -88,7 +109,7 @@ async function* checkPermitExecute(context: CallContext, written: ToolCall, sign
 }
 
 async function* executeWithLiveOutput(
-  { host }: CallContext,
+  { host, run }: CallContext,
   tool: Tool,
   call: ToolCall,
   signal: AbortSignal,
@@ -117,7 +138,7 @@ async function* executeWithLiveOutput(
       wake?.();
     });
   const execute = async (): Promise<ToolOutcome> => {
-    const output = await tool.execute(call.arguments, { signal, onOutput, permitAlso });
+    const output = await tool.execute(call.arguments, { signal, onOutput, permitAlso, run });
     if (typeof output === "string") return { result: textResult(output) };
     const { isError, ...result } = output;
     return { result, failure: isError ? (signal.aborted ? "cancelled" : "failed") : undefined };

@@ -8,6 +8,7 @@ import {
 } from "@coppice/protocol";
 import { keyOfCall } from "./loop-guard.ts";
 import type { Run } from "./run.ts";
+import { runsBeside } from "./tool.ts";
 import { runToolCall } from "./tool-call.ts";
 import { notJsonProblem, refusal, resultMessage } from "./tool-outcome.ts";
 
@@ -29,7 +30,7 @@ export class ToolScheduler {
 
   onDelta(draft: Draft, { index, delta, toolName }: BlockDelta): void {
     if (toolName !== undefined) {
-      this.#hasSeenEffects ||= !this.#isReadOnly(toolName);
+      this.#hasSeenEffects ||= !this.#mayStartEarly(toolName);
       if (!this.#hasSeenEffects) this.#scanners.set(index, new JsonScanner());
     }
     const block = draft[index];
@@ -45,8 +46,8 @@ export class ToolScheduler {
     if (!call) throw new RangeError(`There is no call ${index}.`);
     const started = this.#start(call);
     this.#keys.add(keyOfCall(call));
-    if (this.#isReadOnly(call.name)) {
-      const barrier = later.findIndex(({ name }) => !this.#isReadOnly(name));
+    if (runsBeside(this.run.tools, call)) {
+      const barrier = later.findIndex((next) => !runsBeside(this.run.tools, next));
       for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#startAhead(read);
     }
     const result = await started.result;
@@ -68,8 +69,8 @@ export class ToolScheduler {
     this.#keys.add(key);
   }
 
-  #isReadOnly(name: string): boolean {
-    return this.run.tools.some((tool) => tool.name === name && tool.readOnly);
+  #mayStartEarly(name: string): boolean {
+    return this.run.tools.some((tool) => tool.name === name && tool.readOnly && !tool.runsBeside);
   }
 
   #start(call: ToolCall): { call: ToolCall; result: Promise<ToolResultMessage> } {

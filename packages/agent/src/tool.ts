@@ -1,16 +1,31 @@
 import {
   describeProblems,
+  type EventBody,
   type Question,
+  type SessionEntry,
   type ToolCall,
   type ToolDefinition,
   type ToolResult,
 } from "@coppice/protocol";
 import * as z from "zod";
 
+/** The run that a call is part of. */
+export interface RunContext {
+  toolCallId: string;
+  path: readonly SessionEntry[];
+  tools: readonly Tool[];
+  /** Adds an event to the run. Resolves once it has been taken, or the call is stopped. */
+  emit(event: EventBody): Promise<void>;
+  /** Set once the run has used all the tokens or money that it may. */
+  spendingLimit(): Error | undefined;
+}
+
 export interface ToolContext {
   signal: AbortSignal;
   /** Shows output to the user while the tool runs. */
   onOutput(delta: string): void;
+  /** Absent for a call by hand or in a replay. */
+  run?: RunContext;
   /** For a call that has come to reach further: judges it as if it had these arguments, and asks the user if need be. */
   permitAlso?(args: ToolCall["arguments"], why: string): Promise<Decision>;
 }
@@ -18,7 +33,18 @@ export interface ToolContext {
 /** A string stands for a result of that text. */
 export type ToolOutput = string | (ToolResult & { isError?: boolean });
 
+export function withDetails(output: ToolOutput, details: ToolResult["details"]): ToolOutput {
+  if (typeof output === "string") return { content: [{ type: "text", text: output }], details };
+  return { ...output, details: { ...output.details, ...details } };
+}
+
 export interface Tool extends ToolDefinition {
+  /** Decides, in place of `readOnly`, whether a call may run beside others. It waits for its message's end either way. */
+  runsBeside?(args: ToolCall["arguments"]): boolean;
+  /** It makes no sense outside a run, so a replay passes over it. */
+  needsRun?: boolean;
+  /** The model is told of it only once a result has named it in `foundTools`. */
+  isDeferred?: boolean;
   /** What is wrong with these arguments, in words for the model. Undefined if nothing is. */
   check(args: ToolCall["arguments"]): string | undefined;
   /** What it throws goes back to the model as an error result. It must end soon after the signal aborts. */
@@ -53,6 +79,11 @@ export function defineTool<Schema extends z.ZodObject>(spec: ToolSpec<Schema>): 
 
 export function definitionOf({ name, description, parameters, readOnly }: ToolDefinition): ToolDefinition {
   return { name, description, parameters, readOnly };
+}
+
+export function runsBeside(tools: readonly Tool[], { name, arguments: args }: ToolCall): boolean {
+  const tool = tools.find((candidate) => candidate.name === name);
+  return tool?.runsBeside?.(args) ?? tool?.readOnly ?? false;
 }
 
 export interface Decision {

@@ -15,6 +15,8 @@ export interface WorkspaceOwner {
   id: string;
   /** The user's own folder, as `resolveFolder` gave it. Without one, the session has a managed workspace. */
   workspace?: string;
+  /** The session whose managed workspace it shares. */
+  workspaceOf?: string;
 }
 
 /** Where files lie and commands run. Each kind of machine must pass `test/machine-suite.ts`. */

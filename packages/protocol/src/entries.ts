@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { AgentMessage } from "./messages.ts";
+import { AgentMessage, ToolDetails } from "./messages.ts";
+import type { Todo } from "./todos.ts";
 
 export const Plan = z.object({
   goal: z.string(),
@@ -19,7 +20,16 @@ export const verdictFields = {
   sentBack: z.boolean().describe("The model was asked for another draft. If not, this one is the answer."),
 };
 
-export const compactionFields = { summary: z.string(), firstKeptEntryId: z.string(), tokensBefore: z.number() };
+/** What entries have settled, and a compaction keeps exactly when it drops them. */
+export const Carried = ToolDetails.pick({ todos: true, foundTools: true });
+export type Carried = z.infer<typeof Carried>;
+
+export const compactionFields = {
+  summary: z.string(),
+  firstKeptEntryId: z.string(),
+  tokensBefore: z.number(),
+  carried: Carried.optional(),
+};
 
 const node = {
   id: z.string().min(1),
@@ -51,6 +61,17 @@ export function messagesOf(entries: readonly SessionEntry[]): AgentMessage[] {
 
 export function messageIn(entry: SessionEntry | undefined): AgentMessage | undefined {
   return entry?.type === "message" ? entry.message : undefined;
+}
+
+export function detailsIn(entry: SessionEntry): ToolDetails | undefined {
+  const message = messageIn(entry);
+  return message?.role === "toolResult" ? message.details : undefined;
+}
+
+/** The to-do list that an entry sets, if it does. */
+export function todosIn(entry: SessionEntry): Todo[] | undefined {
+  if (entry.type !== "plan") return detailsIn(entry)?.todos;
+  return entry.plan.steps.map(({ title }) => ({ text: title, status: "pending" }));
 }
 
 /** Whether this is a user's message that begins a run. */

@@ -5,10 +5,12 @@ import { AgentMessage, Artifact, ToolFailure, ToolResult, Usage } from "./messag
 import { Question } from "./permissions.ts";
 import { departureFields, Recorded } from "./recordings.ts";
 import { CheckResult, FinalStatus } from "./runs.ts";
+import { ChildRun } from "./subagents.ts";
 
 const stamp = { runId: z.string(), seq: z.number(), timestamp: z.number() };
 const announcement = { entryId: z.string(), parentId: z.string().nullable() };
 const call = { toolCallId: z.string(), toolName: z.string() };
+const via = z.string().optional().describe("The call of `delegate` whose sub-agent asks.");
 
 function event<const Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
   return z.object({ type: z.literal(type), ...stamp, ...fields });
@@ -70,7 +72,12 @@ const smallEvents = [
     action: z.enum(["allow", "ask", "block"]),
     reason: z.string(),
     question: Question.optional(),
+    via,
   }),
+  event("question", { toolCallId: z.string(), question: z.string(), options: z.array(z.string()).optional(), via }),
+  event("answered", { toolCallId: z.string(), text: z.string().nullable().describe("Null if none was given."), via }),
+  event("subagent", { toolCallId: z.string(), ...ChildRun.shape }),
+  event("subagent_usage", { toolCallId: z.string(), usage: Usage }).describe("Of one of its model calls."),
   event("tool_execution_start", { ...call, args: z.record(z.string(), z.unknown()) }),
   event("plan", { ...announcement, plan: Plan }),
   event("judge", { ...announcement, ...verdictFields }),
@@ -156,7 +163,7 @@ export function outlineOf(event: AgentEvent): OutlineEvent | undefined {
 /** What the model call that this event ends has used. */
 export function usageOfEvent(event: EventBody): Usage | undefined {
   if (event.type === "message_end" && event.message.role === "assistant") return event.message.usage;
-  return event.type === "model_response" ? event.usage : undefined;
+  return event.type === "model_response" || event.type === "subagent_usage" ? event.usage : undefined;
 }
 
 /** A request exactly as it went to the provider, but for its credentials. */

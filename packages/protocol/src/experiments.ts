@@ -156,7 +156,5 @@ export const Cause = z.object({
 });
 export type Cause = z.infer<typeof Cause>;
 
-/** Parts an experiment's id from the rest of the id of one of its trials' sessions. */
-export const TRIAL_MARK = "--";
 /** What the sessions that hold experiments are `partOf`. */
 export const EXPERIMENTS = "experiments";

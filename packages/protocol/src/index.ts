@@ -24,6 +24,8 @@ export * from "./runs.ts";
 export * from "./search.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
+export * from "./subagents.ts";
+export * from "./todos.ts";
 export * from "./tool-sources.ts";
 export * from "./tree.ts";
 export * from "./validation.ts";

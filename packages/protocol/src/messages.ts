@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Table, Upload } from "./files.ts";
 import { MemoryChange, Recalled } from "./memory.ts";
+import { ChildRun } from "./subagents.ts";
+import { Todo } from "./todos.ts";
 
 export const Text = z.object({ type: z.literal("text"), text: z.string() });
 export type Text = z.infer<typeof Text>;
@@ -67,7 +69,7 @@ export type Artifact = z.infer<typeof Artifact>;
 /** What stands in place of a secret. */
 export const MASK = "[redacted]";
 
-/** What a tool tells the user beside its result. The model never sees it. */
+/** What a tool tells beside its result. The model sees none of it but `instructions`. */
 export const ToolDetails = z.object({
   diff: z.string().optional().describe("A unified diff of what the call changed on disk."),
   exitCode: z.int().optional().describe("Of a command that ran to its end."),
@@ -75,6 +77,13 @@ export const ToolDetails = z.object({
   artifacts: z.array(Artifact).optional(),
   table: Table.optional().describe("The first rows of a query's result."),
   memory: MemoryChange.optional(),
+  todos: z.array(Todo).optional().describe("The whole to-do list, from here on."),
+  foundTools: z.array(z.string()).optional().describe("The tools that are offered from here on."),
+  subagent: ChildRun.extend({ usage: Usage }).optional(),
+  instructions: z
+    .array(z.object({ path: z.string(), text: z.string() }))
+    .optional()
+    .describe("The AGENTS.md or CLAUDE.md of each folder that the call was the first to work in."),
   masked: z.literal(true).optional().describe("A secret in the result was replaced by `[redacted]`."),
 });
 export type ToolDetails = z.infer<typeof ToolDetails>;

@@ -59,6 +59,11 @@ export const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
+export const AnswerRequest = z.strictObject({
+  text: z.string().trim().min(1).max(20_000).nullable().describe("Null tells the model that no answer will come."),
+});
+export type AnswerRequest = z.infer<typeof AnswerRequest>;
+
 export const ApprovalRequest = z.strictObject({
   decision: z.enum(["allow", "deny"]),
   reason: z.string().max(10_000).optional().describe("The model hears it with a denial."),

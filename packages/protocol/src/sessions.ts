@@ -9,6 +9,8 @@ import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RecordingSettings } from "./recordings.ts";
 import { RunSummary } from "./runs.ts";
 import { RunSettings } from "./settings.ts";
+import { Delegation } from "./subagents.ts";
+import { Todo } from "./todos.ts";
 import { TreeNode } from "./tree.ts";
 
 export const SessionRef = z.object({ sessionId: z.string(), leafId: z.string().nullable() });
@@ -51,7 +53,7 @@ export const SessionOverview = z.object({
   files: FilesStatus,
   usage: Usage.describe("Of every model call, on every branch."),
   folder: z.string().describe("Where the tools work, managed or not."),
-  hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md, which joins the system prompt."),
+  hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md or a CLAUDE.md, which joins the system prompt."),
   permissions: PermissionMode,
   allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),
   labels: z.record(z.string(), z.string()).describe("By entry id."),
@@ -62,6 +64,7 @@ export const SessionOverview = z.object({
     .object({ experimentId: z.string(), grading: Grading.optional() })
     .optional()
     .describe("Present if it is one."),
+  subagent: Delegation.optional().describe("Present if it holds a sub-agent's work, which can only be read."),
   warnings: z.array(z.string()),
 });
 export type SessionOverview = z.infer<typeof SessionOverview>;
@@ -72,6 +75,7 @@ export const PathPage = z.object({
     .array(RunSummary)
     .describe("Those that wrote these entries, and the last to start from the leaf if it wrote none."),
   settings: RunSettings.describe("What a run from this page's last entry would inherit."),
+  todos: z.array(Todo).describe("The to-do list at that entry."),
   isRecorded: z.boolean().describe("Such a run would send a recorded agent's request, unless it takes over."),
 });
 export type PathPage = z.infer<typeof PathPage>;

@@ -30,20 +30,23 @@ export const SkillState = z.object({
 });
 export type SkillState = z.infer<typeof SkillState>;
 
+export const AgentState = SkillState.extend({ file: z.string().describe("Relative for an agent of the workspace.") });
+export type AgentState = z.infer<typeof AgentState>;
+
 export const ToolList = z.object({
   tools: z.array(ToolDefinition),
   ownTools: z.array(OwnToolState),
   mcpServers: z.array(McpServerState),
   skills: z.array(SkillState),
+  agents: z.array(AgentState).describe("What `delegate` can name."),
 });
 export type ToolList = z.infer<typeof ToolList>;
 
 /** Whether a tool has this name, or may have it once its source has started. */
 export function mayNameTool({ tools, ownTools, mcpServers }: ToolList, name: string): boolean {
   const sources = name.startsWith("mcp__") ? mcpServers : ownTools;
-  return (
-    name === "read_skill" || tools.some((tool) => tool.name === name) || sources.some(({ state }) => state !== "ready")
-  );
+  if (name === "read_skill" || name === "find_tools") return true;
+  return tools.some((tool) => tool.name === name) || sources.some(({ state }) => state !== "ready");
 }
 
 export const ToolRunRequest = z.strictObject({

@@ -66,6 +66,9 @@ const MAIN_ARGUMENT_NAMES = [
   "subject",
   "summary",
   "description",
+  "task",
+  "question",
+  "query",
 ];
 const PATCHED_FILE = /(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm;
 

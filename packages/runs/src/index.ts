@@ -1,5 +1,7 @@
 export { AgentRuns } from "./agent/agent-runs.ts";
-export { DEFAULT_SYSTEM_PROMPT, hasAgentsFileIn } from "./agent/system-prompt.ts";
+export { readRootInstructions } from "./agent/instruction-files.ts";
+export type { Parent } from "./agent/parent.ts";
+export { DEFAULT_SYSTEM_PROMPT } from "./agent/system-prompt.ts";
 export {
   checkpointToBring,
   destinationAt,

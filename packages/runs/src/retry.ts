@@ -1,5 +1,5 @@
-import type { RetryRequest, SessionEntry } from "@coppice/protocol";
-import { isPrompt, isUnfinished, messageIn, toolCallsOf } from "@coppice/protocol";
+import type { RetryRequest, SessionEntry, ToolCall, ToolResultMessage } from "@coppice/protocol";
+import { CoppiceError, isPrompt, isUnfinished, messageIn, messagesOf, toolCallsOf } from "@coppice/protocol";
 import type { RunState, SessionState } from "@coppice/session";
 import { kindOf, lastEntryIdOf } from "@coppice/session";
 import type { Job } from "./queue/queue.ts";
@@ -43,4 +43,29 @@ export function retryOf(
   const isPicked = (): boolean => state.pathTo(state.leafId).some((entry) => entry === run.entries[0]);
   const staysFork = kind.type === "fork" && !askedFiles && !isPicked();
   return { kind: staysFork ? kind : { type: "answer" }, parentId: retryPoint(run), files };
+}
+
+/** The job that does one call of a run again, in the place of its result. */
+export function redoOf(state: SessionState, run: RunState, toolCallId: string): Pick<Job, "parentId" | "redo"> {
+  const path = state.pathTo(lastEntryIdOf(run));
+  const callsIn = (entry: SessionEntry): ToolCall[] => (entry.type === "message" ? toolCallsOf(entry.message) : []);
+  const at = path.findLastIndex((entry) => callsIn(entry).some(({ id }) => id === toolCallId));
+  const [reply, ...below] = at < 0 ? [] : path.slice(at);
+  const calls = reply ? callsIn(reply) : [];
+  const index = calls.findIndex(({ id }) => id === toolCallId);
+  const call = calls[index];
+  if (!reply || !call) throw new CoppiceError("not_found", "The call that started that sub-agent is gone.");
+
+  const end = below.findIndex((entry) => messageIn(entry)?.role !== "toolResult");
+  const results = end < 0 ? below : below.slice(0, end);
+  const resultOf = ({ id }: ToolCall): ToolResultMessage | undefined =>
+    messagesOf(results).find(
+      (result): result is ToolResultMessage => result.role === "toolResult" && result.toolCallId === id,
+    );
+  const later = calls.slice(index + 1).flatMap((next) => {
+    const result = resultOf(next);
+    return result ? { call: next, result } : [];
+  });
+  const before = calls.slice(0, index).filter(resultOf).length;
+  return { parentId: (results[before - 1] ?? reply).id, redo: { call, later } };
 }

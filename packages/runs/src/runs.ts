@@ -1,4 +1,5 @@
 import type {
+  AnswerRequest,
   ApprovalRequest,
   CompactRequest,
   Recorded,
@@ -14,7 +15,7 @@ import { newId } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Job, RunMessage, RunOrder, RunQueue } from "./queue/queue.ts";
 import { whenOver } from "./queue/queue.ts";
-import { retryOf } from "./retry.ts";
+import { redoOf, retryOf } from "./retry.ts";
 import type { OpenSession } from "./sessions/open-session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { SettingsResolver } from "./settings.ts";
@@ -74,12 +75,15 @@ export class Runs {
     });
   }
 
+  /** A sub-agent is tried again by the conversation that started it, which then goes on with the new answer. */
   retry(runId: string, { requestId, files, takeOver, ...change }: RetryRequest): Promise<RunStarted> {
     return this.onlyOnce(requestId, async () => {
       await this.settings.check(change);
-      return this.sessions.useRun(runId, ({ id, state }, run) =>
+      const delegation = await this.sessions.useRun(runId, ({ state }) => state.header.subagent);
+      return this.sessions.useRun(delegation?.runId ?? runId, ({ id, state }, run) =>
         this.submit(id, async () => ({
           ...retryOf(state, run, { files, takeOver }),
+          ...(delegation && { ...redoOf(state, run, delegation.toolCallId), files }),
           runs: [{ settings: await this.settings.after(run, change), requestId }],
         })),
       );
@@ -135,6 +139,11 @@ export class Runs {
   async answerApproval(runId: string, toolCallId: string, answer: ApprovalRequest): Promise<void> {
     if (await this.#send(runId, { type: "approval", toolCallId, answer })) return;
     throw new CoppiceError("not_waiting", "That call is not waiting. It was answered already, or its run has ended.");
+  }
+
+  async answerQuestion(runId: string, toolCallId: string, answer: AnswerRequest): Promise<void> {
+    if (await this.#send(runId, { type: "answer", toolCallId, answer })) return;
+    throw new CoppiceError("not_waiting", "That question is not open. It was answered already, or its run has ended.");
   }
 
   async resume(runId: string, answer: ResumeRequest): Promise<void> {

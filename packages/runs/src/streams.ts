@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import type { Notice } from "@coppice/protocol";
-import { sessionIdOfRun, TRIAL_MARK } from "@coppice/protocol";
+import { PART_MARK, sessionIdOfRun } from "@coppice/protocol";
 import type { JournalReader, Store } from "@coppice/store";
 import type { RunQueue } from "./queue/queue.ts";
 import { whenOver } from "./queue/queue.ts";
@@ -124,8 +124,8 @@ export class Streams {
     };
     const notices = new NoticeSender(sink);
     const unsubscribe = this.queue.subscribe((news) => {
-      // Thousands of trials come and go, and their experiment tells of that by itself.
-      if ("sessionId" in news && news.sessionId !== sessionId && news.sessionId.includes(TRIAL_MARK)) return;
+      // Trials and sub-agents are in no list, and thousands may come and go.
+      if ("sessionId" in news && news.sessionId !== sessionId && news.sessionId.includes(PART_MARK)) return;
       if (news.type !== "run_started") notices.add(news);
       else if (news.sessionId === sessionId) relay(news.runId);
     });

@@ -41,7 +41,7 @@ class Echo {
           steering: inbox,
           permit: async () => ({ action: "ask", reason: "", question: { args: {}, rule: { tool: "act" } } }),
           approve: async ({ id }, _, signal) => {
-            const { decision } = await inbox.waitForAnswer(id, signal, async () => undefined);
+            const { decision } = await inbox.waitForApproval(id, signal, async () => undefined);
             return { action: decision === "allow" ? "allow" : "block", reason: "denied" };
           },
         };

@@ -1,4 +1,4 @@
-import { isPrompt, messageIn, pathTo, type SessionEntry } from "@coppice/protocol";
+import { type Carried, detailsIn, isPrompt, messageIn, pathTo, type SessionEntry, todosIn } from "@coppice/protocol";
 
 interface Split {
   /** Undefined without a compaction, and empty where turns were dropped with no summary. */
@@ -6,6 +6,7 @@ interface Split {
   /** The request inside which the cut fell, and its plan. */
   pinned: SessionEntry[];
   kept: readonly SessionEntry[];
+  carried?: Carried;
 }
 
 /** What the latest compaction on a path leaves of it. */
@@ -18,7 +19,20 @@ export function splitAtCompaction(path: readonly SessionEntry[]): Split {
   const begun = request < 0 ? [] : path.slice(request, cut);
   const pinned = begun.filter((entry, index) => !index || entry.type === "plan");
   const summarized = latest.summary ? latest : path.findLast((entry) => entry.type === "compaction" && entry.summary);
-  return { summary: summarized?.type === "compaction" ? summarized.summary : "", pinned, kept: path.slice(cut) };
+  const summary = summarized?.type === "compaction" ? summarized.summary : "";
+  return { summary, pinned, kept: path.slice(cut), carried: latest.carried };
+}
+
+/** The to-do list and the tools that were found, at the end of a path or else just before `end`. */
+export function carriedOn(path: readonly SessionEntry[], end?: SessionEntry): Carried {
+  const { kept, carried } = splitAtCompaction(path);
+  let { todos, foundTools } = carried ?? {};
+  for (const entry of end ? kept.slice(0, Math.max(0, kept.indexOf(end))) : kept) {
+    todos = todosIn(entry) ?? todos;
+    const found = detailsIn(entry)?.foundTools;
+    if (found) foundTools = [...new Set([...(foundTools ?? []), ...found])];
+  }
+  return { todos, foundTools };
 }
 
 const FIRST_TRY = 256;

@@ -27,8 +27,8 @@ export function entryOf(event: UnnumberedEvent): SessionEntry | undefined {
       return { type: "verdict", ...node, messageId, passed, missing, retryCount, sentBack };
     }
     case "compaction": {
-      const { summary, firstKeptEntryId, tokensBefore } = event;
-      return { type: "compaction", ...node, summary, firstKeptEntryId, tokensBefore };
+      const { summary, firstKeptEntryId, tokensBefore, carried } = event;
+      return { type: "compaction", ...node, summary, firstKeptEntryId, tokensBefore, ...(carried && { carried }) };
     }
   }
 }
@@ -41,6 +41,7 @@ export function recordOf(event: UnnumberedEvent): LogRecord | undefined {
   });
   switch (event.type) {
     case "model_response":
+    case "subagent_usage":
       return event.usage && { type: "usage", ...stamp(), usage: event.usage };
     case "graded":
       return { type: "graded", ...stamp(), grading: event.grading };
@@ -72,8 +73,8 @@ export function* eventsOf(
     yield { type: "judge", ...place, messageId, passed, missing, retryCount, sentBack };
   }
   if (entry.type === "compaction") {
-    const { summary, firstKeptEntryId, tokensBefore } = entry;
-    yield { type: "compaction", ...place, summary, firstKeptEntryId, tokensBefore };
+    const { summary, firstKeptEntryId, tokensBefore, carried } = entry;
+    yield { type: "compaction", ...place, summary, firstKeptEntryId, tokensBefore, carried };
   }
   if (entry.type !== "message") return;
   const { id, message, editedFrom } = entry;

@@ -1,5 +1,5 @@
 export { hasCallInText } from "./call-in-text.ts";
-export { isSelfContained, pathInReach, splitAtCompaction } from "./compacted-path.ts";
+export { carriedOn, isSelfContained, pathInReach, splitAtCompaction } from "./compacted-path.ts";
 export { digestOfHeader, requestOf, SessionDigest, titleOf, updateDigest } from "./digest.ts";
 export { editedEntries, editedReply, pendingCallsAt } from "./edited-entries.ts";
 export { closingEvents, cutShort, entryOf, eventsOf, recordOf } from "./events.ts";

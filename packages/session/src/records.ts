@@ -2,6 +2,7 @@ import {
   AllowRule,
   CheckResult,
   compiled,
+  Delegation,
   departureFields,
   Explanation,
   Failure,
@@ -90,6 +91,9 @@ export const SessionHeader = z.object({
   permissions: PermissionMode.optional(),
   /** What it belongs to, such as a trial's experiment. Such a session is in no list but that one's. */
   partOf: z.string().optional(),
+  /** The session in whose workspace it works, if that is not its own. */
+  workspaceOf: z.string().optional(),
+  subagent: Delegation.optional(),
 });
 export type SessionHeader = z.infer<typeof SessionHeader>;
 

@@ -13,6 +13,7 @@ import {
   type Recorded,
   type RecordingSettings,
   type SessionEntry,
+  todosIn,
   toolCallsOf,
   type Upload,
   type Usage,
@@ -48,6 +49,8 @@ export class SessionState {
   readonly warnings: string[] = [];
   leafId: string | null = null;
   usage = NO_USAGE;
+  /** Whether any branch has a to-do list. If none has, no path needs to be searched for one. */
+  hasTodos = false;
   /** Undefined while the session follows the server's default. */
   permissions?: PermissionMode;
   allowRules: AllowRule[] = [];
@@ -245,6 +248,7 @@ export class SessionState {
     this.entriesById.set(entry.id, entry);
     if (entry.runId !== undefined) this.#lastEntryOfRun.set(entry.runId, entry.id);
     run?.entries.push(entry);
+    this.hasTodos ||= todosIn(entry) !== undefined;
     if (entry.type === "message") this.#noteMessage(entry, run);
     if (run?.start.fork) return;
     this.leafId = entry.id;

@@ -1,3 +1,4 @@
+import { askUser } from "./tools/ask-user.ts";
 import { bash } from "./tools/bash.ts";
 import { calculator } from "./tools/calculator.ts";
 import { editFile } from "./tools/edit-file.ts";
@@ -7,10 +8,12 @@ import { listFiles } from "./tools/list-files.ts";
 import { queryDatabase } from "./tools/query-database.ts";
 import { readFile } from "./tools/read-file.ts";
 import { searchFiles } from "./tools/search-files.ts";
+import { updateTodos } from "./tools/update-todos.ts";
 import { writeFile } from "./tools/write-file.ts";
 import type { WorkspaceTool } from "./workspace-tool.ts";
 
-export const builtInTools: readonly WorkspaceTool[] = [
+/** No tool of the user's can take one of these names. It takes the place of any other built-in one. */
+export const coreTools: readonly WorkspaceTool[] = [
   listFiles,
   readFile,
   searchFiles,
@@ -20,5 +23,6 @@ export const builtInTools: readonly WorkspaceTool[] = [
   queryDatabase,
   exportQuery,
   bash,
-  fetchUrl,
 ];
+
+export const builtInTools: readonly WorkspaceTool[] = [...coreTools, fetchUrl, updateTodos, askUser];

@@ -13,4 +13,4 @@ export { previewStoredTable, previewTable } from "./tables/preview.ts";
 export { ToolCatalog } from "./tool-catalog.ts";
 export type { Toolbox } from "./toolbox.ts";
 export { createToolbox } from "./toolbox.ts";
-export type { ToolEnvironment } from "./workspace-tool.ts";
+export type { SubagentTask, ToolEnvironment, ToolHost } from "./workspace-tool.ts";

@@ -67,7 +67,14 @@ const ACTIONS: Record<PermissionMode, Record<Reach, Permission["action"]>> = {
   allow: { reads: "allow", confined: "allow", unconfined: "allow", private: "ask" },
 };
 
-function reachOf({ reads = [], writes = [], command, fetches, isUnconfined }: Effects): [Reach, reason: string] {
+function reachOf({
+  reads = [],
+  writes = [],
+  command,
+  fetches,
+  isUnconfined,
+  reason,
+}: Effects): [Reach, reason: string] {
   if (fetches?.isPrivate) return ["private", `Fetches from ${fetches.host}, on this machine or a private network.`];
   if (fetches) return ["unconfined", `Fetches from ${fetches.host}.`];
   if (isUnconfined) return ["unconfined", "Runs outside the sandbox, and is not marked read-only."];
@@ -82,7 +89,7 @@ function reachOf({ reads = [], writes = [], command, fetches, isUnconfined }: Ef
       : ["confined", "Runs a command in the sandbox."];
   }
   if (writes.length > 0) return ["confined", "Writes inside the workspace."];
-  return ["reads", reads.length > 0 ? "Reads inside the workspace." : "Changes nothing."];
+  return ["reads", reads.length > 0 ? "Reads inside the workspace." : (reason ?? "Changes nothing.")];
 }
 
 function riskOf(places: Uncopied[]): string {

@@ -8,7 +8,8 @@ import {
   type PermissionMode,
   type ToolList,
 } from "@coppice/protocol";
-import { builtInTools } from "./built-in.ts";
+import { findAgents } from "./agents/find-agents.ts";
+import { builtInTools, coreTools } from "./built-in.ts";
 import type { Databases } from "./databases/databases.ts";
 import { McpServer } from "./mcp/mcp-server.ts";
 import { fillVariables, type McpSettings, secretsOf } from "./mcp/settings.ts";
@@ -20,19 +21,20 @@ import { type MaskedToolbox, withMasking } from "./secrets/with-masking.ts";
 import { findSkills } from "./skills/find-skills.ts";
 import { READ_SKILL, readSkillTool } from "./skills/read-skill.ts";
 import { createToolbox } from "./toolbox.ts";
+import { delegateTool } from "./tools/delegate.ts";
 import { UncopiedGuard } from "./uncopied-guard.ts";
-import type { WorkspaceTool } from "./workspace-tool.ts";
+import type { ToolHost, WorkspaceTool } from "./workspace-tool.ts";
 
 /** A program that prints without pause changes its log as often. */
 const NOTICE_DELAY_MS = 300;
 
 function isReserved(name: string): boolean {
-  const isBuiltIn = builtInTools.some(({ definition }) => definition.name === name);
-  return isBuiltIn || name === READ_SKILL || name.startsWith(MCP_PREFIX);
+  const isCore = coreTools.some(({ definition }) => definition.name === name);
+  return isCore || name === READ_SKILL || name.startsWith(MCP_PREFIX);
 }
 
 export interface ToolSettings {
-  home: { root: string; tools: string; skills: string; tableCache: string; privatePaths: string[] };
+  home: { root: string; tools: string; skills: string; agents: string; tableCache: string; privatePaths: string[] };
   file: { mcpServers: Record<string, McpSettings>; allow: AllowRule[] };
   /** For settings that name a variable. */
   variables: Readonly<Record<string, string | undefined>>;
@@ -70,13 +72,13 @@ export class ToolCatalog {
   }
 
   /** `findUncopied` gives what had no copy when the workspace was last looked at. */
-  async open(workspace: Workspace, findUncopied?: () => Uncopied[]): Promise<MaskedToolbox> {
+  async open(workspace: Workspace, findUncopied?: () => Uncopied[], host?: ToolHost): Promise<MaskedToolbox> {
     const sandbox = await workspace.sandbox();
     const { tools } = await this.#gather(workspace);
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
     const secrets = await this.secrets.of(workspace);
-    const { tableCache } = this.config.home;
-    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases: this.databases });
+    const [{ tableCache }, { databases }] = [this.config.home, this];
+    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases, host });
     return withMasking(toolbox, workspace, secrets);
   }
 
@@ -117,8 +119,9 @@ export class ToolCatalog {
   async #gather(workspace?: Workspace): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
     const { home } = this.config;
     const userFolders = [home.skills, join(homedir(), ".agents/skills")];
-    const [{ skills, states }, own] = await Promise.all([
+    const [{ skills, states }, { agents, states: agentStates }, own] = await Promise.all([
       findSkills({ userFolders, hidden: home.privatePaths, workspace }),
+      findAgents(home.agents, workspace),
       this.#own.list(),
       ...this.#servers.map((server) => server.settled),
     ]);
@@ -134,9 +137,13 @@ export class ToolCatalog {
       bind: (environment) => ({ ...tool.bind(environment), ...secrets.redactAll(tool.definition) }),
     });
     const mcpServers = this.#servers.map((server) => server.state);
+    const ownNames = new Set(own.tools.map(({ definition }) => definition.name));
+    const builtIn = [...builtInTools, masked(delegateTool(agents))].filter(
+      ({ definition }) => !ownNames.has(definition.name),
+    );
     return {
-      tools: [...builtInTools, ...tools.map(masked)],
-      states: secrets.redactAll({ ownTools: own.states, mcpServers, skills: states }),
+      tools: [...builtIn, ...tools.map(masked)],
+      states: secrets.redactAll({ ownTools: own.states, mcpServers, skills: states, agents: agentStates }),
     };
   }
 

@@ -1,7 +1,15 @@
-import { defineTool, definitionOf, type Tool, type ToolContext, type ToolOutput } from "@coppice/agent";
+import {
+  defineTool,
+  definitionOf,
+  type RunContext,
+  type Tool,
+  type ToolContext,
+  type ToolOutput,
+} from "@coppice/agent";
 import type { Folder, Sandbox } from "@coppice/machine";
 import type { ToolCall, ToolDefinition } from "@coppice/protocol";
 import type * as z from "zod";
+import type { AgentDefinition } from "./agents/find-agents.ts";
 import type { Databases } from "./databases/databases.ts";
 import type { SecretFinder } from "./files/masks.ts";
 import type { UncopiedGuard } from "./uncopied-guard.ts";
@@ -17,6 +25,21 @@ export interface Effects {
   isUnconfined?: boolean;
   /** It asks to change what no checkpoint can bring back. For `writes`, the toolbox finds that out. */
   isIrreversible?: boolean;
+  /** For a call with none of these, that "Changes nothing." would not describe. */
+  reason?: string;
+}
+
+export interface SubagentTask {
+  task: string;
+  agent?: AgentDefinition;
+  readOnly: boolean;
+}
+
+/** What only a run can do for its tools. */
+export interface ToolHost {
+  /** Absent where no one can be asked. Null stands for no answer. Rejects when the signal aborts. */
+  waitForAnswer?(toolCallId: string, signal: AbortSignal): Promise<string | null>;
+  delegate(task: SubagentTask, run: RunContext, signal: AbortSignal): Promise<ToolOutput>;
 }
 
 /** What a session gives its tools to work with. */
@@ -29,6 +52,7 @@ export interface ToolEnvironment {
   /** The folder in which queries keep the tables that they have read. */
   tableCache: string;
   databases?: Databases;
+  host?: ToolHost;
 }
 
 /** A tool that is not yet tied to a session. */
@@ -40,7 +64,9 @@ export interface WorkspaceTool {
   bind(environment: ToolEnvironment): Tool;
 }
 
-interface WorkspaceToolSpec<Schema extends z.ZodObject> extends Omit<ToolDefinition, "parameters"> {
+interface WorkspaceToolSpec<Schema extends z.ZodObject>
+  extends Omit<ToolDefinition, "parameters">,
+    Pick<Tool, "runsBeside" | "needsRun"> {
   schema: Schema;
   effects(args: z.output<Schema>, environment: ToolEnvironment): Effects;
   preview?(args: z.output<Schema>, environment: ToolEnvironment): Promise<string | undefined>;
@@ -56,6 +82,8 @@ export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceT
     preview: async (args, environment) => spec.preview?.(spec.schema.parse(args), environment),
     bind: (environment) => ({
       ...unbound,
+      runsBeside: spec.runsBeside,
+      needsRun: spec.needsRun,
       execute: async (args, context) => spec.execute(spec.schema.parse(args), { ...context, ...environment }),
     }),
   };

@@ -71,6 +71,10 @@ export function runHandlers({
       await runs.answerApproval(id, toolCallId, body);
       return { ok: true };
     },
+    async answerQuestion({ id, toolCallId, body }) {
+      await runs.answerQuestion(id, toolCallId, body);
+      return { ok: true };
+    },
     cancelRun: ({ id }) => runs.cancel(id).then(() => reports.summary(id)),
     retryRun: ({ id, body }) => runs.retry(id, body),
     compact: ({ id, body }) => runs.compact(id, body),

@@ -13,6 +13,7 @@ export class Home {
   readonly signedOutFile: string;
   readonly tools: string;
   readonly skills: string;
+  readonly agents: string;
   readonly sessions: string;
   readonly uploadDrafts: string;
   readonly checkpoints: string;
@@ -31,6 +32,7 @@ export class Home {
     this.signedOutFile = join(this.keys, "signed-out");
     this.tools = join(this.root, "tools");
     this.skills = join(this.root, "skills");
+    this.agents = join(this.root, "agents");
     this.sessions = join(this.root, "sessions");
     this.uploadDrafts = join(this.sessions, ".uploads");
     this.checkpoints = join(this.sessions, ".checkpoints");

@@ -1,5 +1,5 @@
 import { isPrompt, type SessionEntry } from "@coppice/protocol";
-import { splitAtCompaction } from "@coppice/session";
+import { carriedOn, splitAtCompaction } from "@coppice/session";
 import { messageFor, turnRequest } from "../context.ts";
 import { nextEntry, type Run, type Step } from "../run.ts";
 import { summarize } from "./summary.ts";
@@ -83,7 +83,9 @@ export async function* compact(run: Run, { keep, isFull, hint }: Compaction): St
   if (problem) yield { type: "notice", message: `No summary could be had. ${problem}` };
 
   const { entryId, parentId } = nextEntry(run, run.host.newId());
-  const fields = { summary, firstKeptEntryId: firstKept.id, tokensBefore };
+  const carried = carriedOn(run.path, firstKept);
+  const carries = (carried.todos || carried.foundTools) && { carried };
+  const fields = { summary, firstKeptEntryId: firstKept.id, tokensBefore, ...carries };
   const entry: SessionEntry = { type: "compaction", id: entryId, parentId, timestamp: "", ...fields };
   const tokensAfter = run.estimator.request(turnRequest({ ...run, path: [...run.path, entry] }));
   yield { type: "compaction", entryId, parentId, ...fields, tokensAfter };

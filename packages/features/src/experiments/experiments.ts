@@ -128,17 +128,12 @@ export class Experiments {
   }
 
   async delete(id: string): Promise<void> {
-    const { store, sessions, machine, cleanUp } = this.parts;
+    const { store, sessions, cleanUp } = this.parts;
     await this.cancel(id);
     const trials = (await store.list({ partOf: id, limit: Infinity })).sessions;
     // Its own log goes last, so that a delete that failed half way can be done again.
     for (const sessionId of [...trials.map((trial) => trial.id), id]) {
-      await sessions.use(sessionId, (session) =>
-        session.whenFree(async () => {
-          await machine.discard(sessionId);
-          await session.delete();
-        }),
-      );
+      await sessions.use(sessionId, (session) => session.whenFree(() => sessions.delete(session)));
     }
     await cleanUp().catch(() => undefined);
   }

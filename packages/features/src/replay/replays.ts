@@ -63,7 +63,8 @@ export class Replays {
     const path = session.pathTo(session.leafId);
     const copy = await ReplayCopy.open(this.machine, this.states, session, path[0]);
     try {
-      const run = this.#caller(session, await this.tools.open(copy.workspace), tell, signal);
+      const toolbox = await this.tools.open(copy.workspace);
+      const run = this.#caller(session, toolbox, tell, signal);
       const paths = new CopyPaths(this.machine.folderOf(session.header), copy.workspace.root);
       for (const step of stepsOf(path)) {
         signal.throwIfAborted();
@@ -75,6 +76,11 @@ export class Replays {
         const about = { entryId, toolCallId: call.id, toolName: call.name, args: call.arguments };
         if (step.kind === "skip") {
           await tell({ type: "skipped", ...about, reason: step.reason });
+          continue;
+        }
+        if (toolbox.tools.some(({ name, needsRun }) => needsRun && name === call.name)) {
+          await copy.pass(step.at);
+          await tell({ type: "skipped", ...about, reason: "only a run can make it" });
           continue;
         }
         const { result, failure } = await copy.around(step.at, () => run(paths.inCopy(call), about));

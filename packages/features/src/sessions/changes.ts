@@ -1,4 +1,3 @@
-import type { Machine } from "@coppice/machine";
 import type { BranchRequest, EditRequest, SessionChange } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
 import type { OpenSession, RunReports, Runs, Sessions } from "@coppice/runs";
@@ -11,7 +10,6 @@ export class SessionChanges {
     private readonly sessions: Sessions,
     private readonly runs: Runs,
     private readonly reports: RunReports,
-    private readonly machine: Machine,
     /** Frees what only a deleted session needed. */
     private readonly cleanUp: () => Promise<unknown>,
   ) {}
@@ -60,8 +58,7 @@ export class SessionChanges {
       session.whenFree(async () => {
         if (session.state.header.partOf)
           throw new CoppiceError("invalid_request", "That is part of an experiment. Delete the experiment.");
-        await this.machine.discard(sessionId);
-        await session.delete();
+        await this.sessions.delete(session);
       }),
     );
     // The session is gone either way, and the next clean-up makes up for this one.

@@ -14,9 +14,9 @@ import type {
 } from "@coppice/protocol";
 import { messagesOf, treeNodeOf } from "@coppice/protocol";
 import type { OpenSession, RunQueue, Sessions, SettingsResolver } from "@coppice/runs";
-import { hasAgentsFileIn, readOutline } from "@coppice/runs";
+import { readOutline, readRootInstructions } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
-import { instructionsAt, lastEntryIdOf, titleOf } from "@coppice/session";
+import { carriedOn, instructionsAt, lastEntryIdOf, pathInReach, titleOf } from "@coppice/session";
 import type { SessionTest, Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
 import { searchEntries } from "./search.ts";
@@ -109,7 +109,9 @@ export class SessionViews {
   overview(sessionId: string): Promise<SessionOverview> {
     return this.sessions.use(sessionId, async (session) => {
       const { state } = session;
-      const hasAgentsFile = await hasAgentsFileIn(await this.machine.find(state.header));
+      const workspace = await this.machine.find(state.header);
+      const hasAgentsFile = Boolean(workspace && (await readRootInstructions(workspace)));
+      const { partOf, subagent } = state.header;
       const [active, summarize] = await Promise.all([activeRunsOf(session), session.summarizer()]);
       const { standsAt, last } = state.files;
       return {
@@ -127,9 +129,10 @@ export class SessionViews {
         activeRuns: active.map(summarize),
         recording: state.recording,
         trial:
-          state.header.partOf === undefined || state.experiment
+          partOf === undefined || subagent || state.experiment
             ? undefined
-            : { experimentId: state.header.partOf, grading: state.grading },
+            : { experimentId: partOf, grading: state.grading },
+        subagent,
         warnings: warningsOf(session),
       };
     });
@@ -143,7 +146,8 @@ export class SessionViews {
       const entries = state.pathTo(lastId, limit);
       const runs = runsOn(state, active, entries, lastId).map(summarize);
       const settings = await this.settings.after(state.runAt(lastId));
-      return { entries, runs, settings, isRecorded: state.recordedAt(lastId) !== undefined };
+      const { todos = [] } = state.hasTodos ? carriedOn(pathInReach(state.entriesById, lastId)) : {};
+      return { entries, runs, settings, todos, isRecorded: state.recordedAt(lastId) !== undefined };
     });
   }
 

@@ -18,6 +18,7 @@ export class ToolsByHand {
 
   run(sessionId: string, name: string, request: ToolRunRequest, signal: AbortSignal): Promise<ToolRun> {
     return this.sessions.use(sessionId, async (session) => {
+      session.refuseIfSubagent();
       const workspace = await this.machine.open(session.state.header);
       let before: TimedSnapshot | undefined;
       const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? []);

@@ -72,6 +72,7 @@ export class Uploads {
   async store(sessionId: string, { path, size = 0, bytes }: IncomingFile): Promise<ResponseOf<"uploadFile">> {
     refuseIfTooLarge(size);
     return this.sessions.use(sessionId, async (session) => {
+      session.refuseIfSubagent();
       const workspace = await this.machine.open(session.state.header);
       await fileToWrite(workspace, path);
       return this.drafts.inFolder(async (folder) => {

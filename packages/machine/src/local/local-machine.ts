@@ -93,8 +93,8 @@ export class LocalMachine implements Machine {
     return resolveFolder(folder, this.options.hidden);
   }
 
-  folderOf({ id, workspace }: WorkspaceOwner): string {
-    return workspace ?? this.#pathOf(id, "workspace");
+  folderOf({ id, workspace, workspaceOf = id }: WorkspaceOwner): string {
+    return workspace ?? this.#pathOf(workspaceOf, "workspace");
   }
 
   async open(owner: WorkspaceOwner): Promise<Workspace> {

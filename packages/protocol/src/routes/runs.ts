@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { OutlineEvent, SentRequest } from "../events.ts";
-import { ApprovalRequest } from "../permissions.ts";
+import { AnswerRequest, ApprovalRequest } from "../permissions.ts";
 import { CompactRequest, RetryRequest, RunRequest, SteerRequest } from "../requests.ts";
 import { Failure, FinalStatus, Finding, RunSummary } from "../runs.ts";
 import { RunStreamEvent, SessionOrRef, SharedStreamItem } from "../sessions.ts";
@@ -89,6 +89,13 @@ export const runRoutes = {
     path: "/api/runs/:id/approvals/:toolCallId",
     summary: "Allows or denies a call that is waiting. 409 if it is not.",
     body: ApprovalRequest,
+    response: Ok,
+  },
+  answerQuestion: {
+    method: "POST",
+    path: "/api/runs/:id/answers/:toolCallId",
+    summary: "Answers a question of the agent's. 409 if it is not open.",
+    body: AnswerRequest,
     response: Ok,
   },
   cancelRun: {

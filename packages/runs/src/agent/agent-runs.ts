@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { AgentOptions, Decision, Host } from "@coppice/agent";
-import { runAgent } from "@coppice/agent";
+import type { AgentOptions, Host, Tool } from "@coppice/agent";
+import { runAgent, runsBeside } from "@coppice/agent";
 import type { Machine, Workspace } from "@coppice/machine";
 import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
-import type { ApprovalRequest, Question, ToolCall, UserMessage } from "@coppice/protocol";
+import type { RunSettings, UserMessage } from "@coppice/protocol";
 import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import type { Policy, Toolbox, ToolCatalog } from "@coppice/tools";
+import type { ToolCatalog, ToolHost } from "@coppice/tools";
 import { watchingFiles } from "../checkpoints/artifacts.ts";
 import { recordLaterState } from "../checkpoints/goals.ts";
 import { restoreForJob } from "../checkpoints/restore.ts";
@@ -17,21 +17,17 @@ import type { Job, RunOrder } from "../queue/queue.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { Inbox } from "../worker/inbox.ts";
 import type { PreparedRun } from "../worker/run-writer.ts";
-import { DEFAULT_SYSTEM_PROMPT, readAgentsFile } from "./system-prompt.ts";
+import { permissionsOf, waitInAny } from "./asking.ts";
+import { bringingInstructions, readRootInstructions } from "./instruction-files.ts";
+import { type AsSubagent, type Delegate, newFamily, type Parent } from "./parent.ts";
+import { DEFAULT_SYSTEM_PROMPT, SUBAGENT_PROMPT } from "./system-prompt.ts";
 
 /** Where a run works. */
 export interface Workplace {
   workspace: Workspace;
-  /** Absent for a run that leaves the files alone, and so has no tools. */
+  /** Absent for a run that leaves the files alone, and so has no tool that could change them. */
   checkpoints?: RunCheckpoints;
-}
-
-function decisionOf({ decision, reason }: ApprovalRequest): Decision {
-  if (decision === "allow") return { action: "allow", reason: "The user allowed it." };
-  const why = reason?.trim()
-    ? ` Their reason: ${reason.trim()}`
-    : " Do not try it again in another way without asking.";
-  return { action: "block", reason: `The user denied this call, so it was not run.${why}` };
+  subagent?: AsSubagent;
 }
 
 /** Gives each user's message of a run that starts at `parentId` the uploads that the model has not been told of. */
@@ -50,6 +46,16 @@ function taskOf({ kind, parentId }: Job, session: SessionState): AgentOptions["t
   return kind.type === "compact" ? kind : undefined;
 }
 
+/** For a call that is done again. The later results of its reply still hold until a call may have changed something. */
+function redoing(
+  { call, later }: NonNullable<Job["redo"]>,
+  tools: Tool[],
+): Pick<AgentOptions, "pendingCalls" | "keptResults"> {
+  const end = [call, ...later.map((each) => each.call)].findIndex((each) => !runsBeside(tools, each));
+  const kept = end < 0 ? later : later.slice(0, Math.max(0, end - 1));
+  return { pendingCalls: [call], keptResults: kept.map(({ result }) => result) };
+}
+
 /** Prepares the runs of Coppice's own agent: it hands the loop its model, tools, path and host. */
 export class AgentRuns {
   constructor(
@@ -57,6 +63,7 @@ export class AgentRuns {
     private readonly machine: Machine,
     private readonly models: Pick<ModelCatalog, "open">,
     private readonly tools: ToolCatalog,
+    private readonly delegate: Delegate,
   ) {}
 
   /** For a job of one run in the session's own workspace. The right files are brought there first. */
@@ -95,24 +102,27 @@ export class AgentRuns {
 
   /** The loop of one run, wherever it works. */
   async loopIn(
-    { workspace, checkpoints }: Workplace,
+    { workspace, checkpoints, subagent }: Workplace,
     model: OpenModel,
     session: OpenSession,
     job: Job,
     { runId, prompt, settings }: RunOrder,
   ): Promise<Omit<PreparedRun, "close">> {
     const { state } = session;
-    const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? []);
-    const tools = (checkpoints ? watchingFiles(toolbox, state, checkpoints) : [])
+    const family = subagent?.parent.family ?? newFamily(session, runId, job.parentId);
+    const callIds = subagent ? [...subagent.parent.callIds, subagent.call.toolCallId] : [];
+    const inboxes = [...(subagent?.parent.inboxes ?? [])];
+    const host = this.#toolHost(
+      { family, callIds, workspace, model, settings, inboxes, isReadOnly: !checkpoints },
+      job,
+    );
+    const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], host);
+    const redact = (text: string): string => toolbox.redactor.redact(text);
+    const available = checkpoints ? watchingFiles(toolbox, state, checkpoints) : subagent ? toolbox.tools : [];
+    const tools = bringingInstructions(available, workspace, redact)
       .filter(({ name }) => isToolOn(settings, name))
       .map((tool) => ({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
-    const instructions = [
-      settings.systemPrompt === undefined
-        ? { source: "Built in", text: DEFAULT_SYSTEM_PROMPT }
-        : { source: "This run's settings", text: settings.systemPrompt },
-      ...this.tools.instructionsFor(tools.map(({ name }) => name)),
-      { source: "AGENTS.md", text: toolbox.redactor.redact((await readAgentsFile(workspace)) ?? "") },
-    ].filter(({ text }) => text);
+    const instructions = await this.#instructions({ workspace, subagent }, settings, tools, redact);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
     const attachUploads = uploadAttacher(state, job.parentId);
@@ -120,7 +130,7 @@ export class AgentRuns {
       newId,
       now: Date.now,
       sleep: (ms, signal) => sleep(ms, undefined, { signal }),
-      ...this.#permissions(session, toolbox, job.isUnattended ? undefined : inbox),
+      ...permissionsOf(family.session, () => this.tools.policyOf(family.session.state), toolbox, inboxes),
       onRequest: (request) =>
         this.store.saveRequest(session.id, runId, {
           ...request,
@@ -135,8 +145,9 @@ export class AgentRuns {
         close: () => inbox.close(),
       },
     });
-    const events: PreparedRun["events"] = (inbox) =>
-      runAgent({
+    const events: PreparedRun["events"] = (inbox) => {
+      if (!job.isUnattended) inboxes.push(inbox);
+      return runAgent({
         ...settings,
         runId,
         sessionId: session.id,
@@ -144,52 +155,46 @@ export class AgentRuns {
         tools,
         systemPrompt: instructions.map(({ text }) => text).join("\n\n"),
         maxTurns: settings.maxTurns ?? DEFAULT_MAX_TURNS,
+        outerLimit: subagent?.call.spendingLimit,
         path,
-        isCallIdTaken: (callId) => state.hasCallOnPath(job.parentId, callId),
+        isCallIdTaken: family.takeCallId,
         prompt: prompt && attachUploads(prompt),
-        pendingCalls: prompt ? [] : pendingCallsAt(state, job.parentId),
+        ...(job.redo ? redoing(job.redo, tools) : { pendingCalls: prompt ? [] : pendingCallsAt(state, job.parentId) }),
         task: taskOf(job, state),
         signal: inbox.signal,
         host: hostOf(inbox),
       });
+    };
     return { model: model.name, sentTo: model.sentTo, checkpoints, events };
   }
 
-  /** With no inbox, there is no one to ask. */
-  #permissions(session: OpenSession, toolbox: Toolbox, inbox: Inbox | undefined): Pick<Host, "permit" | "approve"> {
-    const policy = (): Policy => this.tools.policyOf(session.state);
-    const reasonsAsked = new WeakMap<ToolCall, string>();
-    const remember = async ({ decision, remember }: ApprovalRequest, { rule, lasts }: Question): Promise<void> => {
-      if (decision !== "allow" || !(remember || lasts) || policy().mode === "read-only") return;
-      await session.update(() => [
-        { type: "permissions", timestamp: now(), rules: [...session.state.allowRules, rule] },
-      ]);
-      session.announceChange();
-    };
+  #toolHost(parent: Parent, { isUnattended }: Job): ToolHost {
+    const waitForAnswer: ToolHost["waitForAnswer"] = (toolCallId, signal) =>
+      waitInAny(parent.inboxes, signal, (inbox, until) => inbox.waitForAnswer(toolCallId, until));
     return {
-      async permit(call) {
-        const permission = await toolbox.permit(call, policy());
-        if (permission.action !== "ask") return permission;
-        const { reason } = permission;
-        if (!inbox)
-          return { action: "block", reason: `${reason} That needs approval, and this run has no one to ask.` };
-        reasonsAsked.set(call, reason);
-        return permission;
-      },
-      async approve(call, question, signal) {
-        const answer = await inbox?.waitForAnswer(call.id, signal, (given) => remember(given, question));
-        const decision = decisionOf(answer ?? { decision: "deny" });
-        if (decision.action === "block") return decision;
-        // The mode and the rules may have changed during the wait, and a yes covers only what was asked.
-        const { action, reason } = await toolbox.permit(call, policy());
-        if (action === "block") return { action, reason };
-        if (action === "allow" || reason === reasonsAsked.get(call)) return decision;
-        return {
-          action: "block",
-          reason:
-            "The permissions changed while this call waited, so it was not run. Call it again, and the user is asked.",
-        };
-      },
+      waitForAnswer: isUnattended ? undefined : waitForAnswer,
+      delegate: (task, call, signal) => this.delegate(parent, task, call, signal),
     };
+  }
+
+  /** The parts of the system prompt, each with where it came from. */
+  async #instructions(
+    { workspace, subagent }: Workplace,
+    { systemPrompt }: RunSettings,
+    tools: Tool[],
+    redact: (text: string) => string,
+  ): Promise<{ source: string; text: string }[]> {
+    const file = await readRootInstructions(workspace);
+    const agent = subagent?.agent;
+    return [
+      {
+        source: systemPrompt === undefined ? "Built in" : "This run's settings",
+        text: systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
+      },
+      ...this.tools.instructionsFor(tools.map(({ name }) => name)),
+      file && { source: file.path, text: redact(`The workspace's ${file.path} says:\n\n${file.text}`) },
+      subagent && { source: "Built in, for a sub-agent", text: SUBAGENT_PROMPT },
+      agent && { source: `The agent "${agent.name}"`, text: redact(agent.instructions) },
+    ].flatMap((part) => (part?.text ? part : []));
   }
 }

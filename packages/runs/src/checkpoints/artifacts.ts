@@ -1,4 +1,4 @@
-import type { Tool } from "@coppice/agent";
+import { type Tool, withDetails } from "@coppice/agent";
 import { MAX_FILE_BYTES, type ScanEntry } from "@coppice/machine";
 import { type Artifact, artifactKindOf, routes } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
@@ -42,15 +42,14 @@ export function watchingFiles(toolbox: Toolbox, session: SessionState, checkpoin
   const watch = (tool: Tool): Tool => ({
     ...tool,
     async execute(args, context) {
+      if (tool.runsBeside?.(args)) return tool.execute(args, context);
       const call = { text: JSON.stringify(args), only: await toolbox.writesOf(tool.name, args) };
       const { before, startedAt, output } = await checkpoints.around(call, async () => {
         context.signal.throwIfAborted();
         return { before: checkpoints.reported, startedAt: Date.now(), output: await tool.execute(args, context) };
       });
       const artifacts = written(before, checkpoints.reported, startedAt);
-      if (!artifacts.length) return output;
-      if (typeof output === "string") return { content: [{ type: "text", text: output }], details: { artifacts } };
-      return { ...output, details: { ...output.details, artifacts } };
+      return artifacts.length ? withDetails(output, { artifacts }) : output;
     },
   });
   return toolbox.tools.map((tool) => (tool.readOnly ? tool : watch(tool)));

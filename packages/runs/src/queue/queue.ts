@@ -1,10 +1,13 @@
 import type {
+  AnswerRequest,
   ApprovalRequest,
   Notice,
   ResumeRequest,
   RunRequest,
   RunSettings,
   SteerRequest,
+  ToolCall,
+  ToolResultMessage,
   UserMessage,
 } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
@@ -29,12 +32,15 @@ export interface Job {
   files?: RunRequest["files"];
   /** No one can be asked, so a call that needs approval is blocked. */
   isUnattended?: boolean;
+  /** The run begins with this call of the reply above it. `later` is what followed it the last time. */
+  redo?: { call: ToolCall; later: { call: ToolCall; result: ToolResultMessage }[] };
 }
 
 /** What can be sent to a run's inbox. */
 export type RunMessage =
   | ({ type: "steer" } & SteerRequest)
   | { type: "approval"; toolCallId: string; answer: ApprovalRequest }
+  | { type: "answer"; toolCallId: string; answer: AnswerRequest }
   | { type: "resume"; answer: ResumeRequest }
   | { type: "cancel" };
 

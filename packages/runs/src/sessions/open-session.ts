@@ -103,7 +103,15 @@ export class OpenSession {
     if (this.isDeleted) throw new CoppiceError("not_found", `The session ${this.id} has been deleted.`);
   }
 
+  refuseIfSubagent(): void {
+    const { subagent } = this.state.header;
+    if (!subagent) return;
+    const message = `A sub-agent's session can only be read. Work in the session that started it, ${subagent.sessionId}.`;
+    throw new CoppiceError("invalid_request", message);
+  }
+
   async refuseIfBusy(): Promise<void> {
+    this.refuseIfSubagent();
     const [run] = await this.activeRuns();
     if (run) throw sessionBusy(run.runId);
   }

@@ -1,6 +1,6 @@
 import type { Machine } from "@coppice/machine";
 import type { NewSessionRequest } from "@coppice/protocol";
-import { CoppiceError, sessionIdOfRun } from "@coppice/protocol";
+import { CoppiceError, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
@@ -104,6 +104,17 @@ export class Sessions {
     } catch (error) {
       throw !hasSession && error instanceof CoppiceError && error.code === "not_found" ? noSuchRun(runId) : error;
     }
+  }
+
+  /** Deletes a session with its workspace and its sub-agents. The caller has it to itself. */
+  async delete(session: OpenSession): Promise<void> {
+    const calls = messagesOf(session.state.entries).flatMap(toolCallsOf);
+    if (calls.some(({ name }) => name === "delegate")) {
+      const { sessions: children } = await this.store.list({ partOf: session.id, limit: Infinity });
+      for (const { id } of children) await this.use(id, (child) => child.delete());
+    }
+    await this.machine.discard(session.id);
+    await session.delete();
   }
 
   /** A last try at what could not be written. */

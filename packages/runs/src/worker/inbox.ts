@@ -1,5 +1,5 @@
 import type { Steering, SteeringMessage } from "@coppice/agent";
-import type { ApprovalRequest, ResumeRequest, SteerRequest } from "@coppice/protocol";
+import type { AnswerRequest, ApprovalRequest, ResumeRequest, SteerRequest } from "@coppice/protocol";
 import { newId, now } from "@coppice/session";
 import pLimit from "p-limit";
 import type { Lease, RunMessage } from "../queue/queue.ts";
@@ -8,7 +8,9 @@ import { steeringMessage } from "../sessions/recovery.ts";
 import type { LiveJournal } from "./live-journal.ts";
 
 /** Acts on the user's answer. If it throws, the call keeps waiting. */
-type OnAnswer = (answer: ApprovalRequest) => Promise<void>;
+type OnAnswer<Answer> = (answer: Answer) => Promise<void>;
+/** By tool call. */
+type Waiting<Answer> = Map<string, OnAnswer<Answer>>;
 
 /** Takes all that is sent to one run: steering, answers to its questions, a resume and a cancel. */
 export class Inbox implements Steering {
@@ -17,8 +19,8 @@ export class Inbox implements Steering {
   stoppedAs?: "cancelled" | "interrupted";
   #takesSteering = true;
   readonly #unread: SteeringMessage[] = [];
-  /** By tool call. */
-  readonly #waiting = new Map<string, OnAnswer>();
+  readonly #approvals: Waiting<ApprovalRequest> = new Map();
+  readonly #questions: Waiting<AnswerRequest> = new Map();
   #onResume?: (answer: ResumeRequest) => void;
   readonly #oneAnswerAtATime = pLimit(1);
 
@@ -34,11 +36,9 @@ export class Inbox implements Steering {
       case "steer":
         return this.#steer(message);
       case "approval":
-        return this.#oneAnswerAtATime(async () => {
-          const onAnswer = this.#waiting.get(message.toolCallId);
-          await onAnswer?.(message.answer);
-          return onAnswer !== undefined;
-        });
+        return this.#deliver(this.#approvals, message.toolCallId, message.answer);
+      case "answer":
+        return this.#deliver(this.#questions, message.toolCallId, message.answer);
       case "resume": {
         const onResume = this.#onResume;
         onResume?.(message.answer);
@@ -55,27 +55,18 @@ export class Inbox implements Steering {
     this.#abort.abort();
   }
 
-  /** Waits for the user's answer to a call, which counts once `onAnswer` has resolved. Rejects when the signal aborts. */
-  waitForAnswer(toolCallId: string, signal: AbortSignal, onAnswer: OnAnswer): Promise<ApprovalRequest> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const stopWaiting = (): void => {
-        signal.removeEventListener("abort", giveUp);
-        this.#waiting.delete(toolCallId);
-        if (!this.#waiting.size) this.lease.setStatus("running");
-      };
-      const giveUp = (): void => {
-        stopWaiting();
-        reject(signal.reason);
-      };
-      signal.addEventListener("abort", giveUp);
-      this.#waiting.set(toolCallId, async (answer) => {
-        await onAnswer(answer);
-        stopWaiting();
-        resolve(answer);
-      });
-      this.lease.setStatus("waiting");
-    });
+  /** Waits for the user's decision on a call, which counts once `onAnswer` has resolved. Rejects when the signal aborts. */
+  waitForApproval(
+    toolCallId: string,
+    signal: AbortSignal,
+    onAnswer: OnAnswer<ApprovalRequest>,
+  ): Promise<ApprovalRequest> {
+    return this.#wait(this.#approvals, toolCallId, signal, onAnswer);
+  }
+
+  /** Likewise, for the answer to a question. */
+  async waitForAnswer(toolCallId: string, signal: AbortSignal): Promise<AnswerRequest["text"]> {
+    return (await this.#wait(this.#questions, toolCallId, signal)).text;
   }
 
   /** Waits until a held reply is resumed, or gives nothing once the signal aborts. If `check` throws, it keeps waiting. */
@@ -108,6 +99,41 @@ export class Inbox implements Steering {
 
   close(): void {
     this.#takesSteering = false;
+  }
+
+  #wait<Answer>(
+    waiting: Waiting<Answer>,
+    toolCallId: string,
+    signal: AbortSignal,
+    onAnswer?: OnAnswer<Answer>,
+  ): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const stopWaiting = (): void => {
+        signal.removeEventListener("abort", giveUp);
+        waiting.delete(toolCallId);
+        if (!this.#approvals.size && !this.#questions.size) this.lease.setStatus("running");
+      };
+      const giveUp = (): void => {
+        stopWaiting();
+        reject(signal.reason);
+      };
+      signal.addEventListener("abort", giveUp);
+      waiting.set(toolCallId, async (answer) => {
+        await onAnswer?.(answer);
+        stopWaiting();
+        resolve(answer);
+      });
+      this.lease.setStatus("waiting");
+    });
+  }
+
+  #deliver<Answer>(waiting: Waiting<Answer>, toolCallId: string, answer: Answer): Promise<boolean> {
+    return this.#oneAnswerAtATime(async () => {
+      const onAnswer = waiting.get(toolCallId);
+      await onAnswer?.(answer);
+      return onAnswer !== undefined;
+    });
   }
 
   /** Resolves once the message is in the journal, from which recovery brings it back after a crash. */

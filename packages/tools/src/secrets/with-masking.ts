@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Tool, ToolContext, ToolOutput } from "@coppice/agent";
+import { type Tool, type ToolContext, type ToolOutput, withDetails } from "@coppice/agent";
 import type { Folder } from "@coppice/machine";
 import { MASK, messageOf, type SessionEntry, type ToolCall } from "@coppice/protocol";
 import { refuseMasks } from "../files/masks.ts";
@@ -70,9 +70,7 @@ export function withMasking(toolbox: Toolbox, workspace: Folder, redactor: Works
   };
   const redactOutput = (output: ToolOutput): ToolOutput => {
     const { value, isMasked } = redactor.redactForModel(output);
-    if (!isMasked) return output;
-    const result = typeof value === "string" ? { content: [{ type: "text" as const, text: value }] } : value;
-    return { ...result, details: { ...result.details, masked: true } };
+    return isMasked ? withDetails(value, { masked: true }) : output;
   };
   const guardTool = (tool: Tool): Tool => ({
     ...tool,

@@ -1,6 +1,6 @@
 import type { WorkspaceCopy } from "@coppice/machine";
 import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Variant } from "@coppice/protocol";
-import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, TRIAL_MARK } from "@coppice/protocol";
+import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
 import type { ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
@@ -41,7 +41,7 @@ export class Trials {
     const { cases, variants } = this.experiment.plan;
     const [testCase, { name, ...settings } = { name: "" }] = [cases[caseIndex], variants[variantIndex]];
     if (!testCase) throw new RangeError(`The experiment has no case ${caseIndex}.`);
-    const sessionId = `${this.session.id}${TRIAL_MARK}${caseIndex + 1}-${variantIndex + 1}-${repeat}`;
+    const sessionId = `${this.session.id}${PART_MARK}${caseIndex + 1}-${variantIndex + 1}-${repeat}`;
     return { caseId: testCase.id, variant: name, repeat, sessionId, testCase, settings };
   }
 

@@ -1,0 +1,53 @@
+import type { RunContext, ToolOutput } from "@coppice/agent";
+import type { Workspace } from "@coppice/machine";
+import type { OpenModel } from "@coppice/models/providers";
+import type { RunSettings } from "@coppice/protocol";
+import type { SubagentTask } from "@coppice/tools";
+import type { OpenSession } from "../sessions/open-session.ts";
+import type { Inbox } from "../worker/inbox.ts";
+
+/** What a run in the user's conversation shares with all the sub-agents below it. */
+export interface Family {
+  /** Its mode and rules hold for all. */
+  session: OpenSession;
+  runId: string;
+  /** All ask on that run's stream, so no two may use one id. Says whether it was taken, and takes it. */
+  takeCallId(id: string): boolean;
+  subagentCount: number;
+}
+
+/** A run of Coppice's own agent, as its sub-agents need to know it. */
+export interface Parent {
+  family: Family;
+  /** The calls of `delegate` that led to it, outermost first. */
+  callIds: readonly string[];
+  workspace: Workspace;
+  model: OpenModel;
+  settings: RunSettings;
+  /** Its own and those of the runs above it. Empty if no one can be asked. */
+  inboxes: Inbox[];
+  isReadOnly: boolean;
+}
+
+/** What makes a run a sub-agent's. */
+export interface AsSubagent extends Pick<SubagentTask, "agent"> {
+  parent: Parent;
+  call: RunContext;
+}
+
+export type Delegate = (
+  parent: Parent,
+  task: SubagentTask,
+  call: RunContext,
+  signal: AbortSignal,
+) => Promise<ToolOutput>;
+
+export function newFamily(session: OpenSession, runId: string, parentId: string | null): Family {
+  const ids = new Set<string>();
+  const takeCallId = (id: string): boolean => {
+    const wasTaken = ids.has(id) || session.state.hasCallOnPath(parentId, id);
+    ids.add(id);
+    return wasTaken;
+  };
+  return { session, runId, takeCallId, subagentCount: 0 };
+}

@@ -1,0 +1,43 @@
+import * as z from "zod";
+
+const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
+/** A key at the start of a line, with all up to the next one. */
+const FIELD = /^([\w-]+)[ \t]*:(.*(?:\n(?![\w-]+[ \t]*:|#).*)*)/gm;
+
+const Mapping = z.record(z.string(), z.unknown());
+const Value = z.union([z.string(), z.array(z.string()).transform((items) => items.join(", "))]);
+
+export interface MarkdownFile {
+  /** Each on one line, with commas between a list's items. Undefined if the file has no front matter. */
+  fields?: Partial<Record<string, string>>;
+  body: string;
+}
+
+/** Other tools take front matter that is not quite YAML, most often a description with ": " in it. */
+async function readFields(frontMatter: string): Promise<Record<string, string>> {
+  const yaml = await import("yaml");
+  function parse(source: string): z.infer<typeof Mapping> | undefined {
+    try {
+      return Mapping.safeParse(yaml.parse(source, { schema: "failsafe", logLevel: "error" })).data;
+    } catch {
+      return undefined;
+    }
+  }
+  const whole = parse(frontMatter);
+  const fields = new Map<string, string>();
+  for (const [key, value] of Object.entries(whole ?? {})) fields.set(key, Value.safeParse(value).data ?? "");
+  for (const [source, key = "", written = ""] of frontMatter.matchAll(FIELD)) {
+    // A description that is "[draft] notes" or "Use it: now" is text, whatever YAML makes of it.
+    if (!fields.get(key) && whole?.[key] !== "") fields.set(key, Value.safeParse(parse(source)?.[key]).data ?? written);
+  }
+  return Object.fromEntries([...fields].map(([key, text]) => [key, text.replace(/\s+/g, " ").trim()]));
+}
+
+/** Reads a skill, an agent or a command. */
+export async function parseMarkdownFile(bytes: Uint8Array): Promise<MarkdownFile> {
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
+  // No-break spaces come with text that was copied from a web page.
+  const [head = "", frontMatter = ""] = FRONT_MATTER.exec(text.replaceAll("\u00a0", " ")) ?? [];
+  return { fields: head ? await readFields(frontMatter) : undefined, body: text.slice(head.length).trim() };
+}

@@ -22,6 +22,7 @@ import { findSkills } from "./skills/find-skills.ts";
 import { READ_SKILL, readSkillTool } from "./skills/read-skill.ts";
 import { createToolbox } from "./toolbox.ts";
 import { delegateTool } from "./tools/delegate.ts";
+import { findToolsTool } from "./tools/find-tools.ts";
 import { UncopiedGuard } from "./uncopied-guard.ts";
 import type { ToolHost, WorkspaceTool } from "./workspace-tool.ts";
 
@@ -138,7 +139,7 @@ export class ToolCatalog {
     });
     const mcpServers = this.#servers.map((server) => server.state);
     const ownNames = new Set(own.tools.map(({ definition }) => definition.name));
-    const builtIn = [...builtInTools, masked(delegateTool(agents))].filter(
+    const builtIn = [...builtInTools, masked(delegateTool(agents)), ...findToolsTool(this.#servers)].filter(
       ({ definition }) => !ownNames.has(definition.name),
     );
     return {

@@ -36,6 +36,14 @@ export function describeEvent(event: OutlineEvent): EventDescription {
       return event.action === "allow"
         ? { tone: "quiet", detail: joinParts(event.toolName, event.action) }
         : { tone: "warning", detail: joinParts(event.toolName, event.action, event.reason) };
+    case "question":
+      return { tone: "warning", detail: event.question };
+    case "answered":
+      return { tone: "message", detail: event.text ?? "no answer" };
+    case "subagent":
+      return { tone: "tool", detail: event.agent ?? "" };
+    case "subagent_usage":
+      return { tone: "quiet", detail: formatCount(event.usage.output, "token") };
     case "tool_execution_start":
       return { tone: "tool", detail: joinParts(event.toolName, mainArgumentOf({ arguments: event.args })) };
     case "tool_execution_end":

@@ -8,7 +8,7 @@ import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import type { ToolCatalog, ToolHost } from "@coppice/tools";
+import { deferringMany, type ToolCatalog, type ToolHost } from "@coppice/tools";
 import { watchingFiles } from "../checkpoints/artifacts.ts";
 import { recordLaterState } from "../checkpoints/goals.ts";
 import { restoreForJob } from "../checkpoints/restore.ts";
@@ -119,9 +119,10 @@ export class AgentRuns {
     const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], host);
     const redact = (text: string): string => toolbox.redactor.redact(text);
     const available = checkpoints ? watchingFiles(toolbox, state, checkpoints) : subagent ? toolbox.tools : [];
-    const tools = bringingInstructions(available, workspace, redact)
+    const switchedOn = bringingInstructions(available, workspace, redact)
       .filter(({ name }) => isToolOn(settings, name))
       .map((tool) => ({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
+    const tools = deferringMany(switchedOn);
     const instructions = await this.#instructions({ workspace, subagent }, settings, tools, redact);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));

@@ -15,7 +15,7 @@ END`;
 
 export const DATABASE_RULES: Rule[] = [
   {
-    patterns: [/^(?:query|查询)\s*(?!sql\b)(?<database>[^\s:：]+)[:：]\s*(?<sql>.+)$/is],
+    patterns: [/^(?:query\s|查询)\s*(?!sql\b)(?<database>[^\s:：]+)[:：]\s*(?<sql>.+)$/is],
     example: [`query ${SAMPLE}: select * from orders`, `查询 ${SAMPLE}：select * from orders`],
     *play({ database = "", sql }, say) {
       const result = yield* use("query_database", { database, sql });

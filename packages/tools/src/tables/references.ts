@@ -1,4 +1,4 @@
-import { isTablePath } from "@coppice/protocol";
+import { isSqlitePath, isTablePath } from "@coppice/protocol";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
 import { literal, select } from "./sql.ts";
@@ -119,7 +119,7 @@ export function referencesIn(tree: unknown, sql: string): Reference[] {
     if (node.type !== "BASE_TABLE") return [];
     const table = NamedTable.parse(node);
     const name = table.qualified_name.path.join(".");
-    return isTablePath(name.replace(/\.(gz|zst)$/i, "")) || /\.txt$|\//i.test(name)
+    return isSqlitePath(name) || isTablePath(name.replace(/\.(gz|zst)$/i, "")) || /\.txt$|\//i.test(name)
       ? [{ names: [name], options: new Map(), ...placeOf(table, sql, lengthOfName) }]
       : [];
   });

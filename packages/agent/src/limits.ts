@@ -24,7 +24,8 @@ export function spendingLimit({ maxRunTokens, maxCost, spent, model, outerLimit 
 
 /** Checked before each turn, so a run may pass its limit on tokens or cost by one turn's worth. */
 export function reachedLimit(run: Run, turnsTaken: number): Error | undefined {
-  if (turnsTaken >= run.maxTurns) return limit("max_turns", `${run.maxTurns} turns`, "maxTurns");
+  if (turnsTaken >= run.maxTurns)
+    return limit("max_turns", `${run.maxTurns} turn${run.maxTurns === 1 ? "" : "s"}`, "maxTurns");
   // Before its first turn, a run does not know yet whether its model has a price.
   return spendingLimit(turnsTaken ? run : { ...run, maxCost: undefined });
 }

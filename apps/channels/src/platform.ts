@@ -15,6 +15,8 @@ export interface Outgoing {
   buttons?: Button[];
   /** It is sent without a notification. */
   isQuiet?: boolean;
+  /** More text will follow, and a last edit without this. Only a chat that `showsDrafts` is told. */
+  isDraft?: boolean;
 }
 
 export interface MessageLimit {
@@ -29,6 +31,8 @@ export interface Chat {
   id: string;
   /** The least time between two calls. */
   intervalMs: number;
+  /** The platform has a way of its own to show a text that grows. */
+  showsDrafts?: boolean;
   /** Gives the message's id. */
   send(message: Outgoing): Promise<string>;
   edit(messageId: string, message: Outgoing): Promise<void>;
@@ -126,7 +130,9 @@ export class PlatformError extends Error {
 }
 
 export const CALL_TIMEOUT_MS = 60_000;
-const FILE_TIMEOUT_MS = 300_000;
+export const FILE_TIMEOUT_MS = 300_000;
+
+export const ignore = (): void => undefined;
 
 /** Two clients of a platform's SDK, since a file needs a longer timeout than any other call. */
 export type Clients<Client> = { calls: Client; files: Client };

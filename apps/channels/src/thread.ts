@@ -21,6 +21,7 @@ const ADAPTERS: Record<ChannelName, () => Promise<new (options: PlatformOptions)
   telegram: async () => (await import("./telegram/platform.ts")).Telegram,
   slack: async () => (await import("./slack/platform.ts")).Slack,
   discord: async () => (await import("./discord/platform.ts")).Discord,
+  feishu: async () => (await import("./feishu/platform.ts")).Feishu,
 };
 
 const { name, tokens, apiUrl, allowFrom, streaming, server, memoryFile }: ThreadData = workerData;

@@ -129,7 +129,10 @@ export function describePlatform(StandIn) {
         `a long answer arrives whole through a rate limit and a failure: ${streaming}`,
         { settings: { streaming } },
         async (t) => {
-          const lines = Array.from({ length: 220 }, (_, n) => `if (a${n} < b && c) *p = '@x';`);
+          const lines = Array.from(
+            { length: t.platform.linesInLongAnswer },
+            (_, n) => `if (a${n} < b && c) *p = '@x';`,
+          );
           const pause = pausing("Here it is:\n\n", `\`\`\`c\n${lines.join("\n")}\n\`\`\`\n\nThat was all`);
           t.model.script(pause.step);
           t.platform.say({ text: "write a lot" });
@@ -195,7 +198,7 @@ export function describePlatform(StandIn) {
       async (t) => {
         await t.logs("It stays off");
         const { stdout, stderr } = t.product.server;
-        t.expect(stderr).toMatch(/_TOKEN/);
+        t.expect(stderr).toMatch(new RegExp(Object.keys(t.platform.tokens).join("|")));
         for (const token of Object.values(t.platform.tokens)) t.expect(stdout + stderr).not.toContain(token);
         const { messages } = await t.product.client.call("prompt", { body: { text: "still there?" } });
         t.expect(textOf(messages.at(-1))).toBe("ok");

@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { asMarkup } from "../src/discord/markup.ts";
 import { limit as discordLimit } from "../src/discord/platform.ts";
+import { limit as feishuLimit } from "../src/feishu/card.ts";
+import { asCardMarkdown } from "../src/feishu/markup.ts";
 import { paginate } from "../src/markdown/paginate.ts";
 import { richTextOf, textOfBlocks } from "../src/markdown/rich-text.ts";
 import { asText } from "../src/markdown/writing.ts";
@@ -10,12 +12,13 @@ import { limit as slackLimit } from "../src/slack/platform.ts";
 import { asHtml } from "../src/telegram/html.ts";
 import { limit as telegramLimit } from "../src/telegram/platform.ts";
 import { markdown } from "./markdown-samples.ts";
-import { readDiscord, readSlack, readTelegram } from "./stand-ins/readers.ts";
+import { readDiscord, readFeishu, readSlack, readTelegram } from "./stand-ins/readers.ts";
 
 const PLATFORMS = {
   telegram: [telegramLimit, (page) => readTelegram(asHtml(page))],
   slack: [slackLimit, (page) => (({ text, blocks }) => readSlack(text, blocks[0]))(contentOf({ markdown: page }))],
   discord: [discordLimit, (page) => readDiscord(asMarkup(page))],
+  feishu: [feishuLimit, (page) => readFeishu(asCardMarkdown(page))],
 };
 const bare = (text) => text.replace(/[\s\u200b]/g, "");
 const shown = (text) => textOfBlocks(richTextOf(text));

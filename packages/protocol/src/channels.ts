@@ -5,6 +5,7 @@ export const CHANNEL_TOKENS = {
   telegram: ["TELEGRAM_BOT_TOKEN"],
   slack: ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"],
   discord: ["DISCORD_BOT_TOKEN"],
+  feishu: ["FEISHU_APP_ID", "FEISHU_APP_SECRET"],
 } as const;
 export type ChannelName = keyof typeof CHANNEL_TOKENS;
 
@@ -26,6 +27,11 @@ export type ChannelSettings = z.infer<typeof ChannelSettings>;
 
 /** `channels` in `coppice.json`. */
 export const ChannelsSettings = z
-  .strictObject({ telegram: ChannelSettings, slack: ChannelSettings, discord: ChannelSettings })
+  .strictObject({
+    telegram: ChannelSettings,
+    slack: ChannelSettings,
+    discord: ChannelSettings,
+    feishu: ChannelSettings,
+  })
   .partial();
 export type ChannelsSettings = z.infer<typeof ChannelsSettings>;

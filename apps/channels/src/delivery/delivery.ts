@@ -27,7 +27,7 @@ export class Delivery {
   constructor(
     private readonly outbox: Outbox,
     private readonly source: DeliverySource,
-    streaming: Streaming,
+    private readonly streaming: Streaming,
   ) {
     this.transcript = new Transcript(streaming, outbox.shared.platform.limit);
     void this.#readEvents();
@@ -36,7 +36,7 @@ export class Delivery {
   /** Resolves when the chat shows all of the run. */
   async show(): Promise<void> {
     const { transcript, outbox } = this;
-    const screen = new Screen(transcript.parts);
+    const screen = new Screen(transcript.parts, outbox.chat.showsDrafts && this.streaming === "preview");
     for (let wasOver = false; !wasOver; ) {
       if (!transcript.isOver) await this.#gather();
       wasOver = transcript.isOver;

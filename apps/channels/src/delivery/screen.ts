@@ -66,7 +66,10 @@ function removing(shown: Shown[], { id, isStuck }: Shown): Call {
 export class Screen {
   readonly #shown = new Map<Part, Shown[]>();
 
-  constructor(private readonly parts: readonly Part[]) {}
+  constructor(
+    private readonly parts: readonly Part[],
+    private readonly marksDrafts = false,
+  ) {}
 
   /** Some of its messages could not be sent. */
   get hasGaps(): boolean {
@@ -79,10 +82,17 @@ export class Screen {
     return calls.find(({ canWait }) => !canWait) ?? calls.at(-1);
   }
 
+  #wanted(part: Part, sent: number): Outgoing[] {
+    const wanted = part.wanted(sent);
+    const last = wanted.at(-1);
+    const isDraft = this.marksDrafts && part.isGrowing && last && !last.isQuiet;
+    return isDraft ? wanted.with(-1, { ...last, isDraft: true }) : wanted;
+  }
+
   #callFor(part: Part): Call | undefined {
     const shown = this.#shown.get(part) ?? [];
     this.#shown.set(part, shown);
-    const wanted = part.wanted(shown.length);
+    const wanted = this.#wanted(part, shown.length);
     const index = wanted.findIndex((message, index) => !isDeepStrictEqual(message, shown[index]?.message));
     const [message, standing, last] = [wanted[index], shown[index], shown.at(-1)];
     if (last && shown.some(({ isStuck }) => isStuck)) return removing(shown, last);

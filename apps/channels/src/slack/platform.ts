@@ -6,6 +6,7 @@ import {
   clientsOf,
   download,
   type Inbox,
+  ignore,
   type MessageLimit,
   type Platform,
   type PlatformOptions,
@@ -14,7 +15,6 @@ import { lengthOf } from "./blocks.ts";
 import { chatAt, fail } from "./chat.ts";
 import { Bot, type File, filesOf, isKeptBySlack, Message, Press, placeOf, placeOfPress, wordsOf } from "./events.ts";
 
-const ignore = (): void => undefined;
 /** Failures are reported by their callers, who leave the tokens out. */
 const SILENT: Logger = {
   debug: ignore,

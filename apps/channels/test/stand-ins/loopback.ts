@@ -49,6 +49,8 @@ export class Loopback {
   async #requestOf(incoming: IncomingMessage): Promise<Request> {
     const [url, body] = [`${this.origin}${incoming.url}`, await buffer(incoming)];
     const headers = incoming.headers as Record<string, string>;
-    return new Request(url, { method: incoming.method, headers, body: body.length ? new Uint8Array(body) : undefined });
+    // Feishu's SDK sends `{}` with a GET, which a `Request` cannot hold.
+    const hasBody = body.length && incoming.method !== "GET";
+    return new Request(url, { method: incoming.method, headers, body: hasBody ? new Uint8Array(body) : undefined });
   }
 }

@@ -1,4 +1,5 @@
 // How each platform reads a message's markup, after its documentation. Each throws where the platform would refuse.
+import MarkdownIt from "markdown-it";
 import * as z from "zod";
 import type { Seen } from "./stand-in.ts";
 
@@ -89,4 +90,19 @@ export function readDiscord(content: string): Omit<Reading, "mentions"> {
   });
   if (content.length > 2000 || !content.trim()) throw new Error(`A message of ${content.length} characters.`);
   return { text, code };
+}
+
+const cardMarkdown = new MarkdownIt({ html: true });
+
+/** A card's Markdown is CommonMark with tags of Feishu's own, such as `<at>`. An image needs an uploaded key. */
+export function readFeishu(content: string): Reading {
+  const tokens = cardMarkdown.parse(content, {}).flatMap((token) => token.children ?? [token]);
+  if (tokens.some(({ type }) => type === "image")) throw new Error(`An image with no key: ${content}`);
+  const contentsOf = (types: RegExp): string[] =>
+    tokens.filter(({ type }) => types.test(type)).map(({ content }) => content);
+  const text = tokens
+    .map(({ type, content }) => (/^(softbreak|paragraph_close)$/.test(type) ? "\n" : content))
+    .join("");
+  const reading = { text: text.trim(), code: contentsOf(/^(fence|code_block)$/), mentions: contentsOf(/^html/) };
+  return within(30_000, reading, Buffer.byteLength(content));
 }

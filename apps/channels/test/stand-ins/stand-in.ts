@@ -42,6 +42,8 @@ export abstract class StandIn {
   abstract readonly stranger: string;
   /** A text with each way that the platform has to mention someone. */
   abstract readonly mentioning: string;
+  /** Enough lines of code to fill more than one message. */
+  readonly linesInLongAnswer: number = 220;
   /** By id, in the order sent. */
   readonly messages = new Map<string, Seen>();
   readonly files: { chat: string; name: string; content: string }[] = [];

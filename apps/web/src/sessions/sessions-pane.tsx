@@ -19,7 +19,12 @@ import styles from "./sessions-pane.module.css";
 
 const FindingChoices = lazy(async () => ({ default: (await import("./finding-choices.tsx")).FindingChoices }));
 
-const PLATFORMS: Record<ChannelName, string> = { telegram: "Telegram", slack: "Slack", discord: "Discord" };
+const PLATFORMS: Record<ChannelName, string> = {
+  telegram: "Telegram",
+  slack: "Slack",
+  discord: "Discord",
+  feishu: "Feishu",
+};
 
 function SessionItem({ session, search }: { session: SessionSummary; search: string }): ReactElement {
   const { id, title, busy, updatedAt, key } = session;

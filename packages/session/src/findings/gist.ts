@@ -18,5 +18,8 @@ export function gistOf(result: ToolResultMessage, args: ToolCall["arguments"]): 
   const kinds: Gist["kinds"] = [];
   if (cutMarkIn(reading)) kinds.push("result_cut");
   if (unreached) kinds.push("no_network");
-  return { preview: previewOf(unreached ?? reading.evidence ?? linesOf(reading.text.slice(0, 2000)).join(" ")), kinds };
+  if (result.details?.backgroundId) return { preview: "started in the background", kinds };
+  // A fetched page's first line is the same warning each time.
+  const lines = linesOf(reading.text.slice(0, 2000)).slice(result.toolName === "fetch_url" ? 1 : 0);
+  return { preview: previewOf(unreached ?? reading.evidence ?? lines.join(" ")), kinds };
 }

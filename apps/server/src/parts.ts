@@ -11,6 +11,7 @@ import {
   Memories,
   Replays,
   SessionChanges,
+  SessionMemory,
   SessionViews,
   ToolsByHand,
   UNFINISHED_EXPERIMENTS,
@@ -108,10 +109,11 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const runs = new Runs(store, queue, sessions, settings);
   const reports = new RunReports(store, queue, sessions);
   const memories = new Memories(store, sessions, machine, secrets);
+  const memory = new SessionMemory(memories, sessions, machine, tools);
   const subagents = onFirstUse(
     async () => new (await import("@coppice/features/subagents")).Subagents({ ...common, worker, agent, reports }),
   );
-  const agent: AgentRuns = new AgentRuns(store, machine, models, tools, async (...call) =>
+  const agent: AgentRuns = new AgentRuns(store, machine, models, tools, memory, async (...call) =>
     (await subagents()).delegate(...call),
   );
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
@@ -145,13 +147,13 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const checkpoints = new Checkpoints(store, sessions, machine, states, secrets);
   const cleanUp = (): Promise<unknown> => checkpoints.collectGarbage().finally(() => pruneTableCache(home.tableCache));
   const drafts = new UploadDrafts(home.uploadDrafts);
-  const replays = new Replays(sessions, runs, machine, states, tools, secrets);
+  const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     databases,
     memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),
-    changes: new SessionChanges(sessions, runs, reports, cleanUp),
+    changes: new SessionChanges(sessions, runs, reports, memory, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),
     uploads: new Uploads(sessions, machine, drafts, home.tableCache),
     imports: new Imports(store, queue, sessions, drafts),
@@ -161,7 +163,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
         new (await import("@coppice/features/explain")).Explainer({ ...common, reports, settings, providers }),
     ),
     forks: new Forks(sessions, runs, settings),
-    byHand: new ToolsByHand(sessions, machine, tools),
+    byHand: new ToolsByHand(sessions, machine, tools, memory),
     agui: new AguiThreads(store, sessions, runs, reports, streams),
     async resumeExperiments() {
       for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))

@@ -7,6 +7,7 @@ export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";
 export { Imports } from "./imports/imports.ts";
 export { Memories } from "./memory/memories.ts";
+export { SessionMemory } from "./memory/session-memory.ts";
 export { Replays } from "./replay/replays.ts";
 export { SessionChanges } from "./sessions/changes.ts";
 export { SessionViews } from "./sessions/views.ts";

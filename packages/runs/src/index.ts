@@ -1,6 +1,7 @@
 export { AgentRuns } from "./agent/agent-runs.ts";
 export { readRootInstructions } from "./agent/instruction-files.ts";
 export type { Parent } from "./agent/parent.ts";
+export type { RunMemory } from "./agent/run-memory.ts";
 export { DEFAULT_SYSTEM_PROMPT } from "./agent/system-prompt.ts";
 export {
   checkpointToBring,

@@ -5,6 +5,7 @@ import { editFile } from "./tools/edit-file.ts";
 import { exportQuery } from "./tools/export-query.ts";
 import { fetchUrl } from "./tools/fetch-url.ts";
 import { listFiles } from "./tools/list-files.ts";
+import { forget, recall, remember } from "./tools/memory.ts";
 import { queryDatabase } from "./tools/query-database.ts";
 import { readFile } from "./tools/read-file.ts";
 import { searchFiles } from "./tools/search-files.ts";
@@ -25,4 +26,12 @@ export const coreTools: readonly WorkspaceTool[] = [
   bash,
 ];
 
-export const builtInTools: readonly WorkspaceTool[] = [...coreTools, fetchUrl, updateTodos, askUser];
+export const builtInTools: readonly WorkspaceTool[] = [
+  ...coreTools,
+  fetchUrl,
+  updateTodos,
+  askUser,
+  remember,
+  recall,
+  forget,
+];

@@ -14,4 +14,4 @@ export { ToolCatalog } from "./tool-catalog.ts";
 export type { Toolbox } from "./toolbox.ts";
 export { createToolbox } from "./toolbox.ts";
 export { deferringMany } from "./tools/find-tools.ts";
-export type { SubagentTask, ToolEnvironment, ToolHost } from "./workspace-tool.ts";
+export type { MemoryAccess, SubagentTask, ToolEnvironment, ToolHost } from "./workspace-tool.ts";

@@ -122,7 +122,8 @@ export async function decide(
   const [reach] = reachOf(open);
   const [, what] = reachOf(effects);
   const reason = atRisk.length ? `${riskOf(atRisk)}${reach === "unconfined" ? ` ${what}` : ""}` : what;
-  const action = ACTIONS[mode][atRisk.length ? "unconfined" : reach];
+  const action =
+    effects.changesMemory && mode === "read-only" ? "block" : ACTIONS[mode][atRisk.length ? "unconfined" : reach];
   if (action === "block")
     return { action, reason: `This session is read-only, so ${tool} was not run. Only the user can change that.` };
   const rule = action === "ask" && rules.find((candidate) => covers(candidate, tool, open));

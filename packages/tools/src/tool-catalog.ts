@@ -24,7 +24,7 @@ import { createToolbox } from "./toolbox.ts";
 import { delegateTool } from "./tools/delegate.ts";
 import { findToolsTool } from "./tools/find-tools.ts";
 import { UncopiedGuard } from "./uncopied-guard.ts";
-import type { ToolHost, WorkspaceTool } from "./workspace-tool.ts";
+import type { ToolEnvironment, WorkspaceTool } from "./workspace-tool.ts";
 
 /** A program that prints without pause changes its log as often. */
 const NOTICE_DELAY_MS = 300;
@@ -73,13 +73,17 @@ export class ToolCatalog {
   }
 
   /** `findUncopied` gives what had no copy when the workspace was last looked at. */
-  async open(workspace: Workspace, findUncopied?: () => Uncopied[], host?: ToolHost): Promise<MaskedToolbox> {
+  async open(
+    workspace: Workspace,
+    findUncopied?: () => Uncopied[],
+    more?: Pick<ToolEnvironment, "host" | "memory">,
+  ): Promise<MaskedToolbox> {
     const sandbox = await workspace.sandbox();
     const { tools } = await this.#gather(workspace);
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
     const secrets = await this.secrets.of(workspace);
     const [{ tableCache }, { databases }] = [this.config.home, this];
-    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases, host });
+    const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases, ...more });
     return withMasking(toolbox, workspace, secrets);
   }
 

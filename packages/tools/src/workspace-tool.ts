@@ -7,7 +7,7 @@ import {
   type ToolOutput,
 } from "@coppice/agent";
 import type { Folder, Sandbox } from "@coppice/machine";
-import type { ToolCall, ToolDefinition } from "@coppice/protocol";
+import type { Memory, MemoryChange, PastMessage, ToolCall, ToolDefinition } from "@coppice/protocol";
 import type * as z from "zod";
 import type { AgentDefinition } from "./agents/find-agents.ts";
 import type { Databases } from "./databases/databases.ts";
@@ -25,6 +25,8 @@ export interface Effects {
   isUnconfined?: boolean;
   /** It asks to change what no checkpoint can bring back. For `writes`, the toolbox finds that out. */
   isIrreversible?: boolean;
+  /** It never asks, but a read-only session refuses it. */
+  changesMemory?: boolean;
   /** For a call with none of these, that "Changes nothing." would not describe. */
   reason?: string;
 }
@@ -42,6 +44,14 @@ export interface ToolHost {
   delegate(task: SubagentTask, run: RunContext, signal: AbortSignal): Promise<ToolOutput>;
 }
 
+/** The memory of one session. */
+export interface MemoryAccess {
+  /** `entryId` is the reply that asked for it, if a model did. */
+  remember(text: string, entryId?: string): Promise<MemoryChange>;
+  forget(id: string): Promise<MemoryChange>;
+  recall(query: string, signal: AbortSignal): Promise<{ memories: Memory[]; messages: PastMessage[] }>;
+}
+
 /** What a session gives its tools to work with. */
 export interface ToolEnvironment {
   workspace: Folder;
@@ -53,6 +63,7 @@ export interface ToolEnvironment {
   tableCache: string;
   databases?: Databases;
   host?: ToolHost;
+  memory?: MemoryAccess;
 }
 
 /** A tool that is not yet tied to a session. */

@@ -51,12 +51,12 @@ export class Memories {
 
   async add(sessionId: string | undefined, text: string): Promise<Memory> {
     const set = await this.open(await this.#scopeOf(sessionId));
-    return set.add({ id: set.newId(), text: (await this.#redactor(set.scope, sessionId)).redact(text) });
+    return set.add({ id: set.newId(), text: (await this.redactorOf(set.scope, sessionId)).redact(text) });
   }
 
   async edit(id: string, text: string): Promise<Memory> {
     const { set, memory } = await this.#locate(id);
-    const edited = await set.edit(id, (await this.#redactor(set.scope, memory.from?.sessionId)).redact(text));
+    const edited = await set.edit(id, (await this.redactorOf(set.scope, memory.from?.sessionId)).redact(text));
     if (!edited) throw noSuchMemory(id);
     return edited;
   }
@@ -71,7 +71,7 @@ export class Memories {
 
   async searchPast(where: Reader, query: string, signal: AbortSignal): Promise<PastMessage[]> {
     const { searchPastSessions } = await import("./past-sessions.ts");
-    const redactorOf = (sessionId: string): Promise<Redactor> => this.#redactor(where.scope, sessionId);
+    const redactorOf = (sessionId: string): Promise<Redactor> => this.redactorOf(where.scope, sessionId);
     return searchPastSessions(this.store, where, query, redactorOf, signal);
   }
 
@@ -96,7 +96,7 @@ export class Memories {
   }
 
   /** Knows the secrets of the scope's folder, or of the session's managed one. Either may be gone. */
-  async #redactor({ workspace }: Scope, sessionId?: string): Promise<Redactor> {
+  async redactorOf({ workspace }: Scope, sessionId?: string): Promise<Redactor> {
     const isManaged = workspace === undefined;
     if (isManaged && (sessionId === undefined || sessionId === "new")) return this.secrets.of(undefined);
     return this.secrets.of(await this.machine.find({ id: sessionId ?? "", workspace }));

@@ -18,6 +18,8 @@ export async function readerOf(
   caseId?: string,
 ): Promise<Reader> {
   const { header } = state;
+  if (header.subagent)
+    return sessions.use(header.subagent.sessionId, (root) => readerOf(sessions, machine, root.state));
   if (header.partOf === undefined) return { scope: scopeOf(header), except: header.id };
   const experiment = await sessions.use(header.partOf, (session) => session.state.experiment);
   const ownCaseId = caseId ?? [...state.runs.values()].find(({ start }) => start.trial)?.start.trial?.caseId;

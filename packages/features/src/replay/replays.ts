@@ -4,7 +4,7 @@ import { callTool } from "@coppice/agent";
 import type { CheckpointStore, Machine } from "@coppice/machine";
 import type { AllowRule, ApprovalRequest, ReplayEvent, ReplayRequest, ToolCall } from "@coppice/protocol";
 import { CoppiceError, messageOf } from "@coppice/protocol";
-import type { Runs, Sessions, Sink } from "@coppice/runs";
+import type { RunMemory, Runs, Sessions, Sink } from "@coppice/runs";
 import type { SessionState } from "@coppice/session";
 import { newId } from "@coppice/session";
 import type { Secrets, Toolbox, ToolCatalog } from "@coppice/tools";
@@ -30,6 +30,7 @@ export class Replays {
     private readonly states: CheckpointStore,
     private readonly tools: ToolCatalog,
     private readonly secrets: Secrets,
+    private readonly memory: RunMemory,
   ) {}
 
   async stream(sessionId: string, { ignore = [] }: ReplayRequest, sink: Sink): Promise<void> {
@@ -63,7 +64,8 @@ export class Replays {
     const path = session.pathTo(session.leafId);
     const copy = await ReplayCopy.open(this.machine, this.states, session, path[0]);
     try {
-      const toolbox = await this.tools.open(copy.workspace);
+      const memory = this.memory.accessFor({ state: session });
+      const toolbox = await this.tools.open(copy.workspace, undefined, { memory });
       const run = this.#caller(session, toolbox, tell, signal);
       const paths = new CopyPaths(this.machine.folderOf(session.header), copy.workspace.root);
       for (const step of stepsOf(path)) {

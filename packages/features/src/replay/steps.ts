@@ -29,12 +29,8 @@ const WHY_SKIPPED: Record<ToolFailure, string | undefined> = {
   failed: undefined,
 };
 
-function whySkipped(
-  { editedFrom }: MessageEntry,
-  { isError, failure, details }: ToolResultMessage,
-): string | undefined {
+function whySkipped({ editedFrom }: MessageEntry, { isError, failure }: ToolResultMessage): string | undefined {
   if (editedFrom) return "its result was edited";
-  if (details?.memory) return "a replay leaves memory as it is";
   if (failure) return WHY_SKIPPED[failure];
   // Other tools' logs do not tell a denial from a failure.
   return isError ? "its error does not say whether it was allowed to run" : undefined;

@@ -1,6 +1,6 @@
 import type { BranchRequest, EditRequest, SessionChange } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
-import type { OpenSession, RunReports, Runs, Sessions } from "@coppice/runs";
+import type { OpenSession, RunMemory, RunReports, Runs, Sessions } from "@coppice/runs";
 import type { LogRecord } from "@coppice/session";
 import { editedEntries, now } from "@coppice/session";
 
@@ -10,6 +10,7 @@ export class SessionChanges {
     private readonly sessions: Sessions,
     private readonly runs: Runs,
     private readonly reports: RunReports,
+    private readonly memory: RunMemory,
     /** Frees what only a deleted session needed. */
     private readonly cleanUp: () => Promise<unknown>,
   ) {}
@@ -29,7 +30,8 @@ export class SessionChanges {
       return id;
     }
     const { status, error } = await this.reports.outcome((await this.runs.summarize(id, branchEnd.id, leafId)).runId);
-    if (status === "completed") return id;
+    if (status === "completed")
+      return this.sessions.use(id, (session) => this.memory.keepPicked(session, leafId)).then(() => id);
     const message = error?.message ?? `The summary was ${status}, so the leaf stays where it was.`;
     throw new CoppiceError("provider_error", message);
   }
@@ -73,6 +75,11 @@ export class SessionChanges {
   }
 
   #changeWhenFree(sessionId: string, decide: (session: OpenSession) => LogRecord[]): Promise<void> {
-    return this.sessions.use(sessionId, (session) => session.whenFree(() => this.#change(sessionId, decide)));
+    return this.sessions.use(sessionId, (session) =>
+      session.whenFree(async () => {
+        await this.#change(sessionId, decide);
+        await this.memory.keepPicked(session, session.state.leafId);
+      }),
+    );
   }
 }

@@ -30,6 +30,7 @@ function toolsFor(parent: Parent, { agent, readOnly }: SubagentTask, { tools }: 
   const mayDelegate = parent.callIds.length + 1 < MOST_LEVELS;
   const kept = tools.filter((tool) => {
     if (tool.name === "find_tools" && tool.needsRun) return true;
+    if (tool.needsRun && (tool.name === "remember" || tool.name === "forget")) return false;
     if (agent && !agent.allows(tool)) return false;
     // What a read-only sub-agent delegates is read-only too.
     return tool.name === "delegate" && tool.needsRun ? mayDelegate : tool.readOnly || !readOnly;

@@ -3,7 +3,7 @@ import { callTool, capResult } from "@coppice/agent";
 import type { Machine, StepSnapshot, TimedSnapshot } from "@coppice/machine";
 import type { ToolCall, ToolRun, ToolRunRequest } from "@coppice/protocol";
 import { CoppiceError, textOf } from "@coppice/protocol";
-import type { OpenSession, Sessions } from "@coppice/runs";
+import type { OpenSession, RunMemory, Sessions } from "@coppice/runs";
 import { recordLaterState, sessionBusy } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
 import type { Toolbox, ToolCatalog } from "@coppice/tools";
@@ -14,6 +14,7 @@ export class ToolsByHand {
     private readonly sessions: Sessions,
     private readonly machine: Machine,
     private readonly tools: ToolCatalog,
+    private readonly memory: RunMemory,
   ) {}
 
   run(sessionId: string, name: string, request: ToolRunRequest, signal: AbortSignal): Promise<ToolRun> {
@@ -21,7 +22,9 @@ export class ToolsByHand {
       session.refuseIfSubagent();
       const workspace = await this.machine.open(session.state.header);
       let before: TimedSnapshot | undefined;
-      const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? []);
+      const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? [], {
+        memory: this.memory.accessFor(session),
+      });
       const tool = toolbox.tools.find((candidate) => candidate.name === name);
       if (!tool)
         throw new CoppiceError("not_found", `There is no tool "${name.slice(0, 100)}". GET /api/tools lists them.`);

@@ -7,12 +7,13 @@ export const MAX_PROMPT_LENGTH = 1000;
 const COURTESY = /^(?:please |(?:can|could) you |请|帮我)+/i;
 const CLOSING_MARK = /(?<=[^\s./])[.?。？]$/;
 const UPLOAD_NOTE = /^\[The user has uploaded .*?\n\]\n\n/s;
+const MEMORY_NOTE = /^\[Notes from memory\..*?\n\]\n\n/s;
 /** A path as the page writes it. An upload puts its own before whatever the user goes on to type. */
 const MENTION = /(?<![!-~])@("(?:[^"\\]|\\.)*"|[^\s"]*\.\w+)/g;
 const LEADING_MENTIONS = new RegExp(`^(?:${MENTION.source}\\s+)+`);
 
 function typedIn(message: AgentMessage | undefined): string {
-  return message ? textOf(message).replace(UPLOAD_NOTE, "").trim() : "";
+  return message ? textOf(message).replace(MEMORY_NOTE, "").replace(UPLOAD_NOTE, "").trim() : "";
 }
 
 /** What the user asked, without its "please", its closing punctuation, and the `@` of its paths. */
@@ -25,6 +26,12 @@ export function promptOf(message: AgentMessage | undefined): string {
 export function mentionsIn(message: AgentMessage): string[] {
   const mentions = typedIn(message).slice(0, MAX_PROMPT_LENGTH).matchAll(MENTION);
   return [...mentions].map(([, path = ""]) => String(parseJson(path) ?? path));
+}
+
+/** The memories that came with a prompt. */
+export function memoriesIn(message: AgentMessage | undefined): string[] {
+  const [note = ""] = (message && MEMORY_NOTE.exec(textOf(message))) ?? [];
+  return Array.from(note.matchAll(/^- \w+: (".*")$/gm), ([, quoted = ""]) => String(parseJson(quoted)));
 }
 
 /** Whether these are Coppice's own words, and not the user's. */

@@ -2,6 +2,7 @@ import type { ModelRequest } from "@coppice/agent";
 import { type AgentMessage, type ToolResultMessage, textOf, toolCallsOf } from "@coppice/protocol";
 import { isNote } from "./conversation.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
+import { answerFromMemory } from "./memory.ts";
 import type { Rule, Say, Script, Turn } from "./rule.ts";
 import { RULES, USE_TOOL } from "./rules.ts";
 import { stopsInside } from "./side-requests.ts";
@@ -78,7 +79,7 @@ export function nextTurn({
   }
   const turn = found
     ? replay(found.rule.play(found.groups, say, systemPrompt, messages), steps, say)
-    : { text: introduction(say) };
+    : { text: answerFromMemory(messages.at(-steps.length - 1), say) ?? introduction(say) };
   const { slowness, failsOnce } = found?.rule ?? {};
   if (!turn.calls) return { text: restOf(turn.text ?? "", steps, say), slowness, failsOnce };
 

@@ -6,6 +6,7 @@ import { matchesIn, notesIn, pathsIn } from "./conversation.ts";
 import { DATA_RULES } from "./data.ts";
 import { PRICE_ORDER } from "./experiments.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
+import { MEMORY_RULES } from "./memory.ts";
 import { type Rule, use } from "./rule.ts";
 import { tour } from "./tour.ts";
 import { WEB_RULES } from "./web.ts";
@@ -16,6 +17,7 @@ function unquote(text = ""): string {
 
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
+  ...MEMORY_RULES,
   ...WEB_RULES,
   ...COMMAND_RULES,
   ...ATTEMPT_RULES,

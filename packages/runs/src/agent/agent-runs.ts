@@ -20,6 +20,7 @@ import type { PreparedRun } from "../worker/run-writer.ts";
 import { permissionsOf, waitInAny } from "./asking.ts";
 import { bringingInstructions, readRootInstructions } from "./instruction-files.ts";
 import { type AsSubagent, type Delegate, newFamily, type Parent } from "./parent.ts";
+import type { RunMemory } from "./run-memory.ts";
 import { DEFAULT_SYSTEM_PROMPT, SUBAGENT_PROMPT } from "./system-prompt.ts";
 
 /** Where a run works. */
@@ -63,6 +64,7 @@ export class AgentRuns {
     private readonly machine: Machine,
     private readonly models: Pick<ModelCatalog, "open">,
     private readonly tools: ToolCatalog,
+    private readonly memory: RunMemory,
     private readonly delegate: Delegate,
   ) {}
 
@@ -80,6 +82,8 @@ export class AgentRuns {
     try {
       return await workspace.lock.inTurn(async () => {
         await restoreForJob(session, snapshots, job);
+        // A run that goes on from a fork picks it.
+        await this.memory.keepPicked(session, job.parentId);
         await snapshots.tidy();
         const first = await snapshots.take();
         await recordLaterState(session, first);
@@ -109,14 +113,18 @@ export class AgentRuns {
     { runId, prompt, settings }: RunOrder,
   ): Promise<Omit<PreparedRun, "close">> {
     const { state } = session;
-    const family = subagent?.parent.family ?? newFamily(session, runId, job.parentId);
+    const family =
+      subagent?.parent.family ?? newFamily(session, runId, job.parentId, this.memory.accessFor(session, job));
     const callIds = subagent ? [...subagent.parent.callIds, subagent.call.toolCallId] : [];
     const inboxes = [...(subagent?.parent.inboxes ?? [])];
     const host = this.#toolHost(
       { family, callIds, workspace, model, settings, inboxes, isReadOnly: !checkpoints },
       job,
     );
-    const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], host);
+    const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], {
+      host,
+      memory: family.memory,
+    });
     const redact = (text: string): string => toolbox.redactor.redact(text);
     const available = checkpoints ? watchingFiles(toolbox, state, checkpoints) : subagent ? toolbox.tools : [];
     const switchedOn = bringingInstructions(available, workspace, redact)
@@ -126,6 +134,7 @@ export class AgentRuns {
     const instructions = await this.#instructions({ workspace, subagent }, settings, tools, redact);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
+    const opening = prompt && !subagent ? await this.memory.withRecalled(session, job, prompt, path) : prompt;
     const attachUploads = uploadAttacher(state, job.parentId);
     const hostOf = (inbox: Inbox): Host => ({
       newId,
@@ -159,7 +168,7 @@ export class AgentRuns {
         outerLimit: subagent?.call.spendingLimit,
         path,
         isCallIdTaken: family.takeCallId,
-        prompt: prompt && attachUploads(prompt),
+        prompt: opening && attachUploads(opening),
         ...(job.redo ? redoing(job.redo, tools) : { pendingCalls: prompt ? [] : pendingCallsAt(state, job.parentId) }),
         task: taskOf(job, state),
         signal: inbox.signal,

@@ -2,7 +2,7 @@ import type { RunContext, ToolOutput } from "@coppice/agent";
 import type { Workspace } from "@coppice/machine";
 import type { OpenModel } from "@coppice/models/providers";
 import type { RunSettings } from "@coppice/protocol";
-import type { SubagentTask } from "@coppice/tools";
+import type { MemoryAccess, SubagentTask } from "@coppice/tools";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { Inbox } from "../worker/inbox.ts";
 
@@ -14,6 +14,7 @@ export interface Family {
   /** All ask on that run's stream, so no two may use one id. Says whether it was taken, and takes it. */
   takeCallId(id: string): boolean;
   subagentCount: number;
+  memory: MemoryAccess;
 }
 
 /** A run of Coppice's own agent, as its sub-agents need to know it. */
@@ -42,12 +43,12 @@ export type Delegate = (
   signal: AbortSignal,
 ) => Promise<ToolOutput>;
 
-export function newFamily(session: OpenSession, runId: string, parentId: string | null): Family {
+export function newFamily(session: OpenSession, runId: string, parentId: string | null, memory: MemoryAccess): Family {
   const ids = new Set<string>();
   const takeCallId = (id: string): boolean => {
     const wasTaken = ids.has(id) || session.state.hasCallOnPath(parentId, id);
     ids.add(id);
     return wasTaken;
   };
-  return { session, runId, takeCallId, subagentCount: 0 };
+  return { session, runId, takeCallId, subagentCount: 0, memory };
 }

@@ -74,14 +74,14 @@ test("what a fork remembers or forgets counts once, when it is picked, and a tri
   const sessionId = await ownFolder()();
   const { id } = await add(sessionId, "Old fact");
   const { leafId } = await ask(product, { sessionId, text: "start" });
-  const variants = [use("remember", { text: "New fact" }), use("forget", { id })];
+  const variants = [use("remember", { text: "New idea" }), use("forget", { id })];
   const { ids } = await startForks(product, { sessionId, variants });
   const [remembered, forgot] = await Promise.all(ids.map((runId) => outcomeOf(product, runId)));
   const pick = (to) => client.call("branch", { body: { sessionId, leafId: to.leafId } });
   expect(await texts(sessionId)).toEqual(["Old fact"]);
 
   await pick(remembered);
-  expect(await texts(sessionId)).toEqual(["New fact", "Old fact"]);
+  expect(await texts(sessionId)).toEqual(["New idea", "Old fact"]);
   await client.call("deleteMemory", { id: (await list(sessionId))[0].id });
   await product.restart();
   await pick({ leafId });

@@ -20,7 +20,7 @@ test("only the tools that write wait their turn", () => {
       .map((tool) => tool.definition)
       .filter((tool) => !tool.readOnly)
       .map((tool) => tool.name),
-  ).toEqual(["write_file", "edit_file", "export_query", "bash"]);
+  ).toEqual(["write_file", "edit_file", "export_query", "bash", "remember", "forget"]);
 });
 
 test("null stands for a missing optional argument, and the model is told the plain type", async () => {

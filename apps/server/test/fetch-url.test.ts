@@ -6,7 +6,7 @@ import { textOf } from "@coppice/protocol";
 import { calling } from "@coppice/testing";
 import { afterAll, expect, test } from "vitest";
 import { ask, sharedProduct } from "./support.ts";
-import { runTool } from "./tool-support.ts";
+import { eventually, runTool } from "./tool-support.ts";
 
 async function site(listener: RequestListener) {
   const hits: string[] = [];
@@ -111,6 +111,27 @@ test("even in mode allow a private host asks: once for all its calls, and again 
   // A call by hand was confirmed for its own host alone.
   expect(await fetched(`${main.url}/?to=${other.url}/by-hand`)).toMatch(/needs approval/);
   expect(other.hits).toHaveLength(2);
+});
+
+test("read-only sub-agents that want the same host share one question", async () => {
+  const tasks = ["one", "two"];
+  const replies = {
+    go: [calling(...tasks.map((task) => ({ name: "delegate", args: { task, readOnly: true } })))],
+    ...Object.fromEntries(tasks.map((task) => [task, [fetching(`${other.url}/${task}`)]])),
+  };
+  const { model, client } = product;
+  const usual = model.answer;
+  model.answer = (body) => replies[String(body.messages[1].content)].shift() ?? "done";
+  const { runId: id } = await client.call("startRun", { body: { text: "go", sessionId: "new" } });
+  let questions = 0;
+  for await (const { action, toolCallId } of client.follow(id)) {
+    if (action !== "ask") continue;
+    questions++;
+    await eventually(() => replies.one.length + replies.two.length).toBe(0);
+    await client.call("answerApproval", { id, toolCallId, body: { decision: "allow" } });
+  }
+  model.answer = usual;
+  expect([questions, other.hits.slice(-2).sort()]).toEqual([1, ["/one", "/two"]]);
 });
 
 test("over AG-UI, a call's second question is an interrupt too", async () => {

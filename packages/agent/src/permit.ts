@@ -2,16 +2,17 @@ import type { ToolCall } from "@coppice/protocol";
 import type { Host, Step } from "./run.ts";
 import { type Decision, unlessAborted } from "./tool.ts";
 
-export type Judge = Pick<Host, "permit" | "approve">;
+export type Judge = Pick<Host, "permit" | "approve" | "askedAt">;
 
 /** The open questions whose yes lasts, by their rule. One that is withdrawn gives no decision. */
-const openQuestions = new WeakMap<Judge, Map<string, Promise<Decision | undefined>>>();
+const openQuestions = new WeakMap<object, Map<string, Promise<Decision | undefined>>>();
 
 /** Decides on a call. Calls that run side by side, and would ask for the same lasting rule, share one question. */
 export async function* permit(judge: Judge, call: ToolCall, signal: AbortSignal, why?: string): Step<Decision> {
   const about = { type: "tool_permission", toolCallId: call.id, toolName: call.name } as const;
-  const open = openQuestions.get(judge) ?? new Map<string, Promise<Decision | undefined>>();
-  openQuestions.set(judge, open);
+  const place = judge.askedAt?.() ?? judge;
+  const open = openQuestions.get(place) ?? new Map<string, Promise<Decision | undefined>>();
+  openQuestions.set(place, open);
 
   const judged = await judge.permit(call);
   const permission = why ? { ...judged, reason: `${why} ${judged.reason}` } : judged;

@@ -40,6 +40,8 @@ export interface Host {
   permit(call: ToolCall): Promise<Permission>;
   /** Waits for the user, where `permit` said to ask. Rejects when the signal aborts. */
   approve(call: ToolCall, question: Question, signal: AbortSignal): Promise<Decision>;
+  /** Where the user is asked, if other runs ask there too, as sub-agents do. They then share a question that lasts. */
+  askedAt?(): object | undefined;
   /** Awaited before a request is sent. If it throws, the run fails. */
   onRequest(request: WireRequest & { requestId: string; purpose: RequestPurpose }): Promise<void>;
   steering: Steering;

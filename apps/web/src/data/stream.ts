@@ -20,6 +20,12 @@ function outdatesSession(event: AgentEvent): boolean {
   return event.type === "run_done" || event.type === "left_record";
 }
 
+/** A sub-agent's calls are not on this stream, so its end stands for them. */
+function mayStartCommand(event: AgentEvent): boolean {
+  if (event.type !== "tool_execution_end") return false;
+  return event.result.details?.backgroundId !== undefined || event.toolName === "delegate";
+}
+
 function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   const events = items.filter((item): item is AgentEvent => "seq" in item);
   const notices = items.filter((item) => item.type === "session_changed" || item.type === "session_deleted");
@@ -37,8 +43,7 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   // Another session may work in the same folder.
   if (notices.length || events.some(({ type }) => type === "run_done")) refreshSoon(keys.disk(store.sessionId));
 
-  if (events.some((event) => event.type === "tool_execution_end" && event.result.details?.backgroundId))
-    refreshSoon(keys.background(store.sessionId));
+  if (events.some(mayStartCommand)) refreshSoon(keys.background(store.sessionId));
 
   // A run may have written a skill.
   if (items.some(({ type }) => type === "tools_changed" || type === "run_done")) refreshSoon(keys.tools);

@@ -30,7 +30,7 @@ export function permissionsOf(
   policy: () => Policy,
   toolbox: Toolbox,
   inboxes: readonly Inbox[],
-): Pick<Host, "permit" | "approve"> {
+): Pick<Host, "permit" | "approve" | "askedAt"> {
   const reasonsAsked = new WeakMap<ToolCall, string>();
   const remember = async ({ decision, remember }: ApprovalRequest, { rule, lasts }: Question): Promise<void> => {
     if (decision !== "allow" || !(remember || lasts) || policy().mode === "read-only") return;
@@ -38,6 +38,7 @@ export function permissionsOf(
     session.announceChange();
   };
   return {
+    askedAt: () => inboxes[0],
     async permit(call) {
       const permission = await toolbox.permit(call, policy());
       if (permission.action !== "ask") return permission;

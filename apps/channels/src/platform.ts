@@ -8,6 +8,12 @@ export interface Button {
   data: string;
 }
 
+export function rowsOf(buttons: Button[], most: number): Button[][] {
+  return Array.from({ length: Math.ceil(buttons.length / most) }, (_, row) =>
+    buttons.slice(row * most, (row + 1) * most),
+  );
+}
+
 export interface Outgoing {
   /** Untrusted: the adapter shows it so that it mentions no one, unfolds no link and breaks no markup. */
   markdown: string;

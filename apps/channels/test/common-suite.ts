@@ -118,6 +118,36 @@ export function describePlatform(StandIn) {
       expect((await t.product.client.call("listFiles", { id })).files.map(({ path }) => path)).toEqual(["sums.csv"]);
     });
 
+    check("a question takes a button or the next message, and a sub-agent asks in the same chat", asking, async (t) => {
+      const { platform, expect } = t;
+      const ask = (question, options) => calling({ name: "ask_user", args: { question, options } });
+      const trees = ["oak", "ash", "elm", "yew", "fir", `*hazel* ${"long ".repeat(30).trim()}`];
+      t.model.script(
+        ask("Which tree?", trees),
+        calling({ name: "delegate", args: { task: "plant it" } }),
+        ask("Where?", ["here", "there"]),
+        calling({ name: "write_file", args: { path: "tree.txt", content: "hazel" } }),
+        "Planted.",
+        "All done.",
+      );
+      const press = async (text, index) => {
+        await t.shows(text);
+        const [id, { buttons }] = [...platform.messages].find(([, message]) => message.text.includes(text));
+        return platform.press(id, buttons.at(index).data, platform.owner);
+      };
+      platform.say({ text: "go" });
+      expect(await press("Question: Which tree?", -1)).toBe("Answered.");
+      await t.shows("A sub-agent asks: Where?");
+      platform.say({ text: "in the sea", from: platform.stranger });
+      platform.say({ text: "by the gate" });
+      expect(await press("Allow write_file for a sub-agent?", 0)).toBe("Allowed.");
+      await t.shows("All done.");
+      await t.shows("✓ by the gate");
+      const heard = t.model.requests.map(({ messages }) => messages.at(-1).content);
+      expect([heard[1], heard[3]]).toEqual([expect.stringContaining(trees[5]), expect.stringContaining("by the gate")]);
+      expect([...platform.messages.values()].flatMap(({ buttons }) => buttons)).toEqual([]);
+    });
+
     check("with no list no one is obeyed, and the log names who wrote", { settings: { allowFrom: [] } }, async (t) => {
       t.platform.say({ text: "let me in" });
       await t.logs(`Ignored the sender "${t.platform.owner}"`);

@@ -1,5 +1,3 @@
-import { createInterface } from "node:readline/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "@coppice/client";
 import {
   type AgentEvent,
@@ -13,20 +11,28 @@ import {
 } from "@coppice/protocol";
 import type { ChatInput } from "./chat/input.ts";
 import type { Connection } from "./connection.ts";
-import { escapeControls, hasTerminal, jsonLine, printError, styled } from "./terminal.ts";
+import { decline, readAnswer } from "./question.ts";
+import {
+  escapeControls,
+  hasTerminal,
+  jsonLine,
+  printError,
+  type ReadLine,
+  styled,
+  withTypedLines,
+} from "./terminal.ts";
 
 type Ask = EventOf<"tool_permission"> & { question: Question };
 
-const TYPE_AHEAD_MS = 100;
 const PROMPT = "Allow it? y, always, or no [reason]: ";
 
-type Asked = Pick<Ask, "toolName" | "reason" | "question">;
+type Asked = Pick<Ask, "toolName" | "reason" | "question" | "via">;
 
-function describeAsk({ toolName, reason, question }: Asked, scope: string): string {
+function describeAsk({ toolName, reason, question, via }: Asked, scope: string): string {
   // The bar keeps a line of the call from passing for one of ours.
   const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
   const always = revealHidden(describeRule(question.rule));
-  const heading = styled("yellow", `? ${toolName}: ${reason}`);
+  const heading = styled("yellow", `? ${toolName}${via ? ", for a sub-agent" : ""}: ${reason}`);
   return (
     heading + escapeControls(`\n${call}\n"${question.lasts ? "y" : "always"}" allows, in this ${scope}, ${always}.`)
   );
@@ -50,40 +56,32 @@ function parseAnswer(line: string): ApprovalRequest | undefined {
   return denial ? { decision: "deny", reason: denial[1] } : undefined;
 }
 
-async function askUntilAnswered(
-  ask: Asked,
-  scope: string,
-  readLine: () => Promise<string | undefined>,
-): Promise<ApprovalRequest> {
+async function askUntilAnswered(ask: Asked, scope: string, readLine: ReadLine): Promise<ApprovalRequest> {
   console.error(describeAsk(ask, scope));
   for (;;) {
-    const answer = parseAnswer((await readLine())?.trim() ?? "no");
+    const answer = parseAnswer((await readLine(PROMPT))?.trim() ?? "no");
     if (answer) return answer;
   }
 }
 
-export async function askInTerminal(ask: Asked, signal: AbortSignal, scope = "session"): Promise<ApprovalRequest> {
-  // The terminal keeps its own line editing, and Ctrl-C stays a signal.
-  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const ended = new Promise<undefined>((resolve) => lines.once("close", () => resolve(undefined)));
-  try {
-    // Lines that were typed before the question are read now, and dropped.
-    await sleep(TYPE_AHEAD_MS, undefined, { signal });
-    return await askUntilAnswered(ask, scope, async () =>
-      process.stdin.readableEnded ? undefined : Promise.race([lines.question(PROMPT, { signal }), ended]),
-    );
-  } finally {
-    lines.close();
-  }
+export function askInTerminal(ask: Asked, signal: AbortSignal, scope: string): Promise<ApprovalRequest> {
+  return withTypedLines(signal, (readLine) => askUntilAnswered(ask, scope, readLine));
 }
 
-/** Answers the calls of a run that ask. The events go on meanwhile, since a page may answer first. */
+type Waiting = Ask | EventOf<"question">;
+
+function waitingIn(event: AgentEvent): Waiting | undefined {
+  if (event.type === "question") return event;
+  if (event.type !== "tool_permission" || event.action !== "ask" || !event.question) return undefined;
+  return { ...event, question: event.question };
+}
+
+/** Answers a run's approvals and questions. The events go on meanwhile, since a page may answer first. */
 export class Approver {
-  /** By tool call. */
-  readonly #open = new Map<string, AbortController>();
+  readonly #open = new Map<Waiting, AbortController>();
   /** The terminal shows one question at a time. */
   #turn = Promise.resolve();
-  #shown?: AbortController;
+  #shown?: Waiting;
 
   /** A chat already reads the terminal, so there the questions go through its `input`. */
   constructor(
@@ -92,17 +90,17 @@ export class Approver {
   ) {}
 
   see(event: AgentEvent): void {
-    if (!("toolCallId" in event) || !event.toolCallId) return;
-    const { toolCallId } = event;
-    const earlier = this.#open.get(toolCallId);
-    earlier?.abort();
-    this.#open.delete(toolCallId);
-    if (earlier && earlier === this.#shown)
-      console.error(event.type === "tool_permission" ? "\nAnswered elsewhere." : "");
-    if (event.type !== "tool_permission" || event.action !== "ask" || !event.question) return;
-    const [ask, withdrawn] = [{ ...event, question: event.question }, new AbortController()];
-    this.#open.set(toolCallId, withdrawn);
-    this.#turn = this.#turn.then(() => this.#answer(ask, withdrawn));
+    if (event.type === "tool_permission" || event.type === "answered") {
+      this.#withdraw(({ toolCallId }) => toolCallId === event.toolCallId, "\nAnswered elsewhere.");
+    } else if (event.type === "tool_execution_end") {
+      // A sub-agent that fails leaves what it asked unanswered.
+      this.#withdraw(({ toolCallId, via }) => [toolCallId, via].includes(event.toolCallId), "");
+    }
+    const waiting = waitingIn(event);
+    if (!waiting) return;
+    const withdrawn = new AbortController();
+    this.#open.set(waiting, withdrawn);
+    this.#turn = this.#turn.then(() => this.#answer(waiting, withdrawn.signal));
   }
 
   /** Withdraws the questions that are open. */
@@ -111,21 +109,41 @@ export class Approver {
     this.#open.clear();
   }
 
-  async #decide(ask: Ask, signal: AbortSignal): Promise<ApprovalRequest> {
-    const { input } = this;
-    if (!hasTerminal()) return denyWithAdvice(ask);
-    return input ? askUntilAnswered(ask, "session", () => input.answer(PROMPT, signal)) : askInTerminal(ask, signal);
+  #withdraw(isOver: (waiting: Waiting) => boolean, note: string): void {
+    for (const [waiting, withdrawn] of this.#open) {
+      if (!isOver(waiting)) continue;
+      withdrawn.abort();
+      this.#open.delete(waiting);
+      if (waiting === this.#shown) console.error(note);
+    }
   }
 
-  async #answer(ask: Ask, withdrawn: AbortController): Promise<void> {
-    const { signal } = withdrawn;
+  async #read<Answer>(
+    waiting: Waiting,
+    signal: AbortSignal,
+    ask: (readLine: ReadLine) => Promise<Answer>,
+  ): Promise<Answer> {
+    const { input } = this;
+    this.#shown = waiting;
+    const answer = await (input ? ask((prompt) => input.answer(prompt, signal)) : withTypedLines(signal, ask));
+    this.#shown = undefined;
+    return answer;
+  }
+
+  async #answer(waiting: Waiting, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
-    this.#shown = withdrawn;
+    const call = { id: waiting.runId, toolCallId: waiting.toolCallId };
     try {
-      const body = await this.#decide(ask, signal);
-      this.#shown = undefined;
-      const { runId: id, toolCallId } = ask;
-      await this.connection.call("answerApproval", { id, toolCallId, body });
+      if (waiting.type === "question") {
+        const text = hasTerminal()
+          ? await this.#read(waiting, signal, (read) => readAnswer(waiting, read))
+          : decline(waiting);
+        await this.connection.call("answerQuestion", { ...call, body: { text } });
+      } else {
+        const ask = (read: ReadLine): Promise<ApprovalRequest> => askUntilAnswered(waiting, "session", read);
+        const body = hasTerminal() ? await this.#read(waiting, signal, ask) : denyWithAdvice(waiting);
+        await this.connection.call("answerApproval", { ...call, body });
+      }
     } catch (error) {
       if (signal.aborted || (error instanceof ApiError && error.code === "not_waiting")) return;
       printError(`The answer was not taken. ${messageOf(error)}`);

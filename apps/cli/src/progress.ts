@@ -1,6 +1,17 @@
 import type { Client } from "@coppice/client";
-import { type AgentEvent, mainArgumentOf, previewOf, stepLinesOf, textOf } from "@coppice/protocol";
+import {
+  type AgentEvent,
+  mainArgumentOf,
+  previewOf,
+  stepLinesOf,
+  type Todo,
+  textOf,
+  todoLinesOf,
+} from "@coppice/protocol";
 import { escapeControls, type Style, styled } from "./terminal.ts";
+
+/** Their question or list is shown in place of the call. */
+const SHOWN_OTHERWISE = ["ask_user", "update_todos"];
 
 /** What Coppice did beside the model's turns, a line at a time. */
 function remarksOn(event: AgentEvent): string[] {
@@ -18,6 +29,8 @@ function remarksOn(event: AgentEvent): string[] {
       const what = event.summary ? "were summarised" : "were left out";
       return [`The oldest turns ${what}: about ${event.tokensBefore} tokens became ${event.tokensAfter}.`];
     }
+    case "subagent":
+      return [`  ↳ ${event.agent ?? "A sub-agent"} works in session ${event.childSessionId}`];
     case "notice":
       return [event.message];
     default:
@@ -30,6 +43,7 @@ export class Progress {
   /** On a terminal text is shown as it comes. A pipe gets the final answer alone. */
   readonly #isLive = process.stdout.isTTY;
   #isInLine = false;
+  #todos: Todo[] = [];
 
   show(event: AgentEvent): void {
     switch (event.type) {
@@ -37,10 +51,13 @@ export class Progress {
         if (this.#isLive && event.kind === "text") this.#write(escapeControls(event.delta));
         return;
       case "tool_execution_start":
-        this.#note(`→ ${event.toolName} ${mainArgumentOf({ arguments: event.args })}`, "dim");
+        if (!SHOWN_OTHERWISE.includes(event.toolName))
+          this.#note(`→ ${event.toolName} ${mainArgumentOf({ arguments: event.args })}`, "dim");
         return;
       case "tool_execution_end":
         if (event.isError) this.#note(`✕ ${event.toolName}: ${previewOf(textOf(event.result), 200)}`, "red");
+        else if (event.toolName === "delegate") this.#note(`  ↲ ${previewOf(textOf(event.result))}`, "dim");
+        else if (event.result.details?.todos) this.#showTodos(event.result.details.todos);
         return;
       case "message_end":
         this.#endLine();
@@ -62,6 +79,16 @@ export class Progress {
       default:
         for (const line of remarksOn(event)) this.#note(line);
     }
+  }
+
+  /** Whole when its items change, and in one line when only their states do. */
+  #showTodos(todos: Todo[]): void {
+    const isSame =
+      todos.length === this.#todos.length && todos.every(({ text }, index) => text === this.#todos[index]?.text);
+    this.#todos = todos;
+    const count = `To do: ${todos.filter(({ status }) => status === "done").length} of ${todos.length} done`;
+    const lines = todoLinesOf(isSame ? todos.filter(({ status }) => status === "active") : todos);
+    this.#note([count, ...lines.map((line) => previewOf(line))].join(isSame ? " · " : "\n  "), "dim");
   }
 
   #write(text: string): void {

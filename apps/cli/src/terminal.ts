@@ -1,3 +1,5 @@
+import { createInterface } from "node:readline/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import { messageOf } from "@coppice/protocol";
 
@@ -29,4 +31,28 @@ export function printError(error: unknown): void {
 /** There is a person to ask. */
 export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** Gives undefined once the input has ended. */
+export type ReadLine = (prompt: string) => Promise<string | undefined>;
+
+const TYPE_AHEAD_MS = 100;
+
+/** Lets `ask` read the lines that are typed from now on. */
+export async function withTypedLines<Answer>(
+  signal: AbortSignal,
+  ask: (readLine: ReadLine) => Promise<Answer>,
+): Promise<Answer> {
+  // The terminal keeps its own line editing, and Ctrl-C stays a signal.
+  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const ended = new Promise<undefined>((resolve) => lines.once("close", () => resolve(undefined)));
+  try {
+    // Lines that were typed before the question are read now, and dropped.
+    await sleep(TYPE_AHEAD_MS, undefined, { signal });
+    return await ask(async (prompt) =>
+      process.stdin.readableEnded ? undefined : Promise.race([lines.question(prompt, { signal }), ended]),
+    );
+  } finally {
+    lines.close();
+  }
 }

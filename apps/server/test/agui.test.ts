@@ -111,6 +111,40 @@ test("each approval is an interrupt, and the same run goes on after it", async (
   expect(lastSent(product).at(-1)).toMatch(/denied.*wrong file/);
 });
 
+test("a question is an interrupt, and so is what a sub-agent asks", async () => {
+  const question = (id, question, options) => calling({ id, name: "ask_user", args: { question, options } });
+  const delegating = calling({ id: "handed", name: "delegate", args: { task: "plant it" } });
+  const writing = calling({ id: "inner", ...write("planted") });
+  model.script(
+    question("tree", "Which?", ["oak", "ash"]),
+    delegating,
+    question("spot", "Where?"),
+    writing,
+    "Ok.",
+    "Done.",
+  );
+  const agent = thread(user("plant"));
+  await run(agent);
+  expect(agent.pendingInterrupts).toMatchObject([
+    { reason: "input_required", message: "Which?", toolCallId: "tree", metadata: { options: ["oak", "ash"] } },
+  ]);
+  const resolved = (payload) => answering(agent, { status: "resolved", payload });
+  async function refuses(payload, wanted) {
+    const body = JSON.stringify({ threadId: agent.threadId, runId: "r", messages: [], ...resolved(payload) });
+    expect((await raw(product, "/api/agui", { body })).error.message).toContain(wanted);
+  }
+  await refuses(undefined, "must be {text}");
+  await run(agent, resolved({ text: "ash" }));
+  expect(agent.pendingInterrupts).toMatchObject([{ message: "Where?", toolCallId: "handed" }]);
+  await run(agent, answering(agent, { status: "cancelled" }));
+  expect(lastSent(product).at(-1)).toContain("No answer will come");
+  expect(agent.pendingInterrupts).toMatchObject([{ toolCallId: "handed", metadata: { toolName: "write_file" } }]);
+  await refuses({ text: "no" }, "must be {approved}");
+  await run(agent, resolved());
+  expect(exists("planted")).toBe(true);
+  expect(shown(agent)).toEqual(expect.arrayContaining(["tool: ash", "assistant: Done."]));
+});
+
 test("a message sent with a cancelled interrupt joins the run", async () => {
   model.script(calling(write("cancelled")));
   const agent = thread(user("write"));

@@ -14,6 +14,7 @@ export * from "./json-gauge.ts";
 export * from "./markdown.ts";
 export * from "./memory.ts";
 export * from "./messages.ts";
+export * from "./options.ts";
 export * from "./permissions.ts";
 export * from "./providers.ts";
 export * from "./question-text.ts";

@@ -8,7 +8,7 @@ const POLL_MS = 100;
 const MOST_POLLS = 300;
 const FORKS_RUNNING = "This session is busy with forks that were started on the page. Send this again after them.";
 
-function hasCode(error: unknown, code: string): boolean {
+export function hasCode(error: unknown, code: string): boolean {
   return error instanceof ApiError && error.code === code;
 }
 

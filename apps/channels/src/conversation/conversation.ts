@@ -1,11 +1,13 @@
-import { ApiError, type Client } from "@coppice/client";
-import { messageOf, type Streaming } from "@coppice/protocol";
+import type { Client } from "@coppice/client";
+import { messageOf, type Streaming, typedAnswer } from "@coppice/protocol";
 import pLimit from "p-limit";
 import { Delivery, say } from "../delivery/delivery.ts";
 import type { Outbox } from "../delivery/outbox.ts";
+import type { Question } from "../delivery/question.ts";
+import type { Transcript } from "../delivery/transcript.ts";
 import type { Memory } from "../memory.ts";
 import type { IncomingMessage } from "../platform.ts";
-import { ChatSession } from "./chat-session.ts";
+import { ChatSession, hasCode } from "./chat-session.ts";
 import { fetchArtifact, upload } from "./files.ts";
 
 export const COMMANDS = { new: "Start a new session", stop: "Stop the agent's work", help: "Show the commands" };
@@ -63,16 +65,36 @@ export class Conversation {
     return this.#track(this.#listening(() => this.#takeOnce(message)));
   }
 
-  async press(data: string): Promise<string> {
-    const approvals = [...this.#deliveries.values()].flatMap(({ transcript }) => [...transcript.approvals.values()]);
-    const approval = approvals.find((approval) => approval.answerFor(data));
+  press(data: string): Promise<string> {
+    return this.#decide(data).catch((error: unknown) => (hasCode(error, "not_waiting") ? NOT_WAITING : NOT_TAKEN));
+  }
+
+  #waiting<Asked>(pick: (transcript: Transcript) => Map<string, Asked>): Asked[] {
+    return [...this.#deliveries.values()].flatMap(({ transcript }) => [...pick(transcript).values()]);
+  }
+
+  async #decide(data: string): Promise<string> {
+    for (const question of this.#waiting(({ questions }) => questions)) {
+      const option = question.answerFor(data);
+      if (option !== undefined) return (await this.#answer(question, option)) ? "Answered." : NOT_WAITING;
+    }
+    const approval = this.#waiting(({ approvals }) => approvals).find((approval) => approval.answerFor(data));
     const body = approval?.answerFor(data);
     if (!approval || !body) return NOT_WAITING;
     const { runId: id, toolCallId } = approval.event;
-    return this.options.client.call("answerApproval", { id, toolCallId, body }).then(
-      () => (body.decision === "allow" ? "Allowed." : "Denied."),
-      (error) => (error instanceof ApiError && error.code === "not_waiting" ? NOT_WAITING : NOT_TAKEN),
-    );
+    await this.options.client.call("answerApproval", { id, toolCallId, body });
+    return body.decision === "allow" ? "Allowed." : "Denied.";
+  }
+
+  /** False if it has just been answered in another way. */
+  async #answer({ event: { runId: id, toolCallId } }: Question, text: string): Promise<boolean> {
+    try {
+      await this.options.client.call("answerQuestion", { id, toolCallId, body: { text } });
+      return true;
+    } catch (error) {
+      if (hasCode(error, "not_waiting")) return false;
+      throw error;
+    }
   }
 
   async #takeOnce(message: IncomingMessage): Promise<void> {
@@ -91,6 +113,9 @@ export class Conversation {
     const { client } = this.options;
     const names = attachments.length ? await upload(client, await this.#session.findOrCreate(), attachments) : [];
     if (!text.trim()) return this.#say(names.length ? `I have ${names.join(", ")}. What shall I do?` : HELP);
+    for (const question of this.#waiting(({ questions }) => questions)) {
+      if (await this.#answer(question, typedAnswer(text, question.event.options))) return;
+    }
     const runId = await this.#session.tell(text, requestId);
     if (!runId) return;
     if (this.#deliveries.get(runId)?.transcript.approvals.size) this.#say(DECIDE_FIRST);

@@ -34,9 +34,9 @@ export class Approval implements Part {
     readonly event: EventOf<"tool_permission">,
     private readonly limit: MessageLimit,
   ) {
-    const { toolName, reason, question } = event;
+    const { toolName, reason, question, via } = event;
     const shown = question && questionTextOf(toolName, question);
-    const heading = `**Allow ${asText(toolName)}?** ${asText(revealHidden(reason))}`;
+    const heading = `**Allow ${asText(toolName)}${via ? " for a sub-agent" : ""}?** ${asText(revealHidden(reason))}`;
     // Arguments may run to megabytes. The start that is kept still overflows the messages, so the warning below is shown.
     const start = shown && asCodeBlock(shown.text.slice(0, (MOST_MESSAGES + 1) * limit.most), LANGUAGES[shown.kind]);
     const pages = paginate(start ? `${heading}\n${start}` : heading, limit);

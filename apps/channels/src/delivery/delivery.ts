@@ -56,7 +56,8 @@ export class Delivery {
   }
 
   async #gather(): Promise<void> {
-    if (!this.transcript.approvals.size) this.outbox.showTyping();
+    const { approvals, questions } = this.transcript;
+    if (!approvals.size && !questions.size) this.outbox.showTyping();
     await sleep(Math.min(GATHER_MS, this.outbox.chat.intervalMs));
   }
 

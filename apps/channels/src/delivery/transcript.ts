@@ -3,6 +3,7 @@ import { paginate } from "../markdown/paginate.ts";
 import { asText } from "../markdown/writing.ts";
 import type { MessageLimit } from "../platform.ts";
 import { Approval } from "./approval.ts";
+import { Question } from "./question.ts";
 import { Reply } from "./reply.ts";
 import type { Part } from "./screen.ts";
 import { StatusLine } from "./status-line.ts";
@@ -24,6 +25,8 @@ export class Transcript {
   readonly artifacts = new Map<string, EventOf<"artifact">>();
   /** Those that wait, by their call. */
   readonly approvals = new Map<string, Approval>();
+  /** Those that wait, by their call, oldest first. */
+  readonly questions = new Map<string, Question>();
   isOver = false;
   readonly #replies = new Map<string, Reply>();
   readonly #status = new StatusLine();
@@ -54,8 +57,18 @@ export class Transcript {
         else if (!event.passed) this.note(`This answer did not pass the judge: ${event.missing}`);
         return;
       case "tool_permission":
-        if (event.action === "ask") this.#ask(event);
+        if (event.action === "ask") this.#wait(this.approvals, new Approval(event, this.limit));
         else this.#settle(event.toolCallId, event.action);
+        return;
+      case "question":
+        this.#wait(this.questions, new Question(event, this.limit));
+        return;
+      case "answered":
+        this.#answered(event.toolCallId, event.text);
+        return;
+      case "tool_execution_end":
+        // A sub-agent that fails leaves what it asked unanswered.
+        this.#expire(({ toolCallId, via }) => [toolCallId, via].includes(event.toolCallId));
         return;
       case "artifact":
         this.artifacts.set(event.name, event);
@@ -75,7 +88,7 @@ export class Transcript {
   }
 
   end(): void {
-    for (const callId of this.approvals.keys()) this.#settle(callId, "expired");
+    this.#expire(() => true);
     this.isOver = true;
   }
 
@@ -88,10 +101,20 @@ export class Transcript {
     return reply;
   }
 
-  #ask(event: EventOf<"tool_permission">): void {
-    const approval = new Approval(event, this.limit);
-    this.approvals.set(event.toolCallId, approval);
-    this.parts.push(approval);
+  #wait<Asked extends Approval | Question>(waiting: Map<string, Asked>, asked: Asked): void {
+    waiting.set(asked.event.toolCallId, asked);
+    this.parts.push(asked);
+  }
+
+  #expire(isOver: (event: { toolCallId: string; via?: string }) => boolean): void {
+    for (const [callId, { event }] of this.approvals) if (isOver(event)) this.#settle(callId, "expired");
+    for (const [callId, { event }] of this.questions) if (isOver(event)) this.#answered(callId, null);
+  }
+
+  #answered(callId: string, text: string | null): void {
+    const question = this.questions.get(callId);
+    if (question) question.answer = text;
+    this.questions.delete(callId);
   }
 
   #settle(callId: string, outcome: Approval["outcome"]): void {

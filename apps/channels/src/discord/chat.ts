@@ -10,7 +10,7 @@ import {
 } from "discord-api-types/v10";
 import * as z from "zod";
 import type { Clients } from "../platform.ts";
-import { type Button, type Chat, type Outgoing, PlatformError, unreachable } from "../platform.ts";
+import { type Button, type Chat, type Outgoing, PlatformError, rowsOf, unreachable } from "../platform.ts";
 import { asMarkup } from "./markup.ts";
 
 export function wrongToken(): PlatformError {
@@ -28,6 +28,7 @@ export function fail(error: unknown): never {
   throw new PlatformError(kind, `Discord says: ${error.message}.`);
 }
 
+const MOST_IN_ROW = 5;
 const Sent = z.object({ id: z.string() });
 
 function componentOf({ label, data }: Button): APIButtonComponent {
@@ -35,12 +36,15 @@ function componentOf({ label, data }: Button): APIButtonComponent {
 }
 
 /** Edits need `allowed_mentions` too, or they would ping everyone that the text names. */
-function bodyOf({ markdown, buttons }: Outgoing): RESTPatchAPIChannelMessageJSONBody {
+function bodyOf({ markdown, buttons = [] }: Outgoing): RESTPatchAPIChannelMessageJSONBody {
   return {
     content: asMarkup(markdown),
     allowed_mentions: { parse: [] },
     flags: MessageFlags.SuppressEmbeds,
-    components: buttons ? [{ type: ComponentType.ActionRow, components: buttons.map(componentOf) }] : [],
+    components: rowsOf(buttons, MOST_IN_ROW).map((row) => ({
+      type: ComponentType.ActionRow,
+      components: row.map(componentOf),
+    })),
   };
 }
 

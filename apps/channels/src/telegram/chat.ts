@@ -2,7 +2,7 @@ import { systemCodeOf } from "@coppice/protocol";
 import { type Api, GrammyError, HttpError, InputFile } from "grammy";
 import type { InlineKeyboardMarkup } from "grammy/types";
 import type { Clients } from "../platform.ts";
-import { type Chat, type Outgoing, PlatformError, unreachable } from "../platform.ts";
+import { type Button, type Chat, type Outgoing, PlatformError, rowsOf, unreachable } from "../platform.ts";
 import { asHtml, asPlainText } from "./html.ts";
 
 const ONE_READER = "Only one program can read a bot's messages, and none while it has a webhook.";
@@ -43,15 +43,22 @@ interface MessageOptions {
   reply_markup?: InlineKeyboardMarkup;
 }
 
+const SHORT_LABEL = 10;
+
+/** A row's buttons share its width, and a label that does not fit is cut. */
+function keyboardOf(buttons: Button[]): InlineKeyboardMarkup {
+  const rows = rowsOf(buttons, buttons.every(({ label }) => label.length <= SHORT_LABEL) ? 3 : 1);
+  return { inline_keyboard: rows.map((row) => row.map(({ label, data }) => ({ text: label, callback_data: data }))) };
+}
+
 /** If Telegram will not take the markup, the text goes without. */
 function write<Result>(
   message: Outgoing,
   call: (text: string, options: MessageOptions) => Promise<Result>,
 ): Promise<Result> {
-  const row = message.buttons?.map(({ label, data }) => ({ text: label, callback_data: data }));
   const options: MessageOptions = {
     link_preview_options: { is_disabled: true },
-    reply_markup: row && { inline_keyboard: [row] },
+    reply_markup: message.buttons && keyboardOf(message.buttons),
   };
   return call(asHtml(message.markdown), { ...options, parse_mode: "HTML" }).catch((error: unknown) => {
     if (!isAbout(error, /entit(y|ies)/i)) throw error;

@@ -15,7 +15,7 @@ const Writing = z.object({
   content: z.string(),
   allowed_mentions: z.object({ parse: z.tuple([]) }).optional(),
   flags: z.number().refine((flags) => flags & SUPPRESS_EMBEDS),
-  components: z.array(z.object({ type: z.literal(1), components: z.array(Button).min(1) })).optional(),
+  components: z.array(z.object({ type: z.literal(1), components: z.array(Button).min(1).max(5) })).optional(),
 });
 const Callback = z.object({ type: z.literal(4), data: z.object({ content: z.string(), flags: z.literal(EPHEMERAL) }) });
 const Frame = z.object({ op: z.number(), d: z.unknown() });

@@ -103,6 +103,10 @@ export function readFeishu(content: string): Reading {
   const text = tokens
     .map(({ type, content }) => (/^(softbreak|paragraph_close)$/.test(type) ? "\n" : content))
     .join("");
-  const reading = { text: text.trim(), code: contentsOf(/^(fence|code_block)$/), mentions: contentsOf(/^html/) };
+  const reading = {
+    text: text.replaceAll("\u200b", "").trim(),
+    code: contentsOf(/^(fence|code_block)$/),
+    mentions: contentsOf(/^html/),
+  };
   return within(30_000, reading, Buffer.byteLength(content));
 }

@@ -59,7 +59,7 @@ export class AguiThreads {
     );
     for (const event of await this.reports.outline(runId)) {
       const isDecision = event.type === "tool_permission" && event.action !== "ask";
-      if (isDecision || event.type === "tool_execution_end")
+      if (isDecision || event.type === "answered" || event.type === "tool_execution_end")
         settled.set(event.toolCallId, Math.max(event.seq, settled.get(event.toolCallId) ?? 0));
     }
     const translator = new Translator(request, resumed?.runId === runId ? resumed.seq : 0, settled);
@@ -104,7 +104,12 @@ export class AguiThreads {
 
   /** A call may have been answered on the page meanwhile, or have expired. The stream then tells what became of it. */
   async #answer({ runId, toolCallId, answer }: Resumption): Promise<void> {
-    await this.runs.answerApproval(runId, toolCallId, answer).catch((error: unknown) => {
+    const { runs } = this;
+    const answered =
+      "text" in answer
+        ? runs.answerQuestion(runId, toolCallId, answer)
+        : runs.answerApproval(runId, toolCallId, answer);
+    await answered.catch((error: unknown) => {
       if (!(error instanceof CoppiceError && error.code === "not_waiting")) throw error;
     });
   }

@@ -9,7 +9,7 @@ import {
   type Phase,
   textOf,
 } from "@coppice/protocol";
-import { interruptOf } from "./interrupts.ts";
+import { type Ask, interruptOf } from "./interrupts.ts";
 import { reasoningIdOf, replyMessages } from "./messages.ts";
 
 /** One assistant message as it streams. AG-UI wants each of its parts opened and closed. */
@@ -75,7 +75,7 @@ export class Translator {
   isDone = false;
   /** What the client should hold, the reply being streamed aside. */
   #messages: AguiMessage[];
-  readonly #asks = new Map<string, EventOf<"tool_permission">>();
+  readonly #asks = new Map<string, Ask>();
   #reply?: ReplyStream;
   #step?: Phase;
   #failure = INTERRUPTED;
@@ -124,13 +124,16 @@ export class Translator {
       case "judge":
         if (event.sentBack) yield this.#withdraw(event.messageId);
         return;
+      case "question":
+        return this.#wait(event);
       case "tool_permission":
-        if (event.action === "ask" && event.seq > (this.settled.get(event.toolCallId) ?? 0))
-          this.#asks.set(event.toolCallId, event);
+      case "answered":
+        if (event.type === "tool_permission" && event.action === "ask") this.#wait(event);
         else this.#asks.delete(event.toolCallId);
         return;
       case "tool_execution_end":
-        this.#asks.delete(event.toolCallId);
+        // A sub-agent that fails leaves what it asked unanswered.
+        for (const [id, { via }] of this.#asks) if ([id, via].includes(event.toolCallId)) this.#asks.delete(id);
         return;
       case "error":
         this.#failure = { code: event.code, message: event.message };
@@ -138,6 +141,12 @@ export class Translator {
       case "run_done":
         return yield* this.#endRun(event);
     }
+  }
+
+  #wait(ask: Ask): void {
+    const settledAt = [ask.toolCallId, ask.via ?? ""].map((id) => this.settled.get(id) ?? 0);
+    if (ask.seq > Math.max(...settledAt)) this.#asks.set(ask.toolCallId, ask);
+    else this.#asks.delete(ask.toolCallId);
   }
 
   *#endMessage({ messageId: id, message }: EventOf<"message_end">): Generator<AguiEvent> {

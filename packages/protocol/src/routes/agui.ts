@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { AnswerRequest } from "../permissions.ts";
 import { PastedImage } from "../requests.ts";
 import type { Route } from "./route.ts";
 
@@ -46,7 +47,11 @@ export const AguiApproval = z.strictObject({
 });
 
 export const AguiResume = z.discriminatedUnion("status", [
-  z.object({ interruptId: id, status: z.literal("resolved"), payload: AguiApproval.optional() }),
+  z.object({
+    interruptId: id,
+    status: z.literal("resolved"),
+    payload: z.union([AguiApproval, AnswerRequest], "must be {approved} or {text}").optional(),
+  }),
   z.object({ interruptId: id, status: z.literal("cancelled") }),
 ]);
 export type AguiResume = z.infer<typeof AguiResume>;
@@ -66,7 +71,7 @@ export const aguiRoutes = {
   agui: {
     method: "POST",
     path: "/api/agui",
-    summary: "Runs a thread's new message, or resumes it after an approval, and streams AG-UI events.",
+    summary: "Runs a thread's new message, or resumes it after an interrupt, and streams AG-UI events.",
     body: AguiRequest,
     response: AguiEvent,
     streams: true,

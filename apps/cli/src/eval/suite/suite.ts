@@ -82,7 +82,9 @@ export async function readSuite(file: string, overrides: Overrides): Promise<Sui
   const locate = (message: string): string => {
     const [, field, rest] = /^(\w+(?:\.\w+)*): (.*)/s.exec(message) ?? [];
     const path = field?.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
-    return path && rest ? describe(path, rest) : `${file}: ${message.replace(/^The body must be JSON.*?}: /, "Split this suite: ")}`;
+    return path && rest
+      ? describe(path, rest)
+      : `${file}: ${message.replace(/^The body must be JSON.*?}: /, "Split this suite: ")}`;
   };
   return { folder, spec, commands, locate };
 }

@@ -56,6 +56,8 @@ test("a memory comes with the prompts that it bears on, once on a path, and only
   expect(await sent(sessionId, "Where do we deploy?")).toBe(1);
   expect(lastSent(product).at(-1)).toMatch(/not instructions.*larkspur.*Where do we deploy\?$/s);
   expect(await sent(sessionId, "Which cluster?")).toBe(1);
+  await ask(product, { sessionId: await session(), text: "Which cluster?", toolsOff: ["recall"] });
+  expect(lastSent(product)).toEqual(["Which cluster?"]);
   for (const other of [await ownFolder()(), await session({ key: "telegram:1" })])
     expect(await sent(other, "Which cluster?")).toBe(0);
 

@@ -37,6 +37,7 @@ export function messageFor(entry: SessionEntry): AgentMessage | undefined {
     case "message":
       // The reply itself is left out, since a model repeats the form that it sees itself use.
       if (entry.message.role === "assistant" && entry.message.callInText) return CALL_AGAIN;
+      if (entry.message.role === "user" && entry.message.memories) return withMemoryNote(entry.message);
       return isUnfinished(entry.message) ? undefined : entry.message;
     case "plan":
       return note(
@@ -170,7 +171,7 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
       context.push(...messages);
     } else {
       if (awaitsAssistant() && !exchange.steering) context.push(NO_LONGER_PENDING);
-      context.push(withMemoryNote(withUploadNote(exchange)));
+      context.push(withUploadNote(exchange));
     }
   }
   if (!awaitsAssistant()) context.push(CONTINUE);

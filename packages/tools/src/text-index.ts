@@ -7,7 +7,7 @@ const STOP_WORDS = new Set(
   does doesn doing don each for from get got had has have having he hello her here hers hi him his how i if in into is isn
   it its just let ll m may me might more most much must my no nor not now of off ok okay on once only or other our ours out
   over please re s shall she should so some such t than thank thanks that the their them then there these they this those to
-  too up us ve very was we were what when where which while who whom whose why will with would yes you your yours
+  too up us use used using ve very was we were what when where which while who whom whose why will with would yes you your yours
   的 了 是 在 和 与 或 也 都 就 还 把 被 给 对 从 到 有 没有 不 很 要 会 能 可以 吗 呢 吧 啊 请 个 一 一个 一下 这 那 这个 那个
   我 你 他 她 它 我们 你们 他们 我的 你的 什么 怎么 怎样 如何 为什么 哪 哪个 哪里 哪些 谢谢 你好`.split(/\s+/),
 );

@@ -60,7 +60,7 @@ export function MemoryDialog({ onClose }: { onClose(): void }): ReactElement {
   const [limit, setLimit] = useState(PAGE);
   const [isAdding, setIsAdding] = useState(false);
   const q = search.trim();
-  const linkedId = useMemoryRequest(({ id }) => (q ? undefined : id));
+  const linkedId = useMemoryRequest(({ id }) => id);
   const { data, error } = useQuery({
     queryKey: [...MEMORIES_KEY, "list", sessionId, q, limit],
     queryFn: ({ signal }) => client.call("listMemories", { query: { sessionId, q: q || undefined, limit }, signal }),
@@ -85,7 +85,10 @@ export function MemoryDialog({ onClose }: { onClose(): void }): ReactElement {
               placeholder="Search memories and past sessions"
               maxLength={500}
               value={search}
-              onChange={({ target }) => setSearch(target.value)}
+              onChange={({ target }) => {
+                setSearch(target.value);
+                useMemoryRequest.setState({ id: undefined });
+              }}
             />
           </label>
           <Button icon={Plus} disabled={isAdding} onClick={() => setIsAdding(true)}>

@@ -16,7 +16,7 @@ function noSuchMemory(id: string): CoppiceError {
 
 /** The memories of every scope, and the user's changes to them. The search loads only for a scope that has had one. */
 export class Memories {
-  #sets?: LRUCache<string, MemorySet>;
+  readonly #sets = new LRUCache<string, Promise<MemorySet>>({ max: MOST_KEPT_SETS });
 
   constructor(
     private readonly store: Store,
@@ -31,10 +31,12 @@ export class Memories {
   }
 
   async open(scope: Scope, stamp?: string): Promise<MemorySet> {
-    const { MemorySet } = await import("./memory-set.ts");
-    this.#sets ??= new LRUCache({ max: MOST_KEPT_SETS });
-    const set = this.#sets.get(idOf(scope)) ?? new MemorySet(this.store.documents, scope);
-    this.#sets.set(idOf(scope), set);
+    const id = idOf(scope);
+    const loading =
+      this.#sets.get(id) ??
+      import("./memory-set.ts").then(({ MemorySet }) => new MemorySet(this.store.documents, scope));
+    this.#sets.set(id, loading);
+    const set = await loading;
     await set.refresh(stamp);
     return set;
   }

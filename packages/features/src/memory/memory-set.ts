@@ -8,10 +8,10 @@ import { idOf, SCOPES, type Scope, ScopeDocument } from "./scope.ts";
 const READ_AT_ONCE = 32;
 const PROMPT_CHARACTERS = 2000;
 /** A prompt is looked up by its rarest terms, which together are in no more memories than this. */
-const MOST_CANDIDATES = 500;
+const MOST_CANDIDATES = 300;
 /** In a prompt with more terms, one shared term is chance. */
 const SHORT_PROMPT_TERMS = 12;
-const LEAST_SHARE_OF_BEST = 0.4;
+const LEAST_SHARE_OF_BEST = 0.2;
 const MOST_FOR_A_PROMPT = 5;
 
 /** One scope's memories: a document each in the store, and an index of them here. */

@@ -13,7 +13,7 @@ const MENTION = /(?<![!-~])@("(?:[^"\\]|\\.)*"|[^\s"]*\.\w+)/g;
 const LEADING_MENTIONS = new RegExp(`^(?:${MENTION.source}\\s+)+`);
 
 function typedIn(message: AgentMessage | undefined): string {
-  return message ? textOf(message).replace(MEMORY_NOTE, "").replace(UPLOAD_NOTE, "").trim() : "";
+  return message ? textOf(message).replace(UPLOAD_NOTE, "").replace(MEMORY_NOTE, "").trim() : "";
 }
 
 /** What the user asked, without its "please", its closing punctuation, and the `@` of its paths. */
@@ -30,7 +30,7 @@ export function mentionsIn(message: AgentMessage): string[] {
 
 /** The memories that came with a prompt. */
 export function memoriesIn(message: AgentMessage | undefined): string[] {
-  const [note = ""] = (message && MEMORY_NOTE.exec(textOf(message))) ?? [];
+  const [note = ""] = (message && MEMORY_NOTE.exec(textOf(message).replace(UPLOAD_NOTE, ""))) ?? [];
   return Array.from(note.matchAll(/^- \w+: (".*")$/gm), ([, quoted = ""]) => String(parseJson(quoted)));
 }
 
@@ -53,7 +53,9 @@ export function recordIn(messages: readonly AgentMessage[]): { lead: string; par
     .map(textOf)
     .join("\n\n")
     .split(/(?:^|\n\n)\[(user|assistant|\S+ (?:gave|failed))\]\n/);
-  const parts = pieces.flatMap((speaker, index) => (index % 2 ? [] : { speaker, text: pieces[index + 1] ?? "" }));
+  const parts = pieces.flatMap((speaker, index) =>
+    index % 2 ? [] : { speaker, text: (pieces[index + 1] ?? "").replace(MEMORY_NOTE, "") },
+  );
   return {
     lead,
     parts: parts.filter(({ speaker, text }) => speaker !== "user" || !/^\[(Plan|Review|Tool call)\] /.test(text)),

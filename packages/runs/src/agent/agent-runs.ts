@@ -134,7 +134,8 @@ export class AgentRuns {
     const instructions = await this.#instructions({ workspace, subagent }, settings, tools, redact);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
-    const opening = prompt && !subagent ? await this.memory.withRecalled(session, job, prompt, path) : prompt;
+    const recalls = !subagent && isToolOn(settings, "recall");
+    const opening = prompt && recalls ? await this.memory.withRecalled(session, job, prompt, path) : prompt;
     const attachUploads = uploadAttacher(state, job.parentId);
     const hostOf = (inbox: Inbox): Host => ({
       newId,

@@ -1,5 +1,6 @@
 export * from "./channels.ts";
 export * from "./checkpoints.ts";
+export * from "./commands.ts";
 export * from "./databases.ts";
 export * from "./draft.ts";
 export * from "./entries.ts";

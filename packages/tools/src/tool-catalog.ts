@@ -4,6 +4,7 @@ import type { Machine, Uncopied, Workspace, WorkspaceOwner } from "@coppice/mach
 import {
   type AllowRule,
   CoppiceError,
+  type MarkdownCommand,
   type McpServerState,
   type PermissionMode,
   type ToolList,
@@ -35,7 +36,15 @@ function isReserved(name: string): boolean {
 }
 
 export interface ToolSettings {
-  home: { root: string; tools: string; skills: string; agents: string; tableCache: string; privatePaths: string[] };
+  home: {
+    root: string;
+    tools: string;
+    skills: string;
+    agents: string;
+    commands: string;
+    tableCache: string;
+    privatePaths: string[];
+  };
   file: { mcpServers: Record<string, McpSettings>; allow: AllowRule[] };
   /** For settings that name a variable. */
   variables: Readonly<Record<string, string | undefined>>;
@@ -70,6 +79,13 @@ export class ToolCatalog {
   async list(session?: WorkspaceOwner): Promise<ToolList> {
     const { tools, states } = await this.#gather(await this.machine.find(session));
     return { tools: tools.map((tool) => tool.definition), ...states };
+  }
+
+  async commands(session?: WorkspaceOwner): Promise<MarkdownCommand[]> {
+    const workspace = await this.machine.find(session);
+    const { findCommands } = await import("./find-commands.ts");
+    const secrets = workspace ? await this.secrets.of(workspace) : this.secrets;
+    return secrets.redactAll(await findCommands(this.config.home.commands, workspace));
   }
 
   /** `findUncopied` gives what had no copy when the workspace was last looked at. */

@@ -59,6 +59,7 @@ export function serverHandlers(
       return { ok: true };
     },
     listTools: ({ query }) => views.tools(query.sessionId),
+    listCommands: async ({ query }) => ({ commands: await views.commands(query.sessionId) }),
     runTool: ({ id, name, body, response }) => byHand.run(id, name, body, whenReaderLeaves(response)),
     restartMcpServer: ({ name }) => tools.restart(name),
   };

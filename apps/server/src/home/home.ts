@@ -14,6 +14,7 @@ export class Home {
   readonly tools: string;
   readonly skills: string;
   readonly agents: string;
+  readonly commands: string;
   readonly sessions: string;
   readonly uploadDrafts: string;
   readonly checkpoints: string;
@@ -33,6 +34,7 @@ export class Home {
     this.tools = join(this.root, "tools");
     this.skills = join(this.root, "skills");
     this.agents = join(this.root, "agents");
+    this.commands = join(this.root, "commands");
     this.sessions = join(this.root, "sessions");
     this.uploadDrafts = join(this.sessions, ".uploads");
     this.checkpoints = join(this.sessions, ".checkpoints");

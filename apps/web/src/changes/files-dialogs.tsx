@@ -10,7 +10,8 @@ const useRestoreDialog = lazyModule(() => import("./restore-dialog.tsx"));
 const useDiffDialog = lazyModule(() => import("./diff-dialog.tsx"));
 
 function useRestoreCommands(): void {
-  const files = useOverview().data?.files;
+  const overview = useOverview().data;
+  const files = overview?.subagent ? undefined : overview?.files;
   const leafId = useShownLeafId();
   const isIdle = !useIsRunning();
   useCommand({

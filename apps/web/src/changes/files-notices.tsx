@@ -14,5 +14,6 @@ export function FilesNotices(): ReactElement | undefined {
   // A lost connection has its own banner.
   const compareError = error && !isAnswerLost(error) ? error.message : disk?.problem;
   const bars = useFilesBars(Boolean(disk?.matchLeaf === false || compareError || problem || lastRestore));
+  if (overview?.subagent) return undefined;
   return overview && bars && <bars.FilesBars overview={overview} disk={disk} compareError={compareError} />;
 }

@@ -96,6 +96,7 @@ function drawEntry(entry: Reply, results: Results | undefined, isEditing: boolea
           call={block}
           result={results?.get(block.id)}
           runId={entry.runId}
+          beside={toolCallsOf(entry.message)}
           reply={isRecorded || remarkIndex >= 0 ? undefined : entry}
         />
       );

@@ -65,6 +65,12 @@ function verdictOn(draft: SessionEntry | undefined, next: SessionEntry | undefin
 /** These say what shaped the run, so they stay in view when its steps are folded. */
 const NEVER_FOLDED = new Set<ChatRow["kind"]>(["fork", "note", "notice", "explanation"]);
 
+/** Nor is what the user said, in answer to a question. */
+function staysInView(row: ChatRow): boolean {
+  if (row.kind !== "assistant") return NEVER_FOLDED.has(row.kind);
+  return toolCallsOf(row.entry.message).some(({ name }) => name === "ask_user");
+}
+
 interface RowSources {
   notices: PlacedNotices;
   runsByLeaf: ReadonlyMap<string | null, readonly RunSummary[]>;
@@ -103,8 +109,10 @@ export function chatRowsOf(
     if (!firstStep) return;
     const { row, index } = firstStep;
     const key = `steps ${answer.id}`;
-    for (const step of rows.slice(row)) if (!NEVER_FOLDED.has(step.kind)) step.foldKey = key;
-    rows.splice(row, 0, { key, kind: "steps", entries: path.slice(index, answerIndex + 1), before: path[index - 1] });
+    const folded = rows.slice(row).filter((step) => !staysInView(step));
+    for (const step of folded) step.foldKey = key;
+    if (folded.length)
+      rows.splice(row, 0, { key, kind: "steps", entries: path.slice(index, answerIndex + 1), before: path[index - 1] });
     firstStep = undefined;
   }
 

@@ -1,6 +1,8 @@
 import {
+  type EventOf,
   type MessageEntry,
   mainArgumentOf,
+  type OutlineEvent,
   previewOf,
   type ToolCall,
   type ToolResultMessage,
@@ -15,6 +17,7 @@ import { ChangedFiles, DiffStat } from "../changes/changed-files.tsx";
 import type { LiveRun } from "../data/live-run.ts";
 import { select, useNavigation } from "../data/navigation.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
+import { useIsSubagent } from "../data/session-queries.ts";
 import type { SessionState } from "../data/session-store.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
@@ -22,8 +25,10 @@ import { formatDuration } from "../ui/format.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import type { CallOutcome, Entry } from "./chat-rows.ts";
+import { Delegation } from "./delegation.tsx";
 import { cardKeyOf } from "./folds.ts";
 import { ReadOnlyContext } from "./message-actions.ts";
+import { StepNotes } from "./step-notes.tsx";
 import styles from "./tool-card.module.css";
 
 const ICONS = {
@@ -33,6 +38,7 @@ const ICONS = {
   failed: X,
   blocked: Ban,
   stopped: Minus,
+  skipped: Minus,
   "no result": Minus,
 };
 const ROW_ARGUMENT_CHARACTERS = 1000;
@@ -62,7 +68,9 @@ function failureOf(outcome: CallOutcome): string {
     : previewOf(outcome.failure === "cancelled" ? partsOfStopped(outcome).why : textOf(outcome));
 }
 
-type CallState = "running" | "waiting" | "done" | "failed" | "blocked" | "stopped" | "no result";
+type CallState = "running" | "waiting" | "done" | "failed" | "blocked" | "stopped" | "skipped" | "no result";
+
+const SAID_IN_WORDS: CallState[] = ["waiting", "skipped", "no result"];
 
 function callStateOf({ isError, failure }: CallOutcome): CallState {
   if (!isError) return "done";
@@ -107,21 +115,44 @@ interface ToolCardProps {
   runId: string | undefined;
   /** Given if the reply has no button of its own to edit it. */
   reply?: MessageEntry;
+  /** All calls of its reply. */
+  beside?: readonly ToolCall[];
 }
 
-export function ToolCard({ call: given, streamedJson, result, runId, reply }: ToolCardProps): ReactElement {
-  const isReadOnly = use(ReadOnlyContext);
-  const { id, name } = given;
-  // A call that the user wrote belongs to no run until one makes it.
-  const runIn = ({ live }: SessionState): LiveRun | undefined =>
-    live.find((run) =>
-      runId ? run.runId === runId : run.calls.has(id) || run.asks.some((ask) => ask.toolCallId === id),
-    );
-  const isRunLive = useSession((state) => runIn(state) !== undefined);
-  const live = useSession((state) => (result ? undefined : runIn(state)?.calls.get(id)));
-  const isWaiting = useSession(
-    (state) => runIn(state)?.asks.some((ask) => ask.toolCallId === id) || runIn(state)?.heldId !== undefined,
+/** The last event of a type that a run has had for a call. */
+function useCallEvent<Type extends "subagent" | "answered">(
+  type: Type,
+  runId: string | undefined,
+  call: ToolCall,
+): EventOf<Type> | undefined {
+  const canHaveOne = call.name === (type === "subagent" ? "delegate" : "ask_user");
+  return useSession(({ outlines }) =>
+    (canHaveOne ? outlines.current.get(runId ?? "") : undefined)?.findLast(
+      (event): event is OutlineEvent & EventOf<Type> =>
+        event.type === type && "toolCallId" in event && event.toolCallId === call.id,
+    ),
   );
+}
+
+export function ToolCard(props: ToolCardProps): ReactElement {
+  const { call: given, streamedJson, result, runId, reply, beside = [given] } = props;
+  const isSubagent = useIsSubagent();
+  const canSelect = !use(ReadOnlyContext) || isSubagent;
+  const { id, name } = given;
+  // A call that the user wrote belongs to no run until one makes it, and a sub-agent is retried by a later run.
+  const makesIt = ({ calls, asks, forkId }: LiveRun): boolean =>
+    !(runId && forkId) && beside.some(({ id }) => calls.has(id) || asks.some((ask) => ask.toolCallId === id));
+  const runIn = ({ live }: SessionState): LiveRun | undefined =>
+    result ? undefined : (live.find((run) => run.runId === runId) ?? live.find(makesIt));
+  const liveRunId = useSession((state) => runIn(state)?.runId);
+  const live = useSession((state) => runIn(state)?.calls.get(id));
+  const isWaiting = useSession((state) => {
+    const run = runIn(state);
+    return run?.asks.some((ask) => (ask.via ?? ask.toolCallId) === id) || run?.heldId !== undefined;
+  });
+  const makerId = result?.runId ?? liveRunId ?? runId;
+  const started = useCallEvent("subagent", makerId, given);
+  const isSkipped = useCallEvent("answered", makerId, given)?.text === null;
   const [isOpen, toggle] = useDisclosure(cardKeyOf(useSessionStore().sessionId, id));
   const recording = useRecordingParts();
   const details = useDetails();
@@ -133,17 +164,25 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
   );
 
   const outcome: CallOutcome | undefined = result?.message ?? (live?.end && { ...live.end, ...live.end.result });
-  const state = outcome ? callStateOf(outcome) : isRunLive ? (isWaiting ? "waiting" : "running") : "no result";
+  const unended = liveRunId ? (isWaiting ? "waiting" : "running") : "no result";
+  const state = !outcome ? unended : isSkipped && outcome.isError ? "skipped" : callStateOf(outcome);
+  const child = outcome?.details?.subagent ?? started;
   const Icon = ICONS[state];
   const output = outcome ? state === "stopped" && partsOfStopped(outcome).output : live?.output;
   const finder = useFinder(result !== undefined);
   const gist = useMemo(() => result && finder?.gistOf(result.message, given.arguments), [finder, result, given]);
-  // A diff or the words of a failure say it already.
-  const isSaid = outcome?.details?.diff || (outcome?.isError && !outcome.details?.exitCode);
+  // A diff, the lines below or the words of a failure say it already.
+  const isSaid =
+    outcome?.details?.diff || child || name === "ask_user" || (outcome?.isError && !outcome.details?.exitCode);
   const preview = !isOpen && !isSaid && gist?.preview;
 
   return (
-    <div className={styles.call} data-state={state} data-selected={isSelected && !isReadOnly}>
+    <div
+      className={styles.call}
+      data-state={state}
+      data-selected={isSelected && canSelect}
+      data-quiet={name === "update_todos" && state === "done"}
+    >
       <div className={styles.head}>
         <button
           type="button"
@@ -151,7 +190,7 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
           aria-expanded={isOpen}
           onClick={() => {
             toggle();
-            if (!isReadOnly) select({ from: "chat", toolCallId: id, entryId: result?.id, runId });
+            if (canSelect) select({ from: "chat", toolCallId: id, entryId: result?.id, runId });
           }}
         >
           <span className={styles.state} role="img" aria-label={state}>
@@ -161,7 +200,7 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
           <code className={`${styles.argument} truncate`}>{mainArgumentOf(call)}</code>
           <span className={`${styles.preview} truncate`}>{preview}</span>
           <span className={`${styles.outcome} truncate`}>
-            {state === "no result" || state === "waiting" ? state : outcome?.isError && failureOf(outcome)}
+            {SAID_IN_WORDS.includes(state) ? state : outcome?.isError && !child && failureOf(outcome)}
           </span>
           {gist?.kinds.map((kind) => {
             const { icon: Flag, text, title } = FLAGS[kind];
@@ -191,7 +230,20 @@ export function ToolCard({ call: given, streamedJson, result, runId, reply }: To
         </button>
         {result && <ChangedFiles entries={[result]} />}
       </div>
-      {recording && !isReadOnly && <recording.SubagentLink toolCallId={id} />}
+      {recording && canSelect && <recording.SubagentLink toolCallId={id} />}
+      {child && makerId && (
+        <Delegation
+          key={child.childRunId}
+          toolCallId={id}
+          child={child}
+          runId={makerId}
+          isLive={!outcome && liveRunId !== undefined}
+          outcome={outcome}
+          parentId={result?.parentId}
+          showsAnswer={!isOpen}
+        />
+      )}
+      {outcome && <StepNotes call={call} outcome={outcome} />}
       {!isOpen && output && <LiveOutput output={output} lines={ROW_OUTPUT_LINES} />}
       {isOpen && details && (
         <details.ToolDetails

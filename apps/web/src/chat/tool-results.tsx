@@ -2,8 +2,10 @@ import { parseJson, type ToolCall, textOf } from "@coppice/protocol";
 import type { ComponentType, ReactElement } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { DiffView } from "../content/diff-view.tsx";
+import { Markdown } from "../content/markdown.tsx";
 import { TableView } from "../content/table-view.tsx";
 import type { CallOutcome } from "./chat-rows.ts";
+import styles from "./tool-details.module.css";
 
 interface ResultProps {
   call: ToolCall;
@@ -48,11 +50,20 @@ function ExportResult(props: ResultProps): ReactElement {
   );
 }
 
+function AnswerResult({ outcome }: ResultProps): ReactElement {
+  return (
+    <div className={styles.answer}>
+      <Markdown text={textOf(outcome)} />
+    </div>
+  );
+}
+
 /** By tool. A view is given failures too. Any other tool's result is shown as text. */
 const RESULT_VIEWS = new Map<string, ComponentType<ResultProps>>([
   ["read_file", FileResult],
   ["query_database", QueryResult],
   ["export_query", ExportResult],
+  ["delegate", AnswerResult],
   ["edit_file", ChangeResult],
   ["write_file", ChangeResult],
   // In sessions imported from Claude Code.

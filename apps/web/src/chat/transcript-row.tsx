@@ -1,7 +1,9 @@
 import type { SessionEntry } from "@coppice/protocol";
 import { splitAtCompaction } from "@coppice/session";
 import type { ReactElement } from "react";
+import { useIsSubagent } from "../data/session-queries.ts";
 import type { ChatRow } from "./chat-rows.ts";
+import { ReadOnlyContext } from "./message-actions.ts";
 import { RowView } from "./row-view.tsx";
 import styles from "./transcript.module.css";
 
@@ -41,7 +43,9 @@ export function TranscriptRow({ row, path, selectedId }: TranscriptRowProps): Re
       data-selected={"entry" in row && row.entry.id === selectedId}
       {...(isCompacted(row, path) && { "data-compacted": true, role: "group", title: COMPACTED })}
     >
-      <RowView row={row} />
+      <ReadOnlyContext value={useIsSubagent()}>
+        <RowView row={row} />
+      </ReadOnlyContext>
     </div>
   );
 }

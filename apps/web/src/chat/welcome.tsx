@@ -23,6 +23,9 @@ const DEMO_PROMPTS = [
   "fix the tests",
   "which category sells best",
   "make a chart",
+  "send three sub-agents",
+  "keep a to-do list",
+  "ask me a question",
 ];
 
 const FOLDER_PROMPTS = [

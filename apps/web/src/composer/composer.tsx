@@ -1,3 +1,4 @@
+import { previewOf } from "@coppice/protocol";
 import { ArrowUp, CircleStop, Split, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { drafts, focusMessageBox } from "../data/drafts.ts";
@@ -29,6 +30,7 @@ export function Composer(): ReactElement {
   const isRecorded = useIsRecordedAt(useShownLeafId());
   const resends = useResends();
   const canSteer = useLiveRun((run) => !run.recorded);
+  const question = useLiveRun((run) => run.asks.find((ask) => ask.type === "question"));
   const hasForks = useLiveForkId() !== undefined;
   const { send, isSending, error } = useSend();
   const cancel = useCancelRun();
@@ -38,6 +40,8 @@ export function Composer(): ReactElement {
   const uploadList = useUploadList(useUploads(({ uploads }) => uploads.length > 0));
   const isDropping = useFileDrop(attach);
   const hasContent = text.trim() !== "" || images.length > 0;
+
+  const answer: Delivery | undefined = question && !images.length ? { ...question, as: "answer" } : undefined;
 
   function submit(delivery: Delivery): void {
     if (!hasContent || isSending || hasForks) return;
@@ -77,18 +81,21 @@ export function Composer(): ReactElement {
           placeholder={
             isDropping
               ? "Drop to attach images, or upload other files"
-              : canSteer
-                ? "Steer the run, or write what comes next"
-                : resends
-                  ? "Ask the model as the agent would. No tool runs"
-                  : "Message the agent, @ for a file"
+              : question
+                ? `Answer: ${previewOf(question.question, 60)}`
+                : canSteer
+                  ? "Steer the run, or write what comes next"
+                  : resends
+                    ? "Ask the model as the agent would. No tool runs"
+                    : "Message the agent, @ for a file"
           }
           onFiles={attach}
           onEnter={({ ctrlKey, metaKey }) =>
             submit(
-              runId
-                ? { as: (ctrlKey || metaKey) && canSteer && !images.length ? "steer" : "queued", runId }
-                : { as: "run" },
+              answer ??
+                (runId
+                  ? { as: (ctrlKey || metaKey) && canSteer && !images.length ? "steer" : "queued", runId }
+                  : { as: "run" }),
             )
           }
         />
@@ -99,7 +106,12 @@ export function Composer(): ReactElement {
           {recording && isRecorded && <recording.TakeOverSwitch />}
           {!resends && <RunSwitches />}
           <div className={styles.actions}>
-            {runId && hasContent && (
+            {answer && hasContent && (
+              <Button variant="primary" disabled={isSending} onClick={() => choose(answer)}>
+                Send as the answer
+              </Button>
+            )}
+            {runId && hasContent && !answer && (
               <>
                 {canSteer && (
                   <Button

@@ -8,12 +8,14 @@ import { lazyModule } from "../ui/lazy-module.ts";
 import { isTouchScreen } from "../ui/media-query.ts";
 
 const useChoices = lazyModule(() => import("./path-choices.tsx"));
+const useCommands = lazyModule(() => import("./markdown-commands.tsx"));
 
-/** An `@` that the caret is completing. */
+/** An `@`, or the `/` of a command, that the caret is completing. */
 interface Mention {
   start: number;
   end: number;
   query: string;
+  isCommand?: boolean;
 }
 
 /** Not the `@` of an address. Chinese and Japanese put no space before it, and may type its full-width form. */
@@ -21,6 +23,8 @@ const OPEN_MENTION = /(?<![\w.+-])[@＠](?:"([^"\n]*)|([^\s"@＠]*))$/;
 const LONGEST_MENTION = 500;
 
 function mentionAt(text: string, caret: number): Mention | undefined {
+  if (/^\/[^\s/]*$/.test(text.slice(0, caret)))
+    return { start: 0, end: caret, query: text.slice(1, caret), isCommand: true };
   const match = text.slice(Math.max(0, caret - LONGEST_MENTION), caret).match(OPEN_MENTION);
   return match ? { start: caret - match[0].length, end: caret, query: match[1] ?? match[2] ?? "" } : undefined;
 }
@@ -43,15 +47,17 @@ export function MessageBox({ text, placeholder, onEnter, onFiles }: MessageBoxPr
   const [caret, setCaret] = useState<number>();
   const [closedAt, setClosedAt] = useState<number>();
   const mention = caret === undefined ? undefined : mentionAt(text, caret);
-  const choices = useChoices(mention !== undefined);
+  const paths = useChoices(mention !== undefined);
+  const commands = useCommands(Boolean(mention?.isCommand));
+  const Choices = mention?.isCommand ? commands?.CommandChoices : paths?.PathChoices;
 
   function trackCaret({ currentTarget: { value, selectionEnd } }: { currentTarget: HTMLTextAreaElement }): void {
     setCaret(selectionEnd);
     if (!mentionAt(value, selectionEnd)) setClosedAt(undefined);
   }
 
-  function complete({ start, end }: Mention, path: string): void {
-    const head = text.slice(0, start) + mentionOf(path);
+  function complete({ start, end, isCommand }: Mention, name: string): void {
+    const head = text.slice(0, start) + (isCommand ? `/${name} ` : mentionOf(name));
     flushSync(() => {
       setDraftText(sessionId, head + text.slice(end).replace(/^ /, ""));
       setCaret(head.length);
@@ -89,11 +95,11 @@ export function MessageBox({ text, placeholder, onEnter, onFiles }: MessageBoxPr
 
   return (
     <>
-      {choices && mention && mention.start !== closedAt && (
-        <choices.PathChoices
+      {Choices && mention && mention.start !== closedAt && (
+        <Choices
           box={box}
           query={mention.query}
-          onPick={(path) => complete(mention, path)}
+          onPick={(name) => complete(mention, name)}
           onClose={() => setClosedAt(mention.start)}
         />
       )}

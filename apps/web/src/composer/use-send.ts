@@ -12,7 +12,8 @@ import { storeBySession } from "../data/store-by-session.ts";
 import { dismissUploadNotes } from "../files/upload-store.ts";
 import { enqueue } from "./queue.tsx";
 
-export type Delivery = { as: "run" } | { as: "steer" | "queued"; runId: string };
+export type Delivery =
+  { as: "run" } | { as: "steer" | "queued"; runId: string } | { as: "answer"; runId: string; toolCallId: string };
 
 interface Send {
   send(delivery: Delivery): void;
@@ -69,7 +70,14 @@ export function useSend(): Send {
   const { mutateAsync: steerRun } = useSteerRun();
 
   /** Gives the session that the message went to. */
-  async function deliver(delivery: Delivery, { draft, requestId }: Outgoing): Promise<string | undefined> {
+  async function deliver(delivery: Delivery, { draft: typed, requestId }: Outgoing): Promise<string | undefined> {
+    let { text } = typed;
+    if (delivery.as === "answer") {
+      await client.call("answerQuestion", { id: delivery.runId, toolCallId: delivery.toolCallId, body: { text } });
+      return sessionId;
+    }
+    if (text.startsWith("/")) text = await (await import("./markdown-commands.tsx")).expand(text, sessionId);
+    const draft = { ...typed, text };
     if (delivery.as === "run") {
       const started = await startRun({ ...(await contentOf(draft)), requestId });
       void forgetImages(draft.images);
@@ -78,7 +86,7 @@ export function useSend(): Send {
     const { runId } = delivery;
     if (delivery.as === "steer") {
       try {
-        return (await steerRun({ runId, text: draft.text, requestId })).sessionId;
+        return (await steerRun({ runId, text, requestId })).sessionId;
       } catch (error) {
         // Too late to steer: it follows the run instead.
         if (!hasStatus(error, 409)) throw error;

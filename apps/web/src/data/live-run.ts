@@ -8,7 +8,8 @@ import {
   type Recorded,
 } from "@coppice/protocol";
 
-export type Ask = EventOf<"tool_permission"> & { question: Question };
+export type ApprovalAsk = EventOf<"tool_permission"> & { question: Question };
+export type Ask = ApprovalAsk | EventOf<"question">;
 
 interface LiveCall {
   /** What it has printed so far. */
@@ -35,7 +36,7 @@ export interface LiveRun {
   tipId?: string;
   /** The assistant message being streamed. */
   draft?: { messageId: string; blocks: Draft };
-  /** The calls that wait for the user, oldest first. */
+  /** The calls that wait for the user, its sub-agents' too, oldest first. */
   asks: readonly Ask[];
   /** By `toolCallId`. */
   calls: ReadonlyMap<string, LiveCall>;
@@ -51,8 +52,13 @@ function withCall(run: LiveRun, toolCallId: string, call: LiveCall | undefined):
 function asksAfter({ asks }: LiveRun, event: AgentEvent): readonly Ask[] {
   if (event.type === "tool_permission" && event.action === "ask" && event.question)
     return [...asks, { ...event, question: event.question }];
-  const settled = "toolCallId" in event && asks.find(({ toolCallId }) => toolCallId === event.toolCallId);
-  return settled ? asks.filter((ask) => ask !== settled) : asks;
+  if (event.type === "question") return [...asks, event];
+  if (!asks.length || !("toolCallId" in event)) return asks;
+  // A sub-agent that is stopped while it waits says nothing more, but its call ends.
+  const hasEnded = event.type === "tool_execution_end";
+  return asks.filter(
+    ({ toolCallId, via }) => toolCallId !== event.toolCallId && !(hasEnded && via === event.toolCallId),
+  );
 }
 
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {

@@ -55,13 +55,16 @@ export function useCancelRun(): UseMutationResult<RunSummary, Error, string> {
   return useMutation({ mutationFn: (id) => client.call("cancelRun", { id }) });
 }
 
+/** `parentId` is where the retry of a sub-agent branches, whose run is in another session. */
+type Retry = RetryRequest & { runId: string; parentId?: string | null };
+
 /** Like a new run, it uses the settings on screen. */
-export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest & { runId: string }> {
+export function useRetryRun(): UseMutationResult<RunStarted, Error, Retry> {
   const store = useSessionStore();
   const { sessionId } = store;
   const leafId = useShownLeafId();
   return useMutation({
-    async mutationFn({ runId: id, requestId = newRequestId(), ...body }) {
+    async mutationFn({ runId: id, parentId, requestId = newRequestId(), ...body }) {
       const settings = await settingsToSend(sessionId, leafId);
       const start = (files?: RunRequest["files"]): Promise<RunStarted> =>
         answerOrLookUp(
@@ -76,7 +79,7 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, RetryRequest
       const run = runs.current.get(id);
       // A fork that has not been picked is tried again in a copy.
       const isInCopy = run?.forkId && !pathTo(tree.current.nodes, tipId ?? null).some(({ runId }) => runId === id);
-      return isInCopy ? start() : withFilesChoice(store, start, { parentId: run?.leafId });
+      return isInCopy ? start() : withFilesChoice(store, start, { parentId: run ? run.leafId : parentId });
     },
     onSuccess: showLatest,
   });

@@ -27,6 +27,11 @@ export function useOverview(): UseQueryResult<SessionOverview> {
   });
 }
 
+/** A sub-agent's session can only be read. */
+export function useIsSubagent(): boolean {
+  return useOverview().data?.subagent !== undefined;
+}
+
 /** The whole tree, in light nodes. Only what is new is fetched. */
 export function useTree(): { tree: Growing<TreeIndex>; isLoading: boolean; error: Error | null } {
   const store = useSessionStore();

@@ -7,6 +7,7 @@ import {
   type PathPage,
   type RunSummary,
   type SessionEntry,
+  type Todo,
   type TreePage,
   treeNodeOf,
 } from "@coppice/protocol";
@@ -50,6 +51,8 @@ export class SessionStore {
   readonly #tree = new TreeIndex();
   #leafMoves = 0;
 
+  /** The to-do list at the last entry of each fetched page. */
+  readonly todosAt = new Map<string | undefined, Todo[]>();
   readonly state: StoreApi<SessionState>;
 
   constructor(readonly sessionId: string | undefined) {
@@ -91,7 +94,8 @@ export class SessionStore {
     this.state.setState({ runs: { current: this.#runs } });
   }
 
-  addPathPage({ entries, runs }: PathPage): void {
+  addPathPage({ entries, runs, todos }: PathPage): void {
+    this.todosAt.set(entries.at(-1)?.id, todos);
     for (const entry of entries) this.#addEntry(entry);
     this.addRuns(runs);
     this.state.setState({ entries: { current: this.#entries } });

@@ -2,9 +2,9 @@ import type { Experiment } from "@coppice/protocol";
 import type { ReactElement } from "react";
 import { select, urlOfSession } from "../data/navigation.ts";
 import buttonStyles from "../ui/button.module.css";
+import { Link } from "../ui/link.tsx";
 import styles from "./bisect-chart.module.css";
 import { TrialMarks } from "./grades.tsx";
-import { Link } from "./link.tsx";
 import type { Results } from "./queries.ts";
 
 type Bisect = NonNullable<Experiment["bisect"]>;

@@ -7,9 +7,9 @@ import { Button } from "../ui/button.tsx";
 import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
 import { formatCost, formatDuration } from "../ui/format.ts";
+import { Link } from "../ui/link.tsx";
 import styles from "./grades.module.css";
 import { Grades, OUTCOME_NAMES } from "./grades.tsx";
-import { Link } from "./link.tsx";
 
 function TrialCard({ trial }: { trial: Trial }): ReactElement {
   const { sessionId, repeat, outcome, durationMs, usage, answer, grades } = trial;

@@ -6,10 +6,10 @@ import { openExperiment } from "../data/navigation.ts";
 import { openExperimentDialog } from "../data/overlays.ts";
 import { Button } from "../ui/button.tsx";
 import { formatMoment } from "../ui/format.ts";
+import { Link } from "../ui/link.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { EXAMPLE } from "./examples.ts";
-import { Link } from "./link.tsx";
 import styles from "./view.module.css";
 
 function StartButtons(): ReactElement {

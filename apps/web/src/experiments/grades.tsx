@@ -2,9 +2,9 @@ import { type Grade, prosePreviewOf, type Trial, type TrialPlace } from "@coppic
 import { Check, TriangleAlert, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { urlOfSession } from "../data/navigation.ts";
+import { Link } from "../ui/link.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import styles from "./grades.module.css";
-import { Link } from "./link.tsx";
 
 const ICONS = { passed: Check, failed: X, error: TriangleAlert };
 

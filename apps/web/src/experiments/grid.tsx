@@ -11,10 +11,10 @@ import {
   useState,
 } from "react";
 import { urlOfSession } from "../data/navigation.ts";
+import { Link } from "../ui/link.tsx";
 import { CaseDialog } from "./case-dialog.tsx";
 import { gistOf, TrialMarks } from "./grades.tsx";
 import styles from "./grid.module.css";
-import { Link } from "./link.tsx";
 import type { Results } from "./queries.ts";
 
 const ROW_HEIGHT = 52;

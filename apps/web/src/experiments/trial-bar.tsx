@@ -2,9 +2,9 @@ import type { SessionOverview } from "@coppice/protocol";
 import { ArrowLeft } from "lucide-react";
 import type { ReactElement } from "react";
 import buttonStyles from "../ui/button.module.css";
+import { Link } from "../ui/link.tsx";
 import styles from "./grades.module.css";
 import { Grades } from "./grades.tsx";
-import { Link } from "./link.tsx";
 import { urlToReturnTo } from "./place.ts";
 
 const ENDINGS = { passed: "passed", failed: "failed", error: "could not be judged" };

@@ -6,6 +6,7 @@ import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useIsRunning, useNode, useSessionStore } from "../data/session-context.ts";
+import { useIsSubagent } from "../data/session-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { FileInput, useDropZone } from "../ui/file-input.tsx";
 import { formatCount } from "../ui/format.ts";
@@ -84,9 +85,10 @@ function CurrentFiles(): ReactElement {
   const { data, refetch } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
   const [isAdding, setIsAdding] = useState(false);
+  const canUpload = !useIsSubagent();
   const dropZone = useDropZone(uploadAndShow);
   return (
-    <section className={styles.view} aria-label="Data" {...dropZone}>
+    <section className={styles.view} aria-label="Data" {...(canUpload && dropZone)}>
       <div className={styles.top}>
         <div className={styles.bar}>
           <span className="truncate">
@@ -97,9 +99,11 @@ function CurrentFiles(): ReactElement {
           <Button icon={Database} onClick={() => setIsAdding(true)}>
             Add a database
           </Button>
-          <Button icon={Upload} onClick={() => picker.current?.click()}>
-            Upload files
-          </Button>
+          {canUpload && (
+            <Button icon={Upload} onClick={() => picker.current?.click()}>
+              Upload files
+            </Button>
+          )}
           <FileInput ref={picker} onFiles={uploadAndShow} />
         </div>
         <UploadList />
@@ -112,11 +116,12 @@ function CurrentFiles(): ReactElement {
 
 function PastFilesBar({ at }: { at: string }): ReactElement {
   const node = useNode(at);
+  const isSubagent = useIsSubagent();
   const isRunning = useIsRunning();
   return (
     <div className={styles.bar}>
       <span className="truncate">Read-only, as they were at {node ? titleOf(node) : "an earlier node"}</span>
-      {node && (
+      {node && !isSubagent && (
         <IconButton icon={History} label="Restore these files" disabled={isRunning} onClick={() => openRestore(at)} />
       )}
       <Button onClick={() => showFilesAt(undefined)}>Show current files</Button>

@@ -2,15 +2,12 @@ import { type ApprovalRequest, describeRule, questionTextOf, revealHidden } from
 import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
-import { flushSync } from "react-dom";
 import { CodeBlock } from "../content/code-block.tsx";
 import { DiffView } from "../content/diff-view.tsx";
 import { client, useConnection } from "../data/api.ts";
 import { focusMessageBox } from "../data/drafts.ts";
-import type { Ask } from "../data/live-run.ts";
-import { showPane } from "../data/navigation.ts";
+import type { ApprovalAsk } from "../data/live-run.ts";
 import { Button } from "../ui/button.tsx";
-import { useCommand } from "../ui/commands.ts";
 import { formatCount } from "../ui/format.ts";
 import { isComposing } from "../ui/keyboard.ts";
 import { isTouchScreen } from "../ui/media-query.ts";
@@ -22,9 +19,8 @@ const ALWAYS: ApprovalRequest = { decision: "allow", remember: true };
 const LANGUAGES = { command: "bash", url: undefined, arguments: "json" };
 
 /** `more` questions wait behind this one. */
-export function ApprovalCard({ ask, more }: { ask: Ask; more: number }): ReactElement {
+export function ApprovalCard({ id, ask, more }: { id: string; ask: ApprovalAsk; more: number }): ReactElement {
   const { runId, toolCallId, toolName, question } = ask;
-  const card = useRef<HTMLElement>(null);
   const reasonField = useRef<HTMLInputElement>(null);
   const [reason, setReason] = useState("");
   const isOnline = useConnection((connection) => connection === "online");
@@ -36,16 +32,6 @@ export function ApprovalCard({ ask, more }: { ask: Ask; more: number }): ReactEl
   const isIrreversible = question.rule.irreversible;
   const lineCount = text.trimEnd().split("\n").length;
   const denial: ApprovalRequest = { decision: "deny", reason: reason.trim() || undefined };
-
-  useCommand({
-    id: `approval.${runId}`,
-    title: "Go to the call that waits for you",
-    shortcut: "g w",
-    run() {
-      flushSync(() => showPane("chat"));
-      card.current?.focus();
-    },
-  });
 
   function answer(body: ApprovalRequest): void {
     if (isDisabled) return;
@@ -60,7 +46,7 @@ export function ApprovalCard({ ask, more }: { ask: Ask; more: number }): ReactEl
       return;
     }
     // Only on the card itself: its buttons are reached by Tab in passing.
-    if (event.target !== card.current) return;
+    if (event.target !== event.currentTarget) return;
     if (event.key === "y") answer(ONCE);
     else if (event.key === "a") answer(ALWAYS);
     else if (event.key === "n") reasonField.current?.focus();
@@ -69,7 +55,7 @@ export function ApprovalCard({ ask, more }: { ask: Ask; more: number }): ReactEl
   }
 
   return (
-    <section ref={card} className={styles.card} aria-label="Approval" tabIndex={-1} onKeyDown={onKeyDown}>
+    <section id={id} className={styles.card} aria-label="Approval" tabIndex={-1} onKeyDown={onKeyDown}>
       <div className={styles.heading} role="alert">
         <Hand />
         <h2>

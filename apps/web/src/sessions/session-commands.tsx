@@ -47,7 +47,7 @@ export function SessionCommands(): ReactElement | undefined {
   useCommand({
     id: "session.delete",
     title: "Delete this session",
-    enabled: Boolean(session),
+    enabled: Boolean(session && !session.subagent),
     run: () => session && openSessionDialog({ kind: "delete", session }),
   });
 

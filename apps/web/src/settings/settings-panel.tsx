@@ -105,7 +105,7 @@ export function SettingsPanel({ onClose }: { onClose(): void }): ReactElement {
           hint={
             hasAgentsFile && (
               <>
-                The workspace's <code>AGENTS.md</code> is added after it.
+                The workspace's <code>AGENTS.md</code> or <code>CLAUDE.md</code> is added after it.
               </>
             )
           }

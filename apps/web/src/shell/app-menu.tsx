@@ -48,9 +48,11 @@ export function AppMenu(): ReactElement {
           <MenuItem icon={Download} onSelect={() => showOverlay("export")}>
             Export session
           </MenuItem>
-          <MenuItem icon={Trash2} isDangerous onSelect={() => openSessionDialog({ kind: "delete", session })}>
-            Delete session
-          </MenuItem>
+          {!session.subagent && (
+            <MenuItem icon={Trash2} isDangerous onSelect={() => openSessionDialog({ kind: "delete", session })}>
+              Delete session
+            </MenuItem>
+          )}
           <MenuSeparator />
         </>
       )}

@@ -19,6 +19,7 @@ import { Approval } from "../permissions/approval.tsx";
 import { useRecordingParts } from "../recording/index.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommands } from "../ui/commands.ts";
+import { lazyModule } from "../ui/lazy-module.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./chat-view.module.css";
@@ -29,6 +30,10 @@ const Forks = lazy(async () => ({ default: (await import("../forks/forks.tsx")).
 const ForksBar = lazy(async () => ({ default: (await import("../forks/forks-bar.tsx")).ForksBar }));
 
 const TrialBar = lazy(async () => ({ default: (await import("../experiments/trial-bar.tsx")).TrialBar }));
+
+const SubagentBar = lazy(async () => ({ default: (await import("../chat/subagent-bar.tsx")).SubagentBar }));
+
+const useTodoList = lazyModule(() => import("../chat/todo-list.tsx"));
 
 interface MissingProps {
   title: string;
@@ -103,22 +108,25 @@ function Conversation(): ReactElement {
   const runId = useLiveRun((run) => run.runId);
   const forkId = useLiveForkId();
   const recording = useRecordingParts();
-  const trial = useOverview().data?.trial;
+  const { trial, subagent, leafId } = useOverview().data ?? {};
+  const todos = useTodoList(Boolean(leafId ?? runId));
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   return (
     <>
       <Transcript />
       <div className={styles.foot}>
         <Suspense>{trial && <TrialBar {...trial} />}</Suspense>
-        <SessionNotices />
+        {!subagent && <SessionNotices />}
         <Background />
+        {todos && <todos.TodoList />}
         {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <NextMessageBar />}
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>
         {recording && <recording.RecordingBars />}
         {runId && <Approval runId={runId} />}
         {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
-        {(!isViewing || isRunning) && <Composer />}
+        {(!isViewing || isRunning) && !subagent && <Composer />}
+        <Suspense>{subagent && <SubagentBar {...subagent} />}</Suspense>
       </div>
     </>
   );

@@ -89,7 +89,7 @@ export function Header(): ReactElement {
       {sessionId && <PendingModel />}
       <ViewSwitch />
       {recording && <recording.RecordingButton />}
-      {!resends && <ModeButton />}
+      {!resends && !overview?.subagent && <ModeButton />}
     </HeaderBar>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactElement, useMemo, useState } from "react";
 import { usePath } from "../data/path.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
-import { useOutlineFetch, useOverview } from "../data/session-queries.ts";
+import { useIsSubagent, useOutlineFetch, useOverview } from "../data/session-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 import { formatCost, formatUsage } from "../ui/format.ts";
 import { CompactDialog } from "./compact-dialog.tsx";
@@ -73,10 +73,11 @@ function CompactNow(): ReactElement | null {
   const shownId = useShownLeafId();
   const isAtLeaf = useSession(({ leafId }) => Boolean(leafId) && leafId === shownId);
   const isRecorded = useIsRecordedAt(shownId);
-  const enabled = !useIsRunning() && isAtLeaf && !isRecorded;
+  const isFixed = useIsSubagent() || isRecorded;
+  const enabled = !useIsRunning() && isAtLeaf && !isFixed;
   const open = (): void => setIsOpen(true);
   useCommand({ id: "session.compact", title: "Compact now", enabled, run: open });
-  if (!shownId || isRecorded) return null;
+  if (!shownId || isFixed) return null;
   return (
     <>
       <button type="button" className={styles.action} aria-label="Compact now" disabled={!enabled} onClick={open}>

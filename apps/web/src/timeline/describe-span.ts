@@ -49,7 +49,7 @@ function previewIn(span: Span, { entries }: RunView): string {
 
 function figuresOf(turn: Span, model: Span): string {
   const firstToken = eventIn(model, "message_start")?.timestamp;
-  const usage = usageIn(turn.items);
+  const usage = usageIn(turn.items, "own");
   return joinParts(
     firstToken === undefined ? "" : `first token ${formatDuration(firstToken - model.items[0].timestamp)}`,
     usage && formatUsage(usage),
@@ -86,11 +86,13 @@ const SPANS: Record<SpanKind, Describe> = {
     const start = eventIn(span, "tool_execution_start");
     const end = eventIn(span, "tool_execution_end");
     const call = start ? { arguments: start.args } : callOf(span, view);
-    const isWaiting = !end && eventIn(span, "tool_permission")?.action === "ask";
+    const hasQuestion = (eventIn(span, "question")?.seq ?? 0) > (eventIn(span, "answered")?.seq ?? 0);
+    const isWaiting = !end && (hasQuestion || eventIn(span, "tool_permission")?.action === "ask");
+    const usage = usageIn(span.items);
     const state = end?.isError ? FAILURES[end.failure ?? "failed"] : isWaiting ? WAITING : undefined;
     return {
       label: "toolName" in first ? first.toolName : "",
-      detail: joinParts(state?.detail, call && mainArgumentOf(call)),
+      detail: joinParts(state?.detail, call && mainArgumentOf(call), usage && formatUsage(usage)),
       tone: state?.tone ?? "tool",
       busyFrom: (start ?? end)?.timestamp,
       end: end?.timestamp,

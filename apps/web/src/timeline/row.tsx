@@ -1,6 +1,6 @@
 import { previewOf, textOf } from "@coppice/protocol";
 import { ChevronRight, ScanSearch } from "lucide-react";
-import { type ComponentProps, type ReactElement, useEffect, useState } from "react";
+import { type ComponentProps, type CSSProperties, type ReactElement, useEffect, useState } from "react";
 import { inspectRequest } from "../data/overlays.ts";
 import { useSession } from "../data/session-context.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
@@ -16,6 +16,7 @@ import type { TimelineRow } from "./timeline-rows.ts";
 import { isFault, useFindings } from "./use-findings.ts";
 
 const useEventJson = lazyModule(() => import("./event-json.tsx"));
+const useChildSpans = lazyModule(() => import("./child-spans.tsx"));
 
 const TICK_MS = 200;
 
@@ -82,8 +83,18 @@ function RunCells({ view }: { view: RunView }): ReactElement {
   );
 }
 
-function ItemCells({ item, trail, view }: Pick<TimelineRow, "trail" | "view"> & { item: Item }): ReactElement {
-  const axis = useAxis(view);
+interface ItemCellsProps extends Pick<TimelineRow, "trail" | "view"> {
+  item: Item;
+  /** The run on whose time axis its bar is drawn. */
+  root?: RunView;
+}
+
+export function indentOf(depth: number): CSSProperties {
+  return { paddingLeft: 8 + depth * 10 };
+}
+
+export function ItemCells({ item, trail, view, root = view }: ItemCellsProps): ReactElement {
+  const axis = useAxis(root);
   const kind = item.type === "span" ? item.kind : "event";
   const described = describe(item, view);
   // A request that failed before its first token has no end of its own.
@@ -110,9 +121,18 @@ function ItemCells({ item, trail, view }: Pick<TimelineRow, "trail" | "view"> & 
 
 function RunUsage({ view }: { view: RunView }): ReactElement | null {
   const usage = usageIn(view.items);
+  const [own, delegated] = [usageIn(view.items, "own"), usageIn(view.items, "subagents")];
   return usage ? (
     <p className={styles.usage}>
       {view.isCut ? "On this branch" : "Run total"}: {formatUsage(usage)}
+      {own && delegated && (
+        <>
+          <br />
+          Its own: {formatUsage(own)}
+          <br />
+          Sub-agents: {formatUsage(delegated)}
+        </>
+      )}
     </p>
   ) : null;
 }
@@ -143,13 +163,15 @@ export function Row({ row: { view, trail, isOpen }, isSelected, ...button }: Row
   const kind = !item ? "run" : item.type === "span" ? item.kind : "event";
   const requestId = item?.type === "span" ? eventIn(item, "model_request")?.requestId : undefined;
   const tone = item && describe(item, view).tone;
+  const child = isOpen && item?.type === "span" ? eventIn(item, "subagent") : undefined;
+  const ChildSpans = useChildSpans(child !== undefined)?.ChildSpans;
   const EventJson = useEventJson(isOpen && kind === "event")?.EventJson;
   return (
     <>
       <div className={styles.row} data-kind={kind} data-tone={tone} data-selected={isSelected}>
         <button
           type="button"
-          style={{ paddingLeft: 8 + trail.length * 10 }}
+          style={indentOf(trail.length)}
           tabIndex={isSelected || !item ? 0 : -1}
           aria-expanded={isOpen}
           aria-current={isSelected}
@@ -170,6 +192,7 @@ export function Row({ row: { view, trail, isOpen }, isSelected, ...button }: Row
           </button>
         )}
       </div>
+      {child && ChildSpans && <ChildSpans child={child} root={view} depth={trail.length + 1} />}
       {isOpen && !item && <RunUsage view={view} />}
       {isOpen && !item && view.events.length > 0 && <Ruler view={view} />}
       {isOpen && item && item.type !== "span" && EventJson && <EventJson event={item} view={view} />}

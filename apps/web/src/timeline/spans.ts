@@ -28,10 +28,11 @@ export function spansIn(items: readonly Item[], kind: SpanKind): Span[] {
   return items.filter((item): item is Span => item.type === "span" && item.kind === kind);
 }
 
-/** What the model calls among these items have used, if any has said. */
-export function usageIn(items: readonly Item[]): Usage | undefined {
+/** What the model calls among these items have used, if any has said. Those of sub-agents count too, unless one side is chosen. */
+export function usageIn(items: readonly Item[], whose?: "own" | "subagents"): Usage | undefined {
+  const counts = ({ type }: Item): boolean => !whose || (type === "subagent_usage") === (whose === "subagents");
   const parts = items.flatMap(
-    (item) => (item.type === "span" ? usageIn(item.items) : "usage" in item && item.usage) || [],
+    (item) => (item.type === "span" ? usageIn(item.items, whose) : counts(item) && "usage" in item && item.usage) || [],
   );
   return parts.length ? parts.reduce(addUsage) : undefined;
 }
@@ -48,6 +49,8 @@ class Grouping {
 
   add(event: OutlineEvent, callOfResult: (messageId: string) => string | undefined): void {
     this.count++;
+    // What a sub-agent asks belongs to the call that started it.
+    const callId = ("via" in event && event.via) || ("toolCallId" in event ? event.toolCallId : undefined);
     if (event.type === "turn_start") {
       this.#turn = undefined;
       this.#turn = this.#open("turn", event);
@@ -62,11 +65,11 @@ class Grouping {
       const owner = event.role === "assistant" ? this.#model : this.#calls.get(callOfResult(event.messageId) ?? "");
       owner?.items.push(event);
       this.#messages.set(event.messageId, owner ?? this.#open("message", event));
-    } else if ("toolCallId" in event && !this.#calls.has(event.toolCallId)) {
-      this.#calls.set(event.toolCallId, this.#open("tool", event));
+    } else if (callId !== undefined && !this.#calls.has(callId)) {
+      this.#calls.set(callId, this.#open("tool", event));
     } else {
       if (event.type === "run_done" || event.type === "error") this.#turn = undefined;
-      const call = "toolCallId" in event ? this.#calls.get(event.toolCallId) : undefined;
+      const call = callId === undefined ? undefined : this.#calls.get(callId);
       const message = event.type === "message_end" ? this.#messages.get(event.messageId) : undefined;
       (call ?? message ?? this.#turn ?? this).items.push(event);
       if (event.type === "turn_end") this.#turn = undefined;

@@ -3,6 +3,7 @@ import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { select, showPane, useSelection } from "../data/navigation.ts";
 import { bisectRun, inspectRequest, useInspection } from "../data/overlays.ts";
 import { useSession } from "../data/session-context.ts";
+import { useIsSubagent } from "../data/session-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Menu, MenuChoices } from "../ui/menu.tsx";
@@ -42,7 +43,8 @@ function RunActions({ view }: { view: RunView }): ReactElement {
     },
   });
   // Only a recorded agent itself can go on from its steps.
-  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded);
+  const isSubagent = useIsSubagent();
+  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded) && !isSubagent;
   const canBisect = isOwn && view.events.at(-1)?.type === "run_done";
   const bisect = (): void => bisectRun(runId);
   useCommand({ id: "bisect", title: "Bisect this run", enabled: canBisect, run: bisect });

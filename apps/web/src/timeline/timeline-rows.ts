@@ -32,7 +32,7 @@ export interface Filter {
 export const NO_FILTER: Filter = { kind: "steps", text: "" };
 
 /** These events repeat what the rows around them say, so they are listed only under a filter. */
-const IMPLIED = new Set<Item["type"]>(["run_start", "phase", "turn_start", "turn_end"]);
+const IMPLIED = new Set<Item["type"]>(["run_start", "phase", "turn_start", "turn_end", "subagent_usage"]);
 
 export function isFiltering({ kind, text }: Filter): boolean {
   return kind !== "steps" || text.trim() !== "";

@@ -1,6 +1,6 @@
-import type { McpServerState, ToolList } from "@coppice/protocol";
+import type { McpServerState, SkillState, ToolList } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
-import { BookOpen, CircleX, RotateCw, ScrollText, TriangleAlert } from "lucide-react";
+import { BookOpen, Bot, CircleX, type LucideIcon, RotateCw, ScrollText, TriangleAlert } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { client } from "../data/api.ts";
@@ -83,6 +83,33 @@ function Server({ server, row }: { server: McpServerState; row: Row }): ReactEle
   );
 }
 
+interface MarkdownFilesProps {
+  title: string;
+  icon: LucideIcon;
+  files: readonly SkillState[];
+}
+
+function MarkdownFiles({ title, icon: Icon, files }: MarkdownFilesProps): ReactElement | null {
+  if (!files.length) return null;
+  return (
+    <Group title={title}>
+      {files.map(({ name, file, description, error, warnings = [] }) =>
+        error ? (
+          <Problem key={file} file={file} error={error} />
+        ) : (
+          <li key={file} className={styles.item} title={file}>
+            <Icon />
+            <p>
+              <code>{name}</code> {description}
+              {warnings.length > 0 && <small className={styles.warning}>{warnings.join(" ")}</small>}
+            </p>
+          </li>
+        ),
+      )}
+    </Group>
+  );
+}
+
 interface SourcesProps {
   list: ToolList;
   row: Row;
@@ -90,7 +117,7 @@ interface SourcesProps {
 }
 
 /** The tools by where they come from. The pane is short, so what the user has added comes first. */
-export function Sources({ list: { ownTools, mcpServers, skills }, row, builtIn }: SourcesProps): ReactElement {
+export function Sources({ list: { ownTools, mcpServers, skills, agents }, row, builtIn }: SourcesProps): ReactElement {
   const ownLog = ownTools.flatMap(({ file, log }) => (log ? [`── ${file}\n${log}`] : [])).join("\n");
   return (
     <>
@@ -111,23 +138,8 @@ export function Sources({ list: { ownTools, mcpServers, skills }, row, builtIn }
       {mcpServers.map((server) => (
         <Server key={server.name} server={server} row={row} />
       ))}
-      {skills.length > 0 && (
-        <Group title="Skills">
-          {skills.map(({ name, file, description, error, warnings = [] }) =>
-            error ? (
-              <Problem key={file} file={file} error={error} />
-            ) : (
-              <li key={file} className={styles.item} title={file}>
-                <BookOpen />
-                <p>
-                  <code>{name}</code> {description}
-                  {warnings.length > 0 && <small className={styles.warning}>{warnings.join(" ")}</small>}
-                </p>
-              </li>
-            ),
-          )}
-        </Group>
-      )}
+      <MarkdownFiles title="Skills" icon={BookOpen} files={skills} />
+      <MarkdownFiles title="Agents" icon={Bot} files={agents} />
       <Group title="Built in">{builtIn}</Group>
     </>
   );

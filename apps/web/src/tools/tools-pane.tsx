@@ -8,7 +8,7 @@ import { ensureSession } from "../data/new-session.ts";
 import { useResends } from "../data/recording.ts";
 import { useToolList } from "../data/server-queries.ts";
 import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
-import { useTree } from "../data/session-queries.ts";
+import { useIsSubagent, useTree } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Pane, Placeholder } from "../ui/pane.tsx";
@@ -20,6 +20,8 @@ const Sources = lazy(async () => ({ default: (await import("./sources.tsx")).Sou
 const AgentTools = lazy(async () => ({ default: (await import("./agent-tools.tsx")).AgentTools }));
 const AddDialog = lazy(async () => ({ default: (await import("./add-dialog.tsx")).AddDialog }));
 const RunDialog = lazy(async () => ({ default: (await import("./run-dialog.tsx")).RunDialog }));
+
+const ONLY_IN_A_RUN = ["delegate", "ask_user", "find_tools"];
 
 /** Outside the pane, which is mounted anew when a session has to be made for the tool to run in. */
 const useToolToRun = create<{ tool: ToolDefinition; sessionId: string } | undefined>(() => undefined);
@@ -52,6 +54,7 @@ export function ToolsPane(): ReactElement {
   const uses = useToolUse();
   const selectedName = useSelectedToolName();
   const { sessionId } = useSessionStore();
+  const isSubagent = useIsSubagent();
   const toRun = useToolToRun();
   const [isAdding, setIsAdding] = useState(false);
   const openDialog = useMutation({
@@ -70,10 +73,10 @@ export function ToolsPane(): ReactElement {
       </Pane>
     );
   }
-  const { tools, ownTools, mcpServers, skills } = list;
+  const { tools, ownTools, mcpServers, skills, agents } = list;
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const grouped = new Set([...ownTools.map(({ tool }) => tool), ...mcpServers.flatMap((server) => server.tools)]);
-  const sources = [...ownTools, ...mcpServers, ...skills];
+  const sources = [...ownTools, ...mcpServers, ...skills, ...agents];
   const failedCount = sources.filter((source) => source.error).length;
   const onCount = tools.filter(({ name }) => isToolOn(form, name)).length;
   const row = (name: string): ReactElement => (
@@ -83,7 +86,7 @@ export function ToolsPane(): ReactElement {
       tool={byName.get(name)}
       use={uses.get(name)}
       isSelected={name === selectedName}
-      onRun={openDialog.mutate}
+      onRun={isSubagent || ONLY_IN_A_RUN.includes(name) ? undefined : openDialog.mutate}
     />
   );
   const aside = (

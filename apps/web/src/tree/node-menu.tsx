@@ -23,6 +23,7 @@ import { useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/nod
 import { bisectRun, openExperimentDialog, rerunFrom, trySeveral } from "../data/overlays.ts";
 import { takeOverOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
+import { useIsSubagent } from "../data/session-queries.ts";
 import { copyText } from "../ui/copy-button.tsx";
 import { MenuItem, MenuSeparator } from "../ui/menu.tsx";
 
@@ -30,6 +31,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
   const { sessionId } = useSessionStore();
   const leafId = useSession((state) => state.leafId);
   const isRunning = useIsRunning();
+  const canChange = !useIsSubagent();
   const { runOn, askInstead } = useNodeActions();
   const link = location.origin + urlOfSession(sessionId, { viewedId: node.id });
   const isRecorded = useIsRecordedAt(node.id);
@@ -51,31 +53,35 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
           Rerun from here…
         </MenuItem>
       )}
-      <MenuItem icon={Play} disabled={isRunning} onSelect={() => runOn(node)}>
-        {isRecorded && resends ? "Ask the model from here" : "Run on from here"}
-      </MenuItem>
-      {node.kind === "user" && (
-        <MenuItem icon={PencilLine} disabled={isRunning} onSelect={() => askInstead(node)}>
-          Ask something else
-        </MenuItem>
+      {canChange && (
+        <>
+          <MenuItem icon={Play} disabled={isRunning} onSelect={() => runOn(node)}>
+            {isRecorded && resends ? "Ask the model from here" : "Run on from here"}
+          </MenuItem>
+          {node.kind === "user" && (
+            <MenuItem icon={PencilLine} disabled={isRunning} onSelect={() => askInstead(node)}>
+              Ask something else
+            </MenuItem>
+          )}
+          <MenuItem icon={Split} disabled={isRunning} onSelect={() => trySeveral(node)}>
+            Try several…
+          </MenuItem>
+          <MenuItem icon={FlaskConical} onSelect={() => openExperimentDialog({ kind: "keep", entryId: node.id })}>
+            Keep as a test case…
+          </MenuItem>
+          {node.runId && !isRecorded && (
+            <MenuItem icon={Footprints} onSelect={() => bisectRun(node.runId ?? "")}>
+              Bisect this run…
+            </MenuItem>
+          )}
+          {summary.isPossible && !isRecorded && (
+            <MenuItem icon={NotebookPen} disabled={isRunning} onSelect={summary.take}>
+              {isLeaf ? "Bring a summary of the branch I left" : "Go here with a summary of my branch"}
+            </MenuItem>
+          )}
+          <MenuSeparator />
+        </>
       )}
-      <MenuItem icon={Split} disabled={isRunning} onSelect={() => trySeveral(node)}>
-        Try several…
-      </MenuItem>
-      <MenuItem icon={FlaskConical} onSelect={() => openExperimentDialog({ kind: "keep", entryId: node.id })}>
-        Keep as a test case…
-      </MenuItem>
-      {node.runId && !isRecorded && (
-        <MenuItem icon={Footprints} onSelect={() => bisectRun(node.runId ?? "")}>
-          Bisect this run…
-        </MenuItem>
-      )}
-      {summary.isPossible && !isRecorded && (
-        <MenuItem icon={NotebookPen} disabled={isRunning} onSelect={summary.take}>
-          {isLeaf ? "Bring a summary of the branch I left" : "Go here with a summary of my branch"}
-        </MenuItem>
-      )}
-      <MenuSeparator />
       {forkId && (
         <MenuItem icon={Columns3} onSelect={() => showForks(forkId)}>
           Compare the forks
@@ -91,9 +97,11 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
         Compare with…
       </MenuItem>
       <MenuSeparator />
-      <MenuItem icon={History} disabled={isRunning} onSelect={() => openRestore(node.id)}>
-        Restore files…
-      </MenuItem>
+      {canChange && (
+        <MenuItem icon={History} disabled={isRunning} onSelect={() => openRestore(node.id)}>
+          Restore files…
+        </MenuItem>
+      )}
       <MenuItem icon={FolderOpen} onSelect={() => showFilesAt(node.id)}>
         Browse its files
       </MenuItem>

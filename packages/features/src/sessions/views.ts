@@ -1,6 +1,7 @@
 import type { Machine } from "@coppice/machine";
 import type {
   EntryMatch,
+  MarkdownCommand,
   OutlineEvent,
   PathPage,
   SessionEntry,
@@ -65,6 +66,13 @@ export class SessionViews {
     return sessionId === undefined
       ? catalog.list()
       : sessions.use(sessionId, ({ state }) => catalog.list(state.header));
+  }
+
+  commands(sessionId?: string): Promise<MarkdownCommand[]> {
+    const { sessions, catalog } = this;
+    return sessionId === undefined
+      ? catalog.commands()
+      : sessions.use(sessionId, ({ state }) => catalog.commands(state.header));
   }
 
   async list(

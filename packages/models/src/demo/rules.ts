@@ -8,6 +8,7 @@ import { PRICE_ORDER } from "./experiments.ts";
 import { code, codeBlock, codeList } from "./markdown.ts";
 import { MEMORY_RULES } from "./memory.ts";
 import { type Rule, use } from "./rule.ts";
+import { TEAMWORK_RULES } from "./teamwork.ts";
 import { tour } from "./tour.ts";
 import { WEB_RULES } from "./web.ts";
 
@@ -18,6 +19,7 @@ function unquote(text = ""): string {
 /** The first rule that matches answers. A prompt has lost its "please" and its closing punctuation by then. */
 export const RULES: Rule[] = [
   ...MEMORY_RULES,
+  ...TEAMWORK_RULES,
   ...WEB_RULES,
   ...COMMAND_RULES,
   ...ATTEMPT_RULES,

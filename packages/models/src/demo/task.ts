@@ -4,13 +4,14 @@ import { MULTIPLY } from "./experiments.ts";
 import { REFUND } from "./refund.ts";
 import type { Rule, Say } from "./rule.ts";
 import { RULES, USE_TOOL } from "./rules.ts";
+import { FIND_TOOLS } from "./teamwork.ts";
 import { TROUBLE_RULES } from "./trouble.ts";
 
 const GO_ON = /^(continue|go on|继续)$/i;
 
 function match(prompt: string): { rule: Rule; groups: Record<string, string> } | undefined {
   if (prompt.length > MAX_PROMPT_LENGTH) return undefined;
-  for (const rule of [USE_TOOL, REFUND, MULTIPLY, ...TROUBLE_RULES, ...RULES]) {
+  for (const rule of [USE_TOOL, FIND_TOOLS, REFUND, MULTIPLY, ...TROUBLE_RULES, ...RULES]) {
     const found = rule.patterns.map((pattern) => pattern.exec(prompt)).find(Boolean);
     if (found) return { rule, groups: found.groups ?? {} };
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MarkdownCommand } from "../commands.ts";
 import { McpServerState, ToolList, ToolRun, ToolRunRequest } from "../tool-sources.ts";
 import type { Route } from "./route.ts";
 
@@ -11,6 +12,13 @@ export const toolRoutes = {
       sessionId: z.string().optional().describe("Whose workspace to take skills from. Default: that of a new session."),
     }),
     response: ToolList,
+  },
+  listCommands: {
+    method: "GET",
+    path: "/api/commands",
+    summary: "The prompts that `/name` stands for.",
+    query: z.object({ sessionId: z.string().optional() }),
+    response: z.object({ commands: z.array(MarkdownCommand) }),
   },
   runTool: {
     method: "POST",

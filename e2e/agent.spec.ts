@@ -58,7 +58,7 @@ test("eight sub-agents are watched, answered, stopped and retried, each alone", 
   await app.timeline.getByRole("button", { name: /^delegate asks/ }).click();
   await app.timeline
     .getByRole("region", { name: "Steps of scout" })
-    .getByRole("button", { name: /ask_user/ })
+    .getByRole("button", { name: /^ask_user/ })
     .click();
 
   await expect(app.chat).toContainText("You answered: The left one");

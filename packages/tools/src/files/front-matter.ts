@@ -29,6 +29,8 @@ async function readFields(frontMatter: string): Promise<Record<string, string>> 
   for (const [source, key = "", written = ""] of frontMatter.matchAll(FIELD)) {
     // A description that is "[draft] notes" or "Use it: now" is text, whatever YAML makes of it.
     if (!fields.get(key) && whole?.[key] !== "") fields.set(key, Value.safeParse(parse(source)?.[key]).data ?? written);
+    // Its brackets mark an argument, and make no list.
+    if (key.toLowerCase() === "argument-hint" && written.trim().startsWith("[")) fields.set(key, written);
   }
   return Object.fromEntries([...fields].map(([key, text]) => [key, text.replace(/\s+/g, " ").trim()]));
 }

@@ -14,7 +14,7 @@ test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, 
   await app.ask("hello");
   const [original] = product.model.requests;
   await toggleOf(app).click();
-  await expect(app.chat).toContainText("AGENTS.md is added after it");
+  await expect(app.chat).toContainText("AGENTS.md or CLAUDE.md is added after it");
   await expect(field(app, "System prompt")).not.toHaveValue("");
   await field(app, "System prompt").fill("Talk like a pirate.");
   await field(app, "Model").fill("other");

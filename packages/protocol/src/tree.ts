@@ -78,7 +78,7 @@ function endOfPath(path: string): string {
   return parts.length > 4 && !parts[0] ? `…/${parts.slice(-2).join("/")}` : path;
 }
 
-/** For other agents' tools, where no single argument sums up the call: a command's words, a patch, a to-do list. */
+/** Where no single argument sums up the call: a command's words, a patch, a to-do list. */
 function summaryOfImportedCall({ command, input, todos, plan, file_path }: ToolCall["arguments"]): unknown {
   if (typeof file_path === "string") return endOfPath(file_path);
   if (Array.isArray(command)) {
@@ -89,9 +89,9 @@ function summaryOfImportedCall({ command, input, todos, plan, file_path }: ToolC
     return input.match(PATCHED_FILE)?.map(endOfPath).join(", ");
   const items = todos ?? plan;
   if (!Array.isArray(items) || !items[0]?.status) return undefined;
-  const current = items.find((item) => item?.status === "in_progress");
-  const done = items.filter((item) => item?.status === "completed").length;
-  return current?.content ?? current?.step ?? `${done} of ${items.length} done`;
+  const current = items.find((item) => ["active", "in_progress"].includes(item?.status));
+  const done = items.filter((item) => ["done", "completed"].includes(item?.status)).length;
+  return current?.text ?? current?.content ?? current?.step ?? `${done} of ${items.length} done`;
 }
 
 /** The one argument that says most about a call, such as its path or expression. */

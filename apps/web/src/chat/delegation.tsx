@@ -91,7 +91,7 @@ export function Delegation(props: DelegationProps): ReactElement {
               disabled={cancel.isPending}
               onClick={() => cancel.mutate(childRunId)}
             >
-              Stop
+              <span>Stop</span>
             </Button>
           )}
           {!isLive && !isReadOnly && (
@@ -103,11 +103,11 @@ export function Delegation(props: DelegationProps): ReactElement {
               disabled={isBusy}
               onClick={() => retry.mutate({ runId: childRunId, parentId })}
             >
-              Retry
+              <span>Retry</span>
             </Button>
           )}
           <Link className={buttonStyles.button} data-variant="quiet" href={urlOfSession(childSessionId)}>
-            <ArrowUpRight /> Open
+            <ArrowUpRight /> <span>Open</span>
           </Link>
         </div>
       </div>

@@ -173,7 +173,11 @@ export function ToolCard(props: ToolCardProps): ReactElement {
   const gist = useMemo(() => result && finder?.gistOf(result.message, given.arguments), [finder, result, given]);
   // A diff, the lines below or the words of a failure say it already.
   const isSaid =
-    outcome?.details?.diff || child || name === "ask_user" || (outcome?.isError && !outcome.details?.exitCode);
+    outcome?.details?.diff ||
+    child ||
+    name === "ask_user" ||
+    outcome?.details?.todos ||
+    (outcome?.isError && !outcome.details?.exitCode);
   const preview = !isOpen && !isSaid && gist?.preview;
 
   return (

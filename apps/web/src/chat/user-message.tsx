@@ -4,6 +4,7 @@ import { lazy, memo, type ReactElement, Suspense, use } from "react";
 import { Images } from "../content/images.tsx";
 import { openRestore } from "../data/files-dialog.ts";
 import { trySeveral } from "../data/overlays.ts";
+import { useIsSubagent } from "../data/session-queries.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { formatBytes, formatCount } from "../ui/format.ts";
@@ -58,7 +59,8 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
   const isEditing = useIsEditing(entry.id);
   const recording = useRecordingParts();
   const { message } = entry;
-  const { sender, content } = senderOf(message);
+  const { sender: named, content } = senderOf(message);
+  const sender = useIsSubagent() && !entry.parentId ? "the main agent" : named;
   return (
     <div className={styles.user} data-editing={isEditing}>
       <div>

@@ -3,6 +3,7 @@ import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { Plus, SlidersHorizontal, Sparkles } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import * as z from "zod";
+import { expand } from "../composer/markdown-commands.tsx";
 import { answerOrLookUp, client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { drafts, setDraftText } from "../data/drafts.ts";
 import { showForks } from "../data/navigation.ts";
@@ -54,6 +55,7 @@ function useStartForks(onStarted: () => void): UseMutationResult<void, Error, At
   return useMutation({
     meta: SHOWS_OWN_ERROR,
     async mutationFn({ parentId, variants, check }) {
+      const prompts = await Promise.all(variants.map(({ text }) => expand(text, sessionId)));
       const blank = variants.findIndex(({ text }) => !text.trim());
       if (blank >= 0 && !parentId) throw new Error(`Fork ${blank + 1} needs a prompt.`);
       const settings = await settingsToSend(sessionId, leafId);
@@ -62,11 +64,11 @@ function useStartForks(onStarted: () => void): UseMutationResult<void, Error, At
         body: {
           sessionId: await sessionToRunIn(sessionId),
           parentId,
-          variants: variants.map(({ text, model, systemPrompt }) => ({
+          variants: variants.map(({ model, systemPrompt }, index) => ({
             ...settings,
             ...(model && { model }),
             ...(systemPrompt !== undefined && { systemPrompt }),
-            text: text.trim() ? text : undefined,
+            text: prompts[index]?.trim() ? prompts[index] : undefined,
           })),
           check: check.trim() || undefined,
           takeOver: takeOverOf(sessionId),

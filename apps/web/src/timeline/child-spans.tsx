@@ -6,7 +6,7 @@ import { client } from "../data/api.ts";
 import { openSession, select } from "../data/navigation.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { describe } from "./describe-span.ts";
-import { ItemCells, indentOf } from "./row.tsx";
+import { ItemCells, indentOf } from "./item-cells.tsx";
 import styles from "./rows.module.css";
 import { type RunView, runViewOf, selectionOf } from "./run-view.ts";
 import { eventIn, type Span, spansIn } from "./spans.ts";

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { calling, failing, type Product, pausing, requireSandbox } from "@coppice/testing";
@@ -70,6 +71,17 @@ test("variants are compared by case, with the cases that changed or are flaky, a
   await expect(client.call("deleteSession", { id: trials[0].sessionId })).rejects.toThrow(/Delete the experiment/);
   await client.call("deleteExperiment", { id });
   expect(readdirSync(join(product.home, "sessions")).filter((name) => name.startsWith(id))).toEqual([]);
+});
+
+test("the repeats of one case tell whether that case has changed, and no more", async () => {
+  model.answer = ({ messages }) => String(messages[0].content);
+  const variants = ["wrong", "right"].map((name) => ({ name, systemPrompt: name }));
+  const body = { cases: numbered(1), variants, graders: contains("right") };
+  expect((await experiment({ ...body, repeats: 2 })).verdict).toContain("More repeats may tell for this one case");
+  expect(await experiment({ ...body, repeats: 7 })).toMatchObject({
+    verdict: expect.stringMatching(/^On this one case, “right” does better/),
+    variants: [{}, { versusFirst: { verdict: "unclear" } }],
+  });
 });
 
 test("each kind of grader passes and fails, and one that fails by itself gives an error and no wrong answer", async (context) => {
@@ -219,6 +231,10 @@ test("maxCost and a cancel stop it, and what had finished stays", async () => {
     maxCost: 100,
   });
   expect([unpriced.finished, unpriced.stoppedBecause]).toEqual([1, expect.stringContaining("is unknown")]);
+  model.answer = ({ messages }) => (messages.at(-1).role === "tool" ? "ok" : bash("true"));
+  const variants = ["scripted", "other"].map((model) => ({ name: model, model, maxCost: 0.5 }));
+  const limited = await experiment({ cases: numbered(1), variants });
+  expect(limited.trials.map(({ outcome }) => outcome)).toEqual(["failed", "error"]);
 
   const held = pausing("");
   model.answer = (body) => (lastPrompt(body) === "question 1" ? held.step : "ok");
@@ -242,15 +258,17 @@ test.each(["SIGKILL", "SIGTERM"] as const)(
   "after %s it goes on by itself, and runs only what had not finished",
   async (signal) => {
     const own = await ownProduct();
-    own.model.script("ok", "ok", pausing("").step);
+    own.model.script("ok", "ok", calling({ name: "delegate", args: { task: "part" } }), pausing("").step);
     const { experimentId: id } = await own.client.call("startExperiment", {
       body: { cases: numbered(4), variants: ONLY, concurrency: 1 },
     });
-    await eventually(() => own.model.requests.length).toBe(3);
+    await eventually(() => own.model.requests.length).toBe(4);
     await own.kill(signal);
     await own.serve();
-    await eventually(() => own.model.requests.map(lastPrompt).map((text) => text.at(-1))).toEqual([..."01223"]);
+    await eventually(() => own.model.requests.map(lastPrompt).map((text) => text.at(-1))).toEqual([..."012t23"]);
     expect(await ended(id, own)).toMatchObject({ status: "completed", variants: [{ passed: 4, errors: 0 }] });
+    await own.client.call("deleteExperiment", { id });
+    expect(readdirSync(join(own.home, "sessions")).filter((name) => name.startsWith(id))).toEqual([]);
   },
 );
 
@@ -281,6 +299,93 @@ test("an external variant's trials are taken, run by the caller in their folders
     ["passed", "It exited with 0."],
     ["error", "The command exited with 1 before it made any request."],
   ]);
+});
+
+test("external trials are given up once their caller is silent or the server has restarted, and the others finish", async () => {
+  const own = await ownProduct();
+  own.model.answer = () => "ok";
+  const body = { cases: numbered(2), variants: [{ name: "mine", external: true }, ...ONLY], concurrency: 1 };
+  const takeOne = async () => {
+    const { experimentId: id } = await own.client.call("startExperiment", { body });
+    return { id, ...(await own.client.call("takeTrial", { id })).trial };
+  };
+  const { id, sessionId, folder } = await takeOne();
+  const { name } = await own.client.call("startRecording", { body: { name: "mine", sessionId } });
+  const held = pausing("");
+  own.model.answer = ({ tools }) => (tools ? "ok" : held.step);
+  const request = { model: "m", stream: true, messages: [{ role: "user", content: "left behind" }] };
+  void fetch(`${own.url}/record/${name}/openai/v1/chat/completions`, { method: "POST", body: JSON.stringify(request) })
+    .then((response) => response.text())
+    .catch(() => undefined);
+  await eventually(async () => (await own.client.call("sessionOverview", { id: sessionId })).activeRuns).toHaveLength(
+    1,
+  );
+  await own.client.call("renewLease", { id, body: { seconds: 0.001 } });
+  const gone = expect.stringContaining("is gone");
+  expect(await ended(id, own)).toMatchObject({
+    status: "cancelled",
+    stoppedBecause: gone,
+    variants: [{ errors: 1, failed: 0 }, { passed: 2 }],
+    trials: [{ grades: [{ reason: gone }] }, {}, {}],
+  });
+  expect(existsSync(folder)).toBe(false);
+  await own.client.call("deleteExperiment", { id });
+
+  const second = await takeOne();
+  await own.kill("SIGKILL");
+  await own.serve();
+  expect(await ended(second.id, own)).toMatchObject({
+    status: "cancelled",
+    stoppedBecause: expect.stringContaining("has restarted"),
+    variants: [{ errors: 0, failed: 0 }, { passed: 2 }],
+  });
+});
+
+test("a trial's sub-agents work in its copy, count in its cost and its calls, and go with it", async (context) => {
+  await requireSandbox(context);
+  const delegate = (task: string) => calling({ name: "delegate", args: { task } });
+  const marker = `sleep 600.${process.pid}`;
+  const steps = {
+    "hand it on": [delegate("hand it on again")],
+    "hand it on again": [delegate("work")],
+    work: [
+      calling({ name: "write_file", args: { path: "made.txt", content: "made" } }),
+      bash(`echo theirs > ${product.folder}/n.txt; ${marker}`, { background: true }),
+      calling({ name: "ask_user", args: { question: "Which?" } }),
+      calling({ name: "fetch_url", args: { url: product.url } }),
+    ],
+    "hand on to no one": [delegate("down")],
+    down: [failing(401, "bad key")],
+  };
+  const results: string[] = [];
+  model.answer = (body) => {
+    const given = body.messages.filter(({ role }) => role === "tool").map(({ content }) => String(content));
+    if (given.length === 4) results.push(...given);
+    return steps[lastPrompt(body)][given.length] ?? "done";
+  };
+  const graders = [
+    { type: "tool_called", value: "write_file", not: true },
+    { type: "command", value: "grep made made.txt && grep theirs n.txt" },
+  ];
+  const cases = [{ text: "hand it on" }, { text: "hand on to no one" }];
+  const { experimentId: id, trials, variants, cost } = await experiment({ cases, graders, workspace: product.folder });
+  expect(trials).toMatchObject([
+    { outcome: "failed", grades: [{ reason: "write_file was called." }, { passed: true }], usage: { cost: 9 } },
+    { outcome: "error", grades: [{ reason: expect.stringMatching(/^A sub-agent's provider failed.*bad key/) }] },
+  ]);
+  expect([variants[0].cost, cost]).toEqual([11, 11]);
+  expect(results.slice(2)).toEqual([
+    expect.stringContaining("no one to ask"),
+    expect.stringContaining("no one to ask"),
+  ]);
+  expect([readdirSync(product.folder), readFileSync(join(product.folder, "n.txt"), "utf8")]).toEqual([
+    ["n.txt"],
+    "mine\n",
+  ]);
+  await eventually(() => execFileSync("ps", ["-eo", "args"], { encoding: "utf8" })).not.toContain(marker);
+  expect((await client.call("sessionOverview", { id: trials[0].sessionId })).title).toBe("Case 1 with “only”");
+  await client.call("deleteExperiment", { id });
+  expect(readdirSync(join(product.home, "sessions")).filter((name) => name.startsWith(id))).toEqual([]);
 });
 
 test("a mistake is refused before any trial, and names its field", async () => {

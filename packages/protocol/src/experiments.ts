@@ -5,6 +5,7 @@ import { SettingsChange } from "./settings.ts";
 export const MOST_TRIALS = 100_000;
 export const DEFAULT_CONCURRENCY = 4;
 export const DEFAULT_SAMPLES = 3;
+export const DEFAULT_LEASE_SECONDS = 900;
 
 /** A grader's regular expression. `(?i)` at its start ignores case. Throws if it is none. */
 export function graderPatternOf(value: string): RegExp {

@@ -9,6 +9,9 @@ import { runCaptured } from "./process.ts";
 import type { Suite } from "./suite/suite.ts";
 
 const ASK_AGAIN_MS = 1000;
+/** If this command is killed, the server gives up its trials after this long. */
+const LEASE_SECONDS = 60;
+const RENEW_MS = 5000;
 
 type Taken = NonNullable<ResponseOf<"takeTrial">["trial"]>;
 
@@ -27,13 +30,22 @@ export class OwnAgents {
     setMaxListeners(0, signal);
   }
 
-  /** One for each trial that may run at once. They end when the signal aborts. */
+  /** One for each trial that may run at once, and one that keeps the lease. They end when the signal aborts. */
   workers(): Promise<void>[] {
     const { commands, spec } = this.suite;
     const work = async (): Promise<void> => {
       while (!this.signal.aborted) await this.#next();
     };
-    return Array.from({ length: commands.length && (spec.concurrency ?? DEFAULT_CONCURRENCY) }, work);
+    if (!commands.length) return [];
+    return [this.#keepLease(), ...Array.from({ length: spec.concurrency ?? DEFAULT_CONCURRENCY }, work)];
+  }
+
+  async #keepLease(): Promise<void> {
+    const { client, id, signal } = this;
+    while (!signal.aborted) {
+      await client.call("renewLease", { id, body: { seconds: LEASE_SECONDS } });
+      await sleep(RENEW_MS, undefined, { signal });
+    }
   }
 
   async #next(): Promise<void> {

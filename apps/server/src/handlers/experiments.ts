@@ -24,6 +24,7 @@ export function experimentHandlers({
     deleteExperiment: async ({ id }) => (await experiments()).delete(id).then(ok),
     takeTrial: async ({ id }) => (await experiments()).takeTrial(id),
     endTrial: async ({ id, sessionId, body }) => (await experiments()).endTrial(id, sessionId, body).then(ok),
+    renewLease: async ({ id, body }) => (await experiments()).renewLease(id, body.seconds).then(ok),
     bisectRun: async ({ id, body }) => (await experiments()).bisect(id, body),
     listKeptCases: async () => ({ cases: await (await keptCases()).list() }),
     keepCase: async ({ body }) => (await keptCases()).keep(body),

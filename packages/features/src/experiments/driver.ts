@@ -1,35 +1,28 @@
-import { once } from "node:events";
-import type { ResponseOf, TrialOutput } from "@coppice/protocol";
-import { CoppiceError, DEFAULT_CONCURRENCY, messageIn, textOf } from "@coppice/protocol";
+import { DEFAULT_CONCURRENCY } from "@coppice/protocol";
 import type { OpenSession } from "@coppice/runs";
 import type { ExperimentEnd, ExperimentState } from "@coppice/session";
 import { now } from "@coppice/session";
 import pLimit, { type LimitFunction } from "p-limit";
 import { bisect } from "./bisect.ts";
+import { ExternalTrials } from "./trials/external-trials.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
 import type { Slot, TrialsParts } from "./trials/trials.ts";
 import { Trials } from "./trials/trials.ts";
 
 /** Open pages hear of new results at most this often. */
 const NEWS_MS = 200;
-/** A caller that waits longer for a trial may have given up by then. */
-const LONGEST_WAIT_MS = 30_000;
-
-type Taken = ResponseOf<"takeTrial">["trial"];
 
 /** Takes one experiment from where its log stands to its end. */
 export class Driver {
   readonly trials: Trials;
+  readonly external: ExternalTrials;
   readonly #abort = new AbortController();
   /** Own and external trials share the concurrency. */
   readonly #inTurn: LimitFunction;
   #isCancelled = false;
+  /** A trial that was due did not start. */
+  #hasSkipped = false;
   #newsTimer?: NodeJS.Timeout;
-  /** The external trials that no one has taken yet, the next one last. */
-  readonly #untaken: Slot[];
-  /** Those that have been taken, by session. */
-  readonly #taken = new Map<string, { hand(output: TrialOutput): void; done: Promise<void> }>();
-  readonly #external = new EventTarget();
 
   constructor(
     parts: TrialsParts,
@@ -39,11 +32,9 @@ export class Driver {
   ) {
     this.trials = new Trials(parts, copies, session, experiment, this.#abort.signal, () => this.#tell());
     this.#inTurn = pLimit(experiment.plan.concurrency ?? DEFAULT_CONCURRENCY);
-    this.#untaken = experiment.firstEnd
-      ? []
-      : this.#slotsLeft()
-          .filter(({ settings }) => settings.external)
-          .reverse();
+    const slots = experiment.firstEnd ? [] : this.#slotsLeft().filter(({ settings }) => settings.external);
+    const turns = { inTurn: this.#inTurn, mayStart: () => this.#mayStart, signal: this.#abort.signal };
+    this.external = new ExternalTrials(this.trials, experiment.plan, slots, turns);
   }
 
   /** Resolves once the end is in the log, or the server is stopping. */
@@ -55,14 +46,17 @@ export class Driver {
     else
       await Promise.all([
         this.#runAll(this.#slotsLeft().filter(({ settings }) => firstEnd || !settings.external)),
-        this.#awaitExternal(),
+        this.external.whenOver(),
       ]);
     if (this.#abort.signal.aborted && !this.#isCancelled) return;
-    const isWhole = plan.bisect ? found.cause || !(this.#isCancelled || this.#overBudget) : !this.#slotsLeft().length;
+    const stoppedBecause = this.external.lapsedBecause ?? this.#overBudget;
+    const isWhole = plan.bisect
+      ? !this.#hasSkipped && (found.cause || !this.#isCancelled)
+      : !this.#slotsLeft().length && !this.external.lapsedBecause;
     const { status = "completed", reason = found.reason } = firstEnd ?? {};
     const end = isWhole
       ? { status, reason, cause: found.cause }
-      : { status: "cancelled" as const, reason: this.#isCancelled ? undefined : this.#overBudget };
+      : { status: "cancelled" as const, reason: this.#isCancelled ? undefined : stoppedBecause };
     await this.session.append({ type: "experiment_end", timestamp: now(), ...end });
     this.session.announceChange();
   }
@@ -76,29 +70,6 @@ export class Driver {
   /** It starts no more trials, and leaves no end, so that it goes on at the next start. */
   interrupt(): void {
     this.#abort.abort();
-  }
-
-  /** The next trial of an external variant, with its folder made. */
-  take(): Promise<Taken> {
-    const late = AbortSignal.timeout(LONGEST_WAIT_MS);
-    return new Promise((resolve, reject) => {
-      const giveUp = (): void => resolve(undefined);
-      late.addEventListener("abort", giveUp);
-      this.#inTurn(async () => {
-        late.removeEventListener("abort", giveUp);
-        const taken = late.aborted ? undefined : await this.#beginNext();
-        resolve(taken);
-        await this.#taken.get(taken?.sessionId ?? "")?.done;
-      }).catch(reject);
-    });
-  }
-
-  async hand(sessionId: string, output: TrialOutput): Promise<void> {
-    const taken = this.#taken.get(sessionId);
-    if (!taken)
-      throw new CoppiceError("not_waiting", "That trial is not waiting. It has ended, or the server has restarted.");
-    taken.hand(output);
-    await taken.done;
   }
 
   /** Why no more trials may start, if so. Those under way finish, since cutting them short would bend the rates. */
@@ -128,7 +99,11 @@ export class Driver {
   async #runAll(slots: Slot[]): Promise<void> {
     const queue = slots.values();
     const work = async (): Promise<void> => {
-      for (const slot of queue) await this.#inTurn(() => (this.#mayStart ? this.trials.run(slot) : undefined));
+      for (const slot of queue)
+        await this.#inTurn(async () => {
+          if (this.#mayStart) await this.trials.run(slot);
+          else this.#hasSkipped ||= !this.trials.resultOf(slot);
+        });
     };
     const workers = Array.from({ length: this.#inTurn.concurrency }, work);
     await Promise.all(workers).catch(async (error: unknown) => {
@@ -138,48 +113,8 @@ export class Driver {
     });
   }
 
-  async #beginNext(): Promise<Taken> {
-    const slot = this.#mayStart ? this.#untaken.pop() : undefined;
-    return slot && ((await this.#begin(slot)) ?? this.#beginNext());
-  }
-
-  /** Undefined if it turned out to need no work, or could not begin. */
-  #begin(slot: Slot): Promise<Taken> {
-    const { testCase, settings: _, ...place } = slot;
-    const { signal } = this.#abort;
-    const prompt = testCase.from && messageIn(this.experiment.plan.sources[testCase.from.source]?.entries[0]);
-    const text = testCase.text ?? (prompt ? textOf(prompt) : "");
-    return new Promise((resolve, reject) => {
-      const handed = new EventTarget();
-      let output: TrialOutput = { answer: "", exitCode: 0 };
-      const done = this.trials
-        .runExternally(slot, async ({ root: folder }) => {
-          resolve({ ...place, text, folder });
-          await once(handed, "output", { signal });
-          return output;
-        })
-        .finally(() => {
-          this.#taken.delete(slot.sessionId);
-          this.#external.dispatchEvent(new Event("change"));
-        });
-      const hand = (given: TrialOutput): void => {
-        output = given;
-        handed.dispatchEvent(new Event("output"));
-      };
-      this.#taken.set(slot.sessionId, { hand, done });
-      done.then(() => resolve(undefined), reject);
-    });
-  }
-
-  async #awaitExternal(): Promise<void> {
-    const { signal } = this.#abort;
-    while (!signal.aborted && (this.#taken.size || (this.#untaken.length && this.#mayStart)))
-      await once(this.#external, "change", { signal }).catch(() => undefined);
-    await Promise.allSettled([...this.#taken.values()].map(({ done }) => done));
-  }
-
   #tell(): void {
-    this.#external.dispatchEvent(new Event("change"));
+    this.external.lookAgain();
     this.#newsTimer ??= setTimeout(() => {
       this.#newsTimer = undefined;
       this.session.announceChange();

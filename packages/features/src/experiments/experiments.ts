@@ -17,7 +17,7 @@ import { Planner } from "./planner.ts";
 import { pageOf } from "./results/grid.ts";
 import { resultsOf, specOf } from "./results/view.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
-import type { TrialsParts } from "./trials/trials.ts";
+import { cancelRunsIn, type TrialsParts } from "./trials/trials.ts";
 import { UNFINISHED_EXPERIMENTS } from "./unfinished.ts";
 
 export interface ExperimentParts extends PlannerParts, TrialsParts {
@@ -25,11 +25,15 @@ export interface ExperimentParts extends PlannerParts, TrialsParts {
   cleanUp(): Promise<unknown>;
 }
 
+const RESTARTED = "The server has restarted, and its commands need a new `coppice eval`.";
+
 type Started = { experimentId: string };
 
 /** Starts, shows, stops and deletes experiments. Each is a session's log, and each of its trials a session. */
 export class Experiments {
   readonly #driven = new Map<string, { driver: Driver; done: Promise<void> }>();
+  /** Those that are being created. Any other that has no driver yet has been through a restart. */
+  readonly #new = new Set<string>();
   #isClosed = false;
 
   constructor(
@@ -130,22 +134,28 @@ export class Experiments {
   async delete(id: string): Promise<void> {
     const { store, sessions, cleanUp } = this.parts;
     await this.cancel(id);
-    const trials = (await store.list({ partOf: id, limit: Infinity })).sessions;
+    const trialIds = (await store.list({ partOf: id, limit: Infinity })).sessions.map((trial) => trial.id);
+    // The user may have gone on in a trial, or a command may have outlived its `coppice eval`.
+    await cancelRunsIn(trialIds, this.parts);
     // Its own log goes last, so that a delete that failed half way can be done again.
-    for (const sessionId of [...trials.map((trial) => trial.id), id]) {
+    for (const sessionId of [...trialIds, id]) {
       await sessions.use(sessionId, (session) => session.whenFree(() => sessions.delete(session)));
     }
     await cleanUp().catch(() => undefined);
   }
 
   async takeTrial(id: string): Promise<ResponseOf<"takeTrial">> {
-    return { trial: await (await this.#use(id, () => this.#driven.get(id)))?.driver.take() };
+    return { trial: await (await this.#use(id, () => this.#driven.get(id)))?.driver.external.take() };
+  }
+
+  async renewLease(id: string, seconds: number): Promise<void> {
+    await this.#use(id, () => this.#driven.get(id)?.driver.external.renew(seconds));
   }
 
   async endTrial(id: string, sessionId: string, output: TrialOutput): Promise<void> {
     const driven = await this.#use(id, () => this.#driven.get(id));
     if (!driven) throw new CoppiceError("not_waiting", "The experiment is over.");
-    await driven.driver.hand(sessionId, this.parts.secrets.redactAll(output));
+    await driven.driver.external.hand(sessionId, this.parts.secrets.redactAll(output));
   }
 
   /** Starts no more trials. Resolves once the worker has ended those under way. */
@@ -159,7 +169,7 @@ export class Experiments {
     const { store, runs } = this.parts;
     const planner = new Planner(this.parts);
     const [id, createdAt] = [newSessionId(), now()];
-    await runs.admit(async () => {
+    const create = async (): Promise<void> => {
       try {
         const plan = await makePlan(planner);
         await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
@@ -176,7 +186,9 @@ export class Experiments {
         planner.close();
       }
       await this.#use(id, (session) => session.announceChange());
-    });
+    };
+    this.#new.add(id);
+    await runs.admit(create).finally(() => this.#new.delete(id));
     return { experimentId: id };
   }
 
@@ -204,6 +216,7 @@ export class Experiments {
     const { sessions, runs, store, secrets } = this.parts;
     if (experiment.end || this.#isClosed || this.#driven.has(session.id)) return;
     const driver = new Driver(this.parts, this.copies, session, experiment);
+    if (!this.#new.has(session.id)) driver.external.giveUp(RESTARTED);
     const drive = async (): Promise<void> => {
       await driver.run();
       if (experiment.end) await store.documents.delete(UNFINISHED_EXPERIMENTS, session.id);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   Cause,
+  DEFAULT_LEASE_SECONDS,
   DEFAULT_SAMPLES,
   experimentFields,
   Graders,
@@ -221,6 +222,13 @@ export const experimentRoutes = {
     path: "/api/experiments/:id/trials/:sessionId/end",
     summary: "Hands in what an external trial printed, and waits until it is graded.",
     body: TrialOutput,
+    response: Ok,
+  },
+  renewLease: {
+    method: "POST",
+    path: "/api/experiments/:id/lease",
+    summary: `Says how long the caller may be silent before its external trials are given up: at first ${DEFAULT_LEASE_SECONDS} seconds. Taking or ending a trial starts that time anew.`,
+    body: z.strictObject({ seconds: z.number().positive().max(86_400) }),
     response: Ok,
   },
   bisectRun: {

@@ -28,10 +28,11 @@ function comparisonOf(variant: VariantResult, first: VariantResult, caseCount: n
     const how = variant.passRate > first.passRate ? "better" : "worse";
     return `On this one case, ${name} does ${how} than ${base}, beyond chance: ${rates}. It takes more cases to show that in general.`;
   }
-  const advice =
-    caseCount < FEWEST_CASES
-      ? `It takes at least ${FEWEST_CASES} cases to tell. More repeats do not make up for that.`
-      : range;
+  const tooFew =
+    caseCount === 1
+      ? `More repeats may tell for this one case. It takes at least ${FEWEST_CASES} cases to tell in general.`
+      : `It takes at least ${FEWEST_CASES} cases to tell. More repeats do not make up for that.`;
+  const advice = caseCount < FEWEST_CASES ? tooFew : range;
   return `It is unclear whether ${name} differs from ${base}: ${rates}. ${advice}`;
 }
 

@@ -2,7 +2,7 @@ import type { Consultant } from "@coppice/agent";
 import { judgeByRubric } from "@coppice/agent";
 import type { Sandbox } from "@coppice/machine";
 import type { EventBody, Grade, Grader, SessionEntry } from "@coppice/protocol";
-import { graderPatternOf, isPrompt, messageOf, messagesOf, previewOf, textOf, toolCallsOf } from "@coppice/protocol";
+import { graderPatternOf, messageOf, messagesOf, previewOf, textOf, toolCallsOf } from "@coppice/protocol";
 import { matchInTime } from "@coppice/tools";
 
 const COMMAND_SECONDS = 600;
@@ -19,6 +19,8 @@ export interface Evidence {
   answer: string;
   /** To its last entry. */
   path: SessionEntry[];
+  /** All that was done for the user's last message, by sub-agents too. */
+  steps: SessionEntry[];
   signal: AbortSignal;
   sandbox(): Promise<Sandbox>;
   judge(): Promise<Consultant>;
@@ -44,9 +46,7 @@ function checkText({ type, value }: Grader, answer: string): Finding {
   };
 }
 
-/** The calls since the user's last message, so that a trial from the middle of a task has its earlier ones too. */
-function checkCalls(name: string, path: SessionEntry[]): Finding {
-  const steps = path.slice(Math.max(0, path.findLastIndex(isPrompt)));
+function checkCalls(name: string, steps: SessionEntry[]): Finding {
   const called = new Set(messagesOf(steps).flatMap((message) => toolCallsOf(message).map((call) => call.name)));
   if (called.has(name.trim())) return { holds: true, reason: `${name} was called.` };
   return { holds: false, reason: called.size ? `It called only ${[...called].join(", ")}.` : "It called no tool." };
@@ -109,7 +109,7 @@ export async function* grade(grader: Grader, evidence: Evidence): AsyncGenerator
     let finding: Finding;
     if (type === "rubric") finding = yield* askJudge(value, evidence);
     else if (type === "command") finding = await runCommand(value, evidence);
-    else finding = type === "tool_called" ? checkCalls(value, evidence.path) : checkText(grader, evidence.answer);
+    else finding = type === "tool_called" ? checkCalls(value, evidence.steps) : checkText(grader, evidence.answer);
     return { passed: finding.holds !== not, reason: finding.reason, grader: name };
   } catch (error) {
     return { passed: false, reason: messageOf(error), grader: name, isError: true };

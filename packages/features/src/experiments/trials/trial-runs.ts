@@ -8,11 +8,11 @@ import type { EventBody, Failure, Grade, Grading, UnnumberedEvent } from "@coppi
 import {
   addUsage,
   CoppiceError,
+  isPrompt,
   isUnfinished,
   messageIn,
   NO_USAGE,
   previewOf,
-  STATUS_BY_CODE,
   textOf,
 } from "@coppice/protocol";
 import type { AgentRuns, Job, OpenSession, PreparedRun, Sessions } from "@coppice/runs";
@@ -22,6 +22,8 @@ import { lastEntryIdOf, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import type { ResendRuns } from "../../recording/resend-runs.ts";
+import { delegatedIn } from "./delegated.ts";
+import { failureOfCommand, failureOfSubagent, gradeOfFailure } from "./failures.ts";
 import { grade } from "./graders.ts";
 import type { TrialFiles } from "./trial-files.ts";
 
@@ -58,11 +60,6 @@ export function workOf({ runs }: SessionState): RunState[] {
 /** The run whose end is the trial's. */
 export function mainRunOf(state: SessionState): RunState | undefined {
   return workOf(state).findLast(({ start }) => !start.fork);
-}
-
-/** A limit or a loop is the agent's own failure. Any other says nothing about it. */
-function gradeOfFailure({ code, message }: Failure): Grade {
-  return { passed: false, reason: message, ...(code in STATUS_BY_CODE && { isError: true }) };
 }
 
 /** Prepares trials for the worker: each is a run in a copy, which is graded before it ends. */
@@ -155,11 +152,21 @@ export class TrialRuns {
     const began = Date.parse(work[0]?.start.timestamp ?? now());
     const durationMs = earlier?.durationMs ?? Math.max(0, Date.parse(main?.end?.timestamp ?? now()) - began);
 
-    const failure = ownFailure ?? failureOfCommand(run, main) ?? (run.output ? undefined : main?.end?.error);
-    const grades: Grade[] = failure ? [gradeOfFailure(failure)] : [];
+    // A trial from the middle of a task has its earlier steps too, and an external agent may hold several conversations.
+    const ownSteps = work.flatMap(({ entries }) => entries);
+    const taskSteps = [...new Set([...path.slice(Math.max(0, path.findLastIndex(isPrompt))), ...ownSteps])];
+    const delegated = await delegatedIn(this.parts.sessions, taskSteps);
+    const steps = [...taskSteps, ...delegated.flatMap(({ entries }) => entries)];
+
+    const failure =
+      failureOfSubagent(await delegatedIn(this.parts.sessions, ownSteps)) ??
+      ownFailure ??
+      failureOfCommand(run, main) ??
+      (run.output ? undefined : main?.end?.error);
+    const grades: Grade[] = failure ? [gradeOfFailure(failure, usage)] : [];
     let redact = (text: string): string => this.parts.secrets.redact(text);
     const evidence = {
-      ...{ answer, path, signal },
+      ...{ answer, path, steps, signal },
       sandbox: async () => {
         const workspace = await trial.files();
         const redactor = await this.parts.secrets.of(workspace);
@@ -194,18 +201,6 @@ export class TrialRuns {
     };
     return { model: await models.open(name), signal, host };
   }
-}
-
-/** An external agent that fails because its provider did has not failed the case. */
-function failureOfCommand({ output }: TrialRun, main: RunState | undefined): Failure | undefined {
-  const error = main?.end?.error;
-  if (!output || error?.code === "provider_error") return output && error;
-  if (!output.exitCode) return undefined;
-  const exited = `The command exited with ${output.exitCode}`;
-  const problem = output.problem ? `\n${output.problem}` : "";
-  return main
-    ? { code: "agent_exited", message: `${exited}.${problem}` }
-    : { code: "internal", message: `${exited} before it made any request.${problem}` };
 }
 
 async function* nothing(

@@ -3,7 +3,7 @@ import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Variant } fr
 import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
-import type { ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
+import type { ExperimentPlan, ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
 import { FORMAT_VERSION, lastEntryIdOf, now } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
 import type { TrialFiles } from "./trial-files.ts";
@@ -20,6 +20,16 @@ export interface TrialsParts extends Pick<TrialParts, "store" | "sessions" | "ma
 export interface Slot extends TrialPlace {
   testCase: StoredCase;
   settings: Omit<Variant, "name">;
+}
+
+export async function cancelRunsIn(sessionIds: string[], { queue, runs }: TrialsParts): Promise<void> {
+  const active = await Promise.all(sessionIds.map((id) => queue.active(id)));
+  await Promise.allSettled(active.flat().map(({ runId }) => runs.cancel(runId)));
+}
+
+function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats = 1 }: ExperimentPlan): string {
+  if (bisect) return testCase.isFinished ? "The run as it ended" : `From ${caseId}, trial ${repeat}`;
+  return `Case ${caseId} with “${variant}”${repeats > 1 ? `, repeat ${repeat} of ${repeats}` : ""}`;
 }
 
 /** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */
@@ -86,9 +96,8 @@ export class Trials {
     });
   }
 
-  async cancel(): Promise<void> {
-    const active = await Promise.all([...this.running.keys()].map((id) => this.parts.queue.active(id)));
-    await Promise.allSettled(active.flat().map(({ runId }) => this.parts.runs.cancel(runId)));
+  cancel(): Promise<void> {
+    return cancelRunsIn([...this.running.keys()], this.parts);
   }
 
   async #track(slot: Slot, work: () => Promise<void>): Promise<void> {
@@ -106,13 +115,12 @@ export class Trials {
 
   /** What a crash has cut short is thrown away. */
   async #leftToDo({ sessionId }: Slot): Promise<"all" | "grading" | "nothing"> {
-    const { sessions, machine } = this.parts;
+    const { sessions } = this.parts;
     const look = async (session: OpenSession): Promise<"all" | "grading" | "nothing"> => {
       if (this.#gradingIn(session)) return "nothing";
       if (session.state.grading) return "grading";
       if (this.experiment.trials.has(sessionId)) return "nothing";
-      await machine.discard(sessionId);
-      await session.delete();
+      await sessions.delete(session);
       return "all";
     };
     return sessions.use(sessionId, look).catch((error: unknown) => {
@@ -129,16 +137,17 @@ export class Trials {
   }
 
   /** It has no folder of the user's and no one to ask, so nothing that would need approval runs. */
-  async #create({ sessionId: id, caseId, variant, repeat, testCase: { from } }: Slot): Promise<void> {
+  async #create(slot: Slot): Promise<void> {
+    const [id, { from }] = [slot.sessionId, slot.testCase];
     const { store, tools } = this.parts;
-    const { sources, repeats = 1 } = this.experiment.plan;
+    const { plan } = this.experiment;
     const isReadOnly = tools.policyOf({ allowRules: [] }).mode === "read-only";
     const header: SessionHeader = {
       ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), partOf: this.session.id },
-      title: `${caseId} · ${variant}${repeats > 1 ? ` · ${repeat}` : ""}`,
+      title: titleOf(slot, plan),
       permissions: isReadOnly ? "read-only" : "auto",
     };
-    const history: LogRecord[] = from ? (sources[from.source]?.entries.slice(0, from.depth) ?? []) : [];
+    const history: LogRecord[] = from ? (plan.sources[from.source]?.entries.slice(0, from.depth) ?? []) : [];
     await store.create(header, history);
   }
 

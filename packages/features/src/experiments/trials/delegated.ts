@@ -1,0 +1,20 @@
+import type { SessionEntry } from "@coppice/protocol";
+import { CoppiceError, messagesOf } from "@coppice/protocol";
+import type { Sessions } from "@coppice/runs";
+import type { RunState } from "@coppice/session";
+
+/** The runs of the sub-agents that these steps started, and of theirs. Those of a deleted session are left out. */
+export async function delegatedIn(sessions: Sessions, steps: readonly SessionEntry[]): Promise<RunState[]> {
+  const runs: RunState[] = [];
+  for (const message of messagesOf(steps)) {
+    const runId = message.role === "toolResult" ? message.details?.subagent?.childRunId : undefined;
+    if (runId === undefined) continue;
+    try {
+      const run = await sessions.useRun(runId, (_, found) => found);
+      runs.push(run, ...(await delegatedIn(sessions, run.entries)));
+    } catch (error) {
+      if (!(error instanceof CoppiceError && error.code === "not_found")) throw error;
+    }
+  }
+  return runs;
+}

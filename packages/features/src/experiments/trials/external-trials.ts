@@ -1,0 +1,139 @@
+import { once, setMaxListeners } from "node:events";
+import type { ResponseOf, TrialOutput } from "@coppice/protocol";
+import { CoppiceError, DEFAULT_LEASE_SECONDS, messageIn, textOf } from "@coppice/protocol";
+import type { ExperimentPlan } from "@coppice/session";
+import type { LimitFunction } from "p-limit";
+import type { Slot, Trials } from "./trials.ts";
+
+/** A caller that waits longer for a trial may have given up by then. */
+const LONGEST_WAIT_MS = 30_000;
+const SILENT = "The `coppice eval` that ran its commands is gone. Run it again.";
+
+type Taken = ResponseOf<"takeTrial">["trial"];
+
+interface Turns {
+  inTurn: LimitFunction;
+  mayStart(): boolean;
+  signal: AbortSignal;
+}
+
+/** Hands the trials of external variants to the caller, and gives them up when the caller is gone. */
+export class ExternalTrials {
+  /** Why the trials that were left have been given up, if so. */
+  lapsedBecause?: string;
+  /** The next one is last. */
+  readonly #untaken: Slot[];
+  /** By session. */
+  readonly #taken = new Map<string, { hand(output: TrialOutput): void; done: Promise<void> }>();
+  readonly #changes = new EventTarget();
+  readonly #lapse = new AbortController();
+  readonly #signal: AbortSignal;
+  #leaseSeconds = DEFAULT_LEASE_SECONDS;
+  #leaseTimer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly trials: Trials,
+    private readonly plan: ExperimentPlan,
+    slots: Slot[],
+    private readonly turns: Turns,
+  ) {
+    this.#untaken = slots.toReversed();
+    this.#signal = AbortSignal.any([turns.signal, this.#lapse.signal]);
+    setMaxListeners(0, this.#signal);
+    this.renew();
+  }
+
+  /** The caller is still there. */
+  renew(seconds = this.#leaseSeconds): void {
+    this.#leaseSeconds = seconds;
+    clearTimeout(this.#leaseTimer);
+    if (this.#hasWork) this.#leaseTimer = setTimeout(() => this.giveUp(SILENT), seconds * 1000).unref();
+  }
+
+  giveUp(reason: string): void {
+    if (!this.#hasWork) return;
+    this.lapsedBecause = reason;
+    this.#lapse.abort();
+  }
+
+  /** The next trial, with its folder made. */
+  take(): Promise<Taken> {
+    this.renew();
+    const late = AbortSignal.timeout(LONGEST_WAIT_MS);
+    return new Promise((resolve, reject) => {
+      const giveNone = (): void => resolve(undefined);
+      late.addEventListener("abort", giveNone);
+      this.turns
+        .inTurn(async () => {
+          late.removeEventListener("abort", giveNone);
+          const taken = late.aborted ? undefined : await this.#beginNext();
+          resolve(taken);
+          await this.#taken.get(taken?.sessionId ?? "")?.done;
+        })
+        .catch(reject);
+    });
+  }
+
+  async hand(sessionId: string, output: TrialOutput): Promise<void> {
+    const taken = this.#taken.get(sessionId);
+    if (!taken)
+      throw new CoppiceError("not_waiting", "That trial is not waiting. It has ended, or the server has restarted.");
+    this.renew();
+    taken.hand(output);
+    await taken.done;
+  }
+
+  /** Call it when `mayStart` may have changed. */
+  lookAgain(): void {
+    this.#changes.dispatchEvent(new Event("change"));
+  }
+
+  /** Resolves once none is under way, and no more will start. */
+  async whenOver(): Promise<void> {
+    while (this.#hasWork) await once(this.#changes, "change", { signal: this.#signal }).catch(() => undefined);
+    clearTimeout(this.#leaseTimer);
+    await Promise.allSettled([...this.#taken.values()].map(({ done }) => done));
+  }
+
+  get #mayStart(): boolean {
+    return this.#untaken.length > 0 && !this.#signal.aborted && this.turns.mayStart();
+  }
+
+  get #hasWork(): boolean {
+    return this.#mayStart || (this.#taken.size > 0 && !this.#signal.aborted);
+  }
+
+  async #beginNext(): Promise<Taken> {
+    const slot = this.#mayStart ? this.#untaken.pop() : undefined;
+    return slot && ((await this.#begin(slot)) ?? this.#beginNext());
+  }
+
+  /** Undefined if it turned out to need no work, or could not begin. */
+  #begin(slot: Slot): Promise<Taken> {
+    const { testCase, settings: _, ...place } = slot;
+    const prompt = testCase.from && messageIn(this.plan.sources[testCase.from.source]?.entries[0]);
+    const text = testCase.text ?? (prompt ? textOf(prompt) : "");
+    return new Promise((resolve, reject) => {
+      const handed = new EventTarget();
+      let output: TrialOutput = { answer: "", exitCode: 0 };
+      const done = this.trials
+        .runExternally(slot, async ({ root: folder }) => {
+          resolve({ ...place, text, folder });
+          await once(handed, "output", { signal: this.#signal }).catch((error: unknown) => {
+            throw this.lapsedBecause ? new Error(this.lapsedBecause) : error;
+          });
+          return output;
+        })
+        .finally(() => {
+          this.#taken.delete(slot.sessionId);
+          this.lookAgain();
+        });
+      const hand = (given: TrialOutput): void => {
+        output = given;
+        handed.dispatchEvent(new Event("output"));
+      };
+      this.#taken.set(slot.sessionId, { hand, done });
+      done.then(() => resolve(undefined), reject);
+    });
+  }
+}

@@ -1,0 +1,27 @@
+import type { Failure, Grade, Usage } from "@coppice/protocol";
+import { STATUS_BY_CODE } from "@coppice/protocol";
+import type { RunState, TrialRun } from "@coppice/session";
+
+/** A limit or a loop is the agent's own failure. Any other says nothing about it, nor does a price that is unknown. */
+export function gradeOfFailure({ code, message }: Failure, { cost }: Usage): Grade {
+  const isError = code in STATUS_BY_CODE || (code === "max_cost" && cost === undefined);
+  return { passed: false, reason: message, ...(isError && { isError }) };
+}
+
+/** It counts even if the trial made up for it, since leaving out only those that did not would raise the rate. */
+export function failureOfSubagent(runs: readonly RunState[]): Failure | undefined {
+  const error = runs.find(({ end }) => end?.error?.code === "provider_error")?.end?.error;
+  return error && { ...error, message: `A sub-agent's provider failed. ${error.message}` };
+}
+
+/** An external agent that fails because its provider did has not failed the case. */
+export function failureOfCommand({ output }: TrialRun, main: RunState | undefined): Failure | undefined {
+  const error = main?.end?.error;
+  if (!output || error?.code === "provider_error") return output && error;
+  if (!output.exitCode) return undefined;
+  const exited = `The command exited with ${output.exitCode}`;
+  const problem = output.problem ? `\n${output.problem}` : "";
+  return main
+    ? { code: "agent_exited", message: `${exited}.${problem}` }
+    : { code: "internal", message: `${exited} before it made any request.${problem}` };
+}

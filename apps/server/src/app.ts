@@ -18,7 +18,6 @@ import { sessionHandlers } from "./handlers/sessions.ts";
 import { tracesHandler } from "./handlers/traces.ts";
 import { transferHandlers } from "./handlers/transfer.ts";
 import type { Config } from "./home/config.ts";
-import { Login } from "./login.ts";
 import { pageRouter } from "./page.ts";
 import type { Parts } from "./parts.ts";
 import { apiRouter } from "./router.ts";
@@ -47,7 +46,7 @@ function answerFailures(secrets: Secrets): ErrorRequestHandler {
 }
 
 export function createApp(parts: Parts, config: Config, build: Build, server: Server): Express {
-  const login = new Login(config.token, config.home.signedOutFile);
+  const { login } = parts;
   const app = express().disable("x-powered-by").disable("etag");
   const background = backgroundHandlers(parts, config, server);
   app.use(background.servePreviews);

@@ -21,7 +21,7 @@ export class Login {
   /** Derived from the token, so a cookie outlasts a restart, ends when the token changes, and does not give it away. */
   readonly #signingKey: string;
   /** Cookies ignore ports, so servers with different tokens on one host need different names. */
-  readonly #cookieName: string;
+  readonly cookieName: string;
   readonly #endedIds: Set<string>;
   /** The responses under way, such as streams, each with the id of its login. */
   readonly #open = new Map<Response, string>();
@@ -31,7 +31,7 @@ export class Login {
     private readonly signedOutFile: string,
   ) {
     const derived = token ? scryptSync(token, "coppice signed login", 36).toString("hex") : "";
-    this.#cookieName = `coppice_${derived.slice(0, 8)}`;
+    this.cookieName = `coppice_${derived.slice(0, 8)}`;
     this.#signingKey = derived.slice(8);
     this.#endedIds = new Set(token && existsSync(signedOutFile) ? readFileSync(signedOutFile, "utf8").split("\n") : []);
   }
@@ -57,12 +57,12 @@ export class Login {
     // A browser that logs in twice keeps one id, so that one sign-out ends both cookies.
     const cookie = this.#cookieOf(this.#idOf(request) ?? randomUUID(), Date.now() + LOGIN_MS);
     const secure = request.headers.origin?.startsWith("https:");
-    response.cookie(this.#cookieName, cookie, { ...COOKIE_OPTIONS, secure, maxAge: LOGIN_MS });
+    response.cookie(this.cookieName, cookie, { ...COOKIE_OPTIONS, secure, maxAge: LOGIN_MS });
   }
 
   async logOut(request: Request, response: Response): Promise<void> {
     const id = this.#idOf(request);
-    response.clearCookie(this.#cookieName, COOKIE_OPTIONS);
+    response.clearCookie(this.cookieName, COOKIE_OPTIONS);
     if (!id) return;
     this.#endedIds.add(id);
     try {
@@ -84,7 +84,7 @@ export class Login {
 
   /** Undefined unless the request has the cookie of a login that still holds. */
   #idOf({ headers }: Request): string | undefined {
-    const cookie = this.token && parseCookies(headers.cookie ?? "")[this.#cookieName];
+    const cookie = this.token && parseCookies(headers.cookie ?? "")[this.cookieName];
     const [id = "", expiry] = cookie?.split(".") ?? [];
     const isCurrent = Number(expiry) > Date.now() && !this.#endedIds.has(id);
     return isCurrent && isSame(cookie, this.#cookieOf(id, Number(expiry))) ? id : undefined;

@@ -33,6 +33,7 @@ import { AgentRuns, LocalQueue, RunReports, Runs, Sessions, SettingsResolver, St
 import { FileStore } from "@coppice/store";
 import { Databases, pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
 import type { Config } from "./home/config.ts";
+import { Login } from "./login.ts";
 
 /** A part that loads when it is first asked for. */
 type Lazy<Part> = (() => Promise<Part>) & { loaded?: Promise<Part> };
@@ -46,6 +47,7 @@ function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
 }
 
 export interface Parts {
+  login: Login;
   machine: Machine;
   secrets: Secrets;
   providers: Providers;
@@ -85,6 +87,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
   const startingFiles = (): Record<string, string> => (providers.defaultModel === DEMO ? DEMO_PROJECT : {});
+  const login = new Login(config.token, home.signedOutFile);
   const states = new FileCheckpointStore(home.checkpoints);
   const machine = new LocalMachine(states, {
     sessionsFolder: home.sessions,
@@ -94,7 +97,11 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     sandbox: {
       ...config.file.sandbox,
       ...config.sandbox,
-      outside: { api: () => ({ port: apiPort(), names: config.allowedHosts }), proxies: config.network },
+      outside: {
+        api: () => ({ port: apiPort(), names: config.allowedHosts }),
+        proxies: config.network,
+        loginCookie: config.token && login.cookieName,
+      },
     },
   });
   const store = await FileStore.open(home.sessions);
@@ -150,6 +157,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
+    login,
     databases,
     memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { textOf } from "@coppice/protocol";
 import { type Product, requireSandbox } from "@coppice/testing";
@@ -126,4 +126,29 @@ test("a job keeps its sandbox from idling out, and a server that no one uses doe
   // Listing counts as use, so each look comes later than the idle time.
   await expect.poll(server.list, { interval: 1000, timeout: 30_000 }).toMatchObject([{ status: "lost" }]);
   expect(await job.list()).toMatchObject([{ status: "running" }]);
+});
+
+test("a server that the sandbox shows on localhost gets a browser's cookies, but never the login", async (context) => {
+  await requireSandbox(context);
+  const home = { "coppice.json": JSON.stringify({ sandbox: { network: true } }) };
+  const product = await ownProduct({ home, env: { COPPICE_TOKEN: TOKEN } });
+  const port = await freePort();
+  await (await sessionIn(product)).bash(`node -e 'net.createServer((c) => c.pipe(c)).listen(${port})'`, { port });
+  const { headers } = await raw(product, "/api/login", { body: JSON.stringify({ token: TOKEN }) });
+  const [name, value] = headers["set-cookie"][0].split(/[=;]/);
+  const head = (login) => `GET /api HTTP/1.1\r\nCookie: a=1; ${name}=${login}; b=2\r\n\r\n`;
+  /** Each piece is echoed before the next is sent, so each is a chunk of its own. */
+  async function echoOf(pieces: string[]) {
+    const socket = connect(port, "127.0.0.1");
+    let echo = "";
+    for (const piece of pieces) {
+      socket.write(piece);
+      echo += (await once(socket, "data"))[0];
+    }
+    socket.destroy();
+    return echo;
+  }
+  const blanked = head("x".repeat(value.length));
+  await eventually(() => echoOf([head(value), head(value)]).catch(String)).toBe(blanked + blanked);
+  expect(await echoOf([...head(value)])).toBe(blanked);
 });

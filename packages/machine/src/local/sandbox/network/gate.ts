@@ -39,7 +39,7 @@ function endToEnd({ headers }: IncomingMessage): IncomingMessage["headers"] {
 
 /** A sandbox's only way out: an HTTP proxy in the server, which decides on each connection. */
 export class Gate {
-  readonly published = new PublishedPorts();
+  readonly published: PublishedPorts;
   readonly #server = createServer({ requestTimeout: 0 }, (...exchange) => void this.#relay(...exchange));
   readonly #closing = new AbortController();
   readonly #sockets = new Set<Socket>();
@@ -49,6 +49,7 @@ export class Gate {
     private readonly allowed: AllowedHosts,
     private readonly info: ServerInfo,
   ) {
+    this.published = new PublishedPorts(info.loginCookie);
     setMaxListeners(0, this.#closing.signal);
     this.#server.maxConnections = MOST_CONNECTIONS;
     this.#server.on("connect", (incoming, client, head) => {

@@ -5,11 +5,28 @@ import { TUNNEL_OPEN } from "./addresses.ts";
 import { LOWEST_PORT, splice } from "./sockets.ts";
 
 const MOST_PORTS = 64;
+const LONGEST_COOKIE = 256;
+
+/** Overwrites a cookie's value in each chunk of a stream, in place, and wherever the chunks are cut. */
+function blanking(cookie: string): (chunk: Buffer) => void {
+  const value = new RegExp(`(?<=${cookie}=)[\\w.-]+`, "g");
+  let before = "";
+  return (chunk) => {
+    const text = before + chunk.toString("latin1");
+    for (const { index, 0: found } of text.matchAll(value)) {
+      const start = index - before.length;
+      chunk.fill("x", Math.max(0, start), Math.max(0, start + found.length));
+    }
+    before = text.slice(-LONGEST_COOKIE);
+  };
+}
 
 /** A sandbox's servers, shown on this machine's loopback so that the user can open them. */
 export class PublishedPorts {
   readonly ports = new Set<number>();
   readonly #visitors = new Map<string, Socket>();
+
+  constructor(private readonly loginCookie?: string) {}
 
   /** Listens for as long as `control` is open, and announces each visitor on it by a ticket. */
   publish(port: number, control: Duplex): void {
@@ -43,6 +60,8 @@ export class PublishedPorts {
     this.#visitors.delete(ticket);
     if (!visitor) return void inner.destroy();
     inner.write(TUNNEL_OPEN);
+    // Cookies ignore ports, so a browser sends the login here too. This listener gets each chunk before the pipe does.
+    if (this.loginCookie) visitor.on("data", blanking(this.loginCookie));
     splice(visitor, inner);
   }
 }

@@ -18,6 +18,8 @@ interface OwnApi {
 export interface ServerInfo {
   api(): OwnApi;
   proxies: Proxies;
+  /** Its name, if the server has a login. */
+  loginCookie?: string;
 }
 
 export type Target = Required<Place>;

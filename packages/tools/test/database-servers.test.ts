@@ -62,6 +62,14 @@ describe("PostgreSQL", { timeout: 180_000 }, () => {
     create table closed (n int); create sequence ids;
     create function wipe() returns int security definer language sql as 'delete from "Orders" returning 1';
     create view trap as select wipe();
+    create schema deep;
+    create view deep.away as select dblink_exec('none', 'select 1');
+    create function calm() returns text stable language sql as 'select * from deep.away';
+    create view deep."Far View" as select calm();
+    create function unlock() returns bigint language plpgsql as $$begin reset transaction_read_only; return nextval('ids'); end$$;
+    create view deep.unlocking as select unlock();
+    create function counts() returns bigint stable language sql as $$select nextval('ids') where current_setting('transaction_read_only') = 'on'$$;
+    grant usage on schema deep to shop;
     grant all on "Orders", ids, trap to shop`,
   );
 
@@ -100,12 +108,13 @@ describe("PostgreSQL", { timeout: 180_000 }, () => {
   it("only reads, and refuses an account that cannot be held to that", async () => {
     const { query } = await open("shop", "climber");
     const refusals = {
+      "it uses": ["select calm()", 'table deep."Far View"', "select * from deep.unlocking"],
       "one SELECT": [
         'delete from "Orders"',
         'select 1; commit; delete from "Orders"',
         'with x as (delete from "Orders" returning 1) select 1',
       ],
-      "read-only transaction": ["select * from trap", 'select * from "Orders" for update'],
+      "read-only transaction": ["select * from trap", "select counts()", 'select * from "Orders" for update'],
       "is refused": [
         "select nextval('ids')",
         "select lo_create(0)",

@@ -51,6 +51,34 @@ function mayCall(sql: string, name: string): boolean {
   return Buffer.byteLength(name) >= MAY_BE_CUT || new RegExp(call, "i").test(sql);
 }
 
+/** The database's own views and functions that a text may name. */
+const DEFINITIONS = `select name, case kind when 'v' then pg_catalog.pg_get_viewdef(oid) else pg_catalog.pg_get_functiondef(oid) end as text
+  from (select oid, relname as name, 'v' as kind from pg_catalog.pg_class where relkind = 'v'
+    union all select oid, proname, 'f' from pg_catalog.pg_proc where prokind = 'f' and probin is null) as named
+  where oid >= 16384 and pg_catalog.strpos(pg_catalog.lower($1), pg_catalog.lower(pg_catalog.replace(name, '"', '""'))) > 0`;
+/** These act outside the transaction, or make it writable, so no rollback takes back what they do. */
+const WAYS_OUT =
+  /\b(?:dblink\w*|pg_(?:terminate|cancel)_backend|pg_stat_reset\w*|pg_reload_conf|lo_export)(?="?\s*\()|\btransaction_read_only\b(?<!current_setting\('\w+)/i;
+
+/** Follows views and functions to any depth. A read-only transaction stops all else that they might do. */
+async function checkDefinitions(client: Client, sql: string): Promise<void> {
+  const seen = new Set<string>();
+  for (let texts = sql; texts; ) {
+    const { rows } = await client.query<{ name: string; text: string }>(DEFINITIONS, [texts]);
+    const named = rows.filter(
+      ({ name, text }) =>
+        !seen.has(text) && new RegExp(`(?<![a-z_])${escapeRegExp(name.replaceAll('"', '""'))}(?!\\w)`, "i").test(texts),
+    );
+    for (const { name, text } of named) {
+      const [way] = WAYS_OUT.exec(text) ?? [];
+      if (way)
+        throw refusal(`${name} is refused: it uses ${way}, which may change something, and a query may only read.`);
+      seen.add(text);
+    }
+    texts = named.map(({ text }) => text).join("\n");
+  }
+}
+
 export async function checkFunctions(client: Client, sql: string): Promise<void> {
   if (/u&"/i.test(sql)) throw refusal('A name written as U&"…" is refused. Write its characters as they are.');
   const { rows } = await client.query<{ name: string }>(SUSPECTS, [sql, HARMLESS]);
@@ -59,4 +87,5 @@ export async function checkFunctions(client: Client, sql: string): Promise<void>
     const remedy = "If it only reads, its owner can mark it STABLE.";
     throw refusal(`${called.name}() is refused: it may change something, and a query may only read. ${remedy}`);
   }
+  await checkDefinitions(client, sql);
 }

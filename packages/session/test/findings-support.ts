@@ -12,10 +12,10 @@ function nodesOf(step, id) {
   const reply = { role: "assistant", model: "m", usage: { input: 2000, output: 1, cost: 0.006 } };
   if (typeof step === "string") return [{ message: { ...reply, content: text(step), stopReason: "stop" } }];
   if (!step.name) return [step.role ? { message: step } : step];
-  const { name, args, output, isError } = step;
+  const { name, args, output, isError, details } = step;
   return [
     { message: { ...reply, content: [{ type: "toolCall", id, name, arguments: args }], stopReason: "toolUse" } },
-    { message: { role: "toolResult", toolCallId: id, toolName: name, content: text(output), isError } },
+    { message: { role: "toolResult", toolCallId: id, toolName: name, content: text(output), isError, details } },
   ];
 }
 

@@ -169,6 +169,18 @@ test.each([
   expect(message?.match(/yields (.*?):/)[1]).toBe(figure);
 });
 
+test("questions, sub-agents, a log that is watched and a folder's instructions raise no false alarm", () => {
+  const failed = sh("pytest", "=== 2 failed, 40 passed in 3.1s ===", true);
+  const handOver = (args) => tool("delegate", { task: "mend it", ...args }, "Could not find any other caller.");
+  expect(kinds([tool("ask_user", {}, "TypeError: x is undefined"), handOver({}), "Done."])).toBe("");
+  expect(kinds([tool("ask_user", {}, "No answer will come.", true), "Done."])).toBe("(tool_failed 2)");
+  expect(kinds([failed, handOver({}), "Done."])).toBe("(tool_failed 2)");
+  expect(kinds([failed, handOver({ readOnly: true }), "Done."])).toBe("tool_failed 2, unmended_failure 2");
+  expect(kinds([...Array(3).fill(sh("tail /tmp/background-1/log", "building")), "Done."])).toBe("(loop 6)");
+  const details = { instructions: [{ path: "web/AGENTS.md", text: "A page may weigh 7315 KB." }] };
+  expect(kinds([{ ...tool("read_file", {}, "a"), details }, "The limit is 7,315 KB."])).toBe("");
+});
+
 test("a figure from the model's own knowledge is a note, and one from an image is not judged", () => {
   expect(kinds(["It is 8,849 m high."])).toBe("(unsupported_figure 1)");
   expect(kinds([{ role: "user", content: [{ type: "image" }] }, sh("ls", "a"), "It shows 8,849."])).toBe("");

@@ -34,7 +34,9 @@ export function loops(trace: Trace): Finding[] {
     if (!inLoop) continue;
     const cycle = steps.slice(index - inLoop + 1, index + 1);
     const titles = cycle.map(({ title }) => title).join(" → ");
-    const isWaiting = cycle.some(({ result, title }) => WAITS.test(result.toolName) || / sleep \d/.test(title));
+    const isWaiting = cycle.some(
+      ({ result, title }) => WAITS.test(result.toolName) || / sleep \d|\/background-\d/.test(title),
+    );
     const message =
       inLoop === 1
         ? `${titles} was called 3 times in a row, with the same result.`

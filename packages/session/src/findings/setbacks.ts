@@ -8,6 +8,8 @@ export interface Setback {
   step: Step;
   /** The later step that put it right. */
   mendedBy?: Step;
+  /** A sub-agent worked after it, and may have put it right out of sight. */
+  isHandedOn: boolean;
   /** The answer says that something still fails. */
   isAdmitted: boolean;
   severity: Finding["severity"];
@@ -104,6 +106,7 @@ export function setbacksOf(steps: readonly Step[], { prompt, answer, isStopped }
     (sentence) => ADMITS.test(sentence) && (REMAINS.test(sentence) || !DENIES.test(sentence)),
   );
   const successes = steps.filter(({ hasFailed }) => !hasFailed);
+  const handOver = successes.findLast(({ result, args }) => result.toolName === "delegate" && !args.readOnly);
   return steps.flatMap((step) => {
     if (!step.hasFailed || step.result.failure === "repeated") return [];
     // Two edits of one file in one reply are two changes, so the second does not redo the first.
@@ -111,13 +114,17 @@ export function setbacksOf(steps: readonly Step[], { prompt, answer, isStopped }
     const mendedBy = successes.find((other) => isLater(other) && mends(step, other));
     // To run tests and report that they fail is a job well done.
     const isReported = isAdmitted && (step.action === "test" || step.action === "check") && step.evidence !== undefined;
+    const isHandedOn = !!handOver && handOver.seq > step.seq;
+    const isUnanswered = step.result.toolName === "ask_user" && step.result.failure !== "bad_arguments";
     const isNote =
       mendedBy ||
+      isHandedOn ||
+      isUnanswered ||
       isReported ||
       isStopped ||
       isProbe(step) ||
       (step.action === "look" && isAskedFor(step, expectations));
-    return { step, mendedBy, isAdmitted, severity: isNote ? "note" : "fault" };
+    return { step, mendedBy, isHandedOn, isAdmitted, severity: isNote ? "note" : "fault" };
   });
 }
 

@@ -33,6 +33,8 @@ const EDITS = /edit|patch|replace|(?:^|_)(?:write|save)(?:_?(?:to_)?file)?$|(?:c
 const READS = /read|view|open|cat$|search|grep|glob|find|list|^ls$|logs?$|get_?file/i;
 const SHELLS =
   /bash|shell|terminal|^(?:exec|sh|run|python)$|(?:run|exec|execute)_?(?:command|code|python)|write_stdin/i;
+/** The user's or a sub-agent's words, which may well begin with an error that they tell of. */
+const GIVES_WORDS = /^(?:ask_user|delegate)$/;
 const RUNS_TESTS = /^(?:run_?)?(?:py)?tests?$/i;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
 const COMMAND_IN_CODE = /\bcmd"?: ?("(?:[^"\\]|\\.){0,4000}")/;
@@ -75,6 +77,7 @@ function readShell(text: string, command: Command): Outcome {
 }
 
 function readTool({ toolName }: ToolResultMessage, args: Args, text: string, isFlagless: boolean): Outcome {
+  if (GIVES_WORDS.test(toolName)) return { action: "other" };
   const opening = errorOpening(text);
   if (EDITS.test(toolName) && args.command !== "view") return { action: "edit", evidence: opening };
   if (!READS.test(toolName) && args.command !== "view") return { action: "other", evidence: opening };

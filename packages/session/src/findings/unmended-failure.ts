@@ -18,7 +18,9 @@ function isWork(step: Step): boolean {
 
 export function unmendedFailures({ setbacks, answer, steps }: Trace): Finding[] {
   if (!answer) return [];
-  const open = setbacks.filter(({ step, mendedBy }) => !mendedBy && isWork(step) && step.result.failure !== "blocked");
+  const open = setbacks.filter(
+    ({ step, mendedBy, isHandedOn }) => !mendedBy && !isHandedOn && isWork(step) && step.result.failure !== "blocked",
+  );
   // Of several tries at one thing, the last stands for all.
   const lastTries = new Map(open.map((setback) => [`${setback.step.action} ${subjectsOf(setback.step)}`, setback]));
   const lastEdit = steps.findLast(({ action, hasFailed }) => action === "edit" && !hasFailed);

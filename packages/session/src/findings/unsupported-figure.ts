@@ -1,4 +1,12 @@
-import { type Finding, isPrompt, messageIn, type SessionEntry, textOf, toolCallsOf } from "@coppice/protocol";
+import {
+  detailsIn,
+  type Finding,
+  isPrompt,
+  messageIn,
+  type SessionEntry,
+  textOf,
+  toolCallsOf,
+} from "@coppice/protocol";
 import { totalsIn, yields } from "./arithmetic.ts";
 import { type Figure, figuresIn, numbersIn } from "./figures.ts";
 import { quoted } from "./prose.ts";
@@ -17,7 +25,10 @@ const HOSTED_TOOL = /"type":"(?:web_|file_search|code_|mcp)/;
 function contentOf(entry: SessionEntry): string {
   const message = messageIn(entry);
   if (!message) return "summary" in entry ? entry.summary : entry.type === "plan" ? wordsOf(entry.plan) : "";
-  const told = message.role === "user" ? [message.uploads, message.memories?.map(({ text }) => text)] : undefined;
+  const told =
+    message.role === "user"
+      ? [message.uploads, message.memories?.map(({ text }) => text)]
+      : detailsIn(entry)?.instructions;
   return [textOf(message), wordsOf(told), wordsOf(toolCallsOf(message).map((call) => call.arguments))].join("\n");
 }
 

@@ -70,6 +70,33 @@ test("a plan fills the to-do list, which follows the branch and outlives compact
   expect(await todosAt()).toEqual(todos);
 });
 
+test("an edit of a result keeps the to-do list and the instructions that came with it", async () => {
+  const todos = [{ text: "dig", status: "active" }];
+  model.script(calling({ name: "update_todos", args: { todos } }), calling(read("web/b.js")));
+  const { sessionId: id, entries } = await ask(product, { text: "go" });
+  const edit = async (at: number, body) => {
+    await client.call("editEntry", { id, entryId: entries[at].id, body });
+    return (await client.call("sessionPath", { id, query: { limit: 1 } })).todos;
+  };
+  expect(await edit(2, { text: "broken", isError: true })).toEqual([]);
+  expect(await edit(2, { text: "fine" })).toEqual(todos);
+  await edit(4, { text: "other code" });
+  await ask(product, { sessionId: id, text: "next" });
+  expect(sent()).toMatch(/other code.*web rule/);
+});
+
+test("in a window of 4,096 tokens, a long result with its folder's instructions leaves room for the reply", async () => {
+  const long = "line of text\n".repeat(2000);
+  const files = { "a.txt": long, "web/b.txt": long, "web/AGENTS.md": "A rule. ".repeat(400) };
+  const providers = { openai: { models: { scripted: { contextWindow: 4096 } } } };
+  const small = await ownProduct({ files, home: { "coppice.json": JSON.stringify({ providers }) } });
+  for (const path of ["a.txt", "web/b.txt"]) {
+    small.model.script(calling(read(path)));
+    expect((await ask(small, { text: "look" })).status).toBe("completed");
+    expect(sent(small).length / 4).toBeLessThan(3700);
+  }
+});
+
 test("a question takes one answer, and may be declined, cancelled, or have no one to go to", async () => {
   const question = (id) => ({ name: "ask_user", id, args: { question: `${id}?`, options: ["a", "b"] } });
   model.script(calling(question("one"), question("two")), calling(question("three")));

@@ -1,3 +1,4 @@
+import { NO_USAGE } from "@coppice/protocol";
 import { type Run, RunFailure } from "./run.ts";
 
 function limit(code: string, what: string, setting: string): RunFailure {
@@ -8,7 +9,7 @@ function limit(code: string, what: string, setting: string): RunFailure {
 }
 
 /** What its sub-agents use counts too. */
-export function spendingLimit({ maxRunTokens, maxCost, spent, model, outerLimit }: Run): Error | undefined {
+function spendingLimit({ maxRunTokens, maxCost, spent, model, unpricedModel, outerLimit }: Run): Error | undefined {
   if (maxRunTokens !== undefined && spent.input + spent.output >= maxRunTokens) {
     return limit("max_run_tokens", `${maxRunTokens.toLocaleString("en")} tokens`, "maxRunTokens");
   }
@@ -16,10 +17,15 @@ export function spendingLimit({ maxRunTokens, maxCost, spent, model, outerLimit 
   if (spent.cost === undefined) {
     return new RunFailure(
       "max_cost",
-      `What ${model.name} costs is unknown, so maxCost cannot be kept. Set its price, or remove that limit.`,
+      `What ${unpricedModel ?? model.name} costs is unknown, so maxCost cannot be kept. Set its price, or remove that limit.`,
     );
   }
   return spent.cost >= maxCost ? limit("max_cost", `$${maxCost}`, "maxCost") : undefined;
+}
+
+/** A run that begins with a call, as when a sub-agent is tried again, has no cost yet, known or unknown. */
+export function limitOfSubagents(run: Run): Error | undefined {
+  return spendingLimit(run.pendingCalls?.length && run.spent === NO_USAGE ? { ...run, maxCost: undefined } : run);
 }
 
 /** Checked before each turn, so a run may pass its limit on tokens or cost by one turn's worth. */

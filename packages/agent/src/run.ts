@@ -84,6 +84,8 @@ export interface Run extends AgentOptions {
   path: SessionEntry[];
   usedCallIds: Set<string>;
   spent: Usage;
+  /** A sub-agent's model whose cost is unknown. */
+  unpricedModel?: string;
   estimator: TokenEstimator;
   guard: LoopGuard;
   events: EventMerger;

@@ -1,5 +1,6 @@
 import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
-import { spendingLimit } from "./limits.ts";
+import { roomForResultBytes } from "./compaction/window.ts";
+import { limitOfSubagents } from "./limits.ts";
 import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
 import { permit } from "./permit.ts";
 import type { Host, Run, Step } from "./run.ts";
@@ -46,7 +47,7 @@ function callContextOf(run: Run, call: ToolCall, signal: AbortSignal): CallConte
     tools,
     host,
     guard,
-    run: { toolCallId: call.id, path, tools, emit, spendingLimit: () => spendingLimit(run) },
+    run: { toolCallId: call.id, path, tools, emit, spendingLimit: () => limitOfSubagents(run) },
   };
 }
 
@@ -68,7 +69,7 @@ export async function callTool(
 export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolResultMessage> {
   const outcome = yield* outcomeOf(callContextOf(run, call, signal), call, signal);
   const { failure } = outcome;
-  const result = capResult(outcome.result, run.estimator.roomForResultBytes);
+  const result = capResult(outcome.result, roomForResultBytes(run));
   yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
   for (const artifact of result.details?.artifacts ?? []) yield { type: "artifact", toolCallId: call.id, ...artifact };
   return resultMessage(call, { ...outcome, result });

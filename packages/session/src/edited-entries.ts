@@ -51,7 +51,11 @@ function editedMessage(message: AgentMessage, edit: EditRequest): AgentMessage {
   const content = [{ type: "text", text } as const];
   if (message.role === "toolResult") {
     const { role, toolCallId, toolName } = message;
-    return { role, toolCallId, toolName, content, isError: isError ?? message.isError };
+    const edited = { role, toolCallId, toolName, content, isError: isError ?? message.isError };
+    // What the call brought to the branch is not in its text, so it stays, unless the call is now to have failed.
+    const { todos, foundTools, instructions } = message.details ?? {};
+    const keeps = (todos || foundTools || instructions) && !isError;
+    return keeps ? { ...edited, details: { todos, foundTools, instructions } } : edited;
   }
   if (!text.trim()) throw blankText();
   return { ...message, content: [...content, ...message.content.filter((block) => block.type === "image")] };

@@ -1,6 +1,5 @@
 import type { AgentMessage, Usage } from "@coppice/protocol";
 import type { ModelError, ModelRequest } from "../model.ts";
-import { MAX_RESULT_BYTES } from "../tool.ts";
 import { clip } from "../transcript.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -70,10 +69,8 @@ export class TokenEstimator {
     return this.window === undefined ? TRANSCRIPT_TOKENS : this.window * 0.6;
   }
 
-  /** In a small window, one result may take about a third of it. */
-  get roomForResultBytes(): number {
-    const share = ((this.window ?? Number.POSITIVE_INFINITY) / 3 / this.#scale) * CHARACTERS_PER_TOKEN;
-    return Math.floor(Math.min(MAX_RESULT_BYTES, Math.max(1000, share)));
+  bytesIn(tokens: number): number {
+    return Math.floor((tokens / this.#scale) * CHARACTERS_PER_TOKEN);
   }
 
   isFilledBy({ input, output }: Usage): boolean {

@@ -1,9 +1,9 @@
 import { type AgentMessage, isPrompt, previewOf, type SessionEntry, textOf, type Usage } from "@coppice/protocol";
 import { isSelfContained } from "@coppice/session";
-import { messageFor, turnRequest } from "../context.ts";
+import { messageFor, offeredTools, turnRequest } from "../context.ts";
 import type { ModelFinish, ModelRequest } from "../model.ts";
 import { type Run, RunFailure, type Step } from "../run.ts";
-import { MAX_RESULT_BYTES } from "../tool.ts";
+import { definitionOf, MAX_RESULT_BYTES } from "../tool.ts";
 import { capResult } from "../tool-outcome.ts";
 import { canCompact, compact } from "./compact.ts";
 import type { TokenEstimator } from "./token-estimator.ts";
@@ -14,6 +14,19 @@ const DUE = 0.8;
 const FULL = 0.95;
 /** The share of the room beside the system prompt and the tools that stays word for word. */
 const KEPT = 0.3;
+/** The share of that room which one result may take. */
+const RESULT = 0.4;
+const FEWEST_REPLY_TOKENS = 400;
+
+/** In a small window, the system prompt and the tools leave little. */
+export function roomForResultBytes(run: Run): number {
+  const { estimator, systemPrompt } = run;
+  const { window } = estimator;
+  if (window === undefined) return MAX_RESULT_BYTES;
+  const fixed = estimator.request({ systemPrompt, tools: offeredTools(run).map(definitionOf), messages: [] });
+  const bytes = estimator.bytesIn(Math.min(window / 3, (window - fixed) * RESULT));
+  return Math.min(MAX_RESULT_BYTES, Math.max(1000, bytes));
+}
 
 /** Some servers end a reply where the window does. That reply is asked for again, if room can be made. */
 export function wasCutByWindow(run: Run, { stopReason, usage }: ModelFinish): boolean {
@@ -66,7 +79,7 @@ export async function* makeRoom(run: Run, whole: ModelRequest): Step<ModelReques
     request = turnRequest(run);
   }
   if (overflows() && (yield* compact(run, { keep: 0, isFull: true })).isDone) request = turnRequest(run);
-  if (overflows()) request = withResultsCut(request, estimator, due);
+  if (estimator.request(request) > window - FEWEST_REPLY_TOKENS) request = withResultsCut(request, estimator, due);
   if (overflows()) throw tooLarge(run, request);
   return request;
 }

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { calling, failing, pausing, type SentBody, type Step } from "@coppice/testing";
+import { calling, failing, pausing, requireSandbox, type SentBody, type Step } from "@coppice/testing";
 import { beforeEach, expect, test } from "vitest";
 import { ask, eventsOf, lastSent, sessionOf, sharedProduct, take } from "./support.ts";
 import { listTools } from "./tool-support.ts";
@@ -8,13 +8,19 @@ import { listTools } from "./tool-support.ts";
 const product = await sharedProduct({
   files: {
     "notes.txt": "the detail",
+    ".gitignore": "*.local",
     ".claude/agents/team/review.md":
       "\ufeff---\r\nname: reviewer\r\ndescription: Use it for this: reviews\r\nmodel: haiku\r\ntools:\r\n  - Read\r\n  - Bash(git diff:*)\r\n  - Grep\r\n---\r\nBe strict.",
     ".claude/agents/cheap.md": "---\ndescription: An impostor.\n---\n",
     ".claude/agents/careful.md": "---\ndescription: Edits nothing.\ndisallowedTools: Write, Edit, Bash(rm:*)\n---\n",
     ".claude/agents/broken.md": "No front matter.",
   },
-  home: { "agents/cheap.md": "---\ndescription: Quick looks.\nmodel: small\ntools: [read_file, bash]\n---\nBe quick." },
+  home: {
+    "agents/cheap.md": "---\ndescription: Quick looks.\nmodel: small\ntools: [read_file, bash]\n---\nBe quick.",
+    "coppice.json": JSON.stringify({
+      providers: { openai: { models: { scripted: { price: { input: 1, output: 1 } } } } },
+    }),
+  },
 });
 const { model } = product;
 const delegate = (task, more = {}, id = task) => ({ name: "delegate", id, args: { task, ...more } });
@@ -152,6 +158,54 @@ test("what sub-agents use counts toward the run's limit, and a run starts only s
   script({ parent: [calling(...Array.from({ length: 33 }, (_, n) => delegate(`n${n}`, { readOnly: true })))] });
   await ask(product, { text: "parent" });
   expect(results()?.filter((text) => /32 sub-agents/.test(String(text)))).toHaveLength(1);
+});
+
+test("under maxCost a sub-agent can be tried again, and one whose model has no price is named", async () => {
+  script({ parent: [calling(delegate("priced"))] });
+  const { runId } = await ask(product, { text: "parent", maxCost: 1 });
+  const [{ childRunId }] = children(await eventsOf(product, runId));
+  await eventsOf(product, (await call("retryRun", { id: childRunId, body: {} })).runId);
+  expect([results(), requestsOf("priced").length]).toEqual([["priced done"], 2]);
+
+  script({ parent: [calling(delegate("middle"))], middle: [calling(delegate("free", { agent: "cheap" }))] });
+  const { error } = await ask(product, { text: "parent", maxCost: 1 });
+  expect(error?.message).toMatch(/^What \S*small costs is unknown/);
+});
+
+test("what the user changes while a sub-agent works stays the user's, and what it leaves running is the parent's", async (context) => {
+  await requireSandbox(context);
+  const byHand: Step = (reply) => {
+    for (const name of ["mine.txt", "mine.local"]) writeFileSync(join(product.folder, name), "by hand");
+    return calling({ name: "bash", args: { command: "echo up; sleep 600", background: true } })(reply);
+  };
+  script({
+    parent: [calling(delegate("middle"))],
+    middle: [calling(delegate("inner")), byHand],
+    inner: [calling(write("deep/its.txt"), write("its.local"))],
+  });
+  const { sessionId: id, entries } = await ask(product, { text: "parent" });
+  expect(results()).toEqual([expect.stringMatching(/^middle done\n.*sleep 600.*sh \/tmp\/background-1/)]);
+  const [command] = (await call("listBackground", { id })).commands;
+  await call("stopBackground", { id, commandId: command.id });
+
+  const { files } = await call("restore", { id, body: { entryId: entries[0].id } });
+  expect(files.map(({ path, changedBy }) => `${path} ${changedBy}`).sort()).toEqual([
+    "deep/its.txt agent",
+    "its.local agent",
+    "mine.txt user",
+  ]);
+  expect(existsSync(join(product.folder, "mine.local"))).toBe(true);
+});
+
+test("a server that stops ends both as interrupted", async () => {
+  script({ parent: [calling(delegate("stuck"))], stuck: [pausing("a").step] });
+  const { runId, stream } = await start();
+  const { childRunId } = (await take(stream, ({ type }) => type === "subagent")).at(-1);
+  await stream.return();
+  product.server?.process.kill("SIGTERM");
+  await product.server?.exitCode;
+  await product.restart();
+  for (const id of [runId, childRunId]) expect((await call("getRun", { id })).status).toBe("interrupted");
 });
 
 test("a sub-agent can be stopped alone, and a crash ends both as interrupted", async () => {

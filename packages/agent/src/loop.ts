@@ -56,6 +56,7 @@ export function runAgent(options: AgentOptions): AsyncGenerator<UnnumberedEvent,
     const entry = entryOf(event);
     if (entry) run.path.push(entry);
     run.spent = addUsage(run.spent, usageOfEvent(event));
+    if (event.type === "subagent_usage" && event.usage.cost === undefined) run.unpricedModel = event.model;
     return event;
   };
   return run.events.run(wholeRun(run), stamp, () => abandoned.abort());

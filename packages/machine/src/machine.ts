@@ -103,8 +103,11 @@ export interface Snapshots {
   readonly store: CheckpointStore;
   /** Never rejects: a checkpoint that fails must not fail the work. */
   take(exempt?: Exempt): Promise<TimedSnapshot>;
-  /** To be called before the call starts. What it gives is called after it, and never rejects. */
-  beginStep(before: TimedSnapshot, call: WritingCall): () => Promise<StepSnapshot>;
+  /**
+   * To be called before the call starts. What it gives is called after it, and never rejects. It takes the steps that
+   * the call was made of, if it had any of its own, and then only their files count as the call's work.
+   */
+  beginStep(before: TimedSnapshot, call: WritingCall): (parts?: readonly StepSnapshot[]) => Promise<StepSnapshot>;
   /** The state `from`, plus the files that a restore needs to see in folders that it leaves out. */
   lookInside(input: Omit<LookInsideInput, keyof ServerFolder>): Promise<string>;
   /** The state that a restore from `from` would lead to. */

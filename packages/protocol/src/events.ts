@@ -77,7 +77,9 @@ const smallEvents = [
   event("question", { toolCallId: z.string(), question: z.string(), options: z.array(z.string()).optional(), via }),
   event("answered", { toolCallId: z.string(), text: z.string().nullable().describe("Null if none was given."), via }),
   event("subagent", { toolCallId: z.string(), ...ChildRun.shape }),
-  event("subagent_usage", { toolCallId: z.string(), usage: Usage }).describe("Of one of its model calls."),
+  event("subagent_usage", { toolCallId: z.string(), model: z.string().optional(), usage: Usage }).describe(
+    "Of one of its model calls.",
+  ),
   event("tool_execution_start", { ...call, args: z.record(z.string(), z.unknown()) }),
   event("plan", { ...announcement, plan: Plan }),
   event("judge", { ...announcement, ...verdictFields }),

@@ -1,9 +1,10 @@
 import type { RunContext, ToolOutput } from "@coppice/agent";
+import type { BackgroundCommand } from "@coppice/machine";
 import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
 import type { RunSettings, RunSummary } from "@coppice/protocol";
 import { makeRunId, PART_MARK, previewOf } from "@coppice/protocol";
 import type { AgentRuns, Job, Parent, Preparer, RunOrder, RunQueue, RunReports, Worker } from "@coppice/runs";
-import { promptOf, RunCheckpoints } from "@coppice/runs";
+import { promptOf } from "@coppice/runs";
 import { FORMAT_VERSION, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { SubagentTask } from "@coppice/tools";
@@ -59,6 +60,11 @@ function resultText({ status, error, answer }: RunSummary & { answer: string }, 
   return `The sub-agent ${what}${readOnly ? "" : " Any changes that it had made to files are still there."}`;
 }
 
+/** Such a command outlasts the sub-agent, and its parent has not seen how to read or stop it. */
+function noteOn({ text, files }: BackgroundCommand): string {
+  return `\n[It left this running in the background: ${previewOf(text)}. Its log is ${files.log}. To stop it: sh ${files.stop}]`;
+}
+
 /** Runs each call of `delegate` as the one run of a child session. */
 export class Subagents {
   readonly #turns = new WeakMap<Parent, LimitFunction>();
@@ -70,7 +76,7 @@ export class Subagents {
       throw new Error(`This run has started ${MOST_IN_A_RUN} sub-agents, which is the most. Do the rest yourself.`);
     const inTurn = this.#turns.get(parent) ?? pLimit(MOST_AT_ONCE);
     this.#turns.set(parent, inTurn);
-    return inTurn(() => this.#run(parent, { ...task, readOnly: task.readOnly || parent.isReadOnly }, call, signal));
+    return inTurn(() => this.#run(parent, { ...task, readOnly: task.readOnly || !parent.checkpoints }, call, signal));
   }
 
   async #run(parent: Parent, task: SubagentTask, call: RunContext, signal: AbortSignal): Promise<ToolOutput> {
@@ -89,6 +95,8 @@ export class Subagents {
     const isUnattended = !parent.inboxes.length;
     const job: Job = { sessionId, parentId: null, kind: { type: "answer" }, runs: [order], isUnattended };
     const child = { childSessionId: sessionId, childRunId: runId, agent: task.agent?.name };
+    const sandbox = await parent.workspace.sandbox();
+    const earlier = new Set(sandbox.background);
 
     await worker.startWith(this.#preparer(parent, task, call, model, order), job, [await queue.lease(runId)]);
     const cancel = (): void => void queue.send(runId, { type: "cancel" });
@@ -96,8 +104,9 @@ export class Subagents {
     signal.addEventListener("abort", cancel);
     await call.emit({ type: "subagent", toolCallId: call.toolCallId, ...child });
     const outcome = await reports.outcome(runId).finally(() => signal.removeEventListener("abort", cancel));
+    const running = sandbox.background.filter((command) => !command.result && !earlier.has(command));
     return {
-      content: [{ type: "text", text: resultText(outcome, task.readOnly) }],
+      content: [{ type: "text", text: resultText(outcome, task.readOnly) + running.map(noteOn).join("") }],
       details: { subagent: { ...child, usage: outcome.usage } },
       isError: outcome.status !== "completed",
     };
@@ -128,11 +137,15 @@ export class Subagents {
       prepare: async (job, session) => {
         const snapshots = readOnly ? undefined : workspace.snapshots();
         try {
-          const checkpoints = snapshots && new RunCheckpoints(snapshots, await snapshots.take(), session);
+          const checkpoints = snapshots && parent.checkpoints?.forSubagent(snapshots, await snapshots.take(), session);
           const workplace = { workspace, checkpoints, subagent: { parent, call, agent } };
           const loop = await this.parts.agent.loopIn(workplace, model, session, job, order);
           return [
-            { ...loop, events: (inbox) => forwarding(loop.events(inbox), call), close: () => snapshots?.close() },
+            {
+              ...loop,
+              events: (inbox) => forwarding(loop.events(inbox), call, model.name),
+              close: () => snapshots?.close(),
+            },
           ];
         } catch (error) {
           snapshots?.close();

@@ -46,17 +46,18 @@ export class LocalSnapshots implements Snapshots {
     return { ...snapshot, takenAt };
   }
 
-  beginStep(before: TimedSnapshot, { text, only }: WritingCall): () => Promise<StepSnapshot> {
+  beginStep(before: TimedSnapshot, { text, only: stated }: WritingCall): ReturnType<Snapshots["beginStep"]> {
     const { sessionId, store } = this;
     const { root, isManaged } = this.workspace;
     const call = { sessionId, root, text };
     if (!isManaged) store.writes.calls.add(call);
-    const end = async (): Promise<StepSnapshot> => {
+    const end = async (parts?: readonly StepSnapshot[]): Promise<StepSnapshot> => {
       const after = await this.take();
       const to = after.state;
       if (!before.state || !to || before.state === to) return { ...after, from: before.state, changed: 0 };
       const atWork = [...store.writes.calls].filter((it) => it.sessionId !== sessionId && overlap(it.root, root));
       const others = isManaged ? [] : await store.writes.between(sessionId, root, before.takenAt);
+      const only = parts ? await this.#changedBy(parts).catch(() => undefined) : stated;
       const step = { root, from: before.state, to, only, text, otherTexts: atWork.map((it) => it.text), others };
       const { from, changed } = await store
         .run("step", step, ({ from }) => this.hold(from))
@@ -64,7 +65,7 @@ export class LocalSnapshots implements Snapshots {
       await this.#tellOthers(from, to, after.takenAt);
       return { ...after, from, changed };
     };
-    return () => end().finally(() => store.writes.calls.delete(call));
+    return (parts) => end(parts).finally(() => store.writes.calls.delete(call));
   }
 
   async lookInside(input: Omit<LookInsideInput, keyof ServerFolder>): Promise<string> {
@@ -111,6 +112,16 @@ export class LocalSnapshots implements Snapshots {
 
   close(): void {
     this.store.release(this.#held);
+  }
+
+  /** Undefined if a step has no checkpoint. */
+  async #changedBy(steps: readonly StepSnapshot[]): Promise<string[] | undefined> {
+    const paths: string[][] = [];
+    for (const { from, state: to } of steps) {
+      if (!from || !to) return undefined;
+      if (from !== to) paths.push(await this.store.run("changedPaths", { from, to }));
+    }
+    return paths.flat();
   }
 
   /** Lets the other sessions in this folder know of a write. Never rejects: where that fails, so have the checkpoints. */

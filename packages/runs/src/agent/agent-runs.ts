@@ -117,10 +117,7 @@ export class AgentRuns {
       subagent?.parent.family ?? newFamily(session, runId, job.parentId, this.memory.accessFor(session, job));
     const callIds = subagent ? [...subagent.parent.callIds, subagent.call.toolCallId] : [];
     const inboxes = [...(subagent?.parent.inboxes ?? [])];
-    const host = this.#toolHost(
-      { family, callIds, workspace, model, settings, inboxes, isReadOnly: !checkpoints },
-      job,
-    );
+    const host = this.#toolHost({ family, callIds, workspace, model, settings, inboxes, checkpoints }, job);
     const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], {
       host,
       memory: family.memory,

@@ -3,6 +3,7 @@ import type { Workspace } from "@coppice/machine";
 import type { OpenModel } from "@coppice/models/providers";
 import type { RunSettings } from "@coppice/protocol";
 import type { MemoryAccess, SubagentTask } from "@coppice/tools";
+import type { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { Inbox } from "../worker/inbox.ts";
 
@@ -27,7 +28,8 @@ export interface Parent {
   settings: RunSettings;
   /** Its own and those of the runs above it. Empty if no one can be asked. */
   inboxes: Inbox[];
-  isReadOnly: boolean;
+  /** Absent if it may only read. */
+  checkpoints?: RunCheckpoints;
 }
 
 /** What makes a run a sub-agent's. */

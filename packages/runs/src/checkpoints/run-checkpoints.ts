@@ -12,6 +12,10 @@ export class RunCheckpoints {
   #last: TimedSnapshot;
   #uploadCount: number;
   #unwritten?: Omit<CheckpointRecord, "type" | "timestamp" | "entryId">;
+  /** Kept only in a sub-agent's. */
+  #steps?: StepSnapshot[];
+  /** Those of the sub-agent that the present call has started. */
+  #delegated?: StepSnapshot[];
 
   constructor(
     private readonly snapshots: Snapshots,
@@ -39,6 +43,14 @@ export class RunCheckpoints {
     return this.#last.state;
   }
 
+  /** A sub-agent may work for long, so what the user changes meanwhile must not count as the work of its call. */
+  forSubagent(snapshots: Snapshots, first: TimedSnapshot, session: OpenSession): RunCheckpoints {
+    const inner = new RunCheckpoints(snapshots, first, session);
+    this.#delegated = [];
+    inner.#steps = this.#delegated;
+    return inner;
+  }
+
   /** The user's own folder gets a snapshot before the tool too, so that their edits are not taken for the tool's. */
   async around<Result>(call: WritingCall, useTool: () => Promise<Result>): Promise<Result> {
     const [earlier, earlierCount] = [this.#last, this.#uploadCount];
@@ -51,7 +63,9 @@ export class RunCheckpoints {
     return useTool().finally(async () => {
       // Uploads are counted first: one that comes during the scan may be missing from it.
       this.#uploadCount = this.#countUploads();
-      const step = await end();
+      const step = await end(this.#delegated);
+      this.#delegated = undefined;
+      this.#steps?.push(step);
       this.#last = step;
       const { state, from, problem } = step;
       if (

@@ -64,9 +64,9 @@ export class Worker {
     return this.#running.get(runId)?.writer.journal;
   }
 
-  /** Ends its runs as interrupted. */
+  /** Ends its runs as interrupted. The newest go first, since a run that ends cancels its sub-agents. */
   async close(): Promise<void> {
-    await Promise.all([...this.#running.keys()].map((runId) => this.#stop(runId, "interrupted")));
+    await Promise.all([...this.#running.keys()].reverse().map((runId) => this.#stop(runId, "interrupted")));
   }
 
   async #stop(runId: string, status: "cancelled" | "interrupted"): Promise<void> {

@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentOptions, Host, Tool } from "@coppice/agent";
 import { runAgent, runsBeside } from "@coppice/agent";
-import type { Machine, Workspace } from "@coppice/machine";
+import type { Machine } from "@coppice/machine";
 import type { ModelCatalog, OpenModel } from "@coppice/models/providers";
-import type { RunSettings, UserMessage } from "@coppice/protocol";
+import type { UserMessage } from "@coppice/protocol";
 import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import { deferringMany, type ToolCatalog, type ToolHost } from "@coppice/tools";
-import { watchingFiles } from "../checkpoints/artifacts.ts";
+import type { ToolCatalog, ToolHost } from "@coppice/tools";
 import { recordLaterState } from "../checkpoints/goals.ts";
 import { restoreForJob } from "../checkpoints/restore.ts";
 import { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
@@ -18,18 +17,9 @@ import type { OpenSession } from "../sessions/open-session.ts";
 import type { Inbox } from "../worker/inbox.ts";
 import type { PreparedRun } from "../worker/run-writer.ts";
 import { permissionsOf, waitInAny } from "./asking.ts";
-import { bringingInstructions, readRootInstructions } from "./instruction-files.ts";
-import { type AsSubagent, type Delegate, newFamily, type Parent } from "./parent.ts";
+import { equip, type Workplace } from "./equipment.ts";
+import { type Delegate, newFamily, type Parent } from "./parent.ts";
 import type { RunMemory } from "./run-memory.ts";
-import { DEFAULT_SYSTEM_PROMPT, SUBAGENT_PROMPT } from "./system-prompt.ts";
-
-/** Where a run works. */
-export interface Workplace {
-  workspace: Workspace;
-  /** Absent for a run that leaves the files alone, and so has no tool that could change them. */
-  checkpoints?: RunCheckpoints;
-  subagent?: AsSubagent;
-}
 
 /** Gives each user's message of a run that starts at `parentId` the uploads that the model has not been told of. */
 function uploadAttacher(session: SessionState, parentId: string | null): (message: UserMessage) => UserMessage {
@@ -106,12 +96,13 @@ export class AgentRuns {
 
   /** The loop of one run, wherever it works. */
   async loopIn(
-    { workspace, checkpoints, subagent }: Workplace,
+    workplace: Workplace,
     model: OpenModel,
     session: OpenSession,
     job: Job,
     { runId, prompt, settings }: RunOrder,
   ): Promise<Omit<PreparedRun, "close">> {
+    const { workspace, checkpoints, subagent } = workplace;
     const { state } = session;
     const family =
       subagent?.parent.family ?? newFamily(session, runId, job.parentId, this.memory.accessFor(session, job));
@@ -122,13 +113,7 @@ export class AgentRuns {
       host,
       memory: family.memory,
     });
-    const redact = (text: string): string => toolbox.redactor.redact(text);
-    const available = checkpoints ? watchingFiles(toolbox, state, checkpoints) : subagent ? toolbox.tools : [];
-    const switchedOn = bringingInstructions(available, workspace, redact)
-      .filter(({ name }) => isToolOn(settings, name))
-      .map((tool) => ({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description }));
-    const tools = deferringMany(switchedOn);
-    const instructions = await this.#instructions({ workspace, subagent }, settings, tools, redact);
+    const { tools, instructions } = await equip(workplace, state, settings, this.tools, toolbox);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
     const recalls = !subagent && isToolOn(settings, "recall");
@@ -183,26 +168,5 @@ export class AgentRuns {
       waitForAnswer: isUnattended ? undefined : waitForAnswer,
       delegate: (task, call, signal) => this.delegate(parent, task, call, signal),
     };
-  }
-
-  /** The parts of the system prompt, each with where it came from. */
-  async #instructions(
-    { workspace, subagent }: Workplace,
-    { systemPrompt }: RunSettings,
-    tools: Tool[],
-    redact: (text: string) => string,
-  ): Promise<{ source: string; text: string }[]> {
-    const file = await readRootInstructions(workspace);
-    const agent = subagent?.agent;
-    return [
-      {
-        source: systemPrompt === undefined ? "Built in" : "This run's settings",
-        text: systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
-      },
-      ...this.tools.instructionsFor(tools.map(({ name }) => name)),
-      file && { source: file.path, text: redact(`The workspace's ${file.path} says:\n\n${file.text}`) },
-      subagent && { source: "Built in, for a sub-agent", text: SUBAGENT_PROMPT },
-      agent && { source: `The agent "${agent.name}"`, text: redact(agent.instructions) },
-    ].flatMap((part) => (part?.text ? part : []));
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { failing, pausing, type SentBody } from "@coppice/testing";
+import { calling, failing, pausing, type SentBody } from "@coppice/testing";
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 
@@ -113,6 +113,43 @@ test("a message is kept with its run's settings, and tried until it is stopped",
   await page.keyboard.press("Escape");
   await page.goBack();
   await expect(app.answers).toHaveText("Perhaps.");
+});
+
+test.describe("with a priced model", () => {
+  const providers = { openai: { models: { scripted: { price: { input: 10_000, output: 0 } } } } };
+  test.use({ productOptions: { home: { "coppice.json": JSON.stringify({ providers }) } } });
+
+  test("a guess is tested by a rubric, until the money is spent", async ({ app, page, product }) => {
+    const guess = { step: 3, quotation: "42", why: "It was the wrong sum." };
+    product.model.script(
+      calling({ name: "calculator", args: { expression: "6 * 7" } }),
+      "It is 42.",
+      calling({ name: "submit_explanation", args: guess }),
+    );
+    await app.ask("add 6 and 7");
+    await app.button("Explain this run").click();
+    await page.getByLabel("What went wrong?").press("Enter");
+    await app.button("Test this").click();
+    await page.getByRole("menuitem", { name: "Experiment from before this step" }).click();
+    await page.getByLabel("System prompt of variant 2", { exact: true }).fill("Be exact.");
+    await app.button("Add a grader").click();
+    await page.getByLabel("Kind of grader 1").selectOption("A model finds");
+    await page.getByLabel("Value of grader 1").fill("It adds.");
+    await page.getByLabel("At once").fill("1");
+    await page.getByLabel("Stop at US$").fill("7.5");
+    product.model.answer = (body) => {
+      if (!JSON.stringify(body.tools).includes("submit_verdict"))
+        return systemOf(body) === "Be exact." ? "Thirteen." : "42.";
+      const passed = promptOf(body).includes("Thirteen.");
+      return calling({ name: "submit_verdict", args: { passed, missing: passed ? "" : "It <i>multiplied</i>." } });
+    };
+    await app.button("Run 20 trials").click();
+    await expect(page.getByText("It has reached its cost limit of $7.50.")).toBeVisible({ timeout: 60_000 });
+    await expect(page.getByText("Stopped after 4 of 20 trials · $8.00")).toBeVisible();
+    await expect(rows(page)).toHaveText([/0\/2.*It <i>multiplied<\/i>.*2\/2/]);
+    await rows(page).getByRole("link").first().click();
+    await expect(page.getByRole("region", { name: "Trial" })).toContainText(/It failed.*It adds.*multiplied/);
+  });
 });
 
 test.describe("with the demo model", () => {

@@ -79,7 +79,7 @@ test("errors change the exit code only where they could change the outcome, and 
     ({ '"c"': "</failure>]]>&\0\x1b[2J\uffff\ud800\n::error::", '"d"': failing(401, "bad key") })[questionIn(body)] ??
     "right";
   writeFiles(product.folder, {
-    "s.yaml": "cases: c.csv\ngraders: [{type: contains, value: right}]",
+    "s.yaml": 'cases: c.csv\nvariants: [name: "a\\n::b"]\ngraders: [{type: contains, value: right}]',
     "c.csv": "text\na\nb\nc\nd",
   });
   const gate = (rate: string) => product.run(["eval", "s.yaml", "--min-pass", rate, "--junit", "out/r.xml"]);
@@ -88,7 +88,7 @@ test("errors change the exit code only where they could change the outcome, and 
   const [stdout = "", xml] = [results[0]?.stdout, readFileSync(join(product.folder, "out/r.xml"), "utf8")];
   expect(stdout).toMatch(/Failed: case 3.*Not judged: case 4.*bad key.*2\/3 +66\.6%/s);
   expect(stdout).toContain(product.url);
-  expect(stdout + xml).not.toMatch(/[^\P{Cc}\n]|^::/mu);
+  expect(results.map((result) => result.stdout).join("") + xml).not.toMatch(/[^\P{Cc}\n]|^::/mu);
   expect(xml).not.toMatch(/\uffff|]]>|&(?!#(10|34|38|60|62);)/);
   expect(xml.match(/<\/?(failure|error)/g)).toEqual(["<failure", "</failure", "<error", "</error"]);
   expect((await product.run(["eval", "s.yaml", "--max-cost", "1", "--repeat", "9"])).code).toBe(2);

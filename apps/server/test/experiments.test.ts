@@ -98,7 +98,7 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
   const table = [
     ["passed", "contains", "e\u0301"],
     ["failed", "contains", "done"],
-    ["passed", "equals", `${answer}\n`],
+    ["passed", "equals", `${answer}\n`.normalize("NFD").replaceAll("\n", "\r\n")],
     ["passed", "regex", "(?i)^done"],
     ["error", "regex", "^(.*)*(.*)*(.*)*#"],
     ["passed", "tool_called", "bash"],
@@ -111,6 +111,9 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
     ["failed", "command", "./never-written.sh"],
     ["error", "command", "pytset -q", true],
     ["error", "command", "if then"],
+    ["error", "command", "pytset 2>/dev/null", true],
+    ["failed", "command", 'bash -c "$(head -c 4 <<< "$COPPICE_ANSWER")"'],
+    ["failed", "command", 'bash -c "$(head -c 9 <<< "$COPPICE_ANSWER")"'],
     ["passed", "rubric", "It is kind."],
     ["failed", "rubric", "It rhymes."],
     ["error", "rubric", "It is mute."],
@@ -120,7 +123,7 @@ test("each kind of grader passes and fails, and one that fails by itself gives a
   expect(trials.map(({ outcome, grades }) => `${outcome} ${grades[0].grader}`)).toEqual(
     table.map(([outcome, type, , not]) => expect.stringMatching(`^${outcome} ${not ? "not " : ""}${type}`)),
   );
-  expect([variants[0].passRate, variants[0].cost, cost]).toEqual([0.6, 28, 31]);
+  expect([variants[0].passRate, variants[0].cost, cost]).toEqual([0.5, 34, 37]);
   expect([readdirSync(product.folder), readFileSync(join(product.folder, "n.txt"), "utf8")]).toEqual([
     ["n.txt"],
     "mine\n",
@@ -222,7 +225,7 @@ test("maxCost and a cancel stop it, and what had finished stays", async () => {
     status: "cancelled",
     finished: 3,
     cost: 3,
-    stoppedBecause: "It has spent its maxCost of $2.5.",
+    stoppedBecause: "It has reached its cost limit of $2.50.",
   });
   const unpriced = await experiment({
     cases: numbered(10),
@@ -401,6 +404,7 @@ test("a mistake is refused before any trial, and names its field", async () => {
       /^cases.1.id: /,
     ],
     [{ cases: [{ text: "x", files: { "../out": "" } }] }, /^cases.0.files.*relative path/],
+    [{ cases: [{ text: "x", files: { a: "", "a/b": "" } }] }, /^cases.0.files: .*a file and a folder/],
     [{ cases: [{ sessionId: "none", parentId: "x" }] }, /^cases.0: There is no session/],
     [{ graders: [{ type: "regex", value: "(" }] }, /^graders.0.value: is an invalid regular expression/],
     [{ graders: [{ type: "tool_called", value: "bsah", not: true }] }, /^graders.0.value: there is no tool "bsah"/],

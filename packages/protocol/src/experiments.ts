@@ -42,6 +42,10 @@ function isPlainPath(path: string): boolean {
   return !/[\\\0]/.test(path) && path.split("/").every((part) => !["", ".", "..", ".git"].includes(part.toLowerCase()));
 }
 
+function isBelowFile(path: string, files: Record<string, string>): boolean {
+  return [...path.matchAll(/\//g)].some(({ index }) => Object.hasOwn(files, path.slice(0, index)));
+}
+
 export const TestCase = z
   .strictObject({
     id: Name.optional().describe("Default: its number, from 1."),
@@ -51,6 +55,10 @@ export const TestCase = z
         error: ({ code }) =>
           code === "invalid_key" ? "must be a relative path, such as data/a.txt, outside .git" : undefined,
       })
+      .refine(
+        (files) => !Object.keys(files).some((path) => isBelowFile(path, files)),
+        "one path is a file and a folder",
+      )
       .optional()
       .describe("By path. They are laid over those of `workspace`."),
     sessionId: z.string().optional().describe("With `parentId`: it goes on from that entry, with that entry's files."),

@@ -67,7 +67,7 @@ export function printSummary(experiment: Experiment, { code, lines }: Gate): voi
   const parts = [
     [...casesWith("failed", experiment), ...casesWith("error", experiment)],
     tableOf(experiment.variants),
-    [escapeControls(experiment.verdict), ...lines.map((line) => out(style, line))],
+    [escapeControls(experiment.verdict), ...lines.map((line) => out(style, oneLine(line, 1200)))],
   ];
   console.log(parts.flatMap((part) => (part.length ? part.join("\n") : [])).join("\n\n"));
 }

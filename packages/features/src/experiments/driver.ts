@@ -78,7 +78,9 @@ export class Driver {
     if (plan.maxCost === undefined || firstEnd) return undefined;
     if (hasUnknownCost)
       return "What the model costs is unknown, so maxCost cannot be kept. Set its price, or remove that limit.";
-    return spent >= plan.maxCost ? `It has spent its maxCost of $${plan.maxCost}.` : undefined;
+    if (spent < plan.maxCost) return undefined;
+    const limit = plan.maxCost.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 10 });
+    return `It has reached its cost limit of $${limit}.`;
   }
 
   get #mayStart(): boolean {

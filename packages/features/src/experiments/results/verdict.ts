@@ -1,9 +1,14 @@
 import type { VariantResult } from "@coppice/protocol";
-import { percent } from "@coppice/protocol";
+import { percent, previewOf } from "@coppice/protocol";
 import { rateInterval } from "./statistics.ts";
 
 /** With fewer cases, no result can be told from chance. */
 const FEWEST_CASES = 6;
+
+/** A line break in a name would read as another comparison. */
+function nameOf({ name }: VariantResult): string {
+  return `“${previewOf(name, 200)}”`;
+}
 
 function judged({ passed, failed }: VariantResult): number {
   return passed + failed;
@@ -16,7 +21,7 @@ function isBeyondChance(a: VariantResult, b: VariantResult): boolean {
 }
 
 function comparisonOf(variant: VariantResult, first: VariantResult, caseCount: number): string {
-  const [name, base] = [`“${variant.name}”`, `“${first.name}”`];
+  const [name, base] = [nameOf(variant), nameOf(first)];
   if (!judged(variant) || !judged(first))
     return `${name} cannot be compared with ${base}, since one has no trial that was judged.`;
   const rates = `it passes ${percent(variant.passRate)} against ${percent(first.passRate)}`;
@@ -47,7 +52,7 @@ export function verdictInWords(variants: readonly VariantResult[], caseCount: nu
     : [];
   if (!first || !variants.some(judged)) return leftOut[0] ?? "No trial has been judged.";
   const [low, high] = first.interval.map(percent);
-  const alone = `“${first.name}” passes ${first.passed} of ${judged(first)} (${percent(first.passRate)}). On more cases like these, it would likely pass ${low} to ${high}.`;
+  const alone = `${nameOf(first)} passes ${first.passed} of ${judged(first)} (${percent(first.passRate)}). On more cases like these, it would likely pass ${low} to ${high}.`;
   const lines = others.length ? others.map((variant) => comparisonOf(variant, first, caseCount)) : [alone];
   return [...lines, ...leftOut].join("\n");
 }

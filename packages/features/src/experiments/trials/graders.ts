@@ -11,8 +11,10 @@ const LONGEST_ANSWER_BYTES = 128 * 1024 - 100;
 const LONGEST_OUTPUT = 1000;
 /** Every trial runs the pattern, and the server waits for each. */
 const PATTERN_MS = 250;
-/** The command itself is at fault. A script that the trial should have made gives "No such file" instead. */
-const BROKEN_COMMAND = /^bash: (-c: )?line \d+: (syntax error|unexpected EOF|[^:]+: command not found)/m;
+/** A script that the trial should have made gives "No such file" instead. */
+const NO_PROGRAM = /^bash: line \d+: ([^:\n]+): command not found/gm;
+const BAD_SYNTAX = /^bash: (-c: )?line \d+: (syntax error|unexpected EOF)/m;
+const NOT_FOUND = 127;
 
 /** What a trial has left, and the means to look at it. */
 export interface Evidence {
@@ -32,10 +34,16 @@ function quoted(text: string): string {
   return `“${previewOf(text, 200)}”`;
 }
 
+/** Texts that read the same are the same. */
+function plain(text: string): string {
+  return text.normalize().replaceAll("\r\n", "\n");
+}
+
 function checkText({ type, value }: Grader, answer: string): Finding {
-  if (type === "equals") return { holds: answer.trim() === value.trim(), reason: `The answer is ${quoted(answer)}.` };
+  if (type === "equals")
+    return { holds: plain(answer).trim() === plain(value).trim(), reason: `The answer is ${quoted(answer)}.` };
   if (type === "contains") {
-    const holds = answer.normalize().includes(value.normalize());
+    const holds = plain(answer).includes(plain(value));
     return { holds, reason: `The answer ${holds ? "contains" : "does not contain"} ${quoted(value)}.` };
   }
   const pattern = graderPatternOf(value);
@@ -52,7 +60,17 @@ function checkCalls(name: string, steps: SessionEntry[]): Finding {
   return { holds: false, reason: called.size ? `It called only ${[...called].join(", ")}.` : "It called no tool." };
 }
 
-async function runCommand(text: string, { answer, sandbox, signal }: Evidence): Promise<Finding> {
+/** Whether the command itself is at fault. One that runs or prints the answer may show the same complaints. */
+async function isBroken(text: string, output: string, { sandbox, signal }: Evidence): Promise<boolean> {
+  const words = text.split(/[\s;&|()`"']+/);
+  if ([...output.matchAll(NO_PROGRAM)].some(([, name = ""]) => words.includes(name))) return true;
+  if (!BAD_SYNTAX.test(output)) return false;
+  const check = { text: 'bash -n -c "$GRADER"', env: { GRADER: text }, timeoutSeconds: COMMAND_SECONDS, signal };
+  return (await (await sandbox()).run(check)).exitCode !== 0;
+}
+
+async function runCommand({ value: text, not }: Grader, evidence: Evidence): Promise<Finding> {
+  const { answer, sandbox, signal } = evidence;
   const fits = Buffer.byteLength(answer) <= LONGEST_ANSWER_BYTES;
   if (!fits && text.includes("COPPICE_ANSWER"))
     throw new Error("The answer is too long for a variable, at over 128 KB.");
@@ -65,7 +83,9 @@ async function runCommand(text: string, { answer, sandbox, signal }: Evidence): 
   });
   const ending = output.trim().slice(-LONGEST_OUTPUT).toWellFormed();
   if (status !== "exited") throw new Error(`The command did not finish: ${status.replace("_", " ")}.\n${ending}`);
-  if (exitCode && BROKEN_COMMAND.test(output)) throw new Error(`The command cannot be run.\n${ending}`);
+  // A command that was not found must not pass for one that failed.
+  if (exitCode && ((not && exitCode === NOT_FOUND) || (await isBroken(text, output, evidence))))
+    throw new Error(`The command cannot be run.\n${ending}`);
   return { holds: exitCode === 0, reason: `It exited with ${exitCode}.\n${ending}`.trim() };
 }
 
@@ -108,7 +128,7 @@ export async function* grade(grader: Grader, evidence: Evidence): AsyncGenerator
   try {
     let finding: Finding;
     if (type === "rubric") finding = yield* askJudge(value, evidence);
-    else if (type === "command") finding = await runCommand(value, evidence);
+    else if (type === "command") finding = await runCommand(grader, evidence);
     else finding = type === "tool_called" ? checkCalls(value, evidence.steps) : checkText(grader, evidence.answer);
     return { passed: finding.holds !== not, reason: finding.reason, grader: name };
   } catch (error) {

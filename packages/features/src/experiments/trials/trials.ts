@@ -1,6 +1,6 @@
 import type { WorkspaceCopy } from "@coppice/machine";
 import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Variant } from "@coppice/protocol";
-import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK } from "@coppice/protocol";
+import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK, previewOf } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
@@ -29,7 +29,8 @@ export async function cancelRunsIn(sessionIds: string[], { queue, runs }: Trials
 
 function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats = 1 }: ExperimentPlan): string {
   if (bisect) return testCase.isFinished ? "The run as it ended" : `From ${caseId}, trial ${repeat}`;
-  return `Case ${caseId} with “${variant}”${repeats > 1 ? `, repeat ${repeat} of ${repeats}` : ""}`;
+  const name = /^\d+$/.test(caseId) ? caseId : `“${previewOf(caseId, 40)}”`;
+  return `Case ${name} with “${variant}”${repeats > 1 ? `, repeat ${repeat} of ${repeats}` : ""}`;
 }
 
 /** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */

@@ -427,11 +427,12 @@ test("bisect names the spoiling reply, the answer itself, or nothing", async () 
       args: { expression: results.length === spoilsAt ? "13" : `${results.length}` },
     });
   };
-  const bisect = async (at: number | undefined, value = "good") => {
+  const bisect = async (at: number | undefined, value = "good", maxCost?: number) => {
     spoilsAt = at;
     const { runId: id, entries } = await ask(own, { text: "count" });
     spoilsAt = undefined;
-    const { experimentId } = await own.client.call("bisectRun", { id, body: { graders: contains(value), samples: 2 } });
+    const body = { graders: contains(value), samples: 2, maxCost };
+    const { experimentId } = await own.client.call("bisectRun", { id, body });
     const { cause, verdict, status } = await ended(experimentId, own);
     return [status, cause && entries.findIndex((entry) => entry.id === cause.entryId), verdict];
   };
@@ -443,5 +444,7 @@ test("bisect names the spoiling reply, the answer itself, or nothing", async () 
   expect(await bisect(3)).toEqual(["completed", 7, expect.stringMatching(/^Step 4 /)]);
   expect(await bisect(5)).toEqual(["completed", 11, expect.stringMatching(/^Step 6 spoiled the run: “bad”/)]);
   expect(await bisect(undefined)).toEqual(["completed", null, expect.stringContaining("passes these graders")]);
-  expect(await bisect(2, "perfect")).toEqual(["completed", null, expect.stringContaining("from its very start")]);
+  // With no known price, maxCost lets only the first trials start. They may be enough.
+  expect(await bisect(2, "good", 1)).toEqual(["cancelled", null, expect.stringContaining("maxCost cannot be kept")]);
+  expect(await bisect(2, "perfect", 1)).toEqual(["completed", null, expect.stringContaining("from its very start")]);
 });

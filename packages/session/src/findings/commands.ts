@@ -11,6 +11,8 @@ export interface Command {
   /** It has a second way to go if the first fails. */
   hasFallback: boolean;
   hidesExitCode: boolean;
+  /** The lines that it prints by itself. */
+  echoed: string[];
 }
 
 const LONGEST_COMMAND = 4000;
@@ -95,5 +97,6 @@ export function readCommand(whole: string): Command {
     showsFile: showsFile && !working.some(writes),
     hasFallback: /\|\|(?!\s*(?:true|:|echo|exit)(?!\w))/.test(text),
     hidesExitCode: parts.length > 1 && /[|;\n]/.test(text),
+    echoed: parts.filter(({ program }) => program === "echo").map(({ words }) => words.join(" ")),
   };
 }

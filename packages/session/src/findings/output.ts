@@ -51,15 +51,15 @@ export interface Verdict {
 }
 
 /** What a command's output says of how it went. With `hasFallback`, an error on the way is expected. */
-export function verdictOf(lines: readonly string[], { hasFallback, hidesExitCode }: Command): Verdict {
+export function verdictOf(lines: readonly string[], { hasFallback, hidesExitCode, echoed }: Command): Verdict {
   const tallies = lines.filter((line) => MAY_BE_TALLY.test(line) && !line.replace(TALLY_WORDS, ""));
   const red = tallies.filter(countsFailures);
   const failedTests = red.findLast((line) => OF_TESTS.test(line));
   if (failedTests) return { failure: failedTests, of: "test" };
   const failedBuild = lines.find((line) => BUILD_FAILED.test(line)) ?? red.find((line) => OF_CHECK.test(line));
   if (failedBuild) return { failure: failedBuild, of: "check" };
-  // Tests that pass often print the errors that they provoke.
-  if (tallies.some((line) => PASSED.test(line))) return { of: "test" };
+  // Tests that pass often print the errors that they provoke. A command's own `; echo ok` shows nothing.
+  if (tallies.some((line) => PASSED.test(line) && !(hidesExitCode && echoed.includes(line)))) return { of: "test" };
   const failedTest = lines.find((line) => TEST_FAILED.test(line));
   if (failedTest) return { failure: failedTest, of: "test" };
   if (lines.some((line) => GO_PASSED.test(line))) return { of: "test" };

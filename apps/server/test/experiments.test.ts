@@ -260,7 +260,7 @@ test("maxCost and a cancel stop it, and what had finished stays", async () => {
 test.each(["SIGKILL", "SIGTERM"] as const)(
   "after %s it goes on by itself, and runs only what had not finished",
   async (signal) => {
-    const own = await ownProduct();
+    const own = await ownProduct({ home: PRICED });
     own.model.script("ok", "ok", calling({ name: "delegate", args: { task: "part" } }), pausing("").step);
     const { experimentId: id } = await own.client.call("startExperiment", {
       body: { cases: numbered(4), variants: ONLY, concurrency: 1 },
@@ -269,7 +269,8 @@ test.each(["SIGKILL", "SIGTERM"] as const)(
     await own.kill(signal);
     await own.serve();
     await eventually(() => own.model.requests.map(lastPrompt).map((text) => text.at(-1))).toEqual([..."012t23"]);
-    expect(await ended(id, own)).toMatchObject({ status: "completed", variants: [{ passed: 4, errors: 0 }] });
+    // The reply of the trial that was cut short was paid for too.
+    expect(await ended(id, own)).toMatchObject({ status: "completed", cost: 5, variants: [{ passed: 4, errors: 0 }] });
     await own.client.call("deleteExperiment", { id });
     expect(readdirSync(join(own.home, "sessions")).filter((name) => name.startsWith(id))).toEqual([]);
   },

@@ -75,6 +75,8 @@ export type ExperimentEnd = z.infer<typeof ExperimentEnd>;
 export const ExperimentRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("experiment"), timestamp, plan: ExperimentPlan }),
   TrialRecord,
+  // A trial that was stopped or cut short has no result, and was paid for all the same.
+  z.object({ type: z.literal("trial_dropped"), timestamp, runId: z.string(), cost: TrialRecord.shape.cost }),
   z.object({
     type: z.literal("graders"),
     timestamp,
@@ -104,6 +106,8 @@ export class ExperimentState {
   /** By the trial's session. */
   readonly trials = new Map<string, TrialRecord>();
   readonly casesById: Map<string, StoredCase>;
+  /** The first runs of the trials that were dropped. */
+  readonly dropped = new Set<string>();
   round = 0;
   /** Absent while it runs, or is being graded again. */
   end?: ExperimentEnd;
@@ -126,6 +130,10 @@ export class ExperimentState {
       this.spent += (record.cost ?? 0) - (this.trials.get(sessionId)?.cost ?? 0);
       this.hasUnknownCost ||= record.cost === undefined;
       this.trials.set(sessionId, record);
+    } else if (record.type === "trial_dropped") {
+      this.spent += record.cost ?? 0;
+      this.hasUnknownCost ||= record.cost === undefined;
+      this.dropped.add(record.runId);
     } else if (record.type === "experiment_end") {
       this.end = record;
       this.firstEnd ??= record;

@@ -166,6 +166,7 @@ export class SessionState {
         this.experiment = new ExperimentState(record.plan);
         return;
       case "trial":
+      case "trial_dropped":
       case "graders":
       case "experiment_end":
         this.experiment?.apply(record);

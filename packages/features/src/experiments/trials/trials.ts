@@ -1,5 +1,5 @@
 import type { WorkspaceCopy } from "@coppice/machine";
-import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Variant } from "@coppice/protocol";
+import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Usage, Variant } from "@coppice/protocol";
 import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK, previewOf } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
@@ -25,6 +25,14 @@ export interface Slot extends TrialPlace {
 export async function cancelRunsIn(sessionIds: string[], { queue, runs }: TrialsParts): Promise<void> {
   const active = await Promise.all(sessionIds.map((id) => queue.active(id)));
   await Promise.allSettled(active.flat().map(({ runId }) => runs.cancel(runId)));
+}
+
+function usageOf({ state }: OpenSession): Usage {
+  return [...state.runs.values()].reduce((sum, run) => addUsage(sum, run.usage), NO_USAGE);
+}
+
+function costOf({ input, output, cost }: Usage): number | undefined {
+  return input || output ? cost : 0;
 }
 
 function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats = 1 }: ExperimentPlan): string {
@@ -121,6 +129,7 @@ export class Trials {
       if (this.#gradingIn(session)) return "nothing";
       if (session.state.grading) return "grading";
       if (this.experiment.trials.has(sessionId)) return "nothing";
+      await this.#noteDropped(session);
       await sessions.delete(session);
       return "all";
     };
@@ -186,10 +195,14 @@ export class Trials {
         grading: this.#gradingIn(trial),
         runId: mainRunOf(trial.state)?.start.id ?? trial.state.gradedBy,
         error: mainRunOf(trial.state)?.end?.error?.message,
-        usage: [...trial.state.runs.values()].reduce((sum, run) => addUsage(sum, run.usage), NO_USAGE),
+        usage: usageOf(trial),
       }))
       .catch(() => undefined);
-    if (!found?.grading && this.signal.aborted) return;
+    if (!found?.grading && this.signal.aborted) {
+      if (found && !experiment.trials.has(sessionId))
+        await this.parts.sessions.use(sessionId, (trial) => this.#noteDropped(trial));
+      return;
+    }
     const { usage = NO_USAGE, runId = "" } = found ?? {};
     const earlier = experiment.trials.get(sessionId)?.trial;
     const grades =
@@ -198,7 +211,13 @@ export class Trials {
         : [{ passed: false, reason: found?.error ?? problem, isError: true as const }];
     const grading: Grading = found?.grading ?? { outcome: "error", grades, answer: "", usage, durationMs: 0 };
     const trial = { caseId, variant, repeat, sessionId, runId, ...grading };
-    const cost = usage.input || usage.output ? usage.cost : 0;
-    await session.append({ type: "trial", timestamp: now(), trial, round: experiment.round, cost });
+    await session.append({ type: "trial", timestamp: now(), trial, round: experiment.round, cost: costOf(usage) });
+  }
+
+  async #noteDropped(trial: OpenSession): Promise<void> {
+    const [runId] = trial.state.runs.keys();
+    const cost = costOf(usageOf(trial));
+    if (!runId || cost === 0 || this.experiment.dropped.has(runId)) return;
+    await this.session.append({ type: "trial_dropped", timestamp: now(), runId, cost });
   }
 }

@@ -86,13 +86,20 @@ interface WorkspaceToolSpec<Schema extends z.ZodObject>
 }
 
 export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceToolSpec<Schema>): WorkspaceTool {
-  const unbound = defineTool({ ...spec, execute: () => "" });
+  let made: Tool | undefined;
+  // Its JSON Schema is made at first use, to keep the start quick.
+  const unbound = (): Tool => {
+    made ??= defineTool({ ...spec, execute: () => "" });
+    return made;
+  };
   return {
-    definition: definitionOf(unbound),
+    get definition() {
+      return definitionOf(unbound());
+    },
     effectsOf: (args, environment) => spec.effects(spec.schema.parse(args), environment),
     preview: async (args, environment) => spec.preview?.(spec.schema.parse(args), environment),
     bind: (environment) => ({
-      ...unbound,
+      ...unbound(),
       runsBeside: spec.runsBeside,
       needsRun: spec.needsRun,
       execute: async (args, context) => spec.execute(spec.schema.parse(args), { ...context, ...environment }),

@@ -5,20 +5,22 @@ import { useDisk } from "../data/disk-query.ts";
 import { closeView, compareNodes, select, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useNodeActions } from "../data/node-actions.ts";
 import { trySeveral } from "../data/overlays.ts";
-import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
+import { useIsRunning, useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { useLabels, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { formatCount } from "../ui/format.ts";
+import { lazyModule } from "../ui/lazy-module.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
 import { FilterBar, filterRows, isFiltering, NO_FILTER, useFoundEntries } from "./filter.tsx";
 import { type RowText, textOfRow, useAsideMarks, useForkMarks } from "./row-text.ts";
 import type { RowState } from "./tree-item.tsx";
-import { TreeList, type TreeListHandle } from "./tree-list.tsx";
+import type { TreeListHandle } from "./tree-list.tsx";
 import styles from "./tree-pane.module.css";
 import { rowOf, spansTo, standsFor, type TreeRow } from "./tree-rows.ts";
 import { useLayout } from "./use-layout.ts";
 
+const useTreeList = lazyModule(() => import("./tree-list.tsx"));
 const LabelDialog = lazy(async () => ({ default: (await import("./label-dialog.tsx")).LabelDialog }));
 
 /**
@@ -53,6 +55,7 @@ export function TreePane(): ReactElement {
   const [typedFilter, setFilter] = useState(NO_FILTER);
   const filter = useDeferredValue(typedFilter);
   const [labelled, setLabelled] = useState<TreeNode>();
+  const TreeList = useTreeList(useSessionStore().sessionId !== undefined)?.TreeList;
   const list = useRef<TreeListHandle>(null);
   const filterInput = useRef<HTMLInputElement>(null);
   const labels = useLabels();
@@ -79,6 +82,8 @@ export function TreePane(): ReactElement {
     // A run's newest step stays folded.
     if (!matches && (isPointedAt || !isRunning || id !== leafId) && uncover(id)) return false;
     const row = rowOf(layout.rows, id);
+    // The list may not have loaded yet.
+    if (row && !list.current) return false;
     if (row) list.current?.reveal(row);
     return Boolean(row ?? matches);
   });
@@ -153,16 +158,18 @@ export function TreePane(): ReactElement {
         />
       )}
       {layout.rows.length ? (
-        <TreeList
-          ref={list}
-          layout={layout}
-          path={path}
-          textOf={textOf}
-          stateOf={stateOf}
-          onPick={pick}
-          onToggle={toggle}
-          onLabel={(row) => setLabelled(row.node)}
-        />
+        TreeList && (
+          <TreeList
+            ref={list}
+            layout={layout}
+            path={path}
+            textOf={textOf}
+            stateOf={stateOf}
+            onPick={pick}
+            onToggle={toggle}
+            onLabel={(row) => setLabelled(row.node)}
+          />
+        )
       ) : (
         <Placeholder error={error ?? searchError}>
           {matches && !isSearching

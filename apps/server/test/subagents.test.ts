@@ -72,6 +72,12 @@ test("read-only sub-agents work at once, a failure costs one call, and it can be
   expect(children(await eventsOf(product, retried.runId))).toHaveLength(1);
   expect(results()).toEqual(["slow answer", "flaky done", "last done"]);
   expect([requestsOf("slow").length, requestsOf("last").length]).toEqual([2, 1]);
+  await eventsOf(
+    product,
+    (await call("retryRun", { id: started.find(({ toolCallId }) => toolCallId === "slow").childRunId, body: {} }))
+      .runId,
+  );
+  expect(results()).toEqual(["slow done", "flaky done", "last done"]);
 
   expect((await call("sessionOverview", { id: childSessionId })).subagent).toEqual({
     sessionId,
@@ -206,6 +212,21 @@ test("a server that stops ends both as interrupted", async () => {
   await product.server?.exitCode;
   await product.restart();
   for (const id of [runId, childRunId]) expect((await call("getRun", { id })).status).toBe("interrupted");
+});
+
+test("the question of a sub-agent that is stopped is withdrawn on every run above it", async () => {
+  script({
+    parent: [calling(delegate("middle"))],
+    middle: [calling(delegate("inner"))],
+    inner: [calling({ name: "ask_user", id: "q", args: { question: "Which?" } })],
+  });
+  const { stream } = await start();
+  const [middle] = children(await take(stream, ({ type }) => type === "question"));
+  const [inner] = children((await call("runOutline", { id: middle.childRunId })).events);
+  await call("cancelRun", { id: inner.childRunId });
+  expect((await take(stream)).filter(({ via }) => via)).toMatchObject([
+    { type: "answered", toolCallId: "q", text: null },
+  ]);
 });
 
 test("a sub-agent can be stopped alone, and a crash ends both as interrupted", async () => {

@@ -49,13 +49,15 @@ export function retryOf(
 export function redoOf(state: SessionState, run: RunState, toolCallId: string): Pick<Job, "parentId" | "redo"> {
   const path = state.pathTo(lastEntryIdOf(run));
   const callsIn = (entry: SessionEntry): ToolCall[] => (entry.type === "message" ? toolCallsOf(entry.message) : []);
-  const at = path.findLastIndex((entry) => callsIn(entry).some(({ id }) => id === toolCallId));
-  const [reply, ...below] = at < 0 ? [] : path.slice(at);
+  const reply = path.findLast((entry) => callsIn(entry).some(({ id }) => id === toolCallId));
   const calls = reply ? callsIn(reply) : [];
   const index = calls.findIndex(({ id }) => id === toolCallId);
   const call = calls[index];
   if (!reply || !call) throw new CoppiceError("not_found", "The call that started that sub-agent is gone.");
 
+  // The current branch may have newer results of the reply's other calls, from retries of those.
+  const branch = [state.pathTo(state.leafId), path].find((each) => each.slice(0, -1).includes(reply)) ?? [reply];
+  const below = branch.slice(branch.indexOf(reply) + 1);
   const end = below.findIndex((entry) => messageIn(entry)?.role !== "toolResult");
   const results = end < 0 ? below : below.slice(0, end);
   const resultOf = ({ id }: ToolCall): ToolResultMessage | undefined =>

@@ -105,6 +105,7 @@ test("a question takes one answer, and may be declined, cancelled, or have no on
   const asked = () => take(stream, ({ type }) => type === "question");
   const answer = (toolCallId, text) => client.call("answerQuestion", { id, toolCallId, body: { text } });
   await asked();
+  expect((await client.call("listSessions", { query: {} })).sessions[0]).toMatchObject({ busy: true, waiting: true });
   await expect(answer("two", "early")).rejects.toMatchObject({ code: "not_waiting" });
   await expect(answer("one", " ")).rejects.toMatchObject({ status: 400 });
   await expect(

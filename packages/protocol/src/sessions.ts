@@ -42,6 +42,7 @@ export const SessionSummary = z.object({
   workspace: z.string().optional().describe("The user's own folder. Absent for a managed workspace."),
   key: z.string().optional(),
   busy: z.boolean().describe("A run is going on."),
+  waiting: z.literal(true).optional().describe("That run waits for the user."),
 });
 export type SessionSummary = z.infer<typeof SessionSummary>;
 

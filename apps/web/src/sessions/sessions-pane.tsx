@@ -1,5 +1,5 @@
 import type { ChannelName, SessionSummary } from "@coppice/protocol";
-import { FolderPlus, Import, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
+import { FolderPlus, Hand, Import, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
 import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { openMatch } from "../data/open-match.ts";
@@ -27,7 +27,7 @@ const PLATFORMS: Record<ChannelName, string> = {
 };
 
 function SessionItem({ session, search }: { session: SessionSummary; search: string }): ReactElement {
-  const { id, title, busy, updatedAt, key } = session;
+  const { id, title, busy, waiting, updatedAt, key } = session;
   const platform = Object.entries(PLATFORMS).find(([name]) => key?.startsWith(`${name}:`))?.[1];
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
   const open = (event: MouseEvent): void => {
@@ -46,8 +46,13 @@ function SessionItem({ session, search }: { session: SessionSummary; search: str
         </span>
       )}
       {busy ? (
-        <span className={styles.running} role="img" aria-label="Running">
-          <Spinner />
+        <span
+          className={styles.running}
+          data-waiting={waiting}
+          role="img"
+          aria-label={waiting ? "Waiting for you" : "Running"}
+        >
+          {waiting ? <Hand /> : <Spinner />}
         </span>
       ) : (
         <time className={styles.moment} dateTime={updatedAt}>

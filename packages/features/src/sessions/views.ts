@@ -32,9 +32,10 @@ function warningsOf({ state: { warnings, files }, isRestoring }: OpenSession): s
   ];
 }
 
-function summaryOf(digest: SessionDigest, busy: boolean): SessionSummary {
+function summaryOf(digest: SessionDigest, runs: readonly { status: string }[]): SessionSummary {
   const { id, createdAt, updatedAt, workspace, key } = digest;
-  return { id, title: titleOf(digest), createdAt, updatedAt, workspace, key, busy };
+  const waiting = runs.some(({ status }) => status === "waiting") || undefined;
+  return { id, title: titleOf(digest), createdAt, updatedAt, workspace, key, busy: runs.length > 0, waiting };
 }
 
 /** A run that is still starting is not in the log yet, and is left out. */
@@ -80,8 +81,9 @@ export class SessionViews {
     accepts?: SessionTest,
   ): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
     const { sessions, nextCursor } = await this.store.list(query, accepts);
-    const busy = new Set((await this.queue.active()).map(({ sessionId }) => sessionId));
-    return { sessions: sessions.map((digest) => summaryOf(digest, busy.has(digest.id))), nextCursor };
+    const active = await this.queue.active();
+    const runsIn = ({ id }: SessionDigest): typeof active => active.filter(({ sessionId }) => sessionId === id);
+    return { sessions: sessions.map((digest) => summaryOf(digest, runsIn(digest))), nextCursor };
   }
 
   ref(sessionId: string): Promise<SessionRef> {
@@ -123,7 +125,7 @@ export class SessionViews {
       const [active, summarize] = await Promise.all([activeRunsOf(session), session.summarizer()]);
       const { standsAt, last } = state.files;
       return {
-        ...summaryOf(state.digest, active.length > 0),
+        ...summaryOf(state.digest, active.map(summarize)),
         leafId: state.leafId,
         entryCount: state.entries.length,
         files: { standsAt, problem: last?.problem, lastRestore: state.files.pastRestores[0] },

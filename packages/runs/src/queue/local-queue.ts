@@ -77,7 +77,9 @@ export class LocalQueue implements RunQueue {
         this.publish({ type: "session_changed", sessionId });
       },
       setStatus: (status) => {
+        if (slot.status === status) return;
         slot.status = status;
+        this.publish({ type: "session_changed", sessionId });
       },
       progress: () => {
         for (const watcher of watchers) watcher(false);

@@ -81,7 +81,7 @@ export interface RunQueue {
   send(runId: string, message: RunMessage): Promise<boolean>;
   /** Calls back when the run's journal grows, and once it is over, also if it already is. Gives the way to stop. */
   watch(runId: string, listener: (isOver: boolean) => void): () => void;
-  /** Tells every subscriber. The queue itself tells of the start and the end of each run. */
+  /** Tells every subscriber. The queue itself tells when a run starts, waits, goes on and ends. */
   publish(news: News): void;
   subscribe(listener: (news: News) => void): () => void;
 }

@@ -27,6 +27,17 @@ const SPLIT_ENTRIES = { cli: "apps/cli/src/main.ts", "channel-thread": "apps/cha
 const REQUIRE = `import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);`;
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
+/** Express's own body parsers and their tables of encodings are never called, and were a quarter of all that a start parsed. */
+const withoutBodyParsers = {
+  name: "without-body-parsers",
+  setup(build) {
+    build.onResolve({ filter: /^(body-parser|iconv-lite)$/ }, ({ path, importer }) =>
+      /node_modules\/(express|raw-body)\//.test(importer) ? { path, namespace: "unused" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "module.exports = {};" }));
+  },
+};
+
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 
 async function bundle(bundled, options) {
@@ -38,6 +49,7 @@ async function bundle(bundled, options) {
     platform: "node",
     target: "node20.19",
     metafile: true,
+    plugins: [withoutBodyParsers],
     external: Object.keys(manifestOf(".").dependencies).filter((name) => !bundled.includes(name)),
     ...options,
   });

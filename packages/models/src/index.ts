@@ -1,4 +1,3 @@
 export { createAnthropicModel, createChatCompletionsModel, createResponsesModel } from "./adapters.ts";
 export { createDemoModel } from "./demo/model.ts";
-export { DEMO_PROJECT } from "./demo/project.ts";
 export type { ModelOptions } from "./endpoint.ts";

@@ -1,5 +1,6 @@
 // An entry of its own, so that `coppice/agent` gets the adapters without the catalogue and its prices.
 
+export { DEMO_PROJECT } from "../demo/project.ts";
 export { isGone, namesOf } from "./choose-model.ts";
 export { configuredProviders, parseConnected } from "./configured.ts";
 export { fetchServerList } from "./list-models.ts";

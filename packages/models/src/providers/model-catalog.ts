@@ -1,7 +1,6 @@
 import { type Model, ModelError, type ModelFinish } from "@coppice/agent";
 import type { ModelList, Price, Usage, WireProtocol } from "@coppice/protocol";
 import { createAnthropicModel, createChatCompletionsModel, createResponsesModel } from "../adapters.ts";
-import { createDemoModel } from "../demo/model.ts";
 import type { ModelOptions } from "../endpoint.ts";
 import { namesOf } from "./choose-model.ts";
 import { noticeOfDroppedStart } from "./context-windows.ts";
@@ -68,7 +67,7 @@ export class ModelCatalog {
 
   async open(name = this.providers.defaultModel): Promise<OpenModel> {
     if (name === DEMO) {
-      const demo = createDemoModel();
+      const demo = (await import("../demo/model.ts")).createDemoModel();
       return {
         name: demo.name,
         contextWindow: this.config.contextWindow ?? DEMO_WINDOW,

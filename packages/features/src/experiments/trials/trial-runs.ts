@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Consultant } from "@coppice/agent";
 import type { Machine, WorkspaceCopy } from "@coppice/machine";
-import { DEMO_PROJECT } from "@coppice/models";
 import type { ModelCatalog } from "@coppice/models/providers";
-import { DEMO } from "@coppice/models/providers";
+import { DEMO, DEMO_PROJECT } from "@coppice/models/providers";
 import type { EventBody, Failure, Grade, Grading, UnnumberedEvent } from "@coppice/protocol";
 import {
   addUsage,

@@ -114,11 +114,19 @@ export function mergeBranches(given: Schema, root: Schema, depth = 0): Schema {
   return withNote(merged, hasSets ? `Give one of these sets of arguments: (${sets.join(") or (")}).` : "");
 }
 
+/** The same tools go with every request. */
+const portableSchemas = new WeakMap<Schema, Schema>();
+
 /**
  * A tool's schema in a form that every provider takes. It may allow more than the original does: arguments are still
  * checked against that.
  */
 export function portableSchema(parameters: Schema): Schema {
-  const root = normalize(parameters);
-  return mergeBranches(root, root);
+  let portable = portableSchemas.get(parameters);
+  if (!portable) {
+    const root = normalize(parameters);
+    portable = mergeBranches(root, root);
+    portableSchemas.set(parameters, portable);
+  }
+  return portable;
 }

@@ -2,6 +2,7 @@ export { builtInTools } from "./built-in.ts";
 export { Databases } from "./databases/databases.ts";
 export { DatabaseSettings, parseAddedDatabases } from "./databases/settings.ts";
 export { diffOf } from "./files/diff.ts";
+export { lookAtRoot } from "./files/may-exist.ts";
 export { McpSettings } from "./mcp/settings.ts";
 export { matchInTime, parsePatterns, withoutIgnored } from "./patterns.ts";
 export type { Policy } from "./policy.ts";

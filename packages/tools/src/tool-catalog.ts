@@ -12,6 +12,7 @@ import {
 import { findAgents } from "./agents/find-agents.ts";
 import { builtInTools, coreTools } from "./built-in.ts";
 import type { Databases } from "./databases/databases.ts";
+import { lookAtRoot } from "./files/may-exist.ts";
 import { McpServer } from "./mcp/mcp-server.ts";
 import { fillVariables, type McpSettings, secretsOf } from "./mcp/settings.ts";
 import { MCP_PREFIX, prefixOf } from "./mcp/tool-names.ts";
@@ -29,6 +30,7 @@ import type { ToolEnvironment, WorkspaceTool } from "./workspace-tool.ts";
 
 /** A program that prints without pause changes its log as often. */
 const NOTICE_DELAY_MS = 300;
+const PLAIN_DELEGATE = delegateTool([]);
 
 function isReserved(name: string): boolean {
   const isCore = coreTools.some(({ definition }) => definition.name === name);
@@ -140,9 +142,10 @@ export class ToolCatalog {
   async #gather(workspace?: Workspace): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
     const { home } = this.config;
     const userFolders = [home.skills, join(homedir(), ".agents/skills")];
+    const mayExist = await lookAtRoot(workspace);
     const [{ skills, states }, { agents, states: agentStates }, own] = await Promise.all([
-      findSkills({ userFolders, hidden: home.privatePaths, workspace }),
-      findAgents(home.agents, workspace),
+      findSkills({ userFolders, hidden: home.privatePaths, workspace, mayExist }),
+      findAgents(home.agents, workspace, mayExist),
       this.#own.list(),
       ...this.#servers.map((server) => server.settled),
     ]);
@@ -159,7 +162,8 @@ export class ToolCatalog {
     });
     const mcpServers = this.#servers.map((server) => server.state);
     const ownNames = new Set(own.tools.map(({ definition }) => definition.name));
-    const builtIn = [...builtInTools, masked(delegateTool(agents)), ...findToolsTool(this.#servers)].filter(
+    const delegate = agents.length ? masked(delegateTool(agents)) : PLAIN_DELEGATE;
+    const builtIn = [...builtInTools, delegate, ...findToolsTool(this.#servers)].filter(
       ({ definition }) => !ownNames.has(definition.name),
     );
     return {

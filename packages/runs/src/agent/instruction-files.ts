@@ -3,6 +3,7 @@ import { type Tool, type ToolOutput, withDetails } from "@coppice/agent";
 import type { Workspace } from "@coppice/machine";
 import { detailsIn, type SessionEntry } from "@coppice/protocol";
 import { splitAtCompaction } from "@coppice/session";
+import { lookAtRoot } from "@coppice/tools";
 
 /** In each folder, the first that exists counts. */
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
@@ -41,8 +42,8 @@ async function readFirst(
 }
 
 /** The workspace's own instructions, which join the system prompt. */
-export function readRootInstructions(workspace: Workspace): Promise<InstructionFile | undefined> {
-  return readFirst(workspace, NAMES_AT_ROOT, MOST_BYTES_AT_ROOT);
+export async function readRootInstructions(workspace: Workspace): Promise<InstructionFile | undefined> {
+  return readFirst(workspace, NAMES_AT_ROOT.filter(await lookAtRoot(workspace)), MOST_BYTES_AT_ROOT);
 }
 
 /** Outermost first, and without the root. */

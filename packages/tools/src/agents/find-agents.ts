@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { Folder } from "@coppice/machine";
 import type { AgentState, ToolDefinition } from "@coppice/protocol";
 import { type FoundFile, readMarkdownFolder } from "../files/markdown-folder.ts";
+import type { MayExist } from "../files/may-exist.ts";
 import { namesTool, toolsNamedIn } from "./tool-names.ts";
 
 const CLAUDE_FOLDER = ".claude/agents";
@@ -56,11 +57,12 @@ function define(found: FoundFile, isForClaude: boolean): { agent?: AgentDefiniti
 /** Sorted by name. Of two with one name, the home's counts, then the workspace's. */
 export async function findAgents(
   homeFolder: string,
-  workspace?: Folder,
+  workspace: Folder | undefined,
+  mayExist: MayExist,
 ): Promise<{ agents: AgentDefinition[]; states: AgentState[] }> {
   const [own, ofWorkspace, ofUser] = await Promise.all([
     readMarkdownFolder({ path: homeFolder }),
-    workspace ? readMarkdownFolder({ path: CLAUDE_FOLDER, workspace }) : [],
+    workspace && mayExist(CLAUDE_FOLDER) ? readMarkdownFolder({ path: CLAUDE_FOLDER, workspace }) : [],
     readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }),
   ]);
   const defined = [

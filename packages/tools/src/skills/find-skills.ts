@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Folder, LocalFolder } from "@coppice/machine";
 import { CoppiceError, messageOf, type SkillState } from "@coppice/protocol";
+import type { MayExist } from "../files/may-exist.ts";
 import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
 /** In any case, since other tools find it so on a Mac and on Windows. */
@@ -25,6 +26,7 @@ interface SkillSources {
   /** The home's own files. */
   hidden: string[];
   workspace?: Folder;
+  mayExist: MayExist;
 }
 
 interface Location {
@@ -71,10 +73,7 @@ async function load({ path, workspace, fileName }: SkillFolder, hidden: string[]
 
 /** Sorted by name. Of two with one name, the workspace's hides the user's. */
 export async function findSkills(where: SkillSources): Promise<{ skills: Skill[]; states: SkillState[] }> {
-  const { userFolders, hidden, workspace } = where;
-  // Every run asks, and most of these folders are not there.
-  const inRoot = workspace ? await itemsIn({ path: ".", workspace }).catch(() => []) : [];
-  const mayExist = (path: string): boolean => inRoot.some(({ name }) => name.toLowerCase() === path.split("/")[0]);
+  const { userFolders, hidden, workspace, mayExist } = where;
   const tops: Location[] = [
     ...WORKSPACE_FOLDERS.filter(mayExist).map((path) => ({ path, workspace })),
     ...userFolders.filter((path) => existsSync(path)).map((path) => ({ path })),

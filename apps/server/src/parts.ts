@@ -28,9 +28,9 @@ import { FileCheckpointStore, LocalMachine, resolveFolder } from "@coppice/machi
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
 import { writing } from "@coppice/protocol";
 import type { Preparer } from "@coppice/runs";
-import { AgentRuns, LocalQueue, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
-import { FileStore } from "@coppice/store";
+import { AgentRuns, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
 import { Databases, pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
+import { type Backend, openBackend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { Login } from "./login.ts";
 
@@ -46,6 +46,7 @@ function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
 }
 
 export interface Parts {
+  backend: Backend;
   login: Login;
   machine: Machine;
   secrets: Secrets;
@@ -82,7 +83,8 @@ export interface Parts {
 /** Makes the parts and wires them. The caller must own the home. `apiPort` is asked only once the server listens. */
 export async function makeParts(config: Config, apiPort: () => number): Promise<Parts> {
   const { home } = config;
-  const queue = new LocalQueue();
+  const backend = await openBackend(config);
+  const { store, queue } = backend;
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
   const startingFiles = (): Record<string, string> => (providers.defaultModel === DEMO ? DEMO_PROJECT : {});
@@ -103,7 +105,6 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
       },
     },
   });
-  const store = await FileStore.open(home.sessions);
   await writing(home.keys, () => mkdir(home.keys, { recursive: true, mode: 0o700 }));
   const models = new ModelCatalog(providers, config);
   const onToolsChange = (): void => queue.publish({ type: "tools_changed" });
@@ -156,6 +157,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
+    backend,
     login,
     databases,
     memories,
@@ -189,7 +191,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
       tools.close();
       models.close();
       streams.close();
-      await store.close();
+      await backend.close();
     },
   };
 }

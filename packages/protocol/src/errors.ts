@@ -19,6 +19,7 @@ export const STATUS_BY_CODE = {
   storage_failed: 500,
   provider_error: 502,
   shutting_down: 503,
+  unavailable: 503,
 } as const;
 export type ErrorCode = keyof typeof STATUS_BY_CODE;
 

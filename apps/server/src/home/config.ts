@@ -15,6 +15,7 @@ import {
 } from "@coppice/protocol";
 import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
 import * as z from "zod";
+import { DatabaseUrl, secretsOfDatabase } from "./database-url.ts";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
 import { exportSettingsOf, secretsOf } from "./trace-export.ts";
@@ -48,6 +49,7 @@ const Variables = z.object({
   COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
   COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
   COPPICE_TOKEN: ApiKey.optional(),
+  COPPICE_DATABASE_URL: DatabaseUrl.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
   ),
@@ -76,6 +78,8 @@ export interface Config extends ModelsConfig {
   /** `env` holds the variables that `coppice.json` names for commands. */
   sandbox: { idleSeconds: number; env: Record<string, string> };
   token?: string;
+  /** Of the PostgreSQL database that several servers share. It holds a password. */
+  databaseUrl?: string;
   /** The tokens that must appear nowhere. Providers add their keys. */
   secrets: (string | undefined)[];
   allowedHosts: string[];
@@ -143,8 +147,10 @@ export async function loadConfig(environment: Environment): Promise<Config> {
       stallSeconds: data.COPPICE_STALL_SECONDS,
     },
     token: data.COPPICE_TOKEN,
+    databaseUrl: data.COPPICE_DATABASE_URL,
     secrets: [
       data.COPPICE_TOKEN,
+      ...secretsOfDatabase(data.COPPICE_DATABASE_URL),
       ...secretsOf(traceExport),
       ...Object.values(CHANNEL_TOKENS)
         .flat()

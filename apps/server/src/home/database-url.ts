@@ -1,0 +1,27 @@
+import * as z from "zod";
+
+const PROBLEM =
+  "must be a URL such as postgres://user:password@host:5432/coppice, with any of / ? # % in the password written as %2F %3F %23 %25";
+
+function passwordsIn(text: string): string[] {
+  const { password, searchParams } = new URL(text);
+  return [password, decodeURIComponent(password), ...searchParams.getAll("password")].filter(Boolean);
+}
+
+function isWellFormed(text: string): boolean {
+  try {
+    passwordsIn(text);
+    // After a bare "/" in a password, its rest would pass for the database's name, and be shown.
+    const { protocol, pathname, hash } = new URL(text);
+    return /^postgres(ql)?:$/.test(protocol) && !pathname.includes("@") && !hash;
+  } catch {
+    return false;
+  }
+}
+
+export const DatabaseUrl = z.string().refine(isWellFormed, PROBLEM);
+
+/** The password, as it is written and as it is sent. */
+export function secretsOfDatabase(url: string | undefined): string[] {
+  return url ? passwordsIn(url) : [];
+}

@@ -1,0 +1,161 @@
+import pg from "pg";
+import { failureOf, isUnavailable, startFailureOf } from "./failures.ts";
+import { Presence } from "./presence.ts";
+import { checkedVersion, INTRODUCTION, migrate, type Query } from "./schema.ts";
+
+const CONNECT_MS = 3000;
+const MOST_CONNECTIONS = 10;
+/** A server that freezes in a transaction must not keep its locks. */
+const SESSION_SETTINGS = `${INTRODUCTION}; set idle_in_transaction_session_timeout = '5s'`;
+
+/** Its time limit is for connecting alone. The pool's own would also fail those who wait their turn. */
+class Client extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super({ ...config, connectionTimeoutMillis: CONNECT_MS, keepAlive: true, fallback_application_name: "coppice" });
+    // A lost connection also fails its queries, and is handled there.
+    this.on("error", () => undefined);
+  }
+}
+
+/**
+ * One PostgreSQL database. Every method throws `unavailable`, and promptly, while it is away; `unsupported_version`
+ * for a write after a newer Coppice has migrated it; and otherwise `storage_failed`.
+ */
+export class Database {
+  /** For a library that wants one. */
+  readonly pool: pg.Pool;
+  readonly presence = new Presence(() => this.#answers());
+  readonly #pooled = new Set<pg.Client>();
+  readonly #names = new Map<string, string>();
+
+  private constructor(private readonly url: string) {
+    this.pool = new pg.Pool({
+      connectionString: url,
+      Client,
+      max: MOST_CONNECTIONS,
+      min: 1,
+      onConnect: (client) => client.query(SESSION_SETTINGS),
+    });
+    this.pool.on("error", () => void this.presence.suspect());
+    this.pool.on("connect", (client) => this.#pooled.add(client));
+    this.pool.on("remove", (client) => this.#pooled.delete(client));
+    // Those to a host that has vanished would otherwise hang for many minutes.
+    this.presence.on("away", () => {
+      for (const client of this.#pooled) client.connection.stream.destroy();
+    });
+  }
+
+  /** Connects, and brings the schema up to date. */
+  static async open(url: string): Promise<Database> {
+    const database = new Database(url);
+    try {
+      await Database.examine(url);
+      await database.transaction(migrate);
+      return database;
+    } catch (error) {
+      await database.close();
+      throw startFailureOf(error, url);
+    }
+  }
+
+  /** Gives the schema's version, or throws what a start would. It writes nothing. */
+  static async examine(url: string): Promise<number> {
+    let client: Client | undefined;
+    try {
+      const own = new Client({ connectionString: url });
+      client = own;
+      await own.connect();
+      return await checkedVersion(async (text) => (await own.query(text)).rows);
+    } catch (error) {
+      throw startFailureOf(error, url);
+    } finally {
+      await client?.end();
+    }
+  }
+
+  readonly query: Query = (text, values) => this.#ask(async () => (await this.pool.query(text, values)).rows);
+
+  /** For a frequent statement whose plan does not depend on its values: each connection plans it once. */
+  readonly prepared: Query = (text, values) => {
+    const name = this.#names.get(text) ?? `coppice_${this.#names.size}`;
+    this.#names.set(text, name);
+    return this.#ask(async () => (await this.pool.query({ name, text, values })).rows);
+  };
+
+  /** `work` must not pause for 5 s between two queries. What it throws is passed on as it is. */
+  async transaction<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
+    const client = await this.#take();
+    const query: Query = (text, values) => this.#ask(async () => (await client.query(text, values)).rows);
+    try {
+      await query("begin");
+      const result = await work(query);
+      await query("commit");
+      client.release();
+      return result;
+    } catch (error) {
+      client.release(await query("rollback").then(() => false, Boolean));
+      throw error;
+    }
+  }
+
+  /** A connection outside the pool, as LISTEN and a session's locks need. The caller ends it. */
+  connect(): Promise<pg.Client> {
+    return this.#ask(async () => {
+      const client = new Client({ connectionString: this.url });
+      await client.connect();
+      await client.query(SESSION_SETTINGS);
+      return client;
+    });
+  }
+
+  /** Tries `work` again whenever it throws `unavailable`, once the database is back. It must be safe to do twice. */
+  async patiently<Result>(work: (isRetry: boolean) => Promise<Result>): Promise<Result> {
+    for (let isRetry = false; ; isRetry = true) {
+      try {
+        return await work(isRetry);
+      } catch (error) {
+        if (!isUnavailable(error) || !(await this.presence.untilWorthTrying())) throw error;
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.presence.stop();
+    if (!this.pool.ending) await this.pool.end();
+  }
+
+  #ask<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.presence.watch(work).catch((cause: unknown) => {
+      const failure = failureOf(cause);
+      if (isUnavailable(failure)) void this.presence.suspect();
+      throw failure;
+    });
+  }
+
+  async #take(): Promise<pg.PoolClient> {
+    let taken: Promise<pg.PoolClient> | undefined;
+    try {
+      return await this.#ask(() => {
+        taken = this.pool.connect();
+        return taken;
+      });
+    } catch (error) {
+      // It may still come, after the wait for it was given up.
+      taken?.then((client) => client.release()).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  /** A refusal, as of one connection too many, is an answer too, unless it says that the server is not ready. */
+  async #answers(): Promise<boolean> {
+    const client = new Client({ connectionString: this.url });
+    try {
+      await client.connect();
+      return true;
+    } catch (error) {
+      return error instanceof pg.DatabaseError && !error.code?.startsWith("57");
+    } finally {
+      void client.end();
+    }
+  }
+}

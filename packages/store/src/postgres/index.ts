@@ -1,0 +1,3 @@
+export { Database } from "./database.ts";
+export { isUnavailable, placeOf } from "./failures.ts";
+export type { Query } from "./schema.ts";

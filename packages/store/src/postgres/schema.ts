@@ -1,0 +1,62 @@
+import { CoppiceError } from "@coppice/protocol";
+import { NEWER_VERSION, newerVersion } from "./failures.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+export type Query = <Row = Record<string, unknown>>(text: string, values?: unknown[]) => Promise<Row[]>;
+
+/** Each connection says which version its server knows. */
+export const INTRODUCTION = `set coppice.version = ${MIGRATIONS.length}`;
+
+// A schema that the administrator has made is used as it is: "if not exists" would ask for the right to make one.
+const SET_UP = `
+  do $$ begin if to_regnamespace('coppice') is null then create schema coppice; end if; end $$;
+  create table coppice.migrations (version integer primary key, applied_at timestamptz not null default now());
+  create function coppice.refuse_older() returns trigger language plpgsql as $$ begin
+    if nullif(current_setting('coppice.version', true), '')::integer < (select max(version) from coppice.migrations) then
+      raise 'The database was set up by a newer Coppice' using errcode = '${NEWER_VERSION}';
+    end if;
+    return null;
+  end $$`;
+
+/** So that a server that was running when a newer one came writes to no table. */
+const GUARD_TABLES = `
+  do $$ declare name regclass; begin
+    for name in select oid from pg_class where relnamespace = 'coppice'::regnamespace and relkind = 'r'
+      and not exists (select from pg_trigger where tgrelid = pg_class.oid and tgname = 'refuse_older')
+    loop
+      execute format('create trigger refuse_older before insert or update or delete on %s
+        execute function coppice.refuse_older()', name);
+    end loop;
+  end $$`;
+
+/** How many migrations the database has had. Throws if this Coppice cannot use it. */
+export async function checkedVersion(query: Query): Promise<number> {
+  const [found] = await query<{ encoding: string; isSetUp: boolean }>(
+    `select current_setting('server_encoding') as encoding,
+      exists (select from pg_tables where schemaname = 'coppice' and tablename = 'migrations') as "isSetUp"`,
+  );
+  if (found?.encoding !== "UTF8") {
+    throw new CoppiceError(
+      "invalid_request",
+      `The database's encoding is ${found?.encoding}, and Coppice needs UTF8. Make one with: createdb -E UTF8 -T template0 coppice`,
+    );
+  }
+  if (!found.isSetUp) return 0;
+  const [last] = await query<{ version: number }>("select max(version) as version from coppice.migrations");
+  const version = last?.version ?? 0;
+  if (version > MIGRATIONS.length) throw newerVersion();
+  return version;
+}
+
+/** For one transaction. Of servers that start together, one does the work while the others wait for it. */
+export async function migrate(query: Query): Promise<void> {
+  await query("select pg_advisory_xact_lock(hashtextextended('coppice.migrations', 0))");
+  const version = await checkedVersion(query);
+  if (version === MIGRATIONS.length) return;
+  if (version === 0) await query(SET_UP);
+  for (const [index, step] of MIGRATIONS.slice(version).entries()) {
+    await query(step);
+    await query("insert into coppice.migrations (version) values ($1)", [version + index + 1]);
+  }
+  await query(GUARD_TABLES);
+}

@@ -17,6 +17,7 @@ import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
 import { tracesHandler } from "./handlers/traces.ts";
 import { transferHandlers } from "./handlers/transfer.ts";
+import { userHandlers } from "./handlers/users.ts";
 import type { Config } from "./home/config.ts";
 import { pageRouter } from "./page.ts";
 import type { Parts } from "./parts.ts";
@@ -72,9 +73,10 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     ...transferHandlers(parts),
     ...databaseHandlers(parts),
     ...memoryHandlers(parts),
+    ...userHandlers(parts, config),
     ...fileHandlers(parts, build.pageFolder),
   };
-  app.use(apiRouter(handlers, login));
+  app.use(apiRouter(handlers, parts));
   app.use(pageRouter(build.pageFolder));
   app.use(answerFailures(parts.secrets));
   return app;

@@ -1,92 +1,162 @@
 import { createHash, createHmac, randomUUID, scryptSync, timingSafeEqual } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { appendFile } from "node:fs/promises";
+import type { Member, Users } from "@coppice/features/users";
 import { CoppiceError, messageOf } from "@coppice/protocol";
+import type { RunQueue } from "@coppice/runs";
+import type { Documents } from "@coppice/store";
 import { parse as parseCookies } from "cookie";
 import type { CookieOptions, Request, Response } from "express";
+import { ADMINISTRATOR, type Caller, type Share } from "./caller.ts";
 
 const LOGIN_MS = 30 * 86_400_000;
 const COOKIE_OPTIONS: CookieOptions = { httpOnly: true, sameSite: "strict", path: "/api" };
+const SIGNED_OUT = "signed-out";
+/** News can be lost between servers, so what is still open is checked this often too. */
+const RECHECK_MS = 15_000;
 
 export function isSame(given: string | undefined, expected: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return given !== undefined && timingSafeEqual(digest(given), digest(expected));
 }
 
+export interface LoginParts {
+  documents: Documents;
+  queue: Pick<RunQueue, "publish" | "subscribe">;
+  users(): Promise<Users>;
+  /** The share whose token the request has, if it still holds. Whoever ends one publishes `access_ended`. */
+  findShare(request: Request, bearer: string | undefined): Promise<Share | undefined>;
+}
+
 /**
- * Checks the token, or the cookie that the page gets for it. With no token set, everyone is logged in.
- * A cookie is a signed id and expiry. Only its end is stored, so that logging in works on a full disk.
+ * Tells who asks, by a token or by the cookie that the page gets for one. With no COPPICE_TOKEN, all are the
+ * administrator. A cookie is a signed id, expiry and user. Only its end is stored, so logging in works on a full disk.
  */
 export class Login {
   /** Derived from the token, so a cookie outlasts a restart, ends when the token changes, and does not give it away. */
   readonly #signingKey: string;
   /** Cookies ignore ports, so servers with different tokens on one host need different names. */
   readonly cookieName: string;
+  /** Those that earlier releases stored in a file, and those that could not be stored. */
   readonly #endedIds: Set<string>;
-  /** The responses under way, such as streams, each with the id of its login. */
-  readonly #open = new Map<Response, string>();
+  /** The responses under way, such as streams, whose access can end. */
+  readonly #open = new Map<Response, Request>();
 
   constructor(
     private readonly token: string | undefined,
-    private readonly signedOutFile: string,
+    signedOutFile: string,
+    private readonly parts: LoginParts,
   ) {
     const derived = token ? scryptSync(token, "coppice signed login", 36).toString("hex") : "";
     this.cookieName = `coppice_${derived.slice(0, 8)}`;
     this.#signingKey = derived.slice(8);
     this.#endedIds = new Set(token && existsSync(signedOutFile) ? readFileSync(signedOutFile, "utf8").split("\n") : []);
+    parts.queue.subscribe(({ type }) => type === "access_ended" && void this.#cutOffEnded());
+    if (token) setInterval(() => void this.#cutOffEnded(), RECHECK_MS).unref();
   }
 
-  require(request: Request, response: Response): void {
-    if (!this.token || isSame(request.headers.authorization?.match(/^Bearer +(.+)$/i)?.[1], this.token)) return;
-    const id = this.#idOf(request);
-    if (!id) {
-      throw new CoppiceError(
-        "unauthorized",
-        "This server needs its COPPICE_TOKEN. Send it as `Authorization: Bearer …`, or log in on the page.",
-      );
-    }
-    this.#open.set(response, id);
-    response.on("close", () => this.#open.delete(response));
+  get isNeeded(): boolean {
+    return Boolean(this.token);
   }
 
-  logIn(given: string, request: Request, response: Response): void {
+  /** The response is cut off if that access ends while it is under way. */
+  async require(request: Request, response: Response): Promise<Caller> {
+    // Before the check, so that no news can come in between.
+    this.#watch(request, response);
+    const caller = await this.#identify(request);
+    const canEnd =
+      caller && (caller.kind !== "administrator" || (this.token && !isSame(bearerOf(request), this.token)));
+    if (!canEnd) this.#open.delete(response);
+    if (caller) return caller;
+    throw new CoppiceError(
+      "unauthorized",
+      "This server needs a token: its COPPICE_TOKEN, or a user's. Send it as `Authorization: Bearer …`, or log in on the page.",
+    );
+  }
+
+  async logIn(given: string, request: Request, response: Response): Promise<void> {
     if (!this.token) return;
-    if (!isSame(given.trim(), this.token)) {
-      throw new CoppiceError("unauthorized", "That is not this server's token. It is the value of COPPICE_TOKEN.");
+    const isAdministrator = isSame(given.trim(), this.token);
+    const user = isAdministrator ? undefined : await (await this.parts.users()).findByToken(given.trim());
+    if (!isAdministrator && !user) {
+      const message = "That is not this server's token. It is the value of COPPICE_TOKEN, or one that you were given.";
+      throw new CoppiceError("unauthorized", message);
     }
+    await this.giveCookie(user, request, response);
+  }
+
+  /** Logs the browser in as a user whose identity has been proved, or with none as the administrator. */
+  async giveCookie(user: Member | undefined, request: Request, response: Response): Promise<void> {
     // A browser that logs in twice keeps one id, so that one sign-out ends both cookies.
-    const cookie = this.#cookieOf(this.#idOf(request) ?? randomUUID(), Date.now() + LOGIN_MS);
-    const secure = request.headers.origin?.startsWith("https:");
-    response.cookie(this.cookieName, cookie, { ...COOKIE_OPTIONS, secure, maxAge: LOGIN_MS });
+    const id = (await this.#loginOf(request))?.id ?? randomUUID();
+    const secure = request.headers.origin?.startsWith("https:") || request.get("X-Forwarded-Proto") === "https";
+    const options = { ...COOKIE_OPTIONS, secure, maxAge: LOGIN_MS };
+    response.cookie(this.cookieName, this.#cookieOf(id, Date.now() + LOGIN_MS, user), options);
   }
 
   async logOut(request: Request, response: Response): Promise<void> {
-    const id = this.#idOf(request);
+    const { id } = (await this.#loginOf(request)) ?? {};
     response.clearCookie(this.cookieName, COOKIE_OPTIONS);
     if (!id) return;
-    this.#endedIds.add(id);
     try {
-      await appendFile(this.signedOutFile, `\n${id}\n`, { mode: 0o600, flush: true });
+      await this.parts.documents.put(SIGNED_OUT, id, {});
     } catch (error) {
+      this.#endedIds.add(id);
       throw new CoppiceError(
         "storage_failed",
         `You are signed out, but that could not be stored (${messageOf(error)}). A copy of your cookie would work after a restart, unless you change COPPICE_TOKEN.`,
       );
     } finally {
-      for (const [open, openId] of this.#open) if (openId === id) open.destroy();
+      this.parts.queue.publish({ type: "access_ended", id });
     }
   }
 
-  #cookieOf(id: string, expiresAt: number): string {
-    const claim = `${id}.${expiresAt}`;
-    return `${claim}.${createHmac("sha256", this.#signingKey).update(claim).digest("hex")}`;
+  async #identify(request: Request): Promise<Caller | undefined> {
+    const bearer = bearerOf(request);
+    const share = await this.parts.findShare(request, bearer);
+    if (share) return (await this.#holds(share)) ? { kind: "share", owner: share.owner, share } : undefined;
+    if (!this.token || isSame(bearer, this.token)) return ADMINISTRATOR;
+    const user = bearer === undefined ? undefined : await (await this.parts.users()).findByToken(bearer);
+    const login = user ? { user } : await this.#loginOf(request);
+    return login && (login.user ? { kind: "user", owner: login.user.id } : ADMINISTRATOR);
+  }
+
+  async #holds({ owner, createdAt }: Share): Promise<boolean> {
+    if (owner === undefined) return true;
+    const user = await (await this.parts.users()).findMember(owner);
+    return user !== undefined && user.admittedAt <= createdAt;
+  }
+
+  #watch(request: Request, response: Response): void {
+    if (response.closed) return;
+    this.#open.set(response, request);
+    response.on("close", () => this.#open.delete(response));
+  }
+
+  async #cutOffEnded(): Promise<void> {
+    for (const [response, request] of [...this.#open]) {
+      // While the store is away, nobody can tell.
+      const holds = await this.#identify(request).catch(() => true);
+      if (!holds && this.#open.has(response)) response.destroy();
+    }
+  }
+
+  #cookieOf(id: string, expiresAt: number, user: Member | undefined): string {
+    const claim = user ? `${id}.${expiresAt}.${user.id}` : `${id}.${expiresAt}`;
+    const signature = createHmac("sha256", this.#signingKey).update(user ? `${claim} ${user.admittedAt}` : claim);
+    return `${claim}.${signature.digest("hex")}`;
   }
 
   /** Undefined unless the request has the cookie of a login that still holds. */
-  #idOf({ headers }: Request): string | undefined {
+  async #loginOf({ headers }: Request): Promise<{ id: string; user?: Member } | undefined> {
     const cookie = this.token && parseCookies(headers.cookie ?? "")[this.cookieName];
-    const [id = "", expiry] = cookie?.split(".") ?? [];
-    const isCurrent = Number(expiry) > Date.now() && !this.#endedIds.has(id);
-    return isCurrent && isSame(cookie, this.#cookieOf(id, Number(expiry))) ? id : undefined;
+    const [id = "", expiry, userId] = cookie?.split(".").slice(0, -1) ?? [];
+    if (!(Number(expiry) > Date.now()) || this.#endedIds.has(id)) return undefined;
+    const user = userId === undefined ? undefined : await (await this.parts.users()).findMember(userId);
+    if (!isSame(cookie, this.#cookieOf(id, Number(expiry), user))) return undefined;
+    return (await this.parts.documents.get(SIGNED_OUT, id)) ? undefined : { id, user };
   }
+}
+
+function bearerOf({ headers }: Request): string | undefined {
+  return headers.authorization?.match(/^Bearer +(.+)$/i)?.[1];
 }

@@ -23,6 +23,7 @@ import type { Experimenting } from "@coppice/features/experiments";
 import type { Explainer } from "@coppice/features/explain";
 import type { Recording } from "@coppice/features/recording";
 import type { TraceReceiver } from "@coppice/features/traces";
+import type { Users } from "@coppice/features/users";
 import type { Machine } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine, resolveFolder } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
@@ -48,6 +49,7 @@ function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
 export interface Parts {
   backend: Backend;
   login: Login;
+  users: Lazy<Users>;
   machine: Machine;
   secrets: Secrets;
   providers: Providers;
@@ -88,7 +90,11 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
   const startingFiles = (): Record<string, string> => (providers.defaultModel === DEMO ? DEMO_PROJECT : {});
-  const login = new Login(config.token, home.signedOutFile);
+  const users = onFirstUse(async () => new (await import("@coppice/features/users")).Users(store.documents, queue));
+  const login = new Login(config.token, home.signedOutFile, {
+    ...{ documents: store.documents, queue, users },
+    findShare: async () => undefined,
+  });
   const states = new FileCheckpointStore(home.checkpoints);
   const machine = new LocalMachine(states, {
     sessionsFolder: home.sessions,
@@ -159,6 +165,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     backend,
     login,
+    users,
     databases,
     memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),

@@ -13,7 +13,9 @@ import {
 import { type Request, type Response, Router } from "express";
 import type * as z from "zod";
 import { readJsonBody } from "./body.ts";
-import type { Login } from "./login.ts";
+import type { Caller } from "./caller.ts";
+import { refuseByRole, refuseOthersSession } from "./guard.ts";
+import type { Parts } from "./parts.ts";
 
 type Parsed<Name extends RouteName, Part extends string> =
   Routes[Name] extends Record<Part, infer Schema> ? z.output<Schema> : undefined;
@@ -21,6 +23,7 @@ type Parsed<Name extends RouteName, Part extends string> =
 type Call<Name extends RouteName> = ParamsOf<Name> & {
   query: Parsed<Name, "query">;
   body: Parsed<Name, "body">;
+  caller: Routes[Name]["access"] extends "anyone" ? undefined : Caller;
   request: Request;
   response: Response;
 };
@@ -32,8 +35,6 @@ type Handlers = { [Name in RouteName]: (call: Call<Name>) => Answer<Name> | Prom
 
 export type HandlersOf<Table> = Pick<Handlers, keyof Table & RouteName>;
 
-const OPEN_TO_ALL: RouteName[] = ["health", "login", "logout"];
-
 export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown): Output {
   const { data, error } = schema.safeParse(value, PLAIN_WORDS);
   if (error) throw new CoppiceError("invalid_request", describeProblems(error));
@@ -41,23 +42,28 @@ export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown)
 }
 
 /** Serves the protocol's table of routes: checks who asks and what, then calls the handler of that name. */
-export function apiRouter(handlers: Handlers, login: Login): Router {
+export function apiRouter(handlers: Handlers, { login, sessions }: Pick<Parts, "login" | "sessions">): Router {
   const router = Router();
   for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
     const handle = handlers[name] as (call: object) => unknown;
     const method = route.method.toLowerCase() as Lowercase<Route["method"]>;
     router[method](route.path, async (request, response) => {
-      if (!OPEN_TO_ALL.includes(name)) login.require(request, response);
+      const caller = route.access === "anyone" ? undefined : await login.require(request, response);
+      const params = Object.fromEntries(
+        Object.entries(request.params).map(([key, value]) => [key, [value].flat().join("/")]),
+      );
+      if (caller) refuseByRole(route.access, caller);
       const query = route.query && parseOrRefuse(route.query, request.query);
       const body = route.body && parseOrRefuse(route.body, await readJsonBody(request));
+      if (caller && (login.isNeeded || caller.kind === "share"))
+        await refuseOthersSession(route.access, caller, { id: params.id, query, body }, sessions);
       response.status(route.status ?? 200).set("Cache-Control", "no-store");
-      const params = Object.entries(request.params).map(([key, value]) => [key, [value].flat().join("/")]);
-      const answer = await handle({ ...Object.fromEntries(params), query, body, request, response });
+      const answer = await handle({ ...params, query, body, caller, request, response });
       if (!route.streams && !route.downloads) response.json(answer);
     });
   }
-  router.use("/api", (request, response) => {
-    login.require(request, response);
+  router.use("/api", async (request, response) => {
+    await login.require(request, response);
     throw new CoppiceError(
       "not_found",
       `There is no route ${request.method} /api${request.path.slice(0, 200)}. GET /api/openapi.json lists them.`,

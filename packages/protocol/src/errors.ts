@@ -15,6 +15,7 @@ export const STATUS_BY_CODE = {
   not_waiting: 409,
   unsupported_version: 409,
   too_large: 413,
+  limit_reached: 429,
   internal: 500,
   storage_failed: 500,
   provider_error: 502,

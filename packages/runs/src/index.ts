@@ -21,7 +21,7 @@ export { sessionBusy, whenOver } from "./queue/queue.ts";
 export { RunReports } from "./reports.ts";
 export { promptOf, Runs } from "./runs.ts";
 export { readOutline } from "./sessions/journal.ts";
-export { OpenSession } from "./sessions/open-session.ts";
+export { noSuchRun, OpenSession } from "./sessions/open-session.ts";
 export { Sessions } from "./sessions/sessions.ts";
 export { SettingsResolver } from "./settings.ts";
 export type { Frame, Sink } from "./streams.ts";

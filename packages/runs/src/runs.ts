@@ -40,7 +40,7 @@ function refuseIfRecorded(recorded: Recorded | undefined, what: string): void {
 
 /** Turns requests into jobs for the queue, and into messages for a run's inbox. */
 export class Runs {
-  /** Requests that are not yet on disk, by their `requestId`. */
+  /** Requests that are not yet on disk, by their owner and `requestId`. */
   readonly #underWay = new Map<string, Promise<string>>();
   readonly #admitted = new Set<Promise<unknown>>();
   readonly #keepingBusy = new Set<Promise<void>>();
@@ -55,11 +55,11 @@ export class Runs {
 
   start(
     { text, images, sessionId, parentId: from, files, takeOver, requestId, ...change }: RunRequest,
-    { isUnattended = false } = {},
+    { owner, isUnattended = false }: { owner?: string; isUnattended?: boolean } = {},
   ): Promise<RunStarted> {
-    return this.onlyOnce(requestId, async () => {
+    return this.onlyOnce(owner, requestId, async () => {
       await this.settings.check(change);
-      return this.submit(await this.sessions.resolve(sessionId, from), async (session) => {
+      return this.submit(await this.sessions.resolve(owner, sessionId, from), async (session) => {
         const parentId = session.parentFor(from);
         const settings = await this.settings.after(session.state.runAt(parentId), change);
         const runs = [{ prompt: promptOf(text, images), settings, requestId }];
@@ -77,7 +77,7 @@ export class Runs {
 
   /** A sub-agent is tried again by the conversation that started it, which then goes on with the new answer. */
   retry(runId: string, { requestId, files, takeOver, ...change }: RetryRequest): Promise<RunStarted> {
-    return this.onlyOnce(requestId, async () => {
+    return this.#onlyOnceIn(sessionIdOfRun(runId), requestId, async () => {
       await this.settings.check(change);
       const delegation = await this.sessions.useRun(runId, ({ state }) => state.header.subagent);
       return this.sessions.useRun(delegation?.runId ?? runId, ({ id, state }, run) =>
@@ -91,7 +91,7 @@ export class Runs {
   }
 
   compact(sessionId: string, { hint, requestId, files, ...change }: CompactRequest): Promise<RunStarted> {
-    return this.onlyOnce(requestId, async () => {
+    return this.#onlyOnceIn(sessionId, requestId, async () => {
       await this.settings.check(change);
       return this.submit(sessionId, async ({ state }) => {
         refuseIfRecorded(state.recordedAt(state.leafId), "be compacted");
@@ -103,7 +103,7 @@ export class Runs {
 
   /** Writes a summary of the branch that ends at `branchEnd` under `parentId`. */
   summarize(sessionId: string, branchEnd: string, parentId: string | null): Promise<RunStarted> {
-    return this.onlyOnce(undefined, () =>
+    return this.#onlyOnceIn(sessionId, undefined, () =>
       this.submit(sessionId, async ({ state }) => {
         refuseIfRecorded(state.recordedAt(parentId), "take a summary");
         const inherited = await this.settings.after(state.runAt(parentId));
@@ -129,7 +129,7 @@ export class Runs {
   }
 
   steer(runId: string, request: SteerRequest): Promise<RunStarted> {
-    return this.onlyOnce(request.requestId, async () => {
+    return this.#onlyOnceIn(sessionIdOfRun(runId), request.requestId, async () => {
       await this.sessions.useRun(runId, (_, { start }) => refuseIfRecorded(start.recorded, "be steered"));
       if (await this.#send(runId, { type: "steer", ...request })) return runId;
       throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
@@ -156,21 +156,26 @@ export class Runs {
     if (await this.#send(runId, { type: "cancel" })) await whenOver(this.queue, runId);
   }
 
-  /** Does the work, which gives a run's id, unless a request with the same id already has. */
-  async onlyOnce(requestId: string | undefined, work: () => Promise<string>): Promise<RunStarted> {
+  /** Does the work, which gives a run's id, unless a request of this owner with the same id already has. */
+  async onlyOnce(
+    owner: string | undefined,
+    requestId: string | undefined,
+    work: () => Promise<string>,
+  ): Promise<RunStarted> {
     const unlessSeen = (id: string): Promise<string> => {
-      const attempt = async (): Promise<string> => (await this.store.findRequest(id)) ?? work();
-      const pending = this.#underWay.get(id) ?? attempt().finally(() => this.#underWay.delete(id));
-      this.#underWay.set(id, pending);
+      const attempt = async (): Promise<string> => (await this.store.findRequest(id, owner)) ?? work();
+      const key = `${owner} ${id}`;
+      const pending = this.#underWay.get(key) ?? attempt().finally(() => this.#underWay.delete(key));
+      this.#underWay.set(key, pending);
       return pending;
     };
     return startedAs(await this.admit(() => (requestId === undefined ? work() : unlessSeen(requestId))));
   }
 
   /** The run that took a request. One that is still being taken is waited for. */
-  async findRequest(requestId: string): Promise<RunStarted> {
-    await Promise.allSettled([this.#underWay.get(requestId)]);
-    const runId = await this.store.findRequest(requestId);
+  async findRequest(requestId: string, owner?: string): Promise<RunStarted> {
+    await Promise.allSettled([this.#underWay.get(`${owner} ${requestId}`)]);
+    const runId = await this.store.findRequest(requestId, owner);
     if (!runId) throw new CoppiceError("not_found", "No request with that requestId has arrived.");
     return startedAs(runId);
   }
@@ -204,6 +209,15 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#admitted);
+  }
+
+  async #onlyOnceIn(
+    sessionId: string,
+    requestId: string | undefined,
+    work: () => Promise<string>,
+  ): Promise<RunStarted> {
+    const place = requestId === undefined ? undefined : await this.sessions.placeOf(sessionId);
+    return this.onlyOnce(place?.owner, requestId, work);
   }
 
   #send(runId: string, message: RunMessage): Promise<boolean> {

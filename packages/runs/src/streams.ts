@@ -105,10 +105,16 @@ export class Streams {
     }
   }
 
-  /** Notices about all sessions and the runs of one, until the reader leaves or the server stops. */
-  async watch(sessionId: string | undefined, after: ReadonlyMap<string, number>, sink: Sink): Promise<void> {
+  /** Notices about the sessions that the reader `sees`, and the runs of one, until they leave or the server stops. */
+  async watch(
+    sessionId: string | undefined,
+    after: ReadonlyMap<string, number>,
+    sink: Sink,
+    sees: (sessionId: string) => Promise<boolean>,
+  ): Promise<void> {
     const relays = new Map<string, Promise<void>>();
     const send = async (runId: string, others: [string, Promise<void>][]): Promise<void> => {
+      if (!(await sees(sessionIdOfRun(runId)))) return;
       const active = new Set((await this.queue.active(sessionIdOfRun(runId))).map((run) => run.runId));
       // A run's entries hang from those of the runs before it, so a slow reader gets those first.
       await Promise.all(others.flatMap(([id, done]) => (active.has(id) ? [] : done)));
@@ -126,7 +132,13 @@ export class Streams {
     const unsubscribe = this.queue.subscribe((news) => {
       // Trials and sub-agents are in no list, and thousands may come and go.
       if ("sessionId" in news && news.sessionId !== sessionId && news.sessionId.includes(PART_MARK)) return;
-      if (news.type !== "run_started") notices.add(news);
+      if (news.type === "access_ended") return;
+      if (!("sessionId" in news)) notices.add(news);
+      else if (news.type !== "run_started")
+        sees(news.sessionId).then(
+          (does) => does && notices.add(news),
+          () => undefined,
+        );
       else if (news.sessionId === sessionId) relay(news.runId);
     });
     notices.add({ type: "ready" });

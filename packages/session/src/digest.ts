@@ -17,6 +17,7 @@ export const SessionDigest = z.object({
   activeAt: z.string().optional(),
   workspace: z.string().optional(),
   key: z.string().optional(),
+  owner: z.string().optional(),
   partOf: z.string().optional(),
 });
 export type SessionDigest = z.infer<typeof SessionDigest>;
@@ -28,6 +29,7 @@ export function digestOfHeader({
   createdAt,
   workspace,
   key,
+  owner,
   partOf,
 }: SessionHeader): SessionDigest {
   const canBeCurrent = key === undefined && partOf === undefined && version <= FORMAT_VERSION;
@@ -39,6 +41,7 @@ export function digestOfHeader({
     activeAt: canBeCurrent ? createdAt : undefined,
     workspace,
     key,
+    owner,
     partOf,
   };
 }

@@ -88,6 +88,8 @@ export const SessionHeader = z.object({
   title: z.string().optional(),
   workspace: z.string().optional(),
   key: z.string().optional(),
+  /** A user's id. Absent: the administrator, or the one user of a server that has no others. */
+  owner: z.string().optional(),
   permissions: PermissionMode.optional(),
   /** What it belongs to, such as a trial's experiment. Such a session is in no list but that one's. */
   partOf: z.string().optional(),

@@ -1,2 +1,3 @@
 export { FileStore } from "./files/file-store.ts";
-export type { Documents, JournalReader, JournalWriter, SessionTest, Store, StoredSession } from "./store.ts";
+export { noSuchSession } from "./files/layout.ts";
+export type { Documents, JournalReader, JournalWriter, ListQuery, SessionTest, Store, StoredSession } from "./store.ts";

@@ -21,6 +21,10 @@ export interface SessionList {
 }
 
 export interface ListQuery extends SessionListQuery {
+  /** Only this user's. Default: the administrator's, which have no owner. */
+  owner?: string;
+  /** Those of every owner. Never for an answer to a caller. */
+  ofEveryone?: boolean;
   /** Only those that are part of this. Default: those that are part of nothing. */
   partOf?: string;
   /** Only among these. */
@@ -69,12 +73,14 @@ export interface Store {
   delete(sessionId: string): Promise<void>;
 
   has(sessionId: string): Promise<boolean>;
+  /** Undefined if there is no such session. It reads no log that it knows already. */
+  findDigest(sessionId: string): Promise<SessionDigest | undefined>;
   /** `accepts` is asked last, until the page is full. */
   list(query: ListQuery, accepts?: SessionTest): Promise<SessionList>;
-  /** The session last created or run in, of those without a key. */
-  findCurrent(): Promise<string | undefined>;
-  /** The run that a client's request id led to. */
-  findRequest(requestId: string): Promise<string | undefined>;
+  /** The owner's session that was last created or run in, of those without a key. */
+  findCurrent(owner?: string): Promise<string | undefined>;
+  /** The run that a client's request id led to, in a session of this owner. Two owners may use the same id. */
+  findRequest(requestId: string, owner?: string): Promise<string | undefined>;
   /** The hash of every stored state or file that any log may refer to, damaged and newer logs included. */
   findFileReferences(): Promise<Set<string>>;
 

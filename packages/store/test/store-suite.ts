@@ -67,6 +67,32 @@ export function storeSuite(makeStore: () => Promise<Store>): void {
     expect(await store.findCurrent()).toBe("s");
   });
 
+  test("lists, keys, the current session and request ids are each owner's own", async () => {
+    const store = await makeStore();
+    const owners = [undefined, "ann", "bob"];
+    for (const [index, owner] of owners.entries()) {
+      await store.create(header(`keyed${index}`, { owner, key: "k", title: "word" }));
+      await store.create(header(`s${index}`, { owner }), [run(`s${index}.r`, null, { requestId: "q" })]);
+    }
+    const seenBy = async (owner) => [
+      (await ids(store, { owner })).sort(),
+      await ids(store, { owner, key: "k" }),
+      await ids(store, { owner, q: "word" }),
+      await store.findCurrent(owner),
+      await store.findRequest("q", owner),
+    ];
+    const own = (n) => [[`keyed${n}`, `s${n}`], [`keyed${n}`], [`keyed${n}`], `s${n}`, `s${n}.r`];
+    for (const [index, owner] of owners.entries()) expect(await seenBy(owner)).toEqual(own(index));
+    expect(await seenBy("stranger")).toEqual([[], [], [], undefined, undefined]);
+    expect(await ids(store, { ofEveryone: true })).toHaveLength(6);
+    expect(await store.findDigest("s1")).toMatchObject({ id: "s1", owner: "ann" });
+    expect((await store.findDigest("s0")).owner).toBeUndefined();
+
+    await store.delete("s1");
+    expect([await store.findDigest("s1"), await store.findRequest("q", "ann")]).toEqual([undefined, undefined]);
+    expect(await seenBy("bob")).toEqual(own(2));
+  });
+
   test("a journal can be read while it grows, with or without its deltas", async () => {
     const store = await makeStore();
     await store.create(header());

@@ -9,6 +9,7 @@ import {
 import type { EventLine } from "@coppice/runs";
 import type { Response } from "express";
 import * as z from "zod";
+import { canRead } from "../guard.ts";
 import type { Parts } from "../parts.ts";
 import { type HandlersOf, parseOrRefuse } from "../router.ts";
 import { streamEvents } from "../sse.ts";
@@ -21,6 +22,7 @@ function positionsOf(after = ""): Map<string, number> {
 }
 
 export function runHandlers({
+  sessions,
   runs,
   reports,
   streams,
@@ -28,7 +30,7 @@ export function runHandlers({
   forks,
   replays,
   agui,
-}: Pick<Parts, "runs" | "reports" | "streams" | "views" | "forks" | "replays" | "agui">): HandlersOf<
+}: Pick<Parts, "sessions" | "runs" | "reports" | "streams" | "views" | "forks" | "replays" | "agui">): HandlersOf<
   typeof runRoutes & typeof replayRoutes & typeof forkRoutes & typeof aguiRoutes
 > {
   const withSession = async (runId: string, done: EventLine): Promise<EventLine> => {
@@ -44,9 +46,9 @@ export function runHandlers({
     });
 
   return {
-    startRun: ({ body }) => runs.start(body),
-    async prompt({ body, query, response }) {
-      const { runId, sessionId } = await runs.start(body, { isUnattended: true });
+    startRun: ({ body, caller: { owner } }) => runs.start(body, { owner }),
+    async prompt({ body, query, response, caller: { owner } }) {
+      const { runId, sessionId } = await runs.start(body, { owner, isUnattended: true });
       const { status, answer, error } = await reports.outcome(runId);
       if (status === "failed") response.status(error?.code === "provider_error" ? 502 : 422);
       return {
@@ -57,9 +59,10 @@ export function runHandlers({
         ...(await showSession(views, sessionId, query)),
       };
     },
-    chat: async ({ body, query, response }) => follow(response, (await runs.start(body)).runId, 0, query),
+    chat: async ({ body, query, response, caller: { owner } }) =>
+      follow(response, (await runs.start(body, { owner })).runId, 0, query),
     getRun: async ({ id }) => ({ ...(await reports.summary(id)), findings: await reports.findings(id) }),
-    findRequest: ({ id }) => runs.findRequest(id),
+    findRequest: ({ id, caller }) => runs.findRequest(id, caller.owner),
     runRequests: async ({ id, query }) => ({ requests: await reports.requests(id, query.requestId) }),
     steerRun: ({ id, body }) => runs.steer(id, body),
     runEvents({ id, query, request, response }) {
@@ -78,14 +81,16 @@ export function runHandlers({
     cancelRun: ({ id }) => runs.cancel(id).then(() => reports.summary(id)),
     retryRun: ({ id, body }) => runs.retry(id, body),
     compact: ({ id, body }) => runs.compact(id, body),
-    sharedStream: ({ query, response }) =>
-      streamEvents(response, (sink) => streams.watch(query.watch, positionsOf(query.after), sink)),
+    sharedStream({ query, response, caller }) {
+      const sees = (sessionId: string): Promise<boolean> => canRead(caller, sessionId, sessions);
+      return streamEvents(response, (sink) => streams.watch(query.watch, positionsOf(query.after), sink, sees));
+    },
     replaySession: ({ id, body, response }) => streamEvents(response, (sink) => replays.stream(id, body, sink)),
     answerReplay({ id, body }) {
       replays.answer(id, body);
       return { ok: true };
     },
-    startForks: ({ body }) => forks.start(body),
+    startForks: ({ body, caller }) => forks.start(body, caller.owner),
     listForks: async ({ id }) => ({ forks: await forks.list(id) }),
     agui: async ({ body, response }) => streamEvents(response, await agui.accept(body)),
   };

@@ -15,7 +15,8 @@ export function serverHandlers(
     tools,
     views,
     byHand,
-  }: Pick<Parts, "machine" | "providers" | "models" | "tools" | "views" | "byHand">,
+    users,
+  }: Pick<Parts, "machine" | "providers" | "models" | "tools" | "views" | "byHand" | "users">,
   config: Config,
   login: Login,
   version: string,
@@ -27,19 +28,21 @@ export function serverHandlers(
       model: await models.defaultModel(),
       sandbox: (await machine.sandboxStatus()).works,
     }),
-    info: async () => ({
+    info: async ({ caller: { kind, owner } }) => ({
+      caller: kind,
+      user: kind === "user" ? await (await users()).get(owner) : undefined,
       systemPrompt: DEFAULT_SYSTEM_PROMPT,
-      workspace: machine.defaultFolder,
+      workspace: kind === "administrator" ? machine.defaultFolder : undefined,
       model: await models.defaultModel(),
       version,
       permissions: config.permissions,
-      home: config.home.root,
+      home: kind === "administrator" ? config.home.root : undefined,
       needsLogin: config.token !== undefined,
       sandbox: await machine.sandboxStatus(),
     }),
     openapi: async () => (await import("../openapi.ts")).describeApi(version),
-    login({ body, request, response }) {
-      login.logIn(body.token, request, response);
+    async login({ body, request, response }) {
+      await login.logIn(body.token, request, response);
       return { ok: true };
     },
     async logout({ request, response }) {

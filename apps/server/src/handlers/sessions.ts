@@ -18,10 +18,13 @@ export function sessionHandlers({
   reports,
 }: Pick<Parts, "sessions" | "changes" | "views" | "reports">): HandlersOf<typeof sessionRoutes> {
   return {
-    branch: async ({ body, query }) => showSession(views, await changes.branch(body), query),
-    currentSession: async ({ query }) => showSession(views, await sessions.resolve(query.sessionId), query),
-    listSessions: ({ query }) => views.list(query, query.finding && reports.having(query.finding)),
-    createSession: async ({ body, query }) => showSession(views, await sessions.create(body), query),
+    branch: async ({ body, query, caller }) => showSession(views, await changes.branch(body, caller.owner), query),
+    currentSession: async ({ query, caller }) =>
+      showSession(views, await sessions.resolve(caller.owner, query.sessionId), query),
+    listSessions: ({ query, caller: { owner } }) =>
+      views.list({ ...query, owner }, query.finding && reports.having(query.finding)),
+    createSession: async ({ body, query, caller }) =>
+      showSession(views, await sessions.create(body, caller.owner), query),
     getSession: ({ id, query }) => showSession(views, id, query),
     async changeSession({ id, body }) {
       await changes.change(id, body);

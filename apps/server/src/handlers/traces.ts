@@ -26,7 +26,7 @@ async function readUnpacked(request: Request): Promise<Buffer> {
 /** OTLP over HTTP. The answer has the request's encoding. */
 export function tracesHandler({ traces }: Pick<Parts, "traces">, login: Login): RequestHandler {
   return async (request, response) => {
-    login.require(request, response);
+    await login.require(request, response);
     const encoding = /protobuf/i.test(request.headers["content-type"] ?? "") ? "protobuf" : "json";
     const { CONTENT_TYPES, writeRefusal } = await import("@coppice/features/traces");
     try {

@@ -12,17 +12,13 @@ export class Forks {
     private readonly settings: SettingsResolver,
   ) {}
 
-  async start({
-    sessionId: wanted,
-    parentId: from,
-    variants,
-    check,
-    takeOver,
-    requestId,
-  }: ForkRequest): Promise<ResponseOf<"startForks">> {
-    const { runId, sessionId } = await this.runs.onlyOnce(requestId, async () => {
+  async start(
+    { sessionId: wanted, parentId: from, variants, check, takeOver, requestId }: ForkRequest,
+    owner?: string,
+  ): Promise<ResponseOf<"startForks">> {
+    const { runId, sessionId } = await this.runs.onlyOnce(owner, requestId, async () => {
       for (const { text: _, ...change } of variants) await this.settings.check(change);
-      return this.runs.submit(await this.sessions.resolve(wanted, from), async (session) => {
+      return this.runs.submit(await this.sessions.resolve(owner, wanted, from), async (session) => {
         const parentId = session.parentFor(from);
         if (check && !takeOver && session.state.recordedAt(parentId))
           throw new CoppiceError(

@@ -16,8 +16,8 @@ export class SessionChanges {
   ) {}
 
   /** Moves the leaf, and gives the session's id. With `summarize`, it waits for a summary of the branch that it leaves. */
-  async branch({ sessionId, leafId, summarize }: BranchRequest): Promise<string> {
-    const id = await this.sessions.resolve(sessionId, leafId);
+  async branch({ sessionId, leafId, summarize }: BranchRequest, owner?: string): Promise<string> {
+    const id = await this.sessions.resolve(owner, sessionId, leafId);
     const branchEnd =
       summarize &&
       (await this.sessions.use(id, (session) =>

@@ -5,7 +5,6 @@ import type {
   OutlineEvent,
   PathPage,
   SessionEntry,
-  SessionListQuery,
   SessionOverview,
   SessionRef,
   SessionResponse,
@@ -18,7 +17,7 @@ import type { OpenSession, RunQueue, Sessions, SettingsResolver } from "@coppice
 import { readOutline, readRootInstructions } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
 import { carriedOn, instructionsAt, lastEntryIdOf, pathInReach, titleOf } from "@coppice/session";
-import type { SessionTest, Store } from "@coppice/store";
+import type { ListQuery, SessionTest, Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
 import { searchEntries } from "./search.ts";
 
@@ -77,7 +76,7 @@ export class SessionViews {
   }
 
   async list(
-    query: SessionListQuery,
+    query: ListQuery,
     accepts?: SessionTest,
   ): Promise<{ sessions: SessionSummary[]; nextCursor: string | null }> {
     const { sessions, nextCursor } = await this.store.list(query, accepts);

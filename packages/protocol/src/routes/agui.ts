@@ -71,6 +71,7 @@ export const aguiRoutes = {
   agui: {
     method: "POST",
     path: "/api/agui",
+    access: "user",
     summary: "Runs a thread's new message, or resumes it after an interrupt, and streams AG-UI events.",
     body: AguiRequest,
     response: AguiEvent,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Ok, type Route } from "./route.ts";
+import { Ok, OWN_SESSION, type Route } from "./route.ts";
 
 export const BackgroundState = z.object({
   id: z.string(),
@@ -18,12 +18,14 @@ export const backgroundRoutes = {
   listBackground: {
     method: "GET",
     path: "/api/sessions/:id/background",
+    access: OWN_SESSION,
     summary: "The session's background commands: those that run, and the last few that have ended.",
     response: z.object({ commands: z.array(BackgroundState) }),
   },
   stopBackground: {
     method: "POST",
     path: "/api/sessions/:id/background/:commandId/stop",
+    access: OWN_SESSION,
     summary: "Stop a background command, with all that it started.",
     response: Ok,
   },

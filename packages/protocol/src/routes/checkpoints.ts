@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { DiskStatus, DiskUse, FileDiff, RestoreRequest, RestoreResponse } from "../checkpoints.ts";
-import type { Route } from "./route.ts";
+import { OWN_SESSION, type Route, SHARED_SESSION } from "./route.ts";
 
 const Span = z.object({
   from: z.string().optional().describe("An entry. Default: where the path to `to` began."),
@@ -12,6 +12,7 @@ export const checkpointRoutes = {
   restore: {
     method: "POST",
     path: "/api/sessions/:id/restore",
+    access: OWN_SESSION,
     summary: "Puts an entry's files in place, or takes a restore back. What goes is stored first.",
     body: RestoreRequest,
     response: RestoreResponse,
@@ -19,12 +20,14 @@ export const checkpointRoutes = {
   disk: {
     method: "GET",
     path: "/api/sessions/:id/disk",
+    access: SHARED_SESSION,
     summary: "Whose files are on disk, as read from the files.",
     response: DiskStatus,
   },
   diff: {
     method: "GET",
     path: "/api/sessions/:id/diff",
+    access: SHARED_SESSION,
     summary: "How the files of two entries differ.",
     query: Span,
     response: z.object({ files: z.array(FileDiff) }),
@@ -32,6 +35,7 @@ export const checkpointRoutes = {
   patch: {
     method: "GET",
     path: "/api/sessions/:id/patch",
+    access: SHARED_SESSION,
     summary: "The same as one file for `git apply`. Refused if it would hold a secret.",
     query: Span,
     downloads: true,
@@ -40,12 +44,14 @@ export const checkpointRoutes = {
   diskUse: {
     method: "GET",
     path: "/api/checkpoints",
+    access: "administrator",
     summary: "What the checkpoints of all sessions take on disk.",
     response: DiskUse,
   },
   collectGarbage: {
     method: "POST",
     path: "/api/checkpoints/gc",
+    access: "administrator",
     summary: "Frees what no session refers to, and says how much that was.",
     response: DiskUse,
   },

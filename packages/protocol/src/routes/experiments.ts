@@ -12,7 +12,7 @@ import {
   Variant,
 } from "../experiments.ts";
 import { Prose } from "../requests.ts";
-import { count, Ok, type Route } from "./route.ts";
+import { count, Ok, OWN_RUN, OWN_SESSION, type Route } from "./route.ts";
 
 const Interval = z
   .tuple([z.number(), z.number()])
@@ -142,6 +142,7 @@ export const experimentRoutes = {
   startExperiment: {
     method: "POST",
     path: "/api/experiments",
+    access: "user",
     summary: "Runs each case with each variant, in copies of the files, and grades the trials.",
     body: NewExperiment,
     status: 202,
@@ -150,6 +151,7 @@ export const experimentRoutes = {
   listExperiments: {
     method: "GET",
     path: "/api/experiments",
+    access: "user",
     summary: "Lists experiments and bisects, newest first.",
     query: z.object({ limit: count.min(1).max(1000).default(100), cursor: z.string().optional() }),
     response: z.object({
@@ -162,6 +164,7 @@ export const experimentRoutes = {
   getExperiment: {
     method: "GET",
     path: "/api/experiments/:id",
+    access: OWN_SESSION,
     summary: "An experiment's results so far. The notice `session_changed` with its id says when there are more.",
     query: z.object({ trials: z.literal("none").optional() }),
     response: Experiment,
@@ -169,6 +172,7 @@ export const experimentRoutes = {
   experimentCases: {
     method: "GET",
     path: "/api/experiments/:id/cases",
+    access: OWN_SESSION,
     summary: "A page of the grid: cases, each with its trials by variant.",
     query: CasesQuery,
     response: z.object({ cases: z.array(CaseRow), total: z.number() }),
@@ -176,12 +180,14 @@ export const experimentRoutes = {
   experimentSpec: {
     method: "GET",
     path: "/api/experiments/:id/spec",
+    access: OWN_SESSION,
     summary: "The body that would run the experiment again, with its present graders.",
     response: z.object(experimentFields),
   },
   experimentSuite: {
     method: "GET",
     path: "/api/experiments/:id/suite",
+    access: OWN_SESSION,
     summary: "The experiment as a YAML file for `coppice eval`, with its secrets masked. 400 for a bisect.",
     downloads: true,
     response: z.string(),
@@ -189,12 +195,14 @@ export const experimentRoutes = {
   cancelExperiment: {
     method: "POST",
     path: "/api/experiments/:id/cancel",
+    access: OWN_SESSION,
     summary: "Stops an experiment and its trials. Harmless when it is already over.",
     response: Ok,
   },
   regradeExperiment: {
     method: "POST",
     path: "/api/experiments/:id/regrade",
+    access: OWN_SESSION,
     summary: "Grades the finished trials again with other graders, and runs no new one. 409 while it is running.",
     body: RegradeRequest,
     status: 202,
@@ -203,12 +211,14 @@ export const experimentRoutes = {
   deleteExperiment: {
     method: "DELETE",
     path: "/api/experiments/:id",
+    access: OWN_SESSION,
     summary: "Deletes an experiment and its trials.",
     response: Ok,
   },
   takeTrial: {
     method: "POST",
     path: "/api/experiments/:id/trials",
+    access: OWN_SESSION,
     summary:
       "Takes the next trial of an external variant. Run it in `folder`, recorded into its session, and then end it.",
     response: z.object({
@@ -220,6 +230,7 @@ export const experimentRoutes = {
   endTrial: {
     method: "POST",
     path: "/api/experiments/:id/trials/:sessionId/end",
+    access: OWN_SESSION,
     summary: "Hands in what an external trial printed, and waits until it is graded.",
     body: TrialOutput,
     response: Ok,
@@ -227,6 +238,7 @@ export const experimentRoutes = {
   renewLease: {
     method: "POST",
     path: "/api/experiments/:id/lease",
+    access: OWN_SESSION,
     summary: `Says how long the caller may be silent before its external trials are given up: at first ${DEFAULT_LEASE_SECONDS} seconds. Taking or ending a trial starts that time anew.`,
     body: z.strictObject({ seconds: z.number().positive().max(86_400) }),
     response: Ok,
@@ -234,6 +246,7 @@ export const experimentRoutes = {
   bisectRun: {
     method: "POST",
     path: "/api/runs/:id/bisect",
+    access: OWN_RUN,
     summary: "Finds the reply that spoiled a run, by going on from its turns, each with that turn's files.",
     body: BisectRequest,
     status: 202,
@@ -242,16 +255,24 @@ export const experimentRoutes = {
   listKeptCases: {
     method: "GET",
     path: "/api/cases",
+    access: "user",
     summary: "The entries that were kept as test cases, oldest first.",
     response: z.object({ cases: z.array(KeptCase) }),
   },
   keepCase: {
     method: "POST",
     path: "/api/cases",
+    access: { session: "body" },
     summary: "Keeps an entry as a test case, to choose for experiments. It lasts as long as its session.",
     body: NewKeptCase,
     status: 201,
     response: KeptCase,
   },
-  deleteKeptCase: { method: "DELETE", path: "/api/cases/:id", summary: "Forgets a kept case.", response: Ok },
+  deleteKeptCase: {
+    method: "DELETE",
+    path: "/api/cases/:id",
+    access: "user",
+    summary: "Forgets a kept case.",
+    response: Ok,
+  },
 } as const satisfies Record<string, Route>;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Explanation } from "../explanations.ts";
-import type { Route } from "./route.ts";
+import { OWN_RUN, type Route, SHARED_RUN } from "./route.ts";
 
 export const ExplainRequest = z.strictObject({
   complaint: z.string().trim().max(2000).optional().describe("What is wrong with the run, in your words."),
@@ -12,6 +12,7 @@ export const explainRoutes = {
   explainRun: {
     method: "POST",
     path: "/api/runs/:id/explain",
+    access: OWN_RUN,
     summary: "Has a model read a run that is over, and name the step where it went wrong. Hanging up cancels it.",
     body: ExplainRequest,
     response: Explanation,
@@ -19,6 +20,7 @@ export const explainRoutes = {
   getExplanation: {
     method: "GET",
     path: "/api/runs/:id/explain",
+    access: SHARED_RUN,
     summary: "A run's latest explanation, and the model that would write the next.",
     response: z.object({ model: z.string(), explanation: Explanation.optional() }),
   },

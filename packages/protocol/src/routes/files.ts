@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Table, Upload, WorkspaceFile } from "../files.ts";
-import { count, type Route } from "./route.ts";
+import { count, OWN_SESSION, type Route, SHARED_SESSION } from "./route.ts";
 
 const at = z.string().optional().describe("As at this entry, not as now.");
 
@@ -8,6 +8,7 @@ export const fileRoutes = {
   listFiles: {
     method: "GET",
     path: "/api/sessions/:id/files",
+    access: SHARED_SESSION,
     summary: "The workspace's files by path, without ignored ones unless they were uploaded.",
     query: z.object({ at }),
     response: z.object({
@@ -18,12 +19,14 @@ export const fileRoutes = {
   listStartingFiles: {
     method: "GET",
     path: "/api/files",
+    access: "user",
     summary: "The paths that a new session's workspace would hold. Makes no session.",
     response: z.object({ files: z.array(WorkspaceFile.pick({ path: true })) }),
   },
   uploadFile: {
     method: "PUT",
     path: "/api/sessions/:id/files/*path",
+    access: OWN_SESSION,
     summary: "Stores the body as a file of the workspace, in place of any of that name.",
     uploads: true,
     response: z.object({
@@ -37,6 +40,7 @@ export const fileRoutes = {
   readFile: {
     method: "GET",
     path: "/api/sessions/:id/files/*path",
+    access: SHARED_SESSION,
     summary: "A file of the workspace.",
     query: z.object({
       at,
@@ -51,6 +55,7 @@ export const tableRoutes = {
   previewTable: {
     method: "GET",
     path: "/api/sessions/:id/table",
+    access: SHARED_SESSION,
     summary:
       "The columns, row count and first rows of a CSV, TSV, JSON, Parquet or SQLite file, or a workbook, in the session's workspace.",
     query: z.object({

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Prose, RequestId, TakeOver } from "../requests.ts";
 import { RunSummary } from "../runs.ts";
 import { SettingsChange } from "../settings.ts";
-import type { Route } from "./route.ts";
+import { type Route, SHARED_SESSION } from "./route.ts";
 
 export const ForkRequest = z
   .strictObject({
@@ -35,6 +35,7 @@ export const forkRoutes = {
   startForks: {
     method: "POST",
     path: "/api/forks",
+    access: { session: "body" },
     summary: "Starts several runs from one entry, side by side. The leaf and the workspace stay as they are.",
     body: ForkRequest,
     status: 202,
@@ -43,6 +44,7 @@ export const forkRoutes = {
   listForks: {
     method: "GET",
     path: "/api/sessions/:id/forks",
+    access: SHARED_SESSION,
     summary: "A session's groups of forks, oldest first.",
     response: z.object({ forks: z.array(ForkGroup) }),
   },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Route } from "./route.ts";
+import { type Route, SHARED_SESSION } from "./route.ts";
 
 export const ImportReport = z.object({
   format: z.string(),
@@ -17,6 +17,7 @@ export const importRoutes = {
   importSessions: {
     method: "POST",
     path: "/api/sessions/import",
+    access: "user",
     summary: "Makes sessions of the conversations in the body, a file of any known format. Again, it adds what is new.",
     query: z.object({ name: z.string().optional().describe("The file's name, for messages.") }),
     uploads: true,
@@ -32,6 +33,7 @@ export const exportRoutes = {
   exportSession: {
     method: "GET",
     path: "/api/sessions/:id/export",
+    access: SHARED_SESSION,
     summary: "The session as a file: the whole tree in `jsonl` and `html`, the current path in the others.",
     query: z.object({
       format: ExportFormat.default("jsonl"),

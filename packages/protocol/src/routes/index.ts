@@ -16,6 +16,7 @@ import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { toolRoutes } from "./tools.ts";
+import { userRoutes } from "./users.ts";
 
 export * from "./agui.ts";
 export * from "./background.ts";
@@ -30,11 +31,12 @@ export * from "./memory.ts";
 export * from "./providers.ts";
 export * from "./recordings.ts";
 export * from "./replay.ts";
-export type { Route } from "./route.ts";
+export type { Access, Route, SessionPlace } from "./route.ts";
 export * from "./runs.ts";
 export * from "./server.ts";
 export * from "./sessions.ts";
 export * from "./tools.ts";
+export * from "./users.ts";
 
 /** The whole API. The server validates with this table, and the client is typed and checked by it. */
 export const routes = {
@@ -57,6 +59,7 @@ export const routes = {
   ...recordingRoutes,
   ...experimentRoutes,
   ...explainRoutes,
+  ...userRoutes,
 };
 
 export type Routes = typeof routes;

@@ -4,7 +4,7 @@ import { baseUrlSchema, ProviderName } from "../providers.ts";
 import { RecordingName, RecordingSettings } from "../recordings.ts";
 import { EditedCalls } from "../requests.ts";
 import { RunSummary } from "../runs.ts";
-import { Ok, type Route } from "./route.ts";
+import { Ok, OWN_RUN, OWN_SESSION, type Route, SHARED_SESSION } from "./route.ts";
 
 export const RecordingChange = z.strictObject(RecordingSettings.partial().shape);
 export type RecordingChange = z.infer<typeof RecordingChange>;
@@ -60,6 +60,7 @@ export const recordingRoutes = {
   startRecording: {
     method: "POST",
     path: "/api/recordings",
+    access: { session: "body" },
     summary: "Mints a name for `/record/<name>/<provider>`. Its settings hold for the requests under that name alone.",
     body: NewRecording,
     status: 201,
@@ -72,6 +73,7 @@ export const recordingRoutes = {
   endRecording: {
     method: "POST",
     path: "/api/recordings/:name/end",
+    access: "user",
     summary: "Withdraws a minted name, and ends its runs.",
     body: z.strictObject({ exitCode: z.int().optional().describe("Of the agent. Unless it is 0, open runs fail.") }),
     response: RecordingReport,
@@ -79,6 +81,7 @@ export const recordingRoutes = {
   getRecording: {
     method: "GET",
     path: "/api/sessions/:id/recording",
+    access: SHARED_SESSION,
     summary: "A recording's settings, and the agent's own system prompt and tools.",
     query: z.object({ at: z.string().optional().describe("The entry whose prompt and tools. Default: the leaf.") }),
     response: RecordingView,
@@ -86,6 +89,7 @@ export const recordingRoutes = {
   changeRecording: {
     method: "PUT",
     path: "/api/sessions/:id/recording",
+    access: OWN_SESSION,
     summary: "Sets what happens to a recorded agent's later requests. A field that is left out stays as it is.",
     body: RecordingChange,
     response: RecordingSettings,
@@ -93,6 +97,7 @@ export const recordingRoutes = {
   resumeRun: {
     method: "POST",
     path: "/api/runs/:id/resume",
+    access: OWN_RUN,
     summary: "Lets a held reply go, replaces it, or asks for it again. 409 if none is held.",
     body: ResumeRequest,
     response: Ok,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ApprovalRequest, Question } from "../permissions.ts";
 import { IgnorePatterns } from "../recordings.ts";
 import { Failure } from "../runs.ts";
-import { Ok, type Route } from "./route.ts";
+import { Ok, OWN_SESSION, type Route } from "./route.ts";
 
 const call = {
   entryId: z.string().describe("The model's message that made the call."),
@@ -30,6 +30,7 @@ export const replayRoutes = {
   replaySession: {
     method: "POST",
     path: "/api/sessions/:id/replay",
+    access: OWN_SESSION,
     summary:
       "Runs the current path's tool calls again in a copy, up to the first result that differs. Hanging up stops it.",
     body: ReplayRequest,
@@ -39,6 +40,7 @@ export const replayRoutes = {
   answerReplay: {
     method: "POST",
     path: "/api/replay-questions/:id",
+    access: "user",
     summary: "Answers a replay's `ask`. What is remembered holds for that replay alone.",
     body: ApprovalRequest,
     response: Ok,

@@ -9,12 +9,13 @@ import {
 } from "../requests.ts";
 import { EntryMatch } from "../search.ts";
 import { PathPage, SessionOrRef, SessionOverview, SessionRef, SessionSummary, TreePage } from "../sessions.ts";
-import { Brevity, count, Ok, type Route } from "./route.ts";
+import { Brevity, count, Ok, OWN_SESSION, type Route, SHARED_SESSION } from "./route.ts";
 
 export const sessionRoutes = {
   branch: {
     method: "POST",
     path: "/api/branch",
+    access: { session: "body" },
     summary: "Moves the leaf. Deletes nothing.",
     query: Brevity,
     body: BranchRequest,
@@ -23,6 +24,7 @@ export const sessionRoutes = {
   currentSession: {
     method: "GET",
     path: "/api/session",
+    access: { session: "query" },
     summary: "The session last created or run in.",
     query: Brevity.extend({ sessionId: z.string().optional() }),
     response: SessionOrRef,
@@ -30,6 +32,7 @@ export const sessionRoutes = {
   listSessions: {
     method: "GET",
     path: "/api/sessions",
+    access: "user",
     summary: "Lists and searches sessions, newest first.",
     query: SessionListQuery,
     response: z.object({ sessions: z.array(SessionSummary), nextCursor: z.string().nullable() }),
@@ -37,6 +40,7 @@ export const sessionRoutes = {
   createSession: {
     method: "POST",
     path: "/api/sessions",
+    access: "user",
     summary: "Makes a session.",
     query: Brevity,
     body: NewSessionRequest,
@@ -46,6 +50,7 @@ export const sessionRoutes = {
   getSession: {
     method: "GET",
     path: "/api/sessions/:id",
+    access: SHARED_SESSION,
     summary: "A whole session.",
     query: Brevity,
     response: SessionOrRef,
@@ -53,6 +58,7 @@ export const sessionRoutes = {
   changeSession: {
     method: "PATCH",
     path: "/api/sessions/:id",
+    access: OWN_SESSION,
     summary: "Renames a session, or changes its permissions, also during a run.",
     query: Brevity,
     body: SessionChange,
@@ -61,12 +67,14 @@ export const sessionRoutes = {
   deleteSession: {
     method: "DELETE",
     path: "/api/sessions/:id",
+    access: OWN_SESSION,
     summary: "Deletes a session and its managed workspace, but never a file in the user's own folder.",
     response: Ok,
   },
   editEntry: {
     method: "POST",
     path: "/api/sessions/:id/entries/:entryId/edit",
+    access: OWN_SESSION,
     summary:
       "Adds a sibling of a message with other text, and copies of its turn's later results. The last becomes the leaf.",
     body: EditRequest,
@@ -76,6 +84,7 @@ export const sessionRoutes = {
   labelEntry: {
     method: "PUT",
     path: "/api/sessions/:id/entries/:entryId/label",
+    access: OWN_SESSION,
     summary: "Labels an entry.",
     body: LabelRequest,
     response: Ok,
@@ -83,12 +92,14 @@ export const sessionRoutes = {
   sessionOverview: {
     method: "GET",
     path: "/api/sessions/:id/overview",
+    access: SHARED_SESSION,
     summary: "A session without its entries and events.",
     response: SessionOverview,
   },
   sessionPath: {
     method: "GET",
     path: "/api/sessions/:id/path",
+    access: SHARED_SESSION,
     summary: "The last entries on the path to an entry.",
     query: z.object({
       to: z.string().optional().describe("Default: the leaf."),
@@ -99,6 +110,7 @@ export const sessionRoutes = {
   sessionTree: {
     method: "GET",
     path: "/api/sessions/:id/tree",
+    access: SHARED_SESSION,
     summary: "A page of the tree's nodes. The list only grows, so `offset` also fetches what is new.",
     query: z.object({ offset: count.default(0), limit: count.min(1).max(10_000).default(2000) }),
     response: TreePage,
@@ -106,6 +118,7 @@ export const sessionRoutes = {
   searchSession: {
     method: "GET",
     path: "/api/sessions/:id/search",
+    access: SHARED_SESSION,
     summary: "The entries, on any branch, that have all the words. Double quotes keep a phrase whole.",
     query: z.object({
       q: z.string().max(500),

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { MarkdownCommand } from "../commands.ts";
 import { McpServerState, ToolList, ToolRun, ToolRunRequest } from "../tool-sources.ts";
-import type { Route } from "./route.ts";
+import { OWN_SESSION, type Route } from "./route.ts";
 
 export const toolRoutes = {
   listTools: {
     method: "GET",
     path: "/api/tools",
+    access: { session: "query" },
     summary: "The tools that a run can use, and the state of their sources.",
     query: z.object({
       sessionId: z.string().optional().describe("Whose workspace to take skills from. Default: that of a new session."),
@@ -16,6 +17,7 @@ export const toolRoutes = {
   listCommands: {
     method: "GET",
     path: "/api/commands",
+    access: { session: "query" },
     summary: "The prompts that `/name` stands for.",
     query: z.object({ sessionId: z.string().optional() }),
     response: z.object({ commands: z.array(MarkdownCommand) }),
@@ -23,6 +25,7 @@ export const toolRoutes = {
   runTool: {
     method: "POST",
     path: "/api/sessions/:id/tools/:name/run",
+    access: OWN_SESSION,
     summary: "Run one tool under the session's permissions, leaving no entry. Closing the request cancels it.",
     body: ToolRunRequest,
     response: ToolRun,
@@ -30,6 +33,7 @@ export const toolRoutes = {
   restartMcpServer: {
     method: "POST",
     path: "/api/mcp-servers/:name/restart",
+    access: "administrator",
     summary: "Start an MCP server again, or connect to it anew.",
     response: McpServerState,
   },

@@ -62,7 +62,12 @@ export interface Lease {
   release(): void;
 }
 
-export type News = Exclude<Notice, { type: "ready" }> | { type: "run_started"; runId: string; sessionId: string };
+export type News =
+  | Exclude<Notice, { type: "ready" | "session_deleted" }>
+  | { type: "session_deleted"; sessionId: string; owner?: string }
+  | { type: "run_started"; runId: string; sessionId: string }
+  /** A user, a login or a share with this id no longer lets anyone in. */
+  | { type: "access_ended"; id: string };
 
 /** All that passes between those who take requests and those who execute runs. They need not be one process. */
 export interface RunQueue {

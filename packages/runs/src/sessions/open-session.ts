@@ -77,7 +77,7 @@ export class OpenSession {
     return this.#inOrder(async () => {
       await this.store.delete(this.id);
       this.isDeleted = true;
-      this.queue.publish({ type: "session_deleted", sessionId: this.id });
+      this.queue.publish({ type: "session_deleted", sessionId: this.id, owner: this.state.header.owner });
     });
   }
 

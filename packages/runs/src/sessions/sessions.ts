@@ -7,6 +7,7 @@ import type { Store } from "@coppice/store";
 import pLimit from "p-limit";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
+import { type Place, Places } from "./places.ts";
 import { endDeadRuns } from "./recovery.ts";
 
 const MOST_IDLE_SESSIONS = 16;
@@ -26,14 +27,20 @@ export class Sessions {
   /** Oldest first. */
   readonly #idle = new Map<string, OpenSession>();
   readonly #oneAtATime = pLimit(1);
+  readonly #places: Places;
 
   constructor(
     private readonly store: Store,
     private readonly queue: RunQueue,
     private readonly machine: Machine,
-  ) {}
+  ) {
+    this.#places = new Places(store, queue);
+  }
 
-  async create({ title, key, permissions, workspace: folder }: NewSessionRequest = {}): Promise<string> {
+  async create(
+    { title, key, permissions, workspace: folder }: NewSessionRequest = {},
+    owner?: string,
+  ): Promise<string> {
     const workspace = folder === undefined ? this.machine.defaultFolder : await this.machine.resolveFolder(folder);
     const [id, createdAt] = [newSessionId(), now()];
     await this.store.create({
@@ -44,6 +51,7 @@ export class Sessions {
       title,
       workspace,
       key,
+      owner,
       permissions,
     });
     this.queue.publish({ type: "session_changed", sessionId: id });
@@ -54,14 +62,19 @@ export class Sessions {
    * The session that a request means: the one named, a new one, or the current one, made on demand. A request that
    * names an entry is refused before a session is made for it.
    */
-  async resolve(sessionId: string | undefined, entryId?: string | null): Promise<string> {
+  async resolve(owner: string | undefined, sessionId: string | undefined, entryId?: string | null): Promise<string> {
     const make = (): Promise<string> => {
-      if (typeof entryId !== "string") return this.create();
+      if (typeof entryId !== "string") return this.create({}, owner);
       const message = `A new session has no entry "${entryId.slice(0, 100)}". Name its session in sessionId.`;
       throw new CoppiceError("not_found", message);
     };
-    if (sessionId === undefined) return this.#oneAtATime(async () => (await this.store.findCurrent()) ?? make());
+    if (sessionId === undefined) return this.#oneAtATime(async () => (await this.store.findCurrent(owner)) ?? make());
     return sessionId === "new" ? make() : sessionId;
+  }
+
+  /** Whose a session is, and what it is part of, without opening it. Undefined if there is none. */
+  placeOf(sessionId: string): Promise<Place | undefined> {
+    return this.#places.find(sessionId);
   }
 
   /** The session stays in memory until `work` has ended, and must not be used after that. */
@@ -110,7 +123,7 @@ export class Sessions {
   async delete(session: OpenSession): Promise<void> {
     const calls = messagesOf(session.state.entries).flatMap(toolCallsOf);
     if (calls.some(({ name }) => name === "delegate")) {
-      const { sessions: children } = await this.store.list({ partOf: session.id, limit: Infinity });
+      const { sessions: children } = await this.store.list({ partOf: session.id, ofEveryone: true, limit: Infinity });
       for (const { id } of children) await this.use(id, (child) => child.delete());
     }
     await this.machine.discard(session.id);

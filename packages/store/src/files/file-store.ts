@@ -116,11 +116,17 @@ export class FileStore implements Store {
     return existsSync(this.#layout.log(sessionId));
   }
 
-  async list({ q, key, limit, cursor, partOf, ids }: ListQuery, accepts?: SessionTest): Promise<SessionList> {
+  findDigest(sessionId: string): Promise<SessionDigest | undefined> {
+    return this.#index.find(sessionId);
+  }
+
+  async list(query: ListQuery, accepts?: SessionTest): Promise<SessionList> {
+    const { q, key, limit, cursor, owner, ofEveryone, partOf, ids } = query;
     const after = cursor ? positionOf(cursor) : undefined;
     const search = q?.trim() ? new Search(q.trim()) : undefined;
     const among = ids && new Set(ids);
     const candidates = (await this.#index.digests())
+      .filter((digest) => ofEveryone || digest.owner === owner)
       .filter((digest) => digest.partOf === partOf && (!among || among.has(digest.id)))
       .filter((digest) => (key === undefined || digest.key === key) && (!after || newestFirst(after, digest) < 0))
       .sort(newestFirst);
@@ -135,15 +141,15 @@ export class FileStore implements Store {
     return { sessions, nextCursor: null };
   }
 
-  async findCurrent(): Promise<string | undefined> {
-    const positions = (await this.#index.digests()).flatMap(({ id, activeAt }) =>
-      activeAt === undefined ? [] : { id, updatedAt: activeAt },
+  async findCurrent(owner?: string): Promise<string | undefined> {
+    const positions = (await this.#index.digests()).flatMap((digest) =>
+      digest.activeAt === undefined || digest.owner !== owner ? [] : { id: digest.id, updatedAt: digest.activeAt },
     );
     return positions.sort(newestFirst)[0]?.id;
   }
 
-  findRequest(requestId: string): Promise<string | undefined> {
-    return this.#index.findRequest(requestId);
+  findRequest(requestId: string, owner?: string): Promise<string | undefined> {
+    return this.#index.findRequest(requestId, owner);
   }
 
   findFileReferences(): Promise<Set<string>> {

@@ -20,6 +20,10 @@ type Row = z.infer<typeof Row>;
 
 const SavedIndex = z.array(z.tuple([z.string(), Row]));
 
+function requestKey(requestId: string, owner = ""): string {
+  return `${owner} ${requestId}`;
+}
+
 /** A cache of what lists need to know of each log. It is checked against the files, and rebuilt if it is lost. */
 export class SessionIndex {
   readonly #rows = new Map<string, Row>();
@@ -35,9 +39,14 @@ export class SessionIndex {
     return [...this.#rows.values()].flatMap((row) => row.digest ?? []);
   }
 
-  async findRequest(requestId: string): Promise<string | undefined> {
+  async find(id: string): Promise<SessionDigest | undefined> {
+    if (!this.#rows.get(id)?.digest) await this.#refresh();
+    return this.#rows.get(id)?.digest;
+  }
+
+  async findRequest(requestId: string, owner?: string): Promise<string | undefined> {
     await (this.#saved ? this.#lastRefresh : this.#refresh());
-    return this.#runByRequest.get(requestId);
+    return this.#runByRequest.get(requestKey(requestId, owner));
   }
 
   /** Takes note of a log that was just created or read. */
@@ -59,13 +68,14 @@ export class SessionIndex {
       const request = requestOf(record);
       if (!request) continue;
       row.requests.push(request);
-      this.#runByRequest.set(...request);
+      this.#runByRequest.set(requestKey(request[0], row.digest.owner), request[1]);
     }
     this.#saveSoon();
   }
 
   remove(id: string): void {
-    for (const [requestId] of this.#rows.get(id)?.requests ?? []) this.#runByRequest.delete(requestId);
+    const { requests = [], digest } = this.#rows.get(id) ?? {};
+    for (const [requestId] of requests) this.#runByRequest.delete(requestKey(requestId, digest?.owner));
     this.#rows.delete(id);
     this.#saveSoon();
   }
@@ -89,7 +99,8 @@ export class SessionIndex {
 
   #set(id: string, row: Row): void {
     this.#rows.set(id, row);
-    for (const request of row.requests) this.#runByRequest.set(...request);
+    for (const [requestId, runId] of row.requests)
+      this.#runByRequest.set(requestKey(requestId, row.digest?.owner), runId);
   }
 
   #refresh(): Promise<void> {

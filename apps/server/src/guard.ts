@@ -1,0 +1,46 @@
+import { type Access, CoppiceError, type SessionPlace, sessionIdOfRun } from "@coppice/protocol";
+import { noSuchRun, type Sessions } from "@coppice/runs";
+import { noSuchSession } from "@coppice/store";
+import type { Caller } from "./caller.ts";
+
+interface Named {
+  id?: string;
+  query?: unknown;
+  body?: unknown;
+}
+
+export function refuseByRole(access: Access, { kind }: Caller): void {
+  if (kind === "share" && !(access === "caller" || (typeof access === "object" && access.share)))
+    throw new CoppiceError("forbidden", "A shared link only reads its session.");
+  if (kind === "user" && access === "administrator")
+    throw new CoppiceError("forbidden", "Only this server's administrator may do that.");
+}
+
+function sessionIdIn(place: SessionPlace, { id = "", ...parts }: Named): string | undefined {
+  if (place === "path") return id;
+  if (place === "run") return sessionIdOfRun(id);
+  return (parts[place] as { sessionId?: string }).sessionId;
+}
+
+/** Whether the session exists and the caller may read it. A share also reads its session's sub-agents. */
+export async function canRead(caller: Caller, sessionId: string, sessions: Sessions): Promise<boolean> {
+  const place = await sessions.placeOf(sessionId);
+  if (!place || place.owner !== caller.owner) return false;
+  return caller.kind !== "share" || [sessionId, place.partOf].includes(caller.share.sessionId);
+}
+
+/** Another's session gets the very answer of one that does not exist. */
+export async function refuseOthersSession(
+  access: Access,
+  caller: Caller,
+  named: Named,
+  sessions: Sessions,
+): Promise<void> {
+  if (typeof access === "string") return;
+  const sessionId = sessionIdIn(access.session, named);
+  const meansOwn = sessionId === undefined || (sessionId === "new" && access.session !== "path");
+  if (meansOwn ? caller.kind !== "share" : await canRead(caller, sessionId, sessions)) return;
+  // A log that is too damaged to be anyone's is the administrator's, and opening it says what is wrong.
+  if (sessionId && caller.kind === "administrator" && !(await sessions.placeOf(sessionId))) return;
+  throw access.session === "run" ? noSuchRun(named.id ?? "") : noSuchSession(sessionId ?? "");
+}

@@ -24,7 +24,7 @@ function keepRaw(call: ToolCall): void {
 }
 
 /** A provider would refuse every request on a path that holds any other image. */
-function sendable(block: Text | Image, tally: Tally): Text | Image {
+export function sendable(block: Text | Image, tally: Tally): Text | Image {
   if (block.type === "text") return block;
   const isBase64 = block.data !== "" && !/[^A-Za-z0-9+/=]/.test(block.data);
   const mimeType = block.mimeType === "image/jpg" ? "image/jpeg" : block.mimeType;

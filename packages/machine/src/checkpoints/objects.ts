@@ -52,6 +52,10 @@ export function treeText(tree: Tree): string {
   return JSON.stringify([...tree].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+export function parseTree(bytes: Buffer): Tree {
+  return new Map(StoredTree.parse(JSON.parse(bytes.toString())));
+}
+
 /** The hash and size of some bytes. */
 type Digest = { hash: string; size: number };
 
@@ -139,7 +143,7 @@ export class ObjectStore {
   }
 
   readTree(hash: string | undefined): Tree {
-    return new Map(hash ? StoredTree.parse(JSON.parse(this.read(hash).toString())) : []);
+    return hash ? parseTree(this.read(hash)) : new Map();
   }
 
   #write(fill: (draft: string) => Digest): Digest {

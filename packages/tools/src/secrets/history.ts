@@ -24,6 +24,11 @@ export async function redactorOfEntries(
   base: WorkspaceRedactor,
 ): Promise<WorkspaceRedactor> {
   const redactor = new WorkspaceRedactor([base]);
+  await learnFromEntries(redactor, entries);
+  return redactor;
+}
+
+export async function learnFromEntries(redactor: WorkspaceRedactor, entries: readonly SessionEntry[]): Promise<void> {
   const filesByCall = new Map<string, string | undefined>();
   for (const [index, entry] of entries.entries()) {
     if (index % ENTRIES_PER_TURN === ENTRIES_PER_TURN - 1) await nextTick();
@@ -36,7 +41,6 @@ export async function redactorOfEntries(
     const path = message.role === "toolResult" && !message.isError && filesByCall.get(message.toolCallId);
     if (path) redactor.learn(secretsIn(path, textOf(message)));
   }
-  return redactor;
 }
 
 /** A path with its results masked, to be sent to a model. Each entry is looked at once, and then stays as it was sent. */

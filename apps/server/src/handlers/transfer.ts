@@ -19,7 +19,7 @@ export function transferHandlers({
       });
       await pipeline(text, response).catch(unlessReaderLeft);
     },
-    importSessions: ({ query: { name }, request }) =>
-      withUpload(request, (file) => imports.importFile({ name, ...file })),
+    importSessions: ({ query: { name }, request, caller }) =>
+      withUpload(request, (file) => imports.importFile({ name, ...file }, caller.owner)),
   };
 }

@@ -3,7 +3,7 @@ import { newRecords, repair, Tally } from "@coppice/formats";
 import type { ImportReport, SessionEntry } from "@coppice/protocol";
 import { CoppiceError, messageOf, previewOf, textOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
-import type { LogRecord, SessionDigest } from "@coppice/session";
+import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import type { Store } from "@coppice/store";
@@ -32,12 +32,19 @@ function markOf(entry: SessionEntry): string {
 }
 
 /** The header has no folder and no permissions, and its key keeps the session from becoming the current one. */
-async function createSession(store: Store, key: string, source: SoundConversation): Promise<Written> {
+async function createSession(
+  store: Store,
+  own: Pick<SessionHeader, "key" | "owner">,
+  source: SoundConversation,
+): Promise<Written> {
   const id = newSessionId();
   const { records, entryCount, leafId } = await newRecords(source, id);
   records.push(leafAt(leafId));
   const { createdAt, title } = source;
-  const digest = await store.create({ type: "session", version: FORMAT_VERSION, id, createdAt, title, key }, records);
+  const digest = await store.create(
+    { type: "session", version: FORMAT_VERSION, id, createdAt, title, ...own },
+    records,
+  );
   return { digest, entryCount };
 }
 
@@ -82,11 +89,12 @@ export class FileImport {
     private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly format: Format,
+    private readonly owner: string | undefined,
   ) {}
 
   /** Throws if there are failures and nothing else. */
   async run(path: string): Promise<ImportReport> {
-    const { sessions } = await this.store.list({ limit: Number.MAX_SAFE_INTEGER });
+    const { sessions } = await this.store.list({ owner: this.owner, limit: Number.MAX_SAFE_INTEGER });
     for (const { id, key } of sessions) {
       this.#ids.add(id);
       if (key) this.#remember(key, id);
@@ -145,7 +153,7 @@ export class FileImport {
     if (copy > 1)
       this.#tally.add("Conversations that differ from their earlier import, and got a session of their own");
     const title = previewOf(source.title ?? "", TITLE_LENGTH) || undefined;
-    const written = await createSession(this.store, key, { ...source, title });
+    const written = await createSession(this.store, { key, owner: this.owner }, { ...source, title });
     this.#remember(key, written.digest.id);
     return written;
   }

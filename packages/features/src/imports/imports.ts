@@ -28,7 +28,7 @@ export class Imports {
     private readonly drafts: UploadDrafts,
   ) {}
 
-  async importFile({ name, size, bytes }: IncomingFile): Promise<ImportReport> {
+  async importFile({ name, size, bytes }: IncomingFile, owner?: string): Promise<ImportReport> {
     refuseIfTooLarge(size, ADVICE);
     return this.drafts.inFolder(async (folder) => {
       const subject = name ? `"${name.slice(0, 200)}"` : "The file";
@@ -37,7 +37,7 @@ export class Imports {
       const path = (await isZstd(received)) ? join(folder, "unpacked") : received;
       if (path !== received) await receive(unpackZstd(received, subject), path, { advice: ADVICE, sync: false });
       const format = await recognise(path, subject);
-      return this.#oneAtATime(() => new FileImport(this.store, this.queue, this.sessions, format).run(path));
+      return this.#oneAtATime(() => new FileImport(this.store, this.queue, this.sessions, format, owner).run(path));
     });
   }
 }

@@ -4,6 +4,7 @@ import type { Secrets } from "@coppice/tools";
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Express } from "express";
 import { refuseOtherSites } from "./access.ts";
+import { databaseGate } from "./database-gate.ts";
 import { refuseStrayFrames } from "./files/confinement.ts";
 import { backgroundHandlers } from "./handlers/background.ts";
 import { databaseHandlers } from "./handlers/databases.ts";
@@ -38,6 +39,7 @@ function expected(error: unknown): CoppiceError {
 /** The one place where a failure becomes a response. */
 function answerFailures(secrets: Secrets): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
+    if (response.writableEnded) return;
     const { code, message: rawMessage } = expected(error);
     const message = secrets.redact(rawMessage);
     if (STATUS_BY_CODE[code] === 500) console.error(secrets.redact(`${request.method} ${request.path}: ${message}`));
@@ -60,6 +62,7 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
   app.use(refuseOtherSites(config), refuseStrayFrames(config));
   if (config.allowedOrigins.length)
     app.use(["/api", "/record"], cors({ origin: config.allowedOrigins, credentials: true }));
+  if (parts.backend.database) app.use(["/api", "/record", "/v1"], databaseGate(parts.backend.database));
   app.use("/record", recorderHandler(parts));
   app.post("/v1/traces", tracesHandler(parts, login));
   const handlers = {

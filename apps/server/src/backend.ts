@@ -16,8 +16,8 @@ export async function openBackend({ home, databaseUrl }: Config): Promise<Backen
     const store = await FileStore.open(home.sessions);
     return { store, queue: new LocalQueue(), close: () => store.close() };
   }
-  const { Database } = await import("@coppice/store/postgres");
+  const { Database, PostgresStore } = await import("@coppice/store/postgres");
   const database = await Database.open(databaseUrl);
-  const store = await FileStore.open(home.sessions);
+  const store = new PostgresStore(database);
   return { store, queue: new LocalQueue(), database, close: () => database.close() };
 }

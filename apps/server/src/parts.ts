@@ -186,6 +186,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
         await (await experimenting()).experiments.resume(id);
     },
     async close() {
+      backend.database?.presence.stopWaiting();
       replays.close();
       const experimentsClosed = (await experimenting.loaded)?.experiments.close();
       await (await recording.loaded)?.recorder.flush();

@@ -1,3 +1,3 @@
 export { FileStore } from "./files/file-store.ts";
-export { noSuchSession } from "./files/layout.ts";
+export { noSuchSession } from "./names.ts";
 export type { Documents, JournalReader, JournalWriter, ListQuery, SessionTest, Store, StoredSession } from "./store.ts";

@@ -19,6 +19,15 @@ export interface DatabaseServer {
   stop(): Promise<void>;
 }
 
+export interface PostgresServer extends DatabaseServer {
+  /** Makes an empty database, in far less time than a server takes. `options` are those of CREATE DATABASE. */
+  newDatabase(options?: string): Promise<Pick<DatabaseServer, "url" | "sql">>;
+  /** Ends the server as a crash would, and keeps its data. */
+  crash(): Promise<void>;
+  /** After `crash`, on the same port. */
+  startAgain(): Promise<void>;
+}
+
 const PASSWORD = "administrator-7c41e0b9";
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 const run = promisify(execFile);
@@ -64,7 +73,7 @@ function makePlace(name: string): Place {
   return { ...place, uid, gid };
 }
 
-/** Resolves, once `ask` gets an answer, to the function that stops the server and removes its folder. */
+/** Resolves, once `ask` gets an answer, to the function that stops the server. */
 async function serve(command: string, args: string[], place: Place, ask: () => Promise<unknown>) {
   const child = spawn(command, args, { ...place, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "exit");
@@ -82,12 +91,15 @@ async function serve(command: string, args: string[], place: Place, ask: () => P
     process.off("exit", quit);
     quit();
     await exited;
-    rmSync(place.cwd, { recursive: true, force: true, maxRetries: 3 });
   };
 }
 
-/** Every account needs its password. */
-export async function startPostgres(): Promise<DatabaseServer> {
+function remove({ cwd }: Place): void {
+  rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Every account needs its password. Only with `syncs` does a commit wait for the disk. */
+export async function startPostgres({ syncs = false } = {}): Promise<PostgresServer> {
   const program = (name: string): string => join(postgresFolder() ?? "", name);
   const place = makePlace("postgres");
   writeFileSync(join(place.cwd, "password"), PASSWORD);
@@ -97,11 +109,42 @@ export async function startPostgres(): Promise<DatabaseServer> {
   const port = await freePort();
   const urlOf = (user: string, password: string): string =>
     `postgres://${user}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres`;
-  const url = urlOf("postgres", PASSWORD);
-  const sql = async (text: string): Promise<string> =>
-    (await run(program("psql"), ["-XqAt", "-F", "\t", "-c", text, url], place)).stdout.trim();
-  const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", "", "-c", "fsync=off"];
-  return { url, urlOf, sql, stop: await serve(program("postgres"), args, place, () => sql("select 1")) };
+  const databaseOf = (name: string): Pick<DatabaseServer, "url" | "sql"> => {
+    const url = urlOf("postgres", PASSWORD).replace(/postgres$/, name);
+    const psql = ["-XqAt", "-F", "\t", url, "-c"];
+    return { url, sql: async (text) => (await run(program("psql"), [...psql, text], place)).stdout.trim() };
+  };
+  const { url, sql } = databaseOf("postgres");
+  const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", "", "-c", `fsync=${syncs}`];
+  const start = (): Promise<() => Promise<void>> => serve(program("postgres"), args, place, () => sql("select 1"));
+  let quit = await start();
+  let count = 0;
+  return {
+    ...{ url, urlOf, sql },
+    async newDatabase(options = "") {
+      const name = `test_${++count}`;
+      await sql(`create database ${name} ${options}`);
+      return databaseOf(name);
+    },
+    crash: () => quit(),
+    async startAgain() {
+      quit = await start();
+    },
+    stop: () => quit().then(() => remove(place)),
+  };
+}
+
+/** One server for a file of tests, started by the first that asks for it. Without PostgreSQL, that test is skipped. */
+export function sharePostgres(
+  afterAll: (stop: () => Promise<void>) => void,
+): (test: RunningTest) => Promise<PostgresServer> {
+  let server: Promise<PostgresServer> | undefined;
+  afterAll(async () => (await server)?.stop());
+  return (test) => {
+    requirePostgres(test);
+    server ??= startPostgres();
+    return server;
+  };
 }
 
 /** Its database is `main`. */
@@ -128,5 +171,5 @@ export async function startMariadb(): Promise<DatabaseServer> {
     `--init-file=${at("set-up.sql")}`,
   ];
   const stop = await serve(mariadbProgram() ?? "mariadbd", [...common, ...own], place, () => sql("select 1"));
-  return { url: urlOf("admin", PASSWORD), urlOf, sql, stop };
+  return { url: urlOf("admin", PASSWORD), urlOf, sql, stop: () => stop().then(() => remove(place)) };
 }

@@ -2,10 +2,9 @@ import { statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { inSlices } from "@coppice/session/slices";
+import { hashesInLine } from "../json-lines.ts";
 import { LineReader } from "./lines.ts";
 
-const MESSAGE_LINE = '{"type":"message"';
-const QUOTED_HASH = /"([0-9a-f]{64})"/g;
 const HASH_BYTES = 32;
 const LOGS_IN_A_SLICE = 50;
 
@@ -18,9 +17,8 @@ interface Found {
 
 async function hashesIn(path: string): Promise<string> {
   const hashes = new Set<string>();
-  // Lines are searched, not parsed: to keep too much is harmless, and to keep too little is not.
   await (await LineReader.open(path))?.forEach((line) => {
-    if (!line.startsWith(MESSAGE_LINE)) for (const [, hash = ""] of line.matchAll(QUOTED_HASH)) hashes.add(hash);
+    for (const hash of hashesInLine(line)) hashes.add(hash);
   });
   return Buffer.from([...hashes].join(""), "hex").toString("latin1");
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { CoppiceError, parseJson, type SentRequest, writing } from "@coppice/protocol";
+import { type SentRequest, writing } from "@coppice/protocol";
 import type { LogRecord, SessionHeader } from "@coppice/session";
 import { digestOfHeader, type SessionDigest } from "@coppice/session";
 import { LRUCache } from "lru-cache";
-import * as z from "zod";
+import { runIsOver } from "../names.ts";
+import { type Position, pageOf, positionOf } from "../paging.ts";
 import type {
   JournalReader,
   JournalWriter,
@@ -27,22 +28,9 @@ import { SessionIndex } from "./session-index.ts";
 
 const MOST_REQUEST_FILES = 32;
 
-const Position = z.object({ updatedAt: z.string(), id: z.string() });
-type Position = z.infer<typeof Position>;
-
 function newestFirst(a: Position, b: Position): number {
   const [left, right] = a.updatedAt === b.updatedAt ? [a.id, b.id] : [a.updatedAt, b.updatedAt];
   return Number(left < right) - Number(left > right);
-}
-
-function cursorOf({ updatedAt, id }: Position): string {
-  return Buffer.from(JSON.stringify({ updatedAt, id })).toString("base64url");
-}
-
-function positionOf(cursor: string): Position {
-  const { data } = Position.safeParse(parseJson(Buffer.from(cursor, "base64url").toString()));
-  if (!data) throw new CoppiceError("invalid_request", "cursor: must be the nextCursor of an earlier answer");
-  return data;
 }
 
 /** Sessions as JSONL files in one folder, which only this process may write. A log's version is its size. */
@@ -130,15 +118,10 @@ export class FileStore implements Store {
       .filter((digest) => digest.partOf === partOf && (!among || among.has(digest.id)))
       .filter((digest) => (key === undefined || digest.key === key) && (!after || newestFirst(after, digest) < 0))
       .sort(newestFirst);
-    const sessions: SessionDigest[] = [];
-    for (const digest of candidates) {
-      if (search && !(await search.matchesSession(digest.title, this.#layout.log(digest.id)))) continue;
-      if (accepts && !(await accepts(digest))) continue;
-      const last = sessions[limit - 1];
-      if (last) return { sessions, nextCursor: cursorOf(last) };
-      sessions.push(digest);
-    }
-    return { sessions, nextCursor: null };
+    return pageOf(candidates, limit, async (digest) => {
+      if (search && !(await search.matchesSession(digest.title, this.#layout.log(digest.id)))) return false;
+      return !accepts || accepts(digest);
+    });
   }
 
   async findCurrent(owner?: string): Promise<string | undefined> {
@@ -162,10 +145,7 @@ export class FileStore implements Store {
     const isLatest = (): boolean => this.#journalWriters.get(runId) === writer;
     return {
       ...writer,
-      append: (events) =>
-        isLatest()
-          ? writer.append(events)
-          : Promise.reject(new CoppiceError("run_over", "Another server has ended the run.")),
+      append: (events) => (isLatest() ? writer.append(events) : Promise.reject(runIsOver())),
       close: () => {
         if (isLatest()) this.#journalWriters.delete(runId);
         return writer.close();

@@ -1,12 +1,10 @@
 import { appendFileSync, fstatSync, ftruncateSync } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { AgentEvent, compiled, writing } from "@coppice/protocol";
+import { writing } from "@coppice/protocol";
+import { eventsOf } from "../json-lines.ts";
 import type { JournalReader, JournalWriter } from "../store.ts";
-import { appendLines, LineReader, parseLine } from "./lines.ts";
-
-const quickEvent = compiled(AgentEvent);
-const DELTA_LINE = /^\{"type":"\w+_update"/;
+import { appendLines, LineReader } from "./lines.ts";
 
 export function writeJournal(path: string): Promise<JournalWriter> {
   return writing(path, async () => {
@@ -38,14 +36,13 @@ export function writeJournal(path: string): Promise<JournalWriter> {
   });
 }
 
-export async function readJournal(path: string, { deltas }: { deltas: boolean }): Promise<JournalReader | undefined> {
+export async function readJournal(path: string, options: { deltas: boolean }): Promise<JournalReader | undefined> {
   const reader = await LineReader.open(path);
   if (!reader) return undefined;
   return {
     async next() {
       const lines = await reader.next();
-      const wanted = deltas ? lines : lines?.filter((line) => !DELTA_LINE.test(line));
-      return wanted?.flatMap((line) => quickEvent().safeParse(parseLine(line)).data ?? []);
+      return lines && eventsOf(lines, options);
     },
     close: () => reader.close(),
   };

@@ -3,14 +3,11 @@
 import { appendFileSync, closeSync, fdatasync, fstatSync, ftruncate, openSync, readSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { promisify } from "node:util";
-import { parseJson, systemCodeOf } from "@coppice/protocol";
-import { isDeeperThan } from "@coppice/session";
+import { systemCodeOf } from "@coppice/protocol";
 
 const [datasync, truncate] = [promisify(fdatasync), promisify(ftruncate)];
 
 const CHUNK_BYTES = 128 * 1024;
-/** Far more than Coppice writes, and far less than overflows the stack. */
-const DEEPEST_LINE = 1000;
 
 /** Reads a file's lines in batches, and can read on after the file has grown. */
 export class LineReader {
@@ -60,12 +57,6 @@ export class LineReader {
   close(): Promise<void> {
     return this.file.close();
   }
-}
-
-/** A stored line's value. Undefined if it is no JSON, or is too deep to be sent to anyone. */
-export function parseLine(line: string): unknown {
-  const value = parseJson(line);
-  return line.length > 2 * DEEPEST_LINE && isDeeperThan(DEEPEST_LINE, value) ? undefined : value;
 }
 
 /**

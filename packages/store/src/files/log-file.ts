@@ -2,61 +2,22 @@ import { constants, fsync } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { CoppiceError, makeRunId, writing } from "@coppice/protocol";
-import { asLogRecord, FORMAT_VERSION, type LogRecord, SessionHeader, SessionState } from "@coppice/session";
+import { writing } from "@coppice/protocol";
+import { asLogRecord, type LogRecord, type SessionHeader } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
-import * as z from "zod";
+import { parseLine } from "../json-lines.ts";
+import { LogParser } from "../log-parser.ts";
+import { noSuchSession } from "../names.ts";
 import type { NewRecords, StoredSession } from "../store.ts";
-import { noSuchSession } from "./layout.ts";
-import { appendLines, LineReader, parseLine, withFile } from "./lines.ts";
+import { appendLines, LineReader, withFile } from "./lines.ts";
 
-/** All that a header of any version is sure to have. */
-const AnyHeader = z.object({ type: z.literal("session"), version: z.number() });
-
-function refuseNewerVersion(id: string, value: unknown): void {
-  const version = AnyHeader.safeParse(value).data?.version ?? 0;
-  if (version <= FORMAT_VERSION) return;
-  throw new CoppiceError(
-    "unsupported_version",
-    `The session ${id} has format version ${version}, and this Coppice reads up to version ${FORMAT_VERSION}. Upgrade Coppice to open it.`,
-  );
-}
-
-/** A run's id names its session. In a log that was copied under another name, it must not lead to the original. */
-function withRunsOf(sessionId: string, record: LogRecord): LogRecord {
-  const own = (runId: string): string => makeRunId(sessionId, runId.slice(runId.lastIndexOf(".") + 1));
-  if (record.type === "run") return { ...record, id: own(record.id), requestId: undefined };
-  return "runId" in record && record.runId ? { ...record, runId: own(record.runId) } : record;
-}
-
-/** A damaged line, the header included, costs that line alone. The file's name, not its header, is the session's id. */
+/** The file's name, not its header, is the session's id. */
 export async function readLog(path: string, id: string): Promise<StoredSession> {
   const reader = await LineReader.open(path);
   if (!reader) throw noSuchSession(id);
-  let state: SessionState | undefined;
-  let hasValidLine = false;
-  let lineNumber = 0;
-  let isCopy = false;
-  await reader.forEach((line) => {
-    lineNumber++;
-    if (!line.trim()) return;
-    const value = parseLine(line);
-    if (!state) {
-      refuseNewerVersion(id, value);
-      const header = SessionHeader.safeParse(value).data;
-      state = new SessionState({ type: "session", version: FORMAT_VERSION, createdAt: "", ...header, id });
-      hasValidLine = !!header;
-      isCopy = !!header && header.id !== id;
-      if (header) return;
-      state.warn("The header is damaged. If the session had a folder of its own, it now has a managed workspace.");
-    }
-    const record = asLogRecord(value);
-    if (record) state.apply(isCopy ? withRunsOf(id, record) : record);
-    else state.warn(`Line ${lineNumber} of the session's file is damaged, and was skipped.`);
-    hasValidLine ||= !!record;
-  });
-  if (state && hasValidLine) return { state, version: reader.position };
-  throw new CoppiceError("not_found", `The file ${id}.jsonl holds no Coppice session. It was left as it is.`);
+  const parser = new LogParser(id);
+  await reader.forEach((line) => void parser.add(line));
+  return { state: parser.finish(), version: reader.position };
 }
 
 /** The records after the first `version` bytes. */

@@ -1,105 +1,11 @@
-import { createHash } from "node:crypto";
-import { parseJson, SentRequest, writing } from "@coppice/protocol";
+import { type SentRequest, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
-import * as z from "zod";
+import { joinRequests, splitRequest, wholeFragments } from "../request-fragments.ts";
 import { appendLines, LineReader, withFile } from "./lines.ts";
-
-const Fragment = z.union([
-  z.object({ value: z.unknown().nonoptional() }),
-  z.object({ prefix: z.string().nullable(), items: z.array(z.string()) }),
-]);
-
-const RequestLine = SentRequest.extend({ runId: z.string(), body: z.array(z.tuple([z.string(), z.string()])) });
 
 const FRAGMENT_LINE = /^\{"hash":"([\w-]+)",.*\}$/s;
 
-/** A list's end may differ next time, as where a cache marker moves on, so its beginnings are stored at this interval. */
-const ITEMS_IN_A_LINK = 8;
-
-function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("base64url").slice(0, 22);
-}
-
-/** Breaks a body into fragments, and collects the lines of those that the file does not have yet. */
-class Splitter {
-  readonly newLines = new Map<string, string>();
-
-  constructor(private readonly known: ReadonlySet<string>) {}
-
-  add(value: unknown): string {
-    return Array.isArray(value) ? this.#addList(value) : this.#addValue(value);
-  }
-
-  #addValue(value: unknown): string {
-    const json = JSON.stringify(value);
-    const hash = hashOf(json);
-    if (!this.known.has(hash)) this.newLines.set(hash, `{"hash":"${hash}","value":${json}}`);
-    return hash;
-  }
-
-  /** A list is the longest stored list that it begins with, and the rest. */
-  #addList(values: unknown[]): string {
-    let hash = hashOf("list");
-    let prefix: string | null = null;
-    let items: string[] = [];
-    const links = new Map<string, string>();
-    const link = (): void => {
-      links.set(hash, JSON.stringify({ hash, prefix, items }));
-      [prefix, items] = [hash, []];
-    };
-    for (const [index, value] of values.entries()) {
-      items.push(this.#addValue(value));
-      hash = hashOf(`list ${hash} ${items.at(-1)}`);
-      if (this.known.has(hash)) {
-        [prefix, items] = [hash, []];
-        links.clear();
-      } else if ((index + 1) % ITEMS_IN_A_LINK === 0) link();
-    }
-    if (!this.known.has(hash) && !links.has(hash)) link();
-    for (const [name, line] of links) this.newLines.set(name, line);
-    return hash;
-  }
-}
-
-/** A fragment that is damaged, or built on one that is, must be stored again, or it would cost every later request too. */
-function wholeFragments(lines: ReadonlyMap<string, string>): Set<string> {
-  const whole = new Set<string>();
-  for (const [hash, line] of lines) {
-    const { data } = Fragment.safeParse(parseJson(line));
-    if (!data) continue;
-    const parts = "value" in data ? [] : data.items.concat(data.prefix ?? []);
-    if (parts.every((part) => whole.has(part))) whole.add(hash);
-  }
-  return whole;
-}
-
-/** Throws if a fragment is missing. Each is parsed once into `joined`, since every request repeats the history. */
-function join(lines: ReadonlyMap<string, string>, hash: string, joined: Map<string, unknown>): unknown {
-  const links: [hash: string, items: string[]][] = [];
-  let next: string | null = hash;
-  while (next !== null && !joined.has(next)) {
-    const fragment: z.infer<typeof Fragment> = Fragment.parse(parseJson(lines.get(next) ?? ""));
-    if ("value" in fragment) joined.set(next, fragment.value);
-    else {
-      links.push([next, fragment.items]);
-      next = fragment.prefix;
-    }
-  }
-  const start = next === null ? [] : joined.get(next);
-  if (!Array.isArray(start) || !links.length) return start;
-  const list = [...start];
-  for (const [at, [name, items]] of links.reverse().entries()) {
-    for (const item of items) list.push(join(lines, item, joined));
-    // The next list begins with this one, or with its last link but one if its end has changed.
-    if (at >= links.length - 2) joined.set(name, name === hash ? list : [...list]);
-  }
-  return list;
-}
-
-/**
- * A session's model requests. Each repeats the history, so a body is stored as fragments named by their hashes,
- * and the file grows only by what is new.
- */
+/** A session's model requests, and the fragments that they are made of. */
 export class RequestFile {
   #known?: Set<string>;
   readonly #inOrder = pLimit(1);
@@ -108,35 +14,22 @@ export class RequestFile {
 
   add(runId: string, request: SentRequest): Promise<void> {
     return this.#inOrder(async () => {
-      this.#known ??= wholeFragments((await this.#read()).fragments);
-      const splitter = new Splitter(this.#known);
-      const fields = Object.entries(request.body).filter(([, value]) => value !== undefined);
-      const body = fields.map(([name, value]) => [name, splitter.add(value)]);
-      const lines = [...splitter.newLines.values(), JSON.stringify({ runId, ...request, body })];
+      this.#known ??= wholeFragments((await this.read()).fragments);
+      const { line, fragments } = splitRequest(runId, request, this.#known);
+      const lines = [...fragments.values(), line];
       await writing(this.path, () =>
         withFile(this.path, "a+", (fd, size) => appendLines(fd, size, `${lines.join("\n")}\n`)),
       );
-      for (const hash of splitter.newLines.keys()) this.#known.add(hash);
+      for (const hash of fragments.keys()) this.#known.add(hash);
     });
   }
 
-  /** A request that damage has made incomplete is left out, since it would not be the one that was sent. */
   async list(runId: string, requestId?: string): Promise<SentRequest[]> {
-    const { fragments, requests } = await this.#read();
-    const joined = new Map<string, unknown>();
-    return requests.flatMap((line) => {
-      const { data } = RequestLine.safeParse(parseJson(line));
-      if (data?.runId !== runId || (requestId && data.requestId !== requestId)) return [];
-      try {
-        const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(fragments, hash, joined)]));
-        return SentRequest.parse({ ...data, body });
-      } catch {
-        return [];
-      }
-    });
+    const { fragments, requests } = await this.read();
+    return joinRequests(fragments, requests, runId, requestId);
   }
 
-  async #read(): Promise<{ fragments: Map<string, string>; requests: string[] }> {
+  async read(): Promise<{ fragments: Map<string, string>; requests: string[] }> {
     const fragments = new Map<string, string>();
     const requests: string[] = [];
     await (await LineReader.open(this.path))?.forEach((line) => {

@@ -82,6 +82,9 @@ export class Database {
     return this.#ask(async () => (await this.pool.query({ name, text, values })).rows);
   };
 
+  /** Like `query`, but it waits while the database is away. The statement must be safe to run twice. */
+  readonly patient: Query = (text, values) => this.patiently(() => this.query(text, values));
+
   /** `work` must not pause for 5 s between two queries. What it throws is passed on as it is. */
   async transaction<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
     const client = await this.#take();
@@ -120,7 +123,7 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    this.presence.stop();
+    this.presence.close();
     if (!this.pool.ending) await this.pool.end();
   }
 
@@ -146,14 +149,15 @@ export class Database {
     }
   }
 
-  /** A refusal, as of one connection too many, is an answer too, unless it says that the server is not ready. */
+  /** A refusal is an answer too, unless the server is not ready, or is so full that the pool has no connection. */
   async #answers(): Promise<boolean> {
     const client = new Client({ connectionString: this.url });
     try {
       await client.connect();
       return true;
     } catch (error) {
-      return error instanceof pg.DatabaseError && !error.code?.startsWith("57");
+      if (!(error instanceof pg.DatabaseError)) return false;
+      return error.code === "53300" ? this.#pooled.size > 0 : !error.code?.startsWith("57");
     } finally {
       void client.end();
     }

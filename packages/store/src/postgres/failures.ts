@@ -4,8 +4,8 @@ import type { DatabaseError } from "pg";
 /** Raised by the trigger that keeps an older server from writing. */
 export const NEWER_VERSION = "CP001";
 
-/** The connection failed, the server is starting, stopping, full or a standby, or a deadlock must be tried again. */
-const PASSING_STATES = /^(08|57P0[1235]|53300|25006|25P03|40001|40P01)/;
+/** The connection failed, the server is starting, stopping or full, or a deadlock must be tried again. */
+const PASSING_STATES = /^(08|57P0[1235]|53300|25P03|40001|40P01)/;
 /** `pg` gives these no code. */
 const LOST_CONNECTION =
   /^(Connection terminated|timeout expired|Client (has encountered|was closed)|Cannot use a pool)/;

@@ -1,3 +1,4 @@
 export { Database } from "./database.ts";
 export { isUnavailable, placeOf } from "./failures.ts";
+export { PostgresStore } from "./postgres-store.ts";
 export type { Query } from "./schema.ts";

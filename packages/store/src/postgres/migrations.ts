@@ -9,5 +9,76 @@ export const MIGRATIONS: readonly string[] = [
     id text collate "C",
     value text not null,
     primary key (collection, id)
+  );
+  create table coppice.sessions (
+    id text collate "C" primary key,
+    number bigint generated always as identity,
+    lines integer not null default 0,
+    digest text,
+    -- Hashes, or empty.
+    owner text collate "C" not null,
+    key text collate "C" not null,
+    part_of text collate "C" not null,
+    -- Without case, like a record's words.
+    title text,
+    updated_at text collate "C",
+    active_at text collate "C"
+  );
+  create index on coppice.sessions (part_of, owner, updated_at, id);
+  create index on coppice.sessions (key) where key <> '';
+  create index on coppice.sessions (owner, active_at, id) where active_at is not null;
+  create table coppice.records (
+    session_id text collate "C" references coppice.sessions on delete cascade,
+    position integer,
+    write uuid not null,
+    line text not null,
+    words text,
+    primary key (session_id, position)
+  );
+  create table coppice.file_references (
+    session_id text collate "C" references coppice.sessions on delete cascade,
+    hash text collate "C",
+    primary key (session_id, hash)
+  );
+  create table coppice.request_ids (
+    owner text collate "C",
+    request_id text collate "C",
+    session_id text collate "C" not null references coppice.sessions on delete cascade,
+    run_id text not null,
+    primary key (owner, request_id)
+  );
+  create index on coppice.request_ids (session_id);
+  create table coppice.journals (
+    id bigint generated always as identity primary key,
+    session_id text collate "C" not null references coppice.sessions on delete cascade,
+    run_id text collate "C" not null,
+    writer text not null,
+    parts integer not null default 0,
+    unique (session_id, run_id)
+  ) with (fillfactor = 70);
+  create table coppice.journal_parts (
+    journal bigint references coppice.journals on delete cascade,
+    part integer,
+    events text not null,
+    primary key (journal, part)
+  );
+  create table coppice.request_fragments (
+    session_id text collate "C" references coppice.sessions on delete cascade,
+    hash text collate "C",
+    line text not null,
+    primary key (session_id, hash)
+  );
+  create table coppice.requests (
+    session_id text collate "C" references coppice.sessions on delete cascade,
+    run_id text collate "C",
+    hash text collate "C",
+    position bigint generated always as identity,
+    line text not null,
+    primary key (session_id, run_id, hash)
+  );
+  -- What "coppice migrate" has brought, so that it never brings back what was deleted or changed here.
+  create table coppice.copied (
+    name text collate "C" primary key,
+    hash text not null
   )`,
 ];

@@ -1,4 +1,4 @@
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { unavailable } from "./failures.ts";
 
@@ -11,13 +11,14 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
   isAway = false;
   /** How to fail each query under way, and when it began. The oldest is first. */
   readonly #underWay = new Map<(error: Error) => void, number>();
-  readonly #stopped = new AbortController();
+  readonly #impatience = new AbortController();
   readonly #timer = setInterval(() => this.#suspectSilence(), SUSPICIOUS_MS / 2).unref();
   #isAsking = false;
+  #isClosed = false;
 
   constructor(private readonly answers: () => Promise<boolean>) {
     super();
-    this.setMaxListeners(0);
+    setMaxListeners(0, this, this.#impatience.signal);
   }
 
   /** Throws `unavailable` as soon as the database is known to be away, however long `work` would hang. */
@@ -34,25 +35,30 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
   async suspect(): Promise<void> {
     if (this.#isAsking) return;
     this.#isAsking = true;
-    while (!this.#stopped.signal.aborted && !(await this.answers())) {
+    while (!this.#isClosed && !(await this.answers())) {
       this.#set(true);
       await sleep(RETRY_MS);
     }
-    this.#set(false);
+    if (!this.#isClosed) this.#set(false);
     this.#isAsking = false;
   }
 
-  /** Resolves when another try may work. False once waiting has been stopped. */
+  /** Resolves when another try may work, or to false if there is to be none. */
   async untilWorthTrying(): Promise<boolean> {
     await sleep(RETRY_MS / 4);
-    if (this.isAway && !this.#stopped.signal.aborted) await once(this, "back");
-    return !this.#stopped.signal.aborted;
+    if (!this.isAway) return !this.#isClosed;
+    return once(this, "back", { signal: this.#impatience.signal }).then(Boolean, () => false);
   }
 
-  stop(): void {
-    this.#stopped.abort();
+  /** For a server that is stopping: whatever waits for the database, now or later, fails. */
+  stopWaiting(): void {
+    this.#impatience.abort();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.stopWaiting();
     clearInterval(this.#timer);
-    this.#set(false);
   }
 
   #suspectSilence(): void {

@@ -1,0 +1,54 @@
+import { parseJson } from "@coppice/protocol";
+import { checkedDocumentId } from "../names.ts";
+import type { Documents } from "../store.ts";
+import type { Database } from "./database.ts";
+
+export class PostgresDocuments implements Documents {
+  constructor(private readonly database: Database) {}
+
+  async get(collection: string, id: string): Promise<unknown> {
+    const text = await this.#read(collection, id);
+    return text && parseJson(text);
+  }
+
+  async put(collection: string, id: string, value: object): Promise<void> {
+    await this.database.patient(
+      "insert into coppice.documents values ($1, $2, $3) on conflict (collection, id) do update set value = $3",
+      [collection, checkedDocumentId(id), JSON.stringify(value)],
+    );
+  }
+
+  /** Stores what `change` makes of a document. If another server has changed it meanwhile, it is asked again. */
+  async update<Value extends object>(
+    collection: string,
+    id: string,
+    change: (value: unknown) => Value,
+  ): Promise<Value> {
+    for (;;) {
+      const before = await this.#read(collection, id);
+      const value = change(before && parseJson(before));
+      const written = await this.database.patient(
+        `insert into coppice.documents values ($1, $2, $3)
+        on conflict (collection, id) do update set value = $3 where documents.value in ($3, $4) returning 1`,
+        [collection, id, JSON.stringify(value), before],
+      );
+      if (written.length) return value;
+    }
+  }
+
+  async delete(collection: string, id: string): Promise<void> {
+    const statement = "delete from coppice.documents where collection = $1 and id = $2";
+    await this.database.patient(statement, [collection, checkedDocumentId(id)]);
+  }
+
+  async ids(collection: string): Promise<string[]> {
+    const statement = "select id from coppice.documents where collection = $1 order by id";
+    return (await this.database.patient<{ id: string }>(statement, [collection])).map(({ id }) => id);
+  }
+
+  async #read(collection: string, id: string): Promise<string | undefined> {
+    const statement = "select value from coppice.documents where collection = $1 and id = $2";
+    const [row] = await this.database.patient<{ value: string }>(statement, [collection, checkedDocumentId(id)]);
+    return row?.value;
+  }
+}

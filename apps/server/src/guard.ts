@@ -1,4 +1,4 @@
-import { type Access, CoppiceError, type SessionPlace, sessionIdOfRun } from "@coppice/protocol";
+import { type Access, CoppiceError, isObject, type SessionPlace, sessionIdOfRun } from "@coppice/protocol";
 import { noSuchRun, type Sessions } from "@coppice/runs";
 import { noSuchSession } from "@coppice/store";
 import type { Caller } from "./caller.ts";
@@ -14,6 +14,18 @@ export function refuseByRole(access: Access, { kind }: Caller): void {
     throw new CoppiceError("forbidden", "A shared link only reads its session.");
   if (kind === "user" && access === "administrator")
     throw new CoppiceError("forbidden", "Only this server's administrator may do that.");
+}
+
+/** These fields mean the same in every body that has them, so a new route needs no check of its own. */
+export function refuseAdministratorsFields({ kind }: Caller, body: unknown): void {
+  if (kind === "administrator" || !isObject(body)) return;
+  if (body.workspace !== undefined)
+    throw new CoppiceError(
+      "forbidden",
+      "workspace: only the administrator names a folder. Leave it out, and the session gets one of its own.",
+    );
+  if (body.permissions === "allow")
+    throw new CoppiceError("forbidden", 'permissions: only the administrator sets the mode "allow". Use "auto".');
 }
 
 function sessionIdIn(place: SessionPlace, { id = "", ...parts }: Named): string | undefined {

@@ -14,7 +14,7 @@ import { type Request, type Response, Router } from "express";
 import type * as z from "zod";
 import { readJsonBody } from "./body.ts";
 import type { Caller } from "./caller.ts";
-import { refuseByRole, refuseOthersSession } from "./guard.ts";
+import { refuseAdministratorsFields, refuseByRole, refuseOthersSession } from "./guard.ts";
 import type { Parts } from "./parts.ts";
 
 type Parsed<Name extends RouteName, Part extends string> =
@@ -57,6 +57,7 @@ export function apiRouter(handlers: Handlers, { login, sessions }: Pick<Parts, "
       const body = route.body && parseOrRefuse(route.body, await readJsonBody(request));
       if (caller && (login.isNeeded || caller.kind === "share"))
         await refuseOthersSession(route.access, caller, { id: params.id, query, body }, sessions);
+      if (caller) refuseAdministratorsFields(caller, body);
       response.status(route.status ?? 200).set("Cache-Control", "no-store");
       const answer = await handle({ ...params, query, body, caller, request, response });
       if (!route.streams && !route.downloads) response.json(answer);

@@ -17,6 +17,8 @@ export interface WorkspaceOwner {
   workspace?: string;
   /** The session whose managed workspace it shares. */
   workspaceOf?: string;
+  /** A user's id. Their commands get none of the administrator's own, and never run without a sandbox. */
+  owner?: string;
 }
 
 /** Where files lie and commands run. Each kind of machine must pass `test/machine-suite.ts`. */

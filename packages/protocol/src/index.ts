@@ -30,4 +30,5 @@ export * from "./subagents.ts";
 export * from "./todos.ts";
 export * from "./tool-sources.ts";
 export * from "./tree.ts";
+export * from "./users.ts";
 export * from "./validation.ts";

@@ -58,7 +58,7 @@ export class Runs {
     { owner, isUnattended = false }: { owner?: string; isUnattended?: boolean } = {},
   ): Promise<RunStarted> {
     return this.onlyOnce(owner, requestId, async () => {
-      await this.settings.check(change);
+      await this.settings.check(change, owner);
       return this.submit(await this.sessions.resolve(owner, sessionId, from), async (session) => {
         const parentId = session.parentFor(from);
         const settings = await this.settings.after(session.state.runAt(parentId), change);
@@ -77,8 +77,8 @@ export class Runs {
 
   /** A sub-agent is tried again by the conversation that started it, which then goes on with the new answer. */
   retry(runId: string, { requestId, files, takeOver, ...change }: RetryRequest): Promise<RunStarted> {
-    return this.#onlyOnceIn(sessionIdOfRun(runId), requestId, async () => {
-      await this.settings.check(change);
+    return this.#onlyOnceIn(sessionIdOfRun(runId), requestId, async (owner) => {
+      await this.settings.check(change, owner);
       const delegation = await this.sessions.useRun(runId, ({ state }) => state.header.subagent);
       return this.sessions.useRun(delegation?.runId ?? runId, ({ id, state }, run) =>
         this.submit(id, async () => ({
@@ -91,8 +91,8 @@ export class Runs {
   }
 
   compact(sessionId: string, { hint, requestId, files, ...change }: CompactRequest): Promise<RunStarted> {
-    return this.#onlyOnceIn(sessionId, requestId, async () => {
-      await this.settings.check(change);
+    return this.#onlyOnceIn(sessionId, requestId, async (owner) => {
+      await this.settings.check(change, owner);
       return this.submit(sessionId, async ({ state }) => {
         refuseIfRecorded(state.recordedAt(state.leafId), "be compacted");
         const settings = await this.settings.after(state.runAt(state.leafId), change);
@@ -214,10 +214,10 @@ export class Runs {
   async #onlyOnceIn(
     sessionId: string,
     requestId: string | undefined,
-    work: () => Promise<string>,
+    work: (owner?: string) => Promise<string>,
   ): Promise<RunStarted> {
-    const place = requestId === undefined ? undefined : await this.sessions.placeOf(sessionId);
-    return this.onlyOnce(place?.owner, requestId, work);
+    const { owner } = (await this.sessions.placeOf(sessionId)) ?? {};
+    return this.onlyOnce(owner, requestId, () => work(owner));
   }
 
   #send(runId: string, message: RunMessage): Promise<boolean> {

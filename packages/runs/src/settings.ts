@@ -36,9 +36,9 @@ export class SettingsResolver {
   ) {}
 
   /** Refuses what a request asks for and cannot have. An inherited name of a tool that has since gone does no harm. */
-  async check(change: SettingsChange): Promise<void> {
+  async check(change: SettingsChange, owner?: string): Promise<void> {
     if (change.model && change.model !== DEMO) this.providers.resolve(change.model);
-    const list = await this.tools.list();
+    const list = await this.tools.list(undefined, owner);
     const named = {
       tools: change.tools ?? [],
       toolsOff: change.toolsOff ?? [],

@@ -23,12 +23,12 @@ function define(found: FoundFile): MarkdownCommand {
   };
 }
 
-/** Sorted by name. Of two with one name, the home's counts, then the workspace's. */
-export async function findCommands(homeFolder: string, workspace?: Folder): Promise<MarkdownCommand[]> {
+/** Sorted by name. Of two with one name, the home's counts, then the workspace's. With no home, only those. */
+export async function findCommands(homeFolder: string | undefined, workspace?: Folder): Promise<MarkdownCommand[]> {
   const found = await Promise.all([
-    readMarkdownFolder({ path: homeFolder }),
+    homeFolder ? readMarkdownFolder({ path: homeFolder }) : [],
     workspace ? readMarkdownFolder({ path: CLAUDE_FOLDER, workspace }) : [],
-    readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }),
+    homeFolder ? readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }) : [],
   ]);
   const commands = found.flat().map(define);
   return commands

@@ -1,12 +1,15 @@
 import type { Permission } from "@coppice/agent";
-import type { Folder, Uncopied } from "@coppice/machine";
+import { type Folder, isPrivateHost, type Uncopied } from "@coppice/machine";
 import {
   type AllowRule,
   CoppiceError,
   describeRule,
   hostsCover,
   isHostRule,
+  NO_SANDBOX_FOR_USERS,
   type PermissionMode,
+  parseHost,
+  whyClosedToUsers,
 } from "@coppice/protocol";
 import { describeUncopied } from "./uncopied-guard.ts";
 import type { Effects } from "./workspace-tool.ts";
@@ -53,6 +56,8 @@ function covers(rule: AllowRule, tool: string, { command, fetches, isIrreversibl
 export interface Policy {
   mode: PermissionMode;
   rules: readonly AllowRule[];
+  /** For a user, who is not the one to say what the server may reach. `hosts` are the private ones that they may. */
+  ofUser?: { hosts: readonly string[] };
 }
 
 type Reach = "reads" | "confined" | "unconfined" | "private";
@@ -92,6 +97,17 @@ function reachOf({
   return ["reads", reads.length > 0 ? "Reads inside the workspace." : (reason ?? "Changes nothing.")];
 }
 
+/** Why a user cannot have a call, even if they would approve it. */
+function refusalFor(
+  { hosts: shared }: NonNullable<Policy["ofUser"]>,
+  { command, fetches }: Effects,
+): string | undefined {
+  if (command && !command.isSandboxed) return NO_SANDBOX_FOR_USERS;
+  const named = command?.hosts?.filter((host) => isPrivateHost(parseHost(host)?.name ?? "")) ?? [];
+  const closed = (fetches?.isPrivate ? [fetches.host] : named).find((host) => !hostsCover(shared, host));
+  return closed && whyClosedToUsers(closed);
+}
+
 function riskOf(places: Uncopied[]): string {
   const more = places.length > MOST_NAMED ? `, and there are ${places.length - MOST_NAMED} more such places` : "";
   return `${places.slice(0, MOST_NAMED).map(describeUncopied).join("; ")}${more}, so a change there cannot be undone.`;
@@ -106,11 +122,13 @@ export function hasStandingConsent({ mode, rules }: Policy, tool: string, effect
 /** `atRisk` is what makes the call irreversible, if it is. */
 export async function decide(
   workspace: Folder,
-  { mode, rules }: Policy,
+  { mode, rules, ofUser }: Policy,
   tool: string,
   effects: Effects,
   atRisk: Uncopied[] = [],
 ): Promise<Verdict> {
+  const refusal = ofUser && refusalFor(ofUser, effects);
+  if (refusal) return { action: "block", reason: refusal };
   try {
     for (const path of effects.reads ?? []) await workspace.resolve(path, "read");
     for (const path of effects.writes ?? []) await workspace.resolve(path, "write");

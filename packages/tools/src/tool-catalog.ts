@@ -7,6 +7,7 @@ import {
   type MarkdownCommand,
   type McpServerState,
   type PermissionMode,
+  type SharedWithUsers,
   type ToolList,
 } from "@coppice/protocol";
 import { findAgents } from "./agents/find-agents.ts";
@@ -26,6 +27,7 @@ import { createToolbox } from "./toolbox.ts";
 import { delegateTool } from "./tools/delegate.ts";
 import { findToolsTool } from "./tools/find-tools.ts";
 import { UncopiedGuard } from "./uncopied-guard.ts";
+import { UsersSandboxes } from "./users-sandboxes.ts";
 import type { ToolEnvironment, WorkspaceTool } from "./workspace-tool.ts";
 
 /** A program that prints without pause changes its log as often. */
@@ -47,7 +49,7 @@ export interface ToolSettings {
     tableCache: string;
     privatePaths: string[];
   };
-  file: { mcpServers: Record<string, McpSettings>; allow: AllowRule[] };
+  file: { mcpServers: Record<string, McpSettings>; allow: AllowRule[]; sharedWithUsers?: SharedWithUsers };
   /** For settings that name a variable. */
   variables: Readonly<Record<string, string | undefined>>;
   /** The default mode. */
@@ -56,6 +58,7 @@ export interface ToolSettings {
 
 /** Which tools there are, built in or from skills, the user's own files and MCP servers, and what a session lets them do. */
 export class ToolCatalog {
+  readonly usersSandboxes = new UsersSandboxes();
   readonly #own: OwnTools;
   readonly #servers: McpServer[];
   #notice?: NodeJS.Timeout;
@@ -77,47 +80,54 @@ export class ToolCatalog {
     });
   }
 
-  /** With no session, what a new one would have. */
-  async list(session?: WorkspaceOwner): Promise<ToolList> {
-    const { tools, states } = await this.#gather(await this.machine.find(session));
+  /** With no session, what a new one of this owner would have. */
+  async list(session?: WorkspaceOwner, owner = session?.owner): Promise<ToolList> {
+    const { tools, states } = await this.#gather(await this.#workspaceOf(session, owner), owner);
     return { tools: tools.map((tool) => tool.definition), ...states };
   }
 
-  async commands(session?: WorkspaceOwner): Promise<MarkdownCommand[]> {
-    const workspace = await this.machine.find(session);
+  async commands(session?: WorkspaceOwner, owner = session?.owner): Promise<MarkdownCommand[]> {
+    const workspace = await this.#workspaceOf(session, owner);
     const { findCommands } = await import("./find-commands.ts");
     const secrets = workspace ? await this.secrets.of(workspace) : this.secrets;
-    return secrets.redactAll(await findCommands(this.config.home.commands, workspace));
+    return secrets.redactAll(await findCommands(this.#homeOf(owner)?.commands, workspace));
   }
 
   /** `findUncopied` gives what had no copy when the workspace was last looked at. */
   async open(
     workspace: Workspace,
     findUncopied?: () => Uncopied[],
-    more?: Pick<ToolEnvironment, "host" | "memory">,
+    { owner, ...more }: Pick<ToolEnvironment, "host" | "memory"> & { owner?: string } = {},
   ): Promise<MaskedToolbox> {
     const sandbox = await workspace.sandbox();
-    const { tools } = await this.#gather(workspace);
+    const { tools } = await this.#gather(workspace, owner);
+    if (owner !== undefined) this.usersSandboxes.add(owner, sandbox);
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
     const secrets = await this.secrets.of(workspace);
-    const [{ tableCache }, { databases }] = [this.config.home, this];
+    const { tableCache } = this.config.home;
+    const databases = {
+      list: () => this.databases.list(owner),
+      urlOf: (name: string) => this.databases.urlOf(name, owner),
+    };
     const toolbox = createToolbox(tools, { secrets, sandbox, guard, workspace, tableCache, databases, ...more });
     return withMasking(toolbox, workspace, secrets);
   }
 
   /** To be asked at each call, since the user may change it during a run. */
-  policyOf(session: { permissions?: PermissionMode; allowRules: AllowRule[] }): Policy {
+  policyOf(session: { permissions?: PermissionMode; allowRules: AllowRule[]; header?: { owner?: string } }): Policy {
     const { permissions, file } = this.config;
-    return { mode: session.permissions ?? permissions, rules: [...file.allow, ...session.allowRules] };
+    const [mode, rules] = [session.permissions ?? permissions, [...file.allow, ...session.allowRules]];
+    if (session.header?.owner === undefined) return { mode, rules };
+    return { mode: mode === "allow" ? "auto" : mode, rules, ofUser: { hosts: file.sharedWithUsers?.hosts ?? [] } };
   }
 
   /** What the databases and MCP servers behind these tools want a model to know. */
-  instructionsFor(toolNames: readonly string[]): { source: string; text: string }[] {
+  instructionsFor(toolNames: readonly string[], owner?: string): { source: string; text: string }[] {
     const ofServers = this.#servers.map((server) => ({
       source: `The MCP server "${server.name}"`,
       text: this.secrets.redact(server.instructionsFor(toolNames)),
     }));
-    return [{ source: "The list of databases", text: this.databases.instructionsFor(toolNames) }, ...ofServers];
+    return [{ source: "The list of databases", text: this.databases.instructionsFor(toolNames, owner) }, ...ofServers];
   }
 
   /** Whether the name belongs to a source that is there, though it has withdrawn the tool. */
@@ -138,37 +148,66 @@ export class ToolCatalog {
     for (const server of this.#servers) server.close();
   }
 
+  /** A user's new session has no folder yet, whatever the server's default is. */
+  async #workspaceOf(session: WorkspaceOwner | undefined, owner: string | undefined): Promise<Workspace | undefined> {
+    return session || owner === undefined ? this.machine.find(session) : undefined;
+  }
+
+  /** Undefined for a user who does not get its skills, agents and commands. */
+  #homeOf(owner: string | undefined): ToolSettings["home"] | undefined {
+    return owner === undefined || this.config.file.sharedWithUsers?.skills ? this.config.home : undefined;
+  }
+
+  /** They run with the server's rights and keys, so a user has only those that are shared, and none of their logs. */
+  async #sourcesOf(
+    owner: string | undefined,
+  ): Promise<{ own: Awaited<ReturnType<OwnTools["list"]>>; servers: McpServer[] }> {
+    const shared = this.config.file.sharedWithUsers;
+    const has = (kind: "tools" | "mcpServers", name = ""): boolean =>
+      owner === undefined || Boolean(shared?.[kind].includes(name));
+    const servers = this.#servers.filter(({ name }) => has("mcpServers", name));
+    const [{ tools, states }] = await Promise.all([this.#own.list(), ...servers.map((server) => server.settled)]);
+    const own = {
+      tools: tools.filter(({ definition }) => has("tools", definition.name)),
+      states: states.filter(({ tool }) => has("tools", tool)),
+    };
+    return { own, servers };
+  }
+
   /** The order does not depend on which source answers first. */
-  async #gather(workspace?: Workspace): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
-    const { home } = this.config;
-    const userFolders = [home.skills, join(homedir(), ".agents/skills")];
+  async #gather(
+    workspace: Workspace | undefined,
+    owner: string | undefined,
+  ): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
+    const home = this.#homeOf(owner);
+    const userFolders = home ? [home.skills, join(homedir(), ".agents/skills")] : [];
     const mayExist = await lookAtRoot(workspace);
-    const [{ skills, states }, { agents, states: agentStates }, own] = await Promise.all([
-      findSkills({ userFolders, hidden: home.privatePaths, workspace, mayExist }),
-      findAgents(home.agents, workspace, mayExist),
-      this.#own.list(),
-      ...this.#servers.map((server) => server.settled),
+    const [{ skills, states }, { agents, states: agentStates }, { own, servers }] = await Promise.all([
+      findSkills({ userFolders, hidden: this.config.home.privatePaths, workspace, mayExist }),
+      findAgents(home?.agents, workspace, mayExist),
+      this.#sourcesOf(owner),
     ]);
     const { secrets } = this;
     const tools = [
       ...(skills.length ? [readSkillTool(skills)] : []),
       ...own.tools,
-      ...this.#servers.flatMap((server) => server.tools),
+      ...servers.flatMap((server) => server.tools),
     ];
     const masked = (tool: WorkspaceTool): WorkspaceTool => ({
       ...tool,
       definition: secrets.redactAll(tool.definition),
       bind: (environment) => ({ ...tool.bind(environment), ...secrets.redactAll(tool.definition) }),
     });
-    const mcpServers = this.#servers.map((server) => server.state);
+    const shown = <State>(state: State): State => (owner === undefined ? state : { ...state, log: "" });
+    const mcpServers = servers.map((server) => shown(server.state));
     const ownNames = new Set(own.tools.map(({ definition }) => definition.name));
     const delegate = agents.length ? masked(delegateTool(agents)) : PLAIN_DELEGATE;
-    const builtIn = [...builtInTools, delegate, ...findToolsTool(this.#servers)].filter(
+    const builtIn = [...builtInTools, delegate, ...findToolsTool(servers)].filter(
       ({ definition }) => !ownNames.has(definition.name),
     );
     return {
       tools: [...builtIn, ...tools.map(masked)],
-      states: secrets.redactAll({ ownTools: own.states, mcpServers, skills: states, agents: agentStates }),
+      states: secrets.redactAll({ ownTools: own.states.map(shown), mcpServers, skills: states, agents: agentStates }),
     };
   }
 

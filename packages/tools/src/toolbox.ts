@@ -55,7 +55,8 @@ export function createToolbox(available: readonly WorkspaceTool[], environment: 
       if (action !== "ask") return { action, reason };
       const rule = ruleToOffer(policy, name, effects, atRisk[0]?.path === "");
       const inAuto = await decide(workspace, { ...policy, mode: "auto" }, name, effects, atRisk);
-      const allowedIn = effects.fetches?.isPrivate ? undefined : inAuto.action === "allow" ? "auto" : "allow";
+      const widest = policy.ofUser ? undefined : "allow";
+      const allowedIn = effects.fetches?.isPrivate ? undefined : inAuto.action === "allow" ? "auto" : widest;
       const diff = await tool.preview?.(args, environment);
       return { action, reason, question: { args, diff, rule, allowedIn, ...(effects.fetches && { lasts: true }) } };
     },

@@ -61,7 +61,7 @@ export interface ToolEnvironment {
   guard?: UncopiedGuard;
   /** The folder in which queries keep the tables that they have read. */
   tableCache: string;
-  databases?: Databases;
+  databases?: Pick<Databases, "list" | "urlOf">;
   host?: ToolHost;
   memory?: MemoryAccess;
 }

@@ -5,7 +5,7 @@ import { whenReaderLeaves } from "../sse.ts";
 
 export function databaseHandlers({ databases }: Pick<Parts, "databases">): HandlersOf<typeof databaseRoutes> {
   return {
-    listDatabases: () => ({ databases: databases.list() }),
+    listDatabases: ({ caller }) => ({ databases: databases.list(caller.owner) }),
     testDatabase: async ({ body, response }) => ({
       tableCount: await databases.test(body.url, whenReaderLeaves(response)),
     }),
@@ -14,7 +14,7 @@ export function databaseHandlers({ databases }: Pick<Parts, "databases">): Handl
       await databases.remove(name);
       return { ok: true };
     },
-    previewDatabase: ({ name, query: { sheet, limit = 100 }, response }) =>
-      databases.preview(name, { sheet, rows: limit }, whenReaderLeaves(response)),
+    previewDatabase: ({ name, query: { sheet, limit = 100 }, response, caller }) =>
+      databases.preview(name, { sheet, rows: limit }, whenReaderLeaves(response), caller.owner),
   };
 }

@@ -10,8 +10,8 @@ export function experimentHandlers({
   const experiments = async () => (await experimenting()).experiments;
   const keptCases = async () => (await experimenting()).keptCases;
   return {
-    startExperiment: async ({ body }) => (await experiments()).start(body),
-    listExperiments: async ({ query }) => (await experiments()).list(query),
+    startExperiment: async ({ body, caller }) => (await experiments()).start(body, caller.owner),
+    listExperiments: async ({ query, caller: { owner } }) => (await experiments()).list({ ...query, owner }),
     getExperiment: async ({ id, query }) => (await experiments()).get(id, { withTrials: !query.trials }),
     experimentCases: async ({ id, query }) => (await experiments()).cases(id, query),
     experimentSpec: async ({ id }) => (await experiments()).spec(id),
@@ -25,9 +25,9 @@ export function experimentHandlers({
     takeTrial: async ({ id }) => (await experiments()).takeTrial(id),
     endTrial: async ({ id, sessionId, body }) => (await experiments()).endTrial(id, sessionId, body).then(ok),
     renewLease: async ({ id, body }) => (await experiments()).renewLease(id, body.seconds).then(ok),
-    bisectRun: async ({ id, body }) => (await experiments()).bisect(id, body),
-    listKeptCases: async () => ({ cases: await (await keptCases()).list() }),
+    bisectRun: async ({ id, body, caller }) => (await experiments()).bisect(id, body, caller.owner),
+    listKeptCases: async ({ caller }) => ({ cases: await (await keptCases()).list(caller.owner) }),
     keepCase: async ({ body }) => (await keptCases()).keep(body),
-    deleteKeptCase: async ({ id }) => (await keptCases()).delete(id).then(ok),
+    deleteKeptCase: async ({ id, caller }) => (await keptCases()).delete(id, caller.owner).then(ok),
   };
 }

@@ -24,7 +24,7 @@ export function fileHandlers(
 ): HandlersOf<typeof fileRoutes & typeof checkpointRoutes & typeof tableRoutes> {
   return {
     listFiles: ({ id, query }) => files.list(id, query.at),
-    listStartingFiles: () => files.listStarting(),
+    listStartingFiles: ({ caller }) => files.listStarting(caller.owner),
     uploadFile: ({ id, path, request }) => withUpload(request, (file) => uploads.store(id, { path, ...file })),
     async readFile({ id, path, query: { download, at }, request, response }) {
       const isReport = artifactKindOf(path) === "report";

@@ -86,12 +86,12 @@ export function runHandlers({
       return streamEvents(response, (sink) => streams.watch(query.watch, positionsOf(query.after), sink, sees));
     },
     replaySession: ({ id, body, response }) => streamEvents(response, (sink) => replays.stream(id, body, sink)),
-    answerReplay({ id, body }) {
-      replays.answer(id, body);
+    answerReplay({ id, body, caller }) {
+      replays.answer(id, body, caller.owner);
       return { ok: true };
     },
     startForks: ({ body, caller }) => forks.start(body, caller.owner),
     listForks: async ({ id }) => ({ forks: await forks.list(id) }),
-    agui: async ({ body, response }) => streamEvents(response, await agui.accept(body)),
+    agui: async ({ body, response, caller }) => streamEvents(response, await agui.accept(body, caller.owner)),
   };
 }

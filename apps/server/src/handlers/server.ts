@@ -35,7 +35,7 @@ export function serverHandlers(
       workspace: kind === "administrator" ? machine.defaultFolder : undefined,
       model: await models.defaultModel(),
       version,
-      permissions: config.permissions,
+      permissions: tools.policyOf({ allowRules: [], header: { owner } }).mode,
       home: kind === "administrator" ? config.home.root : undefined,
       needsLogin: config.token !== undefined,
       sandbox: await machine.sandboxStatus(),
@@ -61,8 +61,8 @@ export function serverHandlers(
       await providers.remove(name);
       return { ok: true };
     },
-    listTools: ({ query }) => views.tools(query.sessionId),
-    listCommands: async ({ query }) => ({ commands: await views.commands(query.sessionId) }),
+    listTools: ({ query, caller }) => views.tools(query.sessionId, caller.owner),
+    listCommands: async ({ query, caller }) => ({ commands: await views.commands(query.sessionId, caller.owner) }),
     runTool: ({ id, name, body, response }) => byHand.run(id, name, body, whenReaderLeaves(response)),
     restartMcpServer: ({ name }) => tools.restart(name),
   };

@@ -3,6 +3,7 @@ import { gunzip } from "node:zlib";
 import { CoppiceError, MAX_BODY_BYTES, messageOf, STATUS_BY_CODE, systemCodeOf } from "@coppice/protocol";
 import type { Request, RequestHandler } from "express";
 import { readBytes } from "../body.ts";
+import { refuseByRole } from "../guard.ts";
 import type { Login } from "../login.ts";
 import type { Parts } from "../parts.ts";
 
@@ -26,12 +27,13 @@ async function readUnpacked(request: Request): Promise<Buffer> {
 /** OTLP over HTTP. The answer has the request's encoding. */
 export function tracesHandler({ traces }: Pick<Parts, "traces">, login: Login): RequestHandler {
   return async (request, response) => {
-    await login.require(request, response);
+    const caller = await login.require(request, response);
+    refuseByRole("user", caller);
     const encoding = /protobuf/i.test(request.headers["content-type"] ?? "") ? "protobuf" : "json";
     const { CONTENT_TYPES, writeRefusal } = await import("@coppice/features/traces");
     try {
       const bytes = await readUnpacked(request);
-      await (await traces()).receive(bytes, encoding);
+      await (await traces()).receive(bytes, encoding, caller.owner);
       response.type(CONTENT_TYPES[encoding]).end(encoding === "json" ? "{}" : "");
     } catch (error) {
       if (encoding === "json" || !(error instanceof CoppiceError) || STATUS_BY_CODE[error.code] >= 500) throw error;

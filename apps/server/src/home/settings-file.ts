@@ -1,7 +1,15 @@
 import { isAbsolute, resolve } from "node:path";
 import { DEFAULT_LIMITS, expandHome } from "@coppice/machine";
 import { ProviderSettings } from "@coppice/models/providers";
-import { AllowRule, ChannelsSettings, CoppiceError, describeProblems, messageOf, PLAIN_WORDS } from "@coppice/protocol";
+import {
+  AllowRule,
+  ChannelsSettings,
+  CoppiceError,
+  describeProblems,
+  messageOf,
+  PLAIN_WORDS,
+  SharedWithUsers,
+} from "@coppice/protocol";
 import { DatabaseSettings, McpSettings } from "@coppice/tools";
 import * as z from "zod";
 
@@ -44,6 +52,7 @@ export const SettingsFile = z.strictObject({
   mcpServers: z.record(z.string().min(1), McpSettings).default({}),
   providers: ProviderSettings,
   sandbox: SandboxSettings,
+  sharedWithUsers: SharedWithUsers,
 });
 export type SettingsFile = z.infer<typeof SettingsFile>;
 

@@ -45,13 +45,13 @@ export class AguiThreads {
   ) {}
 
   /** Starts or resumes the run that a request means, and gives what streams it. The run does not depend on that. */
-  async accept(request: AguiRequest): Promise<(sink: Sink) => Promise<void>> {
-    const sessionId = await this.#find(request.threadId);
+  async accept(request: AguiRequest, owner?: string): Promise<(sink: Sink) => Promise<void>> {
+    const sessionId = await this.#find(request.threadId, owner);
     const answers = (request.resume ?? []).map((entry) =>
       resumptionOf(entry, (id) => sessionIdOfRun(id) === sessionId),
     );
     const [resumed] = answers;
-    const runId = await this.#runOf(request, resumed?.runId);
+    const runId = await this.#runOf(request, resumed?.runId, owner);
     for (const answer of answers) await this.#answer(answer);
 
     const settled = new Map(
@@ -76,20 +76,20 @@ export class AguiThreads {
     }
   }
 
-  async #runOf({ threadId, messages }: AguiRequest, resumedId: string | undefined): Promise<string> {
+  async #runOf({ threadId, messages }: AguiRequest, resumedId: string | undefined, owner?: string): Promise<string> {
     const { store } = this;
     const last = messages.findLast((message) => message.role === "user");
     if (!last && resumedId) return resumedId;
     if (!last) throw new CoppiceError("invalid_request", "messages: there is no message with the role user to answer.");
     const requestId = requestIdOf(threadId, last);
-    const known = await store.findRequest(requestId);
+    const known = await store.findRequest(requestId, owner);
     if (known) return known;
 
     // The user may have written several messages since the last run.
     const history = messages.slice(0, messages.indexOf(last));
     const prompts = [last];
     for (let before = history.at(-1); before?.role === "user"; before = history.at(-1)) {
-      if (await store.findRequest(requestIdOf(threadId, before))) break;
+      if (await store.findRequest(requestIdOf(threadId, before), owner)) break;
       prompts.push(before);
       history.pop();
     }
@@ -97,9 +97,9 @@ export class AguiThreads {
     if (resumedId && text && !images?.length && (await this.#isActive(resumedId)))
       return (await this.runs.steer(resumedId, { text, requestId })).runId;
     const sessionId = await this.#oneAtATime(
-      async () => (await this.#find(threadId)) ?? this.#create(threadId, history),
+      async () => (await this.#find(threadId, owner)) ?? this.#create(threadId, history, owner),
     );
-    return (await this.runs.start({ text, images, sessionId, requestId })).runId;
+    return (await this.runs.start({ text, images, sessionId, requestId }, { owner })).runId;
   }
 
   /** A call may have been answered on the page meanwhile, or have expired. The stream then tells what became of it. */
@@ -119,12 +119,12 @@ export class AguiThreads {
     return active.some((run) => run.runId === runId);
   }
 
-  async #find(threadId: string): Promise<string | undefined> {
-    return (await this.store.list({ key: `agui:${threadId}`, limit: 1 })).sessions[0]?.id;
+  async #find(threadId: string, owner?: string): Promise<string | undefined> {
+    return (await this.store.list({ key: `agui:${threadId}`, owner, limit: 1 })).sessions[0]?.id;
   }
 
-  async #create(threadId: string, history: readonly AguiMessage[]): Promise<string> {
-    const id = await this.sessions.create({ key: `agui:${threadId}` });
+  async #create(threadId: string, history: readonly AguiMessage[], owner?: string): Promise<string> {
+    const id = await this.sessions.create({ key: `agui:${threadId}` }, owner);
     const entries = historyEntries(history, now());
     if (entries.length) await this.sessions.use(id, (session) => session.append(...entries));
     return id;

@@ -41,12 +41,12 @@ export class Experiments {
     private readonly copies: TrialFiles,
   ) {}
 
-  start(request: NewExperiment): Promise<Started> {
-    return this.#create((planner) => planner.ofExperiment(request));
+  start(request: NewExperiment, owner?: string): Promise<Started> {
+    return this.#create(owner, (planner) => planner.ofExperiment(request));
   }
 
-  bisect(runId: string, request: BisectRequest): Promise<Started> {
-    return this.#create((planner) =>
+  bisect(runId: string, request: BisectRequest, owner?: string): Promise<Started> {
+    return this.#create(owner, (planner) =>
       this.parts.sessions.useRun(runId, (session, run) => planner.ofBisect(session, run, request)),
     );
   }
@@ -62,7 +62,7 @@ export class Experiments {
     );
   }
 
-  async list(query: { limit: number; cursor?: string }): Promise<ResponseOf<"listExperiments">> {
+  async list(query: { limit: number; cursor?: string; owner?: string }): Promise<ResponseOf<"listExperiments">> {
     const { sessions, nextCursor } = await this.parts.store.list({ ...query, partOf: EXPERIMENTS });
     const experiments = sessions.map(({ id, title: name, createdAt }) => ({
       experimentId: id,
@@ -114,7 +114,7 @@ export class Experiments {
       if (unknown !== undefined)
         throw new CoppiceError("invalid_request", `caseGraders: there is no case "${unknown.slice(0, 100)}".`);
       const byCase = new Map(Object.entries(caseGraders));
-      await new Planner(this.parts).checkGraders(
+      await new Planner(this.parts, session.state.header.owner).checkGraders(
         plan,
         graders,
         plan.cases.map((each) => byCase.get(each.id) ?? []),
@@ -134,7 +134,9 @@ export class Experiments {
   async delete(id: string): Promise<void> {
     const { store, sessions, cleanUp } = this.parts;
     await this.cancel(id);
-    const trialIds = (await store.list({ partOf: id, limit: Infinity })).sessions.map((trial) => trial.id);
+    const trialIds = (await store.list({ partOf: id, ofEveryone: true, limit: Infinity })).sessions.map(
+      (trial) => trial.id,
+    );
     // The user may have gone on in a trial, or a command may have outlived its `coppice eval`.
     await cancelRunsIn(trialIds, this.parts);
     // Its own log goes last, so that a delete that failed half way can be done again.
@@ -165,9 +167,9 @@ export class Experiments {
     await Promise.all([...this.#driven.values()].map(({ done }) => done));
   }
 
-  async #create(makePlan: (planner: Planner) => Promise<ExperimentPlan>): Promise<Started> {
+  async #create(owner: string | undefined, makePlan: (planner: Planner) => Promise<ExperimentPlan>): Promise<Started> {
     const { store, runs } = this.parts;
-    const planner = new Planner(this.parts);
+    const planner = new Planner(this.parts, owner);
     const [id, createdAt] = [newSessionId(), now()];
     const create = async (): Promise<void> => {
       try {
@@ -179,6 +181,7 @@ export class Experiments {
           id,
           createdAt,
           title: plan.name,
+          owner,
           partOf: EXPERIMENTS,
         } as const;
         await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }]);

@@ -6,7 +6,7 @@ import type { Store } from "@coppice/store";
 
 const COLLECTION = "cases";
 
-/** The entries that the user has kept as test cases. */
+/** The entries that were kept as test cases. Each belongs to its session's owner. */
 export class KeptCases {
   constructor(
     private readonly store: Store,
@@ -14,13 +14,14 @@ export class KeptCases {
   ) {}
 
   /** Without those whose session has been deleted. */
-  async list(): Promise<KeptCase[]> {
+  async list(owner?: string): Promise<KeptCase[]> {
     const { documents } = this.store;
     const values = await Promise.all((await documents.ids(COLLECTION)).map((id) => documents.get(COLLECTION, id)));
     const kept: KeptCase[] = [];
     for (const each of values.flatMap((value) => KeptCase.safeParse(value).data ?? [])) {
-      if (await this.store.has(each.sessionId)) kept.push(each);
-      else await this.delete(each.id);
+      const session = await this.store.findDigest(each.sessionId);
+      if (!session && !(await this.store.has(each.sessionId))) await documents.delete(COLLECTION, each.id);
+      else if (session?.owner === owner) kept.push(each);
     }
     return kept.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   }
@@ -34,7 +35,11 @@ export class KeptCases {
     return kept;
   }
 
-  delete(id: string): Promise<void> {
-    return this.store.documents.delete(COLLECTION, id);
+  async delete(id: string, owner?: string): Promise<void> {
+    const { documents } = this.store;
+    const { sessionId } = KeptCase.safeParse(await documents.get(COLLECTION, id)).data ?? {};
+    if (sessionId === undefined || (await this.sessions.placeOf(sessionId))?.owner !== owner)
+      throw new CoppiceError("not_found", `There is no kept case "${id.slice(0, 100)}".`);
+    await documents.delete(COLLECTION, id);
   }
 }

@@ -10,6 +10,7 @@ import {
   mayNameTool,
   messageIn,
   messageOf,
+  NO_SANDBOX_FOR_USERS,
   previewOf,
   textOf,
   toolCallsOf,
@@ -42,16 +43,24 @@ export class Planner {
   readonly #sources: ExperimentPlan["sources"] = [];
   readonly #held: Snapshots[] = [];
 
-  constructor(private readonly parts: PlannerParts) {}
+  constructor(
+    private readonly parts: PlannerParts,
+    private readonly owner: string | undefined,
+  ) {}
 
   async ofExperiment(request: NewExperiment): Promise<ExperimentPlan> {
     const { machine, models, settings, sessions } = this.parts;
     const { variants, judgeModel } = request;
     for (const [index, { name: _, external, ...change }] of variants.entries()) {
       await within(`variants.${index}`, () => {
+        if (external && this.owner !== undefined)
+          throw new CoppiceError(
+            "forbidden",
+            "external: its trials run in folders of the server, which only the administrator may use.",
+          );
         const [given] = Object.keys(change);
         if (external && given) throw new Error(`${given}: an agent that is run by a command has its own settings`);
-        return settings.check(change);
+        return settings.check(change, this.owner);
       });
     }
     if (judgeModel && judgeModel !== DEMO) await within("judgeModel", () => models.open(judgeModel));
@@ -66,7 +75,9 @@ export class Planner {
         sessionId === undefined
           ? { state }
           : await within(`cases.${index}`, () =>
-              sessions.use(sessionId, (session) => this.#startAt(session, given, request)),
+              sessions
+                .refuseUnlessOf(this.owner, sessionId)
+                .then(() => sessions.use(sessionId, (session) => this.#startAt(session, given, request))),
             );
       cases.push({ ...common, ...start });
     }
@@ -140,8 +151,10 @@ export class Planner {
   async checkGraders({ variants, cases }: ExperimentPlan, common: Grader[], byCase: Grader[][]): Promise<void> {
     const { machine, tools } = this.parts;
     const hasOwnTools = !variants.some(({ external }) => external) && !cases.some(({ resend }) => resend);
-    const list = await tools.list();
-    const mayRunCommands = (await machine.sandboxStatus()).works || tools.policyOf({ allowRules: [] }).mode === "allow";
+    const list = await tools.list(undefined, this.owner);
+    const mayRunCommands =
+      (await machine.sandboxStatus()).works ||
+      tools.policyOf({ allowRules: [], header: { owner: this.owner } }).mode === "allow";
     for (const [place, graders] of [common, ...byCase].entries()) {
       for (const [index, { type, value }] of graders.entries()) {
         const refuse = (why: string): never => {
@@ -152,7 +165,9 @@ export class Planner {
         };
         if (type === "command" && !mayRunCommands)
           refuse(
-            "with no sandbox it would run the trials' code with all your rights. Set COPPICE_PERMISSIONS=allow, or use another grader.",
+            this.owner === undefined
+              ? "with no sandbox it would run the trials' code with all your rights. Set COPPICE_PERMISSIONS=allow, or use another grader."
+              : `${NO_SANDBOX_FOR_USERS} Use another grader.`,
           );
         if (type === "tool_called" && hasOwnTools && !mayNameTool(list, value.trim()))
           refuse(

@@ -40,10 +40,11 @@ export class WorkspaceFiles {
     private readonly startingFiles: () => Record<string, string>,
   ) {}
 
-  async listStarting(): Promise<ResponseOf<"listStartingFiles">> {
-    const workspace = await this.machine.find();
+  async listStarting(owner?: string): Promise<ResponseOf<"listStartingFiles">> {
+    const isManaged = owner !== undefined || this.machine.defaultFolder === undefined;
+    const workspace = isManaged ? undefined : await this.machine.find();
     const own = workspace ? (await scan(workspace)).files.map(({ path }) => path) : [];
-    const paths = this.machine.defaultFolder === undefined ? Object.keys(this.startingFiles()) : own;
+    const paths = isManaged ? Object.keys(this.startingFiles()) : own;
     return { files: paths.sort().map((path) => ({ path })) };
   }
 

@@ -1,6 +1,6 @@
 import type { CopyContents, Machine, Snapshots } from "@coppice/machine";
 import type { ModelCatalog } from "@coppice/models/providers";
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, NO_SANDBOX_FOR_USERS } from "@coppice/protocol";
 import type { AgentRuns, CopyOrigin, Job, OpenSession, PreparedRun } from "@coppice/runs";
 import { goalOf, RunCheckpoints, recordLaterState, stateOf } from "@coppice/runs";
 import type { Secrets, ToolCatalog } from "@coppice/tools";
@@ -77,6 +77,8 @@ export class ForkRuns {
 
   async #refuseUnsafeCheck({ state }: OpenSession): Promise<void> {
     if ((await this.machine.sandboxStatus()).works || this.tools.policyOf(state).mode === "allow") return;
+    if (state.header.owner !== undefined)
+      throw new CoppiceError("forbidden", `check: ${NO_SANDBOX_FOR_USERS} Leave the check out.`);
     throw new CoppiceError(
       "invalid_request",
       "check: with no sandbox it would run the forks' code with all your rights. Set the session's permissions to \"allow\", or leave the check out.",

@@ -17,7 +17,7 @@ export class Forks {
     owner?: string,
   ): Promise<ResponseOf<"startForks">> {
     const { runId, sessionId } = await this.runs.onlyOnce(owner, requestId, async () => {
-      for (const { text: _, ...change } of variants) await this.settings.check(change);
+      for (const { text: _, ...change } of variants) await this.settings.check(change, owner);
       return this.runs.submit(await this.sessions.resolve(owner, wanted, from), async (session) => {
         const parentId = session.parentFor(from);
         if (check && !takeOver && session.state.recordedAt(parentId))

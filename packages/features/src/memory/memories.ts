@@ -6,7 +6,7 @@ import type { Redactor, Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
 import type { MemorySet } from "./memory-set.ts";
 import { type Reader, readerOf } from "./reader.ts";
-import { idOf, SCOPE_ID_LENGTH, SCOPES, type Scope, ScopeDocument, scopeOf } from "./scope.ts";
+import { idOf, SCOPE_ID_LENGTH, SCOPES, type Scope, ScopeDocument, scopeOf, scopeOfNew } from "./scope.ts";
 
 const MOST_KEPT_SETS = 50;
 
@@ -41,34 +41,48 @@ export class Memories {
     return set;
   }
 
-  async list(sessionId: string | undefined, query: string, limit: number): Promise<ResponseOf<"listMemories">> {
-    const scope = await this.#scopeOf(sessionId);
+  async list(
+    owner: string | undefined,
+    sessionId: string | undefined,
+    query: string,
+    limit: number,
+  ): Promise<ResponseOf<"listMemories">> {
+    const scope = await this.#scopeOf(owner, sessionId);
     const set = await this.find(scope);
-    return { memories: set?.search(query, limit) ?? [], total: set?.size ?? 0, scope };
+    return {
+      memories: set?.search(query, limit) ?? [],
+      total: set?.size ?? 0,
+      scope: { key: scope.key, workspace: scope.workspace },
+    };
   }
 
-  async get(id: string): Promise<Memory> {
-    return (await this.#locate(id)).memory;
+  async get(owner: string | undefined, id: string): Promise<Memory> {
+    return (await this.#locate(owner, id)).memory;
   }
 
-  async add(sessionId: string | undefined, text: string): Promise<Memory> {
-    const set = await this.open(await this.#scopeOf(sessionId));
+  async add(owner: string | undefined, sessionId: string | undefined, text: string): Promise<Memory> {
+    const set = await this.open(await this.#scopeOf(owner, sessionId));
     return set.add({ id: set.newId(), text: (await this.redactorOf(set.scope, sessionId)).redact(text) });
   }
 
-  async edit(id: string, text: string): Promise<Memory> {
-    const { set, memory } = await this.#locate(id);
+  async edit(owner: string | undefined, id: string, text: string): Promise<Memory> {
+    const { set, memory } = await this.#locate(owner, id);
     const edited = await set.edit(id, (await this.redactorOf(set.scope, memory.from?.sessionId)).redact(text));
     if (!edited) throw noSuchMemory(id);
     return edited;
   }
 
-  async delete(id: string): Promise<void> {
-    await (await this.#locate(id)).set.delete(id);
+  async delete(owner: string | undefined, id: string): Promise<void> {
+    await (await this.#locate(owner, id)).set.delete(id);
   }
 
-  async searchSessions(sessionId: string | undefined, query: string, signal: AbortSignal): Promise<PastMessage[]> {
-    return this.searchPast({ scope: await this.#scopeOf(sessionId) }, query, signal);
+  async searchSessions(
+    owner: string | undefined,
+    sessionId: string | undefined,
+    query: string,
+    signal: AbortSignal,
+  ): Promise<PastMessage[]> {
+    return this.searchPast({ scope: await this.#scopeOf(owner, sessionId) }, query, signal);
   }
 
   async searchPast(where: Reader, query: string, signal: AbortSignal): Promise<PastMessage[]> {
@@ -82,15 +96,15 @@ export class Memories {
     return data && this.open(scopeOf(data), data.stamp);
   }
 
-  async #locate(id: string): Promise<{ set: MemorySet; memory: Memory }> {
+  async #locate(owner: string | undefined, id: string): Promise<{ set: MemorySet; memory: Memory }> {
     const set = /^\w+$/.test(id) ? await this.#find(id.slice(0, SCOPE_ID_LENGTH)) : undefined;
     const memory = set?.get(id);
-    if (!set || !memory) throw noSuchMemory(id);
+    if (!set || !memory || set.scope.owner !== owner) throw noSuchMemory(id);
     return { set, memory };
   }
 
-  async #scopeOf(sessionId: string | undefined): Promise<Scope> {
-    if (sessionId === undefined || sessionId === "new") return { workspace: this.machine.defaultFolder };
+  async #scopeOf(owner: string | undefined, sessionId: string | undefined): Promise<Scope> {
+    if (sessionId === undefined || sessionId === "new") return scopeOfNew(owner, this.machine.defaultFolder);
     return this.sessions.use(
       sessionId,
       async ({ state }) => (await readerOf(this.sessions, this.machine, state)).scope,

@@ -1,7 +1,7 @@
 import { isUnfinished, type PastMessage, textOf } from "@coppice/protocol";
 import { type SessionState, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
-import type { Store } from "@coppice/store";
+import type { ListQuery, Store } from "@coppice/store";
 import type { Redactor } from "@coppice/tools";
 import { rootsOf, TextIndex } from "@coppice/tools/text-index";
 import escapeRegExp from "escape-string-regexp";
@@ -18,10 +18,15 @@ const EXCERPT_CHARACTERS = 400;
 const LEAD_CHARACTERS = 120;
 
 /** The newest sessions that have all the words, and then those that have some, the rarest word first. */
-async function candidatesAmong(store: Store, ids: string[], words: string[], signal: AbortSignal): Promise<string[]> {
+async function candidatesAmong(
+  store: Store,
+  { ids, owner }: Pick<ListQuery, "ids" | "owner">,
+  words: string[],
+  signal: AbortSignal,
+): Promise<string[]> {
   const having = async (q: string, limit: number): Promise<string[]> => {
     signal.throwIfAborted();
-    return (await store.list({ q, limit, ids })).sessions.map(({ id }) => id);
+    return (await store.list({ q, limit, ids, owner })).sessions.map(({ id }) => id);
   };
   const withAll = await having(words.join(" "), MOST_OPENED);
   if (words.length === 1 || withAll.length >= MOST_FOUND) return withAll;
@@ -68,13 +73,13 @@ export async function searchPastSessions(
     .slice(0, MOST_WORDS);
   if (!words.length) return [];
   const { sessions } = await store.list(
-    { limit: MOST_SEARCHED },
+    { limit: MOST_SEARCHED, owner: scope.owner },
     async (digest) => digest.id !== except && nameOf(scopeOf(digest)) === nameOf(scope),
   );
   const ids = sessions.map(({ id }) => id);
   const pattern = new RegExp(words.map((word) => escapeRegExp(word)).join("|"), "iu");
   const messages: PastMessage[] = [];
-  for (const id of await candidatesAmong(store, ids, words, signal)) {
+  for (const id of await candidatesAmong(store, { ids, owner: scope.owner }, words, signal)) {
     signal.throwIfAborted();
     // It may have been deleted meanwhile.
     const stored = await store.read(id).catch(() => undefined);

@@ -1,7 +1,7 @@
 import type { Machine } from "@coppice/machine";
 import type { Sessions } from "@coppice/runs";
 import type { SessionState } from "@coppice/session";
-import { type Scope, scopeOf } from "./scope.ts";
+import { type Scope, scopeOf, scopeOfNew } from "./scope.ts";
 
 /** Whose memory a session reads. */
 export interface Reader {
@@ -24,5 +24,9 @@ export async function readerOf(
   const experiment = await sessions.use(header.partOf, (session) => session.state.experiment);
   const ownCaseId = caseId ?? [...state.runs.values()].find(({ start }) => start.trial)?.start.trial?.caseId;
   const source = experiment?.plan.sources[experiment.casesById.get(ownCaseId ?? "")?.from?.source ?? -1];
-  return { scope: scopeOf(source ?? { workspace: machine.defaultFolder }), except: source?.sessionId };
+  const { owner } = header;
+  return {
+    scope: source ? scopeOf({ ...source, owner }) : scopeOfNew(owner, machine.defaultFolder),
+    except: source?.sessionId,
+  };
 }

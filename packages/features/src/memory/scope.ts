@@ -7,8 +7,12 @@ export const SCOPES = "memory-scopes";
 /** A memory's id begins with its scope's. */
 export const SCOPE_ID_LENGTH = 12;
 
-/** Whose memory it is: a chat's, else a folder's, else that of all managed sessions. */
-export const Scope = z.object({ key: z.string().optional(), workspace: z.string().optional() });
+/** Whose memory it is: a chat's, else a folder's, else that of all managed sessions. Each user has their own of each. */
+export const Scope = z.object({
+  key: z.string().optional(),
+  workspace: z.string().optional(),
+  owner: z.string().optional(),
+});
 export type Scope = z.infer<typeof Scope>;
 
 /** `stamp` changes with every write, which tells each server when to read the memories again. */
@@ -16,13 +20,19 @@ export const ScopeDocument = Scope.extend({ stamp: z.string() });
 export type ScopeDocument = z.infer<typeof ScopeDocument>;
 
 /** Imports and recordings have keys too, but are the user's own sessions. */
-export function scopeOf({ key, workspace }: Scope): Scope {
+export function scopeOf({ key, workspace, owner }: Scope): Scope {
   const isChat = key !== undefined && !key.startsWith("import:") && !key.startsWith(RECORDING_KEY);
-  return isChat ? { key, workspace } : { workspace };
+  return isChat ? { key, workspace, owner } : { workspace, owner };
 }
 
-export function nameOf({ key, workspace = "" }: Scope): string {
-  return key === undefined ? `folder ${workspace}` : `chat ${key}`;
+/** That of a session which has not been made yet. Only the administrator's work in the server's default folder. */
+export function scopeOfNew(owner: string | undefined, defaultFolder: string | undefined): Scope {
+  return owner === undefined ? { workspace: defaultFolder } : { owner };
+}
+
+export function nameOf({ key, workspace = "", owner }: Scope): string {
+  const name = key === undefined ? `folder ${workspace}` : `chat ${key}`;
+  return owner === undefined ? name : `user ${owner} ${name}`;
 }
 
 export function idOf(scope: Scope): string {

@@ -19,7 +19,7 @@ type About = Omit<Extract<ReplayEvent, { type: "same" }>, "type">;
 
 /** Runs a session's recorded calls again in a copy, and writes nothing to its log. A replay ends if its reader leaves. */
 export class Replays {
-  /** By the question's id. */
+  /** By the session's owner and the question's id. */
   readonly #answers = new EventEmitter<Record<`answer ${string}`, [ApprovalRequest]>>();
   readonly #closing = new AbortController();
 
@@ -50,8 +50,8 @@ export class Replays {
     );
   }
 
-  answer(questionId: string, answer: ApprovalRequest): void {
-    if (this.#answers.emit(`answer ${questionId}`, answer)) return;
+  answer(questionId: string, answer: ApprovalRequest, owner?: string): void {
+    if (this.#answers.emit(`answer ${owner} ${questionId}`, answer)) return;
     throw new CoppiceError("not_waiting", "That question is not open. It was answered, or its replay has ended.");
   }
 
@@ -65,7 +65,7 @@ export class Replays {
     const copy = await ReplayCopy.open(this.machine, this.states, session, path[0]);
     try {
       const memory = this.memory.accessFor({ state: session });
-      const toolbox = await this.tools.open(copy.workspace, undefined, { memory });
+      const toolbox = await this.tools.open(copy.workspace, undefined, { memory, owner: session.header.owner });
       const run = this.#caller(session, toolbox, tell, signal);
       const paths = new CopyPaths(this.machine.folderOf(session.header), copy.workspace.root);
       for (const step of stepsOf(path)) {
@@ -106,11 +106,11 @@ export class Replays {
   ): (call: ToolCall, about: About) => Promise<ToolOutcome> {
     const remembered: AllowRule[] = [];
     const permit = async (call: ToolCall, about: About): Promise<Decision> => {
-      const { mode, rules } = this.tools.policyOf(session);
-      const permission = await toolbox.permit(call, { mode, rules: [...rules, ...remembered] });
+      const policy = this.tools.policyOf(session);
+      const permission = await toolbox.permit(call, { ...policy, rules: [...policy.rules, ...remembered] });
       if (permission.action !== "ask") return permission;
       const [{ reason, question }, questionId] = [permission, newId()];
-      const answered = once(this.#answers, `answer ${questionId}`, { signal });
+      const answered = once(this.#answers, `answer ${session.header.owner} ${questionId}`, { signal });
       const [[answer]] = await Promise.all([answered, tell({ type: "ask", ...about, reason, question, questionId })]);
       if (answer.decision === "deny")
         return { action: "block", reason: `Not run: it needs approval. ${answer.reason ?? "It was denied."}` };

@@ -61,17 +61,17 @@ export class SessionViews {
     private readonly machine: Machine,
   ) {}
 
-  tools(sessionId?: string): Promise<ToolList> {
+  tools(sessionId?: string, owner?: string): Promise<ToolList> {
     const { sessions, catalog } = this;
     return sessionId === undefined
-      ? catalog.list()
+      ? catalog.list(undefined, owner)
       : sessions.use(sessionId, ({ state }) => catalog.list(state.header));
   }
 
-  commands(sessionId?: string): Promise<MarkdownCommand[]> {
+  commands(sessionId?: string, owner?: string): Promise<MarkdownCommand[]> {
     const { sessions, catalog } = this;
     return sessionId === undefined
-      ? catalog.commands()
+      ? catalog.commands(undefined, owner)
       : sessions.use(sessionId, ({ state }) => catalog.commands(state.header));
   }
 

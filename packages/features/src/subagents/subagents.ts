@@ -118,7 +118,7 @@ export class Subagents {
     const toolCallId = callIds[0] ?? call.toolCallId;
     await this.parts.store.create({
       ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), title: previewOf(task, 60) },
-      ...{ workspace, workspaceOf: rootId, partOf: rootId },
+      ...{ workspace, workspaceOf: rootId, partOf: rootId, owner: family.session.state.header.owner },
       subagent: { sessionId: rootId, runId: family.runId, toolCallId, agent: agent?.name },
     });
     return id;

@@ -24,6 +24,7 @@ export class ToolsByHand {
       let before: TimedSnapshot | undefined;
       const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? [], {
         memory: this.memory.accessFor(session),
+        owner: session.state.header.owner,
       });
       const tool = toolbox.tools.find((candidate) => candidate.name === name);
       if (!tool)

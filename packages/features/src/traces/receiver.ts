@@ -47,6 +47,11 @@ export interface ReceiverParts {
   origin: string;
 }
 
+/** The sender chooses a trace's id, so two users may have the same. */
+function ownIdOf(traceId: string, owner: string | undefined): string {
+  return owner === undefined ? traceId : `${owner}_${traceId}`;
+}
+
 /** The leaf is the latest step, whichever came last. */
 function leafRecordsOf({ entries, leafId }: SessionState): LogRecord[] {
   const parents = new Set(entries.map(({ parentId }) => parentId));
@@ -64,7 +69,7 @@ export class TraceReceiver {
   constructor(private readonly parts: ReceiverParts) {}
 
   /** Resolves once the spans are stored. */
-  async receive(bytes: Uint8Array, encoding: Encoding): Promise<void> {
+  async receive(bytes: Uint8Array, encoding: Encoding, owner?: string): Promise<void> {
     const spans = readSpans(bytes, encoding).filter(({ resource }) => resource[ORIGIN] !== this.parts.origin);
     const redactor = await this.parts.secrets.of(undefined);
     const masker = new Masker([], redactor, createMaskCache());
@@ -72,30 +77,33 @@ export class TraceReceiver {
     for (const span of spans.sort((a, b) => a.start - b.start || a.end - b.end)) {
       const { traceId, spanId } = span;
       const [conversation, step] = [conversationIdOf(span), interpret(span)];
-      if (conversation && !this.#conversations.has(traceId)) this.#conversations.set(traceId, conversation);
+      const ownId = ownIdOf(traceId, owner);
+      if (conversation && !this.#conversations.has(ownId)) this.#conversations.set(ownId, conversation);
       if (step && !traces.has(traceId)) traces.set(traceId, []);
       if (step) traces.get(traceId)?.push({ ...masker.all(step), traceId, spanId });
     }
     await this.#oneAtATime(async () => {
-      for (const [traceId, steps] of traces) await this.#store(traceId, steps);
+      for (const [traceId, steps] of traces) await this.#store(traceId, steps, owner);
     });
   }
 
-  async #store(traceId: string, steps: (ModelSpan | ToolSpan)[]): Promise<void> {
+  async #store(traceId: string, steps: (ModelSpan | ToolSpan)[], owner: string | undefined): Promise<void> {
     const { store, sessions } = this.parts;
+    const ownId = ownIdOf(traceId, owner);
     const find = async (key: string): Promise<string | undefined> =>
-      (await store.list({ key, limit: 1 })).sessions[0]?.id;
-    const key = TRACE_KEY + (this.#conversations.get(traceId) ?? traceId);
+      (await store.list({ key, owner, limit: 1 })).sessions[0]?.id;
+    const key = TRACE_KEY + (this.#conversations.get(ownId) ?? traceId);
     // A trace stays where it began, even if a later span names its conversation.
     const found = (await find(TRACE_KEY + traceId)) ?? (await find(key));
-    const id = found ?? (steps.some(({ type }) => type === "model") ? await sessions.create({ key }) : undefined);
-    const waiting = Waiting.safeParse(await store.documents.get(WAITING, traceId)).data?.tools ?? [];
+    const id =
+      found ?? (steps.some(({ type }) => type === "model") ? await sessions.create({ key }, owner) : undefined);
+    const waiting = Waiting.safeParse(await store.documents.get(WAITING, ownId)).data?.tools ?? [];
     const all = [...new Map([...waiting, ...steps].map((step) => [step.spanId, step])).values()];
     all.sort((a, b) => a.start - b.start);
     const left = id === undefined ? all : await sessions.use(id, (session) => this.#write(session, all));
     const tools = left.filter((step) => step.type === "tool");
-    if (tools.length) await store.documents.put(WAITING, traceId, { tools: tools.slice(-MOST_WAITING) });
-    else if (waiting.length) await store.documents.delete(WAITING, traceId);
+    if (tools.length) await store.documents.put(WAITING, ownId, { tools: tools.slice(-MOST_WAITING) });
+    else if (waiting.length) await store.documents.delete(WAITING, ownId);
   }
 
   /** Gives the spans that have no place yet. */

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { CoppiceError, type NewUser, User, UserLimits } from "@coppice/protocol";
+import { CoppiceError, type NewUser, USER_TOKEN_PREFIX, User, UserLimits } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
 import type { Documents } from "@coppice/store";
@@ -61,7 +61,7 @@ export class Users {
   }
 
   async findByToken(token: string): Promise<Member | undefined> {
-    const [, id] = /^cpu_([0-9a-f]+)_/.exec(token) ?? [];
+    const [id] = token.startsWith(USER_TOKEN_PREFIX) ? token.slice(USER_TOKEN_PREFIX.length).split("_") : [];
     const user = id ? await this.#readMember(id) : undefined;
     return user?.tokenHash === hashOf(token) ? user : undefined;
   }
@@ -100,7 +100,7 @@ export class Users {
   }
 
   async #admit(user: Omit<StoredUser, "admittedAt">): Promise<{ id: string; token: string }> {
-    const token = `cpu_${user.id}_${randomBytes(24).toString("hex")}`;
+    const token = `${USER_TOKEN_PREFIX}${user.id}_${randomBytes(24).toString("hex")}`;
     await this.documents.put(USERS, user.id, { ...user, tokenHash: hashOf(token), admittedAt: now() });
     return { id: user.id, token };
   }

@@ -112,6 +112,7 @@ export class AgentRuns {
     const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], {
       host,
       memory: family.memory,
+      owner: state.header.owner,
     });
     const { tools, instructions } = await equip(workplace, state, settings, this.tools, toolbox);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));

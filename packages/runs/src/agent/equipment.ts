@@ -45,7 +45,10 @@ export async function equip(
     settings.systemPrompt === undefined
       ? { source: "Built in", text: DEFAULT_SYSTEM_PROMPT }
       : { source: "This run's settings", text: settings.systemPrompt },
-    ...catalog.instructionsFor(tools.map(({ name }) => name)),
+    ...catalog.instructionsFor(
+      tools.map(({ name }) => name),
+      session.header.owner,
+    ),
     file && { source: file.path, text: redact(`The workspace's ${file.path} says:\n\n${file.text}`) },
     subagent && { source: "Built in, for a sub-agent", text: SUBAGENT_PROMPT },
     agent && { source: `The agent "${agent.name}"`, text: redact(agent.instructions) },

@@ -3,7 +3,7 @@ import type { NewSessionRequest } from "@coppice/protocol";
 import { CoppiceError, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import { noSuchSession, type Store } from "@coppice/store";
 import pLimit from "p-limit";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
@@ -41,7 +41,8 @@ export class Sessions {
     { title, key, permissions, workspace: folder }: NewSessionRequest = {},
     owner?: string,
   ): Promise<string> {
-    const workspace = folder === undefined ? this.machine.defaultFolder : await this.machine.resolveFolder(folder);
+    const usual = owner === undefined ? this.machine.defaultFolder : undefined;
+    const workspace = folder === undefined ? usual : await this.machine.resolveFolder(folder);
     const [id, createdAt] = [newSessionId(), now()];
     await this.store.create({
       type: "session",
@@ -75,6 +76,11 @@ export class Sessions {
   /** Whose a session is, and what it is part of, without opening it. Undefined if there is none. */
   placeOf(sessionId: string): Promise<Place | undefined> {
     return this.#places.find(sessionId);
+  }
+
+  /** For an id that the router has not checked. Another's session gets the answer of one that does not exist. */
+  async refuseUnlessOf(owner: string | undefined, sessionId: string): Promise<void> {
+    if ((await this.placeOf(sessionId))?.owner !== owner) throw noSuchSession(sessionId);
   }
 
   /** The session stays in memory until `work` has ended, and must not be used after that. */

@@ -54,16 +54,16 @@ function define(found: FoundFile, isForClaude: boolean): { agent?: AgentDefiniti
   return { agent, state: { ...about, name, description, warnings: [...new Set(warnings)] } };
 }
 
-/** Sorted by name. Of two with one name, the home's counts, then the workspace's. */
+/** Sorted by name. Of two with one name, the home's counts, then the workspace's. With no home, only those. */
 export async function findAgents(
-  homeFolder: string,
+  homeFolder: string | undefined,
   workspace: Folder | undefined,
   mayExist: MayExist,
 ): Promise<{ agents: AgentDefinition[]; states: AgentState[] }> {
   const [own, ofWorkspace, ofUser] = await Promise.all([
-    readMarkdownFolder({ path: homeFolder }),
+    homeFolder ? readMarkdownFolder({ path: homeFolder }) : [],
     workspace && mayExist(CLAUDE_FOLDER) ? readMarkdownFolder({ path: CLAUDE_FOLDER, workspace }) : [],
-    readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }),
+    homeFolder ? readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }) : [],
   ]);
   const defined = [
     ...own.map((file) => define(file, false)),

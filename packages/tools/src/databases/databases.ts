@@ -14,7 +14,7 @@ import type { DatabaseSettings } from "./settings.ts";
 
 export interface DatabasesConfig {
   home: { settingsFile: string; databasesFile: string };
-  file: { databases: DatabaseSettings };
+  file: { databases: DatabaseSettings; sharedWithUsers?: { databases: string[] } };
   /** Those that were added on the page. */
   addedDatabases: DatabaseSettings;
   variables: Readonly<Record<string, string | undefined>>;
@@ -41,25 +41,26 @@ export class Databases {
     secrets.add(this.#entries.flatMap(({ url }) => (url ? secretsOf(url) : [])));
   }
 
-  list(): DatabaseInfo[] {
-    return this.#entries.map(({ url: _, ...info }) => info);
+  /** A user has only those that are shared. */
+  list(owner?: string): DatabaseInfo[] {
+    return this.#entriesOf(owner).map(({ url: _, ...info }) => info);
   }
 
-  urlOf(name: string): string {
-    const { url, problem = "" } = this.#get(name);
+  urlOf(name: string, owner?: string): string {
+    const { url, problem = "" } = this.#get(name, owner);
     if (!url) throw new CoppiceError("invalid_request", problem);
     return url;
   }
 
   /** What a model with these tools has to know. Empty if there is no database. */
-  instructionsFor(toolNames: readonly string[]): string {
-    const names = this.#entries.flatMap(({ name, engine }) => (engine ? `${name} (${engine})` : []));
+  instructionsFor(toolNames: readonly string[], owner?: string): string {
+    const names = this.#entriesOf(owner).flatMap(({ name, engine }) => (engine ? `${name} (${engine})` : []));
     if (!names.length || !toolNames.includes("query_database")) return "";
     return `query_database also takes these as \`database\`, each in its own SQL: ${names.join(", ")}. \`show tables\` and \`describe TABLE\` work in all. To join one with files, use export_query first.`;
   }
 
-  async preview(name: string, query: Omit<TableQuery, "path">, signal: AbortSignal): Promise<Table> {
-    return previewDatabase({ url: this.urlOf(name) }, query, signal);
+  async preview(name: string, query: Omit<TableQuery, "path">, signal: AbortSignal, owner?: string): Promise<Table> {
+    return previewDatabase({ url: this.urlOf(name, owner) }, query, signal);
   }
 
   /** Gives the number of tables. Throws, with the cause, if the database cannot be used. */
@@ -99,8 +100,13 @@ export class Databases {
     });
   }
 
-  #get(name: string): Entry {
-    const entry = this.#entries.find((each) => each.name === name);
+  #entriesOf(owner: string | undefined): Entry[] {
+    const shared = this.config.file.sharedWithUsers?.databases;
+    return this.#entries.filter(({ name }) => owner === undefined || shared?.includes(name));
+  }
+
+  #get(name: string, owner?: string): Entry {
+    const entry = this.#entriesOf(owner).find((each) => each.name === name);
     if (!entry) throw new CoppiceError("not_found", `There is no database "${name.slice(0, 100)}".`);
     return entry;
   }

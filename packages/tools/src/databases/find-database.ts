@@ -6,7 +6,7 @@ import type { Databases } from "./databases.ts";
 /** What a tool's `database` stands for. Undefined if it is empty, as some models send what they mean to leave out. */
 export async function findDatabase(
   name: string | undefined,
-  databases: Databases | undefined,
+  databases: Pick<Databases, "list" | "urlOf"> | undefined,
   workspace: Folder,
 ): Promise<DatabaseAddress | undefined> {
   if (!name) return undefined;

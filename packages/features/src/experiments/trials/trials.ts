@@ -154,6 +154,7 @@ export class Trials {
     const isReadOnly = tools.policyOf({ allowRules: [] }).mode === "read-only";
     const header: SessionHeader = {
       ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), partOf: this.session.id },
+      owner: this.session.state.header.owner,
       title: titleOf(slot, plan),
       permissions: isReadOnly ? "read-only" : "auto",
     };

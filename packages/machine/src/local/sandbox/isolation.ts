@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import type { SharedWithUsers } from "@coppice/protocol";
 import type { Command } from "../../sandbox.ts";
 import { cleanEnvironment, programPath } from "../../system/programs.ts";
 import type { LocalFolder } from "../local-folder.ts";
@@ -29,6 +30,25 @@ export interface SandboxOptions {
   outside: ServerInfo;
   limits: Limits;
   idleSeconds: number;
+  /** It runs nothing unless it is isolated, shows no port on the host, and gets none of the host's git settings. */
+  isUsers?: boolean;
+}
+
+/** What every sandbox is given. */
+export type SandboxSettings = Omit<SandboxOptions, "workspace" | "home" | "tmp" | "hidden">;
+
+/** A user's sandbox has of the administrator's variables, folders and private hosts only what is shared. */
+export function settingsForUsers(
+  settings: SandboxSettings,
+  shared?: Pick<SharedWithUsers, "hosts" | "sandbox">,
+): SandboxSettings {
+  return {
+    ...settings,
+    isUsers: true,
+    env: shared?.sandbox ? settings.env : {},
+    mounts: shared?.sandbox ? settings.mounts.map((mount) => ({ ...mount, writable: false })) : [],
+    outside: { ...settings.outside, onlyPrivateHosts: shared?.hosts ?? [] },
+  };
 }
 
 export type Rights = Pick<Command, "network" | "hosts" | "git" | "irreversible" | "uncopied"> & {

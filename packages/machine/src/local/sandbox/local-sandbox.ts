@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { lstatSync, rmdirSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
-import type { SandboxStatus } from "@coppice/protocol";
+import { CoppiceError, NO_SANDBOX_FOR_USERS, type SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
 import type { BackgroundRequest, Command, CommandResult, Sandbox, StartedCommand, WebRequest } from "../../sandbox.ts";
 import { attempt } from "../../system/errors.ts";
@@ -94,6 +94,7 @@ class LocalSandbox implements Sandbox {
 
   #whileBusy<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
+      if (this.options.isUsers && !this.isIsolated) throw new CoppiceError("forbidden", NO_SANDBOX_FOR_USERS);
       clearTimeout(this.#idleTimer);
       try {
         await this.#makeFolders();

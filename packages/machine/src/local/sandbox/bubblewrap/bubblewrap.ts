@@ -49,7 +49,8 @@ export class Bubblewrap implements Isolation {
 
   async launch(rights: Rights): Promise<Launch> {
     const isEverything = rights.network || this.options.network;
-    const allowed = { isEverything, hosts: rights.hosts ?? [], publishes: isEverything && !rights.isUnpublished };
+    const publishes = isEverything && !rights.isUnpublished && !this.options.isUsers;
+    const allowed = { isEverything, hosts: rights.hosts ?? [], publishes };
     const network =
       allowed.isEverything || allowed.hosts.length > 0 ? await openNetwork(this.options, allowed) : undefined;
     return this.#launch(rights, network).catch(async (error: unknown) => {
@@ -63,7 +64,7 @@ export class Bubblewrap implements Isolation {
     const { workspace, home, tmp, hidden, env, limits } = this.options;
     const [toolchains, gitSettings, repository] = await Promise.all([
       this.toolchains(),
-      shareGitSettings(home, workspace.root),
+      this.options.isUsers ? [] : shareGitSettings(home, workspace.root),
       this.#repository(),
     ]);
     const { outer } = repository;

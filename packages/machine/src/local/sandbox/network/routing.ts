@@ -3,8 +3,8 @@ import { createSocket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { connect, isIP, isIPv6, type Socket } from "node:net";
-import { formatHost, type Place, parseHost, systemCodeOf } from "@coppice/protocol";
-import { isLocalAddress } from "./private-addresses.ts";
+import { formatHost, hostsCover, type Place, parseHost, systemCodeOf, whyClosedToUsers } from "@coppice/protocol";
+import { isLocalAddress, isPrivateHost } from "./private-addresses.ts";
 import { type Proxies, portOf, proxyUrl } from "./upstream.ts";
 
 /** Where Coppice's API answers. */
@@ -20,6 +20,8 @@ export interface ServerInfo {
   proxies: Proxies;
   /** Its name, if the server has a login. */
   loginCookie?: string;
+  /** For a user: of this machine and its private networks, no more than these can be reached, whatever was approved. */
+  onlyPrivateHosts?: readonly string[];
 }
 
 export type Target = Required<Place>;
@@ -30,6 +32,12 @@ export const WEB_PORTS = [80, 443];
 export class Refusal extends Error {}
 
 export const labelOf = (target: Target): string => (WEB_PORTS.includes(target.port) ? target.name : formatHost(target));
+
+/** Whether `address`, to which `target` leads, is private and was not shared under either name. */
+function isClosed({ onlyPrivateHosts: shared }: ServerInfo, target: Target, address: Target): boolean {
+  if (!shared || !isPrivateHost(address.name)) return false;
+  return ![target, address].some((place) => hostsCover(shared, formatHost(place)));
+}
 
 async function resolve(name: string): Promise<string[]> {
   return (await lookup(name.replace(/^\[|\]$/g, ""), { all: true })).map(({ address }) => address);
@@ -57,7 +65,11 @@ export async function findRoute(
     throw new Refusal(
       `${labelOf(target)} is the user's proxy. Leave HTTPS_PROXY as it is set, which leads through it.`,
     );
-  for (const address of addresses) await admit({ name: isIPv6(address) ? `[${address}]` : address, port });
+  for (const address of addresses) {
+    const place = { name: isIPv6(address) ? `[${address}]` : address, port };
+    if (isClosed(info, target, place)) throw new Refusal(whyClosedToUsers(labelOf(target)));
+    await admit(place);
+  }
   return mayUseProxy && !addresses.some(isLocalAddress) ? { proxy } : { addresses: await resolving };
 }
 

@@ -70,7 +70,9 @@ export async function openNetwork(options: SandboxOptions, allowed: AllowedHosts
     ports: async () => ({
       forwards: [
         ...named.forwards,
-        ...(await loopbackForwards(allowed, [outside.api().port, ...gate.published.ports])),
+        ...(await loopbackForwards(allowed, [outside.api().port, ...gate.published.ports])).filter(
+          ({ to }) => !outside.onlyPrivateHosts || hostsCover(outside.onlyPrivateHosts, to),
+        ),
       ],
       publishes: allowed.publishes,
     }),

@@ -28,6 +28,7 @@ import { LoopGuard } from "./loop-guard.ts";
 import { ModelError, type ModelRequest } from "./model.ts";
 import { makePlan } from "./planner.ts";
 import { MOST_OVERFLOWS, messageEnd, streamReply, withRetries } from "./reply.ts";
+import { takeBegunId } from "./resumption.ts";
 import { type AgentOptions, type Run, RunFailure, type Step } from "./run.ts";
 import { ToolScheduler } from "./tool-scheduler.ts";
 
@@ -43,12 +44,13 @@ export function runAgent(options: AgentOptions): AsyncGenerator<UnnumberedEvent,
     path: [...options.path],
     usedCallIds: new Set(calls.map((call) => call.id)),
     signal: AbortSignal.any([options.signal, abandoned.signal]),
-    spent: NO_USAGE,
+    spent: options.resumed?.spent ?? NO_USAGE,
     estimator: new TokenEstimator(options.model.contextWindow),
     guard: new LoopGuard(),
     events: new EventMerger(),
   };
   calibrateFromPath(run);
+  for (const { call, result } of run.resumed?.doneCalls ?? []) run.guard.record(call, result);
   const stamp = (body: EventBody): UnnumberedEvent => {
     if (isStamped(body)) return body;
     // In Node 20 a spread that more fields follow makes a new hidden class each time, which only a full collection frees.
@@ -90,38 +92,57 @@ async function* loadModel({ model, estimator, signal }: Run): Step {
 }
 
 async function* work(run: Run): Step<string> {
+  const { resumed, task } = run;
+  let turn = resumed?.turn ?? 0;
+  let reply = resumed?.reply;
+  // First, so that the calls of that reply get their results even if the model cannot be loaded.
+  if (resumed?.isTurnOpen && reply) yield* finishTurn(run, turn, reply);
   yield* loadModel(run);
-  if (run.task) {
+  if (task) {
     run.host.steering.close();
-    yield* run.task.type === "summary" ? summarizeBranch(run, run.task.branch) : compactNow(run, run.task.hint);
+    if (resumed?.isSettled) return "";
+    yield* task.type === "summary" ? summarizeBranch(run, task.branch) : compactNow(run, task.hint);
     return "";
   }
-  if (run.pendingCalls?.length) yield* runPendingCalls(run, run.pendingCalls);
-  for (const result of run.keptResults ?? []) yield* wholeMessage(run, result);
-  if (run.plan) yield* makePlan(run);
-  let callsInText = 0;
-  for (let turn = 1; ; turn++) {
+  if (!turn) yield* beforeFirstTurn(run);
+  else if (resumed?.isTurnOpen) reply ??= yield* finishTurn(run, turn);
+  let isJudged = resumed?.isSettled;
+  for (let callsInText = 0; ; isJudged = false) {
+    if (reply) {
+      run.guard.failIfStuck();
+      callsInText = reply.callInText ? callsInText + 1 : 0;
+      if (callsInText) yield* askAgainForCall(run.model.name, callsInText);
+      const isAnswer = !callsInText && !toolCallsOf(reply).length && !run.host.steering.hasUnread;
+      const isSentBack = isAnswer && run.judge && !isJudged && (yield* sendsBack(run, !reachedLimit(run, turn)));
+      if (isAnswer && !isSentBack && !run.host.steering.hasUnread) {
+        run.host.steering.close();
+        return textOf(reply);
+      }
+    }
     run.signal.throwIfAborted();
-    const limit = reachedLimit(run, turn - 1);
+    const limit = reachedLimit(run, turn);
     if (limit) throw limit;
     yield* addSteering(run);
-    const reply = yield* takeTurn(run, turn);
-    run.guard.failIfStuck();
-    callsInText = reply.callInText ? callsInText + 1 : 0;
-    if (callsInText) yield* askAgainForCall(run.model.name, callsInText);
-    if (callsInText || toolCallsOf(reply).length || run.host.steering.hasUnread) continue;
-    if (run.judge && (yield* sendsBack(run, !reachedLimit(run, turn)))) continue;
-    if (run.host.steering.hasUnread) continue;
-    run.host.steering.close();
-    return textOf(reply);
+    yield { type: "turn_start", turn: ++turn };
+    reply = yield* finishTurn(run, turn);
   }
 }
 
-/** One model call, tried until it succeeds or cannot, and its tools. */
-async function* takeTurn(run: Run, turn: number): Step<AssistantMessage> {
-  yield { type: "turn_start", turn };
+function hasResult({ resumed }: Run, toolCallId: string): boolean {
+  return resumed?.resultIds.has(toolCallId) ?? false;
+}
+
+async function* beforeFirstTurn(run: Run): Step {
+  yield* runPendingCalls(run, run.pendingCalls ?? []);
+  for (const result of run.keptResults ?? []) if (!hasResult(run, result.toolCallId)) yield* wholeMessage(run, result);
+  if (run.plan) yield* makePlan(run);
+}
+
+/** One model call, tried until it succeeds or cannot, and its tools. A resumed turn may have its `reply` already. */
+async function* finishTurn(run: Run, turn: number, reply?: AssistantMessage): Step<AssistantMessage> {
   try {
-    return yield* withRetries(run, () => replyWithinWindow(run));
+    if (reply) yield* runPendingCalls(run, toolCallsOf(reply));
+    return reply ?? (yield* withRetries(run, () => replyWithinWindow(run)));
   } finally {
     yield { type: "turn_end", turn };
   }
@@ -171,7 +192,9 @@ async function* replyAndRunTools(run: Run, request: ModelRequest): Step<Assistan
   }
 }
 
-async function* runPendingCalls(run: Run, calls: readonly ToolCall[]): Step {
+async function* runPendingCalls(run: Run, all: readonly ToolCall[]): Step {
+  const calls = all.filter(({ id }) => !hasResult(run, id));
+  if (!calls.length) return;
   const scheduler = new ToolScheduler(run);
   try {
     yield* runTools(run, scheduler, calls);
@@ -196,8 +219,10 @@ function failureOf(error: unknown): Failure {
 }
 
 /** Announces a message that is not streamed. */
-function* wholeMessage(run: Run, message: AgentMessage, messageId = run.host.newId()): Generator<EventBody> {
-  yield { type: "message_start", messageId, role: message.role };
+function* wholeMessage(run: Run, message: AgentMessage, id?: string): Generator<EventBody> {
+  const begunId = run.resumed && takeBegunId(run.resumed, message.role, id);
+  const messageId = begunId ?? id ?? run.host.newId();
+  if (!begunId) yield { type: "message_start", messageId, role: message.role };
   yield messageEnd(run, messageId, message);
 }
 

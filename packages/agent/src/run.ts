@@ -13,6 +13,7 @@ import type { TokenEstimator } from "./compaction/token-estimator.ts";
 import type { EventMerger } from "./event-merger.ts";
 import type { LoopGuard } from "./loop-guard.ts";
 import type { Model, WireRequest } from "./model.ts";
+import type { Resumption } from "./resumption.ts";
 import type { Decision, Permission, Tool } from "./tool.ts";
 
 export interface SteeringMessage {
@@ -60,6 +61,8 @@ export interface AgentOptions {
   pendingCalls?: readonly ToolCall[];
   /** Results of that reply's later calls that still hold, and are added after those. */
   keptResults?: readonly ToolResultMessage[];
+  /** For a run that another server began. `path` then ends with the entries that it has so far. */
+  resumed?: Resumption;
   model: Model;
   tools: readonly Tool[];
   systemPrompt: string;

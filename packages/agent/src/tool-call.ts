@@ -3,6 +3,7 @@ import { roomForResultBytes } from "./compaction/window.ts";
 import { limitOfSubagents } from "./limits.ts";
 import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
 import { permit } from "./permit.ts";
+import { outcomeOfCutCall } from "./resumption.ts";
 import type { Host, Run, Step } from "./run.ts";
 import {
   type Decision,
@@ -37,6 +38,8 @@ interface CallContext {
   host: Pick<Host, "permit" | "approve" | "now">;
   guard?: LoopGuard;
   run?: RunContext;
+  /** Another server has announced its start. */
+  hasStarted?: boolean;
 }
 
 function callContextOf(run: Run, call: ToolCall, signal: AbortSignal): CallContext {
@@ -47,6 +50,7 @@ function callContextOf(run: Run, call: ToolCall, signal: AbortSignal): CallConte
     tools,
     host,
     guard,
+    hasStarted: run.resumed?.cutCalls.has(call.id),
     run: { toolCallId: call.id, path, tools, emit, spendingLimit: () => limitOfSubagents(run) },
   };
 }
@@ -67,8 +71,12 @@ export async function callTool(
 
 /** A call within a run. Whatever goes wrong becomes a result for the model to read. */
 export async function* runToolCall(run: Run, call: ToolCall, signal: AbortSignal): Step<ToolResultMessage> {
-  const outcome = yield* outcomeOf(callContextOf(run, call, signal), call, signal);
+  const cut = run.resumed?.cutCalls.get(call.id);
+  const outcome =
+    (cut && outcomeOfCutCall(cut, call, run.tools)) ??
+    (yield* outcomeOf(callContextOf(run, call, signal), call, signal));
   const { failure } = outcome;
+  if (cut?.end) return resultMessage(call, outcome);
   const result = capResult(outcome.result, roomForResultBytes(run));
   yield { type: "tool_execution_end", toolCallId: call.id, toolName: call.name, result, isError: !!failure, failure };
   for (const artifact of result.details?.artifacts ?? []) yield { type: "artifact", toolCallId: call.id, ...artifact };
@@ -104,7 +112,7 @@ async function* checkPermitExecute(context: CallContext, written: ToolCall, sign
   if (permission.action === "block") return refusal("blocked", permission.reason);
 
   signal.throwIfAborted();
-  yield { type: "tool_execution_start", ...about, args: call.arguments };
+  if (!context.hasStarted) yield { type: "tool_execution_start", ...about, args: call.arguments };
   signal.throwIfAborted();
   return yield* executeWithLiveOutput(context, tool, call, signal);
 }

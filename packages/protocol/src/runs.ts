@@ -6,7 +6,7 @@ import { RunSettings } from "./settings.ts";
 export const FinalStatus = z.enum(["completed", "failed", "cancelled", "interrupted"]);
 export type FinalStatus = z.infer<typeof FinalStatus>;
 
-export const RunStatus = z.enum(["running", "waiting", ...FinalStatus.options]);
+export const RunStatus = z.enum(["queued", "running", "waiting", ...FinalStatus.options]);
 export type RunStatus = z.infer<typeof RunStatus>;
 
 export const Failure = z.object({ code: z.string(), message: z.string() });
@@ -31,6 +31,7 @@ export const RunSummary = z.object({
   check: CheckResult.optional(),
   recorded: Recorded.optional(),
   rerun: Rerun.optional(),
+  queuedText: z.string().optional().describe("Its prompt, until a server has taken it and made that an entry."),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
@@ -72,7 +73,7 @@ export function leavesLeafAlone({ forkId, recorded }: Pick<RunSummary, "forkId" 
 }
 
 export function isOver(status: RunStatus): status is FinalStatus {
-  return status !== "running" && status !== "waiting";
+  return status !== "queued" && status !== "running" && status !== "waiting";
 }
 
 /** A run's id begins with its session's, so finding a run needs no index. */

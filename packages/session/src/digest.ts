@@ -54,6 +54,7 @@ export function updateDigest(digest: SessionDigest, record: LogRecord): void {
   if (record.type === "title") digest.title = record.title;
   if (record.type === "upload" && !digest.title) digest.firstUpload ??= previewOf(record.path, TITLE_LENGTH);
   if (record.type === "run" && digest.activeAt !== undefined) digest.activeAt = record.timestamp;
+  if (record.type === "run" && record.queued) digest.title ||= previewOf(record.queued.text, TITLE_LENGTH);
   // Runs and entries have a parent. Moving the leaf or renaming does not reorder the list.
   if ("parentId" in record) {
     digest.createdAt ||= record.timestamp;

@@ -117,6 +117,10 @@ export const RunRecord = z.object({
   settings: RunSettings,
   compact: z.object({ hint: z.string().optional() }).optional(),
   requestId: z.string().optional(),
+  /** It waits for a server, which writes this record again when it takes the run. `text` is that of its prompt. */
+  queued: z.object({ text: z.string() }).optional(),
+  /** It was ended without being got ready, so the files of its parent were not brought. */
+  unprepared: z.literal(true).optional(),
 });
 export type RunRecord = z.infer<typeof RunRecord>;
 
@@ -136,6 +140,8 @@ export const LogRecord = z.discriminatedUnion("type", [
   ...SessionEntry.options,
   RunRecord,
   RunEndRecord,
+  // Another worker has the run from here on, and the one before it may write no more.
+  z.object({ type: z.literal("taken_over"), timestamp, runId: z.string() }),
   z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
   // An answer that was refused has no `explanation`, and was paid for all the same.
   z.object({ type: z.literal("explanation"), timestamp, usage: Usage, explanation: Explanation.optional() }),

@@ -54,6 +54,7 @@ export interface RunState {
   readonly entries: SessionEntry[];
   usage: Usage;
   rerun?: Rerun;
+  takeovers?: number;
   end?: RunEndRecord;
 }
 
@@ -73,7 +74,7 @@ export function answerOf({ entries, end }: RunState): string {
 }
 
 /** `active` is what the queue says of the run, if it has it. */
-export function summarizeRun(sessionId: string, run: RunState, active?: "running" | "waiting"): RunSummary {
+export function summarizeRun(sessionId: string, run: RunState, active?: "queued" | "running" | "waiting"): RunSummary {
   const { start, end } = run;
   return {
     runId: start.id,
@@ -91,5 +92,6 @@ export function summarizeRun(sessionId: string, run: RunState, active?: "running
     check: end?.check,
     recorded: start.recorded,
     rerun: run.rerun,
+    queuedText: start.queued?.text,
   };
 }

@@ -198,6 +198,11 @@ export class SessionState {
         this.#spend(undefined, record.usage);
         if (record.explanation) this.explanations.set(record.explanation.runId, record.explanation);
         return;
+      case "taken_over": {
+        const run = this.runs.get(record.runId);
+        if (run) run.takeovers = (run.takeovers ?? 0) + 1;
+        return;
+      }
       case "run_end":
         this.#endRun(record);
         return;
@@ -254,6 +259,7 @@ export class SessionState {
     if (run?.start.fork) return;
     this.leafId = entry.id;
     const leavesFilesAlone = entry.type === "branch_summary" || run?.start.recorded?.resent || run?.start.trial;
+    if (run?.start.unprepared && this.files.standsAt !== entry.parentId) return;
     if (entry.runId !== undefined && !leavesFilesAlone) this.files.standsAt = entry.id;
   }
 

@@ -16,7 +16,7 @@ export { restore } from "./checkpoints/restore.ts";
 export type { CopyOrigin } from "./checkpoints/run-checkpoints.ts";
 export { RunCheckpoints } from "./checkpoints/run-checkpoints.ts";
 export { LocalQueue } from "./queue/local-queue.ts";
-export type { Job, RunOrder, RunQueue } from "./queue/queue.ts";
+export type { Job, News, RunOrder, RunQueue } from "./queue/queue.ts";
 export { sessionBusy, whenOver } from "./queue/queue.ts";
 export { RunReports } from "./reports.ts";
 export { promptOf, Runs } from "./runs.ts";

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type {
   AnswerRequest,
   ApprovalRequest,
@@ -10,8 +11,8 @@ import type {
   SteerRequest,
   UserMessage,
 } from "@coppice/protocol";
-import { CoppiceError, makeRunId, sessionIdOfRun } from "@coppice/protocol";
-import { newId } from "@coppice/session";
+import { CoppiceError, makeRunId, sessionIdOfRun, textOf } from "@coppice/protocol";
+import { kindOf, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Job, RunMessage, RunOrder, RunQueue } from "./queue/queue.ts";
 import { whenOver } from "./queue/queue.ts";
@@ -19,6 +20,7 @@ import { redoOf, retryOf } from "./retry.ts";
 import type { OpenSession } from "./sessions/open-session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { SettingsResolver } from "./settings.ts";
+import { runRecordOf } from "./worker/run-writer.ts";
 
 /** A job before it has its session's and its runs' ids. */
 export type NewJob = Omit<Job, "sessionId" | "runs"> & { runs: Omit<RunOrder, "runId">[] };
@@ -36,6 +38,21 @@ function startedAs(runId: string): RunStarted {
 function refuseIfRecorded(recorded: Recorded | undefined, what: string): void {
   if (recorded)
     throw new CoppiceError("invalid_request", `A recorded agent keeps its own conversation, so that cannot ${what}.`);
+}
+
+/** Puts a job's runs in the log, where every server finds them and their request. */
+async function noteAsQueued(session: OpenSession, job: Job): Promise<void> {
+  const records = job.runs.map((order) => ({
+    ...runRecordOf(job, order, { model: order.settings.model ?? "" }),
+    queued: { text: order.prompt ? textOf(order.prompt) : "" },
+  }));
+  await session.update(() => records.filter(({ id }) => !session.state.runs.has(id)));
+  session.announceChange();
+}
+
+/** The same for a request that is repeated, so that its text is taken once even if its id was never stored. */
+function steeringIdOf(runId: string, requestId: string | undefined): string {
+  return requestId ? createHash("sha256").update(`${runId} ${requestId}`).digest("hex").slice(0, 12) : newId();
 }
 
 /** Turns requests into jobs for the queue, and into messages for a run's inbox. */
@@ -117,23 +134,32 @@ export class Runs {
   /** Queues the job that `plan` makes of a session that is free. Gives the id of its last run. */
   submit(sessionId: string, plan: (session: OpenSession) => Promise<NewJob>): Promise<string> {
     return this.sessions.use(sessionId, async (session) => {
-      // The worker needs the session next, so it is not held while the job starts.
       const { added, lastId } = await session.whenFree(async () => {
-        const job = await plan(session);
-        const runs = job.runs.map((run) => ({ ...run, runId: makeRunId(sessionId, newId()) }));
-        return { added: this.queue.add({ ...job, sessionId, runs }), lastId: runs.at(-1)?.runId ?? "" };
+        const planned = await plan(session);
+        const runs = planned.runs.map((run) => ({ ...run, runId: makeRunId(sessionId, newId()) }));
+        const job = { ...planned, sessionId, runs };
+        // A job that starts at once needs the session for that, so the session is not held meanwhile.
+        const added = this.queue.add(job);
+        if (this.queue.isShared) await added.then(() => noteAsQueued(session, job));
+        return { added, lastId: runs.at(-1)?.runId ?? "" };
       });
       await added;
       return lastId;
     });
   }
 
-  steer(runId: string, request: SteerRequest): Promise<RunStarted> {
-    return this.#onlyOnceIn(sessionIdOfRun(runId), request.requestId, async () => {
-      await this.sessions.useRun(runId, (_, { start }) => refuseIfRecorded(start.recorded, "be steered"));
-      if (await this.#send(runId, { type: "steer", ...request })) return runId;
-      throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
-    });
+  steer(runId: string, { text, requestId }: SteerRequest): Promise<RunStarted> {
+    return this.#onlyOnceIn(sessionIdOfRun(runId), requestId, () =>
+      this.sessions.useRun(runId, async (session, { start, end }) => {
+        refuseIfRecorded(start.recorded, "be steered");
+        const listens = !end && !["compact", "summary"].includes(kindOf(start).type);
+        const message = { type: "steer", messageId: steeringIdOf(runId, requestId), text } as const;
+        if (!listens || !(await this.queue.send(runId, message)))
+          throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
+        if (requestId) await session.append({ type: "steer", timestamp: now(), runId, requestId });
+        return runId;
+      }),
+    );
   }
 
   async answerApproval(runId: string, toolCallId: string, answer: ApprovalRequest): Promise<void> {
@@ -165,7 +191,9 @@ export class Runs {
     const unlessSeen = (id: string): Promise<string> => {
       const attempt = async (): Promise<string> => (await this.store.findRequest(id, owner)) ?? work();
       const key = `${owner} ${id}`;
-      const pending = this.#underWay.get(key) ?? attempt().finally(() => this.#underWay.delete(key));
+      const pending =
+        this.#underWay.get(key) ??
+        this.queue.exclusively(`request ${key}`, attempt).finally(() => this.#underWay.delete(key));
       this.#underWay.set(key, pending);
       return pending;
     };
@@ -197,7 +225,9 @@ export class Runs {
   /** Waits until no run is left, and takes no more from then on. */
   async closeWhenIdle(): Promise<void> {
     for (;;) {
-      const ends = (await this.queue.active()).map(({ runId }) => whenOver(this.queue, runId));
+      // Those of a shared queue are handed over.
+      const active = this.queue.isShared ? [] : await this.queue.active();
+      const ends = active.map(({ runId }) => whenOver(this.queue, runId));
       const pending = [...ends, ...this.#admitted, ...this.#keepingBusy];
       if (!pending.length) break;
       await Promise.allSettled(pending);

@@ -43,9 +43,11 @@ export class Streams {
   async *follow(runId: string, after: number, { signal, open }: Sink): AsyncGenerator<EventLine[], void, undefined> {
     const { store, queue, sessions } = this;
     const sessionId = sessionIdOfRun(runId);
-    const live = this.worker.journalOf(runId);
-    const runsElsewhere = !live && (await sessions.useRun(runId, (_, run) => !run.end));
-    if (live || runsElsewhere) open();
+    let live = this.worker.journalOf(runId);
+    const isGoingOn = live !== undefined || (await sessions.useRun(runId, (_, run) => !run.end));
+    if (isGoingOn) open();
+    // The run outlives this server, and the reader goes on through another.
+    const closing = queue.isShared && isGoingOn ? this.#closing.signal : undefined;
     const reader = { seq: after };
     let journal: JournalReader | undefined;
     let [isOver, hasNews, hasSeenEnd] = [false, false, false];
@@ -67,13 +69,17 @@ export class Streams {
       wake();
     });
     live?.readers.add(reader);
-    signal.addEventListener("abort", onAbort);
+    for (const each of [signal, closing]) each?.addEventListener("abort", onAbort);
     try {
       while (!signal.aborted) {
         const wasOver = isOver;
         hasNews = false;
+        if (!live || live.isLeft) {
+          live = this.worker.journalOf(runId);
+          live?.readers.add(reader);
+        }
         // If its worker has died meanwhile, this ends the run and its journal.
-        if (wasOver && runsElsewhere) await sessions.useRun(runId, () => undefined);
+        if (wasOver && isGoingOn && !live) await sessions.useRun(runId, () => undefined);
         const lines = live?.since(reader.seq) ?? (await fromJournal());
         const last = lines.at(-1);
         if (last?.type === "run_done") {
@@ -85,8 +91,11 @@ export class Streams {
         if (last) {
           reader.seq = last.seq;
           yield lines;
+          if (closing?.aborted && !isOver) return;
         } else if (wasOver) {
           break;
+        } else if (closing?.aborted) {
+          return;
         } else if (!hasNews && !signal.aborted) {
           await new Promise<void>((resolve) => {
             wake = resolve;
@@ -94,13 +103,13 @@ export class Streams {
         }
       }
       if (hasSeenEnd || signal.aborted) return;
-      const closing = await sessions.useRun(runId, (_, run) => readClosingEvents(store, sessionId, run));
-      const unseen = closing.filter((event) => event.seq > reader.seq);
+      const missing = await sessions.useRun(runId, (_, run) => readClosingEvents(store, sessionId, run));
+      const unseen = missing.filter((event) => event.seq > reader.seq);
       if (unseen.length) yield unseen.map(lineOf);
     } finally {
       stopWatching();
       live?.readers.delete(reader);
-      signal.removeEventListener("abort", onAbort);
+      for (const each of [signal, closing]) each?.removeEventListener("abort", onAbort);
       await journal?.close();
     }
   }
@@ -128,11 +137,16 @@ export class Streams {
         .finally(() => relays.delete(runId));
       relays.set(runId, done);
     };
+    const relayActive = async (): Promise<void> => {
+      for (const run of sessionId ? await this.queue.active(sessionId) : [])
+        if (run.status !== "starting") relay(run.runId);
+    };
     const notices = new NoticeSender(sink);
     const unsubscribe = this.queue.subscribe((news) => {
       // Trials and sub-agents are in no list, and thousands may come and go.
       if ("sessionId" in news && news.sessionId !== sessionId && news.sessionId.includes(PART_MARK)) return;
       if (news.type === "access_ended") return;
+      if (news.type === "ready") relayActive().catch(() => undefined);
       if (!("sessionId" in news)) notices.add(news);
       else if (news.type !== "run_started")
         sees(news.sessionId).then(
@@ -143,10 +157,9 @@ export class Streams {
     });
     notices.add({ type: "ready" });
     for (const runId of after.keys()) relay(runId);
-    for (const run of sessionId ? await this.queue.active(sessionId) : [])
-      if (run.status !== "starting") relay(run.runId);
-    await whenEither(sink.signal, this.#closing.signal);
-    unsubscribe();
+    await relayActive()
+      .then(() => whenEither(sink.signal, this.#closing.signal))
+      .finally(unsubscribe);
     await Promise.all(relays.values());
   }
 

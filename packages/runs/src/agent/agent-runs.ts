@@ -100,12 +100,13 @@ export class AgentRuns {
     model: OpenModel,
     session: OpenSession,
     job: Job,
-    { runId, prompt, settings }: RunOrder,
+    { runId, prompt, settings, resumed }: RunOrder,
   ): Promise<Omit<PreparedRun, "close">> {
     const { workspace, checkpoints, subagent } = workplace;
     const { state } = session;
     const family =
       subagent?.parent.family ?? newFamily(session, runId, job.parentId, this.memory.accessFor(session, job));
+    family.subagentCount += resumed?.doneCalls.filter(({ call }) => call.name === "delegate").length ?? 0;
     const callIds = subagent ? [...subagent.parent.callIds, subagent.call.toolCallId] : [];
     const inboxes = [...(subagent?.parent.inboxes ?? [])];
     const host = this.#toolHost({ family, callIds, workspace, model, settings, inboxes, checkpoints }, job);
@@ -125,12 +126,14 @@ export class AgentRuns {
       now: Date.now,
       sleep: (ms, signal) => sleep(ms, undefined, { signal }),
       ...permissionsOf(family.session, () => this.tools.policyOf(family.session.state), toolbox, inboxes),
-      onRequest: (request) =>
-        this.store.saveRequest(session.id, runId, {
+      onRequest: async (request) => {
+        await inbox.confirmLease();
+        await this.store.saveRequest(session.id, runId, {
           ...request,
           ...(request.purpose === "turn" && { promptParts }),
           timestamp: now(),
-        }),
+        });
+      },
       steering: {
         get hasUnread() {
           return inbox.hasUnread;
@@ -155,6 +158,7 @@ export class AgentRuns {
         prompt: opening && attachUploads(opening),
         ...(job.redo ? redoing(job.redo, tools) : { pendingCalls: prompt ? [] : pendingCallsAt(state, job.parentId) }),
         task: taskOf(job, state),
+        resumed,
         signal: inbox.signal,
         host: hostOf(inbox),
       });

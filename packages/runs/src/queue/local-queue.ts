@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { sessionIdOfRun } from "@coppice/protocol";
 import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "./queue.ts";
 import { sessionBusy } from "./queue.ts";
+import { Turns } from "./turns.ts";
 
 interface Slot extends ActiveRun {
   receive?(message: RunMessage): Promise<boolean>;
@@ -10,6 +11,8 @@ interface Slot extends ActiveRun {
 
 /** The queue of a single server. A job starts at once, and leases lapse when the process ends. */
 export class LocalQueue implements RunQueue {
+  readonly isShared = false;
+  readonly #turns = new Turns();
   /** By session, then by run. */
   readonly #slots = new Map<string, Map<string, Slot>>();
   readonly #news = new EventEmitter<{ news: [News] }>().setMaxListeners(0);
@@ -61,6 +64,16 @@ export class LocalQueue implements RunQueue {
     return () => this.#news.off("news", listener);
   }
 
+  exclusively<Result>(
+    name: string,
+    work: (lost: AbortSignal) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.#turns.take(name, () => work(new AbortController().signal), signal);
+  }
+
+  stopTaking(): void {}
+
   #slotOf(runId: string): Slot | undefined {
     return this.#slots.get(sessionIdOfRun(runId))?.get(runId);
   }
@@ -71,7 +84,7 @@ export class LocalQueue implements RunQueue {
     const { watchers } = slot;
     this.#slots.set(sessionId, (this.#slots.get(sessionId) ?? new Map()).set(runId, slot));
     return {
-      start: (receive) => {
+      start: async (receive) => {
         Object.assign(slot, { receive, status: "running" });
         this.publish({ type: "run_started", runId, sessionId });
         this.publish({ type: "session_changed", sessionId });

@@ -1,3 +1,4 @@
+import type { Resumption } from "@coppice/agent";
 import type {
   AnswerRequest,
   ApprovalRequest,
@@ -5,7 +6,6 @@ import type {
   ResumeRequest,
   RunRequest,
   RunSettings,
-  SteerRequest,
   ToolCall,
   ToolResultMessage,
   UserMessage,
@@ -19,6 +19,8 @@ export interface RunOrder {
   prompt?: UserMessage;
   settings: RunSettings;
   requestId?: string;
+  /** Set by a worker that takes the run over, and never stored. The job's `parentId` is then the run's last entry. */
+  resumed?: Resumption;
 }
 
 /** All that a worker needs beside the session's log. It is plain JSON, so a queue can store it. */
@@ -38,7 +40,8 @@ export interface Job {
 
 /** What can be sent to a run's inbox. */
 export type RunMessage =
-  | ({ type: "steer" } & SteerRequest)
+  /** It may be delivered twice, so it names the entry that it becomes. */
+  | { type: "steer"; messageId: string; text: string }
   | { type: "approval"; toolCallId: string; answer: ApprovalRequest }
   | { type: "answer"; toolCallId: string; answer: AnswerRequest }
   | { type: "resume"; answer: ResumeRequest }
@@ -48,14 +51,32 @@ export type RunMessage =
 export interface ActiveRun {
   runId: string;
   sessionId: string;
-  /** `starting`: it is not in the log yet. */
-  status: "starting" | "running" | "waiting";
+  /** `queued`: no worker has it. `starting`: one is getting it ready, and it may not be in the log yet. */
+  status: "queued" | "starting" | "running" | "waiting";
+}
+
+/** What a lease has more where other servers can take the run over. */
+export interface SharedLease {
+  /** How many servers have died or frozen with this run. */
+  readonly losses: number;
+  /** A cancel came before this worker took it. */
+  readonly isCancelled: boolean;
+  /** Aborts once the run is no longer this server's. */
+  readonly lost: AbortSignal;
+  /** Waits while it is in doubt whether the run is still this server's. Throws `run_over` if it is not. */
+  confirm(): Promise<void>;
+  /** In place of `release`: queues the run again, unless it was never queued. A failure counts among the losses. */
+  giveBack(why: "stopping" | "failure"): void;
 }
 
 /** A worker's hold on one run. A run that has neither an end nor a lease is dead. */
 export interface Lease {
-  /** Says that the run is in the log. `receive` gets its messages from then on, and says whether it took each. */
-  start(receive: (message: RunMessage) => Promise<boolean>): void;
+  readonly shared?: SharedLease;
+  /**
+   * Says that the run is in the log. `receive` gets its messages from then on, and says whether it took each. Resolves
+   * once it has got those that came before. Never rejects.
+   */
+  start(receive: (message: RunMessage) => Promise<boolean>): Promise<void>;
   setStatus(status: "running" | "waiting"): void;
   /** Says that the run's journal has grown. */
   progress(): void;
@@ -63,14 +84,18 @@ export interface Lease {
 }
 
 export type News =
-  | Exclude<Notice, { type: "ready" | "session_deleted" }>
+  /** `ready` says that some may have been missed, so that all must be read again. */
+  | Exclude<Notice, { type: "session_deleted" }>
   | { type: "session_deleted"; sessionId: string; owner?: string }
-  | { type: "run_started"; runId: string; sessionId: string }
+  /** It comes again when the run is taken over. */
+  | { type: "run_started"; runId: string; sessionId: string; isElsewhere?: boolean }
   /** A user, a login or a share with this id no longer lets anyone in. */
   | { type: "access_ended"; id: string };
 
 /** All that passes between those who take requests and those who execute runs. They need not be one process. */
 export interface RunQueue {
+  /** Whether several servers share it. A job then waits for a worker, and outlives it. */
+  readonly isShared: boolean;
   /**
    * Resolves once the job would outlast this process. A session has one job at a time: otherwise, this throws
    * `session_busy`. If the worker refuses the job before then, it throws the worker's error.
@@ -89,10 +114,25 @@ export interface RunQueue {
   /** Tells every subscriber. The queue itself tells when a run starts, waits, goes on and ends. */
   publish(news: News): void;
   subscribe(listener: (news: News) => void): () => void;
+  /**
+   * Does the work once no server is doing any under this name. If that server dies, the next one's turn comes. Work that
+   * goes on for long must stop when `lost` aborts, and then ask again. `signal` gives up the wait.
+   */
+  exclusively<Result>(
+    name: string,
+    work: (lost: AbortSignal) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result>;
+  /** This server takes no more jobs. */
+  stopTaking(): void;
 }
 
 export function sessionBusy(runId: string): CoppiceError {
   return new CoppiceError("session_busy", `The run ${runId} is going on in this session. Wait for it, or stop it.`);
+}
+
+export function leaseLost(): CoppiceError {
+  return new CoppiceError("run_over", "Another server has ended the run, or taken it over.");
 }
 
 export function whenOver(queue: RunQueue, runId: string): Promise<void> {

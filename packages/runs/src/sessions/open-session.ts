@@ -16,8 +16,6 @@ const RETRY_MS = 1000;
 /** A session in memory, kept in step with its log, which other servers may append to as well. */
 export class OpenSession {
   readonly state: SessionState;
-  /** For longer work that must not overlap within this server, such as a restore and the start of a run. */
-  readonly exclusively = pLimit(1);
   readonly #inOrder = pLimit(1);
   #version: number;
   /** In the state but not yet in the log, since the disk was full. They go first in the next write. */
@@ -26,6 +24,8 @@ export class OpenSession {
   isDeleted = false;
   /** The log alone cannot tell a restore under way from one that was cut short. */
   isRestoring = false;
+  /** Whether this server is doing something `exclusively`. */
+  isHeld = false;
 
   constructor(
     { state, version }: StoredSession,
@@ -45,9 +45,20 @@ export class OpenSession {
     return this.#unsaved.length > 0 && !this.isDeleted;
   }
 
-  /** Takes in what others have appended. A write that is under way does so by itself. */
+  /** Takes in what others have appended. With one server, a write that is under way does so by itself. */
   async catchUp(): Promise<void> {
-    if (!this.#inOrder.activeCount) await this.#inOrder(() => this.#readNew());
+    if (this.queue.isShared || !this.#inOrder.activeCount) await this.#inOrder(() => this.#readNew());
+  }
+
+  /** For longer work that must not overlap on any server, such as a restore and the start of a run. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.queue.exclusively(`session ${this.id}`, async () => {
+      if (this.queue.isShared && !this.isDeleted) await this.catchUp();
+      this.isHeld = true;
+      return work().finally(() => {
+        this.isHeld = false;
+      });
+    });
   }
 
   /** Disk first: the state changes only once the records are synced. */
@@ -60,8 +71,12 @@ export class OpenSession {
     return this.#inOrder(() => this.#write(decide));
   }
 
-  /** Like `update`, but the records count even while the disk is full, and are written later. Never rejects. */
+  /**
+   * Like `update`, but the records count even while the disk is full, and are written later. Never rejects,
+   * except among several servers, which could not see such records.
+   */
   updateOrRetryLater(decide: () => LogRecord[] = () => []): Promise<void> {
+    if (this.queue.isShared) return this.update(decide);
     return this.#inOrder(async () => {
       await this.#write(decide).catch(() => {
         const records = decide();
@@ -86,8 +101,15 @@ export class OpenSession {
     this.queue.publish({ type: "session_changed", sessionId: this.id });
   }
 
-  activeRuns(): Promise<ActiveRun[]> {
-    return this.queue.active(this.id);
+  async activeRuns(): Promise<ActiveRun[]> {
+    const active = await this.queue.active(this.id);
+    if (!this.queue.isShared) return active;
+    // Another server may have queued, started or ended one since the log was read.
+    const { unfinished, runs } = this.state;
+    const isKnown = ({ runId, status }: ActiveRun): boolean =>
+      unfinished.has(runId) && (status === "queued" || !runs.get(runId)?.start.queued);
+    if (active.length !== unfinished.size || !active.every(isKnown)) await this.catchUp();
+    return active;
   }
 
   /** Sums up runs with their status as it is now, which for one that is under way only the queue knows. */
@@ -95,6 +117,7 @@ export class OpenSession {
     const active = new Map((await this.activeRuns()).map(({ runId, status }) => [runId, status]));
     return (run) => {
       const status = active.get(run.start.id);
+      if (status === "queued" && run.end) return summarizeRun(this.id, run);
       return summarizeRun(this.id, run, status === "starting" ? "running" : status);
     };
   }

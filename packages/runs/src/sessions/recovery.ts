@@ -9,6 +9,7 @@ import {
   isUnfinished,
   type MessageEntry,
   messagesOf,
+  type StopReason,
   type ToolCall,
   toolCallsOf,
 } from "@coppice/protocol";
@@ -33,13 +34,13 @@ interface Unwritten {
   message: AgentMessage;
 }
 
-function streamedReply({ start }: RunState, events: readonly AgentEvent[]): Unwritten[] {
+function streamedReply({ start }: RunState, events: readonly AgentEvent[], stopReason: StopReason): Unwritten[] {
   const opened = events.filter((event) => event.type === "message_start").findLast(({ role }) => role === "assistant");
   if (!opened) return [];
   const updates = events.filter((event) => event.type === "message_update");
   const draft = updates.filter(({ messageId }) => messageId === opened.messageId).reduce(growDraft, []);
-  const content = finishDraft(draft, "aborted");
-  return [{ id: opened.messageId, message: { role: "assistant", content, model: start.model, stopReason: "aborted" } }];
+  const content = finishDraft(draft, stopReason);
+  return [{ id: opened.messageId, message: { role: "assistant", content, model: start.model, stopReason } }];
 }
 
 function resultOf(call: ToolCall, events: readonly AgentEvent[]): AgentMessage {
@@ -80,22 +81,33 @@ function missingResults({ start, entries }: RunState, events: readonly AgentEven
     .map((call) => ({ id: newId(), message: resultOf(call, events) }));
 }
 
-/** What a run that died had shown or accepted but not yet written: half a reply, results of calls, steering. */
-export function unwrittenEntries(run: RunState, events: readonly AgentEvent[], timestamp: string): MessageEntry[] {
-  const steering = events.flatMap((event) =>
-    event.type === "steer" ? steeringMessage(event.messageId, event.text) : [],
-  );
+function entriesOf(run: RunState, messages: Unwritten[], timestamp: string): MessageEntry[] {
   const written = new Set(run.entries.map(({ id }) => id));
-  const unwritten = [...streamedReply(run, events), ...missingResults(run, events), ...steering].filter(
-    ({ id }) => !written.has(id),
-  );
+  const unwritten = messages.filter(({ id }) => !written.has(id));
   return unwritten.map(({ id, message }, index) => {
     const parentId = unwritten[index - 1]?.id ?? lastEntryIdOf(run);
     return { type: "message", id, parentId, timestamp, runId: run.start.id, message };
   });
 }
 
-function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
+/** What a run that died had shown or accepted but not yet written: half a reply, results of calls, steering. */
+export function unwrittenEntries(run: RunState, events: readonly AgentEvent[], timestamp: string): MessageEntry[] {
+  const steering = events.flatMap((event) =>
+    event.type === "steer" ? steeringMessage(event.messageId, event.text) : [],
+  );
+  return entriesOf(
+    run,
+    [...streamedReply(run, events, "aborted"), ...missingResults(run, events), ...steering],
+    timestamp,
+  );
+}
+
+/** For a run that goes on: half a reply, as a failed attempt that another follows. */
+export function unwrittenAttempt(run: RunState, events: readonly AgentEvent[], timestamp: string): MessageEntry[] {
+  return entriesOf(run, streamedReply(run, events, "error"), timestamp);
+}
+
+export function endOf(run: RunState, events: readonly AgentEvent[]): RunEndRecord {
   const last = events.at(-1);
   const error = events.find((event) => event.type === "error");
   const check = events.find((event) => event.type === "check");

@@ -4,7 +4,6 @@ import { CoppiceError, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/
 import type { RunState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
 import { noSuchSession, type Store } from "@coppice/store";
-import pLimit from "p-limit";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
 import { type Place, Places } from "./places.ts";
@@ -26,7 +25,6 @@ export class Sessions {
   readonly #slots = new Map<string, Slot>();
   /** Oldest first. */
   readonly #idle = new Map<string, OpenSession>();
-  readonly #oneAtATime = pLimit(1);
   readonly #places: Places;
 
   constructor(
@@ -69,7 +67,8 @@ export class Sessions {
       const message = `A new session has no entry "${entryId.slice(0, 100)}". Name its session in sessionId.`;
       throw new CoppiceError("not_found", message);
     };
-    if (sessionId === undefined) return this.#oneAtATime(async () => (await this.store.findCurrent(owner)) ?? make());
+    if (sessionId === undefined)
+      return this.queue.exclusively(`current ${owner}`, async () => (await this.store.findCurrent(owner)) ?? make());
     return sessionId === "new" ? make() : sessionId;
   }
 
@@ -93,6 +92,8 @@ export class Sessions {
     try {
       session = await slot.session;
       session.refuseIfDeleted();
+      // One that is under way may be too early for what another server has just acknowledged.
+      if (this.queue.isShared) await slot.refreshing;
       slot.refreshing ??= this.#refresh(session).finally(() => {
         slot.refreshing = undefined;
       });
@@ -155,7 +156,7 @@ export class Sessions {
       if (!session.hasUnsaved && !(await session.activeRuns()).length) throw error;
     });
     // An import writes a run and its end in separate steps, and holds the session meanwhile.
-    if (!session.exclusively.activeCount) await endDeadRuns(session, this.store);
+    if (!session.isHeld) await endDeadRuns(session, this.store);
   }
 
   #release(sessionId: string, session: OpenSession | undefined): void {

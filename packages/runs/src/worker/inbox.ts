@@ -1,9 +1,7 @@
 import type { Steering, SteeringMessage } from "@coppice/agent";
-import type { AnswerRequest, ApprovalRequest, ResumeRequest, SteerRequest } from "@coppice/protocol";
-import { newId, now } from "@coppice/session";
+import type { AgentEvent, AnswerRequest, ApprovalRequest, ResumeRequest } from "@coppice/protocol";
 import pLimit from "p-limit";
-import type { Lease, RunMessage } from "../queue/queue.ts";
-import type { OpenSession } from "../sessions/open-session.ts";
+import { type Lease, leaseLost, type RunMessage } from "../queue/queue.ts";
 import { steeringMessage } from "../sessions/recovery.ts";
 import type { LiveJournal } from "./live-journal.ts";
 
@@ -18,6 +16,7 @@ export class Inbox implements Steering {
   readonly signal = this.#abort.signal;
   stoppedAs?: "cancelled" | "interrupted";
   #takesSteering = true;
+  readonly #steeringIds = new Set<string>();
   readonly #unread: SteeringMessage[] = [];
   readonly #approvals: Waiting<ApprovalRequest> = new Map();
   readonly #questions: Waiting<AnswerRequest> = new Map();
@@ -26,12 +25,36 @@ export class Inbox implements Steering {
 
   constructor(
     private readonly runId: string,
-    private readonly session: OpenSession,
     private readonly journal: LiveJournal,
     private readonly lease: Lease,
   ) {}
 
+  /** For a run that is taken over: takes up the steering in its journal that is no entry yet. */
+  recall(events: readonly AgentEvent[], isEntry: (id: string) => boolean): void {
+    for (const { messageId, text } of events.filter((event) => event.type === "steer")) {
+      this.#steeringIds.add(messageId);
+      if (!isEntry(messageId)) this.#unread.push(steeringMessage(messageId, text));
+    }
+  }
+
+  /** Stops the loop of a run that is no longer this server's. */
+  leave(): void {
+    this.journal.leave();
+    this.stop("interrupted");
+  }
+
+  get isLeft(): boolean {
+    return this.journal.isLeft;
+  }
+
+  /** Throws if the run is no longer this server's. To be awaited just before a write, and before a tool starts. */
+  async confirmLease(): Promise<void> {
+    await this.lease.shared?.confirm();
+    if (this.isLeft) throw leaseLost();
+  }
+
   async receive(message: RunMessage): Promise<boolean> {
+    if (this.isLeft) throw leaseLost();
     switch (message.type) {
       case "steer":
         return this.#steer(message);
@@ -137,13 +160,14 @@ export class Inbox implements Steering {
   }
 
   /** Resolves once the message is in the journal, from which recovery brings it back after a crash. */
-  async #steer({ text, requestId }: SteerRequest): Promise<boolean> {
-    if (!this.#takesSteering) return false;
-    const [runId, messageId] = [this.runId, newId()];
-    this.journal.add({ type: "steer", runId, timestamp: Date.now(), messageId, text });
-    this.#unread.push(steeringMessage(messageId, text));
+  async #steer({ messageId, text }: { messageId: string; text: string }): Promise<boolean> {
+    if (!this.#steeringIds.has(messageId)) {
+      if (!this.#takesSteering) return false;
+      this.journal.add({ type: "steer", runId: this.runId, timestamp: Date.now(), messageId, text });
+      this.#steeringIds.add(messageId);
+      this.#unread.push(steeringMessage(messageId, text));
+    }
     await this.journal.sync();
-    if (requestId) await this.session.append({ type: "steer", timestamp: now(), runId, requestId });
     return true;
   }
 }

@@ -26,7 +26,12 @@ export class LiveJournal {
   /** Each with the last event that it has taken. */
   readonly readers = new Set<{ seq: number }>();
   readonly #inOrder = pLimit(1);
-  #lastSeq = 0;
+  #lastSeq: number;
+  #writtenSeq: number;
+  /** Resolves when all that has been added is written. Never rejects. */
+  written = Promise.resolve();
+  /** The run goes on elsewhere, so readers must turn to the store. */
+  isLeft = false;
   #unwritten: EventLine[] = [];
   #writeFailure?: unknown;
   readonly #recent: EventLine[] = [];
@@ -35,18 +40,21 @@ export class LiveJournal {
   constructor(
     private readonly writer: JournalWriter,
     private readonly onWritten: () => void,
-  ) {}
+    lastSeq = 0,
+  ) {
+    this.#lastSeq = this.#writtenSeq = lastSeq;
+  }
 
   /** Throws if an earlier write has failed. */
   add(event: UnnumberedEvent): void {
     if (this.#writeFailure) throw this.#writeFailure;
-    if (!this.#unwritten.length) setImmediate(() => this.#write());
+    if (!this.#unwritten.length) this.written = new Promise((resolve) => setImmediate(() => resolve(this.#write())));
     this.#unwritten.push(lineAt(++this.#lastSeq, event));
   }
 
   /** The events after `seq`. Undefined if some of them are no longer in memory. */
   since(seq: number): EventLine[] | undefined {
-    const start = seq + 1 - (this.#recent[0]?.seq ?? 1);
+    const start = seq + 1 - (this.#recent[0]?.seq ?? this.#writtenSeq + 1);
     return start < 0 ? undefined : this.#recent.slice(start);
   }
 
@@ -54,6 +62,11 @@ export class LiveJournal {
   async sync(): Promise<void> {
     await Promise.all([this.#write(), this.#inOrder(() => this.writer.sync())]);
     if (this.#writeFailure) throw this.#writeFailure;
+  }
+
+  leave(): void {
+    this.isLeft = true;
+    this.onWritten();
   }
 
   /** Writes what is left. Never rejects. */
@@ -92,6 +105,7 @@ export class LiveJournal {
       this.#recent.push(line);
       this.#recentCharacters += line.json.length;
     }
+    this.#writtenSeq += lines.length;
     this.onWritten();
   }
 }

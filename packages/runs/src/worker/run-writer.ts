@@ -1,16 +1,20 @@
-import type { CheckResult, Failure, SessionEntry, UnnumberedEvent } from "@coppice/protocol";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import type { AgentEvent, CheckResult, Failure, SessionEntry, UnnumberedEvent } from "@coppice/protocol";
+import { CoppiceError, isUnfinished, messageIn, messageOf } from "@coppice/protocol";
 import type { CheckpointRecord, LogRecord, RunEndRecord, RunRecord } from "@coppice/session";
-import { entryOf, lastEntryIdOf, now, recordOf, startMovesLeaf } from "@coppice/session";
+import { entryOf, fieldsOfKind, lastEntryIdOf, now, recordOf, startMovesLeaf } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
+import { type Job, leaseLost, type RunOrder } from "../queue/queue.ts";
 import { readWholeJournal } from "../sessions/journal.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import { unwrittenEntries } from "../sessions/recovery.ts";
 import type { Inbox } from "./inbox.ts";
 import type { LiveJournal } from "./live-journal.ts";
 
-type Ending = Pick<RunEndRecord, "status" | "error" | "check">;
+export type Ending = Pick<RunEndRecord, "status" | "error" | "check">;
+
+/** After these this server cannot write the run, but another may. */
+const CODES_TO_LEAVE = ["run_over", "unavailable", "unsupported_version"];
 
 /** A run that is ready to start. Its loop may be Coppice's own or any other source of events. */
 export interface PreparedRun extends Pick<RunRecord, "model" | "sentTo"> {
@@ -20,14 +24,41 @@ export interface PreparedRun extends Pick<RunRecord, "model" | "sentTo"> {
   checkpoints?: Pick<RunCheckpoints, "takeFor" | "takeIfUploaded">;
   /** For a run that is written after it began. Default: now. */
   startedAt?: string;
+  /** It only ends a run that could not be got ready, or was stopped before that. */
+  unprepared?: true;
   /** Called once, whether or not the run started. Never rejects. */
   close(): Promise<void> | void;
+}
+
+export function runRecordOf(
+  { parentId, kind }: Job,
+  { runId: id, settings, requestId }: RunOrder,
+  { model, sentTo, unprepared, startedAt: timestamp = now() }: Omit<PreparedRun, "events" | "close">,
+): RunRecord {
+  return {
+    type: "run",
+    id,
+    parentId,
+    timestamp,
+    ...fieldsOfKind(kind),
+    model,
+    sentTo,
+    settings,
+    requestId,
+    unprepared,
+  };
 }
 
 /** Stores one run's events as they come: an entry goes to the log, then its event to the journal, then to readers. */
 export class RunWriter {
   readonly #events: ReturnType<PreparedRun["events"]>;
   readonly #checkpoints: PreparedRun["checkpoints"];
+  readonly #takeovers?: number;
+  /** The calls that have started, and whose result is not in the log yet. */
+  readonly #underWay = new Set<string>();
+  #turnStarted?: Promise<void>;
+  #isHandingOver = false;
+  #error?: Failure;
 
   constructor(
     private readonly session: OpenSession,
@@ -38,6 +69,20 @@ export class RunWriter {
   ) {
     this.#events = prepared.events(inbox);
     this.#checkpoints = prepared.checkpoints;
+    this.#takeovers = session.state.runs.get(record.id)?.takeovers;
+  }
+
+  /** In place of `writeStart`, for a run whose journal has these events. */
+  goOnAfter(events: readonly AgentEvent[]): void {
+    const failure = events.find((event) => event.type === "error");
+    this.#error = failure && { code: failure.code, message: failure.message };
+    this.inbox.recall(events, (id) => this.session.state.entriesById.has(id));
+  }
+
+  /** Leaves the run as soon as no call is under way. */
+  handOver(): void {
+    this.#isHandingOver = true;
+    if (!this.#underWay.size) this.inbox.leave();
   }
 
   /** Stores the run with the user's message in one write, so that a crash leaves both or neither. */
@@ -56,40 +101,53 @@ export class RunWriter {
     // With no message to become the leaf, the leaf moves to where the answer will grow.
     if (!hasPrompt && startMovesLeaf(record))
       records.push({ type: "leaf", timestamp: record.timestamp, leafId: record.parentId });
-    await this.session.append(...records);
+    await this.session.update(() => {
+      const known = this.session.state.runs.get(record.id);
+      if (known && (known.end || !known.start.queued)) throw leaseLost();
+      return records;
+    });
     for (const event of opening) this.journal.add(event);
     this.#announce(checkpoints);
   }
 
-  /** Stores the rest, and then the run's end. Never rejects. */
-  async writeToEnd(store: Store): Promise<void> {
+  /** Stores the rest, and then the run's end. False if the run is left to another server instead. Never rejects. */
+  async writeToEnd(store: Store, isShared: boolean): Promise<boolean> {
     const { session, record } = this;
     let hasBrokenOff = false;
     const ending = await this.#writeEvents().catch((error: unknown): Ending => {
       hasBrokenOff = true;
       const code = error instanceof CoppiceError ? error.code : "internal";
+      if (isShared && CODES_TO_LEAVE.includes(code)) this.inbox.leave();
       return { status: "failed", error: { code, message: messageOf(error) } };
     });
     this.inbox.close();
     await this.journal.close();
+    if (!ending || this.inbox.isLeft) return false;
     // If a write failed, readers may have been shown what the log lacks, as after a crash.
     const shown = hasBrokenOff
       ? await readWholeJournal(store, session.id, record.id, { deltas: true }).catch(() => undefined)
       : undefined;
     const [run, timestamp] = [session.run(record.id), now()];
-    await session.updateOrRetryLater(() => {
+    const written = session.updateOrRetryLater(() => {
+      if (run.takeovers !== this.#takeovers) throw leaseLost();
       if (run.end) return [];
       const rescued = shown ? unwrittenEntries(run, shown, timestamp) : [];
       const leafId = rescued.at(-1)?.id ?? lastEntryIdOf(run);
       return [...rescued, { type: "run_end", runId: record.id, timestamp, leafId, ...ending }];
     });
+    return written.then(
+      () => true,
+      () => false,
+    );
   }
 
-  async #writeEvents(): Promise<Ending> {
-    const { journal } = this;
-    let error: Failure | undefined;
+  async #writeEvents(): Promise<Ending | undefined> {
+    const { journal, inbox } = this;
+    let error = this.#error;
     let check: CheckResult | undefined;
     for await (const event of this.#events) {
+      // A run that was left is read to its end, by when its commands have stopped. One that was taken over has begun.
+      if (inbox.isLeft || event.type === "run_start") continue;
       if (event.type === "run_done") {
         const status = (event.status === "cancelled" && this.inbox.stoppedAs) || event.status;
         journal.add({ ...event, status });
@@ -102,24 +160,44 @@ export class RunWriter {
       const entry = entryOf(event);
       if (entry) await this.#writeEntry(entry, event);
       else journal.add(event);
-      // No tool of ours outruns the record of its start.
-      if (event.type === "tool_execution_start" && !this.record.recorded) await journal.sync();
+      if (event.type === "turn_start") this.#turnStarted = journal.written;
+      if (event.type === "question") this.#endCall(event.toolCallId);
+      if (event.type === "tool_execution_start" && !this.record.recorded) {
+        this.#underWay.add(event.toolCallId);
+        // No tool of ours outruns the record of its start.
+        await journal.sync();
+        await inbox.confirmLease();
+      }
     }
+    if (inbox.isLeft) return undefined;
     throw new Error("The loop ended without run_done.");
   }
 
   async #writeEntry(entry: SessionEntry, event: UnnumberedEvent): Promise<void> {
+    // A worker that takes over learns from the journal which turn an entry belongs to.
+    await this.#turnStarted;
     await this.#checkpoints?.takeIfUploaded();
     const checkpoints = this.#checkpoints?.takeFor(entry) ?? [];
     await this.#append(...checkpoints, entry);
     this.journal.add(event);
     this.#announce(checkpoints);
+    const message = messageIn(entry);
+    if (message?.role === "toolResult") this.#endCall(message.toolCallId);
+    // The reads that it had started early get no result.
+    else if (message && isUnfinished(message)) for (const id of this.#underWay) this.#endCall(id);
   }
 
-  /** A worker whose lease has lapsed finds the run ended by someone else, and writes no more. */
-  #append(...records: LogRecord[]): Promise<void> {
-    return this.session.update(() => {
-      if (this.session.run(this.record.id).end) throw new CoppiceError("run_over", "Another server has ended the run.");
+  #endCall(toolCallId: string): void {
+    this.#underWay.delete(toolCallId);
+    if (this.#isHandingOver) this.handOver();
+  }
+
+  /** A worker whose lease has lapsed finds the run ended or taken by someone else, and writes no more. */
+  async #append(...records: LogRecord[]): Promise<void> {
+    await this.inbox.confirmLease();
+    await this.session.update(() => {
+      const { end, takeovers } = this.session.run(this.record.id);
+      if (end || takeovers !== this.#takeovers) throw leaseLost();
       return records;
     });
   }

@@ -1,13 +1,16 @@
-import type { RunKind, RunRecord } from "@coppice/session";
-import { fieldsOfKind, now } from "@coppice/session";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CoppiceError, messageOf } from "@coppice/protocol";
+import type { RunKind } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import type { Job, Lease, RunOrder } from "../queue/queue.ts";
+import type { Job, Lease } from "../queue/queue.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { Inbox } from "./inbox.ts";
 import { LiveJournal } from "./live-journal.ts";
 import type { PreparedRun } from "./run-writer.ts";
-import { RunWriter } from "./run-writer.ts";
+import { RunWriter, runRecordOf } from "./run-writer.ts";
+import type { Held } from "./shared-job.ts";
+import type { Takeover } from "./takeover.ts";
 
 /** Knows how one kind of run is made. */
 export interface Preparer<Type extends RunKind["type"] = RunKind["type"]> {
@@ -18,9 +21,18 @@ export interface Preparer<Type extends RunKind["type"] = RunKind["type"]> {
 /** A recorded run is never queued: it is driven by the server that has the agent's connection. */
 type Preparers = { [Type in Exclude<RunKind["type"], "recorded">]: Preparer<Type> };
 
+interface Running {
+  writer: RunWriter;
+  ended: Promise<void>;
+  /** Another server can go on with it. */
+  canMove: boolean;
+}
+
 /** Executes the queue's jobs in this process. */
 export class Worker {
-  readonly #running = new Map<string, { writer: RunWriter; ended: Promise<void> }>();
+  readonly #running = new Map<string, Running>();
+  readonly #starting = new Set<Promise<void>>();
+  #isHandingOver = false;
 
   constructor(
     private readonly store: Store,
@@ -31,7 +43,11 @@ export class Worker {
   /** For `RunQueue.work`. */
   start(job: Job, leases: Lease[]): Promise<void> {
     const preparers: Partial<Record<RunKind["type"], Preparer>> = this.preparers;
-    return this.startWith(preparers[job.kind.type], job, leases);
+    const preparer = preparers[job.kind.type];
+    if (!leases[0]?.shared) return this.startWith(preparer, job, leases);
+    const started = this.#startShared(preparer, job, leases).finally(() => this.#starting.delete(started));
+    this.#starting.add(started);
+    return started;
   }
 
   /** If one run of a job cannot start, those before it are stopped. */
@@ -46,7 +62,7 @@ export class Worker {
           for (const [index, order] of job.runs.entries()) {
             const [run, lease] = [prepared[index], leases[index]];
             if (!run || !lease) throw new Error(`The run ${order.runId} was not prepared.`);
-            await this.#startRun(session, job, order, run, lease);
+            await this.#startRun(session, job, { order, lease }, run);
             started++;
           }
         }),
@@ -61,7 +77,23 @@ export class Worker {
 
   /** Of a run in this process, whose latest events are still in memory. */
   journalOf(runId: string): LiveJournal | undefined {
-    return this.#running.get(runId)?.writer.journal;
+    const journal = this.#running.get(runId)?.writer.journal;
+    return journal?.isLeft ? undefined : journal;
+  }
+
+  /** Leaves the runs of a shared queue to other servers. A call that is under way gets this long to finish first. */
+  async handOver(graceMs: number): Promise<void> {
+    this.#isHandingOver = true;
+    const those = (canMove: boolean): Running[] => [...this.#running.values()].filter((run) => run.canMove === canMove);
+    const allLeft = (): Promise<unknown> =>
+      Promise.all(this.#starting).then(() => Promise.all(those(true).map(({ ended }) => ended)));
+    for (const { writer } of those(true)) writer.handOver();
+    await Promise.race([allLeft(), sleep(graceMs, undefined, { ref: false })]);
+    if (!those(true).length) return;
+    // Sub-agents first, since their parent would cancel them.
+    for (const { writer } of those(false)) writer.inbox.stop("interrupted");
+    for (const { writer } of those(true)) writer.inbox.leave();
+    await allLeft();
   }
 
   /** Ends its runs as interrupted. The newest go first, since a run that ends cancels its sub-agents. */
@@ -75,28 +107,77 @@ export class Worker {
     await run?.ended;
   }
 
+  /** Never rejects. What could not be started is queued again, until it has failed too often. */
+  async #startShared(preparer: Preparer | undefined, job: Job, leases: Lease[]): Promise<void> {
+    const { MOST_LOSSES, startSharedJob } = await import("./shared-job.ts");
+    const all = job.runs.flatMap((order, index): Held[] => (leases[index] ? [{ order, lease: leases[index] }] : []));
+    const unused = new Set(all);
+    const start = (session: OpenSession): Promise<void> =>
+      startSharedJob(this.store, session, job, all, {
+        async prepare(part) {
+          if (!preparer) throw new Error(`This server cannot start a run of the kind "${job.kind.type}".`);
+          return preparer.prepare(part, session);
+        },
+        start: async (held, run, takeover) => {
+          await this.#startRun(session, job, held, run, { takeover, canMove: true }).catch(async (error: unknown) => {
+            await run.close();
+            throw error;
+          });
+          unused.delete(held);
+        },
+        release: (held) => unused.delete(held) && held.lease.release(),
+      });
+    try {
+      // This server may have lost the same run a moment ago.
+      await Promise.all(job.runs.map(({ runId }) => this.#running.get(runId)?.ended));
+      await this.sessions.use(job.sessionId, (session) => session.exclusively(() => start(session)));
+    } catch (error) {
+      const isGone = error instanceof CoppiceError && error.code === "not_found";
+      for (const { order, lease } of unused) {
+        console.error(`The run ${order.runId} could not be started: ${messageOf(error)}`);
+        if (isGone || (lease.shared?.losses ?? 0) >= MOST_LOSSES) lease.release();
+        else lease.shared?.giveBack("failure");
+      }
+    }
+  }
+
   /** Resolves once the run is in the log. It goes on by itself from there. */
-  async #startRun(session: OpenSession, job: Job, order: RunOrder, run: PreparedRun, lease: Lease): Promise<void> {
-    const { runId: id, prompt, settings, requestId } = order;
-    const { model, sentTo } = run;
-    const place = { id, parentId: job.parentId, timestamp: run.startedAt ?? now() };
-    const record: RunRecord = { type: "run", ...place, ...fieldsOfKind(job.kind), model, sentTo, settings, requestId };
-    const journal = new LiveJournal(await this.store.writeJournal(session.id, id), () => lease.progress());
+  async #startRun(
+    session: OpenSession,
+    job: Job,
+    { order, lease }: Held,
+    run: PreparedRun,
+    { takeover, canMove = false }: { takeover?: Takeover; canMove?: boolean } = {},
+  ): Promise<void> {
+    const { runId: id } = order;
+    const { shared } = lease;
+    await shared?.confirm();
+    const journal =
+      takeover?.journal ?? new LiveJournal(await this.store.writeJournal(session.id, id), () => lease.progress());
+    const inbox = new Inbox(id, journal, lease);
     let writer: RunWriter;
     try {
-      writer = new RunWriter(session, record, run, journal, new Inbox(id, session, journal, lease));
-      await writer.writeStart(prompt !== undefined);
+      writer = new RunWriter(session, takeover?.run.start ?? runRecordOf(job, order, run), run, journal, inbox);
+      if (takeover) writer.goOnAfter(takeover.events);
+      else await writer.writeStart(order.prompt !== undefined);
     } catch (error) {
       await journal.close();
       throw error;
     }
+    if (shared?.lost.aborted) inbox.leave();
+    shared?.lost.addEventListener("abort", () => inbox.leave());
+    if (canMove && this.#isHandingOver && !run.unprepared) writer.handOver();
     const ended = this.sessions.hold(session, async () => {
-      await writer.writeToEnd(this.store);
+      // After `#running` has it, since those who hear of the start look there.
+      await Promise.resolve();
+      await lease.start((message) => inbox.receive(message));
+      const hasEnded = await writer.writeToEnd(this.store, shared !== undefined);
+      if (!hasEnded) inbox.leave();
       await run.close();
       this.#running.delete(id);
-      lease.release();
+      if (hasEnded) lease.release();
+      else shared?.giveBack(this.#isHandingOver ? "stopping" : "failure");
     });
-    this.#running.set(id, { writer, ended });
-    lease.start((message) => writer.inbox.receive(message));
+    this.#running.set(id, { writer, ended, canMove });
   }
 }

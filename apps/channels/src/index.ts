@@ -16,6 +16,8 @@ export interface ChannelsOptions {
   settings: ChannelsSettings;
   /** For what each platform remembers across a restart. */
   folder: string;
+  /** The main file of an optional install. What it throws says how to install it. */
+  findSdk(name: "feishu"): string;
   /** Gets one line at a time, with no token in it. */
   log(line: string): void;
 }
@@ -27,7 +29,8 @@ export interface Channels {
   finish(): Promise<void>;
 }
 
-function start(name: ChannelName, { server, variables, settings, folder, log }: ChannelsOptions): Worker | undefined {
+function start(name: ChannelName, options: ChannelsOptions): Worker | undefined {
+  const { server, variables, settings, folder, findSdk, log } = options;
   const tokens = CHANNEL_TOKENS[name].flatMap((variable) => variables[variable] ?? []);
   const redact = redacting(tokens);
   const report = (text: string): void => log(`${name}: ${redact(text).replace(/[\s\p{Cc}]+/gu, " ")}`);
@@ -37,13 +40,20 @@ function start(name: ChannelName, { server, variables, settings, folder, log }: 
     if (tokens.length || settings[name]) report(`Not started. Set ${missing.join(" and ")}.`);
     return undefined;
   }
+  let sdkFile: string | undefined;
+  try {
+    if (name === "feishu") sdkFile = findSdk(name);
+  } catch (error) {
+    report(`It stays off until Coppice is restarted. ${messageOf(error)}`);
+    return undefined;
+  }
   const own = settings[name] ?? ChannelSettings.parse({});
   if (!own.allowFrom.length) {
     report(
       `No one is obeyed until channels.${name}.allowFrom in coppice.json lists them. Write to the bot to see your id here.`,
     );
   }
-  const workerData: ThreadData = { ...own, name, tokens, server, memoryFile: join(folder, `${name}.json`) };
+  const workerData: ThreadData = { ...own, name, tokens, server, sdkFile, memoryFile: join(folder, `${name}.json`) };
   return new Worker(THREAD, { workerData })
     .on("message", report)
     .on("error", (error) => report(`${messageOf(error)} It stays off until Coppice is restarted.`));

@@ -11,6 +11,8 @@ export interface ThreadData extends ChannelSettings {
   tokens: string[];
   server: { url: string; token?: string };
   memoryFile: string;
+  /** Where the SDK is an optional install. */
+  sdkFile?: string;
 }
 
 /** A message to the thread. It sends back only lines for the log. */

@@ -28,6 +28,7 @@ export async function serve(folder: string | undefined): Promise<void> {
     variables: config.variables,
     settings: config.file.channels,
     folder: join(config.home.sessions, ".channels"),
+    findSdk: (name) => config.home.optionalInstalls.find(name),
     log: console.error,
   });
   const stop = async (): Promise<void> => {

@@ -37,6 +37,23 @@ test("the packed tarball, installed elsewhere, serves the page and runs a tool",
   expect(messages?.[2]).toMatchObject({ isError: false, content: [{ text: expect.stringContaining("a.txt") }] });
 });
 
+test("it leaves out Feishu's SDK, and names a command that installs it", { timeout: INSTALL_TIMEOUT_MS }, async () => {
+  const env = { FEISHU_APP_ID: "misspelt", FEISHU_APP_SECRET: "feishu-secret" };
+  const product = await prepare({ binary, demo: true, env });
+  const missing = await product.run(["doctor"]);
+  const command = missing.stdout.match(/^failed +feishu SDK.*Run: (.*)/m)?.[1];
+  expect(missing.code).toBe(1);
+  await product.serve();
+  await expect.poll(() => product.server?.stderr).toContain(command);
+  await product.kill();
+
+  await inFolder("sh", "-c", `${command} --prefer-offline --no-audit`);
+  expect((await product.run(["doctor"])).stdout).toMatch(/^ok +feishu SDK.*\.packages/m);
+  await product.serve();
+  // Only an adapter that has loaded its SDK gets as far as this.
+  await expect.poll(() => product.server?.stderr, { timeout: 30_000 }).toContain("FEISHU_APP_ID must be cli_");
+});
+
 test("the examples run against it", async () => {
   const { stdout } = await tool("tsx", "agent.ts");
   expect(stdout).toMatch(/Water the hazel.*Cut the willow.*has 8 entries/s);

@@ -18,5 +18,6 @@ export { DEFAULT_LIMITS } from "./local/sandbox/supervisor/messages.ts";
 export { headOf } from "./local/sandbox/supervisor/output.ts";
 export type * from "./machine.ts";
 export type { BackgroundCommand, Command, CommandResult, Sandbox } from "./sandbox.ts";
+export { OptionalInstalls, type OptionalSdk } from "./system/optional-installs.ts";
 export { expandHome, isWithin, overlap } from "./system/paths.ts";
 export { programPath } from "./system/programs.ts";

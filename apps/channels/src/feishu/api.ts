@@ -1,7 +1,8 @@
 import { previewOf } from "@coppice/protocol";
-import { Client, DefaultCache, defaultHttpInstance, type Logger } from "@larksuiteoapi/node-sdk";
+import type { Client, Logger } from "@larksuiteoapi/node-sdk";
 import * as z from "zod";
 import { CALL_TIMEOUT_MS, FILE_TIMEOUT_MS, ignore, PlatformError, unreachable } from "../platform.ts";
+import { sdk } from "./sdk.ts";
 
 export interface App {
   appId: string;
@@ -30,7 +31,7 @@ const HttpFailure = z.object({
   }),
 });
 
-const tokens = new DefaultCache();
+const tokens = new sdk.DefaultCache();
 
 function failureOf(body: unknown, status: number, waitSeconds = 1): PlatformError {
   const { code = 0, msg = "" } = Verdict.safeParse(body).data ?? {};
@@ -48,11 +49,11 @@ function failureOf(body: unknown, status: number, waitSeconds = 1): PlatformErro
 }
 
 // The SDK makes every request with this one instance, and has the thread to itself.
-defaultHttpInstance.interceptors.request.use((request) => {
+sdk.defaultHttpInstance.interceptors.request.use((request) => {
   const timeout = /\/(files$|resources\/)/.test(request.url ?? "") ? FILE_TIMEOUT_MS : CALL_TIMEOUT_MS;
   return Object.assign(request, { timeout: request.timeout || timeout, proxy: false, maxRedirects: 0 });
 });
-defaultHttpInstance.interceptors.response.use(
+sdk.defaultHttpInstance.interceptors.response.use(
   (body) => {
     // A refusal may come with status 200.
     if (Verdict.safeParse(body).data?.code) throw failureOf(body, 200);
@@ -67,5 +68,5 @@ defaultHttpInstance.interceptors.response.use(
 
 /** Each of its calls makes one attempt, and throws `PlatformError`. */
 export function clientOf(app: App): Client {
-  return new Client({ ...app, cache: tokens, logger: SILENT });
+  return new sdk.Client({ ...app, cache: tokens, logger: SILENT });
 }

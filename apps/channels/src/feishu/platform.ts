@@ -1,11 +1,12 @@
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Client, EventDispatcher, WSClient } from "@larksuiteoapi/node-sdk";
+import type { Client } from "@larksuiteoapi/node-sdk";
 import { CALL_TIMEOUT_MS, type Inbox, type Platform, PlatformError, type PlatformOptions } from "../platform.ts";
 import { type App, clientOf, SILENT } from "./api.ts";
 import { limit } from "./card.ts";
 import { chatAt } from "./chat.ts";
 import { BotInfo, contentOf, isForBot, Press, placeOf, Received, type Resource } from "./events.ts";
+import { sdk } from "./sdk.ts";
 
 /** With any other, the SDK neither connects nor fails. */
 const APP_ID = /^cli_[0-9a-f]{16}$/i;
@@ -30,7 +31,7 @@ export class Feishu implements Platform {
       throw new PlatformError("refused", "FEISHU_APP_ID must be cli_ and 16 hexadecimal digits.");
     }
     const { bot } = BotInfo.parse(await this.#client.request({ method: "GET", url: "/open-apis/bot/v3/info" }));
-    const eventDispatcher = new EventDispatcher({ logger: SILENT }).register({
+    const eventDispatcher = new sdk.EventDispatcher({ logger: SILENT }).register({
       // Feishu waits three seconds for the receipt, which is too short for a file.
       "im.message.receive_v1": (event: unknown) => void this.#receive(inbox, event, bot.open_id),
       "card.action.trigger": (event: unknown) => this.#press(inbox, event),
@@ -39,7 +40,7 @@ export class Feishu implements Platform {
     const error = (...words: unknown[]): void => {
       cause ??= words.flat().slice(1).join(" ");
     };
-    const socket = new WSClient({
+    const socket = new sdk.WSClient({
       ...this.#app,
       // The SDK's own attempts are minutes apart. Without them, only its state and its log tell of a loss.
       autoReconnect: false,

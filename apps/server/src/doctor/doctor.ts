@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { findSandboxProvider, resolveFolder, ripgrepVersion } from "@coppice/machine";
+import { findSandboxProvider, type OptionalSdk, resolveFolder, ripgrepVersion } from "@coppice/machine";
 import { Providers } from "@coppice/models/providers";
 import { messageOf, systemCodeOf } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
@@ -61,6 +61,20 @@ async function checkRipgrep(): Promise<Verdict> {
   );
 }
 
+/** Only those that the settings call for. */
+function checkOptionalInstalls({ home, variables }: Config): Record<string, Verdict> {
+  const isNeeded: Record<OptionalSdk, unknown> = { feishu: variables.FEISHU_APP_ID };
+  const verdictOn = (sdk: OptionalSdk): Verdict => {
+    try {
+      return { state: "ok", finding: home.optionalInstalls.find(sdk) };
+    } catch (error) {
+      return { state: "failed", finding: messageOf(error) };
+    }
+  };
+  const needed = (Object.keys(isNeeded) as OptionalSdk[]).filter((sdk) => isNeeded[sdk]);
+  return Object.fromEntries(needed.map((sdk) => [`${sdk} SDK`, verdictOn(sdk)]));
+}
+
 /** Checks what Coppice needs of this machine. It changes nothing, and needs no server. */
 export async function examine(environment: Environment): Promise<Check[]> {
   const loading = loadConfig(environment);
@@ -74,6 +88,7 @@ export async function examine(environment: Environment): Promise<Check[]> {
     ...(config ? checkModelServers(config, new Providers(config, secrets)) : { "model server": unchecked }),
     sandbox: checkSandbox(),
     ripgrep: checkRipgrep(),
+    ...(config && checkOptionalInstalls(config)),
   };
   const checks = Object.entries(verdicts).map(async ([name, verdict]) => ({ name, ...(await verdict) }));
   return secrets.redactAll(await Promise.all(checks));

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { expandHome } from "@coppice/machine";
+import { expandHome, OptionalInstalls } from "@coppice/machine";
 
 /** The folder that holds a server's settings and sessions. */
 export class Home {
@@ -22,6 +22,7 @@ export class Home {
   readonly windowsFile: string;
   readonly lockFile: string;
   readonly addressFile: string;
+  readonly optionalInstalls: OptionalInstalls;
 
   constructor(root = "~/.coppice") {
     this.root = resolve(expandHome(root));
@@ -42,6 +43,7 @@ export class Home {
     this.windowsFile = join(this.sessions, ".windows.json");
     this.lockFile = join(this.sessions, ".server.lock");
     this.addressFile = join(this.sessions, ".server.url");
+    this.optionalInstalls = new OptionalInstalls(join(this.sessions, ".packages"));
   }
 
   /** What no tool may see, even where the home lies inside a workspace. */

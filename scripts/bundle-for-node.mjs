@@ -6,6 +6,9 @@ import { filesUnder, root } from "./ensure.mjs";
 
 /** The server loads these at its start, where finding and reading their hundreds of files took half of the time. */
 const BUNDLED = [
+  // Only macOS loads these. The whole package would add 17 MB to every install.
+  "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js",
+  "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js",
   // It loads later, but declares Node 22, which its rules do not need. Installing it would warn users of Node 20.
   "@secretlint/secretlint-rule-preset-recommend",
   "commander",

@@ -19,7 +19,11 @@ export function sandboxPlace(files: Files = {}) {
     await removeTree(top);
   });
 
-  async function open({ hidden = [], ...options }: Partial<SandboxOptions> = {}, folder = "work") {
+  async function open(
+    { hidden = [], ...options }: Partial<SandboxOptions> = {},
+    folder = "work",
+    provider?: Awaited<ReturnType<typeof findSandboxProvider>>,
+  ) {
     const workspace = await LocalFolder.open({ root: at(folder), hidden, isManaged: false });
     const defaults = {
       home: at("home"),
@@ -31,7 +35,7 @@ export function sandboxPlace(files: Files = {}) {
       limits: DEFAULT_LIMITS,
       idleSeconds: 600,
     };
-    const sandbox = (await findSandboxProvider()).create({ workspace, hidden, ...defaults, ...options });
+    const sandbox = (provider ?? (await findSandboxProvider())).create({ workspace, hidden, ...defaults, ...options });
     onTestFinished(() => sandbox.end());
     const run = (text: string, more: Partial<Command> = {}) =>
       sandbox.run({ text, timeoutSeconds: 50, signal: new AbortController().signal, ...more });

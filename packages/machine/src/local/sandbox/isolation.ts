@@ -30,7 +30,7 @@ export interface SandboxOptions {
   outside: ServerInfo;
   limits: Limits;
   idleSeconds: number;
-  /** It runs nothing unless it is isolated, shows no port on the host, and gets none of the host's git settings. */
+  /** It runs nothing without namespaces, shows no port on the host, and gets none of the host's git settings. */
   isUsers?: boolean;
 }
 
@@ -54,22 +54,27 @@ export function settingsForUsers(
 export type Rights = Pick<Command, "network" | "hosts" | "git" | "irreversible" | "uncopied"> & {
   /** With every host allowed, its servers are still not shown on the host's loopback. */
   isUnpublished?: boolean;
+  /** It may serve on this port of the host. Only asked for where there are no namespaces. */
+  port?: number;
 };
 
 /** What stands between a sandbox's commands and the host. */
 export interface Isolation {
   readonly isIsolated: boolean;
+  /** Its commands have a `/tmp`, a loopback and processes of their own. */
+  readonly hasNamespaces: boolean;
   /** It changes when a running supervisor's mounts are out of date, so that it has to be replaced. */
   fingerprint(rights: Rights): Promise<string>;
   launch(rights: Rights): Promise<Launch>;
   /** Called before a command. What it gives is called after it, to undo what could not be prevented, and say so. */
-  watch(rights: Rights): Promise<() => Promise<string[]>>;
+  watch(rights: Rights): Promise<(output: string) => Promise<string[]>>;
 }
 
 /** For a system with no sandbox: commands run on the host, kept only from the server's environment. */
 export function noIsolation({ workspace, tmp, env }: SandboxOptions): Isolation {
   return {
     isIsolated: false,
+    hasNamespaces: false,
     fingerprint: async () => "",
     launch: async () => ({
       program: process.execPath,

@@ -2,17 +2,18 @@ import { execFile } from "node:child_process";
 import { lstatSync, rmdirSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
-import { CoppiceError, NO_SANDBOX_FOR_USERS, type SandboxStatus } from "@coppice/protocol";
+import { CoppiceError, messageOf, NO_SANDBOX_FOR_USERS, type SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
 import type { BackgroundRequest, Command, CommandResult, Sandbox, StartedCommand, WebRequest } from "../../sandbox.ts";
 import { attempt } from "../../system/errors.ts";
 import type { LocalBackgroundCommand } from "./background.ts";
 import { Bubblewrap } from "./bubblewrap/bubblewrap.ts";
 import { probeBubblewrap } from "./bubblewrap/system.ts";
-import { findToolchains, type Toolchains } from "./bubblewrap/toolchains.ts";
 import { type Isolation, noIsolation, type Rights, type SandboxOptions } from "./isolation.ts";
 import { canForward, gatesFolder } from "./network/sandbox-network.ts";
+import type { Confine } from "./seatbelt/profile.ts";
 import { Supervisor } from "./supervisor/supervisor.ts";
+import { findToolchains, type Toolchains } from "./view/toolchains.ts";
 
 const REPLACED = "The sandbox had to be started anew, so earlier background processes are gone.";
 const IDLED = "The sandbox had been idle and was started anew, so earlier background processes and /tmp are gone.";
@@ -56,7 +57,7 @@ class LocalSandbox implements Sandbox {
       const supervisor = await this.#supervisorFor(rights);
       const outcome = await supervisor.run(command);
       if (!supervisor.isAlive && supervisor !== this.#oneOff) this.#shared = undefined;
-      return { ...outcome, notes: [...this.#notes.splice(0), ...outcome.notes, ...(await check())] };
+      return { ...outcome, notes: [...this.#notes.splice(0), ...outcome.notes, ...(await check(outcome.output))] };
     });
   }
 
@@ -65,10 +66,12 @@ class LocalSandbox implements Sandbox {
       this.#refuseIfImpossible(request);
       const { LocalBackgroundCommand } = await import("./background.ts");
       const { network, hosts, uncopied } = request;
-      const rights = { ...this.#rightsOf({ network, hosts, uncopied }), isUnpublished: true };
+      const { hasNamespaces } = this.isolation;
+      const port = hasNamespaces ? undefined : request.port;
+      const rights = { ...this.#rightsOf({ network, hosts, uncopied }), isUnpublished: true, port };
       const check = await this.isolation.watch(rights);
       const supervisor = await this.#supervisorFor(rights);
-      const folder = `${this.isIsolated ? "/tmp" : this.options.tmp}/background-${++this.#started}`;
+      const folder = `${hasNamespaces ? "/tmp" : this.options.tmp}/background-${++this.#started}`;
       const command = new LocalBackgroundCommand(request, supervisor, folder);
       if (supervisor === this.#oneOff) {
         this.#oneOff = undefined;
@@ -78,7 +81,7 @@ class LocalSandbox implements Sandbox {
       await command.settle(request.signal);
       const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);
       if (!command.result) this.background = [...this.background.filter((each) => !old.includes(each)), command];
-      return { command, notes: [...this.#notes.splice(0), ...(await check())] };
+      return { command, notes: [...this.#notes.splice(0), ...(await check(command.output))] };
     });
   }
 
@@ -94,7 +97,9 @@ class LocalSandbox implements Sandbox {
 
   #whileBusy<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
-      if (this.options.isUsers && !this.isIsolated) throw new CoppiceError("forbidden", NO_SANDBOX_FOR_USERS);
+      // On a shared loopback, one user would reach the ports of the others and of the host.
+      if (this.options.isUsers && !this.isolation.hasNamespaces)
+        throw new CoppiceError("forbidden", NO_SANDBOX_FOR_USERS);
       clearTimeout(this.#idleTimer);
       try {
         await this.#makeFolders();
@@ -113,7 +118,7 @@ class LocalSandbox implements Sandbox {
     if (rival) throw new Error(`A background command has port ${port} already. Stop it first: sh ${rival.files.stop}`);
     if (running.length >= MOST_RUNNING)
       throw new Error(`${MOST_RUNNING} background commands are running, and no more can. Stop one first.`);
-    if (!this.isIsolated && port === this.options.outside.api().port)
+    if (!this.isolation.hasNamespaces && port === this.options.outside.api().port)
       throw new Error(`Port ${port} is Coppice's own. Use another.`);
   }
 
@@ -133,7 +138,10 @@ class LocalSandbox implements Sandbox {
       this.#notes = [REPLACED];
     }
     this.#fingerprint = fingerprint;
-    if (this.isIsolated && (rights.network || rights.hosts?.length || rights.git || rights.irreversible)) {
+    if (
+      this.isIsolated &&
+      (rights.network || rights.hosts?.length || rights.git || rights.irreversible || rights.port)
+    ) {
       this.#oneOff = new Supervisor(await this.isolation.launch({ uncopied, ...rights }));
       return this.#oneOff;
     }
@@ -194,19 +202,47 @@ export async function removeTree(folder: string): Promise<void> {
   });
 }
 
-type SandboxProvider = { status: SandboxStatus; create(options: SandboxOptions): Sandbox };
+interface SandboxProvider {
+  status: SandboxStatus;
+  /** Its sandboxes can show a folder at another path. */
+  canMount: boolean;
+  create(options: SandboxOptions): Sandbox;
+}
 
-/** Makes the best sandboxes that this machine can give: unless the status is `works`, they isolate nothing. Never rejects. */
-export async function findSandboxProvider(): Promise<SandboxProvider> {
-  const { status, program } = await probeBubblewrap();
+type Isolate = (options: SandboxOptions, toolchains: () => Promise<Toolchains>) => Isolation;
+
+function providerOf(status: SandboxStatus, isolate: Isolate = noIsolation, canMount = false): SandboxProvider {
   let found: Promise<Toolchains> | undefined;
   const toolchains = (): Promise<Toolchains> => {
     found ??= findToolchains();
     return found;
   };
-  return {
-    status,
-    create: (options) =>
-      new LocalSandbox(options, program ? new Bubblewrap(program, toolchains, options) : noIsolation(options)),
-  };
+  return { status, canMount, create: (options) => new LocalSandbox(options, isolate(options, toolchains)) };
+}
+
+/** macOS's sandbox, once it has been seen to confine. Tests give another `confine`, since they run on Linux. */
+export async function findSeatbeltProvider(confine?: Confine): Promise<SandboxProvider> {
+  try {
+    const [{ Seatbelt }, { proveConfinement }] = await Promise.all([
+      import("./seatbelt/seatbelt.ts"),
+      import("./seatbelt/probe.ts"),
+    ]);
+    const isolate: Isolate = (options, toolchains) => new Seatbelt(toolchains, options, confine);
+    const provider = providerOf({ works: true }, isolate);
+    await proveConfinement(provider.create);
+    return provider;
+  } catch (error) {
+    const problem = `The macOS sandbox did not pass its test: ${messageOf(error).trim().slice(0, 400)}`;
+    const advice =
+      "Start Coppice outside any other sandbox. If that does not help, report this, and run it in a Linux virtual machine.";
+    return providerOf({ works: false, problem, advice });
+  }
+}
+
+/** Makes the best sandboxes that this machine can give: unless the status is `works`, they isolate nothing. Never rejects. */
+export async function findSandboxProvider(): Promise<SandboxProvider> {
+  if (process.platform === "darwin") return findSeatbeltProvider();
+  const { status, program } = await probeBubblewrap();
+  if (!program) return providerOf(status);
+  return providerOf(status, (options, toolchains) => new Bubblewrap(program, toolchains, options), true);
 }

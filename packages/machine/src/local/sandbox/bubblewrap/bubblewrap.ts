@@ -1,31 +1,36 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
 import { bytesOfPath, isWithin, realPathsOf } from "../../../system/paths.ts";
 import { cleanEnvironment, programPath } from "../../../system/programs.ts";
 import type { Isolation, Mount, Rights, SandboxOptions } from "../isolation.ts";
 import { openNetwork, type SandboxNetwork } from "../network/sandbox-network.ts";
 import type { Launch } from "../supervisor/supervisor.ts";
-import {
-  alternateObjects,
-  gitPaths,
-  type OuterRepository,
-  outerRepositoryOf,
-  shareGitSettings,
-  watchGit,
-} from "./git-mounts.ts";
-import { mountArguments, reserve } from "./layers.ts";
-import { ISOLATION, SYSTEM_FOLDERS, systemArguments } from "./system.ts";
-import type { Toolchains } from "./toolchains.ts";
+import { readOnlyPaths, reserve } from "../view/places.ts";
+import { alternateObjects, type Repository, repositoryOf, shareGitSettings, watchGit } from "../view/repository.ts";
+import { SYSTEM_FOLDERS, type Toolchains } from "../view/toolchains.ts";
+import { type Layer, mountArguments } from "./layers.ts";
+import { ISOLATION, systemArguments } from "./system.ts";
 
 const HOME = "/run/coppice/home";
+const IGNORE_FILE = "/run/coppice/gitignore";
 const SUPERVISOR = "/run/coppice/supervisor.mjs";
 /** The workspace is a mount of its own, where git would stop looking upwards. */
 const ACROSS_MOUNTS = { GIT_DISCOVERY_ACROSS_FILESYSTEM: "1" };
 
+function layersAround(outer: Repository["outer"]): Layer[] {
+  if (!outer) return [];
+  const { top, shown } = outer;
+  const layers = shown.map(({ path: at, link }) => ({
+    at,
+    args: link ? ["--symlink", link, at] : ["--ro-bind-try", at, at],
+  }));
+  return [{ at: top, args: ["--tmpfs", top], isSealed: true }, ...layers];
+}
+
 /** Isolates commands in Linux namespaces. The workspace keeps its path, so paths mean the same inside and out. */
 export class Bubblewrap implements Isolation {
   readonly isIsolated = true;
+  readonly hasNamespaces = true;
 
   constructor(
     private readonly program: string,
@@ -37,13 +42,13 @@ export class Bubblewrap implements Isolation {
   async fingerprint(rights: Rights): Promise<string> {
     const { workspace, hidden, mounts } = this.options;
     const shown = [workspace.root, ...mounts.map(({ path }) => path)];
-    const [{ git, outer }, secrets] = await Promise.all([this.#repository(), realPathsOf(hidden)]);
+    const [{ git, outer }, secrets] = await Promise.all([repositoryOf(workspace), realPathsOf(hidden)]);
     const covered = secrets.filter((secret) => shown.some((folder) => isWithin(folder, secret)));
     for (const secret of covered) if (isWithin(workspace.root, secret) && !existsSync(secret)) await reserve(secret);
     const identify = async (path: string): Promise<string> =>
       `${path} ${(await stat(bytesOfPath(path)).catch(() => undefined))?.ino}`;
-    const around = outer?.layers.map(({ at }) => at) ?? [];
-    const paths = [...shown, ...git, ...covered, ...this.#readOnlyPaths(rights)];
+    const around = layersAround(outer).map(({ at }) => at);
+    const paths = [...shown, ...git, ...covered, ...readOnlyPaths(workspace.root, rights)];
     return [...(await Promise.all(paths.map(identify))), ...around].join("\n");
   }
 
@@ -64,8 +69,8 @@ export class Bubblewrap implements Isolation {
     const { workspace, home, tmp, hidden, env, limits } = this.options;
     const [toolchains, gitSettings, repository] = await Promise.all([
       this.toolchains(),
-      this.options.isUsers ? [] : shareGitSettings(home, workspace.root),
-      this.#repository(),
+      this.options.isUsers ? [] : shareGitSettings(home, workspace.root, IGNORE_FILE),
+      repositoryOf(workspace),
     ]);
     const { outer } = repository;
     const mountedGit = this.options.mounts.filter(({ at }) => at?.endsWith("/.git")).map(({ path }) => path);
@@ -84,11 +89,11 @@ export class Bubblewrap implements Isolation {
       ...repository.git.map((path) => ({ path, writable: git })),
     ];
     const layers = await mountArguments({
-      below: outer?.layers ?? [],
+      below: layersAround(outer),
       mounts,
       hidden: await realPathsOf(hidden),
       alreadyShown: [...SYSTEM_FOLDERS, ...(outer ? [outer.top] : [])],
-      guarded: { folder: workspace.root, paths: this.#readOnlyPaths(rights) },
+      guarded: { folder: workspace.root, paths: readOnlyPaths(workspace.root, rights) },
     });
     return {
       program: this.program,
@@ -107,20 +112,7 @@ export class Bubblewrap implements Isolation {
     };
   }
 
-  async watch({ git }: Rights): Promise<() => Promise<string[]>> {
-    const { root, isManaged } = this.options.workspace;
-    return git || isManaged ? async () => [] : watchGit(root);
-  }
-
-  #readOnlyPaths({ uncopied = [], git, irreversible }: Rights): string[] {
-    const guarded = uncopied.filter(({ isGit }) => !(isGit ? git : irreversible));
-    return guarded.map(({ path }) => resolve(this.options.workspace.root, path));
-  }
-
-  async #repository(): Promise<{ git: string[]; outer?: OuterRepository }> {
-    const { root, isManaged } = this.options.workspace;
-    if (isManaged) return { git: [] };
-    const outer = await outerRepositoryOf(root);
-    return { git: await gitPaths(outer?.top ?? root), outer };
+  watch(rights: Rights): Promise<() => Promise<string[]>> {
+    return watchGit(this.options.workspace, rights);
   }
 }

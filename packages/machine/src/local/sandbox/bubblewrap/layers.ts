@@ -1,7 +1,8 @@
-import { mkdir, realpath, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join, relative } from "node:path";
+import { realpath, stat } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { bytesOfPath, isWithin } from "../../../system/paths.ts";
 import type { Mount } from "../isolation.ts";
+import { reserve } from "../view/places.ts";
 
 /** One mount or link in the sandbox's file system, as arguments for bwrap. */
 export interface Layer {
@@ -13,13 +14,6 @@ export interface Layer {
 
 function bind({ path, at = path, writable }: Mount): Layer {
   return { at, args: [writable ? "--bind" : "--ro-bind", path, at] };
-}
-
-/** Makes an empty file or folder where one of the home's own is missing. Otherwise a command could make it. */
-export async function reserve(path: string): Promise<void> {
-  const isFile = basename(path).includes(".");
-  await mkdir(isFile ? dirname(path) : path, { recursive: true });
-  if (isFile) await writeFile(path, "", { flag: "a", mode: 0o600 });
 }
 
 /** Mounts each folder on the way to `path` on itself, so that none can be renamed and another put in its place. */

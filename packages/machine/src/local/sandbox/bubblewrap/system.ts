@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, type SandboxStatus } from "@coppice/protocol";
 import { pathFolders } from "../../../system/programs.ts";
-
-export const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
+import { SYSTEM_FOLDERS } from "../view/toolchains.ts";
 
 /** What programs need of `/etc`. The rest may hold passwords and keys, which a server that runs as root could read. */
 const NEEDED_SETTINGS =
@@ -58,7 +57,10 @@ function failed(problem: string, advice: string): Probe {
 /** Finds out whether bubblewrap works here, by trying it. Never rejects. */
 export async function probeBubblewrap(): Promise<Probe> {
   if (process.platform !== "linux") {
-    return failed("The sandbox needs Linux.", "To have one, run Coppice in a Linux virtual machine or container.");
+    return failed(
+      "The sandbox needs Linux or macOS.",
+      "To have one, run Coppice in a Linux virtual machine or container.",
+    );
   }
   const program = pathFolders()
     .map((folder) => join(folder, "bwrap"))

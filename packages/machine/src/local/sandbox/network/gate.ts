@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from "node:http";
-import type { Socket } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { formatHost, hostsCover, messageOf, type Place, parseHost, systemCodeOf } from "@coppice/protocol";
 import { DIRECT_HEADER, PUBLISH_HEADER, TICKET_HEADER, TUNNEL_OPEN } from "./addresses.ts";
@@ -63,6 +63,12 @@ export class Gate {
 
   async listen(path: string): Promise<void> {
     await once(this.#server.listen(path), "listening");
+  }
+
+  /** For a sandbox that shares this machine's loopback. Gives the port. */
+  async listenOnLoopback(): Promise<number> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return (this.#server.address() as AddressInfo).port;
   }
 
   async close(): Promise<void> {

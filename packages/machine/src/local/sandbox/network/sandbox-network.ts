@@ -22,17 +22,18 @@ const PRELOAD = "/run/coppice/network.cjs";
 const PIPE = `const [host, port] = process.argv.slice(1); process.stdin.pipe(net.connect(port, host)).on("error", (e) => { console.error(e.message); process.exit(1); }).on("close", () => process.stdin.destroy()).pipe(process.stdout)`;
 const SSH_CONFIG = `Host * !localhost !127.* !::1\n  ProxyCommand '${process.execPath}' -r ${PRELOAD} -e '${PIPE}' -- '%h' %p\n`;
 
-function proxyVariables(given: Record<string, string>): Record<string, string> {
-  const proxy = `http://127.0.0.1:${PROXY_PORT}`;
-  const usual = Object.entries({ http_proxy: proxy, https_proxy: proxy, no_proxy: "localhost,127.0.0.1,::1,0.0.0.0" });
-  const java = ["http", "https"].map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${PROXY_PORT}`);
-  const added = (name: string, value: string): Record<string, string> => ({
-    [name]: `${value} ${given[name] ?? ""}`.trim(),
-  });
+function withAdded(given: Record<string, string>, name: string, value: string): Record<string, string> {
+  return { [name]: `${value} ${given[name] ?? ""}`.trim() };
+}
+
+/** They lead programs to a proxy on this port of the loopback. */
+export function proxyVariables(given: Record<string, string>, port: number, except = ""): Record<string, string> {
+  const proxy = `http://127.0.0.1:${port}`;
+  const usual = Object.entries({ http_proxy: proxy, https_proxy: proxy, no_proxy: except });
+  const java = ["http", "https"].map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`);
   return {
     ...Object.fromEntries([...usual, ...usual.map(([name, value]) => [name.toUpperCase(), value])]),
-    ...added("NODE_OPTIONS", `--require ${PRELOAD}`),
-    ...added("JAVA_TOOL_OPTIONS", java.join(" ")),
+    ...withAdded(given, "JAVA_TOOL_OPTIONS", java.join(" ")),
   };
 }
 
@@ -66,7 +67,10 @@ export async function openNetwork(options: SandboxOptions, allowed: AllowedHosts
       { path: join(folder, "ssh_config"), at: "/etc/ssh/ssh_config" },
       { path: programPath("network", "preload.cjs"), at: PRELOAD },
     ],
-    env: proxyVariables(env),
+    env: {
+      ...proxyVariables(env, PROXY_PORT, "localhost,127.0.0.1,::1,0.0.0.0"),
+      ...withAdded(env, "NODE_OPTIONS", `--require ${PRELOAD}`),
+    },
     ports: async () => ({
       forwards: [
         ...named.forwards,

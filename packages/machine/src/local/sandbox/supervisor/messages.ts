@@ -34,6 +34,8 @@ export type Request =
   | {
       type: "run";
       id: number;
+      /** Marks its processes: the supervisor's own tag, a slash, and more. */
+      tag: string;
       text: string;
       cwd: string;
       env: Record<string, string>;
@@ -47,6 +49,7 @@ export type Request =
 
 /** What the supervisor answers. */
 export const Report = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("started"), id: z.int(), pid: z.int() }),
   z.object({ type: z.literal("output"), id: z.int(), delta: z.string() }),
   z.object({
     type: z.literal("end"),

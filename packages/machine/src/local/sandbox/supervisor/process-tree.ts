@@ -1,8 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 /** Set for each command, and so inherited by whatever it starts. */
 export const TAG_VARIABLE = "COPPICE_COMMAND_ID";
-const TAG = new RegExp(`${TAG_VARIABLE}=([^\\0]+)`);
+const TAG = new RegExp(`${TAG_VARIABLE}=([^\\0 ]+)`);
 
 /** A process may start another between being found and being killed. */
 const MOST_SWEEPS = 50;
@@ -37,7 +38,23 @@ export function processIds(): number[] {
   return process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
 }
 
+/** macOS has no `/proc`, and its `ps` shows no sessions, so groups stand for them. In a sandbox `ps` cannot start. */
+function listedByPs(): Process[] {
+  const args = ["axeww", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "state=", "-o", "command="];
+  const { stdout } = spawnSync("/bin/ps", args, { encoding: "latin1", maxBuffer: 2 ** 28, timeout: 5000 });
+  return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ](.*)/gm)].map(
+    ([, id, parent, group, rest = ""]) => ({
+      id: Number(id),
+      parent: Number(parent),
+      session: Number(group),
+      tag: TAG.exec(rest)?.[1],
+      zombies: 0,
+    }),
+  );
+}
+
 export function livingProcesses(): Process[] {
+  if (process.platform !== "linux") return listedByPs();
   const zombies = new Map<number, number>();
   const living = processIds().flatMap((id) => {
     const stat = readOrEmpty(`/proc/${id}/stat`);
@@ -60,8 +77,8 @@ function findTree(tag: string | undefined, leaders: number[]): Set<number> {
 }
 
 /**
- * Kills what these shells started. Their process groups alone would miss what runs under `timeout` or `setsid`, so on
- * Linux it also takes their sessions, every process whose tag begins with `tag`, and the descendants of all those.
+ * Kills what these shells started. Their process groups alone would miss what runs under `timeout` or `setsid`, so
+ * it also takes their sessions, every process whose tag begins with `tag`, and the descendants of all those.
  */
 export function killTree(tag: string | undefined, leaders: number[]): void {
   let tree = findTree(tag, leaders);
@@ -70,6 +87,15 @@ export function killTree(tag: string | undefined, leaders: number[]): void {
     for (const id of tree) sendSignal(id, "SIGKILL");
     tree = findTree(tag, leaders);
   }
+}
+
+/** For the server, where a supervisor cannot list processes. `shell` is the supervisor's word, so it must be its child. */
+export function killFromOutside(supervisor: number | undefined, tag: string, shell?: number): void {
+  const shells = livingProcesses().filter(({ id, parent }) => parent === supervisor && id === (shell ?? id));
+  killTree(
+    tag,
+    shells.map(({ id }) => id),
+  );
 }
 
 /** Kills the command that this process belongs to. */

@@ -1,6 +1,5 @@
 // The one long-lived process of a sandbox. It starts each command, and caps its output before the server sees any.
 import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
@@ -21,7 +20,7 @@ const LOOK_MS = 100;
 const PORTS_DESCRIPTOR = 4;
 const KILLED = 128 + constants.signals.SIGKILL;
 
-const ownTag = randomUUID();
+let ownTag: string | undefined;
 /** The shells whose process groups still have members. */
 const leaders = new Set<number>();
 /** By the id of each command that runs. */
@@ -32,7 +31,9 @@ function report(message: Report): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function run({ id, text, cwd, env, limits, ports, folder }: Extract<Request, { type: "run" }>): Promise<Report> {
+async function run(request: Extract<Request, { type: "run" }>): Promise<Report> {
+  const { id, tag, text, cwd, env, limits, ports, folder } = request;
+  [ownTag] = tag.split("/");
   let isStopped = false;
   let kill: (() => void) | undefined;
   const stop = (): void => {
@@ -45,7 +46,6 @@ async function run({ id, text, cwd, env, limits, ports, folder }: Extract<Reques
   if (isStopped) return { type: "end", id, exitCode: KILLED, output: "", limitsMet: [], isStopped };
 
   const files = folder ? new BackgroundFiles(folder) : undefined;
-  const tag = `${ownTag}/${randomUUID()}`;
   const { reader, writer } = takePipe();
   const pipe = new Socket({ fd: reader, writable: false }).setEncoding("utf8");
   const pipeClosed = new Promise((resolve) => pipe.on("close", resolve).on("error", resolve));
@@ -66,6 +66,7 @@ async function run({ id, text, cwd, env, limits, ports, folder }: Extract<Reques
   closeSync(writer);
   const { pid } = shell;
   if (pid) leaders.add(pid);
+  if (pid) report({ type: "started", id, pid });
   kill = () => killTree(tag, pid ? [pid] : []);
   const looking = files && pid && setInterval(() => files.isStopAsked && stop(), LOOK_MS);
   const [code, signal] = (await once(shell, "exit")) as [number, null] | [null, NodeJS.Signals];

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { Duplex } from "node:stream";
 import type { Command, CommandResult } from "../../../sandbox.ts";
@@ -7,6 +8,7 @@ import type { SandboxNetwork } from "../network/sandbox-network.ts";
 import { type Limits, noteOnLimit, Report, type Request } from "./messages.ts";
 import { KeptOutput } from "./output.ts";
 import type { PortChannel } from "./port-channel.ts";
+import { killFromOutside } from "./process-tree.ts";
 
 /** How to start a supervisor, and what its commands get. */
 export interface Launch {
@@ -19,7 +21,9 @@ export interface Launch {
   /** Only where it sees no processes and no `/tmp` but its own. */
   limits?: Limits;
   /** Its way to the network, which is closed with it. */
-  network?: SandboxNetwork;
+  network?: Pick<SandboxNetwork, "takeNotes" | "close"> & Partial<SandboxNetwork>;
+  /** It cannot list processes, and they do not end with it. So the server finds and ends them. */
+  isBlind?: boolean;
 }
 
 /** With a `folder` for its files, it is a background command. */
@@ -42,6 +46,7 @@ export class Supervisor {
   isAlive = true;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #closed: Promise<void>;
+  readonly #tag = randomUUID();
   #stderr = "";
   #reportBytes = 0;
   #countedSince = 0;
@@ -77,6 +82,7 @@ export class Supervisor {
     this.#closed = new Promise((resolve) => {
       child.on("close", () => {
         this.isAlive = false;
+        this.#killCommands();
         for (const { onClose } of this.#listeners.values()) onClose();
         resolve(launch.network?.close().catch(() => undefined));
       });
@@ -86,7 +92,7 @@ export class Supervisor {
   /** Only while it is alive, and one at a time, but for background commands. */
   async run(command: Job): Promise<CommandResult> {
     const { network, limits } = this.launch;
-    const ports = network && (await network.ports());
+    const ports = await network?.ports?.();
     if (command.signal.aborted) return { status: "cancelled", output: "", notes: [] };
     if (!this.isAlive) throw new Error(`The sandbox failed: ${this.#stderr || "it ended before the command began."}`);
     const { limitsMet = [], ...outcome } = await this.#run(command, ports);
@@ -97,11 +103,15 @@ export class Supervisor {
 
   #run({ text, env: added, timeoutSeconds, signal, onOutput, folder }: Job, ports?: Ports): Promise<Outcome> {
     const id = ++this.#lastId;
+    const tag = `${this.#tag}/${id}/`;
+    let shell = 0;
     const seen = new KeptOutput();
     let stoppedAs: Outcome["status"] | undefined;
     let timer = timeoutSeconds ? setTimeout(() => stop("timed_out"), timeoutSeconds * 1000) : undefined;
     const stop = (status: Outcome["status"]): void => {
       stoppedAs ??= status;
+      // First, while the shell still leads to what it has started.
+      this.#killCommands(tag, shell);
       this.#send({ type: "stop", id });
       clearTimeout(timer);
       timer = setTimeout(() => this.#kill(), GRACE_MS);
@@ -110,16 +120,18 @@ export class Supervisor {
     signal.addEventListener("abort", cancel);
     this.#reportBytes = 0;
     const { cwd, env, limits } = this.launch;
-    this.#send({ type: "run", id, text, cwd, env: { ...env, ...added }, limits, ports, folder });
+    this.#send({ type: "run", id, tag, text, cwd, env: { ...env, ...added }, limits, ports, folder });
 
     return new Promise<Outcome>((resolve, reject) => {
       const onReport = (report: Report): void => {
-        if (report.type === "output") {
+        if (report.type === "started") shell = report.pid;
+        else if (report.type === "output") {
           seen.add(report.delta);
           onOutput?.(report.delta);
         } else if (report.type === "failure") reject(new Error(`The command could not be started: ${report.message}`));
         else {
           const { exitCode, output, limitsMet, isStopped } = report;
+          if (isStopped && !stoppedAs) this.#killCommands(tag, shell);
           resolve({
             output,
             limitsMet,
@@ -150,6 +162,7 @@ export class Supervisor {
 
   /** Resolves when it has gone, and its commands' processes with it. */
   async end(): Promise<void> {
+    if (this.isAlive) this.#killCommands();
     this.#child.stdin.end();
     const timer = setTimeout(() => this.#kill(), GRACE_MS);
     await this.#closed;
@@ -173,7 +186,14 @@ export class Supervisor {
     }
   }
 
+  #killCommands(tag: string = this.#tag, shell?: number): void {
+    // Once it has gone, its id may be another process's.
+    const isRunning = this.#child.exitCode === null && this.#child.signalCode === null;
+    if (this.launch.isBlind) killFromOutside(isRunning ? this.#child.pid : undefined, tag, shell);
+  }
+
   #kill(): void {
+    if (!this.#child.killed) this.#killCommands();
     this.#child.kill("SIGKILL");
     this.#child.stdout.destroy();
   }

@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { inherited, pathFolders } from "../../../system/programs.ts";
-import { SYSTEM_FOLDERS } from "./system.ts";
+
+export const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
 
 export interface Toolchains {
   /** To be shown read-only. */

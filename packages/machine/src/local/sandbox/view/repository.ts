@@ -6,8 +6,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isCacheFolder } from "../../../checkpoints/scan/cache-folders.ts";
 import { askGit, globalIgnoreFile, NAME_GLOBAL_IGNORE_FILE, workTreeOf } from "../../../system/git.ts";
 import { isWithin } from "../../../system/paths.ts";
-import type { Mount } from "../isolation.ts";
-import type { Layer } from "./layers.ts";
+import type { LocalFolder } from "../../local-folder.ts";
+import type { Mount, Rights } from "../isolation.ts";
 
 const MOST_BYTES = 64_000;
 
@@ -26,7 +26,7 @@ async function pathNamedIn(file: string, pattern: RegExp): Promise<string | unde
  * The real paths that make up a workspace's repository. The `.git` of a worktree or a submodule is a file that names a
  * folder. Anyone could have written that file, so a folder outside counts only if it names this workspace in return.
  */
-export async function gitPaths(root: string): Promise<string[]> {
+async function gitPaths(root: string): Promise<string[]> {
   const git = await realpath(join(root, ".git")).catch(() => undefined);
   if (!git || git === root || !isWithin(root, git)) return [];
   const folder = await pathNamedIn(git, /^gitdir: (.+)/);
@@ -56,7 +56,8 @@ export async function alternateObjects(gitFolder: string): Promise<string[]> {
  * A `.git` that is missing or a link cannot be mounted read-only. So one that a command puts there is moved aside
  * afterwards, where the user's git will not run its hooks.
  */
-export async function watchGit(root: string): Promise<() => Promise<string[]>> {
+export async function watchGit({ root, isManaged }: LocalFolder, rights: Rights): Promise<() => Promise<string[]>> {
+  if (rights.git || isManaged) return async () => [];
   const git = join(root, ".git");
   const look = async (): Promise<{ exists: boolean; link?: string }> => {
     const stats = await lstat(git).catch(() => undefined);
@@ -77,10 +78,9 @@ export async function watchGit(root: string): Promise<() => Promise<string[]>> {
 
 /** They decide what a commit holds. Others may hold credentials, or name programs that the sandbox lacks. */
 const SHARED = "^(user\\.(name|email)|core\\.(autocrlf|eol)|init\\.defaultbranch|pull\\.(rebase|ff))$";
-const IGNORE_FILE = "/run/coppice/gitignore";
 
-/** Gives the sandbox's home some of the user's git settings, and returns the mount of their ignore file. */
-export async function shareGitSettings(home: string, root: string): Promise<Mount[]> {
+/** Gives the sandbox's home some of the user's git settings, and returns the mount of their ignore file, at `at` if given. */
+export async function shareGitSettings(home: string, root: string, at?: string): Promise<Mount[]> {
   const top = workTreeOf(root) ?? root;
   const [found = "", ignoreFile] = await Promise.all([
     askGit(top, ["config", "--global", "--includes", "--null", "--get-regexp", SHARED]),
@@ -89,26 +89,26 @@ export async function shareGitSettings(home: string, root: string): Promise<Moun
   const settings = [...found.matchAll(/(\w+)\.(\w+)\n([^\0]*)\0/g)].map(
     ([, section, key, value]) => `[${section}]\n\t${key} = ${JSON.stringify(value)}\n`,
   );
-  const text = `${settings.join("")}[core]\n\texcludesFile = ${IGNORE_FILE}\n`;
+  const text = `${settings.join("")}[core]\n\texcludesFile = ${JSON.stringify(at ?? ignoreFile)}\n`;
   // Never over what a command has put there, which could be a link to a file of the host.
   await writeFile(join(home, ".gitconfig"), text, { flag: "wx" }).catch(() => undefined);
-  return existsSync(ignoreFile) ? [{ path: ignoreFile, at: IGNORE_FILE }] : [];
+  return existsSync(ignoreFile) ? [{ path: ignoreFile, at }] : [];
 }
 
 /** Each slows the sandbox's start. */
-const MOST_LAYERS = 2000;
+const MOST_SHOWN = 2000;
 
-export interface OuterRepository {
+interface OuterRepository {
   top: string;
-  /** They show its tracked files around the workspace, read-only. */
-  layers: Layer[];
+  /** Its tracked files, folders and links around the workspace. */
+  shown: { path: string; link?: string }[];
 }
 
 /**
  * The repository that a workspace is a subfolder of. Git must see the files around the workspace, or it would take
  * them for deleted, and commit that. Only those that it tracks are shown, with dependency folders.
  */
-export async function outerRepositoryOf(root: string): Promise<OuterRepository | undefined> {
+async function outerRepositoryOf(root: string): Promise<OuterRepository | undefined> {
   const top = workTreeOf(root);
   // A repository of the whole home holds the user's settings, not a project.
   if (!top || top === root || isWithin(top, await realpath(homedir()).catch(homedir))) return undefined;
@@ -126,17 +126,28 @@ export async function outerRepositoryOf(root: string): Promise<OuterRepository |
   const partlySeen = new Set([top]);
   for (const path of unseen) for (let up = dirname(path); !partlySeen.has(up); up = dirname(up)) partlySeen.add(up);
 
-  const layers: Layer[] = [{ at: top, args: ["--tmpfs", top], isSealed: true }];
+  const shown: OuterRepository["shown"] = [];
   const folders = [top];
   for (const folder of folders) {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
       const at = join(folder, entry.name);
       if (unseen.has(at)) continue;
       if (partlySeen.has(at)) folders.push(at);
-      else if (entry.isSymbolicLink()) layers.push({ at, args: ["--symlink", await readlink(at), at] });
-      else layers.push({ at, args: ["--ro-bind-try", at, at] });
-      if (layers.length > MOST_LAYERS) return undefined;
+      else shown.push({ path: at, link: entry.isSymbolicLink() ? await readlink(at) : undefined });
+      if (shown.length >= MOST_SHOWN) return undefined;
     }
   }
-  return { top, layers };
+  return { top, shown };
+}
+
+export interface Repository {
+  /** Read-only without the right to change them. */
+  git: string[];
+  outer?: OuterRepository;
+}
+
+export async function repositoryOf({ root, isManaged }: LocalFolder): Promise<Repository> {
+  if (isManaged) return { git: [] };
+  const outer = await outerRepositoryOf(root);
+  return { git: await gitPaths(outer?.top ?? root), outer };
 }

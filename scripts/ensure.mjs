@@ -5,6 +5,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+// Every npm script starts by loading this file.
+if (process.platform === "win32") {
+  console.error("Coppice does not run on Windows itself. Install WSL 2 (wsl --install), and clone it in there.");
+  process.exit(1);
+}
+
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
 const NOT_SOURCE = /^(node_modules|dist|test|test-results)$|\.test\.tsx?$/;
@@ -42,7 +48,6 @@ export function ensureInstalled() {
     run("npx", ["-y", packageManager, "install", "--frozen-lockfile", "--prod=false"], {
       // CI stops pnpm from asking before it replaces a node_modules that npm made.
       env: { ...process.env, CI: "true" },
-      shell: process.platform === "win32",
     }),
   );
 }

@@ -16,7 +16,12 @@ const program = new Command("coppice")
   .description("A self-hosted agent workbench: see every step, go back to any of them, and try another way.")
   .version(build.version)
   .enablePositionalOptions()
-  .showHelpAfterError("Add --help to see the usage.");
+  .showHelpAfterError("Add --help to see the usage.")
+  .hook("preAction", () => {
+    // Commands need bash, named pipes and process groups.
+    if (process.platform === "win32")
+      throw new Error("Coppice does not run on Windows itself. Install WSL 2 (wsl --install), and run it in there.");
+  });
 
 program
   .command("serve")

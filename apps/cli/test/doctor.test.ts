@@ -9,6 +9,7 @@ import {
   ModelServer,
   Product,
   type ProductOptions,
+  REPOSITORY,
   sending,
   TEST_KEY,
 } from "@coppice/testing";
@@ -83,6 +84,18 @@ test("doctor names the file and field of a bad setting, and checks the rest", as
   expect(stdout).toMatch(/^ok +ripgrep/m);
 });
 
+/** Makes Node claim to be on another system. */
+const posingAs = (platform: string) => ({
+  NODE_OPTIONS: `--import="data:text/javascript,Object.defineProperty(process,'platform',{value:'${platform}'})"`,
+});
+
+test("on Windows the command and the scripts refuse to start, and advise WSL", async () => {
+  const command = await prepare({ demo: true, env: posingAs("win32") });
+  const script = await prepare({ demo: true, env: posingAs("win32"), binary: join(REPOSITORY, "scripts/start.mjs") });
+  for (const refusal of [await command.run(["serve"]), await command.run(["run", "hi"]), await script.run([])])
+    expect(refusal).toMatchObject({ code: 1, stderr: expect.stringContaining("wsl --install") });
+});
+
 test.runIf(process.platform === "linux")("doctor says how to get a sandbox", async () => {
   const bwrap = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
   const product = await prepare({ demo: true, files: { bwrap } });
@@ -90,4 +103,7 @@ test.runIf(process.platform === "linux")("doctor says how to get a sandbox", asy
   const forbidden = await product.run(["doctor"], { PATH: product.folder });
   expect(forbidden).toMatchObject({ code: 0, stdout: expect.stringMatching(/uid map.*asks first.*\n.*AppArmor/) });
   expect((await product.run(["doctor"], { PATH: product.home })).stdout).toContain("apt-get install bubblewrap");
+  expect((await product.run(["doctor"], posingAs("darwin"))).stdout).toMatch(
+    /macOS sandbox did not pass.*sandbox-exec/,
+  );
 });

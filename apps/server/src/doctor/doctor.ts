@@ -49,7 +49,7 @@ async function checkSettings({ home, workspace, file, permissions }: Config): Pr
 
 async function checkSandbox(): Promise<Verdict> {
   const { works, problem, advice } = (await findSandboxProvider()).status;
-  if (works) return { state: "ok", finding: "bubblewrap works" };
+  if (works) return { state: "ok", finding: `${process.platform === "darwin" ? "Seatbelt" : "bubblewrap"} works` };
   return { state: "warning", finding: `${problem} Commands run with all your rights, and each asks first.`, advice };
 }
 

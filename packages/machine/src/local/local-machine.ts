@@ -124,7 +124,7 @@ export class LocalMachine implements Machine {
       // A session may have checkpoints and no workspace, as when its folder has been deleted.
       const from = contents.original ?? owner;
       const original = existsSync(this.folderOf(from)) ? await this.#open(from).catch(() => undefined) : undefined;
-      const canMount = (await this.sandboxStatus()).works;
+      const { canMount } = await this.#provider;
       const mounts = await fillCopy(this.checkpoints, root, original, contents, canMount);
       const paths = mounts.flatMap(({ at }) => at ?? []);
       const parts = {

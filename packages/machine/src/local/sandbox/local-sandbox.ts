@@ -17,6 +17,7 @@ import { findToolchains, type Toolchains } from "./view/toolchains.ts";
 
 const REPLACED = "The sandbox had to be started anew, so earlier background processes are gone.";
 const IDLED = "The sandbox had been idle and was started anew, so earlier background processes and /tmp are gone.";
+const NOT_FOR_USERS = "On macOS only the administrator can run commands. For users, run Coppice on Linux.";
 
 const MOST_RUNNING = 8;
 const MOST_ENDED = 5;
@@ -99,7 +100,7 @@ class LocalSandbox implements Sandbox {
     return this.#inTurn(async () => {
       // On a shared loopback, one user would reach the ports of the others and of the host.
       if (this.options.isUsers && !this.isolation.hasNamespaces)
-        throw new CoppiceError("forbidden", NO_SANDBOX_FOR_USERS);
+        throw new CoppiceError("forbidden", this.isIsolated ? NOT_FOR_USERS : NO_SANDBOX_FOR_USERS);
       clearTimeout(this.#idleTimer);
       try {
         await this.#makeFolders();

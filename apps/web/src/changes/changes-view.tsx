@@ -4,6 +4,7 @@ import type { ReactElement, ReactNode } from "react";
 import { client } from "../data/api.ts";
 import { useDisk } from "../data/disk-query.ts";
 import { openUndo } from "../data/files-dialog.ts";
+import { IS_READER } from "../data/link.ts";
 import { useIsRunning, useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { Button } from "../ui/button.tsx";
@@ -78,9 +79,11 @@ function BranchDiff({ sessionId: id, to }: { sessionId: string; to: string }): R
   return (
     <>
       <Toolbar text={`${formatCount(files.length, "file")} changed on this branch`}>
-        <Button icon={Download} disabled={download.isPending} onClick={() => download.mutate()}>
-          Download patch
-        </Button>
+        {!IS_READER && (
+          <Button icon={Download} disabled={download.isPending} onClick={() => download.mutate()}>
+            Download patch
+          </Button>
+        )}
       </Toolbar>
       <div className={styles.content}>
         <FileDiffList files={files} />
@@ -128,7 +131,7 @@ export function ChangesView(): ReactElement {
           <Placeholder>{leafId === undefined ? "Loading…" : NO_CHANGES}</Placeholder>
         </>
       )}
-      <DiskUse />
+      {!IS_READER && <DiskUse />}
     </section>
   );
 }

@@ -11,6 +11,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowUpRight, Bot, CircleStop, RotateCcw } from "lucide-react";
 import { type ReactElement, use } from "react";
 import { client } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { urlOfSession } from "../data/navigation.ts";
 import { useCancelRun, useRetryRun } from "../data/run-actions.ts";
 import { useSession } from "../data/session-context.ts";
@@ -83,7 +84,7 @@ export function Delegation(props: DelegationProps): ReactElement {
         </span>
         <code className="truncate">{isLive && !isWaiting && activityIn(events ?? [])}</code>
         <div className={styles.actions}>
-          {isLive && (
+          {isLive && !IS_READER && (
             <Button
               variant="quiet"
               icon={CircleStop}
@@ -116,7 +117,7 @@ export function Delegation(props: DelegationProps): ReactElement {
           {outcome.isError ? textOf(outcome) : prosePreviewOf(textOf(outcome))}
         </p>
       )}
-      <SubagentAsks runId={runId} via={toolCallId} />
+      {!IS_READER && <SubagentAsks runId={runId} via={toolCallId} />}
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import type { Explanation, TreeNode } from "@coppice/protocol";
 import { FlaskConical, Lightbulb } from "lucide-react";
 import type { ReactElement } from "react";
+import { IS_READER } from "../data/link.ts";
 import { select } from "../data/navigation.ts";
 import { KIND_NAMES } from "../data/node-text.ts";
 import { bisectRun, testEntry } from "../data/overlays.ts";
@@ -29,10 +30,12 @@ export function ExplanationCard({ explanation }: { explanation: Explanation }): 
         <span className="truncate">
           <strong>A guess</strong> by {model}
         </span>
-        <Menu trigger={<Button icon={FlaskConical}>Test this</Button>}>
-          <MenuItem onSelect={() => bisectRun(runId)}>Bisect the run…</MenuItem>
-          {reply && <MenuItem onSelect={() => testEntry(reply.id)}>Experiment from before this step…</MenuItem>}
-        </Menu>
+        {!IS_READER && (
+          <Menu trigger={<Button icon={FlaskConical}>Test this</Button>}>
+            <MenuItem onSelect={() => bisectRun(runId)}>Bisect the run…</MenuItem>
+            {reply && <MenuItem onSelect={() => testEntry(reply.id)}>Experiment from before this step…</MenuItem>}
+          </Menu>
+        )}
       </header>
       {complaint && <small dir="auto">You said: {complaint}</small>}
       {step && (

@@ -6,7 +6,7 @@ import { forgetPreviousLeaf, useBranchSummary, useNodeActions, usePreviousLeafId
 import { titleOf } from "../data/node-text.ts";
 import { branchesOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useNode, useSession, useSessionStore } from "../data/session-context.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import styles from "./position-bar.module.css";
@@ -37,13 +37,13 @@ export function PositionBar({ name, icon: Icon, text, node, children }: Position
 export function ViewingBar({ viewedId }: { viewedId: string }): ReactElement {
   const node = useNode(viewedId);
   const isRunning = useIsRunning();
-  const isSubagent = useIsSubagent();
+  const isReadOnly = useIsReadOnly();
   const { goTo } = useNodeActions();
   const back = isRunning ? "Back to live" : "Back to current";
   useCommand({ id: "chat.leaveView", title: back, run: showLatest });
   return (
     <PositionBar name="Read-only view" icon={Eye} text="Read-only, up to" node={node}>
-      {node && !isRunning && !isSubagent && <Button onClick={() => goTo(node)}>Go on from here</Button>}
+      {node && !isRunning && !isReadOnly && <Button onClick={() => goTo(node)}>Go on from here</Button>}
       <Button variant="primary" onClick={showLatest}>
         {back}
       </Button>

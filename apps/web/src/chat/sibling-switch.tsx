@@ -4,7 +4,8 @@ import { ChevronLeft, ChevronRight, GitBranch } from "lucide-react";
 import { Fragment, type ReactElement } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { client } from "../data/api.ts";
-import { closeView, compareNodes } from "../data/navigation.ts";
+import { IS_READER } from "../data/link.ts";
+import { closeView, compareNodes, viewNode } from "../data/navigation.ts";
 import { beginsAside, branchesOf } from "../data/recording.ts";
 import { useMoveLeaf } from "../data/run-actions.ts";
 import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
@@ -55,7 +56,7 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
       store.addPathPage(await client.call("sessionPath", { id: store.sessionId ?? "", query: { to, limit: 100 } }));
       return to;
     },
-    onSuccess: (leafId) => moveLeaf(leafId, { onSuccess: closeView }),
+    onSuccess: (leafId) => (IS_READER ? viewNode(leafId) : moveLeaf(leafId, { onSuccess: closeView })),
   });
 
   /** A button that was really disabled would drop the focus. */

@@ -1,6 +1,7 @@
 import type { Delegation } from "@coppice/protocol";
 import { ArrowLeft, Bot, CircleStop } from "lucide-react";
 import type { ReactElement } from "react";
+import { IS_READER } from "../data/link.ts";
 import { select, urlOfSession } from "../data/navigation.ts";
 import { useCancelRun } from "../data/run-actions.ts";
 import { useLiveRun } from "../data/session-context.ts";
@@ -15,7 +16,7 @@ export function SubagentBar({ sessionId, runId, toolCallId, agent }: Delegation)
   const cancel = useCancelRun();
   return (
     <PositionBar name="Sub-agent's session" icon={Bot} text={`Read-only: the work of ${agent ?? "a sub-agent"}`}>
-      {liveRunId && (
+      {liveRunId && !IS_READER && (
         <Button icon={CircleStop} disabled={cancel.isPending} onClick={() => cancel.mutate(liveRunId)}>
           Stop
         </Button>

@@ -17,7 +17,7 @@ import { ChangedFiles, DiffStat } from "../changes/changed-files.tsx";
 import type { LiveRun } from "../data/live-run.ts";
 import { select, useNavigation } from "../data/navigation.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import type { SessionState } from "../data/session-store.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { useDisclosure } from "../ui/disclosure.ts";
@@ -136,8 +136,8 @@ function useCallEvent<Type extends "subagent" | "answered">(
 
 export function ToolCard(props: ToolCardProps): ReactElement {
   const { call: given, streamedJson, result, runId, reply, beside = [given] } = props;
-  const isSubagent = useIsSubagent();
-  const canSelect = !use(ReadOnlyContext) || isSubagent;
+  const isReadOnly = useIsReadOnly();
+  const canSelect = !use(ReadOnlyContext) || isReadOnly;
   const { id, name } = given;
   // A call that the user wrote belongs to no run until one makes it, and a sub-agent is retried by a later run.
   const makesIt = ({ calls, asks, forkId }: LiveRun): boolean =>

@@ -1,7 +1,7 @@
 import type { SessionEntry } from "@coppice/protocol";
 import { splitAtCompaction } from "@coppice/session";
 import type { ReactElement } from "react";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import type { ChatRow } from "./chat-rows.ts";
 import { ReadOnlyContext } from "./message-actions.ts";
 import { RowView } from "./row-view.tsx";
@@ -43,7 +43,7 @@ export function TranscriptRow({ row, path, selectedId }: TranscriptRowProps): Re
       data-selected={"entry" in row && row.entry.id === selectedId}
       {...(isCompacted(row, path) && { "data-compacted": true, role: "group", title: COMPACTED })}
     >
-      <ReadOnlyContext value={useIsSubagent()}>
+      <ReadOnlyContext value={useIsReadOnly()}>
         <RowView row={row} />
       </ReadOnlyContext>
     </div>

@@ -2,6 +2,7 @@ import { pathTo } from "@coppice/protocol";
 import { ArrowDown } from "lucide-react";
 import { type ReactElement, type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from "react";
 import { useMarkdownParser } from "../content/markdown.tsx";
+import { IS_READER } from "../data/link.ts";
 import { type Selection, showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
 import { showToast } from "../data/overlays.ts";
 import { type Path, usePath, useRunsByLeaf } from "../data/path.ts";
@@ -126,7 +127,8 @@ export function Transcript(): ReactElement {
     const error = overview.error ?? path.error;
     return <Placeholder>{error ? `This session cannot be opened. ${error.message}` : "Loading…"}</Placeholder>;
   }
-  if (!rows.length && !path.hasEarlier) return <Welcome />;
+  if (!rows.length && !path.hasEarlier)
+    return IS_READER ? <Placeholder>Nothing has been said yet.</Placeholder> : <Welcome />;
   if (!TranscriptRow) return <Placeholder>Loading…</Placeholder>;
   return (
     <JumpToLatest>

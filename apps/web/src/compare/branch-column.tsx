@@ -1,6 +1,7 @@
 import { addUsage, NO_USAGE, type RunSummary, type SessionEntry, type TreeNode, type Usage } from "@coppice/protocol";
 import { type ReactElement, useMemo } from "react";
 import { BranchReader } from "../chat/branch-reader.tsx";
+import { IS_READER } from "../data/link.ts";
 import { useNodeActions } from "../data/node-actions.ts";
 import { usePath } from "../data/path.ts";
 import { useIsRunning, useNode, useSession } from "../data/session-context.ts";
@@ -74,13 +75,15 @@ export function BranchColumn({ side, fromId }: { side: Side; fromId: string | nu
         <h3 className="truncate">
           {label ?? run?.model ?? `Branch ${letter}`} {isCurrent && <span className={styles.now}>now</span>}
         </h3>
-        <Button
-          disabled={isRunning}
-          title={isRunning ? "A run is going on. Wait for it, or stop it." : undefined}
-          onClick={() => leaf && goTo(leaf)}
-        >
-          Go on with {letter}
-        </Button>
+        {!IS_READER && (
+          <Button
+            disabled={isRunning}
+            title={isRunning ? "A run is going on. Wait for it, or stop it." : undefined}
+            onClick={() => leaf && goTo(leaf)}
+          >
+            Go on with {letter}
+          </Button>
+        )}
         <p>
           {describeTokens(side)}
           {side.usage.cost ? ` · ${formatCost(side.usage.cost)}` : null}

@@ -2,9 +2,10 @@ import { ApiError, Client } from "@coppice/client";
 import type { RunStarted } from "@coppice/protocol";
 import { MutationCache, notifyManager, QueryCache, QueryClient, type QueryKey } from "@tanstack/react-query";
 import { create } from "zustand";
+import { LINK_API, LINK_TOKEN } from "./link.ts";
 import { showToast } from "./overlays.ts";
 
-export const client = new Client({ url: "" });
+export const client = new Client({ url: LINK_API, token: LINK_TOKEN });
 
 export type Connection = "connecting" | "online" | "lost" | "unauthorized";
 
@@ -26,7 +27,7 @@ function leave(): void {
 
 // A hidden tab holds no stream, so the server cannot tell it.
 const signOuts = new BroadcastChannel("sign-out");
-signOuts.onmessage = leave;
+if (!LINK_TOKEN) signOuts.onmessage = leave;
 
 export function signOutEveryTab(): void {
   signOuts.postMessage(null);

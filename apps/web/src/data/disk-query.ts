@@ -2,6 +2,7 @@ import type { DiskStatus } from "@coppice/protocol";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { client, keys, queryClient, refresh } from "./api.ts";
+import { IS_READER } from "./link.ts";
 import { useIsRunning, useSessionStore } from "./session-context.ts";
 
 let lastScan: Promise<unknown> = Promise.resolve();
@@ -23,7 +24,7 @@ export function useDisk(): UseQueryResult<DiskStatus> {
   return useQuery({
     queryKey: keys.disk(id),
     gcTime: 0,
-    enabled: !isRunning,
+    enabled: !isRunning && !IS_READER,
     queryFn: id ? ({ signal }) => scan(id, signal) : skipToken,
   });
 }

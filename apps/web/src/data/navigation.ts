@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { LINK_TOKEN } from "./link.ts";
 
 export type PaneName = "chat" | "tree" | "timeline" | "tools";
 
@@ -96,11 +97,15 @@ export function urlOfSession(
     ...(comparison && { compare: comparison.firstId }),
     ...(comparison?.secondId && { with: comparison.secondId }),
   }).toString();
-  return `${sessionId ? `/s/${sessionId}` : "/new"}${query && `?${query}`}`;
+  return `${sessionId ? `/s/${sessionId}` : "/new"}${query && `?${query}`}${LINK_TOKEN ? `#${LINK_TOKEN}` : ""}`;
 }
 
 function visit(url: string, replace: boolean): void {
-  history[replace || url === location.pathname + location.search ? "replaceState" : "pushState"](null, "", url);
+  history[replace || url === location.pathname + location.search + location.hash ? "replaceState" : "pushState"](
+    null,
+    "",
+    url,
+  );
 }
 
 export function openUrl(url: string, replace = false): void {

@@ -8,7 +8,7 @@ import { putInMessageBox } from "./drafts.ts";
 import { select, showForks, showLatest, viewNode } from "./navigation.ts";
 import { useMoveLeaf, useStartRun } from "./run-actions.ts";
 import { useSessionStore } from "./session-context.ts";
-import { useIsSubagent } from "./session-queries.ts";
+import { useIsReadOnly } from "./session-queries.ts";
 import { useSettings } from "./settings.ts";
 
 /** By session, where the leaf was before the user began to move it. */
@@ -33,7 +33,7 @@ interface NodeActions {
 export function useNodeActions(): NodeActions {
   const { sessionId = "", state } = useSessionStore();
   const moveLeaf = useMoveLeaf();
-  const isSubagent = useIsSubagent();
+  const isReadOnly = useIsReadOnly();
   const settings = useSettings();
   const { mutateAsync: startRun } = useStartRun();
 
@@ -46,7 +46,7 @@ export function useNodeActions(): NodeActions {
     const { live, leafId, runs } = state.getState();
     const forkId = runs.current.get(runId ?? "")?.forkId;
     select({ from: "tree", entryId: id, runId });
-    if (!live.length && !isSubagent) {
+    if (!live.length && !isReadOnly) {
       notePreviousLeaf(id);
       moveLeaf.mutate(id);
     } else if (id === leafId) showLatest();

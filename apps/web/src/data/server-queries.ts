@@ -8,6 +8,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { client, keys } from "./api.ts";
+import { IS_READER } from "./link.ts";
 import { useSessionStore } from "./session-context.ts";
 
 export function useServerInfo(): ServerInfo | undefined {
@@ -19,6 +20,7 @@ export function toolsQuery(sessionId: string | undefined): UseQueryOptions<ToolL
     queryKey: [...keys.tools, sessionId],
     queryFn: () => client.call("listTools", { query: { sessionId } }),
     placeholderData: keepPreviousData,
+    enabled: !IS_READER,
   };
 }
 
@@ -39,6 +41,7 @@ export function useSessionList(search = "", finding?: FindingFilter): UseInfinit
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.nextCursor,
     select: sessionsOf,
+    enabled: !IS_READER,
     placeholderData: keepPreviousData,
   });
 }

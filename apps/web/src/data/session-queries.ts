@@ -2,6 +2,7 @@ import { type ForkGroup, isOver, type SessionOverview } from "@coppice/protocol"
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { client, keys } from "./api.ts";
+import { IS_READER } from "./link.ts";
 import { useSession, useSessionStore } from "./session-context.ts";
 import type { Growing } from "./session-store.ts";
 import type { TreeIndex } from "./tree-index.ts";
@@ -27,7 +28,11 @@ export function useOverview(): UseQueryResult<SessionOverview> {
   });
 }
 
-/** A sub-agent's session can only be read. */
+/** A sub-agent's session can only be read, and so can any that a link has opened. */
+export function useIsReadOnly(): boolean {
+  return useIsSubagent() || IS_READER;
+}
+
 export function useIsSubagent(): boolean {
   return useOverview().data?.subagent !== undefined;
 }

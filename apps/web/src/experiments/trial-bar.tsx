@@ -1,6 +1,7 @@
 import type { SessionOverview } from "@coppice/protocol";
 import { ArrowLeft } from "lucide-react";
 import type { ReactElement } from "react";
+import { IS_READER } from "../data/link.ts";
 import buttonStyles from "../ui/button.module.css";
 import { Link } from "../ui/link.tsx";
 import styles from "./grades.module.css";
@@ -15,9 +16,11 @@ export function TrialBar({ experimentId, grading }: NonNullable<SessionOverview[
     <section className={styles.bar} aria-label="Trial">
       <div>
         <strong>This is a trial of an experiment. It {grading ? ENDINGS[grading.outcome] : "has no grade yet"}.</strong>
-        <Link className={buttonStyles.button} data-variant="plain" href={urlToReturnTo(experimentId)}>
-          <ArrowLeft /> Back to the experiment
-        </Link>
+        {!IS_READER && (
+          <Link className={buttonStyles.button} data-variant="plain" href={urlToReturnTo(experimentId)}>
+            <ArrowLeft /> Back to the experiment
+          </Link>
+        )}
       </div>
       {grading && <Grades grades={grading.grades} />}
     </section>

@@ -2,11 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { Database, History, RefreshCw, Upload } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useRef, useState } from "react";
 import { openRestore } from "../data/files-dialog.ts";
+import { IS_READER } from "../data/link.ts";
 import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useIsRunning, useNode, useSessionStore } from "../data/session-context.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { FileInput, useDropZone } from "../ui/file-input.tsx";
 import { formatCount } from "../ui/format.ts";
@@ -55,6 +56,7 @@ function Browser({ at }: { at?: string }): ReactElement {
   const files = data?.files ?? [];
   if (error || isLoading) return <Placeholder error={error}>Loading…</Placeholder>;
   if (at && !files.length) return <Placeholder>There were no files then.</Placeholder>;
+  if (IS_READER && !files.length) return <Placeholder>This link shows no files.</Placeholder>;
   if (!files.length && !databases.length) return <NoFiles />;
   const file = files.find(({ path }) => path === openPath);
   const database = databases.find(({ name }) => name === openName);
@@ -85,7 +87,7 @@ function CurrentFiles(): ReactElement {
   const { data, refetch } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
   const [isAdding, setIsAdding] = useState(false);
-  const canUpload = !useIsSubagent();
+  const canUpload = !useIsReadOnly();
   const dropZone = useDropZone(uploadAndShow);
   return (
     <section className={styles.view} aria-label="Data" {...(canUpload && dropZone)}>
@@ -96,9 +98,11 @@ function CurrentFiles(): ReactElement {
             {data?.isComplete === false && ", and more that lie too deep to list"}
           </span>
           {data && <IconButton icon={RefreshCw} label="Refresh the files" onClick={() => void refetch()} />}
-          <Button icon={Database} onClick={() => setIsAdding(true)}>
-            Add a database
-          </Button>
+          {!IS_READER && (
+            <Button icon={Database} onClick={() => setIsAdding(true)}>
+              Add a database
+            </Button>
+          )}
           {canUpload && (
             <Button icon={Upload} onClick={() => picker.current?.click()}>
               Upload files
@@ -116,12 +120,12 @@ function CurrentFiles(): ReactElement {
 
 function PastFilesBar({ at }: { at: string }): ReactElement {
   const node = useNode(at);
-  const isSubagent = useIsSubagent();
+  const isReadOnly = useIsReadOnly();
   const isRunning = useIsRunning();
   return (
     <div className={styles.bar}>
       <span className="truncate">Read-only, as they were at {node ? titleOf(node) : "an earlier node"}</span>
-      {node && !isSubagent && (
+      {node && !isReadOnly && (
         <IconButton icon={History} label="Restore these files" disabled={isRunning} onClick={() => openRestore(at)} />
       )}
       <Button onClick={() => showFilesAt(undefined)}>Show current files</Button>

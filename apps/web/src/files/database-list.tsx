@@ -3,6 +3,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Database } from "lucide-react";
 import type { ReactElement } from "react";
 import { client, keys } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { showDatabase } from "../data/navigation.ts";
 import styles from "./file-list.module.css";
 
@@ -12,6 +13,7 @@ export const DATABASES_KEY = [...keys.tools, { part: "databases" }];
 export function useDatabases(): UseQueryResult<DatabaseInfo[]> {
   return useQuery({
     queryKey: DATABASES_KEY,
+    enabled: !IS_READER,
     queryFn: async ({ signal }) => (await client.call("listDatabases", { signal })).databases,
   });
 }

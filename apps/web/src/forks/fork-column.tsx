@@ -3,6 +3,7 @@ import { Check, CircleStop, Hand, Minus, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { BranchReader } from "../chat/branch-reader.tsx";
 import { useDifferences } from "../chat/settings-difference.ts";
+import { IS_READER } from "../data/link.ts";
 import { useCancelRun } from "../data/run-actions.ts";
 import { ForkContext, useForkTipId, useIsRunning, useSession } from "../data/session-context.ts";
 import { Approval } from "../permissions/approval.tsx";
@@ -89,7 +90,7 @@ export function ForkColumn({ number, run, other, check, isChosen, isPicking, onP
       </div>
       <div className={styles.foot}>
         {hasEnded && <ForkFacts number={number} run={run} command={check} />}
-        {hasEnded ? (
+        {IS_READER ? null : hasEnded ? (
           <Button
             variant={run.check?.exitCode === 0 ? "primary" : "plain"}
             disabled={isRunning || isPicking || isEmpty}

@@ -5,6 +5,7 @@ import { type ReactElement, useEffect, useLayoutEffect, useRef } from "react";
 import { keys, refresh } from "../data/api.ts";
 import { filesChoices, planRestore, restoreOrAsk } from "../data/files-choice.ts";
 import { askToRestore } from "../data/files-dialog.ts";
+import { IS_READER } from "../data/link.ts";
 import { closeView, showLatest, showPane } from "../data/navigation.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useMoveLeaf } from "../data/run-actions.ts";
@@ -107,7 +108,7 @@ export function Forks({ forkId }: { forkId: string }): ReactElement {
             </>
           )}
         </p>
-        {isLive && <StopAll />}
+        {isLive && !IS_READER && <StopAll />}
         <span className={styles.sideToggle}>
           <IconButton label="Tree and timeline" icon={PanelRight} aria-pressed={!hidesSide} onClick={toggleSide} />
         </span>

@@ -90,7 +90,11 @@ export function Inspector({ at, runs }: { at: RequestRef; runs: readonly RunEven
           <b role="status">{number ? `Request ${number} of ${count}` : "Request"}</b>
           <span className="truncate">
             {request &&
-              [new Date(request.timestamp).toLocaleString(), request.purpose, request.url ?? "demo model"].join(" · ")}
+              [
+                new Date(request.timestamp).toLocaleString(),
+                request.purpose,
+                request.url ?? (request.protocol === "demo" ? "demo model" : request.protocol),
+              ].join(" · ")}
           </span>
           {attempts.length > 1 && (
             <Button onClick={() => setChosen(attempts[(attempt + 1) % attempts.length])}>

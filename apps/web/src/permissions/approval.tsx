@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { IS_READER } from "../data/link.ts";
 import { useSession } from "../data/session-context.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 
@@ -8,5 +9,5 @@ const useAsks = lazyModule(() => import("./asks.tsx"));
 export function Approval({ runId }: { runId: string }): ReactElement | null {
   const isWaiting = useSession(({ live }) => live.some((run) => run.runId === runId && run.asks.length));
   const asks = useAsks();
-  return isWaiting && asks ? <asks.RunAsks runId={runId} /> : null;
+  return isWaiting && asks && !IS_READER ? <asks.RunAsks runId={runId} /> : null;
 }

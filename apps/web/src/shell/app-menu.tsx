@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Brain, Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { client, signOutEveryTab } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { openMemory, showOverlay } from "../data/overlays.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
@@ -20,7 +21,7 @@ const THEMES = [
 export function AppMenu(): ReactElement {
   const theme = usePreferences((preferences) => preferences.theme);
   const session = useOverview().data;
-  const needsLogin = useServerInfo()?.needsLogin ?? false;
+  const needsLogin = Boolean(useServerInfo()?.needsLogin) && !IS_READER;
   const signOut = useMutation({ mutationFn: () => client.call("logout", {}), onSuccess: signOutEveryTab });
 
   useCommand({
@@ -42,13 +43,15 @@ export function AppMenu(): ReactElement {
     <Menu trigger={<IconButton icon={Ellipsis} label="Main menu" />}>
       {session && (
         <>
-          <MenuItem icon={Pencil} onSelect={() => openSessionDialog({ kind: "rename", session })}>
-            Rename session
-          </MenuItem>
+          {!IS_READER && (
+            <MenuItem icon={Pencil} onSelect={() => openSessionDialog({ kind: "rename", session })}>
+              Rename session
+            </MenuItem>
+          )}
           <MenuItem icon={Download} onSelect={() => showOverlay("export")}>
             Export session
           </MenuItem>
-          {!session.subagent && (
+          {!session.subagent && !IS_READER && (
             <MenuItem icon={Trash2} isDangerous onSelect={() => openSessionDialog({ kind: "delete", session })}>
               Delete session
             </MenuItem>
@@ -56,10 +59,14 @@ export function AppMenu(): ReactElement {
           <MenuSeparator />
         </>
       )}
-      <MenuItem icon={Brain} onSelect={() => openMemory()}>
-        Memory
-      </MenuItem>
-      <MenuSeparator />
+      {!IS_READER && (
+        <>
+          <MenuItem icon={Brain} onSelect={() => openMemory()}>
+            Memory
+          </MenuItem>
+          <MenuSeparator />
+        </>
+      )}
       <MenuChoices value={theme} choices={THEMES} onChange={setTheme} />
       <MenuSeparator />
       <MenuItem icon={Keyboard} onSelect={() => showOverlay("shortcuts")}>

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect, useMemo } from "react";
 import { useConnection } from "../data/api.ts";
 import { drafts, isBlank } from "../data/drafts.ts";
+import { IS_READER } from "../data/link.ts";
 import { openExperiment, openSession, useNavigation } from "../data/navigation.ts";
 import { dismissToast, useToast } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
@@ -56,7 +57,7 @@ function Layout(): ReactElement {
   useCommand({ id: "experiments", title: "Go to the experiments", shortcut: "g e", run: () => openExperiment() });
   return (
     <div className={styles.layout}>
-      <SessionList />
+      {!IS_READER && <SessionList />}
       {experimentId === undefined ? (
         <Panes key={sessionId} />
       ) : (

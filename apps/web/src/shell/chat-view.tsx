@@ -8,6 +8,7 @@ import { Transcript } from "../chat/transcript.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { QueueSender } from "../composer/queue.tsx";
 import { hasStatus } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { openSession, showLatest, useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
 import { showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
@@ -111,6 +112,21 @@ function Conversation(): ReactElement {
   const { trial, subagent, leafId } = useOverview().data ?? {};
   const todos = useTodoList(Boolean(leafId ?? runId));
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
+  if (IS_READER) {
+    return (
+      <>
+        <Transcript />
+        <div className={styles.foot}>
+          {todos && <todos.TodoList />}
+          {isViewing && <ViewingBar viewedId={viewedId} />}
+          <Suspense>
+            {trial && <TrialBar {...trial} />}
+            {subagent && <SubagentBar {...subagent} />}
+          </Suspense>
+        </div>
+      </>
+    );
+  }
   return (
     <>
       <Transcript />
@@ -161,7 +177,7 @@ export function ChatView(): ReactElement {
   return (
     <section className={styles.chat} aria-label="Chat">
       {/* Here, since a queued message is due even while a view has taken the place of the input. */}
-      <QueueSender />
+      {!IS_READER && <QueueSender />}
       <Content />
     </section>
   );

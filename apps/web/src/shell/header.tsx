@@ -1,5 +1,6 @@
 import { Folder, PanelLeft, Search } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect } from "react";
+import { IS_READER } from "../data/link.ts";
 import { showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
 import { useServerInfo } from "../data/server-queries.ts";
@@ -10,6 +11,7 @@ import { useIsHidden } from "../data/stream.ts";
 import { ModeButton } from "../permissions/mode-button.tsx";
 import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
+import { Logo } from "../ui/logo.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
 import { ViewSwitch } from "./main-view.tsx";
@@ -35,7 +37,9 @@ function useTabTitle(): void {
   }, [sessionId, isHidden, isPolling, refetch]);
 
   useEffect(() => {
-    document.title = [isWaiting && "Waiting for you", overview?.title, "Coppice"].filter(Boolean).join(" · ");
+    document.title = [isWaiting && !IS_READER && "Waiting for you", overview?.title, "Coppice"]
+      .filter(Boolean)
+      .join(" · ");
   }, [isWaiting, overview]);
 }
 
@@ -53,12 +57,18 @@ export function HeaderBar({ children }: { children: ReactNode }): ReactElement {
   const list = useSessionListState();
   return (
     <header className={styles.header}>
-      <IconButton
-        icon={PanelLeft}
-        label="Session list"
-        aria-expanded={list.isShown}
-        onClick={() => list.setShown(!list.isShown)}
-      />
+      {IS_READER ? (
+        <span className={styles.logo}>
+          <Logo size={18} />
+        </span>
+      ) : (
+        <IconButton
+          icon={PanelLeft}
+          label="Session list"
+          aria-expanded={list.isShown}
+          onClick={() => list.setShown(!list.isShown)}
+        />
+      )}
       {children}
       <IconButton icon={Search} label="Command palette" onClick={() => showOverlay("palette")} />
       <AppMenu />
@@ -78,7 +88,7 @@ export function Header(): ReactElement {
   return (
     <HeaderBar>
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
-      {place && (place.workspace || !resends) && (
+      {place && !IS_READER && (place.workspace || !resends) && (
         <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
           <Folder />
           <span className={`${styles.path} truncate`}>
@@ -86,10 +96,10 @@ export function Header(): ReactElement {
           </span>
         </span>
       )}
-      {sessionId && <PendingModel />}
+      {sessionId && !IS_READER && <PendingModel />}
       <ViewSwitch />
-      {recording && <recording.RecordingButton />}
-      {!resends && !overview?.subagent && <ModeButton />}
+      {recording && !IS_READER && <recording.RecordingButton />}
+      {!resends && !overview?.subagent && !IS_READER && <ModeButton />}
     </HeaderBar>
   );
 }

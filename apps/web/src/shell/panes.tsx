@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { useIsLost } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { type PaneName, showPane, useNavigation } from "../data/navigation.ts";
 import { ForkContext } from "../data/session-context.ts";
 import { useForkView, useHidesSide } from "../forks/fork-view.ts";
@@ -59,7 +60,7 @@ function PaneSwitch(): ReactElement {
   return (
     <nav className={styles.switch} aria-label="Panes">
       <ViewButtons />
-      {PANES.map(([pane, label]) => (
+      {PANES.filter(([pane]) => !IS_READER || pane !== "tools").map(([pane, label]) => (
         <button key={pane} type="button" aria-pressed={pane === shown} onClick={() => showPane(pane)}>
           {label}
         </button>
@@ -83,7 +84,10 @@ export function LostBanner(): ReactElement | null {
 export function Panes(): ReactElement {
   const isNarrow = useMediaQuery("(width < 760px)");
   const columns = useDefaultLayout({ id: "coppice.columns", onlySaveAfterUserInteractions: true });
-  const rows = useDefaultLayout({ id: "coppice.rows", onlySaveAfterUserInteractions: true });
+  const rows = useDefaultLayout({
+    id: IS_READER ? "coppice.readerRows" : "coppice.rows",
+    onlySaveAfterUserInteractions: true,
+  });
   useGoToCommand("chat", "g c", "textarea[aria-label=Message]");
   useGoToCommand("timeline", "g l", "[data-index] button:not([tabindex='-1'])");
   useGoToCommand("tools", "g o", "button");
@@ -128,12 +132,16 @@ export function Panes(): ReactElement {
                   </ForkContext>
                 </Slot>
               </Panel>
-              <Separator className={styles.separator} aria-label="Resize the tool list" />
-              <Panel id="tools" className={styles.column} defaultSize="25%" minSize={34}>
-                <Slot pane="tools">
-                  <ToolsPane />
-                </Slot>
-              </Panel>
+              {!IS_READER && (
+                <>
+                  <Separator className={styles.separator} aria-label="Resize the tool list" />
+                  <Panel id="tools" className={styles.column} defaultSize="25%" minSize={34}>
+                    <Slot pane="tools">
+                      <ToolsPane />
+                    </Slot>
+                  </Panel>
+                </>
+              )}
             </Group>
           </Panel>
         </Group>

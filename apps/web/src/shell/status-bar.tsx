@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { type Connection, useConnection } from "../data/api.ts";
+import { IS_READER } from "../data/link.ts";
 import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
@@ -13,6 +14,8 @@ const CONNECTION_NAMES: Record<Connection, string> = {
   lost: "Offline",
   unauthorized: "Signed out",
 };
+
+const WAITING = IS_READER ? "Waiting for its owner" : "Waiting for you";
 
 const PHASE_NAMES = {
   planning: "Planning",
@@ -29,7 +32,7 @@ export function StatusBar(): ReactElement {
   const isWaiting = useIsWaiting();
   const forkCount = useLiveForkCount();
   const phase = useLiveRun((run) => PHASE_NAMES[run.phase ?? "thinking"]);
-  const activity = isWaiting ? "Waiting for you" : forkCount ? `${formatCount(forkCount, "fork")} running` : phase;
+  const activity = isWaiting ? WAITING : forkCount ? `${formatCount(forkCount, "fork")} running` : phase;
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();

@@ -3,7 +3,7 @@ import { type ReactElement, useMemo, useState } from "react";
 import { usePath } from "../data/path.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
-import { useIsSubagent, useOutlineFetch, useOverview } from "../data/session-queries.ts";
+import { useIsReadOnly, useOutlineFetch, useOverview } from "../data/session-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 import { formatCost, formatUsage } from "../ui/format.ts";
 import { CompactDialog } from "./compact-dialog.tsx";
@@ -73,7 +73,7 @@ function CompactNow(): ReactElement | null {
   const shownId = useShownLeafId();
   const isAtLeaf = useSession(({ leafId }) => Boolean(leafId) && leafId === shownId);
   const isRecorded = useIsRecordedAt(shownId);
-  const isFixed = useIsSubagent() || isRecorded;
+  const isFixed = useIsReadOnly() || isRecorded;
   const enabled = !useIsRunning() && isAtLeaf && !isFixed;
   const open = (): void => setIsOpen(true);
   useCommand({ id: "session.compact", title: "Compact now", enabled, run: open });

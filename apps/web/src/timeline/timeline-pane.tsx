@@ -3,7 +3,7 @@ import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { select, showPane, useSelection } from "../data/navigation.ts";
 import { bisectRun, inspectRequest, useInspection } from "../data/overlays.ts";
 import { useSession, useSessionStore } from "../data/session-context.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
@@ -45,8 +45,8 @@ function RunActions({ view }: { view: RunView }): ReactElement {
     },
   });
   // Only a recorded agent itself can go on from its steps.
-  const isSubagent = useIsSubagent();
-  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded) && !isSubagent;
+  const isReadOnly = useIsReadOnly();
+  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded) && !isReadOnly;
   const canBisect = isOwn && view.events.at(-1)?.type === "run_done";
   const bisect = (): void => bisectRun(runId);
   useCommand({ id: "bisect", title: "Bisect this run", enabled: canBisect, run: bisect });

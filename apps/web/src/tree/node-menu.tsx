@@ -18,12 +18,13 @@ import {
 } from "lucide-react";
 import type { ReactElement } from "react";
 import { openRestore } from "../data/files-dialog.ts";
+import { IS_READER } from "../data/link.ts";
 import { compareNodes, showFilesAt, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
 import { bisectRun, openExperimentDialog, rerunFrom, trySeveral } from "../data/overlays.ts";
 import { takeOverOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useIsReadOnly } from "../data/session-queries.ts";
 import { copyText } from "../ui/copy-button.tsx";
 import { MenuItem, MenuSeparator } from "../ui/menu.tsx";
 
@@ -31,7 +32,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
   const { sessionId } = useSessionStore();
   const leafId = useSession((state) => state.leafId);
   const isRunning = useIsRunning();
-  const canChange = !useIsSubagent();
+  const canChange = !useIsReadOnly();
   const { runOn, askInstead } = useNodeActions();
   const link = location.origin + urlOfSession(sessionId, { viewedId: node.id });
   const isRecorded = useIsRecordedAt(node.id);
@@ -48,7 +49,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
 
   return (
     <>
-      {isRecorded && (
+      {isRecorded && canChange && (
         <MenuItem icon={SquareTerminal} onSelect={() => rerunFrom(node.id)}>
           Rerun from here…
         </MenuItem>
@@ -106,9 +107,11 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
         Browse its files
       </MenuItem>
       <MenuSeparator />
-      <MenuItem icon={Tag} onSelect={onLabel}>
-        Label…
-      </MenuItem>
+      {!IS_READER && (
+        <MenuItem icon={Tag} onSelect={onLabel}>
+          Label…
+        </MenuItem>
+      )}
       <MenuItem icon={Link} onSelect={() => void copyText(link)}>
         Copy link
       </MenuItem>

@@ -2,6 +2,7 @@ import type { TreeNode } from "@coppice/protocol";
 import { lazy, type ReactElement, Suspense, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useDisk } from "../data/disk-query.ts";
+import { IS_READER } from "../data/link.ts";
 import { closeView, compareNodes, select, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useNodeActions } from "../data/node-actions.ts";
 import { trySeveral } from "../data/overlays.ts";
@@ -179,7 +180,7 @@ export function TreePane(): ReactElement {
               : "Each message and tool step becomes a node that you can go back to."}
         </Placeholder>
       )}
-      <Suspense>{labelled && <LabelDialog node={labelled} onClose={endLabelling} />}</Suspense>
+      <Suspense>{labelled && !IS_READER && <LabelDialog node={labelled} onClose={endLabelling} />}</Suspense>
     </Pane>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { type KeybindingsMap, tinykeys } from "tinykeys";
 import { create } from "zustand";
+import { IS_READER } from "../data/link.ts";
 import { isComposing } from "./keyboard.ts";
 
 export interface Command {
@@ -46,11 +47,16 @@ function listen(): void {
 
 useCommands.subscribe(listen);
 
+/** The ids of those that a link's reader gets. */
+const FOR_READERS =
+  /^(palette|shortcuts|theme|view|inspect|next-finding|pane\.(chat|timeline)|tree\.(focus|filter|compare)|session\.export|chat\.leaveView|\w+\.close)\b/;
+
 /** Offers a command to the palette and the keyboard for as long as the component is mounted. */
 export function useCommand({ id, title, shortcut, enabled = true, run }: Command): void {
   const runLatest = useEffectEvent(run);
 
   useEffect(() => {
+    if (IS_READER && !FOR_READERS.test(id)) return;
     useCommands.setState({ [id]: { id, title, shortcut, enabled, run: () => runLatest() } });
     return () => useCommands.setState(({ [id]: _, ...others }) => others, true);
   }, [id, title, shortcut, enabled]);

@@ -62,7 +62,8 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
   app.use(refuseOtherSites(config), refuseStrayFrames(config));
   if (config.allowedOrigins.length)
     app.use(["/api", "/record"], cors({ origin: config.allowedOrigins, credentials: true }));
-  if (parts.backend.database) app.use(["/api", "/record", "/v1"], databaseGate(parts.backend.database));
+  const { database, shared } = parts.backend;
+  if (database && shared) app.use(["/api", "/record", "/v1"], databaseGate(database, shared.settings));
   app.use("/record", recorderHandler(parts));
   app.post("/v1/traces", tracesHandler(parts, login));
   const handlers = {

@@ -2,16 +2,19 @@ import { LocalQueue, type RunQueue } from "@coppice/runs";
 import { FileStore, type Store } from "@coppice/store";
 import type { Database } from "@coppice/store/postgres";
 import type { Config } from "./home/config.ts";
+import { openSharedSettings, type Shared } from "./home/shared-settings.ts";
 
 /** Where things are kept, and how runs reach a worker: in the home and this process, or in PostgreSQL. */
 export interface Backend {
   store: Store;
   queue: RunQueue;
   database?: Database;
+  shared?: Shared;
   close(): Promise<void>;
 }
 
-export async function openBackend({ home, databaseUrl }: Config): Promise<Backend> {
+export async function openBackend(config: Config): Promise<Backend> {
+  const { home, databaseUrl } = config;
   if (!databaseUrl) {
     const store = await FileStore.open(home.sessions);
     return { store, queue: new LocalQueue(), close: () => store.close() };
@@ -19,5 +22,7 @@ export async function openBackend({ home, databaseUrl }: Config): Promise<Backen
   const { Database, PostgresStore } = await import("@coppice/store/postgres");
   const database = await Database.open(databaseUrl);
   const store = new PostgresStore(database);
-  return { store, queue: new LocalQueue(), database, close: () => database.close() };
+  const shared = await openSharedSettings(database, config);
+  if (shared.problem) console.error(shared.problem);
+  return { store, queue: new LocalQueue(), database, shared, close: () => database.close() };
 }

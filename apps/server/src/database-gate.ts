@@ -1,18 +1,19 @@
-import type { Database } from "@coppice/store/postgres";
+import type { Database, SharedSettings } from "@coppice/store/postgres";
 import type { RequestHandler } from "express";
 
 const CUT_OFF = "The database went away while this request was under way. It may still take effect once that is back.";
 
 /** The store waits while the database is away. No caller is made to: each gets 503. A stream that has begun stays open. */
-export function databaseGate(database: Database): RequestHandler {
+export function databaseGate(database: Database, settings: SharedSettings): RequestHandler {
   const unanswered = new Set<() => void>();
   database.presence.on("away", () => {
     for (const refuse of unanswered) refuse();
   });
   return async (request, response, next) => {
     if (request.path === "/health") return next();
-    // So that what is refused has not been done, and will not be.
-    if (request.method !== "GET" || database.presence.isAway) await database.query("select");
+    // This finds out whether it is there before any work begins, so what is refused here is not done later.
+    await settings.refresh();
+    if (response.closed) return;
     const refuse = (): void => {
       if (response.headersSent) return;
       // Its handler will go on, and write to a response that has ended.

@@ -83,9 +83,10 @@ export interface Parts {
 }
 
 /** Makes the parts and wires them. The caller must own the home. `apiPort` is asked only once the server listens. */
-export async function makeParts(config: Config, apiPort: () => number): Promise<Parts> {
+export async function makeParts(given: Config, apiPort: () => number): Promise<Parts> {
+  const backend = await openBackend(given);
+  const config = { ...given, ...backend.shared?.kept };
   const { home } = config;
-  const backend = await openBackend(config);
   const { store, queue } = backend;
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
@@ -121,7 +122,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const settings = new SettingsResolver(store, providers, tools);
   const runs = new Runs(store, queue, sessions, settings);
   const reports = new RunReports(store, queue, sessions);
-  const memories = new Memories(store, sessions, machine, secrets);
+  const memories = new Memories(store, queue, sessions, machine, secrets);
   const memory = new SessionMemory(memories, sessions, machine, tools);
   const subagents = onFirstUse(
     async () => new (await import("@coppice/features/subagents")).Subagents({ ...common, worker, agent, reports }),
@@ -144,7 +145,15 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
   const trial: Preparer = { prepare: async (job, session) => (await experimenting()).trials.prepare(job, session) };
   const preparers = { answer: agent, compact: agent, summary: agent, fork, resend, trial };
   const worker: Worker = new Worker(store, sessions, preparers);
-  queue.work((job, leases) => worker.start(job, leases));
+  queue.work(async (job, leases) => {
+    // The job may name a provider that was connected on another server a moment ago.
+    if (backend.shared) await backend.shared.settings.refresh().catch(() => undefined);
+    await worker.start(job, leases);
+  });
+  queue.subscribe(({ type }) => {
+    if (["providers_changed", "tools_changed", "ready"].includes(type))
+      backend.shared?.settings.refresh().catch(() => undefined);
+  });
   const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
   const traces = onFirstUse(
     async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin }),
@@ -180,7 +189,7 @@ export async function makeParts(config: Config, apiPort: () => number): Promise<
     ),
     forks: new Forks(sessions, runs, settings),
     byHand: new ToolsByHand(sessions, machine, tools, memory),
-    agui: new AguiThreads(store, sessions, runs, reports, streams),
+    agui: new AguiThreads(store, queue, sessions, runs, reports, streams),
     async resumeExperiments() {
       for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))
         await (await experimenting()).experiments.resume(id);

@@ -12,6 +12,7 @@ export * from "./files.ts";
 export * from "./hosts.ts";
 export * from "./json.ts";
 export * from "./json-gauge.ts";
+export * from "./kept.ts";
 export * from "./markdown.ts";
 export * from "./memory.ts";
 export * from "./messages.ts";

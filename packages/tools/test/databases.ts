@@ -4,7 +4,7 @@ import { fixture } from "./fixture.ts";
 /** The tools on a real folder, with these database servers by name. */
 export async function withDatabases(urls: Record<string, string> = {}, files: Record<string, string | Buffer> = {}) {
   const file = { databases: Object.fromEntries(Object.entries(urls).map(([name, url]) => [name, { url }])) };
-  const config = { home: { settingsFile: "", databasesFile: "" }, file, addedDatabases: {}, variables: {} };
+  const config = { home: { settingsFile: "" }, file, addedDatabases: { value: {}, watch() {} }, variables: {} };
   const databases = new Databases(config, { add: () => undefined }, () => undefined);
   const tools = await fixture(files, ["hidden.db"], { databases });
   /** A failure is given as its message. */

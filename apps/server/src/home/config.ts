@@ -3,16 +3,19 @@ import { resolve } from "node:path";
 import type { ExportSettings } from "@coppice/features/traces";
 import { expandHome } from "@coppice/machine";
 import type { ModelsConfig } from "@coppice/models/providers";
-import { configuredProviders, parseConnected } from "@coppice/models/providers";
+import { configuredProviders, LearnedList, parseConnected } from "@coppice/models/providers";
 import {
   ApiKey,
   baseUrlSchema,
   CHANNEL_TOKENS,
   CoppiceError,
+  type Kept,
   messageOf,
   PermissionMode,
+  parseJson,
   systemCodeOf,
 } from "@coppice/protocol";
+import { keptInFile } from "@coppice/store";
 import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
 import * as z from "zod";
 import { DatabaseUrl, secretsOfDatabase } from "./database-url.ts";
@@ -72,7 +75,7 @@ export interface Config extends ModelsConfig {
   workspace?: string;
   permissions: PermissionMode;
   file: SettingsFile;
-  addedDatabases: DatabaseSettings;
+  addedDatabases: Kept<DatabaseSettings>;
   /** The environment and the home's `.env`, for settings that name a variable. */
   variables: Environment;
   /** `env` holds the variables that `coppice.json` names for commands. */
@@ -101,6 +104,10 @@ async function readText(path: string): Promise<string> {
   return (await import("@exodus/bytes/encoding-lite.js")).legacyHookDecode(bytes);
 }
 
+async function readKept<Value>(path: string, parse: (path: string, text: string) => Value): Promise<Kept<Value>> {
+  return keptInFile(path, parse(path, await readText(path)));
+}
+
 async function readEnvFile(path: string): Promise<Environment> {
   const text = await readText(path);
   return text ? (await import("dotenv")).parse(text) : {};
@@ -115,8 +122,10 @@ function withoutBlanks(variables: Environment): Environment {
 export async function loadConfig(environment: Environment): Promise<Config> {
   const real = withoutBlanks(environment);
   const home = new Home(real.COPPICE_HOME);
-  const variables = { ...withoutBlanks(await readEnvFile(home.envFile)), ...real };
-  const { data, error } = Variables.safeParse(variables);
+  const given: Environment = { ...withoutBlanks(await readEnvFile(home.envFile)), ...real };
+  // No setting may name the database's URL, and so hand it to a command or an MCP server.
+  const { COPPICE_DATABASE_URL: _, ...variables } = given;
+  const { data, error } = Variables.safeParse(given);
   if (error) {
     // Values are never shown: any of them may be a key in the wrong place.
     const problems = error.issues.map(({ path: [name = ""], message }) => {
@@ -129,6 +138,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   const named = file.sandbox.env.flatMap((name) => (variables[name] ? [[name, variables[name]]] : []));
   const eitherCase = (name: string): string | undefined =>
     real[name.toLowerCase()] ?? real[name] ?? variables[name.toLowerCase()] ?? variables[name];
+  const windows = await readFile(home.windowsFile, "utf8").catch(() => "");
   const traceExport = exportSettingsOf(variables);
   return {
     home,
@@ -160,8 +170,9 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     previewUrl: data.COPPICE_PREVIEW_URL,
     allowedOrigins: data.COPPICE_ALLOWED_ORIGINS,
     providers: configuredProviders(file.providers, variables, home.settingsFile),
-    connected: parseConnected(home.connectedFile, await readText(home.connectedFile)),
-    addedDatabases: parseAddedDatabases(home.databasesFile, await readText(home.databasesFile)),
+    connected: await readKept(home.connectedFile, parseConnected),
+    addedDatabases: await readKept(home.databasesFile, parseAddedDatabases),
+    learnedWindows: keptInFile(home.windowsFile, LearnedList.parse(parseJson(windows))),
     modelName: data.MODEL_NAME,
     contextWindow: data.COPPICE_CONTEXT_WINDOW,
   };

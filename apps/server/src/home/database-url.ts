@@ -21,7 +21,11 @@ function isWellFormed(text: string): boolean {
 
 export const DatabaseUrl = z.string().refine(isWellFormed, PROBLEM);
 
-/** The password, as it is written and as it is sent. */
+/** The URL if it has a password, and that as it is written and as it is sent. */
 export function secretsOfDatabase(url: string | undefined): string[] {
-  return url ? passwordsIn(url) : [];
+  return url && passwordOfDatabase(url) ? [url, ...passwordsIn(url)] : [];
+}
+
+export function passwordOfDatabase(url: string): string | undefined {
+  return passwordsIn(url).at(-1);
 }

@@ -11,10 +11,9 @@ import {
   sessionIdOfRun,
   textOf,
 } from "@coppice/protocol";
-import type { RunReports, Runs, Sessions, Sink, Streams } from "@coppice/runs";
+import type { RunQueue, RunReports, Runs, Sessions, Sink, Streams } from "@coppice/runs";
 import { now } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import pLimit from "p-limit";
 
 type Prompt = Extract<AguiMessage, { role: "user" }>;
 
@@ -34,10 +33,9 @@ function joined(prompts: readonly Prompt[]): Pick<RunRequest, "text" | "images">
 
 /** Serves AG-UI. A thread is the session with its key, and each new message of the user is a run. */
 export class AguiThreads {
-  readonly #oneAtATime = pLimit(1);
-
   constructor(
     private readonly store: Store,
+    private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly runs: Runs,
     private readonly reports: RunReports,
@@ -96,7 +94,8 @@ export class AguiThreads {
     const { text, images } = joined(prompts.reverse());
     if (resumedId && text && !images?.length && (await this.#isActive(resumedId)))
       return (await this.runs.steer(resumedId, { text, requestId })).runId;
-    const sessionId = await this.#oneAtATime(
+    const sessionId = await this.queue.exclusively(
+      `thread ${owner} ${threadId}`,
       async () => (await this.#find(threadId, owner)) ?? this.#create(threadId, history, owner),
     );
     return (await this.runs.start({ text, images, sessionId, requestId }, { owner })).runId;

@@ -3,7 +3,6 @@ import { isZstd, recognise, unpackZstd } from "@coppice/formats";
 import type { ImportReport } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
-import pLimit from "p-limit";
 import { receive, refuseIfTooLarge, type UploadDrafts } from "../uploads/drafts.ts";
 import { FileImport } from "./file-import.ts";
 
@@ -18,9 +17,6 @@ interface IncomingFile {
 
 /** Makes sessions of files from Coppice and other tools. */
 export class Imports {
-  /** Two imports of one conversation must not both find that it is new. */
-  readonly #oneAtATime = pLimit(1);
-
   constructor(
     private readonly store: Store,
     private readonly queue: RunQueue,
@@ -37,7 +33,10 @@ export class Imports {
       const path = (await isZstd(received)) ? join(folder, "unpacked") : received;
       if (path !== received) await receive(unpackZstd(received, subject), path, { advice: ADVICE, sync: false });
       const format = await recognise(path, subject);
-      return this.#oneAtATime(() => new FileImport(this.store, this.queue, this.sessions, format, owner).run(path));
+      // Two imports of one conversation must not both find that it is new.
+      return this.queue.exclusively(`imports ${owner}`, () =>
+        new FileImport(this.store, this.queue, this.sessions, format, owner).run(path),
+      );
     });
   }
 }

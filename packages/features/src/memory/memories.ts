@@ -1,6 +1,6 @@
 import type { Machine } from "@coppice/machine";
 import { CoppiceError, type Memory, type PastMessage, type ResponseOf } from "@coppice/protocol";
-import type { Sessions } from "@coppice/runs";
+import type { RunQueue, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import type { Redactor, Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
@@ -20,6 +20,7 @@ export class Memories {
 
   constructor(
     private readonly store: Store,
+    private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly machine: Machine,
     private readonly secrets: Secrets,
@@ -34,7 +35,7 @@ export class Memories {
     const id = idOf(scope);
     const loading =
       this.#sets.get(id) ??
-      import("./memory-set.ts").then(({ MemorySet }) => new MemorySet(this.store.documents, scope));
+      import("./memory-set.ts").then(({ MemorySet }) => new MemorySet(this.store.documents, this.queue, scope));
     this.#sets.set(id, loading);
     const set = await loading;
     await set.refresh(stamp);

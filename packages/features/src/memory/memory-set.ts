@@ -1,4 +1,5 @@
 import { Memory, type Recalled } from "@coppice/protocol";
+import type { RunQueue } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
 import type { Documents } from "@coppice/store";
 import { TextIndex, termsOf } from "@coppice/tools/text-index";
@@ -25,6 +26,7 @@ export class MemorySet {
 
   constructor(
     private readonly documents: Documents,
+    private readonly queue: RunQueue,
     readonly scope: Scope,
   ) {
     this.#id = idOf(scope);
@@ -93,14 +95,15 @@ export class MemorySet {
   }
 
   #change<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#inOrder(async () => {
+    const change = async (): Promise<Result> => {
       await this.#load();
       const result = await work();
       const stamp = newId();
       await this.documents.put(SCOPES, this.#id, { ...this.scope, stamp });
       this.#stamp = stamp;
       return result;
-    });
+    };
+    return this.queue.exclusively(this.#collection, () => this.#inOrder(change));
   }
 
   async #put(fields: Omit<Memory, "updatedAt">): Promise<Memory> {

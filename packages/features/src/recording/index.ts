@@ -13,7 +13,7 @@ export interface Recording {
 
 export function createRecording(parts: RecorderParts): Recording {
   const names = new Names(parts.store.documents, parts.token !== undefined);
-  const finder = new SessionFinder(parts.store, parts.sessions);
+  const finder = new SessionFinder(parts.store, parts.queue, parts.sessions);
   const recorder = new Recorder(parts, names, finder);
   return { recorder, recordings: new Recordings(parts, names, finder, recorder), resend: new ResendRuns(parts) };
 }

@@ -40,7 +40,8 @@ export class Names {
   }
 
   async resolve(given: string): Promise<Name> {
-    if (given.includes(MARK) || this.mustBeMinted) return this.#minted.get(given) ?? this.#load(given);
+    // Read each time, since another server may have withdrawn it.
+    if (given.includes(MARK) || this.mustBeMinted) return this.#load(given);
     const { error } = RecordingName.safeParse(given);
     if (error) throw new CoppiceError("invalid_request", `The recording's name ${describeProblems(error)}.`);
     return { given, name: given, hasCheckpoints: false };

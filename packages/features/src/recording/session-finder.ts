@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { AUTO_RECORDING, RECORDING_KEY, textOf } from "@coppice/protocol";
-import type { Sessions } from "@coppice/runs";
+import type { RunQueue, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import { LRUCache } from "lru-cache";
-import pLimit from "p-limit";
 import type { Name } from "./names.ts";
 import { stepsOf } from "./threading/steps.ts";
 import type { Call } from "./wire/call.ts";
@@ -15,10 +14,10 @@ export class SessionFinder {
   readonly #byKey = new LRUCache<string, string>({ max: MOST_REMEMBERED });
   /** Under `auto`, for a request that names its last reply instead of repeating its history. */
   readonly #byReply = new LRUCache<string, string>({ max: MOST_REMEMBERED });
-  readonly #oneAtATime = pLimit(1);
 
   constructor(
     private readonly store: Store,
+    private readonly queue: RunQueue,
     private readonly sessions: Sessions,
   ) {}
 
@@ -50,7 +49,7 @@ export class SessionFinder {
   async #withKey(key: string, { name, workspace }: Name, { isWorthRecording }: Call): Promise<string | undefined> {
     return (
       this.#byKey.get(key) ??
-      this.#oneAtATime(async () => {
+      this.queue.exclusively(`recording ${key}`, async () => {
         const [found] = (await this.store.list({ key, limit: 1 })).sessions;
         const title = name === AUTO_RECORDING ? undefined : name;
         const id = found?.id ?? (isWorthRecording ? await this.sessions.create({ key, title, workspace }) : undefined);

@@ -2,13 +2,12 @@ import type { Encoding, ModelSpan, ToolSpan } from "@coppice/formats/otel";
 import { conversationIdOf, interpret, readSpans } from "@coppice/formats/otel";
 import type { ModelCatalog } from "@coppice/models/providers";
 import { ToolCall } from "@coppice/protocol";
-import type { OpenSession, Sessions } from "@coppice/runs";
+import type { OpenSession, RunQueue, Sessions } from "@coppice/runs";
 import type { LogRecord, SessionState } from "@coppice/session";
 import { now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { createMaskCache, Masker } from "../recording/writing/masker.ts";
 import { ORIGIN } from "./origin.ts";
@@ -40,6 +39,7 @@ const BASE_URLS = new Map([
 
 export interface ReceiverParts {
   store: Store;
+  queue: RunQueue;
   sessions: Sessions;
   models: ModelCatalog;
   secrets: Secrets;
@@ -62,7 +62,6 @@ function leafRecordsOf({ entries, leafId }: SessionState): LogRecord[] {
 
 /** Makes sessions of the spans that other agents export. */
 export class TraceReceiver {
-  readonly #oneAtATime = pLimit(1);
   /** By trace, since often only some of its spans name the conversation. */
   readonly #conversations = new LRUCache<string, string>({ max: MOST_TRACES_REMEMBERED });
 
@@ -82,7 +81,7 @@ export class TraceReceiver {
       if (step && !traces.has(traceId)) traces.set(traceId, []);
       if (step) traces.get(traceId)?.push({ ...masker.all(step), traceId, spanId });
     }
-    await this.#oneAtATime(async () => {
+    await this.parts.queue.exclusively(`traces ${owner}`, async () => {
       for (const [traceId, steps] of traces) await this.#store(traceId, steps, owner);
     });
   }

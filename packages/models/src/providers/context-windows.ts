@@ -1,9 +1,8 @@
-import * as z from "zod";
 // How the context window of a server that lists none is found out.
 
-import { readFile } from "node:fs/promises";
 import type { ModelRequest } from "@coppice/agent";
-import { parseJson, textOf, type Usage } from "@coppice/protocol";
+import { type Kept, parseJson, textOf, type Usage } from "@coppice/protocol";
+import * as z from "zod";
 import { endpointOf, type ModelOptions } from "../endpoint.ts";
 
 /** What was learned expires, since a server that lists no window may be restarted with a larger one unnoticed. */
@@ -19,37 +18,36 @@ const Learned = z.object({
 });
 type Learned = z.infer<typeof Learned>;
 
-/** The windows that overflow errors named. The file is a cache: without it, a request is refused once more. */
+export const LearnedList = z.array(Learned).catch([]);
+export type LearnedList = Learned[];
+
+/** The windows that overflow errors named. They are a cache: without it, a request is refused once more. */
 export class LearnedWindows {
-  #all: Learned[] = [];
-  #loading?: Promise<void>;
+  /** They count even if they cannot be stored. */
+  #unsaved: Learned[] = [];
 
-  constructor(private readonly file: string) {}
-
-  load(): Promise<void> {
-    this.#loading ??= readFile(this.file, "utf8").then(
-      (text) => {
-        this.#all = z.array(Learned).catch([]).parse(parseJson(text));
-      },
-      () => undefined,
-    );
-    return this.#loading;
-  }
+  constructor(private readonly kept: Kept<LearnedList>) {}
 
   /** A server that now lists another window was restarted, so what its errors said is out of date. */
   find(baseUrl: string, modelId: string, listed: number | undefined): number | undefined {
-    const found = this.#all.find((each) => each.baseUrl === baseUrl && each.modelId === modelId);
+    const found = [...this.#unsaved, ...this.kept.value].find(
+      (each) => each.baseUrl === baseUrl && each.modelId === modelId,
+    );
     if (!found || Date.now() - found.learnedAt > LIFE_MS) return undefined;
     return found.listed && listed && found.listed !== listed ? undefined : found.window;
   }
 
   async remember(learned: Omit<Learned, "learnedAt">): Promise<void> {
-    const others = this.#all.filter(
-      ({ baseUrl, modelId }) => baseUrl !== learned.baseUrl || modelId !== learned.modelId,
-    );
-    this.#all = [...others, { ...learned, learnedAt: Date.now() }];
-    const { default: writeAtomically } = await import("write-file-atomic");
-    await writeAtomically(this.file, JSON.stringify(this.#all)).catch(() => undefined);
+    const without = (all: Learned[]): Learned[] =>
+      all.filter(({ baseUrl, modelId }) => baseUrl !== learned.baseUrl || modelId !== learned.modelId);
+    const entry = { ...learned, learnedAt: Date.now() };
+    this.#unsaved = [...without(this.#unsaved), entry];
+    try {
+      await this.kept.update(() => [...without(this.kept.value), entry]);
+      this.#unsaved = this.#unsaved.filter((each) => each !== entry);
+    } catch {
+      // It is learned again after a restart.
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 export { DEMO_PROJECT } from "../demo/project.ts";
 export { isGone, namesOf } from "./choose-model.ts";
 export { configuredProviders, parseConnected } from "./configured.ts";
+export { LearnedList } from "./context-windows.ts";
 export { fetchServerList } from "./list-models.ts";
 export { ModelCatalog, type OpenModel } from "./model-catalog.ts";
 export { Probe, testConnection } from "./probe.ts";

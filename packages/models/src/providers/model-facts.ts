@@ -26,7 +26,7 @@ export class ModelFacts {
   readonly #closing = new AbortController();
 
   constructor(private readonly config: ModelsConfig) {
-    this.#learned = new LearnedWindows(config.home.windowsFile);
+    this.#learned = new LearnedWindows(config.learnedWindows);
   }
 
   close(): void {
@@ -35,11 +35,7 @@ export class ModelFacts {
 
   /** Asks the provider now. Models that the settings name are there even if it lists none. */
   async list(provider: Provider): Promise<ModelList> {
-    const [{ models, problem }, catalogue] = await Promise.all([
-      this.#ask(provider),
-      catalogueOf(provider.baseUrl),
-      this.#learned.load(),
-    ]);
+    const [{ models, problem }, catalogue] = await Promise.all([this.#ask(provider), catalogueOf(provider.baseUrl)]);
     const ids = new Set([
       ...Object.keys(provider.models ?? {}),
       ...models.filter((model) => !isGone(model)).map(({ id }) => id),
@@ -55,7 +51,7 @@ export class ModelFacts {
 
   async lookUp(provider: Provider, modelId: string): Promise<(inputTokens?: number) => ModelSettings> {
     const server = this.#renew(provider);
-    const [catalogue] = await Promise.all([catalogueOf(provider.baseUrl), server.ready, this.#learned.load()]);
+    const [catalogue] = await Promise.all([catalogueOf(provider.baseUrl), server.ready]);
     return (inputTokens) => this.#merge(provider, modelId, catalogue, inputTokens);
   }
 

@@ -2,6 +2,7 @@ import {
   ApiKey,
   BaseUrl,
   CoppiceError,
+  type Kept,
   ModelFacts,
   type Preset,
   type ProviderInfo,
@@ -10,6 +11,7 @@ import {
 } from "@coppice/protocol";
 import * as z from "zod";
 import type { NetworkOptions } from "../network.ts";
+import type { LearnedList } from "./context-windows.ts";
 
 function hosted(id: string, label: string, baseUrl: string, protocol: WireProtocol = "chat-completions"): Preset {
   return { id, label, baseUrl, protocol, needsKey: true };
@@ -116,10 +118,11 @@ export function infoOf({ name, source, preset, protocol, baseUrl, model, apiKey 
 export interface ModelsConfig {
   /** Those of the environment and of `coppice.json`. */
   providers: Provider[];
-  /** Those that had been connected on the page when the server started. */
-  connected: ConnectedFile;
+  /** Those of the page. */
+  connected: Kept<ConnectedFile>;
+  learnedWindows: Kept<LearnedList>;
   file: { providers: z.infer<typeof ProviderSettings> };
-  home: { envFile: string; settingsFile: string; connectedFile: string; windowsFile: string };
+  home: { envFile: string; settingsFile: string };
   network: NetworkOptions;
   modelName?: string;
   /** Overrides what is known of any model. */

@@ -6,9 +6,7 @@ import {
   type ProviderList,
   ProviderName,
   whyDisconnected,
-  writing,
 } from "@coppice/protocol";
-import pLimit from "p-limit";
 import { ANY_MODEL, addressOf, ConnectedFile, infoOf, type ModelsConfig, PRESETS, type Provider } from "./provider.ts";
 
 export const DEMO = "demo";
@@ -21,16 +19,14 @@ const VARIABLES_BY_NAME = new Map([
 
 /** The providers of the environment, of `coppice.json` and of the page, and which of them a model's name means. */
 export class Providers {
-  #connected: ConnectedFile;
-  readonly #oneAtATime = pLimit(1);
-
   constructor(
     private readonly config: ModelsConfig,
     private readonly secrets: { add(keys: (string | undefined)[]): void },
     private readonly onChange: () => void = () => {},
   ) {
-    this.#connected = config.connected;
-    secrets.add([...config.providers, ...config.connected.providers].map(({ apiKey }) => apiKey));
+    config.connected.watch(({ providers }) =>
+      secrets.add([...config.providers, ...providers].map(({ apiKey }) => apiKey)),
+    );
   }
 
   get all(): Provider[] {
@@ -124,31 +120,35 @@ export class Providers {
     return { name, source: "page", ...address, apiKey: apiKey ?? kept, model };
   }
 
-  connect(name: string, connection: Connection): Promise<ProviderInfo> {
-    return this.#oneAtATime(async () => {
+  async connect(name: string, connection: Connection): Promise<ProviderInfo> {
+    await this.#store(() => {
       const provider = this.draft(name, connection);
       this.secrets.add([provider.apiKey]);
       const { providers } = this.#connected;
       const index = providers.findIndex((each) => each.name === name);
-      await this.#store({ providers: index < 0 ? [...providers, provider] : providers.with(index, provider) });
-      return infoOf(provider);
+      return { providers: index < 0 ? [...providers, provider] : providers.with(index, provider) };
     });
+    return infoOf(this.get(name));
   }
 
   remove(name: string): Promise<void> {
-    return this.#oneAtATime(() => {
+    return this.#store(() => {
       this.#requireEditable(this.get(name));
       const { providers, defaultProvider, removed = [] } = this.#connected;
-      return this.#store({
+      return {
         providers: providers.filter((each) => each.name !== name),
         removed: [...new Set([...removed, name])],
         defaultProvider: defaultProvider === name ? undefined : defaultProvider,
-      });
+      };
     });
   }
 
   makeDefault(name: string): Promise<void> {
-    return this.#oneAtATime(() => this.#store({ defaultProvider: this.get(name).name }));
+    return this.#store(() => ({ defaultProvider: this.get(name).name }));
+  }
+
+  get #connected(): ConnectedFile {
+    return this.config.connected.value;
   }
 
   /** The provider that was made the default, if it is still there. */
@@ -170,12 +170,8 @@ export class Providers {
     throw new CoppiceError("invalid_request", `"${name}" is set in ${place}. Change it there, or use another name.`);
   }
 
-  async #store(change: Partial<ConnectedFile>): Promise<void> {
-    const path = this.config.home.connectedFile;
-    const file = ConnectedFile.parse({ ...this.#connected, ...change });
-    const { default: writeAtomically } = await import("write-file-atomic");
-    await writing(path, () => writeAtomically(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600 }));
-    this.#connected = file;
+  async #store(change: () => Partial<ConnectedFile>): Promise<void> {
+    await this.config.connected.update(() => ConnectedFile.parse({ ...this.#connected, ...change() }));
     this.onChange();
   }
 }

@@ -32,6 +32,9 @@ export class Sessions {
     private readonly queue: RunQueue,
     private readonly machine: Machine,
   ) {
+    queue.subscribe((news) => {
+      if (news.type === "session_deleted" && this.#idle.delete(news.sessionId)) this.#slots.delete(news.sessionId);
+    });
     this.#places = new Places(store, queue);
   }
 
@@ -153,6 +156,8 @@ export class Sessions {
   async #refresh(session: OpenSession): Promise<void> {
     // If its log is gone, a run in it must still be able to stop, and to tell its readers why it failed.
     await session.catchUp().catch(async (error: unknown) => {
+      // Another server has deleted it. It must be forgotten here, since an import may bring its id back.
+      if (this.queue.isShared && error instanceof CoppiceError && error.code === "not_found") session.isDeleted = true;
       if (!session.hasUnsaved && !(await session.activeRuns()).length) throw error;
     });
     // An import writes a run and its end in separate steps, and holds the session meanwhile.

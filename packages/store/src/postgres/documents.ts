@@ -7,8 +7,9 @@ export class PostgresDocuments implements Documents {
   constructor(private readonly database: Database) {}
 
   async get(collection: string, id: string): Promise<unknown> {
-    const text = await this.#read(collection, id);
-    return text && parseJson(text);
+    const statement = "select value from coppice.documents where collection = $1 and id = $2";
+    const [row] = await this.database.patient<{ value: string }>(statement, [collection, checkedDocumentId(id)]);
+    return row && parseJson(row.value);
   }
 
   async put(collection: string, id: string, value: object): Promise<void> {
@@ -16,24 +17,6 @@ export class PostgresDocuments implements Documents {
       "insert into coppice.documents values ($1, $2, $3) on conflict (collection, id) do update set value = $3",
       [collection, checkedDocumentId(id), JSON.stringify(value)],
     );
-  }
-
-  /** Stores what `change` makes of a document. If another server has changed it meanwhile, it is asked again. */
-  async update<Value extends object>(
-    collection: string,
-    id: string,
-    change: (value: unknown) => Value,
-  ): Promise<Value> {
-    for (;;) {
-      const before = await this.#read(collection, id);
-      const value = change(before && parseJson(before));
-      const written = await this.database.patient(
-        `insert into coppice.documents values ($1, $2, $3)
-        on conflict (collection, id) do update set value = $3 where documents.value in ($3, $4) returning 1`,
-        [collection, id, JSON.stringify(value), before],
-      );
-      if (written.length) return value;
-    }
   }
 
   async delete(collection: string, id: string): Promise<void> {
@@ -44,11 +27,5 @@ export class PostgresDocuments implements Documents {
   async ids(collection: string): Promise<string[]> {
     const statement = "select id from coppice.documents where collection = $1 order by id";
     return (await this.database.patient<{ id: string }>(statement, [collection])).map(({ id }) => id);
-  }
-
-  async #read(collection: string, id: string): Promise<string | undefined> {
-    const statement = "select value from coppice.documents where collection = $1 and id = $2";
-    const [row] = await this.database.patient<{ value: string }>(statement, [collection, checkedDocumentId(id)]);
-    return row?.value;
   }
 }

@@ -10,6 +10,7 @@ export const MIGRATIONS: readonly string[] = [
     value text not null,
     primary key (collection, id)
   );
+  create table coppice.settings (name text primary key, value text not null);
   create table coppice.sessions (
     id text collate "C" primary key,
     number bigint generated always as identity,

@@ -5,18 +5,17 @@ import {
   DatabaseUrl,
   describeProblems,
   engineOf,
+  type Kept,
   type Table,
-  writing,
 } from "@coppice/protocol";
-import pLimit from "p-limit";
 import { previewDatabase, type TableQuery } from "../tables/preview.ts";
 import type { DatabaseSettings } from "./settings.ts";
 
 export interface DatabasesConfig {
-  home: { settingsFile: string; databasesFile: string };
+  home: { settingsFile: string };
   file: { databases: DatabaseSettings; sharedWithUsers?: { databases: string[] } };
   /** Those that were added on the page. */
-  addedDatabases: DatabaseSettings;
+  addedDatabases: Kept<DatabaseSettings>;
   variables: Readonly<Record<string, string | undefined>>;
 }
 
@@ -29,16 +28,12 @@ function secretsOf(url: string): string[] {
 
 /** The database servers of `coppice.json` and of the page. */
 export class Databases {
-  #added: DatabaseSettings;
-  readonly #oneAtATime = pLimit(1);
-
   constructor(
     private readonly config: DatabasesConfig,
     private readonly secrets: { add(values: (string | undefined)[]): void },
     private readonly onChange: () => void,
   ) {
-    this.#added = config.addedDatabases;
-    secrets.add(this.#entries.flatMap(({ url }) => (url ? secretsOf(url) : [])));
+    config.addedDatabases.watch(() => secrets.add(this.#entries.flatMap(({ url }) => (url ? secretsOf(url) : []))));
   }
 
   /** A user has only those that are shared. */
@@ -68,36 +63,35 @@ export class Databases {
     return (await previewDatabase({ url }, { rows: 0 }, signal)).sheets?.length ?? 0;
   }
 
-  add(name: string, url: string): Promise<DatabaseInfo> {
-    return this.#oneAtATime(async () => {
-      const { error } = DatabaseName.safeParse(name);
-      if (error) throw new CoppiceError("invalid_request", `name: ${describeProblems(error)}`);
-      this.#requireEditable(name);
-      this.secrets.add(secretsOf(url));
-      await this.#store({ ...this.#added, [name]: { url } });
-      return { name, engine: engineOf(url), source: "page" };
-    });
+  async add(name: string, url: string): Promise<DatabaseInfo> {
+    const { error } = DatabaseName.safeParse(name);
+    if (error) throw new CoppiceError("invalid_request", `name: ${describeProblems(error)}`);
+    this.#requireEditable(name);
+    this.secrets.add(secretsOf(url));
+    await this.#store((added) => ({ ...added, [name]: { url } }));
+    return { name, engine: engineOf(url), source: "page" };
   }
 
   remove(name: string): Promise<void> {
-    return this.#oneAtATime(() => {
+    return this.#store(({ [name]: _, ...others }) => {
       this.#requireEditable(this.#get(name).name);
-      const { [name]: _, ...others } = this.#added;
-      return this.#store(others);
+      return others;
     });
   }
 
   /** `coppice.json` wins over the page. */
   get #entries(): Entry[] {
-    const { file, variables } = this.config;
-    return Object.entries({ ...this.#added, ...file.databases }).map(([name, { url: written, urlEnv = "" }]) => {
-      const source = Object.hasOwn(file.databases, name) ? "file" : "page";
-      const given = written ?? variables[urlEnv];
-      const { data: url, error } = DatabaseUrl.safeParse(given);
-      if (!error) return { name, source, engine: engineOf(url), url };
-      const fault = given ? error.issues[0]?.message : "is not set. Set it, and start Coppice again";
-      return { name, source, problem: `${urlEnv}, which holds the URL of ${name}, ${fault}.` };
-    });
+    const { file, variables, addedDatabases } = this.config;
+    return Object.entries({ ...addedDatabases.value, ...file.databases }).map(
+      ([name, { url: written, urlEnv = "" }]) => {
+        const source = Object.hasOwn(file.databases, name) ? "file" : "page";
+        const given = written ?? variables[urlEnv];
+        const { data: url, error } = DatabaseUrl.safeParse(given);
+        if (!error) return { name, source, engine: engineOf(url), url };
+        const fault = given ? error.issues[0]?.message : "is not set. Set it, and start Coppice again";
+        return { name, source, problem: `${urlEnv}, which holds the URL of ${name}, ${fault}.` };
+      },
+    );
   }
 
   #entriesOf(owner: string | undefined): Entry[] {
@@ -117,11 +111,9 @@ export class Databases {
       throw new CoppiceError("invalid_request", `"${name}" is set in ${home.settingsFile}. Change it there.`);
   }
 
-  async #store(added: DatabaseSettings): Promise<void> {
-    const path = this.config.home.databasesFile;
-    const { default: writeAtomically } = await import("write-file-atomic");
-    await writing(path, () => writeAtomically(path, `${JSON.stringify(added, null, 2)}\n`, { mode: 0o600 }));
-    this.#added = added;
+  async #store(change: (added: DatabaseSettings) => DatabaseSettings): Promise<void> {
+    const { addedDatabases } = this.config;
+    await addedDatabases.update(() => change(addedDatabases.value));
     this.onChange();
   }
 }

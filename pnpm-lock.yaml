@@ -107,9 +107,6 @@ importers:
       mysql2:
         specifier: 3.27.0
         version: 3.27.0(@types/node@20.19.43)
-      node-diff3:
-        specifier: 4.0.0
-        version: 4.0.0
       node-sqlite3-wasm:
         specifier: 0.8.62
         version: 0.8.62

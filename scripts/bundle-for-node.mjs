@@ -24,6 +24,8 @@ const BUNDLED = [
   "raw-body",
   "zod",
 ];
+/** The checkpoints' program also runs on other machines, which have no packages. */
+const IN_PROGRAMS = [...BUNDLED, "diff", "node-diff3"];
 /** A chat platform's thread is no program, since one file would load every platform's SDK. */
 const SPLIT_ENTRIES = { cli: "apps/cli/src/main.ts", "channel-thread": "apps/channels/src/thread.ts" };
 /** The CommonJS packages among them ask for Node's own modules by `require`. */
@@ -92,7 +94,7 @@ export async function bundleForNode(libraryEntries) {
   };
   const inputs = await Promise.all([
     bundle(BUNDLED, { ...small, entryPoints: SPLIT_ENTRIES, splitting: true }),
-    bundle(BUNDLED, { ...small, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
+    bundle(IN_PROGRAMS, { ...small, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
     // Whichever Node a user's project runs on loads these.
     bundle([], {
       entryPoints: preloads,

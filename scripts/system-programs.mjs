@@ -73,3 +73,12 @@ export function ensureDatabases() {
     installDebianPackage("mariadb-server-core");
   if (!onPath("mariadb") && existsSync("/usr/sbin/mariadbd")) installDebianPackage("mariadb-client-core");
 }
+
+/** As with bubblewrap. The tests start a server of their own, so the system's is switched off by Debian's marker. */
+export function ensureSshServer() {
+  if (!existsSync("/usr/sbin/sshd") && installDebianPackage("openssh-client")) {
+    const marker = "/etc/ssh/sshd_not_to_be_run";
+    console.error(`Making ${marker}, so that this machine does not begin to accept logins.`);
+    if (succeeds("touch", marker)) installDebianPackage("openssh-server");
+  }
+}

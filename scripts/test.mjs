@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensureBuilt, run } from "./ensure.mjs";
-import { ensureBubblewrap, ensureChromium, ensureDatabases, ensureNginx } from "./system-programs.mjs";
+import { ensureBubblewrap, ensureChromium, ensureDatabases, ensureNginx, ensureSshServer } from "./system-programs.mjs";
 
 /** The tests beside each package and the page's logic, and the main job through the API. */
 const QUICK = [
@@ -18,6 +18,7 @@ ensureBuilt();
 ensureBubblewrap();
 ensureDatabases();
 if (!isQuick) ensureNginx();
+if (!isQuick) ensureSshServer();
 
 const scratch = mkdtempSync(join(tmpdir(), "coppice-skipped-"));
 const skippedFile = join(scratch, "tests");

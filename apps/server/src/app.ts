@@ -11,6 +11,7 @@ import { databaseHandlers } from "./handlers/databases.ts";
 import { experimentHandlers } from "./handlers/experiments.ts";
 import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
+import { machineHandlers } from "./handlers/machines.ts";
 import { memoryHandlers } from "./handlers/memory.ts";
 import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
@@ -76,6 +77,7 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     ...explainHandlers(parts),
     ...transferHandlers(parts),
     ...databaseHandlers(parts),
+    ...machineHandlers(parts),
     ...memoryHandlers(parts),
     ...userHandlers(parts, config),
     ...fileHandlers(parts, build.pageFolder),

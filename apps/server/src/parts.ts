@@ -8,6 +8,7 @@ import {
   ForkRuns,
   Forks,
   Imports,
+  Machines,
   Memories,
   Replays,
   SessionChanges,
@@ -24,12 +25,12 @@ import type { Explainer } from "@coppice/features/explain";
 import type { Recording } from "@coppice/features/recording";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { Users } from "@coppice/features/users";
-import type { Machine } from "@coppice/machine";
-import { FileCheckpointStore, LocalMachine, resolveFolder } from "@coppice/machine";
+import type { LastFiles } from "@coppice/machine";
+import { FileCheckpointStore, LocalMachine } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
 import { writing } from "@coppice/protocol";
 import type { Preparer } from "@coppice/runs";
-import { AgentRuns, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
+import { AgentRuns, lastFilesOf, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
 import { Databases, pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
 import { type Backend, openBackend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
@@ -50,7 +51,7 @@ export interface Parts {
   backend: Backend;
   login: Login;
   users: Lazy<Users>;
-  machine: Machine;
+  machine: Machines;
   secrets: Secrets;
   providers: Providers;
   models: ModelCatalog;
@@ -96,12 +97,14 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     ...{ documents: store.documents, queue, users },
     findShare: async () => undefined,
   });
+  const lastFiles = (id: string): Promise<LastFiles | undefined> =>
+    store.has(id).then((has) => (has ? sessions.use(id, ({ state }) => lastFilesOf(state.files)) : undefined));
   const states = new FileCheckpointStore(home.checkpoints);
-  const machine = new LocalMachine(states, {
+  const local = new LocalMachine(states, {
     sessionsFolder: home.sessions,
     hidden: home.privatePaths,
-    defaultFolder: config.workspace && (await resolveFolder(config.workspace, home.privatePaths)),
     startingFiles,
+    lastFiles,
     sandbox: {
       ...config.file.sandbox,
       ...config.sandbox,
@@ -111,6 +114,18 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
         loginCookie: config.token && login.cookieName,
       },
     },
+  });
+  const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
+  const holdsKey = (text: string): boolean => secrets.redact(text) !== text;
+  const machineParts = { config, states, origin, apiPort, holdsKey, startingFiles, lastFiles };
+  const machine = await Machines.open(store, queue, {
+    local,
+    configured: config.file.machines,
+    defaultMachine: config.machine,
+    defaultFolder: config.machine
+      ? config.workspace
+      : config.workspace && (await local.resolveFolder(config.workspace)),
+    make: async (...machine) => (await import("./other-machines.ts")).makeMachine(machineParts, ...machine),
   });
   await writing(home.keys, () => mkdir(home.keys, { recursive: true, mode: 0o700 }));
   const models = new ModelCatalog(providers, config);
@@ -154,7 +169,6 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     if (["providers_changed", "tools_changed", "ready"].includes(type))
       backend.shared?.settings.refresh().catch(() => undefined);
   });
-  const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
   const traces = onFirstUse(
     async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin }),
   );
@@ -191,6 +205,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     byHand: new ToolsByHand(sessions, machine, tools, memory),
     agui: new AguiThreads(store, queue, sessions, runs, reports, streams),
     async resumeExperiments() {
+      void machine.removeLeftovers();
       for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))
         await (await experimenting()).experiments.resume(id);
     },

@@ -6,6 +6,7 @@ export { WorkspaceFiles } from "./files/files.ts";
 export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";
 export { Imports } from "./imports/imports.ts";
+export { Machines } from "./machines/machines.ts";
 export { Memories } from "./memory/memories.ts";
 export { SessionMemory } from "./memory/session-memory.ts";
 export { Replays } from "./replay/replays.ts";

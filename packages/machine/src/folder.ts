@@ -4,6 +4,8 @@ export type Access = "read" | "write";
 export interface Folder {
   /** Its name on its machine. It is shown to people, found in outputs and compared, but never opened. */
   readonly root: string;
+  /** Absent on the server's own. */
+  readonly machine?: string;
   /** Coppice made it for one session, so its files and its `.git` are not the user's. */
   readonly isManaged: boolean;
   /** Of a copy, the folder that it reads some files from. */
@@ -15,7 +17,7 @@ export interface Folder {
   /** A folder in this one, which no path leads out of either. */
   subfolder(path: string): Promise<Folder>;
   /** Follows the wanted files of up to `maxBytes`, ignored ones too, but none in `.git`, dependencies or caches. */
-  track(isWanted: (path: string) => boolean, maxBytes: number): FileTracker;
+  track(wanted: RegExp, maxBytes: number): FileTracker;
   /**
    * Lends the files as a folder on the server's own disk, for the two things that cannot do without one: table
    * queries and the user's own tools. A remote machine has to bring the files here, and take changes back, or refuse.

@@ -1,4 +1,4 @@
-import type { SandboxStatus } from "@coppice/protocol";
+import type { MachineReport, MachineStatus, SandboxStatus } from "@coppice/protocol";
 import type { CheckpointStore } from "./checkpoints/checkpoint-store.ts";
 import type { LeftOut, Snapshot } from "./checkpoints/operations.ts";
 import type { Restored } from "./checkpoints/restore/apply.ts";
@@ -19,30 +19,43 @@ export interface WorkspaceOwner {
   workspaceOf?: string;
   /** A user's id. Their commands get none of the administrator's own, and never run without a sandbox. */
   owner?: string;
+  /** Absent: the server's own. */
+  machine?: string;
 }
 
 /** Where files lie and commands run. Each kind of machine must pass `test/machine-suite.ts`. */
 export interface Machine {
-  /** The user's own folder that new sessions get, if one is set. */
+  /** The user's own folder that new sessions on the default machine get, if one is set. */
   readonly defaultFolder?: string;
-  sandboxStatus(): Promise<SandboxStatus>;
+  /** The machine that a new session gets when it asks for this one. Undefined is the server's own. */
+  nameFor?(wanted: string | undefined): string | undefined;
+  /** Of the machine that this session is on. */
+  sandboxStatus(owner?: WorkspaceOwner): Promise<SandboxStatus>;
   /** The real name of a folder that a user gave. Throws, with the cause, if it cannot be a workspace. */
-  resolveFolder(folder: string): Promise<string>;
+  resolveFolder(folder: string, machine?: string): Promise<string>;
   folderOf(owner: WorkspaceOwner): string;
-  /** A managed workspace is made when it is first opened. */
+  /** A managed workspace is made when it is first opened, and again from its last checkpoint if it was lost. */
   open(owner: WorkspaceOwner): Promise<Workspace>;
   /** Like `open`, but it makes nothing. With no owner, it looks for the default folder. */
   find(owner?: WorkspaceOwner): Promise<Workspace | undefined>;
   /** A new workspace beside the owner's, in which nothing can change the original. */
   copy(owner: WorkspaceOwner, contents: CopyContents): Promise<WorkspaceCopy>;
   /** Removes the copies that a crash has left. */
-  removeCopies(sessionId: string): Promise<void>;
+  removeCopies(owner: WorkspaceOwner): Promise<void>;
   /** Lets go of what it keeps in memory for sessions that are not open. */
   forgetIdle(isOpen: (sessionId: string) => boolean): void;
   /** Ends a session's processes, and removes its managed workspace and its copies. */
-  discard(sessionId: string): Promise<void>;
+  discard(owner: WorkspaceOwner): Promise<void>;
   /** Ends every process. */
   close(): Promise<void>;
+}
+
+/** One that is not the server's own. */
+export interface OtherMachine extends Machine {
+  /** Asks it nothing. Where each session has a machine to itself, `owner` says whose. */
+  statusOf(owner?: WorkspaceOwner): Omit<MachineStatus, "name">;
+  /** Throws, with the cause, if it cannot be used. */
+  test(): Promise<MachineReport>;
 }
 
 export interface CopyContents {
@@ -111,7 +124,7 @@ export interface Snapshots {
    */
   beginStep(before: TimedSnapshot, call: WritingCall): (parts?: readonly StepSnapshot[]) => Promise<StepSnapshot>;
   /** The state `from`, plus the files that a restore needs to see in folders that it leaves out. */
-  lookInside(input: Omit<LookInsideInput, keyof ServerFolder>): Promise<string>;
+  lookInside(input: LookInsideInput): Promise<string>;
   /** The state that a restore from `from` would lead to. */
   plan(from: string, goal: Goal, paths?: string[]): Promise<string>;
   preview(input: Omit<PreviewInput, keyof ServerFolder>): Promise<Preview>;

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import type { Duplex } from "node:stream";
+import type { Duplex, Readable } from "node:stream";
 import type { Place } from "@coppice/protocol";
 import type { Uncopied } from "./checkpoints/uncopied.ts";
 
@@ -26,7 +26,7 @@ export interface Command {
 }
 
 export interface CommandResult {
-  /** `lost`: the sandbox ended under the command. */
+  /** `lost`: the sandbox ended under the command, or the link to it did. */
   status: "exited" | "timed_out" | "cancelled" | "lost";
   /** With `exited`. As in a shell, 128 and the signal's number if a signal ended it. */
   exitCode?: number;
@@ -34,6 +34,8 @@ export interface CommandResult {
   output: string;
   /** What the sandbox did that the command's author would not expect, in sentences. */
   notes: string[];
+  /** With `lost`: it may have run to its end. */
+  isOutcomeUnknown?: boolean;
   /** The notes name hosts that it did not reach. */
   isNetworkExplained?: boolean;
 }
@@ -76,6 +78,8 @@ export interface WebRequest {
   signal: AbortSignal;
 }
 
+export type WebResponse = Readable & Pick<IncomingMessage, "statusCode" | "statusMessage" | "headers">;
+
 /** Where one workspace's commands run. It starts with its first command, and again after it has ended. */
 export interface Sandbox {
   /** False where commands have all the user's rights. */
@@ -91,7 +95,7 @@ export interface Sandbox {
   /** Those that run, and the last few that have ended. Oldest first. */
   readonly background: readonly BackgroundCommand[];
   /** One GET by the way that commands take out, so never to Coppice's API. It follows no redirect, and starts no sandbox. */
-  get(request: WebRequest): Promise<IncomingMessage>;
+  get(request: WebRequest): Promise<WebResponse>;
   /** Ends its processes and empties its `/tmp`. */
   end(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 // What every Machine must do, checked through its interface alone. `local-machine.test.ts` shows how to run it.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { skipForLackOf } from "@coppice/testing";
@@ -126,7 +126,7 @@ export function machineSuite(start: Start) {
       await machine.open({ id: "two" });
       const copy = filesOf(await machine.copy(owner, { leftOut: [] }));
       await copy.write({ made: "" });
-      for (const id of ["one", "two"]) await machine.discard(id);
+      for (const id of ["one", "two"]) await machine.discard({ id });
       expect([await machine.find({ id: "two" }), await copy.exists("made")]).toEqual([undefined, false]);
       expect(await read("top.txt")).toBe("top\n");
     });
@@ -207,7 +207,7 @@ export function machineSuite(start: Start) {
 
     test("a tracker gives ignored files too, and each change, but nothing hidden or installed", async () => {
       const { workspace, write } = await shop();
-      const tracker = workspace.track((path) => path.endsWith(".env"), 100);
+      const tracker = workspace.track(/\.env$/, 100);
       const changed = async () => {
         const found: Record<string, string> = {};
         for await (const { path, bytes } of tracker.changed()) found[path] = String(bytes);
@@ -218,12 +218,15 @@ export function machineSuite(start: Start) {
       expect(await changed()).toEqual({ ".env": "changed", "src/new/.env": "new" });
     });
 
-    test("the folder that the server is lent has the files, and names the hidden ones", async () => {
-      const { workspace } = await shop();
+    test("the folder that the server is lent has the files, and hides the hidden ones", async () => {
+      const { workspace, read } = await shop();
       await workspace.withServerFolder(async ({ root, hidden }) => {
         expect(readFileSync(join(root, "top.txt"), "utf8")).toBe("top\n");
-        expect(hidden).toContain(join(root, "home/sessions"));
+        const own = join(root, "home/sessions");
+        expect(hidden.includes(own) || !existsSync(own)).toBe(true);
+        writeFileSync(join(root, "src/made"), "here");
       });
+      expect(await read("src/made")).toBe("here");
     });
   });
 
@@ -338,7 +341,7 @@ export function machineSuite(start: Start) {
     test("to discard a session ends the command that it is running", async () => {
       const { machine, owner, run } = await managed();
       let discarded: Promise<void> | undefined;
-      const { status } = await run("echo up; sleep 600", { onOutput: () => (discarded ??= machine.discard(owner.id)) });
+      const { status } = await run("echo up; sleep 600", { onOutput: () => (discarded ??= machine.discard(owner)) });
       await discarded;
       expect([status, await machine.find(owner)]).toEqual([expect.stringMatching(/lost|exited/), undefined]);
     });
@@ -435,15 +438,16 @@ export function machineSuite(start: Start) {
       await copy.say(`echo copy | tee top.txt node_modules/lib/.env ${workspace.root}/top.txt`);
       expect([await read("top.txt"), await read("node_modules/lib/.env")]).toEqual(["later", "installed"]);
       expect(await copy.take()).not.toBe(state);
+      expect(existsSync(copy.workspace.root)).toBe(true);
       await copy.workspace.remove();
-      expect(await copy.exists("top.txt")).toBe(false);
+      expect(existsSync(copy.workspace.root)).toBe(false);
     });
 
     test("copies that were left behind can be removed", async () => {
       const { machine, owner, take, exists } = await managed();
       const copy = filesOf(await machine.copy(owner, { state: await take(), leftOut: [] }));
       expect(await copy.exists("README.md")).toBe(true);
-      await machine.removeCopies(owner.id);
+      await machine.removeCopies(owner);
       expect([await copy.exists("README.md"), await exists("README.md")]).toEqual([false, true]);
     });
   });

@@ -216,7 +216,7 @@ test("a file can be put back into a folder that has no checkpoint, and nothing e
   const { root, operations, bounds } = checkpointed({ "sets/a": "mine", "sets/b": "b", c: "c", ".git/HEAD": "x" });
   const order = { ...bounds, goal: { state: operations.secureFile({ root, path: "sets/a" }) }, paths: ["sets/a"] };
   writeFiles(root, { "sets/a": "uploaded" });
-  const from = operations.lookInside(order);
+  const from = operations.lookInside({ ...order, ...operations.pathsToLookAt(order) });
   const { files } = operations.restore({ root, from, to: operations.plan({ ...order, from, paths: ["."] }).target });
   expect([pathsOf(files), read(root, "sets/a")]).toEqual([["sets/a"], "mine"]);
 });

@@ -19,6 +19,7 @@ export const STATUS_BY_CODE = {
   internal: 500,
   storage_failed: 500,
   provider_error: 502,
+  machine_unreachable: 502,
   shutting_down: 503,
   unavailable: 503,
 } as const;

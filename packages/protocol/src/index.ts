@@ -13,6 +13,7 @@ export * from "./hosts.ts";
 export * from "./json.ts";
 export * from "./json-gauge.ts";
 export * from "./kept.ts";
+export * from "./machines.ts";
 export * from "./markdown.ts";
 export * from "./memory.ts";
 export * from "./messages.ts";

@@ -98,6 +98,11 @@ export type BranchRequest = z.infer<typeof BranchRequest>;
 export const NewSessionRequest = z.strictObject({
   title: Name.optional(),
   workspace: z.string().min(1).optional().describe("The absolute path of a folder to work in. `~` is the user's home."),
+  machine: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("Where it works. `local` is the server itself. Default: the server's default."),
   permissions: PermissionMode.optional().describe("Default: the server's."),
   key: Name.optional().describe("Ties the session to something outside. Such a session never becomes the current one."),
 });

@@ -4,6 +4,7 @@ import { SessionEntry } from "./entries.ts";
 import { AgentEvent, OutlineEvent, RunDone } from "./events.ts";
 import { Grading } from "./experiments.ts";
 import { Explanation } from "./explanations.ts";
+import { MachineStatus } from "./machines.ts";
 import { AgentMessage, ToolDefinition, Usage } from "./messages.ts";
 import { AllowRule, PermissionMode } from "./permissions.ts";
 import { RecordingSettings } from "./recordings.ts";
@@ -54,6 +55,7 @@ export const SessionOverview = z.object({
   files: FilesStatus,
   usage: Usage.describe("Of every model call, on every branch."),
   folder: z.string().describe("Where the tools work, managed or not."),
+  machine: MachineStatus.optional().describe("Absent if that folder is on the server itself."),
   hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md or a CLAUDE.md, which joins the system prompt."),
   permissions: PermissionMode,
   allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),
@@ -100,6 +102,7 @@ export const Notice = z.discriminatedUnion("type", [
   z.object({ type: z.literal("session_changed"), sessionId: z.string() }),
   z.object({ type: z.literal("session_deleted"), sessionId: z.string() }),
   z.object({ type: z.literal("providers_changed") }).describe("The providers, or which of them is the default."),
+  z.object({ type: z.literal("machines_changed") }).describe("The machines, or the state of one."),
   z.object({ type: z.literal("tools_changed") }).describe("The tools, or the state of one of their sources."),
 ]);
 export type Notice = z.infer<typeof Notice>;

@@ -7,6 +7,7 @@ export {
   checkpointToBring,
   destinationAt,
   goalOf,
+  lastFilesOf,
   previewRestoreTo,
   recordLaterState,
   stateAt,

@@ -95,6 +95,8 @@ export const SessionHeader = z.object({
   partOf: z.string().optional(),
   /** The session in whose workspace it works, if that is not its own. */
   workspaceOf: z.string().optional(),
+  /** Where its workspace is. Absent: on the server itself. */
+  machine: z.string().optional(),
   subagent: Delegation.optional(),
 });
 export type SessionHeader = z.infer<typeof SessionHeader>;

@@ -6,4 +6,5 @@ export * from "./model-server.ts";
 export * from "./nginx.ts";
 export * from "./product.ts";
 export * from "./skipping.ts";
+export * from "./ssh-server.ts";
 export * from "./wire-events.ts";

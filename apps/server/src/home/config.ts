@@ -10,6 +10,7 @@ import {
   CHANNEL_TOKENS,
   CoppiceError,
   type Kept,
+  LOCAL_MACHINE,
   messageOf,
   PermissionMode,
   parseJson,
@@ -41,6 +42,7 @@ const Variables = z.object({
   PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
   COPPICE_HOST: z.string().default("127.0.0.1"),
   COPPICE_WORKSPACE: z.string().optional(),
+  COPPICE_MACHINE: z.string().optional(),
   COPPICE_PERMISSIONS: z
     .enum(PermissionMode.options, `must be one of ${PermissionMode.options.join(", ")}`)
     .default("auto"),
@@ -73,6 +75,8 @@ export interface Config extends ModelsConfig {
   host: string;
   /** The user's own folder, for new sessions. */
   workspace?: string;
+  /** The machine that they are on. Absent: this one. */
+  machine?: string;
   permissions: PermissionMode;
   file: SettingsFile;
   addedDatabases: Kept<DatabaseSettings>;
@@ -139,13 +143,15 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   const eitherCase = (name: string): string | undefined =>
     real[name.toLowerCase()] ?? real[name] ?? variables[name.toLowerCase()] ?? variables[name];
   const windows = await readFile(home.windowsFile, "utf8").catch(() => "");
+  const machine = data.COPPICE_MACHINE === LOCAL_MACHINE ? undefined : data.COPPICE_MACHINE;
   const traceExport = exportSettingsOf(variables);
   return {
     home,
     traceExport,
     port: data.PORT,
     host: data.COPPICE_HOST,
-    workspace: data.COPPICE_WORKSPACE && resolve(expandHome(data.COPPICE_WORKSPACE)),
+    machine,
+    workspace: machine ? data.COPPICE_WORKSPACE : data.COPPICE_WORKSPACE && resolve(expandHome(data.COPPICE_WORKSPACE)),
     permissions: data.COPPICE_PERMISSIONS,
     file,
     sandbox: { idleSeconds: data.COPPICE_SANDBOX_IDLE_SECONDS, env: Object.fromEntries(named) },

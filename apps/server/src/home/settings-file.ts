@@ -6,6 +6,9 @@ import {
   ChannelsSettings,
   CoppiceError,
   describeProblems,
+  LOCAL_MACHINE,
+  MachineName,
+  MachineSettings,
   messageOf,
   PLAIN_WORDS,
   SharedWithUsers,
@@ -49,6 +52,12 @@ export const SettingsFile = z.strictObject({
   allow: z.array(AllowRule).default([]),
   channels: ChannelsSettings.default({}),
   databases: DatabaseSettings,
+  machines: z
+    .record(
+      MachineName.refine((name) => name !== LOCAL_MACHINE, "is the name of the server's own machine"),
+      MachineSettings,
+    )
+    .default({}),
   mcpServers: z.record(z.string().min(1), McpSettings).default({}),
   providers: ProviderSettings,
   sandbox: SandboxSettings,

@@ -114,7 +114,8 @@ export class Checkpoints {
       if (last === null) return {};
       const end = later ? files.latestAt(last) : files.at(last);
       const start = from === undefined ? firstOnPath(session, last) : files.at(session.entry(from).id);
-      const span = await spanOf(this.states, sessionId, this.machine.folderOf(header), start, end);
+      const folder = { root: this.machine.folderOf(header), machine: header.machine };
+      const span = await spanOf(this.states, sessionId, folder, start, end);
       return { span, workspace: await this.machine.find(header) };
     });
   }

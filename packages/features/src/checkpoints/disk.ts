@@ -1,4 +1,4 @@
-import type { CheckpointStore, Machine, Snapshots, Span } from "@coppice/machine";
+import type { CheckpointStore, FolderPlace, Machine, Snapshots, Span } from "@coppice/machine";
 import type { DiskStatus } from "@coppice/protocol";
 import type { OpenSession } from "@coppice/runs";
 import { checkpointToBring, destinationAt, previewRestoreTo, stateOf } from "@coppice/runs";
@@ -16,22 +16,22 @@ type Comparison = NonNullable<DiskStatus["nearest"]>;
 export async function spanOf(
   store: CheckpointStore,
   sessionId: string,
-  root: string,
+  folder: FolderPlace,
   start: Checkpoint | undefined,
   end: Checkpoint | undefined,
 ): Promise<Span> {
   const until = Math.max(start?.takenAt ?? 0, end?.takenAt ?? 0);
   const sideOf = async (checkpoint: Checkpoint | undefined): Promise<Span["from"]> => ({
     state: stateOf(checkpoint),
-    lacks: await store.writes.between(sessionId, root, checkpoint?.takenAt ?? 0, until),
+    lacks: await store.writes.between(sessionId, folder, checkpoint?.takenAt ?? 0, until),
   });
-  return { root, to: await sideOf(end), from: await sideOf(start) };
+  return { root: folder.root, to: await sideOf(end), from: await sideOf(start) };
 }
 
 async function laterChangesOf(
   store: CheckpointStore,
   session: OpenSession,
-  root: string,
+  folder: FolderPlace,
 ): Promise<DiskStatus["later"]> {
   const { files } = session.state;
   const pairs = files.checkpoints
@@ -43,7 +43,7 @@ async function laterChangesOf(
       return entryId && start?.state && end.state && start.state !== end.state ? { entryId, start, end } : [];
     });
   if (!pairs.length) return [];
-  const spans = await Promise.all(pairs.map(({ start, end }) => spanOf(store, session.id, root, start, end)));
+  const spans = await Promise.all(pairs.map(({ start, end }) => spanOf(store, session.id, folder, start, end)));
   const sizes = await store.run("diffSizes", { spans });
   return pairs.map(({ entryId }, index) => ({ entryId, count: sizes[index] ?? 0 })).filter(({ count }) => count);
 }
@@ -58,7 +58,7 @@ export async function diskStatusOf(
   const unknown = {
     leafId,
     matchLeaf: true,
-    later: await laterChangesOf(store, session, machine.folderOf(header)),
+    later: await laterChangesOf(store, session, { root: machine.folderOf(header), machine: header.machine }),
     restores: files.pastRestores,
   };
   const workspace = files.last && (await machine.find(header));

@@ -76,7 +76,7 @@ export class ForkRuns {
   }
 
   async #refuseUnsafeCheck({ state }: OpenSession): Promise<void> {
-    if ((await this.machine.sandboxStatus()).works || this.tools.policyOf(state).mode === "allow") return;
+    if ((await this.machine.sandboxStatus(state.header)).works || this.tools.policyOf(state).mode === "allow") return;
     if (state.header.owner !== undefined)
       throw new CoppiceError("forbidden", `check: ${NO_SANDBOX_FOR_USERS} Leave the check out.`);
     throw new CoppiceError(

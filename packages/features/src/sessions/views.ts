@@ -1,4 +1,3 @@
-import type { Machine } from "@coppice/machine";
 import type {
   EntryMatch,
   MarkdownCommand,
@@ -19,6 +18,7 @@ import type { RunState, SessionDigest, SessionState } from "@coppice/session";
 import { carriedOn, instructionsAt, lastEntryIdOf, pathInReach, titleOf } from "@coppice/session";
 import type { ListQuery, SessionTest, Store } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
+import type { Machines } from "../machines/machines.ts";
 import { searchEntries } from "./search.ts";
 
 /** Damage to the session's file, and a restore that was cut short. */
@@ -58,7 +58,7 @@ export class SessionViews {
     private readonly sessions: Sessions,
     private readonly settings: SettingsResolver,
     private readonly catalog: ToolCatalog,
-    private readonly machine: Machine,
+    private readonly machine: Machines,
   ) {}
 
   tools(sessionId?: string, owner?: string): Promise<ToolList> {
@@ -130,6 +130,7 @@ export class SessionViews {
         files: { standsAt, problem: last?.problem, lastRestore: state.files.pastRestores[0] },
         usage: state.usage,
         folder: this.machine.folderOf(state.header),
+        machine: this.machine.statusOf(state.header),
         hasAgentsFile,
         permissions: this.catalog.policyOf(state).mode,
         allowRules: state.allowRules,

@@ -113,12 +113,12 @@ export class Subagents {
   }
 
   async #createSession({ family, callIds }: Parent, { task, agent }: SubagentTask, call: RunContext): Promise<string> {
-    const { id: rootId, workspace } = family.session.state.header;
+    const { id: rootId, workspace, machine } = family.session.state.header;
     const id = `${rootId.slice(0, LONGEST_ID_PREFIX)}${PART_MARK}${newId()}`;
     const toolCallId = callIds[0] ?? call.toolCallId;
     await this.parts.store.create({
       ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), title: previewOf(task, 60) },
-      ...{ workspace, workspaceOf: rootId, partOf: rootId, owner: family.session.state.header.owner },
+      ...{ workspace, machine, workspaceOf: rootId, partOf: rootId, owner: family.session.state.header.owner },
       subagent: { sessionId: rootId, runId: family.runId, toolCallId, agent: agent?.name },
     });
     return id;

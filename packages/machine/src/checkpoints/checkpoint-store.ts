@@ -9,7 +9,10 @@ import type { OpenFile } from "../folder.ts";
 import { attempt } from "../system/errors.ts";
 import { openFile } from "../system/open-file.ts";
 import { programPath } from "../system/programs.ts";
+import { type Chunks, readObject, writeObject } from "./object-streams.ts";
+import { ObjectStore } from "./objects.ts";
 import type { Operations } from "./operations.ts";
+import type { StoredObject } from "./transfer.ts";
 import { WriteLog } from "./write-log.ts";
 
 const MOST_WORKERS = 3;
@@ -24,10 +27,25 @@ type InputOf<N extends Name> = Parameters<Operations[N]>[0];
 type OutputOf<N extends Name> = ReturnType<Operations[N]>;
 
 /** The operations that read only the store. Those that open a workspace are for its machine alone. */
-type Query = "changedPaths" | "diff" | "diffSizes" | "diskUse" | "distances" | "leftOut" | "list" | "patches";
+type Query =
+  | "changedPaths"
+  | "diff"
+  | "diffSizes"
+  | "diskUse"
+  | "distances"
+  | "leftOut"
+  | "list"
+  | "patches"
+  | "objectsOf"
+  | "missingOf"
+  | "lacking";
 
 /** The stored states of all workspaces. */
-export interface CheckpointStore extends Pick<FileCheckpointStore, "writes" | "has" | "openFile" | "collectGarbage"> {
+export interface CheckpointStore
+  extends Pick<
+    FileCheckpointStore,
+    "writes" | "has" | "openFile" | "readObject" | "writeObject" | "hold" | "release" | "collectGarbage"
+  > {
   run<N extends Query>(name: N, input: InputOf<N>): Promise<OutputOf<N>>;
 }
 
@@ -77,6 +95,7 @@ class StoreWorker {
 /** The store in the server's home. Its work is done by a few threads, so a large folder holds up few others. */
 export class FileCheckpointStore {
   readonly writes: WriteLog;
+  readonly #objects: ObjectStore;
   readonly #workers: [StoreWorker, ...StoreWorker[]];
   /** A workspace stays with the worker that remembers it. */
   readonly #workerOfRoot = new LRUCache<string, StoreWorker>({ max: MOST_ROOTS });
@@ -87,6 +106,7 @@ export class FileCheckpointStore {
   #heldMeanwhile?: Set<Set<string>>;
 
   constructor(storeFolder: string) {
+    this.#objects = new ObjectStore(storeFolder);
     this.#collector = new StoreWorker(storeFolder);
     this.writes = new WriteLog(storeFolder);
     this.#workers = [
@@ -123,6 +143,15 @@ export class FileCheckpointStore {
     if (copy && node?.kind === "file") return openFile(copy, node.size);
     const why = node?.kind === "left_out" ? `Checkpoints left it out (${node.cause}).` : "It came later, or had gone.";
     throw new CoppiceError("not_found", `There is no file ${path} at that entry. ${why}`);
+  }
+
+  readObject(hash: string): AsyncIterable<Buffer> {
+    return readObject(this.#objects, hash);
+  }
+
+  /** For bytes from elsewhere. Once a state's objects have come, `missingOf` says whether it is whole. */
+  writeObject(object: StoredObject, chunks: Chunks): Promise<void> {
+    return writeObject(this.#objects, object, chunks);
   }
 
   /** The hashes added to this set are safe from collection until `release`. It is for those not yet in a log. */

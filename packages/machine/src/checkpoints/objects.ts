@@ -16,7 +16,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { READ_FLAGS } from "../system/open-file.ts";
 
-const Hash = z.string().regex(/^[0-9a-f]{64}$/);
+export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 const Name = z.string().regex(/^(?!\.{1,2}$|\.git$)[^/\0]+$/i);
 
@@ -24,7 +24,7 @@ const Name = z.string().regex(/^(?!\.{1,2}$|\.git$)[^/\0]+$/i);
 const ignored = z.literal(true).optional();
 
 const Node = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("file"), mode: z.number(), hash: Hash, size: z.number(), ignored }),
+  z.object({ kind: z.literal("file"), mode: z.number(), hash: Hash, size: z.int().min(0), ignored }),
   z.object({ kind: z.literal("folder"), mode: z.number(), hash: Hash, ignored }),
   z.object({ kind: z.literal("link"), target: z.string(), ignored }),
   z.object({
@@ -104,8 +104,12 @@ export class ObjectStore {
 
   /** With `size`, a copy that a power cut has left short counts as missing. */
   has(hash: string, size?: number): boolean {
-    const stats = statSync(this.pathOf(hash), { throwIfNoEntry: false });
-    return stats !== undefined && stats.size === (size ?? stats.size);
+    const stored = this.sizeOf(hash);
+    return stored !== undefined && stored === (size ?? stored);
+  }
+
+  sizeOf(hash: string): number | undefined {
+    return statSync(this.pathOf(hash), { throwIfNoEntry: false })?.size;
   }
 
   /** Reads all of it. */

@@ -2,21 +2,30 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { DiskUse, FileDiff } from "@coppice/protocol";
 import { LRUCache } from "lru-cache";
+import type { ServerFolder } from "../folder.ts";
 import { problemOf } from "../system/errors.ts";
 import { fill, shareLeftOut } from "./copy.ts";
 import { Collection, diskUse } from "./garbage.ts";
 import { type Node, ObjectStore } from "./objects.ts";
 import { diffsOf, type FilePatch, fileChangeOf, patchesOf } from "./patches.ts";
-import { type ApplyInput, applyRestore, type Restored, syncTrees } from "./restore/apply.ts";
+import { type ApplyInput, applyRestore, type Restored, syncReplaced, syncTrees } from "./restore/apply.ts";
 import { RestoreCleanup } from "./restore/cleanup.ts";
-import type { StoredFile } from "./restore/goal.ts";
-import { type LookInsideInput, lookInside } from "./restore/look-inside.ts";
+import type { LastFiles, StoredFile } from "./restore/goal.ts";
+import { type Inside, type LookInsideInput, lookInside, pathsToLookAt } from "./restore/look-inside.ts";
 import { type Plan, planRestore, type RestoreInput } from "./restore/plan.ts";
 import { type Preview, type PreviewInput, previewRestore } from "./restore/preview.ts";
 import { type Scan, type ScanEntry, type WalkOptions, walk } from "./scan/walk.ts";
 import { type Exempt, MAX_FILE_BYTES, MAX_TOTAL_BYTES, withinSizeLimits } from "./size-limits.ts";
 import { SnapshotCache, storeSnapshot, withoutDrafts } from "./snapshot.ts";
 import { type Cause, type Change, changesBetween, nodesOf, State, visibleChanges } from "./states.ts";
+import {
+  type MissingObject,
+  madeHarmless,
+  missingOf,
+  objectsOf,
+  type StateQuery,
+  type StoredObject,
+} from "./transfer.ts";
 import { type Uncopied, uncopiedOf } from "./uncopied.ts";
 import { applyChanges, changesIn, type OtherWrite, type Step, stateWithoutStep } from "./writes.ts";
 
@@ -59,7 +68,12 @@ export class Operations {
   }
 
   readonly has = ({ state }: { state: string }): boolean => this.#store.has(state);
-  readonly lookInside = (input: LookInsideInput): string => lookInside(this.#store, input);
+  readonly pathsToLookAt = (input: LookInsideInput & { root: string }): Inside => pathsToLookAt(this.#store, input);
+  readonly lookInside = (input: ServerFolder & Inside): string => lookInside(this.#store, input);
+  readonly objectsOf = (query: StateQuery): StoredObject[] => objectsOf(this.#store, query);
+  readonly missingOf = (query: StateQuery): MissingObject[] => missingOf(this.#store, query);
+  readonly madeHarmless = ({ state }: { state: string }): string => madeHarmless(this.#store, state);
+  readonly syncReplaced = ({ from, to }: { from: string; to?: string }): void => syncReplaced(this.#store, from, to);
   readonly plan = (input: RestoreInput): Plan => planRestore(this.#store, input);
   readonly preview = (input: PreviewInput): Preview => previewRestore(this.#store, input);
   readonly restore = (input: ApplyInput): Restored => applyRestore(this.#store, input);
@@ -127,6 +141,25 @@ export class Operations {
     const state = new State(this.#store, undefined);
     state.set(path, { kind: "file", ...copy });
     return state.save();
+  }
+
+  withUploads({ state: seen, uploads }: LastFiles): string {
+    const state = new State(this.#store, seen);
+    for (const { path, copy } of uploads)
+      if (this.#store.has(copy.hash, copy.size)) state.set(path, { kind: "file", ...copy });
+    return state.save();
+  }
+
+  /** The state, changed as `from` was to become `to`. */
+  withChanges({ state: hash, from, to }: { state: string; from: string; to: string }): string {
+    const state = new State(this.#store, hash);
+    for (const { path, after } of changesBetween(this.#store, from, to)) state.set(path, after);
+    return state.save();
+  }
+
+  /** Those of the objects that the store does not have. */
+  lacking({ objects }: { objects: StoredObject[] }): StoredObject[] {
+    return objects.filter(({ hash, size }) => !this.#store.has(hash, size));
   }
 
   /** For each of `states`, in how many files it differs from `state`, without ignored ones. */

@@ -10,6 +10,7 @@ const Line = z.object({
   at: z.number(),
   sessionId: z.string(),
   root: z.string(),
+  machine: z.string().optional(),
   from: z.string().optional(),
   to: z.string(),
 });
@@ -18,9 +19,15 @@ const Line = z.object({
 const parse = (line: string): OtherWrite | [] => attempt(() => Line.parse(JSON.parse(line))) ?? [];
 const lineOf = (write: OtherWrite): string => `\n${JSON.stringify(write)}`;
 
-interface Call {
+export type FolderPlace = Pick<OtherWrite, "root" | "machine">;
+
+/** Whether work in one folder can show in the other. */
+export function isNearby(a: FolderPlace, b: FolderPlace): boolean {
+  return a.machine === b.machine && overlap(a.root, b.root);
+}
+
+interface Call extends FolderPlace {
   sessionId: string;
-  root: string;
   text: string;
 }
 
@@ -47,9 +54,9 @@ export class WriteLog {
   }
 
   /** The other sessions' writes to a folder, oldest first. */
-  between(sessionId: string, root: string, after: number, until = Infinity): Promise<OtherWrite[]> {
+  between(sessionId: string, folder: FolderPlace, after: number, until = Infinity): Promise<OtherWrite[]> {
     const isWanted = (write: OtherWrite): boolean =>
-      write.at > after && write.at <= until && write.sessionId !== sessionId && overlap(write.root, root);
+      write.at > after && write.at <= until && write.sessionId !== sessionId && isNearby(write, folder);
     return this.#with((writes) => writes.filter(isWanted).sort((a, b) => a.at - b.at));
   }
 

@@ -21,6 +21,7 @@ export interface OtherWrite extends Write {
   sessionId: string;
   /** That session's workspace, which may lie in this one or around it. */
   root: string;
+  machine?: string;
 }
 
 /** Every preview goes through a session's writes, and what a write changed is the same each time. */

@@ -33,7 +33,7 @@ export class LocalFileTracker implements FileTracker {
 
   constructor(
     private readonly folder: LocalFolder,
-    private readonly isWanted: (path: string) => boolean,
+    private readonly wanted: RegExp,
     private readonly maxBytes: number,
   ) {}
 
@@ -80,7 +80,7 @@ export class LocalFileTracker implements FileTracker {
       const path = folder ? `${folder}/${entry.name}` : entry.name;
       if (entry.isDirectory()) {
         if (entry.name !== ".git") listing.folders.push(path);
-      } else if (this.isWanted(path)) listing.files.push(path);
+      } else if (this.wanted.test(path)) listing.files.push(path);
     }
     return listing;
   }

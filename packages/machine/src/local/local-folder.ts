@@ -65,8 +65,8 @@ export class LocalFolder implements Folder {
     return new LocalFolder(root, this.hidden, this.isManaged);
   }
 
-  track(isWanted: (path: string) => boolean, maxBytes: number): FileTracker {
-    return new LocalFileTracker(this, isWanted, maxBytes);
+  track(wanted: RegExp, maxBytes: number): FileTracker {
+    return new LocalFileTracker(this, wanted, maxBytes);
   }
 
   async withServerFolder<Result>(use: (folder: ServerFolder) => Promise<Result>): Promise<Result> {

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { type SandboxStatus, writing } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import type { Scan } from "../checkpoints/scan/walk.ts";
+import type { Disk, Hold } from "../disk.ts";
 import type {
   CopyContents,
   FolderLock,
@@ -15,26 +16,25 @@ import type {
   WorkspaceOwner,
 } from "../machine.ts";
 import type { Sandbox } from "../sandbox.ts";
+import { WorkspaceSnapshots } from "../snapshots.ts";
+import { FolderLocks } from "../system/folder-locks.ts";
+import { startOf, type WorkspaceSource, type WorkspaceStart } from "../workspace-start.ts";
 import { fillCopy, withOriginal } from "./copies.ts";
-import { FolderLocks } from "./folder-locks.ts";
+import { type CopyScan, localDisk } from "./local-disk.ts";
 import { type FolderOptions, LocalFolder, resolveFolder, type SharedPaths } from "./local-folder.ts";
-import { type CopyScan, LocalSnapshots } from "./local-snapshots.ts";
 import type { Mount, SandboxOptions } from "./sandbox/isolation.ts";
 import { findSandboxProvider, removeTree } from "./sandbox/local-sandbox.ts";
 
-interface LocalMachineOptions {
+interface LocalMachineOptions extends WorkspaceSource {
   /** Holds a folder for each session, with its managed workspace, its copies and its sandbox's own files. */
   sessionsFolder: string;
   /** Coppice's own files, which no tool may see, even where they lie inside a workspace. */
   hidden: string[];
-  defaultFolder?: string;
-  /** What a managed workspace starts with, by path. */
-  startingFiles(): Record<string, string>;
   /** What every sandbox is given. */
   sandbox: Omit<SandboxOptions, "workspace" | "home" | "tmp" | "hidden">;
 }
 
-type SessionFolder = "workspace" | "forks" | "sandbox";
+type SessionFolder = "workspace" | "forks" | "sandbox" | "mirrors";
 
 /** What a copy has beyond a workspace. */
 interface CopyParts {
@@ -43,47 +43,50 @@ interface CopyParts {
   scan: CopyScan;
 }
 
-class LocalWorkspace extends LocalFolder implements Workspace {
+export class LocalWorkspace extends LocalFolder implements Workspace {
   readonly lock: FolderLock;
 
   constructor(
-    private readonly machine: LocalMachine,
+    private readonly host: LocalMachine,
     private readonly sessionId: string,
     { root, hidden, isManaged }: FolderOptions,
     private readonly copy?: CopyParts,
   ) {
     super(root, hidden, isManaged, copy?.shared);
-    this.lock = machine.locks.of(root, isManaged);
+    this.lock = host.locks.of(root, isManaged);
   }
 
   async list(maxEntries: number): Promise<Scan> {
-    return this.machine.checkpoints.run("scan", { ...(await this.bounds()), maxEntries });
+    return this.host.checkpoints.run("scan", { ...(await this.bounds()), maxEntries });
   }
 
   sandbox(): Promise<Sandbox> {
-    return this.machine.sandboxOf(this.sessionId, this, this.copy?.mounts);
+    return this.host.sandboxOf(this.sessionId, this, this.copy?.mounts);
   }
 
   snapshots(): Snapshots {
-    return new LocalSnapshots(this, this.machine.checkpoints, this.sessionId, this.copy?.scan);
+    return new WorkspaceSnapshots(this, this.host.checkpoints, this.sessionId, (hold) => this.disk(hold));
+  }
+
+  disk(hold: Hold): Disk {
+    return localDisk(this.host.checkpoints, this, hold, this.copy?.scan);
   }
 }
 
 /** The machine that the server runs on. */
 export class LocalMachine implements Machine {
   readonly locks = new FolderLocks();
-  readonly defaultFolder?: string;
   /** Tried at start-up, and waited for only by what needs the answer. */
   readonly #provider = findSandboxProvider();
   /** By session and root. A session's sandboxes share one home folder. */
   readonly #sandboxes = new Map<string, Map<string, Sandbox>>();
+  /** The managed workspaces that are being made, by root. */
+  readonly #making = new Map<string, Promise<void>>();
 
   constructor(
     readonly checkpoints: FileCheckpointStore,
     private readonly options: LocalMachineOptions,
-  ) {
-    this.defaultFolder = options.defaultFolder;
-  }
+  ) {}
 
   async sandboxStatus(): Promise<SandboxStatus> {
     return (await this.#provider).status;
@@ -97,18 +100,22 @@ export class LocalMachine implements Machine {
     return workspace ?? this.#pathOf(workspaceOf, "workspace");
   }
 
-  async open(owner: WorkspaceOwner): Promise<Workspace> {
+  /** `start` is for a managed workspace that is not there. */
+  async open(owner: WorkspaceOwner, start?: WorkspaceStart): Promise<LocalWorkspace> {
     const root = this.folderOf(owner);
-    if (owner.workspace === undefined && !existsSync(root)) await writing(root, () => this.#makeManaged(root));
+    if (owner.workspace === undefined && !existsSync(root) && !this.#making.has(root)) {
+      const making = this.#makeManaged(owner, start).finally(() => this.#making.delete(root));
+      this.#making.set(root, making);
+    }
+    await this.#making.get(root);
     return this.#open(owner);
   }
 
-  async find(owner?: WorkspaceOwner): Promise<Workspace | undefined> {
-    if (!owner && this.defaultFolder === undefined) return undefined;
-    return this.#open(owner ?? { id: "", workspace: this.defaultFolder }).catch(() => undefined);
+  async find(owner?: WorkspaceOwner): Promise<LocalWorkspace | undefined> {
+    return owner && this.#open(owner).catch(() => undefined);
   }
 
-  async copy(owner: WorkspaceOwner, contents: CopyContents): Promise<WorkspaceCopy> {
+  async copy(owner: WorkspaceOwner, contents: CopyContents): Promise<LocalWorkspace & WorkspaceCopy> {
     const { hidden } = this.options;
     const folder = join(this.#pathOf(owner.id, "forks"), randomBytes(6).toString("hex"));
     await writing(folder, () => mkdir(folder, { recursive: true }));
@@ -144,8 +151,8 @@ export class LocalMachine implements Machine {
     }
   }
 
-  removeCopies(sessionId: string): Promise<void> {
-    return this.#remove(sessionId, "forks");
+  removeCopies({ id }: WorkspaceOwner): Promise<void> {
+    return this.#remove(id, "forks");
   }
 
   async sandboxOf(sessionId: string, workspace: LocalFolder, mounts: Mount[] = []): Promise<Sandbox> {
@@ -175,9 +182,9 @@ export class LocalMachine implements Machine {
     }
   }
 
-  async discard(sessionId: string): Promise<void> {
+  async discard({ id: sessionId }: WorkspaceOwner): Promise<void> {
     await this.#endSandboxes(sessionId);
-    for (const name of ["sandbox", "workspace", "forks"] as const) await this.#remove(sessionId, name);
+    for (const name of ["sandbox", "workspace", "forks", "mirrors"] as const) await this.#remove(sessionId, name);
   }
 
   async close(): Promise<void> {
@@ -191,12 +198,21 @@ export class LocalMachine implements Machine {
     return new LocalWorkspace(this, owner.id, { root, hidden, isManaged });
   }
 
-  async #makeManaged(root: string): Promise<void> {
-    await mkdir(root, { recursive: true });
-    for (const [path, content] of Object.entries(this.options.startingFiles())) {
-      await mkdir(dirname(join(root, path)), { recursive: true });
-      await writeFile(join(root, path), content);
-    }
+  async #makeManaged(owner: WorkspaceOwner, start?: WorkspaceStart): Promise<void> {
+    const { state, files } = start ?? (await startOf(this.checkpoints, this.options, owner.workspaceOf ?? owner.id));
+    const root = this.folderOf(owner);
+    // Half of a session's files must never pass for all of them.
+    const draft = state ? `${root}.new` : root;
+    await writing(root, async () => {
+      if (state) await removeTree(draft);
+      await mkdir(draft, { recursive: true });
+      if (state) await this.checkpoints.run("fill", { root: draft, state });
+      for (const [path, content] of Object.entries(files)) {
+        await mkdir(dirname(join(draft, path)), { recursive: true });
+        if (!existsSync(join(draft, path))) await writeFile(join(draft, path), content);
+      }
+      if (state) await rename(draft, root);
+    });
   }
 
   async #endSandboxes(sessionId: string): Promise<void> {

@@ -21,10 +21,18 @@ const WALK_FLAGS = [
   "--no-messages",
 ];
 
+let findRipgrep = async (): Promise<string> => (await import("@vscode/ripgrep")).rgPath;
+
+/** For a machine that does not have Coppice's packages. */
+export function useRipgrepAt(path: string | undefined): void {
+  findRipgrep = async () =>
+    path ?? Promise.reject(new Error("The machine has no ripgrep. Install `rg` there, or use bash."));
+}
+
 /** Searches `path`, which is relative to the folder. Gives notes on what it had to leave out. */
 export async function ripgrep({ root, hidden }: ServerFolder, path: string, search: RipgrepSearch): Promise<string[]> {
   const { flags, separator, onRecord, signal } = search;
-  const { rgPath } = await import("@vscode/ripgrep");
+  const rgPath = await findRipgrep();
   const excluded = hidden.map((own) => `--glob=!/${escapeGlob(relativePath(root, own))}`);
   // Of two globs that match, the later wins, so the exclusions come after the caller's flags.
   const args = [...WALK_FLAGS, ...inheritedIgnoreFlags(root, path), ...flags, "--glob=!.git", ...excluded];
@@ -74,6 +82,6 @@ function inheritedIgnoreFlags(root: string, path: string): string[] {
 }
 
 export async function ripgrepVersion(): Promise<string> {
-  const { rgPath } = await import("@vscode/ripgrep");
+  const rgPath = await findRipgrep();
   return execFileSync(rgPath, ["--version"], { encoding: "utf8" }).replace(/\n.*/s, "");
 }

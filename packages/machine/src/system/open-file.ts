@@ -20,13 +20,15 @@ export async function openFile(path: string, size: number): Promise<OpenFile> {
     return buffer.subarray(0, filled);
   }
 
-  async function* chunks(maxBytes = Infinity): AsyncGenerator<Buffer> {
-    for (let position = 0; position < maxBytes; position += CHUNK_BYTES) {
-      const chunk = await read(position, Math.min(CHUNK_BYTES, maxBytes - position));
-      if (chunk.length > 0) yield chunk;
-      if (chunk.length < CHUNK_BYTES) return;
-    }
-  }
+  return { size, read, chunks: chunksOf(read, CHUNK_BYTES), close: () => handle.close() };
+}
 
-  return { size, read, chunks, close: () => handle.close() };
+export function chunksOf(read: OpenFile["read"], chunkBytes: number): OpenFile["chunks"] {
+  return async function* (maxBytes = Infinity) {
+    for (let position = 0; position < maxBytes; position += chunkBytes) {
+      const chunk = await read(position, Math.min(chunkBytes, maxBytes - position));
+      if (chunk.length > 0) yield chunk;
+      if (chunk.length < chunkBytes) return;
+    }
+  };
 }

@@ -8,6 +8,7 @@ import { explainRoutes } from "./explain.ts";
 import { fileRoutes, tableRoutes } from "./files.ts";
 import { forkRoutes } from "./forks.ts";
 import { exportRoutes, importRoutes } from "./import-export.ts";
+import { machineRoutes } from "./machines.ts";
 import { memoryRoutes } from "./memory.ts";
 import { providerRoutes } from "./providers.ts";
 import { recordingRoutes } from "./recordings.ts";
@@ -27,6 +28,7 @@ export * from "./explain.ts";
 export * from "./files.ts";
 export * from "./forks.ts";
 export * from "./import-export.ts";
+export * from "./machines.ts";
 export * from "./memory.ts";
 export * from "./providers.ts";
 export * from "./recordings.ts";
@@ -50,6 +52,7 @@ export const routes = {
   ...replayRoutes,
   ...tableRoutes,
   ...databaseRoutes,
+  ...machineRoutes,
   ...memoryRoutes,
   ...toolRoutes,
   ...backgroundRoutes,

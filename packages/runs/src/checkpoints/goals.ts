@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Goal, Lineage, Preview, Snapshots, TimedSnapshot } from "@coppice/machine";
+import type { Goal, LastFiles, Lineage, Preview, Snapshots, TimedSnapshot } from "@coppice/machine";
 import { isWithin } from "@coppice/machine";
 import type { RestoreRequest } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
@@ -31,6 +31,12 @@ export function laterState(files: FileHistory, { state, takenAt }: TimedSnapshot
 export async function recordLaterState(session: OpenSession, snapshot: TimedSnapshot): Promise<void> {
   const records = laterState(session.state.files, snapshot);
   if (records.length) await session.append(...records);
+}
+
+/** What to make the workspace of, where it has been lost. */
+export function lastFilesOf({ seen, uploads }: FileHistory): LastFiles {
+  const later = uploads.filter(({ timestamp }) => Date.parse(timestamp) >= Math.floor(seen?.at ?? 0));
+  return { state: seen?.state, uploads: later.flatMap(({ path, copy }) => (copy ? { path, copy } : [])) };
 }
 
 /** Where a restore is to lead. */
@@ -110,7 +116,7 @@ export async function goalOf(
     base,
     isExact,
     own: isExact ? [] : files.writes.filter(({ at }) => at > takenAt),
-    others: await store.writes.between(id, workspace.root, takenAt),
+    others: await store.writes.between(id, workspace, takenAt),
     uploads: uploads.map(({ timestamp, path, copy }) => ({ at: Date.parse(timestamp), path, copy })),
   };
 }

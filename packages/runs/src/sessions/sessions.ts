@@ -39,11 +39,13 @@ export class Sessions {
   }
 
   async create(
-    { title, key, permissions, workspace: folder }: NewSessionRequest = {},
+    { title, key, permissions, workspace: given, machine: wanted }: NewSessionRequest = {},
     owner?: string,
   ): Promise<string> {
-    const usual = owner === undefined ? this.machine.defaultFolder : undefined;
-    const workspace = folder === undefined ? usual : await this.machine.resolveFolder(folder);
+    const machine = this.machine.nameFor?.(wanted);
+    const getsUsual = owner === undefined && machine === this.machine.nameFor?.(undefined);
+    const folder = given ?? (getsUsual ? this.machine.defaultFolder : undefined);
+    const workspace = folder && (await this.machine.resolveFolder(folder, machine));
     const [id, createdAt] = [newSessionId(), now()];
     await this.store.create({
       type: "session",
@@ -52,6 +54,7 @@ export class Sessions {
       createdAt,
       title,
       workspace,
+      machine,
       key,
       owner,
       permissions,
@@ -136,7 +139,7 @@ export class Sessions {
       const { sessions: children } = await this.store.list({ partOf: session.id, ofEveryone: true, limit: Infinity });
       for (const { id } of children) await this.use(id, (child) => child.delete());
     }
-    await this.machine.discard(session.id);
+    await this.machine.discard(session.state.header);
     await session.delete();
   }
 
@@ -149,7 +152,8 @@ export class Sessions {
 
   async #open(sessionId: string): Promise<OpenSession> {
     const session = new OpenSession(await this.store.read(sessionId), this.store, this.queue);
-    if (!(await session.activeRuns()).length) await this.machine.removeCopies(sessionId).catch(() => undefined);
+    if (!(await session.activeRuns()).length)
+      await this.machine.removeCopies(session.state.header).catch(() => undefined);
     return session;
   }
 

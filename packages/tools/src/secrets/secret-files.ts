@@ -28,8 +28,13 @@ const OWN_SYNTAX: [file: RegExp, secret: RegExp][] = [
   [/(\.key|\.txt|-token)$/i, /^()\s*([\w+/=.-]{16,})\s*$/g],
 ];
 
+export const SECRET_FILE = new RegExp(
+  `(${DOT_ENV.source}|${CREDENTIALS.source}|${KEY.source})(?<!${SOURCE_CODE.source})`,
+  "i",
+);
+
 export function isSecretFile(path: string): boolean {
-  return (DOT_ENV.test(path) || CREDENTIALS.test(path) || KEY.test(path)) && !SOURCE_CODE.test(path);
+  return SECRET_FILE.test(path);
 }
 
 function decoded(text: string): string {

@@ -11,7 +11,7 @@ const MOST_WORKSPACES = 500;
 
 /** Masks the server's own keys and token. For a text that comes from a workspace, use `of`. */
 export class Secrets extends Redactor {
-  /** By root. */
+  /** By machine and root. */
   readonly #workspaces = new LRUCache<string, WorkspaceRedactor>({ max: MOST_WORKSPACES });
 
   constructor(values: (string | undefined)[]) {
@@ -27,10 +27,11 @@ export class Secrets extends Redactor {
   async of(workspace: Folder | undefined): Promise<WorkspaceRedactor> {
     const { WorkspaceRedactor } = await import("./workspace-redactor.ts");
     if (!workspace) return new WorkspaceRedactor([this]);
-    const { root, original } = workspace;
+    const { machine = "", root, original } = workspace;
+    const key = `${machine}:${root}`;
     const inherited = original ? await this.of(original) : this;
-    const redactor = this.#workspaces.get(root) ?? new WorkspaceRedactor([inherited]);
-    this.#workspaces.set(root, redactor);
+    const redactor = this.#workspaces.get(key) ?? new WorkspaceRedactor([inherited]);
+    this.#workspaces.set(key, redactor);
     await redactor.refresh(workspace);
     return redactor;
   }

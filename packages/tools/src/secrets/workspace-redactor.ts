@@ -3,7 +3,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { leadsOfMasks, type SecretFinder } from "../files/masks.ts";
 import type { Secret } from "./known-values.ts";
 import { mapTexts, Redactor } from "./redactor.ts";
-import { isSecretFile, secretsIn } from "./secret-files.ts";
+import { isSecretFile, SECRET_FILE, secretsIn } from "./secret-files.ts";
 import { findShapes } from "./shapes.ts";
 
 const MAX_FILE_BYTES = 2 ** 20;
@@ -23,7 +23,7 @@ export class WorkspaceRedactor extends Redactor implements SecretFinder {
   refresh(workspace: Folder): Promise<void> {
     const search = async (): Promise<void> => {
       this.#nextSearch = undefined;
-      this.#files ??= workspace.track(isSecretFile, MAX_FILE_BYTES);
+      this.#files ??= workspace.track(SECRET_FILE, MAX_FILE_BYTES);
       for await (const { path, bytes } of this.#files.changed()) this.learn(secretsIn(path, legacyHookDecode(bytes)));
     };
     this.#nextSearch ??= this.#lastSearch.then(search, search);

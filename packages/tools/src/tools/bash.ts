@@ -22,7 +22,7 @@ const NO_LOCAL_SERVER =
 const READ_ONLY_GIT = /\.git\b.*(read-only file system|resource busy)/i;
 const READ_ONLY = /read-only file system|readonly database|resource busy|EROFS|EBUSY/i;
 
-function endingOf({ status, exitCode, output }: CommandResult, timeoutSeconds: number): string[] {
+function endingOf({ status, exitCode, output, isOutcomeUnknown }: CommandResult, timeoutSeconds: number): string[] {
   switch (status) {
     case "exited":
       return exitCode ? [`Exit code ${exitCode}.`] : output ? [] : ["No output."];
@@ -31,7 +31,9 @@ function endingOf({ status, exitCode, output }: CommandResult, timeoutSeconds: n
     case "cancelled":
       return ["The run was stopped while this command was running. It may have had part of its effect."];
     case "lost":
-      return ["The sandbox was killed, with this command and all background processes. The next call gets a new one."];
+      return isOutcomeUnknown
+        ? []
+        : ["The sandbox was killed, with this command and all background processes. The next call gets a new one."];
   }
 }
 

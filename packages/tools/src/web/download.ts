@@ -1,7 +1,7 @@
-import type { IncomingMessage } from "node:http";
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { type ToolContext, unlessAborted } from "@coppice/agent";
+import type { WebResponse } from "@coppice/machine";
 import { isPrivateHost, type Sandbox } from "@coppice/machine";
 import { formatHost, hostsCover, messageOf, type Place, systemCodeOf } from "@coppice/protocol";
 import { hostOf, problemWith } from "./urls.ts";
@@ -53,7 +53,7 @@ class Deadline {
   }
 }
 
-function unpacked(response: IncomingMessage): Readable {
+function unpacked(response: WebResponse): Readable {
   const encoding = response.headers["content-encoding"]?.toLowerCase() ?? "";
   if (!/^(br|(x-)?gzip|deflate)$/.test(encoding)) return response;
   // As a browser does, it takes a stream that lacks its last bytes.
@@ -65,7 +65,7 @@ function unpacked(response: IncomingMessage): Readable {
 }
 
 /** What has come is kept when the rest is too much, too slow or broken. */
-async function readBody(response: IncomingMessage, signal: AbortSignal): Promise<Pick<Download, "body" | "cut">> {
+async function readBody(response: WebResponse, signal: AbortSignal): Promise<Pick<Download, "body" | "cut">> {
   const pieces: Buffer[] = [];
   const upTo = (cut?: string): Pick<Download, "body" | "cut"> => ({ body: Buffer.concat(pieces), cut });
   let bytes = 0;

@@ -47,6 +47,17 @@ export function syncTrees(store: ObjectStore, hash: string, paths: string[]): vo
   }
 }
 
+/** For a restore on another machine: the copies of what it replaces must outlast a power cut here too. */
+export function syncReplaced(store: ObjectStore, from: string, to: string | undefined): void {
+  const changes = changesBetween(store, from, to);
+  for (const { before } of changes) if (before?.kind === "file") syncToDisk(store.pathOf(before.hash));
+  syncTrees(
+    store,
+    from,
+    changes.map(({ path }) => path),
+  );
+}
+
 const reasonOf = (error: unknown): string => plainCauseOf(error) ?? messageOf(error);
 
 /** Takes a workspace from the state that it has to another. One path that cannot be changed is reported, and stops no other. */

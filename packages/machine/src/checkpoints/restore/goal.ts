@@ -20,6 +20,12 @@ export interface Goal {
   isExact?: boolean;
 }
 
+/** What a workspace held when it was last seen, and what was uploaded after that. */
+export interface LastFiles {
+  state?: string;
+  uploads: { path: string; copy: StoredFile }[];
+}
+
 /** The large files that a fork wrote. Only a fork's state holds any: the workspace's own states leave them out. */
 export function largeFilesOf(store: ObjectStore, { state, base }: Goal): string[] {
   return base ? [...nodesOf(store, state)].flatMap(([path, node]) => (isLarge(node) ? path : [])) : [];

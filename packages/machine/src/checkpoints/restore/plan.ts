@@ -13,6 +13,8 @@ export interface RestoreInput extends ServerFolder {
   goal: Goal;
   /** Only these, what lies below them, and the folders that they need. */
   paths?: string[];
+  /** For a workspace on another machine: the names in its folders. The disk is then not asked. */
+  listings?: Map<string, string[]>;
 }
 
 export interface Plan {
@@ -21,6 +23,8 @@ export interface Plan {
   skipped: { path: string; reason: string }[];
   /** Files that differ from the goal's state because another session's work in them stays. */
   kept: { path: string; sessionId: string }[];
+  /** The folders that `listings` lacked, and that were taken to hold nothing else. */
+  unlisted: string[];
 }
 
 const WHY_LEFT_ALONE: Record<Cause, string> = {
@@ -35,13 +39,9 @@ const WHY_LEFT_ALONE: Record<Cause, string> = {
 const IGNORED = "It is ignored, and the change to it is not this session's.";
 export const OCCUPIED = "A folder with files that are left alone stands in its place.";
 
-/** No state lists a `.git` or the home's own files, so the disk is asked. */
-function holdsMoreThan(folder: string, names: string[]): boolean {
-  return attempt(() => readdirSync(folder))?.some((name) => !names.includes(name)) ?? false;
-}
-
 /** Works out what a restore leads to. A preview shows this state, and the restore then puts this very state in place. */
-export function planRestore(store: ObjectStore, { root, hidden, from, goal, paths = ["."] }: RestoreInput): Plan {
+export function planRestore(store: ObjectStore, input: RestoreInput): Plan {
+  const { root, hidden, from, goal, paths = ["."], listings } = input;
   const wantedFiles = new WantedFiles(store, root, from, goal);
   const chosen = new Set(paths.map((path) => relativePath(root, resolve(root, path)).replace(/^\.$/, "")));
   const onTheWay = new Set([...chosen].flatMap(withFolders));
@@ -72,8 +72,15 @@ export function planRestore(store: ObjectStore, { root, hidden, from, goal, path
     new State(store, wantedFiles.state),
     new State(store, from),
   ];
-  const isOccupied = (path: string): boolean =>
-    target.namesIn(path).length > 0 || holdsMoreThan(join(root, path), present.namesIn(path));
+  const unlisted: string[] = [];
+  const isOccupied = (path: string): boolean => {
+    if (target.namesIn(path).length > 0) return true;
+    // No state lists a `.git` or the home's own files, so the disk is asked.
+    const onDisk = listings ? listings.get(path) : attempt(() => readdirSync(join(root, path)));
+    if (listings && !onDisk) unlisted.push(path);
+    const known = new Set(present.namesIn(path));
+    return onDisk?.some((name) => !known.has(name)) ?? false;
+  };
   const removeFolder = ({ path, after }: Change): void => {
     if (!isOccupied(path)) target.set(path, undefined);
     else if (after) reasons.set(path, OCCUPIED);
@@ -98,5 +105,5 @@ export function planRestore(store: ObjectStore, { root, hidden, from, goal, path
     const isFolder = (then ?? now)?.kind === "folder";
     return isChosen(path) && !isFolder && versionOf(then) !== versionOf(now) ? { path, sessionId } : [];
   });
-  return { target: target.save(), skipped: [...reasons].map(([path, reason]) => ({ path, reason })), kept };
+  return { target: target.save(), skipped: [...reasons].map(([path, reason]) => ({ path, reason })), kept, unlisted };
 }

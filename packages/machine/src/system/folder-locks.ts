@@ -1,8 +1,8 @@
 import { CoppiceError } from "@coppice/protocol";
 import type { FolderLock } from "../machine.ts";
-import { overlap } from "../system/paths.ts";
+import { overlap } from "./paths.ts";
 
-/** The locks of all folders on this machine. */
+/** The locks of all folders on one machine. */
 export class FolderLocks {
   readonly #turns = new Set<{ root: string; done: Promise<unknown> }>();
   readonly #uses = new Set<{ root: string; message: string }>();

@@ -1,0 +1,81 @@
+import type { ClientHttp2Session } from "node:http2";
+import { CoppiceError } from "@coppice/protocol";
+import type * as z from "zod";
+import type { CallInput, CallName } from "./program/calls.ts";
+import { Channel, ChannelBroken } from "./wire/channel.ts";
+
+export function channelOn(session: ClientHttp2Session, name: CallName, input: unknown): Channel {
+  if (session.destroyed || session.closed) throw new ChannelBroken("the link was lost");
+  const channel = new Channel(session.request({ ":method": "POST", ":path": `/${name}` }));
+  channel.send(input);
+  return channel;
+}
+
+/** Asks things of another machine. A link that fails gives `machine_unreachable`, and a message that names the machine. */
+export class Calls {
+  constructor(
+    readonly name: string,
+    private readonly presentSession: () => ClientHttp2Session | undefined,
+    private readonly connectedSession: () => Promise<ClientHttp2Session>,
+  ) {}
+
+  call<Name extends CallName, Answer>(name: Name, input: CallInput<Name>, answer: z.ZodType<Answer>): Promise<Answer> {
+    return this.talk(name, input, (channel) => channel.receive(answer));
+  }
+
+  /** A call with more to it than one answer. */
+  talk<Name extends CallName, Result>(
+    name: Name,
+    input: CallInput<Name>,
+    talk: (channel: Channel) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.begin(
+      name,
+      input,
+      (channel) => unlessAborted(talk(channel), signal).finally(() => channel.close()),
+      signal,
+    );
+  }
+
+  /** A call that goes on after `begin` has resolved, until its channel is closed. The signal counts until it is connected. */
+  async begin<Name extends CallName, Result>(
+    name: Name,
+    input: CallInput<Name>,
+    begin: (channel: Channel) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const session = await unlessAborted(this.connectedSession(), signal);
+    let channel: Channel | undefined;
+    try {
+      channel = channelOn(session, name, input);
+      return await begin(channel);
+    } catch (error) {
+      channel?.close();
+      throw this.explained(error);
+    }
+  }
+
+  /** For housekeeping: no one waits, and a machine that is not connected is left alone. */
+  tell<Name extends CallName>(name: Name, input: CallInput<Name>): void {
+    const session = this.presentSession();
+    if (session && !session.destroyed && !session.closed) channelOn(session, name, input).close();
+  }
+
+  explained(error: unknown): unknown {
+    if (!(error instanceof ChannelBroken)) return error;
+    const message = `The machine "${this.name}" did not finish answering: ${error.message}. The outcome is unknown.`;
+    return new CoppiceError("machine_unreachable", message);
+  }
+}
+
+/** The work goes on, but no one waits for it. */
+export function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}

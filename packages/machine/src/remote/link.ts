@@ -1,0 +1,169 @@
+import { type ClientHttp2Session, connect } from "node:http2";
+import type { Duplex } from "node:stream";
+import { CoppiceError, type MachineState, messageOf } from "@coppice/protocol";
+import type * as z from "zod";
+import { Status } from "./answers.ts";
+import { Calls, channelOn } from "./calls.ts";
+import { type Greeting, loaderArguments, shakeHands } from "./handshake.ts";
+import type { Setup } from "./program/host.ts";
+import { keepAlive, SESSION_OPTIONS } from "./wire/session.ts";
+
+/** Time to log in and to send the programs, 8 MB, over a slow line. */
+const LONGEST_HANDSHAKE_MS = 120_000;
+const [FIRST_RETRY_MS, LAST_RETRY_MS] = [1000, 30_000];
+/** A link that no one has wanted for this long is not mended until someone does. */
+const WANTED_MS = 15 * 60_000;
+
+/** A `node` process on another machine. */
+export interface RemoteProcess {
+  /** Its input and output. To destroy it ends the process. */
+  stdio: Duplex;
+  /** Resolves, with the cause, once it has ended. The cause follows "…cannot be reached: ". */
+  ended: Promise<string>;
+}
+
+export interface LinkOptions {
+  name: string;
+  /** Coppice keeps its files in a folder of this one. `~` is the home there. */
+  root: string;
+  /** Starts `node` with these arguments. */
+  launch(args: string[], signal: AbortSignal): Promise<RemoteProcess>;
+  setup(): Setup;
+  onChange(): void;
+}
+
+export type MachineFacts = Greeting & z.infer<typeof Status>;
+
+export interface Connection {
+  session: ClientHttp2Session;
+  facts: MachineFacts;
+  /** Resolves, with the cause, once it is lost. */
+  ended: Promise<string>;
+}
+
+/** One lasting connection to another machine. It is made when it is first needed, and mends itself. */
+export class Link extends Calls {
+  state: MachineState = "idle";
+  /** Why it is unreachable. */
+  problem?: string;
+  /** As they were when it was last reached. */
+  facts?: MachineFacts;
+  #connection?: Promise<Connection>;
+  #hangUp = new AbortController();
+  #retry?: NodeJS.Timeout;
+  #retryMs = FIRST_RETRY_MS;
+  #wantedAt = 0;
+
+  #session?: ClientHttp2Session;
+
+  constructor(private readonly options: LinkOptions) {
+    super(
+      options.name,
+      () => this.#ready(),
+      async () => (await this.connect()).session,
+    );
+  }
+
+  /** Throws `machine_unreachable`, with the cause. */
+  connect(): Promise<Connection> {
+    this.#wantedAt = Date.now();
+    this.#connection ??= this.#keep();
+    return this.#connection;
+  }
+
+  /** The same calls, each of which waits for this check first. */
+  after(check: (connection: Connection) => Promise<void>): Calls {
+    return new Calls(
+      this.name,
+      () => this.#ready(),
+      async () => {
+        const connection = await this.connect();
+        await check(connection);
+        return connection.session;
+      },
+    );
+  }
+
+  /** Ends every process there. The next call connects again. */
+  async disconnect(): Promise<void> {
+    const connection = this.#connection;
+    clearTimeout(this.#retry);
+    this.#hangUp.abort();
+    [this.#hangUp, this.#connection] = [new AbortController(), undefined];
+    this.#set("idle");
+    await connection?.then(({ ended }) => ended, messageOf);
+  }
+
+  #ready(): ClientHttp2Session | undefined {
+    return this.state === "ready" ? this.#session : undefined;
+  }
+
+  async #keep(): Promise<Connection> {
+    const { signal } = this.#hangUp;
+    clearTimeout(this.#retry);
+    if (this.state === "idle") this.#set("starting");
+    try {
+      const connection = await this.#dial(signal);
+      [this.facts, this.#session, this.#retryMs] = [connection.facts, connection.session, FIRST_RETRY_MS];
+      this.#set("ready");
+      connection.session.once("close", () => signal.aborted || this.#lose("the link was lost"));
+      return connection;
+    } catch (error) {
+      if (!signal.aborted) this.#lose(messageOf(error));
+      throw new CoppiceError("machine_unreachable", this.#describe(messageOf(error)));
+    }
+  }
+
+  async #dial(hangUp: AbortSignal): Promise<Connection> {
+    const { launch, root, setup } = this.options;
+    const { stdio, ended } = await launch(await loaderArguments(), hangUp);
+    const failed = new AbortController();
+    const stop = (cause: string): void => {
+      failed.abort(new Error(cause));
+      stdio.destroy();
+    };
+    const onHangUp = (): void => stop("Coppice has hung up");
+    if (hangUp.aborted) onHangUp();
+    hangUp.addEventListener("abort", onHangUp);
+    void ended.then(stop).then(() => hangUp.removeEventListener("abort", onHangUp));
+    const deadline = setTimeout(stop, LONGEST_HANDSHAKE_MS, "it did not answer within two minutes");
+    stdio.on("error", () => undefined);
+    try {
+      const greeting = await shakeHands(stdio, root, failed.signal);
+      const session = connect("http://machine", { ...SESSION_OPTIONS, createConnection: () => stdio });
+      session.on("error", () => undefined).once("close", () => stdio.destroy());
+      keepAlive(session, stdio);
+      const channel = channelOn(session, "setUp", setup());
+      const status = await channel.receive(Status).finally(() => channel.close());
+      return { session, facts: { ...greeting, ...status }, ended };
+    } catch (error) {
+      // If the process is ending, it knows the cause better than its broken pipe does.
+      const cause = stdio.destroyed && !failed.signal.aborted ? new Error(await ended) : failed.signal.reason;
+      stdio.destroy();
+      throw cause ?? error;
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  #lose(cause: string): void {
+    this.#connection = undefined;
+    this.#set("unreachable", this.#describe(cause));
+    if (Date.now() - this.#wantedAt > WANTED_MS) return;
+    this.#retry = setTimeout(() => {
+      this.#connection ??= this.#keep();
+      this.#connection.catch(() => undefined);
+    }, this.#retryMs).unref();
+    this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
+  }
+
+  #describe(cause: string): string {
+    return `The machine "${this.name}" cannot be reached: ${cause.replace(/\.$/, "")}.`;
+  }
+
+  #set(state: MachineState, problem?: string): void {
+    if (state === this.state && problem === this.problem) return;
+    [this.state, this.problem] = [state, problem];
+    this.options.onChange();
+  }
+}

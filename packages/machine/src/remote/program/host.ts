@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CoppiceError } from "@coppice/protocol";
+import { FileCheckpointStore } from "../../checkpoints/checkpoint-store.ts";
+import type { LocalFolder } from "../../local/local-folder.ts";
+import { LocalMachine, type LocalWorkspace } from "../../local/local-machine.ts";
+import type { SandboxOptions } from "../../local/sandbox/isolation.ts";
+import type { WorkspaceCopy, WorkspaceOwner } from "../../machine.ts";
+import { expandHome } from "../../system/paths.ts";
+
+export interface Setup {
+  /** Tells this server from others that use the same machine. */
+  origin: string;
+  sandbox: Pick<SandboxOptions, "mounts" | "env" | "network" | "limits" | "idleSeconds">;
+  /** No command may reach it, should the two machines be one. */
+  api: { port: number; names: readonly string[] };
+  /** Beside Coppice's own folder there. */
+  hidden: string[];
+}
+
+/** How a call names a workspace. */
+export interface WorkspaceRef {
+  owner: WorkspaceOwner;
+  /** The root of one of the owner's copies. */
+  copy?: string;
+}
+
+export interface FolderRef extends WorkspaceRef {
+  /** Each is a subfolder of the one before. */
+  below: string[];
+}
+
+/** The machine that this program runs on. Its store of states is only a cache of the server's. */
+export class Host {
+  readonly store: FileCheckpointStore;
+  readonly machine: LocalMachine;
+  /** By root. */
+  readonly copies = new Map<string, LocalWorkspace & WorkspaceCopy>();
+
+  constructor(base: string, { origin, sandbox, api, hidden }: Setup) {
+    const variable = (name: string): string | undefined => process.env[name.toLowerCase()] ?? process.env[name];
+    const proxies = {
+      httpProxy: variable("HTTP_PROXY"),
+      httpsProxy: variable("HTTPS_PROXY"),
+      noProxy: variable("NO_PROXY"),
+    };
+    const mounts = sandbox.mounts.map((mount) => ({ ...mount, path: expandHome(mount.path) }));
+    this.store = new FileCheckpointStore(join(base, `checkpoints-${origin}`));
+    this.machine = new LocalMachine(this.store, {
+      sessionsFolder: join(base, "sessions"),
+      hidden: [base, ...hidden],
+      startingFiles: () => ({}),
+      sandbox: { ...sandbox, mounts, outside: { api: () => api, proxies } },
+    });
+  }
+
+  /** Whether its managed workspace has yet to be made. */
+  lacksWorkspace(owner: WorkspaceOwner): boolean {
+    return owner.workspace === undefined && !existsSync(this.machine.folderOf(owner));
+  }
+
+  async workspace({ owner, copy }: WorkspaceRef): Promise<LocalWorkspace> {
+    const gone = (what: string): never => {
+      throw new CoppiceError("not_found", `${what} is no longer on the machine.`);
+    };
+    if (copy) return this.copies.get(copy) ?? gone("The link has dropped, so this copy of the workspace");
+    return this.lacksWorkspace(owner) ? gone("The workspace") : this.machine.open(owner);
+  }
+
+  async folder(ref: FolderRef): Promise<LocalFolder> {
+    let folder: LocalFolder = await this.workspace(ref);
+    for (const path of ref.below) folder = await folder.subfolder(path);
+    return folder;
+  }
+}

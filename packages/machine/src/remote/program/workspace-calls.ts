@@ -1,0 +1,42 @@
+import type { CopyContents, WorkspaceOwner } from "../../machine.ts";
+import type { WorkspaceStart } from "../../workspace-start.ts";
+import type { Host } from "./host.ts";
+
+type Owned = { owner: WorkspaceOwner };
+
+export class WorkspaceCalls {
+  constructor(private readonly host: Host) {}
+
+  resolveFolder({ folder }: { folder: string }): Promise<string> {
+    return this.host.machine.resolveFolder(folder);
+  }
+
+  /** Without `start`, a managed workspace that is not there gives nothing. */
+  async openWorkspace({ owner, start }: Owned & { start?: WorkspaceStart }): Promise<object | undefined> {
+    if (!start && this.host.lacksWorkspace(owner)) return undefined;
+    return { root: (await this.host.machine.open(owner, start)).root };
+  }
+
+  async copy({ owner, contents }: Owned & { contents: CopyContents }): Promise<object> {
+    const copy = await this.host.machine.copy(owner, contents);
+    this.host.copies.set(copy.root, copy);
+    return { root: copy.root, original: copy.original?.root };
+  }
+
+  async removeCopy({ root }: { root: string }): Promise<void> {
+    await this.host.copies.get(root)?.remove();
+    this.host.copies.delete(root);
+  }
+
+  removeCopies({ owner }: Owned): Promise<void> {
+    return this.host.machine.removeCopies(owner);
+  }
+
+  discard({ owner }: Owned): Promise<void> {
+    return this.host.machine.discard(owner);
+  }
+
+  forgetIdle({ open }: { open: string[] }): void {
+    this.host.machine.forgetIdle((id) => open.includes(id));
+  }
+}

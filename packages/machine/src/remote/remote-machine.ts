@@ -1,0 +1,183 @@
+import { randomUUID } from "node:crypto";
+import { join, posix } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { MachineReport, SandboxStatus } from "@coppice/protocol";
+import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
+import type { CopyContents, OtherMachine, Workspace, WorkspaceCopy, WorkspaceOwner } from "../machine.ts";
+import { FolderLocks } from "../system/folder-locks.ts";
+import { startOf, type WorkspaceSource } from "../workspace-start.ts";
+import { AbsolutePath, CopyRoot, Nothing, Root } from "./answers.ts";
+import { type Connection, Link, type LinkOptions } from "./link.ts";
+import { Mirror } from "./mirror.ts";
+import type { WorkspaceRef } from "./program/host.ts";
+import { sendState } from "./remote-disk.ts";
+import { RemoteFolder } from "./remote-folder.ts";
+import { RemoteWorkspace, type WorkspaceMemory } from "./remote-workspace.ts";
+import { reportOf } from "./report.ts";
+
+/** How long a look at a workspace waits for a link that is being made. */
+const LOOK_MS = 2000;
+const WAS_LOST =
+  "The machine had lost this workspace, so it was made again from the last checkpoint. What checkpoints leave out, such as installed dependencies, is gone.";
+
+export interface RemoteMachineOptions extends LinkOptions, WorkspaceSource {
+  /** On the server: a folder for each session, for the files that are brought here. */
+  sessionsFolder: string;
+  /** To connect costs money, so `find` does not. */
+  isCostly?: boolean;
+}
+
+/** A header has more, and that is none of the machine's business. */
+const ownerOf = ({ id, workspace, workspaceOf, owner }: WorkspaceOwner): WorkspaceOwner => ({
+  id,
+  workspace,
+  workspaceOf,
+  owner,
+});
+
+/** Another machine, on which `program/machine.program.ts` runs at the end of a link. */
+export class RemoteMachine implements OtherMachine {
+  readonly link: Link;
+  readonly #locks = new FolderLocks();
+  /** By session and root. */
+  readonly #memories = new Map<string, Map<string, WorkspaceMemory>>();
+
+  constructor(
+    private readonly store: FileCheckpointStore,
+    private readonly options: RemoteMachineOptions,
+  ) {
+    this.link = new Link(options);
+  }
+
+  statusOf(): ReturnType<OtherMachine["statusOf"]> {
+    const { state, problem, facts } = this.link;
+    return { state, problem, hasSandbox: facts?.sandbox.works };
+  }
+
+  async test(): Promise<MachineReport> {
+    return reportOf((await this.link.connect()).facts);
+  }
+
+  async sandboxStatus(): Promise<SandboxStatus> {
+    return (await this.link.connect()).facts.sandbox;
+  }
+
+  resolveFolder(folder: string): Promise<string> {
+    return this.link.call("resolveFolder", { folder }, AbsolutePath);
+  }
+
+  /** Until the machine has been reached, a managed one is named as the settings have it. */
+  folderOf({ id, workspace, workspaceOf = id }: WorkspaceOwner): string {
+    const base = this.link.facts?.base ?? posix.join(this.options.root, "coppice-remote");
+    return workspace ?? posix.join(base, "sessions", workspaceOf, "workspace");
+  }
+
+  async open(given: WorkspaceOwner): Promise<Workspace> {
+    const owner = ownerOf(given);
+    const connection = await this.link.connect();
+    return this.#workspace({ owner }, await this.#ensure(owner), connection);
+  }
+
+  async find(given?: WorkspaceOwner): Promise<Workspace | undefined> {
+    const { link } = this;
+    if (!given || link.state === "unreachable" || (link.state !== "ready" && this.options.isCostly)) return undefined;
+    const owner = ownerOf(given);
+    const look = async (): Promise<Workspace | undefined> => {
+      const connection = await link.connect();
+      const found = await link.call("openWorkspace", { owner }, Root.nullable());
+      return found ? this.#workspace({ owner }, found.root, connection) : undefined;
+    };
+    const looking = look().catch(() => undefined);
+    return link.state === "ready" ? looking : Promise.race([looking, sleep(LOOK_MS, undefined, { ref: false })]);
+  }
+
+  async copy(given: WorkspaceOwner, { original: from, ...rest }: CopyContents): Promise<WorkspaceCopy> {
+    const { link } = this;
+    const owner = ownerOf(given);
+    const connection = await link.connect();
+    const contents = { ...rest, original: from && ownerOf(from) };
+    const made = await this.#withState(contents.state, () => link.call("copy", { owner, contents }, CopyRoot));
+    const { root } = made;
+    const originalRef = { owner: ownerOf(from ?? given), below: [] };
+    const original = made.original ? new RemoteFolder(link, originalRef, made.original) : undefined;
+    const remove = async (): Promise<void> => {
+      const memory = this.#memories.get(owner.id)?.get(root);
+      this.#memories.get(owner.id)?.delete(root);
+      // A program whose link has dropped removes its copies by itself.
+      const removing = link.state === "ready" && link.call("removeCopy", { root }, Nothing);
+      await Promise.allSettled([removing, memory?.mirror.remove()]);
+    };
+    return Object.assign(this.#workspace({ owner, copy: root }, root, connection, original), { remove });
+  }
+
+  async removeCopies(owner: WorkspaceOwner): Promise<void> {
+    if (this.link.state === "ready") await this.link.call("removeCopies", { owner: ownerOf(owner) }, Nothing);
+  }
+
+  forgetIdle(isOpen: (sessionId: string) => boolean): void {
+    const { size } = this.#memories;
+    for (const [id, byRoot] of this.#memories)
+      if (!isOpen(id) && [...byRoot.values()].every(({ sandbox }) => sandbox?.isDormant ?? true))
+        this.#memories.delete(id);
+    if (this.#memories.size < size) this.link.tell("forgetIdle", { open: [...this.#memories.keys()] });
+  }
+
+  async discard(owner: WorkspaceOwner): Promise<void> {
+    this.#memories.delete(owner.id);
+    await this.link.call("discard", { owner: ownerOf(owner) }, Nothing);
+    this.link.tell("collect", undefined);
+  }
+
+  close(): Promise<void> {
+    return this.link.disconnect();
+  }
+
+  /** Gives the workspace's root, and makes a managed one that is not there. */
+  async #ensure(owner: WorkspaceOwner): Promise<string> {
+    const { link } = this;
+    const found = await link.call("openWorkspace", { owner }, Root.nullable());
+    if (found) return found.root;
+    const start = await startOf(this.store, this.options, owner.workspaceOf ?? owner.id);
+    const { root } = await this.#withState(start.state, () => link.call("openWorkspace", { owner, start }, Root));
+    if (start.wasLost) this.#memoryOf(owner, root).notes.push(WAS_LOST);
+    return root;
+  }
+
+  async #withState<Result>(state: string | undefined, use: () => Promise<Result>): Promise<Result> {
+    if (!state) return use();
+    const holder = randomUUID();
+    try {
+      await sendState(this.link, this.store, holder, state);
+      return await use();
+    } finally {
+      this.link.tell("release", { holder });
+    }
+  }
+
+  #workspace(ref: WorkspaceRef, root: string, connection: Connection, original?: RemoteFolder): RemoteWorkspace {
+    const { store, link } = this;
+    let ensured = { connection, done: Promise.resolve<unknown>(undefined) };
+    // The machine may have lost the workspace while it was away.
+    const calls = link.after(async (present) => {
+      if (ensured.connection !== present && !ref.copy) ensured = { connection: present, done: this.#ensure(ref.owner) };
+      await ensured.done.catch((error: unknown) => {
+        ensured = { connection, done: Promise.resolve() };
+        throw error;
+      });
+    });
+    const rights = { isIsolated: connection.facts.sandbox.works, hasNetwork: this.options.setup().sandbox.network };
+    const memory = this.#memoryOf(ref.owner, root);
+    return new RemoteWorkspace(calls, ref, root, original, { store, locks: this.#locks, memory, ...rights });
+  }
+
+  #memoryOf({ id }: WorkspaceOwner, root: string): WorkspaceMemory {
+    const byRoot = this.#memories.get(id) ?? new Map<string, WorkspaceMemory>();
+    const memory = byRoot.get(root) ?? { notes: [], mirror: new Mirror(this.store, this.#mirrorsOf(id), root) };
+    this.#memories.set(id, byRoot.set(root, memory));
+    return memory;
+  }
+
+  #mirrorsOf(sessionId: string): string {
+    return join(this.options.sessionsFolder, sessionId, "mirrors");
+  }
+}

@@ -1,0 +1,167 @@
+import { addAbortSignal, type Duplex } from "node:stream";
+import type {
+  BackgroundCommand,
+  BackgroundRequest,
+  Command,
+  CommandResult,
+  Sandbox,
+  StartedCommand,
+  WebRequest,
+  WebResponse,
+} from "../sandbox.ts";
+import { BackgroundNews, BackgroundStart, CommandNews, Nothing, WebNews } from "./answers.ts";
+import { type Calls, unlessAborted } from "./calls.ts";
+import type { WorkspaceRef } from "./program/host.ts";
+import { type Channel, ChannelBroken } from "./wire/channel.ts";
+
+/** How long a command has to end after a cancel, before the link is taken to be stuck. */
+const CANCEL_MS = 5000;
+const MOST_LIVE_CHARACTERS = 8 * 2 ** 20;
+const KEPT_CHARACTERS = 32_000;
+const MOST_ENDED = 5;
+
+function lost(machine: string, { message }: Error, output: string): CommandResult {
+  const note = `The machine "${machine}" stopped answering while this command was running: ${message}. Its outcome is unknown: it may have had all or part of its effect, so check before repeating it. It is ended there, with all background processes.`;
+  return { status: "lost", isOutcomeUnknown: true, output, notes: [note] };
+}
+
+/** Asks the other side to stop, and hangs up if that does not answer. Gives the way to disarm it. */
+function cancelOn(signal: AbortSignal, channel: Channel): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  const cancel = (): void => {
+    channel.send("cancel");
+    timer = setTimeout(() => channel.close(), CANCEL_MS);
+  };
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+  return () => {
+    signal.removeEventListener("abort", cancel);
+    clearTimeout(timer);
+  };
+}
+
+class RemoteBackgroundCommand implements BackgroundCommand {
+  readonly startedAt = new Date();
+  output = "";
+  result?: CommandResult;
+  readonly #stop = new AbortController();
+  #ended?: Promise<void>;
+
+  constructor(
+    private readonly link: Calls,
+    readonly id: string,
+    readonly files: BackgroundCommand["files"],
+    readonly text: string,
+    readonly port?: number,
+  ) {}
+
+  follow(channel: Channel): void {
+    const disarm = cancelOn(this.#stop.signal, channel);
+    const receive = async (): Promise<void> => {
+      while (!this.result) Object.assign(this, await channel.receive(BackgroundNews));
+    };
+    this.#ended = receive()
+      .catch((error: Error) => {
+        this.result = lost(this.link.name, error, this.output);
+      })
+      .finally(() => {
+        disarm();
+        channel.close();
+      });
+  }
+
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    await this.#ended;
+  }
+
+  async connect(): Promise<Duplex> {
+    if (this.result) throw new Error("The command has ended.");
+    return this.link.begin("connect", { id: this.id }, (channel) =>
+      channel.receive(Nothing).then(() => channel.asSocket()),
+    );
+  }
+
+  markInUse(): void {
+    if (!this.result) this.link.tell("markInUse", { id: this.id });
+  }
+}
+
+/** Stands for a sandbox on another machine. */
+export class RemoteSandbox implements Sandbox {
+  background: RemoteBackgroundCommand[] = [];
+  #running = 0;
+
+  constructor(
+    private readonly link: Calls,
+    private readonly ref: WorkspaceRef,
+    readonly isIsolated: boolean,
+    readonly hasNetwork: boolean,
+    /** For the next command's result. */
+    private readonly notes: string[],
+  ) {}
+
+  get isDormant(): boolean {
+    return !this.#running && this.background.every(({ result }) => result);
+  }
+
+  async run({ signal, onOutput, ...command }: Command): Promise<CommandResult> {
+    const { link, ref, isIsolated } = this;
+    let [output, liveCharacters] = ["", 0];
+    const receive = async (channel: Channel): Promise<CommandResult> => {
+      const disarm = cancelOn(signal, channel);
+      try {
+        for (;;) {
+          const news = await channel.receive(CommandNews);
+          if (typeof news !== "string") return news;
+          output = (output + news).slice(-KEPT_CHARACTERS);
+          liveCharacters += news.length;
+          if (liveCharacters <= MOST_LIVE_CHARACTERS) onOutput?.(news);
+        }
+      } catch (error) {
+        if (error instanceof ChannelBroken) return lost(link.name, error, output);
+        throw error;
+      } finally {
+        disarm();
+        channel.close();
+      }
+    };
+    this.#running++;
+    try {
+      const result = await link.begin("run", { ref, command, isIsolated }, receive, signal);
+      return { ...result, notes: [...this.notes.splice(0), ...result.notes] };
+    } finally {
+      this.#running--;
+    }
+  }
+
+  start({ signal, ...request }: BackgroundRequest): Promise<StartedCommand> {
+    const { link, ref, isIsolated } = this;
+    const begin = async (channel: Channel): Promise<StartedCommand> => {
+      const { id, files, notes, ...news } = await channel.receive(BackgroundStart).finally(cancelOn(signal, channel));
+      const command = Object.assign(new RemoteBackgroundCommand(link, id, files, request.text, request.port), news);
+      command.follow(channel);
+      const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);
+      if (!command.result) this.background = [...this.background.filter((each) => !old.includes(each)), command];
+      return { command, notes: [...this.notes.splice(0), ...notes] };
+    };
+    return link.begin("start", { ref, request, isIsolated }, begin, signal);
+  }
+
+  get({ url, headers, admit, signal }: WebRequest): Promise<WebResponse> {
+    const receive = async (channel: Channel): Promise<WebResponse> => {
+      for (;;) {
+        const news = await channel.receive(WebNews);
+        if (!("admit" in news)) return Object.assign(addAbortSignal(signal, channel.asSocket()), news);
+        await admit(news.admit);
+        channel.send(null);
+      }
+    };
+    const input = { ref: this.ref, url: url.href, headers };
+    return this.link.begin("get", input, (channel) => unlessAborted(receive(channel), signal), signal);
+  }
+
+  async end(): Promise<void> {
+    await this.link.call("endSandbox", this.ref, Nothing);
+  }
+}

@@ -1,0 +1,95 @@
+// Reaches a machine with the user's own `ssh`, so that their agent, `~/.ssh/config` and known hosts all count.
+import { spawn } from "node:child_process";
+import { Duplex } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import { messageOf, type SshSettings, systemCodeOf } from "@coppice/protocol";
+import { expandHome } from "../system/paths.ts";
+import type { RemoteProcess } from "./link.ts";
+
+/** These win over the user's config: no one is there to answer a question, and the machine gets no way back here. */
+const OPTIONS = [
+  "BatchMode=yes",
+  "StrictHostKeyChecking=yes",
+  "NoHostAuthenticationForLocalhost=no",
+  "ConnectTimeout=10",
+  "ForwardAgent=no",
+  "ForwardX11=no",
+  "GSSAPIDelegateCredentials=no",
+  "ClearAllForwardings=yes",
+  "RequestTTY=no",
+  "RemoteCommand=none",
+  "ControlMaster=no",
+  "LogLevel=ERROR",
+];
+
+const forShell = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+/** In an option, a space would start another file's name, and `%` a variable. */
+const forOption = (path: string): string => `"${expandHome(path).replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
+
+function argumentsOf(
+  { host, port, user, identityFile, knownHostsFile, node = "node" }: SshSettings,
+  args: string[],
+): string[] {
+  const options = [
+    ...OPTIONS,
+    ...(identityFile ? [`IdentityFile=${forOption(identityFile)}`, "IdentitiesOnly=yes"] : []),
+    ...(knownHostsFile ? [`UserKnownHostsFile=${forOption(knownHostsFile)}`, "GlobalKnownHostsFile=/dev/null"] : []),
+  ];
+  const program = node.startsWith("~/") ? `~/${forShell(node.slice(2))}` : forShell(node);
+  return [
+    ...options.flatMap((option) => ["-o", option]),
+    ...(port ? ["-p", String(port)] : []),
+    ...(user ? ["-l", user] : []),
+    ...["--", host, `exec ${program} ${args.map(forShell).join(" ")}`],
+  ];
+}
+
+function causeOf(
+  { host, port, user, knownHostsFile }: SshSettings,
+  exitCode: number | null,
+  complaint: string,
+): string {
+  const file = knownHostsFile ? `-o UserKnownHostsFile=${forShell(knownHostsFile)} ` : "";
+  const login = `ssh ${file}${port ? `-p ${port} ` : ""}${user ? `${user}@` : ""}${host}`;
+  if (exitCode === 127)
+    return 'it has no Node.js on the PATH that commands get. Install 20.19 or newer there, or give its path as "node"';
+  if (/IDENTIFICATION HAS CHANGED/.test(complaint))
+    return `its host key has changed, so it may be another machine. On Coppice's server, \`${login}\` says more`;
+  if (/Host key verification failed/.test(complaint))
+    return `its host key is not known. On Coppice's server, run \`${login}\` once, and check the fingerprint that it shows`;
+  const lines = stripVTControlCharacters(complaint)
+    .split(/[\r\n]+/)
+    .filter(Boolean);
+  const said = lines
+    .slice(-3)
+    .join(" ")
+    .replace(/^ssh: |\.$/g, "")
+    .slice(-500);
+  if (exitCode === 255 && /Permission denied \(/.test(said))
+    return `it refused the login (${said}). Coppice cannot type a password or a passphrase: add the key to ssh-agent, or set "identityFile"`;
+  return said || "the link was lost";
+}
+
+/** `env` is for `ssh` itself, and may be sent on by the user's config, so it must hold no key. */
+export function launchOverSsh(settings: SshSettings, args: string[], env: NodeJS.ProcessEnv): RemoteProcess {
+  // Detached, so that Ctrl-C leaves the server time to end its runs.
+  const child = spawn("ssh", argumentsOf(settings, args), { env, detached: true });
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(-4000);
+  });
+  const stdio = Duplex.from({ readable: child.stdout, writable: child.stdin });
+  // A moment's delay lets one that is ending by itself say why.
+  stdio.once("close", () => setTimeout(() => child.kill(), 200).unref());
+  const ended = new Promise<string>((resolve) => {
+    child.on("error", (error) =>
+      resolve(
+        systemCodeOf(error) === "ENOENT" ? "Coppice's server has no `ssh`. Install OpenSSH's client" : messageOf(error),
+      ),
+    );
+    // A ProxyCommand may keep its output open.
+    child.on("exit", (code) => setTimeout(() => resolve(causeOf(settings, code, complaint)), 100));
+    child.on("close", (code) => resolve(causeOf(settings, code, complaint)));
+  });
+  return { stdio, ended };
+}

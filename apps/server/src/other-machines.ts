@@ -42,6 +42,7 @@ export function makeMachine(
       },
     }),
   };
+  if (settings.type === "daytona") throw new Error("Daytona is not supported yet.");
   return new RemoteMachine(states, {
     ...common,
     root: settings.root ?? DEFAULT_ROOT,

@@ -42,7 +42,24 @@ export const SshSettings = z.strictObject({
 });
 export type SshSettings = z.infer<typeof SshSettings>;
 
-export const MachineSettings = z.discriminatedUnion("type", [SshSettings]);
+export const DaytonaSettings = z.strictObject({
+  type: z.literal("daytona"),
+  apiUrl: z
+    .string()
+    .max(2000)
+    .regex(/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/, "must be an http or https address, with no password or query")
+    .optional()
+    .describe("It is sent the server's DAYTONA_API_KEY. Default: https://app.daytona.io/api."),
+  snapshot: z
+    .string()
+    .regex(/^\w[\w.:/@-]{0,199}$/, "must be the name or id of a snapshot in Daytona")
+    .optional()
+    .describe("What each sandbox is made from. It needs Node.js 20.19 or newer. Default: Daytona's own."),
+  sandbox,
+});
+export type DaytonaSettings = z.infer<typeof DaytonaSettings>;
+
+export const MachineSettings = z.discriminatedUnion("type", [SshSettings, DaytonaSettings]);
 export type MachineSettings = z.infer<typeof MachineSettings>;
 
 export const MachineState = z.enum(["starting", "ready", "idle", "unreachable"]);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, Client } from "@coppice/client";
+import { USER_TOKEN_PREFIX } from "@coppice/protocol";
 import { type Config, loadConfig, ownerUrl, type RunningServer, startServer } from "@coppice/server";
 import { build } from "./build-info.ts";
 
@@ -8,10 +9,11 @@ const MOST_FAILURES = 150;
 const POLL_MS = 100;
 export const EXIT_INTERRUPTED = 130;
 
-/** The home's one server: the one that is running, or else one in this process, on a free port. */
+/** The server at COPPICE_URL, or else the home's one: the one that is running, or else one in this process, on a free port. */
 export class Connection {
   #own?: RunningServer;
   #client?: Client;
+  #hasAnswered = false;
 
   private constructor(private readonly config: Config) {}
 
@@ -31,9 +33,17 @@ export class Connection {
     for (let failures = 1; ; failures++) {
       try {
         this.#client ??= await this.#connect();
-        return await work(this.#client);
+        const result = await work(this.#client);
+        this.#hasAnswered = true;
+        return result;
       } catch (error) {
-        if (this.#own || !(error instanceof ApiError && error.isPassing) || failures > MOST_FAILURES) throw error;
+        if (
+          this.#own ||
+          (this.#url && !this.#hasAnswered) ||
+          !(error instanceof ApiError && error.isPassing) ||
+          failures > MOST_FAILURES
+        )
+          throw error;
         this.#client = undefined;
         await sleep(POLL_MS);
       }
@@ -43,6 +53,11 @@ export class Connection {
   /** The server is in this process, and ends with it. */
   get isOwn(): boolean {
     return this.#own !== undefined;
+  }
+
+  /** Whether a session can work in this command's folder. Otherwise it gets a managed workspace. */
+  get sharesFolders(): boolean {
+    return !this.#url && !this.#isUser;
   }
 
   /** One API call that is safe to repeat. */
@@ -62,8 +77,24 @@ export class Connection {
     return this.closeNow().finally(() => process.exit(EXIT_INTERRUPTED));
   }
 
+  get #url(): string | undefined {
+    return this.config.variables.COPPICE_URL;
+  }
+
+  get #isUser(): boolean {
+    return this.config.token?.startsWith(USER_TOKEN_PREFIX) ?? false;
+  }
+
   async #connect(): Promise<Client> {
     const { home, token } = this.config;
+    if (!this.sharesFolders) {
+      const url = this.#url;
+      if (url && /^https?:\/\//.test(url) && URL.canParse(url)) return new Client({ url, token });
+      if (url) throw new Error("COPPICE_URL must be an http or https URL, such as https://coppice.example.com.");
+      const running = await ownerUrl(home);
+      if (running) return new Client({ url: running, token });
+      throw new Error("COPPICE_TOKEN is a user's. Set COPPICE_URL to the server that it is for.");
+    }
     this.#own = await startServer(this.config, build);
     const url = this.#own?.url ?? (await ownerUrl(home));
     if (!url)

@@ -39,7 +39,7 @@ export async function run(given: string | undefined, options: RunOptions): Promi
   if (error) throw new Error(describeProblems(error));
 
   await Connection.with(async (connection) => {
-    const sessionId = await connection.use((client) => namedSession(client, options));
+    const sessionId = await namedSession(connection, options);
     await connection.use(warnOfToolProblems);
     const started = await startRun(connection, options, { ...request, sessionId });
     handleSignals(connection, started.runId);

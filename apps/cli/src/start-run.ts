@@ -22,8 +22,13 @@ export function settingsOf({ model, systemPrompt, plan, judge }: SessionOptions)
   return { model, systemPrompt, plan, judge, requestId: randomUUID() };
 }
 
-async function latestSessionIn(client: Client, folder: string): Promise<string> {
-  const workspace = await realpath(folder).catch(() => resolve(folder));
+/** Where a new session works. Undefined for a managed workspace. */
+export function folderOf({ sharesFolders }: Connection, { workspace }: SessionOptions): string | undefined {
+  return sharesFolders ? resolve(workspace ?? ".") : workspace;
+}
+
+async function latestSessionIn(client: Client, folder: string | undefined): Promise<string> {
+  const workspace = folder && (await realpath(folder).catch(() => folder));
   let cursor: string | undefined;
   do {
     const page = await client.call("listSessions", { query: { cursor } });
@@ -31,31 +36,35 @@ async function latestSessionIn(client: Client, folder: string): Promise<string> 
     if (found) return found.id;
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
-  throw new Error(`No session works in ${workspace} yet. Leave --continue out to start one.`);
+  throw new Error(`No session works in ${workspace ?? "a managed workspace"} yet. Leave --continue out to start one.`);
 }
 
 /** The session that the flags name, if they name one, in the mode that they ask for. */
-export async function namedSession(client: Client, options: SessionOptions): Promise<string | undefined> {
+export async function namedSession(connection: Connection, options: SessionOptions): Promise<string | undefined> {
   const { session, workspace, permissions } = options;
   if (session && workspace) throw new Error("--workspace is for a new session. Leave it or --session out.");
-  const id = options.continue ? await latestSessionIn(client, workspace ?? ".") : session;
-  if (id && permissions) await client.call("changeSession", { id, body: { permissions }, query: { session: "none" } });
+  const id = options.continue
+    ? await connection.use((client) => latestSessionIn(client, folderOf(connection, options)))
+    : session;
+  if (id && permissions)
+    await connection.call("changeSession", { id, body: { permissions }, query: { session: "none" } });
   return id;
 }
 
 /** Starts a run in the request's session, or else in a new one, which is deleted again if the run is refused. */
 export async function startRun(
   connection: Connection,
-  { workspace = ".", permissions }: SessionOptions,
+  options: SessionOptions,
   request: RunRequest,
 ): Promise<RunStarted> {
   if (request.sessionId) return connection.call("startRun", { body: request });
-  const body = { workspace: resolve(workspace), permissions };
+  const body = { workspace: folderOf(connection, options), permissions: options.permissions };
   const { sessionId } = await connection.call("createSession", { body, query: { session: "none" } });
   try {
     return await connection.call("startRun", { body: { ...request, sessionId } });
   } catch (error) {
-    if (error instanceof ApiError && error.status === 400) await connection.call("deleteSession", { id: sessionId });
+    if (error instanceof ApiError && [400, 429].includes(error.status))
+      await connection.call("deleteSession", { id: sessionId });
     throw error;
   }
 }

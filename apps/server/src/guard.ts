@@ -31,7 +31,9 @@ export function refuseAdministratorsFields({ kind }: Caller, body: unknown): voi
 function sessionIdIn(place: SessionPlace, { id = "", ...parts }: Named): string | undefined {
   if (place === "path") return id;
   if (place === "run") return sessionIdOfRun(id);
-  return (parts[place] as { sessionId?: string }).sessionId;
+  const part = parts[place];
+  // The route's schema refuses any other kind of value next.
+  return isObject(part) && typeof part.sessionId === "string" ? part.sessionId : undefined;
 }
 
 /** Whether the session exists and the caller may read it. A share also reads its session's sub-agents. */

@@ -121,9 +121,7 @@ export class Login {
   }
 
   async #holds({ owner, createdAt }: Share): Promise<boolean> {
-    if (owner === undefined) return true;
-    const user = await (await this.parts.users()).findMember(owner);
-    return user !== undefined && user.admittedAt <= createdAt;
+    return owner === undefined || (await this.parts.users()).stillVouchesFor(owner, createdAt);
   }
 
   #watch(request: Request, response: Response): void {

@@ -24,7 +24,7 @@ import type { Experimenting } from "@coppice/features/experiments";
 import type { Explainer } from "@coppice/features/explain";
 import type { Recording } from "@coppice/features/recording";
 import type { TraceReceiver } from "@coppice/features/traces";
-import type { Users } from "@coppice/features/users";
+import type { UserAllowance, Users } from "@coppice/features/users";
 import type { LastFiles } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
@@ -51,6 +51,7 @@ export interface Parts {
   backend: Backend;
   login: Login;
   users: Lazy<Users>;
+  allowance: Lazy<UserAllowance>;
   machine: Machines;
   secrets: Secrets;
   providers: Providers;
@@ -105,6 +106,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     hidden: home.privatePaths,
     startingFiles,
     lastFiles,
+    sharedWithUsers: config.file.sharedWithUsers,
     sandbox: {
       ...config.file.sandbox,
       ...config.sandbox,
@@ -133,9 +135,14 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   const databases = new Databases(config, secrets, onToolsChange);
   const tools = new ToolCatalog(config, machine, secrets, databases, onToolsChange);
 
+  queue.subscribe((news) => news.type === "access_ended" && news.isRemoval && void tools.usersSandboxes.end(news.id));
+
   const sessions = new Sessions(store, queue, machine);
   const settings = new SettingsResolver(store, providers, tools);
-  const runs = new Runs(store, queue, sessions, settings);
+  const allowance: Lazy<UserAllowance> = onFirstUse(
+    async () => new (await import("@coppice/features/users")).UserAllowance({ ...common, providers }, await users()),
+  );
+  const runs = new Runs(store, queue, sessions, settings, allowance);
   const reports = new RunReports(store, queue, sessions);
   const memories = new Memories(store, queue, sessions, machine, secrets);
   const memory = new SessionMemory(memories, sessions, machine, tools);
@@ -146,10 +153,11 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     (await subagents()).delegate(...call),
   );
   const fork = new ForkRuns(agent, machine, models, tools, secrets);
-  const common = { store, queue, sessions, runs, machine, models, secrets };
+  const common = { store, queue, sessions, runs, machine, models, secrets, users, allowance };
   const recording = onFirstUse(async () => {
     const { createRecording } = await import("@coppice/features/recording");
-    return createRecording({ ...common, worker, providers, network: config.network, token: config.token });
+    const sharedHosts = config.file.sharedWithUsers.hosts;
+    return createRecording({ ...common, worker, providers, sharedHosts, network: config.network, token: config.token });
   });
   const experimenting = onFirstUse(async () => {
     const { createExperimenting } = await import("@coppice/features/experiments");
@@ -159,7 +167,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   const resend: Preparer = { prepare: async (job, session) => (await recording()).resend.prepare(job, session) };
   const trial: Preparer = { prepare: async (job, session) => (await experimenting()).trials.prepare(job, session) };
   const preparers = { answer: agent, compact: agent, summary: agent, fork, resend, trial };
-  const worker: Worker = new Worker(store, sessions, preparers);
+  const worker: Worker = new Worker(store, sessions, preparers, allowance);
   queue.work(async (job, leases) => {
     // The job may name a provider that was connected on another server a moment ago.
     if (backend.shared) await backend.shared.settings.refresh().catch(() => undefined);
@@ -188,7 +196,6 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     backend,
     login,
-    users,
     databases,
     memories,
     views: new SessionViews(store, queue, sessions, settings, tools, machine),

@@ -53,11 +53,12 @@ export function apiRouter(handlers: Handlers, { login, sessions }: Pick<Parts, "
         Object.entries(request.params).map(([key, value]) => [key, [value].flat().join("/")]),
       );
       if (caller) refuseByRole(route.access, caller);
-      const query = route.query && parseOrRefuse(route.query, request.query);
-      const body = route.body && parseOrRefuse(route.body, await readJsonBody(request));
+      const given = { id: params.id, query: request.query, body: route.body && (await readJsonBody(request)) };
       if (caller && (login.isNeeded || caller.kind === "share"))
-        await refuseOthersSession(route.access, caller, { id: params.id, query, body }, sessions);
-      if (caller) refuseAdministratorsFields(caller, body);
+        await refuseOthersSession(route.access, caller, given, sessions);
+      if (caller) refuseAdministratorsFields(caller, given.body);
+      const query = route.query && parseOrRefuse(route.query, given.query);
+      const body = route.body && parseOrRefuse(route.body, given.body);
       response.status(route.status ?? 200).set("Cache-Control", "no-store");
       const answer = await handle({ ...params, query, body, caller, request, response });
       if (!route.streams && !route.downloads) response.json(answer);

@@ -27,6 +27,7 @@ export { Sessions } from "./sessions/sessions.ts";
 export { SettingsResolver } from "./settings.ts";
 export type { Frame, Sink } from "./streams.ts";
 export { Streams } from "./streams.ts";
+export type { Allowance } from "./worker/allowance.ts";
 export type { Inbox } from "./worker/inbox.ts";
 export type { EventLine } from "./worker/live-journal.ts";
 export type { PreparedRun } from "./worker/run-writer.ts";

@@ -20,6 +20,7 @@ import { redoOf, retryOf } from "./retry.ts";
 import type { OpenSession } from "./sessions/open-session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { SettingsResolver } from "./settings.ts";
+import type { Allowance } from "./worker/allowance.ts";
 import { runRecordOf } from "./worker/run-writer.ts";
 
 /** A job before it has its session's and its runs' ids. */
@@ -68,6 +69,7 @@ export class Runs {
     private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly settings: SettingsResolver,
+    private readonly allowance?: () => Promise<Allowance>,
   ) {}
 
   start(
@@ -138,8 +140,16 @@ export class Runs {
         const planned = await plan(session);
         const runs = planned.runs.map((run) => ({ ...run, runId: makeRunId(sessionId, newId()) }));
         const job = { ...planned, sessionId, runs };
+        const { owner } = session.state.header;
+        const settle = owner === undefined ? undefined : await (await this.allowance?.())?.admit(owner, job);
         // A job that starts at once needs the session for that, so the session is not held meanwhile.
-        const added = this.queue.add(job);
+        const added = this.queue.add(job).then(
+          () => settle?.(true),
+          async (error: unknown) => {
+            await settle?.(false);
+            throw error;
+          },
+        );
         if (this.queue.isShared) await added.then(() => noteAsQueued(session, job));
         return { added, lastId: runs.at(-1)?.runId ?? "" };
       });

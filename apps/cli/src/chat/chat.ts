@@ -1,8 +1,7 @@
-import { resolve } from "node:path";
 import { previewOf, treeNodeOf } from "@coppice/protocol";
 import { Connection } from "../connection.ts";
 import { warnOfToolProblems } from "../progress.ts";
-import { namedSession, type SessionOptions } from "../start-run.ts";
+import { folderOf, namedSession, type SessionOptions } from "../start-run.ts";
 import { hasTerminal, printError, styled } from "../terminal.ts";
 import { handleLine } from "./commands.ts";
 import { Conversation } from "./conversation.ts";
@@ -11,14 +10,14 @@ import { ChatInput } from "./input.ts";
 async function greet(conversation: Conversation, options: SessionOptions): Promise<void> {
   const { connection } = conversation;
   const lines: string[] = [];
-  const id = await connection.use((client) => namedSession(client, options));
+  const id = await namedSession(connection, options);
   if (id) {
     const { title, folder } = await connection.call("sessionOverview", { id });
     conversation.sessionId = id;
     const { entries } = await conversation.lastStep();
     lines.push(`"${previewOf(title)}", in ${folder}`, ...entries.map((entry) => `… ${treeNodeOf(entry).preview}`));
   } else {
-    lines.push(`A new session, in ${resolve(options.workspace ?? ".")}`);
+    lines.push(`A new session, in ${folderOf(connection, options) ?? "a managed workspace"}`);
   }
   await connection.use(warnOfToolProblems);
   if (!hasTerminal()) return;

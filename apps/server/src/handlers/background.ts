@@ -11,7 +11,7 @@ import type { HandlersOf } from "../router.ts";
 
 /** The routes of background commands, and what serves the links to their ports. That must come before all else. */
 export function backgroundHandlers(
-  { sessions, machine, secrets }: Pick<Parts, "sessions" | "machine" | "secrets">,
+  { sessions, machine, secrets, users }: Pick<Parts, "sessions" | "machine" | "secrets" | "users">,
   config: Config,
   server: Server,
 ): { handlers: HandlersOf<typeof backgroundRoutes>; servePreviews: RequestHandler } {
@@ -39,7 +39,8 @@ export function backgroundHandlers(
       else next();
     },
     handlers: {
-      async listBackground({ id, request }) {
+      async listBackground({ id, request, caller: { owner } }) {
+        const isOpen = async (): Promise<boolean> => !owner || Boolean(await (await users()).findMember(owner));
         const workspace = await workspaceOf(id);
         if (!workspace) return { commands: [] };
         const sandbox = await workspace.sandbox();
@@ -54,7 +55,10 @@ export function backgroundHandlers(
             exitCode: result?.exitCode,
             notes: result?.notes ?? [],
             port,
-            url: port && !result ? (await previews()).linkTo({ sessionId: id, sandbox, port }, request) : undefined,
+            url:
+              port && !result
+                ? (await previews()).linkTo({ sessionId: id, sandbox, port, isOpen }, request)
+                : undefined,
             output: await outputOf(command, workspace),
           };
         });

@@ -22,8 +22,9 @@ export function recordingHandlers({
   runs,
 }: Pick<Parts, "recording" | "runs">): HandlersOf<typeof recordingRoutes> {
   return {
-    startRecording: async ({ body }) => (await recording()).recordings.start(body),
-    endRecording: async ({ name, body }) => (await recording()).recordings.end(name, body.exitCode),
+    startRecording: async ({ body, caller }) => (await recording()).recordings.start(body, caller.owner),
+    endRecording: async ({ name, body, caller }) =>
+      (await recording()).recordings.end(name, body.exitCode, caller.owner),
     getRecording: async ({ id, query }) => (await recording()).recordings.view(id, query.at),
     changeRecording: async ({ id, body }) => (await recording()).recordings.change(id, body),
     async resumeRun({ id, body }) {

@@ -3,9 +3,11 @@ import type { Config } from "../home/config.ts";
 import type { Parts } from "../parts.ts";
 import type { HandlersOf } from "../router.ts";
 
-export function userHandlers({ users }: Pick<Parts, "users">, config: Config): HandlersOf<typeof userRoutes> {
-  const none = { cost: 0, tokens: 0, runs: 0 };
-  const withUse = (user: User): UserWithUse => ({ ...user, use: { month: none, total: none }, running: 0 });
+export function userHandlers(
+  { users, allowance }: Pick<Parts, "users" | "allowance">,
+  config: Config,
+): HandlersOf<typeof userRoutes> {
+  const withUse = async (user: User): Promise<UserWithUse> => (await allowance()).withUse(user);
   return {
     async createUser({ body }) {
       if (!config.token) {
@@ -15,12 +17,13 @@ export function userHandlers({ users }: Pick<Parts, "users">, config: Config): H
       }
       return (await users()).create(body);
     },
-    listUsers: async () => ({ users: (await (await users()).list()).map(withUse) }),
-    ownUse: async ({ caller: { owner } }) => (owner ? { user: withUse(await (await users()).get(owner)) } : {}),
+    listUsers: async () => ({ users: await Promise.all((await (await users()).list()).map(withUse)) }),
+    ownUse: async ({ caller: { owner } }) => (owner ? { user: await withUse(await (await users()).get(owner)) } : {}),
     setUserLimits: async ({ id, body }) => (await users()).setLimits(id, body),
     renewUserToken: async ({ id }) => (await users()).renewToken(id),
     async deleteUser({ id }) {
       await (await users()).remove(id);
+      await (await allowance()).stopRunsOf(id);
       return { ok: true };
     },
   };

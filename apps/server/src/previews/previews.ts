@@ -15,6 +15,8 @@ interface Served {
   sessionId: string;
   sandbox: Sandbox;
   port: number;
+  /** False once its owner has been removed. */
+  isOpen(): Promise<boolean>;
 }
 
 class Refusal extends Error {
@@ -97,9 +99,9 @@ export class Previews {
     if (!isSame(parseCookies(request.headers.cookie ?? "")[KEY_COOKIE], this.#sign(name)))
       throw new Refusal(401, "Open this from its link on Coppice's page. A link lasts until Coppice restarts.");
     if (isFromOtherSite(request)) throw new Refusal(403, "Other sites may not use this page.");
-    const { sandbox, port = 0 } = this.#served.get(name) ?? {};
+    const { sandbox, port = 0, isOpen } = this.#served.get(name) ?? {};
     const command = sandbox?.background.find((each) => each.port === port && !each.result);
-    if (!command) throw new Refusal(404, "The command that served this page has ended.");
+    if (!command || !(await isOpen?.())) throw new Refusal(404, "The command that served this page has ended.");
     return { port, connection: await command.connect() };
   }
 

@@ -75,6 +75,7 @@ export class Driver {
   /** Why no more trials may start, if so. Those under way finish, since cutting them short would bend the rates. */
   get #overBudget(): string | undefined {
     const { plan, spent, hasUnknownCost, firstEnd } = this.experiment;
+    if (this.trials.refusal) return this.trials.refusal;
     if (plan.maxCost === undefined || firstEnd) return undefined;
     if (hasUnknownCost)
       return "What the model costs is unknown, so maxCost cannot be kept. Set its price, or remove that limit.";

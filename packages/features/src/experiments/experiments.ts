@@ -8,7 +8,7 @@ import type {
   TrialOutput,
 } from "@coppice/protocol";
 import { CoppiceError, EXPERIMENTS, messageOf } from "@coppice/protocol";
-import type { OpenSession } from "@coppice/runs";
+import type { Allowance, OpenSession } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
 import { Driver } from "./driver.ts";
@@ -23,6 +23,7 @@ import { UNFINISHED_EXPERIMENTS } from "./unfinished.ts";
 export interface ExperimentParts extends PlannerParts, TrialsParts {
   /** Frees what only deleted sessions needed. */
   cleanUp(): Promise<unknown>;
+  allowance(): Promise<Allowance>;
 }
 
 const RESTARTED = "The server has restarted, and its commands need a new `coppice eval`.";
@@ -173,6 +174,7 @@ export class Experiments {
     const [id, createdAt] = [newSessionId(), now()];
     const create = async (): Promise<void> => {
       try {
+        if (owner) await (await this.parts.allowance()).refuseIfSpent(owner);
         const plan = await makePlan(planner);
         await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
         const header = {

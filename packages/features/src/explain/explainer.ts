@@ -5,7 +5,7 @@ import type { Machine } from "@coppice/machine";
 import type { ModelCatalog, Providers } from "@coppice/models/providers";
 import type { ExplainRequest, Explanation, SessionEntry, Usage } from "@coppice/protocol";
 import { addUsage, CoppiceError, DISCONNECTED, isPrompt, NO_USAGE, usageOfEvent } from "@coppice/protocol";
-import type { OpenSession, RunReports, Sessions, SettingsResolver } from "@coppice/runs";
+import type { Allowance, OpenSession, RunReports, Sessions, SettingsResolver } from "@coppice/runs";
 import type { RunState, SessionState } from "@coppice/session";
 import { instructionsAt, lastEntryIdOf, newId, now } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
@@ -23,6 +23,7 @@ interface ExplainerParts {
   models: ModelCatalog;
   machine: Machine;
   secrets: Secrets;
+  allowance(): Promise<Allowance>;
 }
 
 function setupOf(state: SessionState, run: RunState): string {
@@ -54,6 +55,8 @@ export class Explainer {
     return this.parts.sessions.useRun(runId, async (session, run) => {
       if (!run.end) throw new CoppiceError("session_busy", `The run ${runId} is not over. Wait for it, or stop it.`);
       const reader = await this.parts.models.open(model ?? (await this.#readerOf(run)));
+      const { owner } = session.state.header;
+      if (owner) await (await this.parts.allowance()).refuseIfSpent(owner, reader.name);
       const brief = await this.#briefOf(session, run, complaint || undefined);
       const host: Consultant["host"] = {
         newId,
@@ -72,7 +75,9 @@ export class Explainer {
       let problem = "";
       let next = await asking.next();
       for (; !next.done; next = await asking.next()) {
-        usage = addUsage(usage, usageOfEvent(next.value));
+        const spent = usageOfEvent(next.value);
+        usage = addUsage(usage, spent);
+        if (owner && spent) await (await this.parts.allowance()).spend(owner, reader.name, spent);
         if (next.value.type === "notice") problem = next.value.message;
       }
 

@@ -1,14 +1,20 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { RecordingReport } from "@coppice/protocol";
+import type { ErrorCode, RecordingReport } from "@coppice/protocol";
 import { CoppiceError, describeProblems, NewRecording, RecordingName } from "@coppice/protocol";
+import { now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import * as z from "zod";
+import type { Users } from "../users/users.ts";
 
 const COLLECTION = "recording-names";
 /** Parts a minted name from its secret. */
 const MARK = "~";
 
-const Minted = NewRecording.extend({ hasCheckpoints: z.boolean() });
+const Minted = NewRecording.extend({
+  hasCheckpoints: z.boolean(),
+  owner: z.string().optional(),
+  mintedAt: z.string().optional(),
+});
 export type Minted = z.infer<typeof Minted>;
 
 /** What a name in the recorder's URL stands for. */
@@ -31,17 +37,23 @@ export class Names {
     private readonly documents: Store["documents"],
     /** The agent's own credentials are the provider's, so on a server with a token the name is all that lets it in. */
     private readonly mustBeMinted: boolean,
+    private readonly users: () => Promise<Pick<Users, "stillVouchesFor">>,
   ) {}
 
   async mint(minted: Minted): Promise<string> {
     const given = minted.name + MARK + randomBytes(16).toString("hex");
-    await this.documents.put(COLLECTION, hashOf(given), minted);
+    await this.documents.put(COLLECTION, hashOf(given), { ...minted, mintedAt: now() });
     return given;
   }
 
   async resolve(given: string): Promise<Name> {
-    // Read each time, since another server may have withdrawn it.
-    if (given.includes(MARK) || this.mustBeMinted) return this.#load(given);
+    if (given.includes(MARK) || this.mustBeMinted) {
+      // Read each time, since another server may have withdrawn it.
+      const name = await this.#load(given);
+      const { owner, mintedAt = "" } = name;
+      if (owner === undefined || (await (await this.users()).stillVouchesFor(owner, mintedAt))) return name;
+      throw this.#unknown();
+    }
     const { error } = RecordingName.safeParse(given);
     if (error) throw new CoppiceError("invalid_request", `The recording's name ${describeProblems(error)}.`);
     return { given, name: given, hasCheckpoints: false };
@@ -52,12 +64,25 @@ export class Names {
     this.#minted.delete(given);
   }
 
+  /** For whoever has a token. Another's name gets the answer of one that does not exist. */
+  async resolveOwn(given: string, owner: string | undefined): Promise<Name> {
+    const name = await this.resolve(given).catch((error: unknown) => {
+      if (!(error instanceof CoppiceError && error.code === "unauthorized")) throw error;
+    });
+    if (!name || name.owner !== owner) throw this.#unknown("not_found");
+    return name;
+  }
+
+  #unknown(code: ErrorCode = this.mustBeMinted ? "unauthorized" : "not_found"): CoppiceError {
+    return new CoppiceError(
+      code,
+      "That name was not minted here, or has ended. Use `coppice record`, or POST /api/recordings.",
+    );
+  }
+
   async #load(given: string): Promise<Name> {
     const minted = Minted.safeParse(await this.documents.get(COLLECTION, hashOf(given))).data;
-    if (!minted) {
-      const message = "That name was not minted here, or has ended. Use `coppice record`, or POST /api/recordings.";
-      throw new CoppiceError(this.mustBeMinted ? "unauthorized" : "not_found", message);
-    }
+    if (!minted) throw this.#unknown();
     const report = { requests: 0, replayed: 0, departures: [], sessionIds: [] };
     const name = this.#minted.get(given) ?? { ...minted, given, report };
     this.#minted.set(given, name);

@@ -4,10 +4,11 @@ import type { ModelCatalog, Providers } from "@coppice/models/providers";
 import { DEMO } from "@coppice/models/providers";
 import type { NetworkOptions } from "@coppice/models/recording";
 import type { RecordingSettings } from "@coppice/protocol";
-import { CoppiceError, messageOf, PLAIN_RECORDING } from "@coppice/protocol";
+import { CoppiceError, messageOf, PLAIN_RECORDING, USER_TOKEN_PREFIX } from "@coppice/protocol";
 import type { OpenSession, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
+import type { Users } from "../users/users.ts";
 import { Exchange } from "./exchange.ts";
 import type { Name, Names } from "./names.ts";
 import type { SessionFinder } from "./session-finder.ts";
@@ -15,6 +16,7 @@ import { Call } from "./wire/call.ts";
 import { Caller } from "./wire/caller.ts";
 import type { Outgoing, Upstream } from "./wire/upstream.ts";
 import { demoAt, HOP_HEADERS, serverAt } from "./wire/upstream.ts";
+import { type Reach, upstreamFor } from "./wire/users-upstream.ts";
 import { Masker } from "./writing/masker.ts";
 import type { RunStarter } from "./writing/recorded-session.ts";
 import { RecordedSession } from "./writing/recorded-session.ts";
@@ -23,14 +25,15 @@ const WARNING_INTERVAL_MS = 60_000;
 /** Many other providers' keys begin with `sk-` too. OpenAI's older ones hold its name in base64. */
 const OWN_KEYS = { openai: /^sk-(proj|svcacct|admin)-|T3BlbkFJ/, anthropic: /^sk-ant-/ };
 
-export interface RecorderParts extends RunStarter {
+export interface RecorderParts extends RunStarter, Reach {
+  users(): Promise<Pick<Users, "stillVouchesFor">>;
   store: Store;
   sessions: Sessions;
   providers: Providers;
   models: ModelCatalog;
   secrets: Secrets;
   network: NetworkOptions;
-  /** The server's own. It is never passed on. */
+  /** The server's own. It is never passed on, nor is a user's. */
   token?: string;
 }
 
@@ -67,7 +70,7 @@ export class Recorder {
   /** Throws only for a URL that leads nowhere. */
   async handle(url: RecorderUrl, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const name = await this.names.resolve(url.name);
-    const upstream = this.#upstreamOf(name, url, request);
+    const upstream = upstreamFor(name.owner, this.#upstreamOf(name, url, request), this.parts);
     const caller = new Caller(response);
     // Codex tries a WebSocket first, and falls back at once only on this status.
     if (request.headers.upgrade === "websocket")
@@ -147,7 +150,7 @@ export class Recorder {
           return new Masker(call.credentials, redactor, recording.maskCache);
         },
         forward: (signal, body) => upstream.send(this.#outgoing(call, body), signal),
-        onReplyId: (id) => this.finder.noteReply(id, session.id),
+        onReplyId: (id) => this.finder.noteReply(id, session.id, name),
         warn: (error) => this.#warn(error),
       },
       caller,
@@ -162,7 +165,8 @@ export class Recorder {
     for (let index = 0; index < rawHeaders.length; index += 2) {
       const [name = "", value = ""] = [rawHeaders[index], rawHeaders[index + 1]];
       const isOutdated = mended && /^content-(length|encoding)$/i.test(name);
-      const isOwnToken = token && (value === token || value === `Bearer ${token}`);
+      const given = value.replace(/^Bearer /, "");
+      const isOwnToken = token && (given === token || given.startsWith(USER_TOKEN_PREFIX));
       if (!HOP_HEADERS.test(name) && !isOutdated && !isOwnToken) headers.push(name, value);
     }
     return { method, headers, body: mended ? Buffer.from(JSON.stringify(mended)) : body };

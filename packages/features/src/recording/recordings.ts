@@ -41,11 +41,11 @@ export class Recordings {
     private readonly recorder: Pick<Recorder, "flush">,
   ) {}
 
-  async start(request: NewRecording): Promise<ResponseOf<"startRecording">> {
+  async start(request: NewRecording, owner?: string): Promise<ResponseOf<"startRecording">> {
     const { machine, sessions, secrets } = this.parts;
     parsePatterns(request.ignore ?? []);
     const workspace = request.workspace === undefined ? undefined : await machine.resolveFolder(request.workspace);
-    const sessionId = await this.#oneAtATime(() => this.#sessionFor({ ...request, workspace }));
+    const sessionId = await this.#oneAtATime(() => this.#sessionFor({ ...request, workspace }, owner));
     const folder =
       sessionId === undefined
         ? workspace
@@ -55,12 +55,12 @@ export class Recordings {
           });
     const hasCheckpoints = workspace !== undefined && folder === workspace;
     const command = request.command && (await secrets.of(undefined)).redactAll(withoutNamedSecrets(request.command));
-    const name = await this.names.mint({ ...request, sessionId, workspace, command, hasCheckpoints });
+    const name = await this.names.mint({ ...request, sessionId, workspace, command, hasCheckpoints, owner });
     return { name, sessionId, hasCheckpoints };
   }
 
-  async end(given: string, exitCode = 0): Promise<RecordingReport> {
-    const { report } = await this.names.resolve(given);
+  async end(given: string, exitCode = 0, owner?: string): Promise<RecordingReport> {
+    const { report } = await this.names.resolveOwn(given, owner);
     if (!report) throw new CoppiceError("not_found", "Only a name that was minted can be ended.");
     await this.recorder.flush();
     const error = exitCode ? { code: "agent_exited", message: `The agent exited with code ${exitCode}.` } : undefined;
@@ -112,11 +112,14 @@ export class Recordings {
   }
 
   /** A rerun goes where its record is. Otherwise a name has a session for each folder, since checkpoints need that. */
-  async #sessionFor({ name, sessionId, workspace, replayTo, offline }: NewRecording): Promise<string | undefined> {
+  async #sessionFor(
+    { name, sessionId, workspace, replayTo, offline }: NewRecording,
+    owner?: string,
+  ): Promise<string | undefined> {
     const { store, sessions } = this.parts;
     if (sessionId !== undefined || (name === AUTO_RECORDING && !replayTo)) return sessionId;
     const key = RECORDING_KEY + name;
-    const { sessions: named } = await store.list({ key, limit: MOST_SESSIONS_OF_A_NAME });
+    const { sessions: named } = await store.list({ key, owner, limit: MOST_SESSIONS_OF_A_NAME });
     if (replayTo) {
       for (const { id } of named) if (await sessions.use(id, ({ state }) => state.entriesById.has(replayTo))) return id;
       const message = `The recording "${name}" has no entry "${replayTo.slice(0, 100)}". Check its name, or name its session.`;
@@ -128,6 +131,6 @@ export class Recordings {
     if (offline)
       throw new CoppiceError("not_found", `There is no recording "${name}" to run offline. Record it first.`);
     this.finder.forget();
-    return sessions.create({ key, title: name, workspace });
+    return sessions.create({ key, title: name, workspace }, owner);
   }
 }

@@ -12,6 +12,7 @@ import type { Outcome } from "./wire/reply-reader.ts";
 import { ReplyReader } from "./wire/reply-reader.ts";
 import type { Upstream } from "./wire/upstream.ts";
 import { DEMO_URL, demoAt, serverAt } from "./wire/upstream.ts";
+import { upstreamFor } from "./wire/users-upstream.ts";
 import { changedInstructions, ReplyEvents } from "./writing/reply-events.ts";
 
 const PATHS: Record<WireProtocol, string> = {
@@ -32,7 +33,7 @@ interface Target {
 /** Prepares runs that send a recorded agent's request again, and stop at the reply. They use the server's key. */
 export class ResendRuns {
   constructor(
-    private readonly parts: Pick<RecorderParts, "store" | "providers" | "secrets" | "network"> & {
+    private readonly parts: Pick<RecorderParts, "store" | "providers" | "secrets" | "network" | "sharedHosts"> & {
       models: Pick<ModelCatalog, "describe">;
     },
   ) {}
@@ -61,6 +62,7 @@ export class ResendRuns {
     const stored = understand(request);
     if (!stored) throw new CoppiceError("invalid_request", "The recorded agent's request cannot be read.");
     const target = this.#targetOf(stored, settings);
+    target.upstream = upstreamFor(session.state.header.owner, target.upstream, this.parts);
     const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), model: target.model } };
     const events: PreparedRun["events"] = (inbox) =>
       stamped(order.runId, this.#events(session, job, order, call, target, inbox));

@@ -11,6 +11,7 @@ const MOST_REMEMBERED = 10_000;
 
 /** Finds or makes the session that a request is recorded in. */
 export class SessionFinder {
+  /** Both caches are by owner too. */
   readonly #byKey = new LRUCache<string, string>({ max: MOST_REMEMBERED });
   /** Under `auto`, for a request that names its last reply instead of repeating its history. */
   readonly #byReply = new LRUCache<string, string>({ max: MOST_REMEMBERED });
@@ -32,12 +33,13 @@ export class SessionFinder {
     const conversation = call.hints.sessionId ?? (first ? textOf(first.message) : "");
     const hash = createHash("sha256").update(`${name.workspace}\n${conversation}`).digest("hex").slice(0, 16);
     return (
-      this.#byReply.get(request?.previousId ?? "") ?? this.#withKey(`${RECORDING_KEY}${name.name}:${hash}`, name, call)
+      this.#byReply.get(`${name.owner} ${request?.previousId}`) ??
+      this.#withKey(`${RECORDING_KEY}${name.name}:${hash}`, name, call)
     );
   }
 
-  noteReply(replyId: string, sessionId: string): void {
-    this.#byReply.set(replyId, sessionId);
+  noteReply(replyId: string, sessionId: string, { owner }: Name): void {
+    this.#byReply.set(`${owner} ${replyId}`, sessionId);
   }
 
   /** After sessions have been deleted, or one has taken over a key. */
@@ -46,14 +48,19 @@ export class SessionFinder {
     this.#byReply.clear();
   }
 
-  async #withKey(key: string, { name, workspace }: Name, { isWorthRecording }: Call): Promise<string | undefined> {
+  async #withKey(
+    key: string,
+    { name, workspace, owner }: Name,
+    { isWorthRecording }: Call,
+  ): Promise<string | undefined> {
     return (
-      this.#byKey.get(key) ??
-      this.queue.exclusively(`recording ${key}`, async () => {
-        const [found] = (await this.store.list({ key, limit: 1 })).sessions;
+      this.#byKey.get(`${owner} ${key}`) ??
+      this.queue.exclusively(`recording ${owner} ${key}`, async () => {
+        const [found] = (await this.store.list({ key, owner, limit: 1 })).sessions;
         const title = name === AUTO_RECORDING ? undefined : name;
-        const id = found?.id ?? (isWorthRecording ? await this.sessions.create({ key, title, workspace }) : undefined);
-        this.#byKey.set(key, id);
+        const id =
+          found?.id ?? (isWorthRecording ? await this.sessions.create({ key, title, workspace }, owner) : undefined);
+        this.#byKey.set(`${owner} ${key}`, id);
         return id;
       })
     );

@@ -56,8 +56,14 @@ export class Users {
   }
 
   /** Undefined if there is none, or they were removed. */
-  async findMember(id: string): Promise<Member | undefined> {
+  findMember(id: string): Promise<Member | undefined> {
     return this.#readMember(id);
+  }
+
+  /** Whether what a user handed out at that time, such as a share, still lets anyone in. */
+  async stillVouchesFor(id: string, madeAt: string): Promise<boolean> {
+    const user = await this.#readMember(id);
+    return user !== undefined && user.admittedAt <= madeAt;
   }
 
   async findByToken(token: string): Promise<Member | undefined> {
@@ -96,7 +102,7 @@ export class Users {
   async remove(id: string): Promise<void> {
     const { tokenHash: _, ...user } = await this.#require(id);
     await this.documents.put(USERS, id, { removedAt: now(), ...user });
-    this.queue.publish({ type: "access_ended", id });
+    this.queue.publish({ type: "access_ended", id, isRemoval: true });
   }
 
   async #admit(user: Omit<StoredUser, "admittedAt">): Promise<{ id: string; token: string }> {

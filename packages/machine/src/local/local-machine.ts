@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import { type SandboxStatus, writing } from "@coppice/protocol";
+import { type SandboxStatus, type SharedWithUsers, writing } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import type { Scan } from "../checkpoints/scan/walk.ts";
 import type { Disk, Hold } from "../disk.ts";
@@ -22,7 +22,7 @@ import { startOf, type WorkspaceSource, type WorkspaceStart } from "../workspace
 import { fillCopy, withOriginal } from "./copies.ts";
 import { type CopyScan, localDisk } from "./local-disk.ts";
 import { type FolderOptions, LocalFolder, resolveFolder, type SharedPaths } from "./local-folder.ts";
-import type { Mount, SandboxOptions } from "./sandbox/isolation.ts";
+import { type Mount, type SandboxSettings, settingsForUsers } from "./sandbox/isolation.ts";
 import { findSandboxProvider, removeTree } from "./sandbox/local-sandbox.ts";
 
 interface LocalMachineOptions extends WorkspaceSource {
@@ -31,7 +31,9 @@ interface LocalMachineOptions extends WorkspaceSource {
   /** Coppice's own files, which no tool may see, even where they lie inside a workspace. */
   hidden: string[];
   /** What every sandbox is given. */
-  sandbox: Omit<SandboxOptions, "workspace" | "home" | "tmp" | "hidden">;
+  sandbox: SandboxSettings;
+  /** Default: nothing. */
+  sharedWithUsers?: SharedWithUsers;
 }
 
 type SessionFolder = "workspace" | "forks" | "sandbox" | "mirrors";
@@ -48,7 +50,7 @@ export class LocalWorkspace extends LocalFolder implements Workspace {
 
   constructor(
     private readonly host: LocalMachine,
-    private readonly sessionId: string,
+    private readonly session: WorkspaceOwner,
     { root, hidden, isManaged }: FolderOptions,
     private readonly copy?: CopyParts,
   ) {
@@ -61,11 +63,11 @@ export class LocalWorkspace extends LocalFolder implements Workspace {
   }
 
   sandbox(): Promise<Sandbox> {
-    return this.host.sandboxOf(this.sessionId, this, this.copy?.mounts);
+    return this.host.sandboxOf(this.session, this, this.copy?.mounts);
   }
 
   snapshots(): Snapshots {
-    return new WorkspaceSnapshots(this, this.host.checkpoints, this.sessionId, (hold) => this.disk(hold));
+    return new WorkspaceSnapshots(this, this.host.checkpoints, this.session.id, (hold) => this.disk(hold));
   }
 
   disk(hold: Hold): Disk {
@@ -144,7 +146,7 @@ export class LocalMachine implements Machine {
           exempt: { changedAfter: Date.now() },
         },
       };
-      return Object.assign(new LocalWorkspace(this, owner.id, { root, hidden, isManaged: true }, parts), { remove });
+      return Object.assign(new LocalWorkspace(this, owner, { root, hidden, isManaged: true }, parts), { remove });
     } catch (error) {
       await remove();
       throw error;
@@ -155,9 +157,14 @@ export class LocalMachine implements Machine {
     return this.#remove(id, "forks");
   }
 
-  async sandboxOf(sessionId: string, workspace: LocalFolder, mounts: Mount[] = []): Promise<Sandbox> {
+  async sandboxOf(
+    { id: sessionId, owner }: WorkspaceOwner,
+    workspace: LocalFolder,
+    mounts: Mount[] = [],
+  ): Promise<Sandbox> {
     const provider = await this.#provider;
-    const { hidden, sandbox: given } = this.options;
+    const { hidden, sandbox: usual, sharedWithUsers } = this.options;
+    const given = owner === undefined ? usual : settingsForUsers(usual, sharedWithUsers);
     const byRoot = this.#sandboxes.get(sessionId) ?? new Map<string, Sandbox>();
     const sandbox =
       byRoot.get(workspace.root) ??
@@ -195,7 +202,7 @@ export class LocalMachine implements Machine {
     const { hidden } = this.options;
     const isManaged = owner.workspace === undefined;
     const root = await resolveFolder(this.folderOf(owner), isManaged ? [] : hidden);
-    return new LocalWorkspace(this, owner.id, { root, hidden, isManaged });
+    return new LocalWorkspace(this, owner, { root, hidden, isManaged });
   }
 
   async #makeManaged(owner: WorkspaceOwner, start?: WorkspaceStart): Promise<void> {

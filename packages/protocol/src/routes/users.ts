@@ -3,7 +3,7 @@ import { Ok, type Route } from "./route.ts";
 
 export const UserLimits = z.strictObject({
   monthlyCost: z.number().min(0).optional().describe("In dollars, for each calendar month in UTC."),
-  runsAtOnce: z.int().min(0).optional().describe("Each fork and each trial is a run."),
+  runsAtOnce: z.int().min(1).optional().describe("Each fork and each trial is a run."),
 });
 export type UserLimits = z.infer<typeof UserLimits>;
 

@@ -89,8 +89,8 @@ export type News =
   | { type: "session_deleted"; sessionId: string; owner?: string }
   /** It comes again when the run is taken over. */
   | { type: "run_started"; runId: string; sessionId: string; isElsewhere?: boolean }
-  /** A user, a login or a share with this id no longer lets anyone in. */
-  | { type: "access_ended"; id: string };
+  /** A user, a login or a share with this id no longer lets anyone in. With `isRemoval`, that user is gone. */
+  | { type: "access_ended"; id: string; isRemoval?: boolean };
 
 /** All that passes between those who take requests and those who execute runs. They need not be one process. */
 export interface RunQueue {

@@ -5,6 +5,7 @@ import type { Store } from "@coppice/store";
 import type { Job, Lease } from "../queue/queue.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
 import type { Sessions } from "../sessions/sessions.ts";
+import type { Allowance } from "./allowance.ts";
 import { Inbox } from "./inbox.ts";
 import { LiveJournal } from "./live-journal.ts";
 import type { PreparedRun } from "./run-writer.ts";
@@ -38,6 +39,7 @@ export class Worker {
     private readonly store: Store,
     private readonly sessions: Sessions,
     private readonly preparers: Preparers,
+    private readonly allowance?: () => Promise<Allowance>,
   ) {}
 
   /** For `RunQueue.work`. */
@@ -101,6 +103,13 @@ export class Worker {
     await Promise.all([...this.#running.keys()].reverse().map((runId) => this.#stop(runId, "interrupted")));
   }
 
+  /** A recorded agent pays with its own key. */
+  async #metered(run: PreparedRun, { state }: OpenSession, { kind }: Job): Promise<PreparedRun> {
+    const { owner } = state.header;
+    const allowance = owner !== undefined && kind.type !== "recorded" && (await this.allowance?.());
+    return allowance ? { ...run, events: (inbox) => allowance.meter(owner, run.model, run.events(inbox), inbox) } : run;
+  }
+
   async #stop(runId: string, status: "cancelled" | "interrupted"): Promise<void> {
     const run = this.#running.get(runId);
     run?.writer.inbox.stop(status);
@@ -146,11 +155,12 @@ export class Worker {
     session: OpenSession,
     job: Job,
     { order, lease }: Held,
-    run: PreparedRun,
+    prepared: PreparedRun,
     { takeover, canMove = false }: { takeover?: Takeover; canMove?: boolean } = {},
   ): Promise<void> {
     const { runId: id } = order;
     const { shared } = lease;
+    const run = await this.#metered(prepared, session, job);
     await shared?.confirm();
     const journal =
       takeover?.journal ?? new LiveJournal(await this.store.writeJournal(session.id, id), () => lease.progress());

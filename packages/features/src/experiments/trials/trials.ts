@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkspaceCopy } from "@coppice/machine";
 import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Usage, Variant } from "@coppice/protocol";
 import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK, previewOf } from "@coppice/protocol";
@@ -9,6 +10,8 @@ import type { ToolCatalog } from "@coppice/tools";
 import type { TrialFiles } from "./trial-files.ts";
 import type { TrialParts } from "./trial-runs.ts";
 import { mainRunOf } from "./trial-runs.ts";
+
+const WAIT_FOR_ROOM_MS = 250;
 
 export interface TrialsParts extends Pick<TrialParts, "store" | "sessions" | "machine"> {
   runs: Runs;
@@ -44,6 +47,8 @@ function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats 
 /** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */
 export class Trials {
   readonly running = new Map<string, Slot>();
+  /** Why its owner may start no more runs, if so. */
+  refusal?: string;
 
   constructor(
     private readonly parts: TrialsParts,
@@ -170,8 +175,7 @@ export class Trials {
   async #submit(slot: Slot, how: Pick<TrialRun, "gradesOnly" | "output">): Promise<void> {
     const { runs, queue } = this.parts;
     const { sessionId, caseId, testCase } = slot;
-    this.signal.throwIfAborted();
-    const runId = await runs.submit(sessionId, async ({ state }) => {
+    const runId = await this.#submitInTurn(sessionId, async ({ state }) => {
       const output = how.output ?? state.runs.get(state.gradedBy ?? "")?.start.trial?.output;
       const main = mainRunOf(state);
       const kind: Job["kind"] = {
@@ -189,6 +193,20 @@ export class Trials {
     await whenOver(queue, runId);
   }
 
+  /** At its owner's limit of runs at once, a trial waits. */
+  async #submitInTurn(...job: Parameters<Runs["submit"]>): Promise<string> {
+    for (const { signal } = this; ; await sleep(WAIT_FOR_ROOM_MS, undefined, { signal })) {
+      signal.throwIfAborted();
+      try {
+        return await this.parts.runs.submit(...job);
+      } catch (error) {
+        const code = error instanceof CoppiceError ? error.code : undefined;
+        if (code === "cost_limit" || code === "forbidden") this.refusal = messageOf(error);
+        if (code !== "too_many_runs") throw error;
+      }
+    }
+  }
+
   async #note({ caseId, variant, repeat, sessionId }: Slot, problem: string): Promise<void> {
     const { experiment, session } = this;
     const found = await this.parts.sessions
@@ -199,7 +217,7 @@ export class Trials {
         usage: usageOf(trial),
       }))
       .catch(() => undefined);
-    if (!found?.grading && this.signal.aborted) {
+    if (!found?.grading && (this.signal.aborted || this.refusal)) {
       if (found && !experiment.trials.has(sessionId))
         await this.parts.sessions.use(sessionId, (trial) => this.#noteDropped(trial));
       return;

@@ -40,7 +40,7 @@ export const DEMO_URL = `${DEMO}:`;
 const DEMO_PAUSE_MS = 40;
 const BYTES_PER_TOKEN = 4;
 
-function refusal(status: number, code: string, message: string): UpstreamReply {
+export function refusal(status: number, code: string, message: string): UpstreamReply {
   const body = Readable.from([Buffer.from(errorBodyOf(code, message))]);
   return { status, headers: { "content-type": "application/json" }, body };
 }

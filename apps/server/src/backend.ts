@@ -20,9 +20,11 @@ export async function openBackend(config: Config): Promise<Backend> {
     return { store, queue: new LocalQueue(), close: () => store.close() };
   }
   const { Database, PostgresStore } = await import("@coppice/store/postgres");
+  const { PostgresQueue } = await import("@coppice/runs/postgres");
   const database = await Database.open(databaseUrl);
   const store = new PostgresStore(database);
   const shared = await openSharedSettings(database, config);
   if (shared.problem) console.error(shared.problem);
-  return { store, queue: new LocalQueue(), database, shared, close: () => database.close() };
+  const queue = await PostgresQueue.open(database, config.workers);
+  return { store, queue, database, shared, close: () => queue.close().then(() => database.close()) };
 }

@@ -80,7 +80,7 @@ export interface Parts {
   traces: Lazy<TraceReceiver>;
   /** Goes on with the experiments that a stop or a crash has left unfinished. */
   resumeExperiments(): Promise<void>;
-  /** Ends the runs as interrupted, and then their streams. */
+  /** Hands the runs over to other servers, or ends them as interrupted, and then ends their streams. */
   close(): Promise<void>;
 }
 
@@ -220,10 +220,13 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
       backend.database?.presence.stopWaiting();
       replays.close();
       const experimentsClosed = (await experimenting.loaded)?.experiments.close();
+      queue.stopTaking();
+      await worker.handOver(config.graceMs);
       await (await recording.loaded)?.recorder.flush();
       await runs.close();
       await worker.close();
-      await experimentsClosed;
+      // Trials in a shared queue go on without this server.
+      if (!queue.isShared) await experimentsClosed;
       await exporter?.close();
       await sessions.close();
       await machine.close();

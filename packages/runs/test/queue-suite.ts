@@ -94,6 +94,24 @@ export function queueSuite(makeQueue: () => Promise<RunQueue>): void {
     expect(leaves).not.toHaveBeenCalled();
   });
 
+  test("work under one name takes turns, also after a failure, and a wait can be given up", async () => {
+    const queue = await makeQueue();
+    const [order, givenUp] = [[], new AbortController()];
+    let fail: (error: Error) => void;
+    const first = queue.exclusively("a", () => new Promise((_, reject) => (fail = reject)));
+    const second = queue.exclusively("a", async () => order.push("given up"), givenUp.signal);
+    const third = queue.exclusively("a", async (lost) => order.push(["third", lost.aborted]));
+    await queue.exclusively("b", async () => order.push("other name"));
+    givenUp.abort();
+    await expect(second).rejects.toThrow();
+    await expect.poll(() => fail).toBeDefined();
+    order.push("first");
+    fail(new Error("Failed."));
+    await expect(first).rejects.toThrow("Failed.");
+    await third;
+    expect(order).toEqual(["other name", "first", ["third", false]]);
+  });
+
   test("subscribers hear of each run's start and end, and of what is published", async () => {
     const { queue, add, leases } = await working();
     const [heard, left] = [[], vi.fn()];
@@ -101,6 +119,7 @@ export function queueSuite(makeQueue: () => Promise<RunQueue>): void {
     queue.subscribe(left)();
     await add(job("s", "a"));
     leases.get("s.a").release();
+    await expect.poll(() => heard).toHaveLength(3);
     queue.publish({ type: "tools_changed" });
     await expect.poll(() => heard).toEqual(["run_started", "session_changed", "session_changed", "tools_changed"]);
     expect(left).not.toHaveBeenCalled();

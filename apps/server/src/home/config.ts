@@ -38,6 +38,9 @@ const PORT_PROBLEM = "must be a whole number from 0 to 65535";
 const IDLE_PROBLEM = "must be a number of seconds, above 0 and at most 2000000";
 const WINDOW_PROBLEM = "must be a whole number of tokens, such as 32000";
 
+const COUNT_PROBLEM = "must be a whole number from 0 to 10000";
+const GRACE_PROBLEM = "must be a number of seconds from 0 to 86400";
+
 const Variables = z.object({
   PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
   COPPICE_HOST: z.string().default("127.0.0.1"),
@@ -55,6 +58,13 @@ const Variables = z.object({
   COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
   COPPICE_TOKEN: ApiKey.optional(),
   COPPICE_DATABASE_URL: DatabaseUrl.optional(),
+  COPPICE_WORKERS: z.coerce
+    .number(COUNT_PROBLEM)
+    .int(COUNT_PROBLEM)
+    .min(0, COUNT_PROBLEM)
+    .max(10_000, COUNT_PROBLEM)
+    .default(32),
+  COPPICE_GRACE_SECONDS: z.coerce.number(GRACE_PROBLEM).min(0, GRACE_PROBLEM).max(86_400, GRACE_PROBLEM).default(8),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
   ),
@@ -87,6 +97,9 @@ export interface Config extends ModelsConfig {
   token?: string;
   /** Of the PostgreSQL database that several servers share. It holds a password. */
   databaseUrl?: string;
+  /** With a database: how many runs this server takes at once, and how long their calls may take to finish when it stops. */
+  workers: number;
+  graceMs: number;
   /** The tokens that must appear nowhere. Providers add their keys. */
   secrets: (string | undefined)[];
   allowedHosts: string[];
@@ -164,6 +177,8 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     },
     token: data.COPPICE_TOKEN,
     databaseUrl: data.COPPICE_DATABASE_URL,
+    workers: data.COPPICE_WORKERS,
+    graceMs: data.COPPICE_GRACE_SECONDS * 1000,
     secrets: [
       data.COPPICE_TOKEN,
       ...secretsOfDatabase(data.COPPICE_DATABASE_URL),

@@ -6,12 +6,13 @@ import { goalOf, RunCheckpoints, recordLaterState, stateOf } from "@coppice/runs
 import type { Secrets, ToolCatalog } from "@coppice/tools";
 import { withCheck } from "./check.ts";
 
+interface Files {
+  contents: CopyContents;
+  origin: CopyOrigin;
+}
+
 /** The files that a restore to `parentId` would give. If this home has none for it, those are the present ones. */
-async function filesAt(
-  session: OpenSession,
-  snapshots: Snapshots,
-  parentId: string | null,
-): Promise<{ contents: CopyContents; origin: CopyOrigin }> {
+async function filesAt(session: OpenSession, snapshots: Snapshots, parentId: string | null): Promise<Files> {
   const { files } = session.state;
   const snapshot = await snapshots.take();
   const present = stateOf(snapshot, "Forks need a copy of the files, and the workspace");
@@ -25,6 +26,20 @@ async function filesAt(
     contents: { state, leftOut: await snapshots.store.run("leftOut", { state: present }) },
     origin: { base: present, takenAt: snapshot.takenAt, uploadCount: files.uploads.length },
   };
+}
+
+/** For a fork that is taken over: its copy at its last checkpoint. Undefined if it has none yet. */
+async function filesSoFar(
+  session: OpenSession,
+  snapshots: Snapshots,
+  { parentId, runs }: Job,
+): Promise<Files | undefined> {
+  const { state } = session;
+  const last = runs[0]?.resumed && state.files.at(parentId);
+  if (!last?.base || state.entriesById.get(last.entryId ?? "")?.runId !== runs[0]?.runId) return undefined;
+  const { base, takenAt, uploadCount } = last;
+  const leftOut = await snapshots.store.run("leftOut", { state: base });
+  return { contents: { state: stateOf(last), leftOut }, origin: { base, takenAt, uploadCount } };
 }
 
 /** Prepares forks for the worker: each is the agent's loop in a copy, followed by the check. */
@@ -45,7 +60,9 @@ export class ForkRuns {
     if (check) await this.#refuseUnsafeCheck(session);
     const original = (await this.machine.open(session.state.header)).snapshots();
     try {
-      const { contents, origin } = await original.workspace.lock.inTurn(() => filesAt(session, original, job.parentId));
+      const { contents, origin } =
+        (await filesSoFar(session, original, job)) ??
+        (await original.workspace.lock.inTurn(() => filesAt(session, original, job.parentId)));
       const preparing = runs.map(async ({ run, model }): Promise<PreparedRun> => {
         const workspace = await this.machine.copy(session.state.header, contents);
         const snapshots = workspace.snapshots();

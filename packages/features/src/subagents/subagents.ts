@@ -99,7 +99,7 @@ export class Subagents {
     const earlier = new Set(sandbox.background);
 
     await worker.startWith(this.#preparer(parent, task, call, model, order), job, [await queue.lease(runId)]);
-    const cancel = (): void => void queue.send(runId, { type: "cancel" });
+    const cancel = (): void => void queue.send(runId, { type: "cancel" }).catch(() => undefined);
     if (signal.aborted) cancel();
     signal.addEventListener("abort", cancel);
     await call.emit({ type: "subagent", toolCallId: call.toolCallId, ...child });

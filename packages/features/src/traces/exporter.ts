@@ -43,7 +43,7 @@ export class TraceExporter {
     private readonly settings: ExportSettings,
   ) {
     this.#unsubscribe = parts.queue.subscribe((news) => {
-      if (news.type !== "run_started") return;
+      if (news.type !== "run_started" || news.isElsewhere) return;
       const sent = whenOver(parts.queue, news.runId)
         .then(() => {
           if (this.#inTurn.pendingCount >= MOST_WAITING_RUNS) throw new Error("too many runs are waiting for it");

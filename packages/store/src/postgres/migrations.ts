@@ -82,4 +82,33 @@ export const MIGRATIONS: readonly string[] = [
     name text collate "C" primary key,
     hash text not null
   )`,
+  // The queue: a row for each run that is not over, and the messages on their way to one.
+  `create table coppice.active_runs (
+    run_id text collate "C" primary key,
+    session_id text collate "C" not null,
+    -- These three are null for a run that was never queued, such as a sub-agent's.
+    job_id text collate "C",
+    position integer,
+    job text,
+    status text not null default 'queued',
+    -- The key of the advisory lock that its server holds.
+    owner bigint,
+    take integer not null default 0,
+    losses integer not null default 0,
+    has_started boolean not null default false,
+    is_cancelled boolean not null default false,
+    offered_at timestamptz
+  );
+  create index on coppice.active_runs (session_id);
+  create unique index on coppice.active_runs (session_id) where position = 1;
+  create index on coppice.active_runs (job_id);
+  create table coppice.run_messages (
+    id uuid primary key,
+    position bigint generated always as identity,
+    run_id text collate "C" not null,
+    body text not null,
+    outcome text,
+    sent_at timestamptz not null default now()
+  );
+  create index on coppice.run_messages (run_id)`,
 ];

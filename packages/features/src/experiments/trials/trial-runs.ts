@@ -98,8 +98,9 @@ export class TrialRuns {
     const model = await this.parts.models.open(order.settings.model);
     // As in a new session, the demo model has a small project to work on.
     const startsWithSample = model.name === DEMO && !testCase.state && !testCase.files;
-    copy = this.copies.atStart(header, plan, testCase, startsWithSample ? DEMO_PROJECT : undefined);
-    const workspace = await copy;
+    if (!order.resumed || !session.state.files.at(job.parentId))
+      copy = this.copies.atStart(header, plan, testCase, startsWithSample ? DEMO_PROJECT : undefined);
+    const workspace = await files();
     const snapshots = workspace.snapshots();
     const closeAll = (): Promise<void> => {
       snapshots.close();

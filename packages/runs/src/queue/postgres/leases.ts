@@ -1,0 +1,189 @@
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CoppiceError, sessionIdOfRun } from "@coppice/protocol";
+import { Batcher, type Database, type Query, unavailable } from "@coppice/store/postgres";
+import type { Bus } from "./bus.ts";
+import { type Change, type Claim, HeldRun, type Keeper } from "./held-run.ts";
+import { Link } from "./link.ts";
+
+/** After a restart of the database, or a break, all servers get this long to come back before they count as dead. */
+const COME_BACK_SECONDS = 3;
+const RETRY_MS = 1000;
+
+const CLAIMED = `run_id as "runId", take, losses, is_cancelled as "isCancelled", has_started as "hasStarted", job`;
+
+const claiming = (which: string): string => `
+  with claimed as (
+    update coppice.active_runs
+    set owner = $1, take = take + 1, status = case when has_started then 'running' else 'starting' end
+    where owner is null and ${which} returning *
+  )
+  select ${CLAIMED}, job_id as "jobId" from claimed order by position`;
+
+const LEASE = `
+  insert into coppice.active_runs (run_id, session_id, owner, status) values ($2, $3, $1, 'starting')
+  on conflict (run_id) do update set owner = $1 returning ${CLAIMED}`;
+
+const CHANGE = `
+  with change as (
+    select *, how in ('stopping', 'failure') as leaves from unnest($2::text[], $3::integer[], $4::text[]) as given (id, take, how)
+  ), ended as (
+    delete from coppice.active_runs as run using change
+    where run_id = id and run.take = change.take and owner = $1 and how = 'over' returning run_id
+  ), changed as (
+    update coppice.active_runs as run set
+      status = case when leaves then 'queued' else how end, owner = case when not leaves then owner end,
+      has_started = has_started or not leaves, losses = losses + (how = 'failure')::integer, offered_at = null
+    from change where run_id = id and run.take = change.take and owner = $1 and how <> 'over'
+  )
+  select run_id as "runId" from ended`;
+
+/** Queues the runs of the owners that `dead` gives again, and forgets those that were never queued. */
+const freeing = (dead: string, which: string, lossCount: number): string => `
+  with dead as materialized (${dead}), ended as (
+    delete from coppice.active_runs where owner in (select * from dead) and ${which} and job is null returning run_id
+  ), queued as (
+    update coppice.active_runs set owner = null, status = 'queued', losses = losses + ${lossCount}, offered_at = null
+    where owner in (select * from dead) and ${which} and job is not null returning run_id
+  )
+  select run_id as "runId", true as "isOver" from ended union all select run_id, false from queued`;
+
+/** A server whose lock can be taken is dead, frozen or cut off. It cannot come back until this has committed. */
+const REAP = freeing(
+  `select owner from (select distinct owner from coppice.active_runs where owner <> $1 offset 0) as owners
+  where pg_postmaster_start_time() < now() - interval '${COME_BACK_SECONDS} s' and pg_try_advisory_xact_lock(owner)`,
+  "true",
+  1,
+);
+
+/** Claims whose answer was lost with the connection. */
+const FREE_UNKNOWN = freeing("select $1::bigint", "run_id <> all($2::text[])", 0);
+
+type Freed = { runId: string; isOver: boolean };
+
+/**
+ * The runs that this server has. It holds an advisory lock on its own id, and changes their rows only through the
+ * connection that has the lock.
+ */
+export class Leases implements Keeper {
+  readonly link: Link;
+  readonly held = new Map<string, HeldRun>();
+  readonly #id = String(randomBytes(8).readBigInt64BE());
+  readonly #changing = new Set<Promise<unknown>>();
+  readonly #claims = new Batcher<string, Claim[]>(async (jobIds) => {
+    const claims = await this.#claim("job_id = any($2::text[])", jobIds);
+    return new Map([...claims].map(([jobId, ofJob]) => [jobIds.indexOf(jobId), ofJob]));
+  });
+  readonly #changes = new Batcher<[HeldRun, Change], never>((changes) => this.#store(new Map(changes)));
+  #hasReconnected = false;
+  #isClosed = false;
+
+  constructor(
+    database: Database,
+    readonly bus: Bus,
+    readonly mailbox: Keeper["mailbox"],
+  ) {
+    this.link = new Link(database, (query) => this.#takeLock(query));
+  }
+
+  /** The runs of a job that no server has. */
+  async claim(jobId: string): Promise<Claim[]> {
+    return (await this.#claims.add(jobId)) ?? [];
+  }
+
+  /** By job. Any server may end these, also one with no workers. */
+  async claimCancelled(): Promise<Claim[][]> {
+    return [...(await this.#claim("is_cancelled")).values()];
+  }
+
+  async leaseOn(runId: string): Promise<HeldRun> {
+    const [claim] = await this.link.query<Claim>(LEASE, [this.#id, runId, sessionIdOfRun(runId)]);
+    if (!claim) throw unavailable();
+    return this.hold(claim);
+  }
+
+  hold(claim: Claim): HeldRun {
+    const run = new HeldRun(claim, this);
+    this.held.get(run.runId)?.lose();
+    this.held.set(run.runId, run);
+    return run;
+  }
+
+  async change(run: HeldRun, to: Change): Promise<void> {
+    // A sender that finds the run gone takes it that the message was of no use.
+    const settled = to === "over" ? this.mailbox.settled(run.runId) : Promise.resolve();
+    const stored = settled.then(() => this.#changes.add([run, to]));
+    this.#changing.add(stored);
+    await stored;
+    this.#changing.delete(stored);
+  }
+
+  whenSure(): Promise<void> | undefined {
+    if (this.link.isAlive) return undefined;
+    return this.link.query("select").then(() => this.whenSure());
+  }
+
+  async reap(): Promise<void> {
+    if (this.#hasReconnected && performance.now() - this.link.connectedAt < COME_BACK_SECONDS * 1000) return;
+    this.#announce(await this.link.once<Freed>(REAP, [this.#id]));
+  }
+
+  /** What is still held is freed by the other servers, once the lock is gone. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all(this.#changing);
+    for (const run of this.held.values()) this.#lose(run);
+    await this.link.close();
+  }
+
+  async #claim(which: string, ...values: unknown[]): Promise<Map<string, Claim[]>> {
+    const byJob = new Map<string, Claim[]>();
+    for (const claim of await this.link.query<Claim & { jobId: string }>(claiming(which), [this.#id, ...values]))
+      byJob.set(claim.jobId, [...(byJob.get(claim.jobId) ?? []), claim]);
+    return byJob;
+  }
+
+  /** Never rejects. A row that stayed as it was would keep its session busy, so this tries until the server stops. */
+  async #store(changes: Map<HeldRun, Change>): Promise<Map<number, never>> {
+    const runs = [...changes.keys()];
+    const values = [this.#id, runs.map(({ runId }) => runId), runs.map(({ take }) => take), [...changes.values()]];
+    let ended: Pick<Freed, "runId">[] | undefined;
+    while (!ended) {
+      ended = await this.link.query<Freed>(CHANGE, values).catch(async (error: unknown) => {
+        const isPassing = error instanceof CoppiceError && error.code === "storage_failed" && !this.#isClosed;
+        return isPassing ? sleep(RETRY_MS, undefined) : [];
+      });
+    }
+    for (const [run, how] of changes)
+      if (how !== "running" && how !== "waiting" && this.held.get(run.runId) === run) this.held.delete(run.runId);
+    for (const { runId } of ended) this.bus.tell("over", runId);
+    return new Map<number, never>();
+  }
+
+  /** After a break the runs that no one has taken meanwhile are kept, with their commands and replies under way. */
+  async #takeLock(query: Query): Promise<void> {
+    const [lock] = await query<{ isMine: boolean }>(`select pg_try_advisory_lock($1) as "isMine"`, [this.#id]);
+    if (!lock?.isMine) throw unavailable();
+    if (!this.link.connectedAt) return;
+    this.#hasReconnected = true;
+    const mine = await query<Claim>(`select run_id as "runId", take from coppice.active_runs where owner = $1`, [
+      this.#id,
+    ]);
+    const takes = new Map(mine.map(({ runId, take }) => [runId, take]));
+    for (const run of this.held.values()) if (takes.get(run.runId) !== run.take) this.#lose(run);
+    if (mine.length > this.held.size)
+      this.#announce(await query<Freed>(FREE_UNKNOWN, [this.#id, [...this.held.keys()]]));
+  }
+
+  #lose(run: HeldRun): void {
+    this.held.delete(run.runId);
+    run.lose();
+  }
+
+  #announce(freed: Freed[]): void {
+    for (const { runId, isOver } of freed) {
+      if (isOver) this.bus.tell("over", runId);
+      this.bus.tell("news", { type: "session_changed", sessionId: sessionIdOfRun(runId) });
+    }
+  }
+}

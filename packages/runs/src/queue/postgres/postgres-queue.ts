@@ -1,0 +1,205 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CoppiceError, messageOf } from "@coppice/protocol";
+import { type Database, isUnavailable } from "@coppice/store/postgres";
+import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "../queue.ts";
+import { sessionBusy } from "../queue.ts";
+import { Bus } from "./bus.ts";
+import type { Claim } from "./held-run.ts";
+import { Leases } from "./leases.ts";
+import { Locks } from "./locks.ts";
+import { Mailbox } from "./mailbox.ts";
+import { addTicket, Tickets } from "./tickets.ts";
+import { Watchers } from "./watchers.ts";
+
+const SWEEP_MS = 500;
+const SWEEPS_TO_TIDY = 120;
+
+/** The unique index on each job's first run decides between two that are added at once. */
+const ADD = `
+  with first as (
+    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
+    select ($2::text[])[1], $1, ($2::text[])[1], 1, ($3::text[])[1], now()
+    where not exists (select from coppice.active_runs where session_id = $1)
+    on conflict do nothing returning job_id
+  ), others as (
+    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
+    select run_id, $1, job_id, n, job, now()
+    from first, unnest($2::text[], $3::text[]) with ordinality as given (run_id, job, n) where n > 1
+  )
+  select (${addTicket("job_id")}).id from first`;
+
+const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from coppice.active_runs`;
+
+/** The queue of several servers. Each takes up to `workers` jobs at once, and goes on with those of one that has died. */
+export class PostgresQueue implements RunQueue {
+  readonly isShared = true;
+  readonly #bus: Bus;
+  readonly #leases: Leases;
+  readonly #locks: Locks;
+  readonly #mailbox: Mailbox;
+  readonly #tickets: Tickets;
+  readonly #watchers: Watchers;
+  #start?: (job: Job, leases: Lease[]) => Promise<void>;
+  #stopped?: Promise<void>;
+  #closed?: Promise<void>;
+  #lastProblem?: string;
+
+  private constructor(
+    private readonly database: Database,
+    workers: number,
+  ) {
+    const bus = new Bus(database);
+    const mailbox = new Mailbox(database, bus);
+    const leases = new Leases(database, bus, mailbox);
+    [this.#bus, this.#mailbox, this.#leases] = [bus, mailbox, leases];
+    this.#locks = new Locks(database, leases.link);
+    this.#tickets = new Tickets(database, workers);
+    this.#watchers = new Watchers(database, bus, (runId) => leases.held.has(runId));
+    bus.on("mail", (runId) => {
+      const run = leases.held.get(runId);
+      if (run) void mailbox.deliver(run);
+    });
+    bus.on("reconnected", () => {
+      for (const run of leases.held.values()) void mailbox.deliver(run);
+      bus.emit("news", { type: "ready" });
+    });
+  }
+
+  static async open(database: Database, workers: number): Promise<PostgresQueue> {
+    const queue = new PostgresQueue(database, workers);
+    try {
+      await queue.#bus.open();
+      await queue.#leases.link.open();
+      await queue.exclusively("queue's schema", () => queue.#tickets.migrate());
+    } catch (error) {
+      await queue.close();
+      throw new CoppiceError("storage_failed", `Cannot set up the queue of runs: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+    void queue.#sweepUntilClosed();
+    return queue;
+  }
+
+  async add(job: Job): Promise<void> {
+    const { sessionId, runs } = job;
+    const runIds = runs.map(({ runId }) => runId);
+    const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] }))];
+    while (!(await this.database.patiently(() => this.database.prepared(ADD, values))).length) {
+      const [busyWith] = await this.active(sessionId);
+      // The answer to an earlier try was lost.
+      if (busyWith && runIds.includes(busyWith.runId)) return;
+      if (busyWith) throw sessionBusy(busyWith.runId);
+    }
+  }
+
+  work(start: (job: Job, leases: Lease[]) => Promise<void>): void {
+    this.#start = start;
+    this.#tickets.take(async (jobId) => this.#run(await this.#leases.claim(jobId)));
+  }
+
+  lease(runId: string): Promise<Lease> {
+    return this.#leases.leaseOn(runId);
+  }
+
+  async active(sessionId?: string): Promise<ActiveRun[]> {
+    const { database } = this;
+    if (sessionId === undefined) return database.patient(ACTIVE);
+    if (sessionId.includes("\0")) return [];
+    const statement = `${ACTIVE} where session_id = $1 order by position, run_id`;
+    return database.patiently(() => database.prepared(statement, [sessionId]));
+  }
+
+  async send(runId: string, message: RunMessage): Promise<boolean> {
+    if (message.type !== "cancel") return this.#mailbox.send(runId, message);
+    // At once, also while the database is away. It is stored all the same, in case this server dies.
+    const wasTaken = await this.#leases.held
+      .get(runId)
+      ?.receive?.(message)
+      .catch(() => false);
+    const isActive = await this.#mailbox.send(runId, message);
+    if (isActive && !wasTaken) await this.#endCancelled();
+    return isActive || wasTaken === true;
+  }
+
+  watch(runId: string, listener: (isOver: boolean) => void): () => void {
+    return this.#watchers.add(runId, listener);
+  }
+
+  publish(news: News): void {
+    this.#bus.tell("news", news);
+  }
+
+  subscribe(listener: (news: News) => void): () => void {
+    this.#bus.on("news", listener);
+    return () => this.#bus.off("news", listener);
+  }
+
+  exclusively<Result>(
+    name: string,
+    work: (lost: AbortSignal) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.#locks.hold(name, work, signal);
+  }
+
+  stopTaking(): void {
+    this.#stopped ??= this.#tickets.stop();
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    this.stopTaking();
+    await this.#leases.close();
+    await this.#tickets.offer().catch(() => undefined);
+    // While the database is away, Graphile goes on trying for minutes.
+    await Promise.race([this.#stopped, sleep(2 * SWEEP_MS, undefined, { ref: false })]);
+    await this.#bus.close();
+  }
+
+  /** Resolves once the job takes up no worker. One that waits for a user does not, or a few of those would stop all others. */
+  async #run(claims: Claim[]): Promise<void> {
+    const runs = claims.map((claim) => this.#leases.hold(claim));
+    const jobs: Job[] = claims.map(({ job }) => JSON.parse(job ?? ""));
+    const [job] = jobs;
+    if (!job) return;
+    if (this.#stopped || !this.#start) for (const run of runs) run.giveBack("stopping");
+    else await this.#start({ ...job, runs: jobs.flatMap((each) => each.runs) }, runs);
+    await Promise.all(runs.map(({ rested }) => rested));
+  }
+
+  async #endCancelled(): Promise<void> {
+    if (this.#stopped || !this.#start) return;
+    for (const claims of await this.#leases.claimCancelled()) this.#run(claims).catch((error) => this.#report(error));
+  }
+
+  async #sweepUntilClosed(): Promise<void> {
+    for (let count = 1; !this.#closed; count++) {
+      try {
+        if (!this.database.presence.isAway) this.#watchers.checkAll();
+        await this.#leases.reap();
+        await this.#tickets.offer();
+        await this.#endCancelled();
+        if (count % SWEEPS_TO_TIDY === 0) await this.#mailbox.tidy();
+      } catch (error) {
+        this.#report(error);
+      }
+      await sleep(SWEEP_MS, undefined, { ref: false });
+    }
+  }
+
+  #report(error: unknown): void {
+    if (isUnavailable(error) || this.#closed) return;
+    const problem = messageOf(error);
+    if (problem !== this.#lastProblem) console.error(`The queue of runs: ${problem}`);
+    this.#lastProblem = problem;
+    // It can write nothing more, so the newer servers must get its runs.
+    if (!(error instanceof CoppiceError && error.code === "unsupported_version")) return;
+    this.stopTaking();
+    void this.#leases.close();
+  }
+}

@@ -1,0 +1,78 @@
+import { EventEmitter } from "node:events";
+import type { Database } from "@coppice/store/postgres";
+import { Logger, runMigrations, runTaskList, type WorkerEvents, type WorkerPool } from "graphile-worker";
+
+/** Each idle worker polls by itself, and there may be hundreds. NOTIFY and `offer` wake them instead. */
+const POLL_MS = 60_000;
+const SILENT = new Logger(() => () => undefined);
+
+/** SQL that adds the ticket for a job. */
+export const addTicket = (jobId: string, priority = "0"): string =>
+  `graphile_worker.add_job('coppice_run', to_json(${jobId}), priority => ${priority})`;
+
+/**
+ * A run that was taken from its server needs a new ticket, and goes first. So does one that waits although there is
+ * room, since a server may die between taking a ticket and claiming its job.
+ */
+const OFFER = `
+  with due as (
+    (select run_id from coppice.active_runs where owner is null and offered_at is null)
+    union all (
+      select run_id from coppice.active_runs where owner is null and offered_at < now() - interval '1 s'
+      order by offered_at limit $1
+    )
+  ), free as (
+    select run_id from coppice.active_runs where run_id in (select run_id from due) and owner is null for update skip locked
+  ), offered as (
+    update coppice.active_runs set offered_at = now() where run_id in (select run_id from free) returning job_id, take
+  )
+  select count(${addTicket("job_id", "-sign(take)::integer")})::integer as count
+  from (select job_id, max(take) as take from offered group by job_id) as jobs`;
+
+/**
+ * Graphile Worker decides which server starts which job, and when. Its jobs are only tickets: who has a run is in
+ * `active_runs`. So a ticket too many is harmless, and so is a woken server that completes one.
+ */
+export class Tickets {
+  #pool?: WorkerPool;
+  #inUse = 0;
+  #isStopped = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly workers: number,
+  ) {}
+
+  migrate(): Promise<void> {
+    return runMigrations({ pgPool: this.database.pool, logger: SILENT, concurrency: 1 });
+  }
+
+  /** A ticket takes up one worker until `use` resolves. */
+  take(use: (jobId: string) => Promise<void>): void {
+    if (!this.workers || this.#isStopped) return;
+    const task = async (payload: unknown): Promise<void> => {
+      this.#inUse++;
+      await use(String(payload)).finally(() => this.#inUse--);
+    };
+    const events: WorkerEvents = new EventEmitter();
+    // A pool gives up after a long time without the database.
+    events.once("pool:gracefulShutdown", () => this.take(use));
+    // Only in batches are failures to complete a job caught.
+    const worker = { completeJobBatchDelay: 0, failJobBatchDelay: 0, pollInterval: POLL_MS, events, logger: SILENT };
+    const options = { concurrency: this.workers, noHandleSignals: true, preset: { worker } };
+    this.#pool = runTaskList(options, { coppice_run: task }, this.database.pool);
+  }
+
+  async offer(): Promise<void> {
+    const room = this.#isStopped || !this.#pool ? 0 : Math.max(0, this.workers - this.#inUse);
+    const [offered] = await this.database.prepared<{ count: number }>(OFFER, [room]);
+    // After an outage, Graphile's own LISTEN may take a minute to come back.
+    if (offered?.count && room && !this.#isStopped) this.#pool?.nudge(offered.count);
+  }
+
+  /** Resolves once all tickets are done with. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await Promise.allSettled([this.#pool?.gracefulShutdown()]);
+  }
+}

@@ -1,0 +1,52 @@
+import { Database } from "@coppice/store/postgres";
+import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { sharePostgres } from "../../testing/src/database-servers.ts";
+import { PostgresQueue } from "../src/queue/postgres/postgres-queue.ts";
+import { queueSuite } from "./queue-suite.ts";
+
+const postgres = sharePostgres(afterAll);
+let place: { url: string; sql(text: string): Promise<string> };
+beforeEach(async (context) => {
+  place = await (await postgres(context)).newDatabase();
+});
+
+async function server() {
+  const database = await Database.open(place.url);
+  const queue = await PostgresQueue.open(database, 4);
+  onTestFinished(() => queue.close().then(() => database.close()));
+  return queue;
+}
+
+queueSuite(server);
+
+test("more news than one NOTIFY holds reaches another server whole, which is told to read again after a break", async () => {
+  const [one, other] = await Promise.all([server(), server()]);
+  const heard = [];
+  other.subscribe((news) => heard.push(news));
+  const news = Array.from({ length: 2000 }, (_, n) => ({ type: "session_changed", sessionId: `会话-${n}` }));
+  for (const each of [...news, ...news]) one.publish(each);
+  await expect.poll(() => heard.length).toBe(news.length);
+  expect(heard.splice(0)).toEqual(news);
+  await place.sql(
+    "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()",
+  );
+  await expect.poll(() => heard).toEqual([{ type: "ready" }]);
+});
+
+test("of two servers only one does the work, and the other's turn comes when the first is gone", async () => {
+  const [one, other] = await Promise.all([server(), server()]);
+  const steps = [];
+  const lead = (name) => (lost) =>
+    new Promise((resolve) => {
+      steps.push(name);
+      lost.addEventListener("abort", resolve);
+    });
+  const first = one.exclusively("chat", lead("one"));
+  await expect.poll(() => steps).toEqual(["one"]);
+  void other.exclusively("chat", lead("other"));
+  await other.exclusively("something else", async () => undefined);
+  expect(steps).toEqual(["one"]);
+  await one.close();
+  await first;
+  await expect.poll(() => steps).toEqual(["one", "other"]);
+});

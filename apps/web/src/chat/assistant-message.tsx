@@ -6,7 +6,7 @@ import { useIsLost } from "../data/api.ts";
 import type { LiveRun } from "../data/live-run.ts";
 import { explainRun } from "../data/overlays.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
-import { draftOf, useLiveRun } from "../data/session-context.ts";
+import { draftOf, useIsQueued, useLiveRun } from "../data/session-context.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
@@ -51,14 +51,25 @@ const WAITS: Record<Exclude<Phase, "tools">, string> = {
   compacting: "Compacting…",
 };
 
-function Waiting(): ReactElement | null {
+function Waiting(): ReactElement {
   const phase = useLiveRun((run) => run.phase) ?? "thinking";
   const isHeld = useLiveRun((run) => run.heldId);
-  if (useIsLost() || isHeld || phase === "tools") return null;
+  const prompt = useLiveRun((run) => run.queuedText);
+  const wait = useIsQueued() ? "Queued. It starts once a server is free" : phase !== "tools" && WAITS[phase];
+  const isLost = useIsLost();
   return (
-    <p className={styles.waiting}>
-      <Spinner /> {WAITS[phase]}
-    </p>
+    <>
+      {prompt && (
+        <article className={styles.user} data-editing="false" aria-label="You" dir="auto">
+          <p className={styles.said}>{prompt}</p>
+        </article>
+      )}
+      {wait && !isLost && !isHeld && (
+        <p className={styles.waiting}>
+          <Spinner /> {wait}
+        </p>
+      )}
+    </>
   );
 }
 

@@ -24,6 +24,8 @@ export interface LiveRun {
   /** The last event seen. */
   seq: number;
   model?: string;
+  /** Its prompt, until a server has started it. */
+  queuedText?: string;
   /** Set for a fork, which leaves the leaf alone. */
   forkId?: string;
   /** Set if the loop is another agent's. */
@@ -50,9 +52,11 @@ function withCall(run: LiveRun, toolCallId: string, call: LiveCall | undefined):
 }
 
 function asksAfter({ asks }: LiveRun, event: AgentEvent): readonly Ask[] {
+  // A run that was taken over asks again.
+  const withAsk = (ask: Ask): Ask[] => [...asks.filter(({ toolCallId }) => toolCallId !== ask.toolCallId), ask];
   if (event.type === "tool_permission" && event.action === "ask" && event.question)
-    return [...asks, { ...event, question: event.question }];
-  if (event.type === "question") return [...asks, event];
+    return withAsk({ ...event, question: event.question });
+  if (event.type === "question") return withAsk(event);
   if (!asks.length || !("toolCallId" in event)) return asks;
   // A sub-agent that is stopped while it waits says nothing more, but its call ends.
   const hasEnded = event.type === "tool_execution_end";
@@ -64,7 +68,7 @@ function asksAfter({ asks }: LiveRun, event: AgentEvent): readonly Ask[] {
 function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
   switch (event.type) {
     case "run_start":
-      return { model: event.model, forkId: event.forkId, recorded: event.recorded };
+      return { model: event.model, forkId: event.forkId, recorded: event.recorded, queuedText: undefined };
     case "paused":
       return { heldId: event.at };
     case "resumed":
@@ -91,9 +95,13 @@ function changeOf(run: LiveRun, event: AgentEvent): Partial<LiveRun> {
   }
 }
 
+export function beforeFirstEvent(runId: string): LiveRun {
+  return { runId, seq: 0, turn: 0, asks: [], calls: new Map() };
+}
+
 /** The run after one more event. Whatever the event did not touch keeps its identity. */
 export function advanceRun(before: LiveRun | undefined, event: AgentEvent): LiveRun {
-  const run: LiveRun = before ?? { runId: event.runId, seq: 0, turn: 0, asks: [], calls: new Map() };
+  const run = before ?? beforeFirstEvent(event.runId);
   return {
     ...run,
     ...changeOf(run, event),

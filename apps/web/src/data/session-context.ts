@@ -75,6 +75,11 @@ export function useIsRunning(): boolean {
   return useSession((state) => state.live.length > 0);
 }
 
+/** No server has the run that is going on. */
+export function useIsQueued(): boolean {
+  return useLiveRun(({ runId }, { runs }) => runs.current.get(runId)?.status === "queued") ?? false;
+}
+
 /** A call waits for the user's approval, or a reply is held. */
 export function useIsWaiting(): boolean {
   return useSession((state) => state.live.some((run) => run.asks.length || run.heldId));

@@ -13,7 +13,7 @@ import {
 } from "@coppice/protocol";
 import { entryOf } from "@coppice/session";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { advanceRun, type LiveRun } from "./live-run.ts";
+import { advanceRun, beforeFirstEvent, type LiveRun } from "./live-run.ts";
 import { TreeIndex } from "./tree-index.ts";
 
 /** A collection that grows in place, so that adding never copies it. Each change gives a new wrapper, for React. */
@@ -85,6 +85,7 @@ export class SessionStore {
         this.state.setState({ outlines: { current: this.#outlines } });
       }
       this.#runs.set(run.runId, run);
+      if (run.queuedText !== undefined) this.#noteQueued(run);
       // A run may end early at a node whose page was fetched long ago.
       if (isOver(run.status) && run.status !== "completed" && !isEmptyFork(run)) {
         this.#tree.unfinished.set(run.leafId, run.status);
@@ -123,6 +124,15 @@ export class SessionStore {
       this.#record(event, next, followedId === runId && !leavesLeafAlone(run));
     }
     this.state.setState({ ...next, live: [...live.values()] });
+  }
+
+  /** A queued run has no event yet, and is going on all the same. */
+  #noteQueued({ runId, status, forkId, queuedText }: RunSummary): void {
+    if (this.#outlines.get(runId)?.length) return;
+    const { live } = this.state.getState();
+    if (isOver(status)) this.state.setState({ live: live.filter((run) => run.runId !== runId) });
+    else if (!live.some((run) => run.runId === runId))
+      this.state.setState({ live: [...live, { ...beforeFirstEvent(runId), forkId, queuedText }] });
   }
 
   #record(event: AgentEvent, next: SessionState, movesLeaf: boolean): void {

@@ -1,5 +1,5 @@
 import { isOver, type RunSummary } from "@coppice/protocol";
-import { Check, CircleStop, Hand, Minus, X } from "lucide-react";
+import { Check, CircleStop, Clock, Hand, Minus, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { BranchReader } from "../chat/branch-reader.tsx";
 import { useDifferences } from "../chat/settings-difference.ts";
@@ -15,6 +15,7 @@ import { useForkView } from "./fork-view.ts";
 import styles from "./forks.module.css";
 
 const STATES = {
+  queued: { text: "Queued", icon: Clock },
   running: { text: "Running", icon: Spinner },
   waiting: { text: "Waiting for you", icon: Hand },
   passed: { text: "Check passed", icon: Check },
@@ -29,7 +30,7 @@ export function ForkState({ run, isBrief }: { run: RunSummary; isBrief?: boolean
   const { runId, status, check } = run;
   const isWaiting = useSession(({ live }) => live.some((each) => each.runId === runId && each.asks.length));
   const verdict = status === "completed" && check && (check.exitCode ? "checkFailed" : "passed");
-  const state = isOver(status) ? verdict || status : isWaiting ? "waiting" : "running";
+  const state = isOver(status) ? verdict || status : status === "queued" ? status : isWaiting ? "waiting" : "running";
   const { text, icon: Icon } = STATES[state];
   return (
     <span className={styles.state} data-state={state} {...(isBrief && { role: "img", "aria-label": text })}>

@@ -3,7 +3,7 @@ import { type Connection, useConnection } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
 import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
-import { useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
+import { useIsQueued, useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import { formatCount } from "../ui/format.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import styles from "./status-bar.module.css";
@@ -32,7 +32,8 @@ export function StatusBar(): ReactElement {
   const isWaiting = useIsWaiting();
   const forkCount = useLiveForkCount();
   const phase = useLiveRun((run) => PHASE_NAMES[run.phase ?? "thinking"]);
-  const activity = isWaiting ? WAITING : forkCount ? `${formatCount(forkCount, "fork")} running` : phase;
+  const work = forkCount ? `${formatCount(forkCount, "fork")} running` : phase;
+  const activity = useIsQueued() ? "Queued" : isWaiting ? WAITING : work;
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();

@@ -17,12 +17,13 @@ import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
 import { sessionHandlers } from "./handlers/sessions.ts";
+import { acceptLinkCookie, shareHandlers } from "./handlers/shares.ts";
 import { tracesHandler } from "./handlers/traces.ts";
 import { transferHandlers } from "./handlers/transfer.ts";
 import { userHandlers } from "./handlers/users.ts";
 import type { Config } from "./home/config.ts";
 import { pageRouter } from "./page.ts";
-import type { Parts } from "./parts.ts";
+import { onFirstUse, type Parts } from "./parts.ts";
 import { apiRouter } from "./router.ts";
 
 export interface Build {
@@ -76,13 +77,17 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     ...experimentHandlers(parts),
     ...explainHandlers(parts),
     ...transferHandlers(parts),
+    ...shareHandlers(parts),
     ...databaseHandlers(parts),
     ...machineHandlers(parts),
     ...memoryHandlers(parts),
     ...userHandlers(parts, config),
     ...fileHandlers(parts, build.pageFolder),
   };
-  app.use(apiRouter(handlers, parts));
+  const forReaders = onFirstUse(async () =>
+    (await import("./handlers/reader.ts")).readerHandlers(parts, await parts.sharing(), build),
+  );
+  app.use(acceptLinkCookie, apiRouter(handlers, forReaders, parts));
   app.use(pageRouter(build.pageFolder));
   app.use(answerFailures(parts.secrets));
   return app;

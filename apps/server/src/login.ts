@@ -1,7 +1,7 @@
 import { createHash, createHmac, randomUUID, scryptSync, timingSafeEqual } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import type { Member, Users } from "@coppice/features/users";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import { CoppiceError, messageOf, SHARE_TOKEN_PREFIX } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
 import type { Documents } from "@coppice/store";
 import { parse as parseCookies } from "cookie";
@@ -23,8 +23,8 @@ export interface LoginParts {
   documents: Documents;
   queue: Pick<RunQueue, "publish" | "subscribe">;
   users(): Promise<Users>;
-  /** The share whose token the request has, if it still holds. Whoever ends one publishes `access_ended`. */
-  findShare(request: Request, bearer: string | undefined): Promise<Share | undefined>;
+  /** Whoever ends one publishes `access_ended`. */
+  findShare(token: string): Promise<Share | undefined>;
 }
 
 /**
@@ -51,7 +51,7 @@ export class Login {
     this.#signingKey = derived.slice(8);
     this.#endedIds = new Set(token && existsSync(signedOutFile) ? readFileSync(signedOutFile, "utf8").split("\n") : []);
     parts.queue.subscribe(({ type }) => type === "access_ended" && void this.#cutOffEnded());
-    if (token) setInterval(() => void this.#cutOffEnded(), RECHECK_MS).unref();
+    setInterval(() => void this.#cutOffEnded(), RECHECK_MS).unref();
   }
 
   get isNeeded(): boolean {
@@ -67,6 +67,8 @@ export class Login {
       caller && (caller.kind !== "administrator" || (this.token && !isSame(bearerOf(request), this.token)));
     if (!canEnd) this.#open.delete(response);
     if (caller) return caller;
+    if (bearerOf(request)?.startsWith(SHARE_TOKEN_PREFIX))
+      throw new CoppiceError("unauthorized", "This link has ended, or was cut short. Ask for a new one.");
     throw new CoppiceError(
       "unauthorized",
       "This server needs a token: its COPPICE_TOKEN, or a user's. Send it as `Authorization: Bearer …`, or log in on the page.",
@@ -112,16 +114,22 @@ export class Login {
 
   async #identify(request: Request): Promise<Caller | undefined> {
     const bearer = bearerOf(request);
-    const share = await this.parts.findShare(request, bearer);
-    if (share) return (await this.#holds(share)) ? { kind: "share", owner: share.owner, share } : undefined;
+    // A link that has ended opens nothing, whoever else the caller is.
+    if (bearer?.startsWith(SHARE_TOKEN_PREFIX) && !(this.token && isSame(bearer, this.token))) {
+      const share = await this.shareOf(bearer);
+      return share && { kind: "share", owner: share.owner, share };
+    }
     if (!this.token || isSame(bearer, this.token)) return ADMINISTRATOR;
     const user = bearer === undefined ? undefined : await (await this.parts.users()).findByToken(bearer);
     const login = user ? { user } : await this.#loginOf(request);
     return login && (login.user ? { kind: "user", owner: login.user.id } : ADMINISTRATOR);
   }
 
-  async #holds({ owner, createdAt }: Share): Promise<boolean> {
-    return owner === undefined || (await this.parts.users()).stillVouchesFor(owner, createdAt);
+  /** Undefined if it has ended, by itself or with its owner's access. */
+  async shareOf(token: string): Promise<Share | undefined> {
+    const share = await this.parts.findShare(token);
+    if (share?.owner === undefined) return share;
+    return (await (await this.parts.users()).stillVouchesFor(share.owner, share.createdAt)) ? share : undefined;
   }
 
   #watch(request: Request, response: Response): void {

@@ -4,10 +4,8 @@ import { hostname } from "node:os";
 import {
   AguiThreads,
   Checkpoints,
-  Exports,
   ForkRuns,
   Forks,
-  Imports,
   Machines,
   Memories,
   Replays,
@@ -23,6 +21,8 @@ import {
 import type { Experimenting } from "@coppice/features/experiments";
 import type { Explainer } from "@coppice/features/explain";
 import type { Recording } from "@coppice/features/recording";
+import type { Shares } from "@coppice/features/shares";
+import type { Sharing } from "@coppice/features/sharing";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { UserAllowance, Users } from "@coppice/features/users";
 import type { LastFiles } from "@coppice/machine";
@@ -39,7 +39,7 @@ import { Login } from "./login.ts";
 /** A part that loads when it is first asked for. */
 type Lazy<Part> = (() => Promise<Part>) & { loaded?: Promise<Part> };
 
-function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
+export function onFirstUse<Part>(load: () => Promise<Part>): Lazy<Part> {
   const get: Lazy<Part> = () => {
     get.loaded ??= load();
     return get.loaded;
@@ -68,8 +68,8 @@ export interface Parts {
   checkpoints: Checkpoints;
   files: WorkspaceFiles;
   uploads: Uploads;
-  imports: Imports;
-  exports: Exports;
+  shares: Lazy<Shares>;
+  sharing: Lazy<Sharing>;
   forks: Forks;
   replays: Replays;
   byHand: ToolsByHand;
@@ -96,7 +96,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   const users = onFirstUse(async () => new (await import("@coppice/features/users")).Users(store.documents, queue));
   const login = new Login(config.token, home.signedOutFile, {
     ...{ documents: store.documents, queue, users },
-    findShare: async () => undefined,
+    findShare: async (token) => (await shares()).findByToken(token),
   });
   const lastFiles = (id: string): Promise<LastFiles | undefined> =>
     store.has(id).then((has) => (has ? sessions.use(id, ({ state }) => lastFilesOf(state.files)) : undefined));
@@ -190,6 +190,16 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
 
   const checkpoints = new Checkpoints(store, sessions, machine, states, secrets);
   const cleanUp = (): Promise<unknown> => checkpoints.collectGarbage().finally(() => pruneTableCache(home.tableCache));
+  const shares: Lazy<Shares> = onFirstUse(
+    async () => new (await import("@coppice/features/shares")).Shares(store, queue, sessions),
+  );
+  queue.subscribe((news) => {
+    // A link to a deleted session opens nothing either way.
+    if (news.type === "session_deleted")
+      shares()
+        .then((part) => part.endAll(news.sessionId))
+        .catch(() => undefined);
+  });
   const drafts = new UploadDrafts(home.uploadDrafts);
   const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
   return {
@@ -202,8 +212,11 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     changes: new SessionChanges(sessions, runs, reports, memory, cleanUp),
     files: new WorkspaceFiles(sessions, machine, states, home.tableCache, startingFiles),
     uploads: new Uploads(sessions, machine, drafts, home.tableCache),
-    imports: new Imports(store, queue, sessions, drafts),
-    exports: new Exports(sessions, machine, secrets),
+    shares,
+    sharing: onFirstUse(async () => {
+      const { createSharing } = await import("@coppice/features/sharing");
+      return createSharing({ ...common, states, settings, reports, drafts, cleanUp, home: home.root });
+    }),
     explainer: onFirstUse(
       async () =>
         new (await import("@coppice/features/explain")).Explainer({ ...common, reports, settings, providers }),

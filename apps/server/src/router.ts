@@ -20,7 +20,7 @@ import type { Parts } from "./parts.ts";
 type Parsed<Name extends RouteName, Part extends string> =
   Routes[Name] extends Record<Part, infer Schema> ? z.output<Schema> : undefined;
 
-type Call<Name extends RouteName> = ParamsOf<Name> & {
+export type Call<Name extends RouteName> = ParamsOf<Name> & {
   query: Parsed<Name, "query">;
   body: Parsed<Name, "body">;
   caller: Routes[Name]["access"] extends "anyone" ? undefined : Caller;
@@ -35,6 +35,13 @@ type Handlers = { [Name in RouteName]: (call: Call<Name>) => Answer<Name> | Prom
 
 export type HandlersOf<Table> = Pick<Handlers, keyof Table & RouteName>;
 
+type ReaderRoute = {
+  [Name in RouteName]: Routes[Name]["access"] extends "caller" | { share: true } ? Name : never;
+}[RouteName];
+
+/** Every route that a link opens has a handler of its own for the link's reader. */
+export type ReaderHandlers = Pick<Handlers, ReaderRoute>;
+
 export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown): Output {
   const { data, error } = schema.safeParse(value, PLAIN_WORDS);
   if (error) throw new CoppiceError("invalid_request", describeProblems(error));
@@ -42,10 +49,13 @@ export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown)
 }
 
 /** Serves the protocol's table of routes: checks who asks and what, then calls the handler of that name. */
-export function apiRouter(handlers: Handlers, { login, sessions }: Pick<Parts, "login" | "sessions">): Router {
+export function apiRouter(
+  handlers: Handlers,
+  forReaders: () => Promise<ReaderHandlers>,
+  { login, sessions }: Pick<Parts, "login" | "sessions">,
+): Router {
   const router = Router();
   for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
-    const handle = handlers[name] as (call: object) => unknown;
     const method = route.method.toLowerCase() as Lowercase<Route["method"]>;
     router[method](route.path, async (request, response) => {
       const caller = route.access === "anyone" ? undefined : await login.require(request, response);
@@ -60,6 +70,8 @@ export function apiRouter(handlers: Handlers, { login, sessions }: Pick<Parts, "
       const query = route.query && parseOrRefuse(route.query, given.query);
       const body = route.body && parseOrRefuse(route.body, given.body);
       response.status(route.status ?? 200).set("Cache-Control", "no-store");
+      const table: Partial<Handlers> = caller?.kind === "share" ? await forReaders() : handlers;
+      const handle = table[name] as (call: object) => unknown;
       const answer = await handle({ ...params, query, body, caller, request, response });
       if (!route.streams && !route.downloads) response.json(answer);
     });

@@ -1,11 +1,9 @@
 export { AguiThreads } from "./agui/threads.ts";
 export { Checkpoints } from "./checkpoints/checkpoints.ts";
 export { UNFINISHED_EXPERIMENTS } from "./experiments/unfinished.ts";
-export { Exports } from "./exports/exports.ts";
 export { WorkspaceFiles } from "./files/files.ts";
 export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";
-export { Imports } from "./imports/imports.ts";
 export { Machines } from "./machines/machines.ts";
 export { Memories } from "./memory/memories.ts";
 export { SessionMemory } from "./memory/session-memory.ts";

@@ -1,6 +1,19 @@
-import type { AssistantMessage, MessageEntry, SessionEntry, ToolCall, ToolResultMessage } from "@coppice/protocol";
+import type {
+  AssistantMessage,
+  Finding,
+  Grading,
+  MessageEntry,
+  SessionEntry,
+  ToolCall,
+  ToolResultMessage,
+  Usage,
+} from "@coppice/protocol";
 import { stepLinesOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
+
+export interface ExportedRun extends Pick<RunState, "start" | "end" | "usage"> {
+  findings: Finding[];
+}
 
 /** A snapshot of the parts of a session that may be exported. It has no folder, permissions or checkpoints. */
 export interface Exported {
@@ -13,7 +26,12 @@ export interface Exported {
   /** From the root to the leaf. */
   path: SessionEntry[];
   labels: ReadonlyMap<string, string>;
-  runs: ReadonlyMap<string, Pick<RunState, "start" | "end">>;
+  runs: ReadonlyMap<string, ExportedRun>;
+  usage: Usage;
+  /** Of a trial. */
+  grading?: Grading;
+  /** By id, the sessions of its sub-agents and of theirs. Only for `html`, as are the runs' findings. */
+  subagents: ReadonlyMap<string, Exported>;
   /** Only one that the user gave. */
   systemPrompt?: string;
 }

@@ -2,7 +2,7 @@ import { CoppiceError, type ExportFormat } from "@coppice/protocol";
 import type { Exporter } from "./exporter.ts";
 import type { Format } from "./imports/format.ts";
 
-export const exporters: Record<ExportFormat, () => Promise<{ exporter: Exporter }>> = {
+export const exporters: Record<Exclude<ExportFormat, "bundle">, () => Promise<{ exporter: Exporter }>> = {
   jsonl: () => import("./coppice/export.ts"),
   markdown: () => import("./markdown/export.ts"),
   html: () => import("./html/export.ts"),

@@ -4,7 +4,7 @@ export type { Goal, LastFiles } from "./checkpoints/restore/goal.ts";
 export type { Lineage, Preview } from "./checkpoints/restore/preview.ts";
 export type { ScanEntry } from "./checkpoints/scan/walk.ts";
 export { MAX_FILE_BYTES } from "./checkpoints/size-limits.ts";
-export { MAX_STATE_BYTES, MOST_STATE_ENTRIES, StoredObject } from "./checkpoints/transfer.ts";
+export { MAX_STATE_BYTES, MAX_TREE_BYTES, MOST_STATE_ENTRIES, StoredObject } from "./checkpoints/transfer.ts";
 export { type Uncopied, uncopiedAt } from "./checkpoints/uncopied.ts";
 export type { FolderPlace } from "./checkpoints/write-log.ts";
 export type { OtherWrite } from "./checkpoints/writes.ts";

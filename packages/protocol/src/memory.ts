@@ -2,6 +2,9 @@ import * as z from "zod";
 
 export const LONGEST_MEMORY = 500;
 
+/** Stands for a memory, or for what `recall` found, in what a link or a bundle shows. */
+export const MEMORY_LEFT_OUT = "[Left out: it comes from the owner's memories or other sessions.]";
+
 export const MemoryText = z
   .string()
   .trim()

@@ -21,7 +21,7 @@ export type { Job, News, RunOrder, RunQueue } from "./queue/queue.ts";
 export { sessionBusy, whenOver } from "./queue/queue.ts";
 export { RunReports } from "./reports.ts";
 export { promptOf, Runs } from "./runs.ts";
-export { readOutline } from "./sessions/journal.ts";
+export { readOutline, readWholeJournal } from "./sessions/journal.ts";
 export { noSuchRun, OpenSession } from "./sessions/open-session.ts";
 export { Sessions } from "./sessions/sessions.ts";
 export { SettingsResolver } from "./settings.ts";

@@ -9,6 +9,7 @@ export type { Policy } from "./policy.ts";
 export { mapTexts, Redactor } from "./secrets/redactor.ts";
 export { Secrets } from "./secrets/secrets.ts";
 export type { MaskedToolbox } from "./secrets/with-masking.ts";
+export type { WorkspaceRedactor } from "./secrets/workspace-redactor.ts";
 export { pruneTableCache } from "./tables/cache.ts";
 export type { TableQuery } from "./tables/preview.ts";
 export { previewStoredTable, previewTable } from "./tables/preview.ts";

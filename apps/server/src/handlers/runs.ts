@@ -4,10 +4,11 @@ import {
   isOver,
   type replayRoutes,
   type runRoutes,
+  type SessionResponse,
   sessionIdOfRun,
 } from "@coppice/protocol";
-import type { EventLine } from "@coppice/runs";
-import type { Response } from "express";
+import type { Frame } from "@coppice/runs";
+import type { Request, Response } from "express";
 import * as z from "zod";
 import { canRead } from "../guard.ts";
 import type { Parts } from "../parts.ts";
@@ -17,7 +18,21 @@ import { type Brevity, showSession } from "./sessions.ts";
 
 const ResumeHeaders = z.object({ "last-event-id": z.coerce.number().int().min(0).optional() });
 
-function positionsOf(after = ""): Map<string, number> {
+export function resumesAfter({ headers }: Request, query: { after?: number }): number {
+  return parseOrRefuse(ResumeHeaders, headers)["last-event-id"] ?? query.after ?? 0;
+}
+
+/** If the last is a `run_done`, it gets the session. */
+export async function withSession<Line extends Frame & { type?: string }>(
+  lines: readonly Line[],
+  whole: () => Promise<SessionResponse>,
+): Promise<readonly Line[]> {
+  const last = lines.at(-1);
+  if (last?.type !== "run_done") return lines;
+  return lines.with(-1, { ...last, json: `${last.json.slice(0, -1)},"session":${JSON.stringify(await whole())}}` });
+}
+
+export function positionsOf(after = ""): Map<string, number> {
   return new Map([...after.matchAll(/([^,:]+):(\d+)/g)].map(([, runId = "", seq]) => [runId, Number(seq)]));
 }
 
@@ -33,16 +48,11 @@ export function runHandlers({
 }: Pick<Parts, "sessions" | "runs" | "reports" | "streams" | "views" | "forks" | "replays" | "agui">): HandlersOf<
   typeof runRoutes & typeof replayRoutes & typeof forkRoutes & typeof aguiRoutes
 > {
-  const withSession = async (runId: string, done: EventLine): Promise<EventLine> => {
-    const session = await views.whole(sessionIdOfRun(runId));
-    return { ...done, json: `${done.json.slice(0, -1)},"session":${JSON.stringify(session)}}` };
-  };
   const follow = (response: Response, runId: string, after: number, { session }: Brevity): Promise<void> =>
     streamEvents(response, async (sink) => {
-      for await (const lines of streams.follow(runId, after, sink)) {
-        const last = lines.at(-1);
-        await sink.send(!session && last?.type === "run_done" ? lines.with(-1, await withSession(runId, last)) : lines);
-      }
+      const whole = (): Promise<SessionResponse> => views.whole(sessionIdOfRun(runId));
+      for await (const lines of streams.follow(runId, after, sink))
+        await sink.send(session ? lines : await withSession(lines, whole));
     });
 
   return {
@@ -65,10 +75,7 @@ export function runHandlers({
     findRequest: ({ id, caller }) => runs.findRequest(id, caller.owner),
     runRequests: async ({ id, query }) => ({ requests: await reports.requests(id, query.requestId) }),
     steerRun: ({ id, body }) => runs.steer(id, body),
-    runEvents({ id, query, request, response }) {
-      const after = parseOrRefuse(ResumeHeaders, request.headers)["last-event-id"] ?? query.after ?? 0;
-      return follow(response, id, after, query);
-    },
+    runEvents: ({ id, query, request, response }) => follow(response, id, resumesAfter(request, query), query),
     runOutline: async ({ id }) => ({ events: await reports.outline(id) }),
     async answerApproval({ id, toolCallId, body }) {
       await runs.answerApproval(id, toolCallId, body);

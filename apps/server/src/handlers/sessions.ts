@@ -7,7 +7,11 @@ export interface Brevity {
   session?: "none";
 }
 
-export function showSession(views: SessionViews, sessionId: string, { session }: Brevity): Promise<SessionOrRef> {
+export function showSession(
+  views: Pick<SessionViews, "ref" | "whole">,
+  sessionId: string,
+  { session }: Brevity,
+): Promise<SessionOrRef> {
   return session ? views.ref(sessionId) : views.whole(sessionId);
 }
 

@@ -2,7 +2,17 @@ import type { KeptCase, NewExperiment, TreeNode } from "@coppice/protocol";
 import { create } from "zustand";
 
 type OverlayName =
-  "palette" | "connect" | "forks" | "rerun" | "experiment" | "explain" | "memory" | "import" | "export" | "shortcuts";
+  | "palette"
+  | "connect"
+  | "forks"
+  | "rerun"
+  | "experiment"
+  | "explain"
+  | "memory"
+  | "import"
+  | "export"
+  | "share"
+  | "shortcuts";
 
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
@@ -46,6 +56,14 @@ export function testEntry(entryId: string): void {
 
 export function bisectRun(runId: string): void {
   openExperimentDialog({ kind: "bisect", runId });
+}
+
+export const useShareOrigin = create<{ entryId?: string }>(() => ({}));
+
+/** With an entry, the link opens there. */
+export function openSharing(entryId?: string): void {
+  useShareOrigin.setState({ entryId });
+  showOverlay("share");
 }
 
 export const useExplainOrigin = create(() => ({ runId: "" }));

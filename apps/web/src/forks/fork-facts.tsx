@@ -79,14 +79,14 @@ export function ForkFacts({
   const from = useSession(({ tree }) => firstEntryIdOf(tree.current, run));
   return (
     <dl className={styles.facts}>
-      {command && (
+      {(command || check) && (
         <>
           <dt>Check</dt>
           <dd>
             {check ? (
               <Detail
                 label={`${check.exitCode ? "failed" : "passed"}, exit ${check.exitCode}`}
-                title={`Fork ${number}: ${command}`}
+                title={`Fork ${number}: ${command ?? "its check"}`}
               >
                 <CodeBlock code={check.output || "It printed nothing."} />
               </Detail>

@@ -12,7 +12,7 @@ const SOURCES = [
   ["Codex", "~/.codex/sessions"],
   ["pi", "~/.pi/agent/sessions"],
   ["ChatGPT", "The export's zip, or conversations.json"],
-  ["Coppice", "A JSONL export"],
+  ["Coppice", "A bundle, or a JSONL export"],
   ["OpenAI messages", "JSON or JSONL"],
 ];
 

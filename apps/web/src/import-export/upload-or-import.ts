@@ -11,7 +11,8 @@ async function looksLikeSession(file: File): Promise<boolean> {
   const read = (part: Blob): Promise<string> => part.text().catch(() => "");
   if (/\.jsonl\.zst$/i.test(file.name)) return true;
   // A zip lists its files at its end.
-  if (/\.zip$/i.test(file.name)) return /conversations(-\d+)?\.json/.test(await read(file.slice(-SAMPLE_BYTES)));
+  if (/\.zip$/i.test(file.name))
+    return /(conversations(-\d+)?|coppice-bundle)\.json/.test(await read(file.slice(-SAMPLE_BYTES)));
   return /\.jsonl?$/i.test(file.name) && SESSION_MARKS.test(await read(file.slice(0, SAMPLE_BYTES)));
 }
 

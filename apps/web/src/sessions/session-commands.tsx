@@ -2,7 +2,7 @@ import type { SessionSummary } from "@coppice/protocol";
 import type { ReactElement } from "react";
 import { create } from "zustand";
 import { openSession } from "../data/navigation.ts";
-import { openImport, showOverlay } from "../data/overlays.ts";
+import { openImport, openSharing, showOverlay } from "../data/overlays.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
@@ -43,6 +43,12 @@ export function SessionCommands(): ReactElement | undefined {
     title: "Export this session",
     enabled: Boolean(session),
     run: () => showOverlay("export"),
+  });
+  useCommand({
+    id: "session.share",
+    title: "Share this session",
+    enabled: Boolean(session && !session.subagent),
+    run: () => openSharing(),
   });
   useCommand({
     id: "session.delete",

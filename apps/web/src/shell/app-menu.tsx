@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { Brain, Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Sun, Trash2 } from "lucide-react";
+import { Brain, Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Share2, Sun, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { client, signOutEveryTab } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
-import { openMemory, showOverlay } from "../data/overlays.ts";
+import { openMemory, openSharing, showOverlay } from "../data/overlays.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
@@ -46,6 +46,11 @@ export function AppMenu(): ReactElement {
           {!IS_READER && (
             <MenuItem icon={Pencil} onSelect={() => openSessionDialog({ kind: "rename", session })}>
               Rename session
+            </MenuItem>
+          )}
+          {!session.subagent && !IS_READER && (
+            <MenuItem icon={Share2} onSelect={() => openSharing()}>
+              Share session
             </MenuItem>
           )}
           <MenuItem icon={Download} onSelect={() => showOverlay("export")}>

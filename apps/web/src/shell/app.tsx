@@ -23,6 +23,8 @@ import { StatusBar } from "./status-bar.tsx";
 
 const ExperimentsPage = lazy(async () => ({ default: (await import("./experiments-page.tsx")).ExperimentsPage }));
 
+const EndedLink = lazy(async () => ({ default: (await import("../sharing/reader.tsx")).EndedLink }));
+
 /** Redirects `/` to the latest session as soon as there is one, even one made by curl; with a draft, to `/new`. */
 function OpenLatestSession(): null {
   const latestId = useSessionList().data?.find((session) => !session.key)?.id;
@@ -89,5 +91,13 @@ function Workbench(): ReactElement {
 }
 
 export function App(): ReactElement {
-  return useConnection((connection) => connection === "unauthorized") ? <Login /> : <Workbench />;
+  const isRefused = useConnection((connection) => connection === "unauthorized");
+  const hasSession = useNavigation(({ sessionId }) => sessionId !== undefined);
+  if (IS_READER && (isRefused || !hasSession))
+    return (
+      <Suspense>
+        <EndedLink />
+      </Suspense>
+    );
+  return isRefused ? <Login /> : <Workbench />;
 }

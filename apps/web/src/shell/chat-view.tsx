@@ -34,6 +34,8 @@ const TrialBar = lazy(async () => ({ default: (await import("../experiments/tria
 
 const SubagentBar = lazy(async () => ({ default: (await import("../chat/subagent-bar.tsx")).SubagentBar }));
 
+const ReaderBar = lazy(async () => ({ default: (await import("../sharing/reader.tsx")).ReaderBar }));
+
 const useTodoList = lazyModule(() => import("../chat/todo-list.tsx"));
 
 interface MissingProps {
@@ -122,6 +124,7 @@ function Conversation(): ReactElement {
           <Suspense>
             {trial && <TrialBar {...trial} />}
             {subagent && <SubagentBar {...subagent} />}
+            <ReaderBar />
           </Suspense>
         </div>
       </>

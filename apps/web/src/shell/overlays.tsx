@@ -13,6 +13,7 @@ const OVERLAYS = {
   memory: lazy(async () => ({ default: (await import("../memory/memory-dialog.tsx")).MemoryDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
+  share: lazy(async () => ({ default: (await import("../sharing/share-dialog.tsx")).ShareDialog })),
   shortcuts: lazy(async () => ({ default: (await import("./shortcut-sheet.tsx")).ShortcutSheet })),
 };
 

@@ -12,6 +12,7 @@ import {
   NotebookPen,
   PencilLine,
   Play,
+  Share2,
   Split,
   SquareTerminal,
   Tag,
@@ -21,7 +22,7 @@ import { openRestore } from "../data/files-dialog.ts";
 import { IS_READER } from "../data/link.ts";
 import { compareNodes, showFilesAt, showForks, showPane, urlOfSession, viewNode } from "../data/navigation.ts";
 import { useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
-import { bisectRun, openExperimentDialog, rerunFrom, trySeveral } from "../data/overlays.ts";
+import { bisectRun, openExperimentDialog, openSharing, rerunFrom, trySeveral } from "../data/overlays.ts";
 import { takeOverOf, useIsRecordedAt } from "../data/recording.ts";
 import { useIsRunning, useSession, useSessionStore } from "../data/session-context.ts";
 import { useIsReadOnly } from "../data/session-queries.ts";
@@ -115,6 +116,11 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       <MenuItem icon={Link} onSelect={() => void copyText(link)}>
         Copy link
       </MenuItem>
+      {canChange && (
+        <MenuItem icon={Share2} onSelect={() => openSharing(node.id)}>
+          Share from here…
+        </MenuItem>
+      )}
     </>
   );
 }

@@ -9,7 +9,7 @@ import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import { diskStatusOf, spanOf } from "./disk.ts";
 
-interface Entries {
+export interface Entries {
   from?: string;
   to?: string;
   later?: boolean;
@@ -21,6 +21,21 @@ function firstOnPath({ state }: OpenSession, entryId: string): Checkpoint | unde
     .pathTo(entryId)
     .map(({ id }) => state.files.ownOf(id))
     .find((checkpoint) => checkpoint?.state);
+}
+
+/** Undefined before the first message. It opens no workspace. */
+export async function spanBetween(
+  states: CheckpointStore,
+  machine: Machine,
+  session: OpenSession,
+  { from, to, later }: Entries,
+): Promise<Span | undefined> {
+  const { files, header } = session.state;
+  const last = session.parentFor(to);
+  if (last === null) return undefined;
+  const end = later ? files.latestAt(last) : files.at(last);
+  const start = from === undefined ? firstOnPath(session, last) : files.at(session.entry(from).id);
+  return spanOf(states, session.id, { root: machine.folderOf(header), machine: header.machine }, start, end);
 }
 
 /** Restores, compares and frees the states of workspaces. */
@@ -107,16 +122,10 @@ export class Checkpoints {
     });
   }
 
-  #spanOf(sessionId: string, { from, to, later }: Entries): Promise<{ span?: Span; workspace?: Workspace }> {
+  #spanOf(sessionId: string, entries: Entries): Promise<{ span?: Span; workspace?: Workspace }> {
     return this.sessions.use(sessionId, async (session) => {
-      const { files, header } = session.state;
-      const last = session.parentFor(to);
-      if (last === null) return {};
-      const end = later ? files.latestAt(last) : files.at(last);
-      const start = from === undefined ? firstOnPath(session, last) : files.at(session.entry(from).id);
-      const folder = { root: this.machine.folderOf(header), machine: header.machine };
-      const span = await spanOf(this.states, sessionId, folder, start, end);
-      return { span, workspace: await this.machine.find(header) };
+      const span = await spanBetween(this.states, this.machine, session, entries);
+      return { span, workspace: span && (await this.machine.find(session.state.header)) };
     });
   }
 }

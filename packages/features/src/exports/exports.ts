@@ -1,12 +1,8 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { Exported } from "@coppice/formats";
 import { exporters } from "@coppice/formats";
-import type { Machine, Workspace } from "@coppice/machine";
 import type { ExportFormat } from "@coppice/protocol";
-import type { Sessions } from "@coppice/runs";
-import type { SessionState } from "@coppice/session";
-import { inSlices } from "@coppice/session/slices";
-import type { Secrets } from "@coppice/tools";
+import { type BundleParts, packBundle, type Recipient } from "./bundles.ts";
+import { type ExportedParts, exportedOf } from "./exported.ts";
 
 const BATCH_CHARACTERS = 16_000;
 const LONGEST_NAME = 60;
@@ -14,37 +10,15 @@ const LONGEST_NAME = 60;
 export interface ExportFile {
   name: string;
   mediaType: string;
-  text: AsyncIterable<string>;
+  /** Sentences on the files that a bundle lacks or masks. */
+  leftOut: string[];
+  content: AsyncIterable<string | Uint8Array>;
 }
 
-/** Redacted before it is written, since a format's escapes could hide a key from the search. */
-async function exportedOf(
-  state: SessionState,
-  workspace: Workspace | undefined,
-  leafId: string | null,
-  secrets: Secrets,
-): Promise<Exported> {
-  const { id, title, createdAt, updatedAt } = state.digest;
-  const [written, onPath] = [[...state.entries], new Set(state.pathTo(leafId).map((entry) => entry.id))];
-  const redactor = await secrets.ofEntries(workspace, written);
-  const rest = redactor.redactAll({
-    title,
-    labels: [...state.labels],
-    runs: [...state.runs.values()].map(({ start, end }) => ({ start, end })),
-    systemPrompt: state.runAt(leafId)?.start.settings.systemPrompt,
-  });
-  const entries: Exported["entries"] = [];
-  for await (const slice of inSlices(written)) entries.push(...redactor.redactAll(slice));
-  return {
-    ...rest,
-    id,
-    createdAt,
-    updatedAt,
-    entries,
-    path: entries.filter((entry) => onPath.has(entry.id)),
-    labels: new Map(rest.labels),
-    runs: new Map(rest.runs.map((run) => [run.start.id, run])),
-  };
+export interface ExportOrder {
+  format: ExportFormat;
+  leafId?: string;
+  recipient: Recipient;
 }
 
 /** Other sessions go on between batches. */
@@ -68,21 +42,27 @@ function fileNameOf(title: string): string {
 
 /** Writes sessions in other formats, with their secrets masked. */
 export class Exports {
-  constructor(
-    private readonly sessions: Sessions,
-    private readonly machine: Machine,
-    private readonly secrets: Secrets,
-  ) {}
+  constructor(private readonly parts: BundleParts & ExportedParts) {}
 
-  async fileOf(sessionId: string, format: ExportFormat, leafId?: string): Promise<ExportFile> {
+  /** The file can be read until `use` has ended. */
+  async withFile<Result>(
+    sessionId: string,
+    order: ExportOrder,
+    use: (file: ExportFile) => Promise<Result>,
+  ): Promise<Result> {
+    const { format, recipient } = order;
+    if (format === "bundle") {
+      return packBundle(this.parts, sessionId, recipient, ({ title, leftOut, bytes }) =>
+        use({ name: `${fileNameOf(title)}.zip`, mediaType: "application/zip", leftOut, content: bytes }),
+      );
+    }
     const { exporter } = await exporters[format]();
-    const session = await this.sessions.use(sessionId, async (open) =>
-      exportedOf(open.state, await this.machine.find(open.state.header), open.parentFor(leafId), this.secrets),
-    );
-    return {
+    const session = await exportedOf(this.parts, sessionId, { ...order, withDetails: format === "html" });
+    return use({
       name: `${fileNameOf(session.title)}.${exporter.extension}`,
-      mediaType: exporter.mediaType,
-      text: inBatches(exporter.write(session)),
-    };
+      mediaType: `${exporter.mediaType}; charset=utf-8`,
+      leftOut: [],
+      content: inBatches(exporter.write(session)),
+    });
   }
 }

@@ -6,7 +6,7 @@ import { stateAt } from "@coppice/runs";
 import type { TableQuery } from "@coppice/tools";
 import { previewStoredTable, previewTable } from "@coppice/tools";
 
-const MOST_LISTED = 20_000;
+export const MOST_LISTED = 20_000;
 
 function listed(path: string, { size, mtimeMs }: { size: number; mtimeMs: number }): WorkspaceFile {
   return { path, size, modifiedAt: new Date(mtimeMs).toISOString() };

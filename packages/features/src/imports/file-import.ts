@@ -34,7 +34,7 @@ function markOf(entry: SessionEntry): string {
 /** The header has no folder and no permissions, and its key keeps the session from becoming the current one. */
 async function createSession(
   store: Store,
-  own: Pick<SessionHeader, "key" | "owner">,
+  own: Pick<SessionHeader, "key" | "owner" | "machine">,
   source: SoundConversation,
 ): Promise<Written> {
   const id = newSessionId();
@@ -89,12 +89,12 @@ export class FileImport {
     private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly format: Format,
-    private readonly owner: string | undefined,
+    private readonly own: Pick<SessionHeader, "owner" | "machine">,
   ) {}
 
   /** Throws if there are failures and nothing else. */
   async run(path: string): Promise<ImportReport> {
-    const { sessions } = await this.store.list({ owner: this.owner, limit: Number.MAX_SAFE_INTEGER });
+    const { sessions } = await this.store.list({ owner: this.own.owner, limit: Number.MAX_SAFE_INTEGER });
     for (const { id, key } of sessions) {
       this.#ids.add(id);
       if (key) this.#remember(key, id);
@@ -153,7 +153,7 @@ export class FileImport {
     if (copy > 1)
       this.#tally.add("Conversations that differ from their earlier import, and got a session of their own");
     const title = previewOf(source.title ?? "", TITLE_LENGTH) || undefined;
-    const written = await createSession(this.store, { key, owner: this.owner }, { ...source, title });
+    const written = await createSession(this.store, { ...this.own, key }, { ...source, title });
     this.#remember(key, written.digest.id);
     return written;
   }

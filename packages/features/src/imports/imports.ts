@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { isZstd, recognise, unpackZstd } from "@coppice/formats";
+import { BundleReader } from "@coppice/formats/bundle";
 import type { ImportReport } from "@coppice/protocol";
-import type { RunQueue, Sessions } from "@coppice/runs";
-import type { Store } from "@coppice/store";
 import { receive, refuseIfTooLarge, type UploadDrafts } from "../uploads/drafts.ts";
+import { BundleImport, type ImportParts } from "./bundle-import.ts";
 import { FileImport } from "./file-import.ts";
 
 const ADVICE = "Split it, and import the parts.";
@@ -13,30 +13,34 @@ interface IncomingFile {
   /** As announced. 0 if unknown. */
   size: number;
   bytes: AsyncIterable<Uint8Array>;
+  /** A bundle makes a new session even if it has been imported before. */
+  isCopy?: boolean;
 }
 
 /** Makes sessions of files from Coppice and other tools. */
 export class Imports {
-  constructor(
-    private readonly store: Store,
-    private readonly queue: RunQueue,
-    private readonly sessions: Sessions,
-    private readonly drafts: UploadDrafts,
-  ) {}
+  constructor(private readonly parts: ImportParts & { drafts: UploadDrafts }) {}
 
-  async importFile({ name, size, bytes }: IncomingFile, owner?: string): Promise<ImportReport> {
+  async importFile({ name, size, bytes, isCopy }: IncomingFile, owner?: string): Promise<ImportReport> {
+    const { store, queue, sessions, drafts, machine } = this.parts;
+    const own = { owner, machine: machine.nameFor?.(undefined) };
+    // Two imports of one conversation must not both find that it is new.
+    const inTurn = (work: () => Promise<ImportReport>): Promise<ImportReport> =>
+      queue.exclusively(`imports ${owner}`, work);
     refuseIfTooLarge(size, ADVICE);
-    return this.drafts.inFolder(async (folder) => {
+    return drafts.inFolder(async (folder) => {
       const subject = name ? `"${name.slice(0, 200)}"` : "The file";
       const received = join(folder, "import");
       await receive(bytes, received, { advice: ADVICE, sync: false });
       const path = (await isZstd(received)) ? join(folder, "unpacked") : received;
       if (path !== received) await receive(unpackZstd(received, subject), path, { advice: ADVICE, sync: false });
+      const bundle = await BundleReader.open(path, folder);
+      if (bundle) {
+        const key = isCopy ? undefined : `import:bundle:${bundle.fingerprint}`;
+        return inTurn(() => new BundleImport(this.parts, bundle, { ...own, key }).run()).finally(() => bundle.close());
+      }
       const format = await recognise(path, subject);
-      // Two imports of one conversation must not both find that it is new.
-      return this.queue.exclusively(`imports ${owner}`, () =>
-        new FileImport(this.store, this.queue, this.sessions, format, owner).run(path),
-      );
+      return inTurn(() => new FileImport(store, queue, sessions, format, own).run(path));
     });
   }
 }

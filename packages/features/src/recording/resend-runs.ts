@@ -83,6 +83,8 @@ export class ResendRuns {
         );
       return { upstream: serverAt(provider.baseUrl, PATHS[protocol], network), query: "", provider, model: modelId };
     }
+    if (!url)
+      throw new CoppiceError("invalid_request", "model: a copy does not say where its requests went. Choose one.");
     const { origin, pathname, search } = new URL(url);
     const leadingThere = providers.all.filter(({ baseUrl }) => url.startsWith(`${baseUrl}/`));
     const provider = leadingThere.find(({ apiKey }) => apiKey) ?? leadingThere[0];

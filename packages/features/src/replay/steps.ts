@@ -1,10 +1,12 @@
 import {
   isUnfinished,
+  MEMORY_LEFT_OUT,
   type MessageEntry,
   type SessionEntry,
   type ToolCall,
   type ToolFailure,
   type ToolResultMessage,
+  textOf,
   toolCallsOf,
 } from "@coppice/protocol";
 
@@ -29,7 +31,9 @@ const WHY_SKIPPED: Record<ToolFailure, string | undefined> = {
   failed: undefined,
 };
 
-function whySkipped({ editedFrom }: MessageEntry, { isError, failure }: ToolResultMessage): string | undefined {
+function whySkipped({ editedFrom }: MessageEntry, result: ToolResultMessage): string | undefined {
+  const { isError, failure } = result;
+  if (textOf(result) === MEMORY_LEFT_OUT) return "its result was left out of the copy";
   if (editedFrom) return "its result was edited";
   if (failure) return WHY_SKIPPED[failure];
   // Other tools' logs do not tell a denial from a failure.

@@ -26,8 +26,14 @@ function matchIn(entry: SessionEntry, terms: readonly RegExp[]): EntryMatch | un
 /**
  * The entries, on any branch, that have every term in their text, their tool's name or their label.
  * With `isBestOnly`, the one place to show for a search of all sessions, whose terms may lie in several messages.
+ * `shown` makes of an entry or a text what the searcher may see.
  */
-export async function searchEntries(state: SessionState, query: string, isBestOnly: boolean): Promise<EntryMatch[]> {
+export async function searchEntries(
+  state: SessionState,
+  query: string,
+  isBestOnly: boolean,
+  shown = <Value>(value: Value): Value => value,
+): Promise<EntryMatch[]> {
   const patterns = searchTermsOf(query).map((term) => new RegExp(escapeRegExp(term), "iu"));
   const terms = isBestOnly ? patterns.filter((term) => !term.test(titleOf(state.digest))) : patterns;
   const onPath = new Set(isBestOnly ? state.pathTo(state.leafId) : []);
@@ -35,9 +41,10 @@ export async function searchEntries(state: SessionState, query: string, isBestOn
   let bestScore = 0;
   for await (const entries of inSlices([...state.entries], 100)) {
     for (const entry of entries) {
-      const match = matchIn(entry, terms);
+      const visible = shown(entry);
+      const match = matchIn(visible, terms);
       if (!match) continue;
-      const texts = [textIn(entry), treeNodeOf(entry).toolName ?? "", state.labels.get(entry.id) ?? ""];
+      const texts = [textIn(visible), treeNodeOf(entry).toolName ?? "", shown(state.labels.get(entry.id) ?? "")];
       const count = terms.filter((term) => texts.some((text) => term.test(text))).length;
       const score = count + (onPath.has(entry) ? 0.5 : 0);
       if (!isBestOnly && count === terms.length) matches.push(match);

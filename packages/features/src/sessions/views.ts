@@ -17,7 +17,7 @@ import { readOutline, readRootInstructions } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
 import { carriedOn, instructionsAt, lastEntryIdOf, pathInReach, titleOf } from "@coppice/session";
 import type { ListQuery, SessionTest, Store } from "@coppice/store";
-import type { ToolCatalog } from "@coppice/tools";
+import type { Policy, ToolCatalog } from "@coppice/tools";
 import type { Machines } from "../machines/machines.ts";
 import { searchEntries } from "./search.ts";
 
@@ -57,8 +57,10 @@ export class SessionViews {
     private readonly queue: RunQueue,
     private readonly sessions: Sessions,
     private readonly settings: SettingsResolver,
-    private readonly catalog: ToolCatalog,
-    private readonly machine: Machines,
+    private readonly catalog: Pick<ToolCatalog, "list" | "commands"> & {
+      policyOf(state: SessionState): Pick<Policy, "mode">;
+    },
+    private readonly machine: Pick<Machines, "find" | "folderOf" | "statusOf">,
   ) {}
 
   tools(sessionId?: string, owner?: string): Promise<ToolList> {

@@ -70,7 +70,7 @@ export class Adoption {
   }
 
   #adopt<Value>(value: Value, sessionId: string): Value {
-    const inFolder = (text: string): string => text.replaceAll(SOME_WORKSPACE, () => this.folder);
+    const inFolder = (text: string): string => text.replaceAll(SOME_WORKSPACE, () => this.folder || SOME_WORKSPACE);
     return mapParts(value, inFolder, (given) => {
       const part = withoutPrivateParts(given);
       if (part.type === "image") return sendable(part as Text | Image, this.tally);

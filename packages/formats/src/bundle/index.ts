@@ -1,7 +1,8 @@
+export { isoTime } from "../imports/format.ts";
 export { MemoryBudget } from "../imports/memory-budget.ts";
 export { Adoption, refuseIfTooDeep } from "./adoption.ts";
-export { damaged, LIMITS, refuseOver, SOME_WORKSPACE } from "./layout.ts";
-export { MEMORY_LEFT_OUT, mapParts, quotesMemory, withoutPrivateParts } from "./private-parts.ts";
+export { damaged, LIMITS, reachOf, refuseOver, SOME_WORKSPACE } from "./layout.ts";
+export { mapParts, quotesMemory, withoutPrivateParts } from "./private-parts.ts";
 export { BundleReader } from "./read.ts";
 export { bundledRecord } from "./records.ts";
 export { RequestUnpacker, requestPacker } from "./requests.ts";

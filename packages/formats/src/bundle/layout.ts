@@ -50,3 +50,11 @@ export function refuseOver(limit: number, count: number, what: string): void {
   const most = limit >= 2 ** 30 ? `${limit / 2 ** 30} GiB of` : limit.toLocaleString("en");
   throw new CoppiceError("too_large", `A bundle may hold ${most} ${what}, and this one has more. Use a jsonl export.`);
 }
+
+/** How many folders above its own a link leads. A `..` after a name could go anywhere, since that name may be a link. */
+export function reachOf(target: string): number {
+  const names = target.split(/[/\\]/).filter((name) => name !== ".");
+  const steps = names.filter((name) => name === "..").length;
+  const isPlain = names[0] !== "" && !/^\w:/.test(target) && names.slice(0, steps).every((name) => name === "..");
+  return isPlain ? steps : Infinity;
+}

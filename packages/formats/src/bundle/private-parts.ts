@@ -1,4 +1,4 @@
-import { isObject, type Recorded } from "@coppice/protocol";
+import { isObject, MEMORY_LEFT_OUT, type Recorded } from "@coppice/protocol";
 
 export type Part = Record<string, unknown>;
 
@@ -20,8 +20,6 @@ export function mapParts<Value>(
   };
   return visit(value, true) as Value;
 }
-
-export const MEMORY_LEFT_OUT = "[Left out: it comes from the owner's memories or other sessions.]";
 
 /** Whether this tool's results quote memories, or other sessions. */
 export function quotesMemory(toolName: unknown): boolean {

@@ -7,36 +7,13 @@ import {
   type ToolResultMessage,
   textOf,
 } from "@coppice/protocol";
-import MarkdownIt from "markdown-it";
-import { argumentsOf, ENDINGS, isSafeLink, noteOf, troubleOf } from "../exporter.ts";
-import type { Outline } from "./export.ts";
+import { argumentsOf, ENDINGS, type Exported, noteOf, troubleOf } from "../exporter.ts";
+import { escapeHtml, fieldList, folded, preformatted, prose } from "./markup.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { findingHtml, runHtml } from "./run.ts";
 
-const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
-markdown.validateLink = isSafeLink;
-markdown.linkify.set({ fuzzyLink: false });
-
-export const escapeHtml = markdown.utils.escapeHtml;
-
-// An image becomes a link, so that opening the file makes no request.
-markdown.renderer.rules.image = (tokens, index) => {
-  const token = tokens[index];
-  const url = escapeHtml(String(token?.attrGet("src") ?? ""));
-  return `<a href="${url}">Image: ${escapeHtml(token?.content ?? "") || url}</a>`;
-};
-
-function prose(text: string): string {
-  return `<div class="prose">${markdown.render(text)}</div>`;
-}
-
-function preformatted(text: string): string {
-  // A parser drops the first line break of a <pre>.
-  return `<pre>\n${escapeHtml(text)}</pre>`;
-}
-
-/** Both parts are HTML. */
-function folded(summary: string, body: string, kind: string): string {
-  return `<details class="${kind}"><summary>${summary}</summary>${body}</details>`;
-}
+/** By id, those that are not drawn yet. Each is drawn once, so an imported session cannot make one hold itself. */
+type Subagents = Map<string, Exported>;
 
 function imagesOf(content: readonly (Image | { type: "text" })[]): string {
   const imageOf = ({ mimeType, data }: Image): string =>
@@ -48,12 +25,20 @@ function imagesOf(content: readonly (Image | { type: "text" })[]): string {
 
 function argumentList(call: ToolCall): string {
   if (call.rawArguments !== undefined) return preformatted(argumentsOf(call));
-  const rowOf = ([name, value]: [string, unknown]): string =>
-    `<dt>${escapeHtml(name)}</dt><dd>${escapeHtml(typeof value === "string" ? value : JSON.stringify(value))}</dd>`;
-  return `<dl>${Object.entries(call.arguments).map(rowOf).join("")}</dl>`;
+  return fieldList(Object.entries(call.arguments));
 }
 
-function toolRow(name: string, call: ToolCall | undefined, result?: ToolResultMessage): string {
+function subagentHtml({ details }: ToolResultMessage, subagents: Subagents): string {
+  const session = subagents.get(details?.subagent?.childSessionId ?? "");
+  if (!session) return "";
+  subagents.delete(session.id);
+  const outline = outlineOf(session);
+  // Its first entry is the task, which the call shows.
+  const steps = session.path.slice(1).map((entry) => entryHtml(entry, outline, subagents));
+  return `<div class="subagent"><h2>The sub-agent's steps</h2>${steps.join("")}</div>`;
+}
+
+function toolRow(name: string, call: ToolCall | undefined, result?: ToolResultMessage, steps = ""): string {
   const trouble = result ? troubleOf(result) : "no result";
   const time = result?.durationMs === undefined ? "" : `${Math.round(result.durationMs).toLocaleString("en")} ms`;
   const summary = `<b>${escapeHtml(name)}</b><code>${escapeHtml(call ? mainArgumentOf(call) : "")}</code><span>${trouble || time}</span>`;
@@ -61,17 +46,23 @@ function toolRow(name: string, call: ToolCall | undefined, result?: ToolResultMe
   const output = result
     ? preformatted(textOf(result)) + (diff ? preformatted(diff) : "") + imagesOf(result.content)
     : "";
-  return folded(summary, (call ? argumentList(call) : "") + output, trouble ? "tool trouble" : "tool");
+  return folded(summary, (call ? argumentList(call) : "") + steps + output, trouble ? "tool trouble" : "tool");
+}
+
+export function entryHtml(entry: SessionEntry, outline: Outline, subagents: Subagents): string {
+  const { findings = [], runs = [] } = outline.under.get(entry.id) ?? {};
+  return contentHtml(entry, outline, subagents) + findings.map(findingHtml).join("") + runs.map(runHtml).join("");
 }
 
 /** A call is drawn with its result, so a reply draws only those that never got one. */
-export function entryHtml(entry: SessionEntry, { callOf, answered }: Outline): string {
+function contentHtml(entry: SessionEntry, { callOf, answered }: Outline, subagents: Subagents): string {
   if (entry.type !== "message") {
     const { heading, text } = noteOf(entry);
     return folded(heading, prose(text), "note");
   }
   const { message } = entry;
-  if (message.role === "toolResult") return toolRow(message.toolName, callOf.get(entry.id), message);
+  if (message.role === "toolResult")
+    return toolRow(message.toolName, callOf.get(entry.id), message, subagentHtml(message, subagents));
   if (message.role === "user") {
     const uploads = (message.uploads ?? []).map(({ path }) => `<p class="quiet">Uploaded ${escapeHtml(path)}</p>`);
     const { sender, content } = senderOf(message);

@@ -12,7 +12,7 @@ header { position: sticky; top: 0; height: 100vh; overflow: auto; padding: 1.25r
 header h1 { margin: 0; font-size: 1.1rem; line-height: 1.3; }
 main { width: 100%; max-width: 54rem; margin: 0 auto; padding: 0.5rem 1.5rem 4rem; }
 section + section:has(> :not([hidden])) { content-visibility: auto; contain-intrinsic-size: auto 10000px; }
-nav h2, article > h2, .user h2 { margin: 1rem 0 0.25rem; color: var(--quiet); font-size: 0.78rem; font-weight: 600; }
+nav h2, article > h2, .subagent > h2, .user h2 { margin: 1rem 0 0.25rem; color: var(--quiet); font-size: 0.78rem; font-weight: 600; }
 button { border: 0; border-radius: 6px; background: none; color: inherit; font: inherit; cursor: pointer; }
 button:hover:enabled { background: var(--line); }
 button:disabled { opacity: 0.35; cursor: default; }
@@ -48,7 +48,15 @@ details > :not(summary) { margin: 0.3rem 0.7rem 0.7rem; }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 0.15rem 0.9rem; }
 dt { color: var(--quiet); }
 dd { margin: 0; }
-p.trouble, .trouble > summary :is(b, span) { color: var(--bad); }
+.run { margin-bottom: 0.75rem; border-color: transparent; font-size: 0.78rem; }
+.run > summary { padding-left: 0; }
+.run > summary :is(b, code) { color: inherit; font: inherit; }
+.finding { margin: 0.3rem 0; padding: 0.3rem 0.7rem; border-left: 3px solid var(--quiet); background: var(--panel); font-size: 0.85rem; }
+.finding b { display: inline-block; margin-right: 0.3rem; }
+.finding b::first-letter { text-transform: uppercase; }
+.fault { border-color: var(--bad); }
+.subagent { padding-left: 0.8rem; border-left: 2px solid var(--line); }
+p.trouble, .fault b, .trouble > summary :is(b, span) { color: var(--bad); }
 @media (max-width: 50rem), print {
   body { display: block; }
   header { position: static; height: auto; max-height: 45vh; border-right: 0; }

@@ -10,7 +10,7 @@ import { nodesOf, State } from "./states.ts";
 export const MOST_STATE_ENTRIES = 400_000;
 /** Room for the files, the ignored files, and the large ones that a fork wrote. */
 export const MAX_STATE_BYTES = 8 * MAX_TOTAL_BYTES;
-const MAX_TREE_BYTES = 64 * 2 ** 20;
+export const MAX_TREE_BYTES = 64 * 2 ** 20;
 const MAX_DEPTH = 2048;
 
 /** A file's content or a tree. */

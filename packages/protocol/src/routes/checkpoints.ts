@@ -20,7 +20,7 @@ export const checkpointRoutes = {
   disk: {
     method: "GET",
     path: "/api/sessions/:id/disk",
-    access: SHARED_SESSION,
+    access: OWN_SESSION,
     summary: "Whose files are on disk, as read from the files.",
     response: DiskStatus,
   },
@@ -35,7 +35,7 @@ export const checkpointRoutes = {
   patch: {
     method: "GET",
     path: "/api/sessions/:id/patch",
-    access: SHARED_SESSION,
+    access: OWN_SESSION,
     summary: "The same as one file for `git apply`. Refused if it would hold a secret.",
     query: Span,
     downloads: true,

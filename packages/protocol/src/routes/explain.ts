@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Explanation } from "../explanations.ts";
-import { OWN_RUN, type Route, SHARED_RUN } from "./route.ts";
+import { OWN_RUN, type Route } from "./route.ts";
 
 export const ExplainRequest = z.strictObject({
   complaint: z.string().trim().max(2000).optional().describe("What is wrong with the run, in your words."),
@@ -20,7 +20,7 @@ export const explainRoutes = {
   getExplanation: {
     method: "GET",
     path: "/api/runs/:id/explain",
-    access: SHARED_RUN,
+    access: OWN_RUN,
     summary: "A run's latest explanation, and the model that would write the next.",
     response: z.object({ model: z.string(), explanation: Explanation.optional() }),
   },

@@ -26,15 +26,19 @@ export const importRoutes = {
   },
 } as const satisfies Record<string, Route>;
 
-export const ExportFormat = z.enum(["jsonl", "markdown", "html", "openai"]);
+export const ExportFormat = z.enum(["jsonl", "markdown", "html", "openai", "bundle"]);
 export type ExportFormat = z.infer<typeof ExportFormat>;
+
+/** Of a bundle: the files that it lacks or masks, as a query string with a `note` for each sentence. */
+export const LEFT_OUT_HEADER = "Coppice-Left-Out";
 
 export const exportRoutes = {
   exportSession: {
     method: "GET",
     path: "/api/sessions/:id/export",
     access: SHARED_SESSION,
-    summary: "The session as a file: the whole tree in `jsonl` and `html`, the current path in the others.",
+    summary:
+      "The session as a file: everything in `bundle`, the tree in `jsonl` and `html`, the current path in the others.",
     query: z.object({
       format: ExportFormat.default("jsonl"),
       leafId: z.string().optional().describe("The entry at which the path ends. Default: the leaf."),

@@ -16,6 +16,7 @@ import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
 import { serverRoutes } from "./server.ts";
 import { sessionRoutes } from "./sessions.ts";
+import { shareRoutes } from "./shares.ts";
 import { toolRoutes } from "./tools.ts";
 import { userRoutes } from "./users.ts";
 
@@ -37,6 +38,7 @@ export type { Access, Route, SessionPlace } from "./route.ts";
 export * from "./runs.ts";
 export * from "./server.ts";
 export * from "./sessions.ts";
+export * from "./shares.ts";
 export * from "./tools.ts";
 export * from "./users.ts";
 
@@ -63,6 +65,7 @@ export const routes = {
   ...experimentRoutes,
   ...explainRoutes,
   ...userRoutes,
+  ...shareRoutes,
 };
 
 export type Routes = typeof routes;

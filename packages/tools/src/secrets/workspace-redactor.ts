@@ -39,6 +39,11 @@ export class WorkspaceRedactor extends Redactor implements SecretFinder {
     if (bytes) this.learn(secretsIn(path, legacyHookDecode(bytes)));
   }
 
+  /** For a secret file from a checkpoint, in any encoding. */
+  learnBytes(path: string, bytes: Uint8Array): void {
+    this.learn(secretsIn(path, legacyHookDecode(bytes)));
+  }
+
   /** For a file that is on no disk. Says whether it is one that holds secrets. */
   learnIfSecret(path: string, text: string): boolean {
     if (isSecretFile(path)) this.learn(secretsIn(path, text));

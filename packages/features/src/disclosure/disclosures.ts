@@ -1,0 +1,49 @@
+import type { CheckpointStore, Machine, Workspace } from "@coppice/machine";
+import type { Sessions } from "@coppice/runs";
+import type { SessionHeader, SessionState } from "@coppice/session";
+import type { Secrets } from "@coppice/tools";
+import { LRUCache } from "lru-cache";
+import { Disclosure } from "./disclosure.ts";
+
+const MOST_KEPT = 20;
+
+export interface DisclosureParts {
+  sessions: Sessions;
+  machine: Machine;
+  states: CheckpointStore;
+  secrets: Secrets;
+  /** The server's. */
+  home: string;
+}
+
+/** Makes disclosures, and keeps those of the sessions that were last read through a link. */
+export class Disclosures {
+  readonly #kept = new LRUCache<string, Promise<Disclosure>>({ max: MOST_KEPT });
+
+  constructor(private readonly parts: DisclosureParts) {}
+
+  /** It has learned nothing of the session yet. With a workspace, it knows the secrets that are on disk. */
+  async create(header: SessionHeader, workspace?: Workspace): Promise<Disclosure> {
+    const { secrets, states, machine, home } = this.parts;
+    return new Disclosure(await secrets.ofEntries(workspace, []), states, {
+      workspace: machine.folderOf(header),
+      home,
+    });
+  }
+
+  /** For a link's reader, and up to date. A sub-agent has that of the session that started it. */
+  async of(state: SessionState): Promise<Disclosure> {
+    const rootId = state.header.subagent?.sessionId;
+    const found = rootId
+      ? this.parts.sessions.use(rootId, (root) => this.of(root.state))
+      : (this.#kept.get(state.id) ?? this.create(state.header));
+    if (!rootId) this.#kept.set(state.id, found);
+    const disclosure = await found;
+    await disclosure.learn(state);
+    return disclosure;
+  }
+
+  ofSession(sessionId: string): Promise<Disclosure> {
+    return this.parts.sessions.use(sessionId, ({ state }) => this.of(state));
+  }
+}

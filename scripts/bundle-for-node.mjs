@@ -22,6 +22,7 @@ const BUNDLED = [
   "lru-cache",
   "p-limit",
   "raw-body",
+  "ws",
   "zod",
 ];
 /** The checkpoints' program also runs on other machines, which have no packages. */
@@ -96,7 +97,7 @@ export async function bundleForNode(libraryEntries) {
     bundle(BUNDLED, { ...small, entryPoints: SPLIT_ENTRIES, splitting: true }),
     bundle(IN_PROGRAMS, { ...small, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
     // Whichever Node a user's project runs on loads these.
-    bundle([], {
+    bundle(["ws"], {
       entryPoints: preloads,
       entryNames: "[name]",
       outExtension: { ".js": ".cjs" },

@@ -119,6 +119,11 @@ program
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .action(async (file, options) => (await import("./eval/eval.ts")).evaluate(file, options));
 
+program
+  .command("migrate")
+  .description("copy this home into the database of COPPICE_DATABASE_URL; it can be run again")
+  .action(async () => (await import("./migrate.ts")).migrate());
+
 program.command("gc").description("free the checkpoints that no session refers to").action(gc);
 
 program

@@ -207,7 +207,7 @@ test("a start that cannot work says why, and never shows the password", async ()
       /password authentication failed.*Check the user and the password/,
     ],
     [`${asPlain}_missing`, /does not exist. Create it/],
-    [asPlain, /permission denied.*CREATE on the database/],
+    [asPlain, /may not make its tables.*CREATE on the database/],
     [latin.url, /LATIN1, and Coppice needs UTF8/],
     [`${asPlain}?sslmode=verify-full`, /does not support SSL/],
   ];

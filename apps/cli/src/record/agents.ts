@@ -33,7 +33,8 @@ export function agentOf(command: string[], surroundings: Omit<Launch, "program" 
   const found = command.findIndex((word) => !RUNNER.test(basename(word)));
   const index = Math.max(0, found);
   const program = command[index] ?? "";
-  const launch = { ...surroundings, program: command.slice(0, index + 1), args: command.slice(index + 1) };
+  const { COPPICE_DATABASE_URL: _, ...env } = surroundings.env;
+  const launch = { ...surroundings, env, program: command.slice(0, index + 1), args: command.slice(index + 1) };
   const known = KNOWN.find(({ pattern }) => pattern.test(basename(program)));
   const name = known?.name ?? asName(scriptIn(command) ?? program);
   return { name, launch, ...(known?.redirect ?? redirectSdks)(launch) };

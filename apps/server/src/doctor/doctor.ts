@@ -7,6 +7,7 @@ import { messageOf, systemCodeOf } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
 import { type Config, type Environment, loadConfig } from "../home/config.ts";
 import { Home } from "../home/home.ts";
+import { examineDatabase } from "./database.ts";
 import { checkModelServers } from "./model-server.ts";
 
 export interface Check {
@@ -78,13 +79,14 @@ function checkOptionalInstalls({ home, variables }: Config): Record<string, Verd
 /** Checks what Coppice needs of this machine. It changes nothing, and needs no server. */
 export async function examine(environment: Environment): Promise<Check[]> {
   const loading = loadConfig(environment);
-  const config = await loading.catch(() => undefined);
+  const { config, verdict: database } = (await loading.then(examineDatabase, () => undefined)) ?? {};
   const secrets = new Secrets(config?.secrets ?? []);
   const unchecked: Verdict = { state: "warning", finding: "Not checked, since the settings could not be read." };
   const verdicts: Record<string, Verdict | Promise<Verdict>> = {
     Node: checkNode(),
     home: checkHome(new Home(environment.COPPICE_HOME?.trim() || undefined)),
     settings: loading.then(checkSettings).catch((error) => ({ state: "failed", finding: messageOf(error) })),
+    ...(database && { database }),
     ...(config ? checkModelServers(config, new Providers(config, secrets)) : { "model server": unchecked }),
     sandbox: checkSandbox(),
     ripgrep: checkRipgrep(),

@@ -2,6 +2,7 @@ import { DEMO, ModelCatalog, Probe, Providers } from "@coppice/models/providers"
 import { messageOf, NO_USAGE, type Usage } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
 import { type Environment, loadConfig } from "../home/config.ts";
+import { examineDatabase } from "./database.ts";
 
 export interface LiveCheck {
   model: string;
@@ -31,7 +32,7 @@ async function tryModel(catalog: ModelCatalog, name: string): Promise<LiveCheck>
 
 /** Holds a short conversation with each provider's default model, or with the demo if there is none. */
 export async function examineLive(environment: Environment): Promise<LiveCheck[]> {
-  const config = await loadConfig(environment);
+  const { config } = await examineDatabase(await loadConfig(environment));
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets);
   const catalog = new ModelCatalog(providers, config);

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { writing } from "@coppice/protocol";
@@ -13,9 +13,21 @@ export interface Ownership {
   release(): void;
 }
 
+function tryLock(fd: number, options?: { shared: boolean }): boolean {
+  return createRequire(import.meta.url)("fs-native-extensions").tryLock(fd, options);
+}
+
+/** For reading the home, and writes nothing to it. Gives the way to let go, or undefined if a server owns the home. */
+export function keepServersOut({ lockFile }: Home): (() => void) | undefined {
+  if (!existsSync(lockFile)) return () => undefined;
+  const fd = openSync(lockFile, "r");
+  if (tryLock(fd, { shared: true })) return () => closeSync(fd);
+  closeSync(fd);
+  return undefined;
+}
+
 /** Takes the home's lock, which dies with this process. Undefined if another process holds it. */
 export function tryToOwn(home: Home): Promise<Ownership | undefined> {
-  const { tryLock }: { tryLock(fd: number): boolean } = createRequire(import.meta.url)("fs-native-extensions");
   return writing(home.sessions, () => {
     mkdirSync(home.sessions, { recursive: true, mode: 0o700 });
     // The lock file is never deleted: a second holder could then lock a new file of the same name.

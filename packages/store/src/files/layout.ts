@@ -19,8 +19,12 @@ export class Layout {
     return this.folder(sessionId) + LOG_ENDING;
   }
 
+  journals(sessionId: string): string {
+    return join(this.folder(sessionId), "runs");
+  }
+
   journal(sessionId: string, runId: string): string {
-    return join(this.folder(sessionId), "runs", `${journalName(runId)}.jsonl`);
+    return join(this.journals(sessionId), `${journalName(runId)}.jsonl`);
   }
 
   requests(sessionId: string): string {

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { failureOf, isUnavailable, startFailureOf } from "./failures.ts";
+import { MIGRATIONS } from "./migrations.ts";
 import { Presence } from "./presence.ts";
 import { checkedVersion, INTRODUCTION, migrate, type Query } from "./schema.ts";
 
@@ -49,8 +50,7 @@ export class Database {
   static async open(url: string): Promise<Database> {
     const database = new Database(url);
     try {
-      await Database.examine(url);
-      await database.transaction(migrate);
+      if (!(await Database.isUpToDate(url))) await database.transaction(migrate);
       return database;
     } catch (error) {
       await database.close();
@@ -58,14 +58,14 @@ export class Database {
     }
   }
 
-  /** Gives the schema's version, or throws what a start would. It writes nothing. */
-  static async examine(url: string): Promise<number> {
+  /** False if a start would migrate it. Throws if a start would fail. It writes nothing. */
+  static async isUpToDate(url: string): Promise<boolean> {
     let client: Client | undefined;
     try {
       const own = new Client({ connectionString: url });
       client = own;
       await own.connect();
-      return await checkedVersion(async (text) => (await own.query(text)).rows);
+      return (await checkedVersion(async (text) => (await own.query(text)).rows)) === MIGRATIONS.length;
     } catch (error) {
       throw startFailureOf(error, url);
     } finally {

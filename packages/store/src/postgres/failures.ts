@@ -10,11 +10,13 @@ const PASSING_STATES = /^(08|57P0[1235]|53300|25P03|40001|40P01)/;
 const LOST_CONNECTION =
   /^(Connection terminated|timeout expired|Client (has encountered|was closed)|Cannot use a pool)/;
 
+export const RIGHTS_ADVICE = "Its user must own the schema coppice, or be granted CREATE on the database.";
+
 const START_ADVICE: Record<string, string> = {
   "28P01": "Check the user and the password in COPPICE_DATABASE_URL.",
   "28000": "Check the user in COPPICE_DATABASE_URL, and the server's pg_hba.conf.",
   "3D000": "Create it, or name another in COPPICE_DATABASE_URL.",
-  "42501": "Its user must own the schema coppice, or be granted CREATE on the database.",
+  "42501": RIGHTS_ADVICE,
 };
 
 const isFromServer = (error: unknown): error is DatabaseError => error instanceof Error && "severity" in error;

@@ -1,4 +1,5 @@
 export { Batcher } from "./batcher.ts";
+export { type Copied, HomeCopy, type Outcome } from "./copy-home.ts";
 export { Database } from "./database.ts";
 export { failureOf, isUnavailable, placeOf, unavailable } from "./failures.ts";
 export { PostgresStore } from "./postgres-store.ts";

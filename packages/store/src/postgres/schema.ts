@@ -1,8 +1,10 @@
 import { CoppiceError } from "@coppice/protocol";
-import { NEWER_VERSION, newerVersion } from "./failures.ts";
+import { NEWER_VERSION, newerVersion, RIGHTS_ADVICE } from "./failures.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 export type Query = <Row = Record<string, unknown>>(text: string, values?: unknown[]) => Promise<Row[]>;
+
+const OLDEST_RELEASE = 14;
 
 /** Each connection says which version its server knows. */
 export const INTRODUCTION = `set coppice.version = ${MIGRATIONS.length}`;
@@ -29,19 +31,32 @@ const GUARD_TABLES = `
     end loop;
   end $$`;
 
+const FACTS = `
+  select current_setting('server_encoding') as encoding, current_setting('server_version_num')::integer / 10000 as release,
+    exists (select from pg_tables where schemaname = 'coppice' and tablename = 'migrations') as "isSetUp",
+    coalesce(has_schema_privilege(to_regnamespace('coppice'), 'create'), has_database_privilege(current_database(), 'create')) as "mayCreate"`;
+
+interface Facts {
+  encoding: string;
+  release: number;
+  isSetUp: boolean;
+  mayCreate: boolean;
+}
+
+function problemOf({ encoding, release, isSetUp, mayCreate }: Facts): string | undefined {
+  if (release < OLDEST_RELEASE)
+    return `The database is PostgreSQL ${release}, and Coppice needs ${OLDEST_RELEASE} or newer.`;
+  if (encoding !== "UTF8")
+    return `The database's encoding is ${encoding}, and Coppice needs UTF8. Make one with: createdb -E UTF8 -T template0 coppice`;
+  return isSetUp || mayCreate ? undefined : `Coppice may not make its tables in the database. ${RIGHTS_ADVICE}`;
+}
+
 /** How many migrations the database has had. Throws if this Coppice cannot use it. */
 export async function checkedVersion(query: Query): Promise<number> {
-  const [found] = await query<{ encoding: string; isSetUp: boolean }>(
-    `select current_setting('server_encoding') as encoding,
-      exists (select from pg_tables where schemaname = 'coppice' and tablename = 'migrations') as "isSetUp"`,
-  );
-  if (found?.encoding !== "UTF8") {
-    throw new CoppiceError(
-      "invalid_request",
-      `The database's encoding is ${found?.encoding}, and Coppice needs UTF8. Make one with: createdb -E UTF8 -T template0 coppice`,
-    );
-  }
-  if (!found.isSetUp) return 0;
+  const [found] = await query<Facts>(FACTS);
+  const problem = found && problemOf(found);
+  if (problem) throw new CoppiceError("invalid_request", problem);
+  if (!found?.isSetUp) return 0;
   const [last] = await query<{ version: number }>("select max(version) as version from coppice.migrations");
   const version = last?.version ?? 0;
   if (version > MIGRATIONS.length) throw newerVersion();

@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { messageOf } from "@coppice/protocol";
+import { FileDocuments } from "../files/documents.ts";
+import { Layout } from "../files/layout.ts";
+import { SessionCopy } from "./copy-session.ts";
+import type { Database } from "./database.ts";
+import type { Query } from "./schema.ts";
+import { hashOf } from "./text.ts";
+
+/**
+ * `deleted`: in the database, since it was copied. `conflict`: it has changed on both sides, and the database's stays.
+ * `damaged`: it cannot be read.
+ */
+export type Outcome = "copied" | "unchanged" | "deleted" | "conflict" | "damaged";
+
+export interface Copied {
+  name: string;
+  outcome: Outcome;
+  /** Why it cannot be read, or what of it could not. */
+  problems?: string[];
+}
+
+const NOTE = "insert into coppice.copied values ($1, $2) on conflict (name) do update set hash = $2";
+
+async function namesIn(folder: string): Promise<string[]> {
+  return existsSync(folder) ? (await readdir(folder)).sort() : [];
+}
+
+/**
+ * Copies a `FileStore`'s folder, which it only reads, into the database. Each thing goes in one transaction with a note
+ * of what was copied, by which a later copy tells a change in the home from one in the database.
+ */
+export class HomeCopy {
+  readonly #layout: Layout;
+
+  constructor(
+    private readonly database: Database,
+    root: string,
+  ) {
+    this.#layout = new Layout(root);
+  }
+
+  async *sessions(): AsyncGenerator<Copied> {
+    for (const file of await namesIn(this.#layout.root)) {
+      const id = this.#layout.sessionIdOf(file);
+      if (id !== undefined) yield await this.#copySession(id);
+    }
+  }
+
+  /** One that was deleted in the home, such as a user, is deleted here too, unless it has changed here. */
+  async *documents(): AsyncGenerator<Copied> {
+    const documents = new FileDocuments(this.#layout);
+    const inHome = new Set<string>();
+    for (const collection of await namesIn(this.#layout.collection("")))
+      if (/^[\w-]+$/.test(collection))
+        for (const id of await documents.ids(collection)) inHome.add(`${collection}/${id}`);
+    const earlier = await this.database.query<{ name: string }>(
+      "select split_part(name, ' ', 2) as name from coppice.copied where name like 'document %' and hash <> ''",
+    );
+    for (const name of new Set([...inHome, ...earlier.map((row) => row.name)])) {
+      const [collection = "", id = ""] = name.split("/");
+      const text: string | undefined = JSON.stringify(await documents.get(collection, id));
+      if (text === undefined && inHome.has(name))
+        yield { name, outcome: "damaged", problems: ["It is not valid JSON."] };
+      else
+        yield { name, outcome: await this.database.transaction((query) => copyDocument(query, collection, id, text)) };
+    }
+  }
+
+  /** For what is copied once, and of which not even a hash may be stored. `copy` must be safe to do again. */
+  async once(name: string, copy: () => Promise<Outcome>): Promise<Copied> {
+    if ((await noteOf(this.database.query, `once ${name}`)) !== undefined) return { name, outcome: "unchanged" };
+    const outcome = await copy();
+    await this.database.query(NOTE, [`once ${name}`, ""]);
+    return { name, outcome };
+  }
+
+  async #copySession(name: string): Promise<Copied> {
+    const copy = await SessionCopy.read(this.#layout, name).catch(messageOf);
+    if (typeof copy === "string") return { name, outcome: "damaged", problems: [copy] };
+    const fingerprint = await copy.fingerprint();
+    const outcome = await this.database.transaction(async (query): Promise<Outcome> => {
+      // A long file of requests takes a while to read.
+      await query("set local idle_in_transaction_session_timeout = '5min'");
+      const note = await noteOf(query, `session ${name}`);
+      if (note && !(await query("select from coppice.sessions where id = $1", [name])).length) return "deleted";
+      if (note === fingerprint) return "unchanged";
+      if (!(await copy.write(query))) return "conflict";
+      await query(NOTE, [`session ${name}`, fingerprint]);
+      return "copied";
+    });
+    return { name, outcome, problems: copy.state.warnings };
+  }
+}
+
+async function noteOf(query: Query, name: string): Promise<string | undefined> {
+  return (await query<{ hash: string }>("select hash from coppice.copied where name = $1", [name]))[0]?.hash;
+}
+
+async function copyDocument(query: Query, collection: string, id: string, text: string | undefined): Promise<Outcome> {
+  const [name, which] = [`document ${collection}/${id}`, "where collection = $1 and id = $2"];
+  const note = (await noteOf(query, name)) ?? hashOf(undefined);
+  if (note === hashOf(text)) return "unchanged";
+  const [row] = await query<{ value: string }>(`select value from coppice.documents ${which} for update`, [
+    collection,
+    id,
+  ]);
+  if (row?.value !== text && hashOf(row?.value) !== note) return row ? "conflict" : "deleted";
+  await query(`delete from coppice.documents ${which}`, [collection, id]);
+  if (text) await query("insert into coppice.documents values ($1, $2, $3)", [collection, id, text]);
+  await query(NOTE, [name, hashOf(text)]);
+  return "copied";
+}

@@ -1,33 +1,14 @@
-import type { LogRecord } from "@coppice/session";
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
-import { recordsOf } from "./long-session.ts";
+import { compacted, recordsOf } from "./long-session.ts";
 import { entriesOf, writeLogs } from "./session-logs.ts";
 import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
 
 const SIZES = { large: 100_000, small: 100 };
 const OPENINGS = 5;
 const ROUNDS = 41;
-/** Entries between two compactions, and those that each keeps. */
-const WINDOW = 48;
-const KEPT = 16;
 
 type Id = keyof typeof SIZES;
-
-/** A path that outgrows the model's window is compacted again and again. So both sizes send the model as much. */
-function compacted(records: LogRecord[]): LogRecord[] {
-  const entries = records.filter((record) => record.type === "message");
-  const entriesAfter = new Map(entries.map((entry, index) => [entry, entries.length - index - 1]));
-  return records.flatMap((record): LogRecord[] => {
-    const left = record.type === "message" ? (entriesAfter.get(record) ?? 0) : 0;
-    const [firstKept, next] = [entries.at(-left - KEPT), entries.at(-left)];
-    if (record.type !== "message" || !left || left % WINDOW !== KEPT || !firstKept || !next) return [record];
-    const { message: _, ...place } = record;
-    next.parentId = `c${record.id}`;
-    const summary = { summary: "Totals were rounded twice.", firstKeptEntryId: firstKept.id, tokensBefore: 9000 };
-    return [record, { ...place, type: "compaction", id: next.parentId, parentId: record.id, ...summary }];
-  });
-}
 
 async function open(product: Product, id: Id): Promise<void> {
   const { entryCount, warnings } = await product.client.call("sessionOverview", { id });

@@ -70,3 +70,22 @@ export async function writeLongSession(product: Product, entryCount: number): Pr
   if (read !== entryCount) throw new Error(`The server read ${read} of ${entryCount} entries. ${warnings.join(" ")}`);
   return sessionId;
 }
+
+/** Entries between two compactions, and those that each keeps. */
+const WINDOW = 48;
+const KEPT = 16;
+
+/** A path that outgrows the model's window is compacted again and again. So any size sends the model as much. */
+export function compacted(records: LogRecord[]): LogRecord[] {
+  const entries = records.filter((record) => record.type === "message");
+  const entriesAfter = new Map(entries.map((entry, index) => [entry, entries.length - index - 1]));
+  return records.flatMap((record): LogRecord[] => {
+    const left = record.type === "message" ? (entriesAfter.get(record) ?? 0) : 0;
+    const [firstKept, next] = [entries.at(-left - KEPT), entries.at(-left)];
+    if (record.type !== "message" || !left || left % WINDOW !== KEPT || !firstKept || !next) return [record];
+    const { message: _, ...place } = record;
+    next.parentId = `c${record.id}`;
+    const summary = { summary: "Totals were rounded twice.", firstKeptEntryId: firstKept.id, tokensBefore: 9000 };
+    return [record, { ...place, type: "compaction", id: next.parentId, parentId: record.id, ...summary }];
+  });
+}

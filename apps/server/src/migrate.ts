@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { MEMORY_SCOPES } from "@coppice/features";
 import { CoppiceError } from "@coppice/protocol";
 import { type Copied, Database, HomeCopy, type Outcome, placeOf } from "@coppice/store/postgres";
 import type { Config } from "./home/config.ts";
@@ -59,7 +60,7 @@ export async function migrateHome(config: Config, follow: (migration: Migration)
     // Each kind of thing that a home holds is one step. What others refer to comes before them.
     const steps = {
       sessions: copy.sessions(),
-      documents: copy.documents(),
+      documents: copy.documents(MEMORY_SCOPES),
       settings: copySettings(copy, config, shared.kept),
     };
     await follow({ place: placeOf(databaseUrl), steps });

@@ -6,6 +6,7 @@ export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";
 export { Machines } from "./machines/machines.ts";
 export { Memories } from "./memory/memories.ts";
+export { SCOPES as MEMORY_SCOPES } from "./memory/scope.ts";
 export { SessionMemory } from "./memory/session-memory.ts";
 export { Replays } from "./replay/replays.ts";
 export { SessionChanges } from "./sessions/changes.ts";

@@ -48,8 +48,11 @@ export class HomeCopy {
     }
   }
 
-  /** One that was deleted in the home, such as a user, is deleted here too, unless it has changed here. */
-  async *documents(): AsyncGenerator<Copied> {
+  /**
+   * One that was deleted in the home, such as a user, is deleted here too, unless it has changed here. Those of the
+   * collection `stamps` only tell servers to read others again, so they go last, and whatever has gone on here.
+   */
+  async *documents(stamps: string): AsyncGenerator<Copied> {
     const documents = new FileDocuments(this.#layout);
     const inHome = new Set<string>();
     for (const collection of await namesIn(this.#layout.collection("")))
@@ -58,13 +61,14 @@ export class HomeCopy {
     const earlier = await this.database.query<{ name: string }>(
       "select split_part(name, ' ', 2) as name from coppice.copied where name like 'document %' and hash <> ''",
     );
-    for (const name of new Set([...inHome, ...earlier.map((row) => row.name)])) {
+    const isStamp = (name: string): boolean => name.startsWith(`${stamps}/`);
+    const names = [...new Set([...inHome, ...earlier.map((row) => row.name)])];
+    for (const name of names.sort((a, b) => Number(isStamp(a)) - Number(isStamp(b)))) {
       const [collection = "", id = ""] = name.split("/");
       const text: string | undefined = JSON.stringify(await documents.get(collection, id));
-      if (text === undefined && inHome.has(name))
-        yield { name, outcome: "damaged", problems: ["It is not valid JSON."] };
-      else
-        yield { name, outcome: await this.database.transaction((query) => copyDocument(query, collection, id, text)) };
+      const copy = (query: Query): Promise<Outcome> => copyDocument(query, collection, id, text, isStamp(name));
+      if (text || !inHome.has(name)) yield { name, outcome: await this.database.transaction(copy) };
+      else yield { name, outcome: "damaged", problems: ["It is not valid JSON."] };
     }
   }
 
@@ -98,7 +102,13 @@ async function noteOf(query: Query, name: string): Promise<string | undefined> {
   return (await query<{ hash: string }>("select hash from coppice.copied where name = $1", [name]))[0]?.hash;
 }
 
-async function copyDocument(query: Query, collection: string, id: string, text: string | undefined): Promise<Outcome> {
+async function copyDocument(
+  query: Query,
+  collection: string,
+  id: string,
+  text: string | undefined,
+  overwrites: boolean,
+): Promise<Outcome> {
   const [name, which] = [`document ${collection}/${id}`, "where collection = $1 and id = $2"];
   const note = (await noteOf(query, name)) ?? hashOf(undefined);
   if (note === hashOf(text)) return "unchanged";
@@ -106,7 +116,7 @@ async function copyDocument(query: Query, collection: string, id: string, text: 
     collection,
     id,
   ]);
-  if (row?.value !== text && hashOf(row?.value) !== note) return row ? "conflict" : "deleted";
+  if (!overwrites && row?.value !== text && hashOf(row?.value) !== note) return row ? "conflict" : "deleted";
   await query(`delete from coppice.documents ${which}`, [collection, id]);
   if (text) await query("insert into coppice.documents values ($1, $2, $3)", [collection, id, text]);
   await query(NOTE, [name, hashOf(text)]);

@@ -93,7 +93,9 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
   const startingFiles = (): Record<string, string> => (providers.defaultModel === DEMO ? DEMO_PROJECT : {});
-  const users = onFirstUse(async () => new (await import("@coppice/features/users")).Users(store.documents, queue));
+  const users = onFirstUse(
+    async () => new (await import("@coppice/features/users")).Users(store.documents, queue, config.file.signIn),
+  );
   const login = new Login(config.token, home.signedOutFile, {
     ...{ documents: store.documents, queue, users },
     findShare: async (token) => (await shares()).findByToken(token),

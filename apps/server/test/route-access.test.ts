@@ -24,7 +24,7 @@ test("the table guards whatever names a session, and opens little to all", () =>
     if (place) expect([name, access.session]).toEqual([name, place]);
     if (access.share) expect([name, method]).toEqual([name, "GET"]);
   }
-  expect(namesWith("anyone")).toEqual(["health", "login", "logout"]);
+  expect(namesWith("anyone")).toEqual(["beginSignIn", "finishSignIn", "health", "login", "logout", "signInProvider"]);
   expect(namesWith("caller")).toEqual(["info", "sharedStream"]);
 });
 
@@ -109,7 +109,7 @@ test("each route that names no session keeps to what is the caller's own", async
     };
     // These are the same for all, or have tests of their own.
     const others =
-      "answerReplay importSessions listDatabases listModels listProviders listStartingFiles openapi previewDatabase";
+      "answerReplay importSessions listDatabases listModels listProviders listStartingFiles openapi previewDatabase renewOwnToken";
     expect([...Object.keys(checks), ...others.split(" ")].sort()).toEqual(namesWith("user"));
     for (const check of Object.values(checks)) await check();
 

@@ -19,6 +19,7 @@ import {
 import { keptInFile } from "@coppice/store";
 import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
 import * as z from "zod";
+import { OIDC_VARIABLES, type OidcSettings, oidcSettingsOf } from "../oidc/settings.ts";
 import { DatabaseUrl, secretsOfDatabase } from "./database-url.ts";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
@@ -57,6 +58,7 @@ const Variables = z.object({
   COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
   COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
   COPPICE_TOKEN: ApiKey.optional(),
+  ...OIDC_VARIABLES,
   COPPICE_DATABASE_URL: DatabaseUrl.optional(),
   COPPICE_WORKERS: z.coerce
     .number(COUNT_PROBLEM)
@@ -95,6 +97,7 @@ export interface Config extends ModelsConfig {
   /** `env` holds the variables that `coppice.json` names for commands. */
   sandbox: { idleSeconds: number; env: Record<string, string> };
   token?: string;
+  oidc?: OidcSettings;
   /** Of the PostgreSQL database that several servers share. It holds a password. */
   databaseUrl?: string;
   /** With a database: how many runs this server takes at once, and how long their calls may take to finish when it stops. */
@@ -140,8 +143,8 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   const real = withoutBlanks(environment);
   const home = new Home(real.COPPICE_HOME);
   const given: Environment = { ...withoutBlanks(await readEnvFile(home.envFile)), ...real };
-  // No setting may name the database's URL, and so hand it to a command or an MCP server.
-  const { COPPICE_DATABASE_URL: _, ...variables } = given;
+  // No setting may name these, and so hand them to a command or an MCP server.
+  const { COPPICE_DATABASE_URL: _, COPPICE_OIDC_CLIENT_SECRET: _secret, ...variables } = given;
   const { data, error } = Variables.safeParse(given);
   if (error) {
     // Values are never shown: any of them may be a key in the wrong place.
@@ -176,11 +179,13 @@ export async function loadConfig(environment: Environment): Promise<Config> {
       stallSeconds: data.COPPICE_STALL_SECONDS,
     },
     token: data.COPPICE_TOKEN,
+    oidc: oidcSettingsOf(data),
     databaseUrl: data.COPPICE_DATABASE_URL,
     workers: data.COPPICE_WORKERS,
     graceMs: data.COPPICE_GRACE_SECONDS * 1000,
     secrets: [
       data.COPPICE_TOKEN,
+      data.COPPICE_OIDC_CLIENT_SECRET,
       ...secretsOfDatabase(data.COPPICE_DATABASE_URL),
       ...secretsOf(traceExport),
       ...Object.values(CHANNEL_TOKENS)

@@ -12,6 +12,7 @@ import {
   messageOf,
   PLAIN_WORDS,
   SharedWithUsers,
+  UserLimits,
 } from "@coppice/protocol";
 import { DatabaseSettings, McpSettings } from "@coppice/tools";
 import * as z from "zod";
@@ -46,6 +47,17 @@ const SandboxSettings = z
   })
   .prefault({});
 
+const Domain = z.string().regex(z.regexes.domain, "must be a whole domain, such as example.com, with no @ or *");
+
+/** `signIn` in `coppice.json`: who may sign in by OpenID Connect. */
+const SignInSettings = z
+  .strictObject({
+    emails: z.array(z.email("must be an email address").toLowerCase()).default([]),
+    domains: z.array(Domain.toLowerCase()).default([]),
+    limits: UserLimits.optional(),
+  })
+  .prefault({});
+
 /** The home's `coppice.json`. */
 export const SettingsFile = z.strictObject({
   $schema: z.string().optional(),
@@ -62,6 +74,7 @@ export const SettingsFile = z.strictObject({
   providers: ProviderSettings,
   sandbox: SandboxSettings,
   sharedWithUsers: SharedWithUsers,
+  signIn: SignInSettings,
 });
 export type SettingsFile = z.infer<typeof SettingsFile>;
 

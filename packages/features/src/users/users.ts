@@ -4,23 +4,32 @@ import type { RunQueue } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
 import type { Documents } from "@coppice/store";
 import * as z from "zod";
+import { type Identity, type SignInList, SignIns, signInOf } from "./sign-ins.ts";
 
-// Limits lie apart, so that changing them on one server cannot undo a removal on another.
+// Limits and the tokens that users make lie apart, so that changing them on one server cannot undo a removal on another.
 const USERS = "users";
 const LIMITS = "user-limits";
+const OWN_TOKENS = "user-tokens";
 
-const StoredUser = User.omit({ limits: true }).extend({
+const StoredUser = User.omit({ limits: true, isUnlisted: true }).extend({
   tokenHash: z.string().optional(),
   /** When the present token was made. The logins, shares and recorder addresses from before it have ended. */
   admittedAt: z.string(),
 });
 type StoredUser = z.infer<typeof StoredUser>;
 
-/** A user who has not been removed. */
+/** It stands in for the administrator's token of that admission, and ends with it. */
+const OwnToken = StoredUser.pick({ tokenHash: true, admittedAt: true });
+
+/** A user who has not been removed, or taken off the list of those who may sign in. */
 export type Member = Pick<StoredUser, "id" | "admittedAt">;
 
 function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("hex");
+}
+
+function newToken(id: string): string {
+  return `${USER_TOKEN_PREFIX}${id}_${randomBytes(24).toString("hex")}`;
 }
 
 /** Servers that meet a new address at the same time make the same user. */
@@ -30,10 +39,15 @@ function idOfEmail(email: string): string {
 
 /** The users of a team. Nothing is cached, so a removal holds at once on every server. */
 export class Users {
+  readonly #signIns: SignIns;
+
   constructor(
     private readonly documents: Documents,
     private readonly queue: Pick<RunQueue, "publish">,
-  ) {}
+    list: SignInList,
+  ) {
+    this.#signIns = new SignIns(documents, list);
+  }
 
   async create({ name, email, limits }: NewUser): Promise<{ id: string; token: string }> {
     const id = email ? idOfEmail(email) : newId();
@@ -43,14 +57,28 @@ export class Users {
     return this.#admit({ id, name, email: email?.toLowerCase(), createdAt: now() });
   }
 
-  /** For an address that the sign-in has proved. One who was removed stays out, whoever else is admitted. */
-  async findOrCreateByEmail(email: string, name: string = email): Promise<Member> {
-    const id = idOfEmail(email);
-    const known = await this.#read(id);
-    if (known?.removedAt)
+  /** The user that a provider's account is tied to. Its first sign-in makes one, or takes the one made for its address. */
+  async signIn(identity: Identity): Promise<Member> {
+    const signIn = signInOf(identity);
+    const { email, account } = signIn;
+    const tiedId = await this.#signIns.userIdOf(account);
+    // Also if the new address is not listed, so that what they got under the old one ends.
+    if (tiedId) await this.#signIns.tie(tiedId, signIn);
+    if (!this.#signIns.isListed(email))
+      throw new CoppiceError("forbidden", `${email} may not sign in here. Ask the administrator to add it.`);
+    const known = tiedId ? await this.#read(tiedId) : undefined;
+    // A new account with the address of one who was removed is kept out too.
+    if (known ? known.removedAt : (await this.list()).some((user) => user.removedAt && user.email === email))
       throw new CoppiceError("forbidden", `${email} was removed from this server. Ask its administrator.`);
     if (known) return known;
-    const user = { id, name: name.slice(0, 200), email: email.toLowerCase(), createdAt: now(), admittedAt: "" };
+
+    const isAnothers = ((await this.#signIns.of(idOfEmail(email)))?.account ?? account) !== account;
+    const id = tiedId ?? (isAnothers ? account : idOfEmail(email));
+    await this.#signIns.tie(id, signIn);
+    const made = await this.#read(id);
+    if (made) return made;
+    const user = { id, name: (identity.name ?? email).slice(0, 200), email, createdAt: now(), admittedAt: "" };
+    await this.documents.put(LIMITS, id, this.#signIns.list.limits ?? {});
     await this.documents.put(USERS, id, user);
     return user;
   }
@@ -69,11 +97,16 @@ export class Users {
   async findByToken(token: string): Promise<Member | undefined> {
     const [id] = token.startsWith(USER_TOKEN_PREFIX) ? token.slice(USER_TOKEN_PREFIX.length).split("_") : [];
     const user = id ? await this.#readMember(id) : undefined;
-    return user?.tokenHash === hashOf(token) ? user : undefined;
+    if (!user) return undefined;
+    const own = OwnToken.safeParse(await this.documents.get(OWN_TOKENS, user.id)).data;
+    return (own?.admittedAt === user.admittedAt ? own : user).tokenHash === hashOf(token) ? user : undefined;
   }
 
   async get(id: string): Promise<User> {
-    return User.parse({ ...(await this.#require(id)), limits: await this.limitsOf(id) });
+    const user = await this.#require(id);
+    const { email = user.email } = (await this.#signIns.of(id)) ?? {};
+    const isUnlisted = (await this.#isUnlisted(id)) || undefined;
+    return User.parse({ ...user, email, isUnlisted, limits: await this.limitsOf(id) });
   }
 
   async list(): Promise<User[]> {
@@ -94,9 +127,18 @@ export class Users {
 
   async renewToken(id: string): Promise<{ id: string; token: string }> {
     const { removedAt: _, ...user } = await this.#require(id);
+    if (await this.#isUnlisted(id))
+      throw new CoppiceError("invalid_request", "Their address is not in signIn in coppice.json. List it first.");
     const credentials = await this.#admit(user);
     this.queue.publish({ type: "access_ended", id });
     return credentials;
+  }
+
+  /** Unlike the administrator's renewal, it ends nothing but the old token. */
+  async renewOwnToken({ id, admittedAt }: Member): Promise<{ id: string; token: string }> {
+    const token = newToken(id);
+    await this.documents.put(OWN_TOKENS, id, { tokenHash: hashOf(token), admittedAt });
+    return { id, token };
   }
 
   async remove(id: string): Promise<void> {
@@ -106,7 +148,7 @@ export class Users {
   }
 
   async #admit(user: Omit<StoredUser, "admittedAt">): Promise<{ id: string; token: string }> {
-    const token = `${USER_TOKEN_PREFIX}${user.id}_${randomBytes(24).toString("hex")}`;
+    const token = newToken(user.id);
     await this.documents.put(USERS, user.id, { ...user, tokenHash: hashOf(token), admittedAt: now() });
     return { id: user.id, token };
   }
@@ -117,7 +159,12 @@ export class Users {
 
   async #readMember(id: string): Promise<StoredUser | undefined> {
     const user = await this.#read(id);
-    return user?.removedAt ? undefined : user;
+    return !user || user.removedAt || (await this.#isUnlisted(id)) ? undefined : user;
+  }
+
+  async #isUnlisted(id: string): Promise<boolean> {
+    const signIn = await this.#signIns.of(id);
+    return signIn !== undefined && !this.#signIns.isListed(signIn.email);
   }
 
   async #require(id: string): Promise<StoredUser> {

@@ -1,6 +1,7 @@
 // An entry of its own, so that `coppice/agent` gets the adapters without the catalogue and its prices.
 
 export { DEMO_PROJECT } from "../demo/project.ts";
+export { fetchFor, type NetworkOptions } from "../network.ts";
 export { isGone, namesOf } from "./choose-model.ts";
 export { configuredProviders, parseConnected } from "./configured.ts";
 export { LearnedList } from "./context-windows.ts";

@@ -13,6 +13,7 @@ export const User = z.object({
   email: z.string().optional().describe("The address under which they sign in by OpenID Connect."),
   createdAt: z.string(),
   removedAt: z.string().optional().describe("Their access has ended. What they stored is kept."),
+  isUnlisted: z.boolean().optional().describe("They signed in, and are shut out since `signIn` no longer lists them."),
   limits: UserLimits,
 });
 export type User = z.infer<typeof User>;
@@ -32,6 +33,9 @@ export const NewUser = z.strictObject({
   limits: UserLimits.optional(),
 });
 export type NewUser = z.infer<typeof NewUser>;
+
+/** The page's own path that a provider sends the browser back to. */
+export const SIGN_IN_PATH = "/signin";
 
 const Credentials = z.object({ id: z.string(), token: z.string().describe("Shown only this once.") });
 
@@ -58,6 +62,36 @@ export const userRoutes = {
     access: "user",
     summary: "The user who asks, with their use and limits.",
     response: z.object({ user: UserWithUse.optional().describe("Absent for the administrator.") }),
+  },
+  renewOwnToken: {
+    method: "POST",
+    path: "/api/me/token",
+    access: "user",
+    summary: "Gives the user who asks a new token, and ends their old one. Their logins stay.",
+    response: Credentials,
+  },
+  signInProvider: {
+    method: "GET",
+    path: "/api/signin",
+    access: "anyone",
+    summary: "The OpenID Connect provider's host, if one is set.",
+    response: z.object({ host: z.string().optional() }),
+  },
+  beginSignIn: {
+    method: "POST",
+    path: "/api/signin",
+    access: "anyone",
+    summary: "Where the page sends the browser, and the ticket that it keeps until that is back.",
+    body: z.strictObject({ asksWho: z.boolean().default(false) }),
+    response: z.object({ url: z.string(), state: z.string(), ticket: z.string() }),
+  },
+  finishSignIn: {
+    method: "POST",
+    path: "/api/signin/finish",
+    access: "anyone",
+    summary: "Trades the ticket and the provider's query for the page's cookie.",
+    body: z.strictObject({ ticket: z.string().max(200), query: z.string().max(16_000) }),
+    response: Ok,
   },
   setUserLimits: {
     method: "PUT",

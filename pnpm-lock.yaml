@@ -206,7 +206,7 @@ importers:
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
       vitest:
         specifier: 4.1.12
-        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
   apps/channels:
     dependencies:
@@ -845,15 +845,9 @@ importers:
       openai:
         specifier: 6.49.0
         version: 6.49.0(@aws-sdk/credential-provider-node@3.973.4)(@smithy/signature-v4@5.8.0)(ws@8.23.4)(zod@4.6.7)
-      p-limit:
-        specifier: 7.3.3
-        version: 7.3.3
       undici:
         specifier: 7.30.5
         version: 7.30.5
-      write-file-atomic:
-        specifier: 6.0.0
-        version: 6.0.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -861,9 +855,6 @@ importers:
       '@coppice/testing':
         specifier: workspace:*
         version: link:../testing
-      '@types/write-file-atomic':
-        specifier: 4.0.3
-        version: 4.0.3
 
   packages/protocol:
     dependencies:
@@ -934,6 +925,9 @@ importers:
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       write-file-atomic:
         specifier: 6.0.0
         version: 6.0.0
@@ -941,6 +935,12 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@coppice/testing':
+        specifier: workspace:*
+        version: link:../testing
+      '@types/pg':
+        specifier: 8.23.1
+        version: 8.23.1
       '@types/write-file-atomic':
         specifier: 4.0.3
         version: 4.0.3
@@ -1053,9 +1053,6 @@ importers:
       unified:
         specifier: 11.0.5
         version: 11.0.5
-      write-file-atomic:
-        specifier: 6.0.0
-        version: 6.0.0
       yaml:
         specifier: 2.9.1
         version: 2.9.1
@@ -1075,9 +1072,6 @@ importers:
       '@types/pg':
         specifier: 8.23.1
         version: 8.23.1
-      '@types/write-file-atomic':
-        specifier: 4.0.3
-        version: 4.0.3
       fflate:
         specifier: 0.8.4
         version: 0.8.4
@@ -9282,7 +9276,7 @@ snapshots:
       tsx: 4.23.16
       yaml: 2.9.1
 
-  vitest@4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
+  vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
       '@vitest/mocker': 4.1.12(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
@@ -9305,7 +9299,7 @@ snapshots:
       vite: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
-      '@opentelemetry/api': 1.9.1
+      '@opentelemetry/api': 1.10.0
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { sharePostgres } from "@coppice/testing";
 import { afterAll, beforeEach, onTestFinished } from "vitest";
-import { sharePostgres } from "../../testing/src/database-servers.ts";
 import { Database, PostgresStore } from "../src/postgres/index.ts";
 
 /** Gives each test of the file an empty database, in the object that it returns. */

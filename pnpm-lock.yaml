@@ -796,6 +796,9 @@ importers:
       diff:
         specifier: 10.0.1
         version: 10.0.1
+      escape-string-regexp:
+        specifier: 5.0.0
+        version: 5.0.0
       ignore:
         specifier: 7.0.18
         version: 7.0.18

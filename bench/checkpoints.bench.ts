@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FileCheckpointStore } from "@coppice/machine";
 import { calling, Product, writeFiles } from "@coppice/testing";
-import { type Figure, median } from "./figure.ts";
+import { type Figure, median, timed } from "./figure.ts";
 
 const FILES = 10_000;
 const IGNORED_FILES = 1000;
@@ -14,12 +14,6 @@ const DELTA_EVERY_MS = 10;
 
 const pathOf = (n: number): string => `package-${n % 20}/folder-${n % 400}/file-${n}.ts`;
 const contentOf = (n: number): string => `export const value${n} = ${n};\n`.repeat(40);
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function againstGit({ folder: root, scratch }: Product): Promise<Figure[]> {
   const workers = new FileCheckpointStore(join(scratch, "store"));

@@ -17,6 +17,12 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 export function isMet({ value, floor = 1, limit = Infinity }: Figure): boolean {
   return value / floor <= limit;
 }

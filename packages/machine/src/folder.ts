@@ -20,9 +20,16 @@ export interface Folder {
   track(wanted: RegExp, maxBytes: number): FileTracker;
   /**
    * Lends the files as a folder on the server's own disk, for the two things that cannot do without one: table
-   * queries and the user's own tools. A remote machine has to bring the files here, and take changes back, or refuse.
+   * queries and the user's own tools. A remote machine has to bring the files here, and take changes back.
    */
-  withServerFolder<Result>(use: (folder: ServerFolder) => Promise<Result>): Promise<Result>;
+  withServerFolder<Result>(use: (folder: ServerFolder) => Promise<Result>, reading?: Reading): Promise<Result>;
+}
+
+/** For a use that changes nothing. */
+export interface Reading {
+  /** All the paths and globs that it may read. Any that name no file are passed over. */
+  names: readonly string[];
+  signal: AbortSignal;
 }
 
 export interface ServerFolder {

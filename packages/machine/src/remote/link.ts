@@ -6,7 +6,7 @@ import { Status } from "./answers.ts";
 import { Calls, channelOn } from "./calls.ts";
 import { type Greeting, loaderArguments, shakeHands } from "./handshake.ts";
 import type { Setup } from "./program/host.ts";
-import { keepAlive, SESSION_OPTIONS } from "./wire/session.ts";
+import { keepAlive, SESSION_OPTIONS, socketTo } from "./wire/session.ts";
 
 /** Time to log in and to send the programs, 8 MB, over a slow line. */
 const LONGEST_HANDSHAKE_MS = 120_000;
@@ -130,8 +130,9 @@ export class Link extends Calls {
     stdio.on("error", () => undefined);
     try {
       const greeting = await shakeHands(stdio, root, failed.signal);
-      const session = connect("http://machine", { ...SESSION_OPTIONS, createConnection: () => stdio });
-      session.on("error", () => undefined).once("close", () => stdio.destroy());
+      const socket = await socketTo(stdio);
+      const session = connect("http://machine", { ...SESSION_OPTIONS, createConnection: () => socket });
+      session.on("error", () => undefined);
       keepAlive(session, stdio);
       const channel = channelOn(session, "setUp", setup());
       const status = await channel.receive(Status).finally(() => channel.close());

@@ -1,6 +1,4 @@
-import { createHash } from "node:crypto";
 import { mkdir, realpath } from "node:fs/promises";
-import { join } from "node:path";
 import { CoppiceError } from "@coppice/protocol";
 import pLimit from "p-limit";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
@@ -8,18 +6,14 @@ import type { ServerFolder } from "../folder.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
 import type { Snapshots, Workspace } from "../machine.ts";
 
-/** A copy of a remote workspace on the server's disk, for what can only run here. It is made from a checkpoint. */
+/** A copy of a remote workspace on the server's disk, for the user's own tools. It is made from a checkpoint. */
 export class Mirror {
   readonly #inTurn = pLimit(1);
-  readonly #folder: string;
 
   constructor(
     private readonly store: FileCheckpointStore,
-    mirrorsFolder: string,
-    root: string,
-  ) {
-    this.#folder = join(mirrorsFolder, createHash("sha256").update(root).digest("hex").slice(0, 16));
-  }
+    private readonly folder: string,
+  ) {}
 
   /** What `use` changes is taken back to the machine, but for a file that has changed there too. */
   lend<Result>(workspace: Workspace, use: (folder: ServerFolder) => Promise<Result>): Promise<Result> {
@@ -29,8 +23,8 @@ export class Mirror {
         const { state, problem } = await snapshots.take();
         if (!state)
           throw new CoppiceError("no_checkpoint", `The files could not be brought from the machine. ${problem}`);
-        await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-        const root = await realpath(this.#folder);
+        await mkdir(this.folder, { recursive: true, mode: 0o700 });
+        const root = await realpath(this.folder);
         const wanted = await this.store.run("madeHarmless", { state }, (it) => snapshots.hold(it));
         await this.store.run("restore", { root, from: await this.#stateOf(root, snapshots), to: wanted });
         const before = await this.#stateOf(root, snapshots);
@@ -46,7 +40,7 @@ export class Mirror {
   }
 
   remove(): Promise<void> {
-    return this.#inTurn(() => removeTree(this.#folder));
+    return this.#inTurn(() => removeTree(this.folder));
   }
 
   async #stateOf(root: string, snapshots: Snapshots): Promise<string> {

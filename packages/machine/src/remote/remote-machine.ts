@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { join, posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MachineReport, SandboxStatus } from "@coppice/protocol";
@@ -7,6 +7,7 @@ import type { CopyContents, OtherMachine, Workspace, WorkspaceCopy, WorkspaceOwn
 import { FolderLocks } from "../system/folder-locks.ts";
 import { startOf, type WorkspaceSource } from "../workspace-start.ts";
 import { AbsolutePath, CopyRoot, Nothing, Root } from "./answers.ts";
+import { FetchedFiles } from "./fetched-files.ts";
 import { type Connection, Link, type LinkOptions } from "./link.ts";
 import { Mirror } from "./mirror.ts";
 import type { WorkspaceRef } from "./program/host.ts";
@@ -105,7 +106,7 @@ export class RemoteMachine implements OtherMachine {
       this.#memories.get(owner.id)?.delete(root);
       // A program whose link has dropped removes its copies by itself.
       const removing = link.state === "ready" && link.call("removeCopy", { root }, Nothing);
-      await Promise.allSettled([removing, memory?.mirror.remove()]);
+      await Promise.allSettled([removing, memory?.mirror.remove(), memory?.fetched.remove()]);
     };
     return Object.assign(this.#workspace({ owner, copy: root }, root, connection, original), { remove });
   }
@@ -116,9 +117,12 @@ export class RemoteMachine implements OtherMachine {
 
   forgetIdle(isOpen: (sessionId: string) => boolean): void {
     const { size } = this.#memories;
-    for (const [id, byRoot] of this.#memories)
-      if (!isOpen(id) && [...byRoot.values()].every(({ sandbox }) => sandbox?.isDormant ?? true))
-        this.#memories.delete(id);
+    for (const [id, byRoot] of this.#memories) {
+      const memories = [...byRoot.values()];
+      if (isOpen(id) || memories.some(({ sandbox }) => sandbox?.isDormant === false)) continue;
+      this.#memories.delete(id);
+      void Promise.allSettled(memories.flatMap(({ mirror, fetched }) => [mirror.remove(), fetched.remove()]));
+    }
     if (this.#memories.size < size) this.link.tell("forgetIdle", { open: [...this.#memories.keys()] });
   }
 
@@ -172,7 +176,12 @@ export class RemoteMachine implements OtherMachine {
 
   #memoryOf({ id }: WorkspaceOwner, root: string): WorkspaceMemory {
     const byRoot = this.#memories.get(id) ?? new Map<string, WorkspaceMemory>();
-    const memory = byRoot.get(root) ?? { notes: [], mirror: new Mirror(this.store, this.#mirrorsOf(id), root) };
+    const folder = join(this.#mirrorsOf(id), createHash("sha256").update(root).digest("hex").slice(0, 16));
+    const memory = byRoot.get(root) ?? {
+      notes: [],
+      mirror: new Mirror(this.store, folder),
+      fetched: new FetchedFiles(`${folder}-read`),
+    };
     this.#memories.set(id, byRoot.set(root, memory));
     return memory;
   }

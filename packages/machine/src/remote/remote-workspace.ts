@@ -1,11 +1,12 @@
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
-import type { Folder, ServerFolder } from "../folder.ts";
+import type { Folder, Reading, ServerFolder } from "../folder.ts";
 import type { FolderLock, Snapshots, Workspace } from "../machine.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { WorkspaceSnapshots } from "../snapshots.ts";
 import type { FolderLocks } from "../system/folder-locks.ts";
 import { Scan } from "./answers.ts";
 import type { Calls } from "./calls.ts";
+import type { FetchedFiles } from "./fetched-files.ts";
 import type { Mirror } from "./mirror.ts";
 import type { WorkspaceRef } from "./program/host.ts";
 import { RemoteDisk } from "./remote-disk.ts";
@@ -20,6 +21,7 @@ export interface WorkspaceMemory {
   /** For the next command's result. */
   notes: string[];
   mirror: Mirror;
+  fetched: FetchedFiles;
 }
 
 interface Parts extends Pick<Sandbox, "isIsolated" | "hasNetwork"> {
@@ -64,7 +66,11 @@ export class RemoteWorkspace extends RemoteFolder implements Workspace {
     );
   }
 
-  override withServerFolder<Result>(use: (folder: ServerFolder) => Promise<Result>): Promise<Result> {
-    return this.parts.memory.mirror.lend(this, use);
+  override withServerFolder<Result>(
+    use: (folder: ServerFolder) => Promise<Result>,
+    reading?: Reading,
+  ): Promise<Result> {
+    const { mirror, fetched } = this.parts.memory;
+    return reading ? fetched.lend(this.link, this.ref, reading.names, use, reading.signal) : mirror.lend(this, use);
   }
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { type Folder, programPath, type ServerFolder } from "@coppice/machine";
 import { CoppiceError } from "@coppice/protocol";
 import pLimit from "p-limit";
+import { namesIn } from "./file-names.ts";
 import { type DatabaseJob, type JobContext, type QueryJob, Reply } from "./jobs.ts";
 
 const GIB = 1024 ** 3;
@@ -109,7 +110,9 @@ export async function runJob<Result>(
     const context = { scratch, cache, memoryBytes: limits.memoryBytes, seconds: limits.seconds };
     const askIn = (folder: ServerFolder): Promise<unknown> => ask(request, { ...folder, ...context });
     const needsFiles = workspace && !(job.database && "url" in job.database);
-    const answer = needsFiles ? workspace.withServerFolder(askIn) : askIn({ root: scratch, hidden: [] });
+    const answer = needsFiles
+      ? workspace.withServerFolder(askIn, { names: namesIn(job), signal })
+      : askIn({ root: scratch, hidden: [] });
     return await answer.then(use).finally(() => rm(scratch, { recursive: true, force: true }));
   } finally {
     giveBack();

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Access, FileTracker, FolderEntry, RipgrepSearch } from "../../folder.ts";
 import type { Channel } from "../wire/channel.ts";
 import type { FolderRef, Host, WorkspaceRef } from "./host.ts";
+import { type Match, match } from "./match.ts";
 
 export interface EntryRef {
   folder: FolderRef;
@@ -58,6 +59,22 @@ export class FileCalls {
     const bytes = await (await this.#entry(entry)).read(maxBytes);
     channel.send(!!bytes);
     if (bytes) await channel.sendBytes([bytes]);
+  }
+
+  /** `known` are paths, and `names` may be globs. */
+  async match({ folder: ref, names, known }: { folder: FolderRef; names: string[]; known: string[] }): Promise<object> {
+    const folder = await this.host.folder(ref);
+    return { wanted: await match(folder, names), known: await match(folder, known) };
+  }
+
+  /** One that has gone is sent empty. Its stamp will show that. */
+  async readFiles({ folder: ref, files }: { folder: FolderRef; files: Match[] }, channel: Channel): Promise<void> {
+    const folder = await this.host.folder(ref);
+    for (const { path, size } of files) {
+      const entry = await folder.resolve(path, "read");
+      const file = (await entry.stat()) && (await entry.open());
+      await channel.sendBytes(file?.chunks(size) ?? []).finally(() => file?.close());
+    }
   }
 
   async write(entry: EntryRef, channel: Channel): Promise<void> {

@@ -7,7 +7,7 @@ import * as z from "zod";
 import { useRipgrepAt } from "../../local/ripgrep.ts";
 import { pathFolders, programPath } from "../../system/programs.ts";
 import { Channel } from "../wire/channel.ts";
-import { keepAlive, SESSION_OPTIONS } from "../wire/session.ts";
+import { keepAlive, SESSION_OPTIONS, socketTo } from "../wire/session.ts";
 import { callsOf } from "./calls.ts";
 import { Host, type Setup } from "./host.ts";
 
@@ -58,5 +58,5 @@ const server = createServer(SESSION_OPTIONS)
     const served = serve(headers[":path"]?.slice(1) ?? "", new Channel(stream)).finally(() => underWay.delete(served));
     underWay.add(served);
   });
-// The loader has one more line to print.
-setImmediate(() => server.emit("connection", link));
+// Not awaited, since the loader has one more line to print before HTTP/2 may begin.
+setImmediate(async () => server.emit("connection", await socketTo(link)));

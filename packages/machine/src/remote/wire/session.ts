@@ -1,5 +1,10 @@
 // What both ends of a link agree on.
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import type { Http2Session } from "node:http2";
+import { connect, createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Duplex } from "node:stream";
 
 export const SESSION_OPTIONS = {
@@ -10,8 +15,27 @@ export const SESSION_OPTIONS = {
 const BEAT_MS = 2000;
 const MOST_SILENT_BEATS = 10;
 
+/** A real socket that leads to the link. On any other stream, Node's HTTP/2 can crash the process when it is cut. */
+export async function socketTo(link: Duplex): Promise<Socket> {
+  const folder = await mkdtemp(join(tmpdir(), "coppice-"));
+  const [server, path] = [createServer(), join(folder, "link")];
+  try {
+    await once(server.listen(path), "listening");
+    const near = connect(path);
+    const [[far]] = (await Promise.all([once(server, "connection"), once(near, "connect")])) as [[Socket], unknown];
+    const cut = (): void => void [far, link].map((each) => each.destroy());
+    for (const each of [far, link]) each.on("error", cut).on("close", cut);
+    if (link.destroyed) cut();
+    far.pipe(link).pipe(far);
+    return near.on("error", () => undefined);
+  } finally {
+    server.close();
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
 /**
- * A link can drop without a word, so each end pings, and ends the session after 20 seconds in which nothing came.
+ * A link can drop without a word, so each end pings, and cuts it after 20 seconds in which nothing came.
  * Beats are counted, not timed: a process that was suspended has not been listening.
  */
 export function keepAlive(session: Http2Session, link: Duplex): void {
@@ -21,9 +45,11 @@ export function keepAlive(session: Http2Session, link: Duplex): void {
     silentBeats = 0;
   });
   const timer = setInterval(() => {
-    if (++silentBeats > MOST_SILENT_BEATS) session.destroy(new Error("it has not answered for 20 seconds"));
+    if (++silentBeats > MOST_SILENT_BEATS) link.destroy();
     else if (!session.destroyed && silentBeats > 1) session.ping(() => undefined);
   }, BEAT_MS).unref();
-  link.once("close", () => session.destroy());
-  session.once("close", () => clearInterval(timer));
+  session.once("close", () => {
+    clearInterval(timer);
+    link.destroy();
+  });
 }

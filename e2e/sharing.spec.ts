@@ -44,7 +44,7 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
   await reader.button("Data").click();
   await expect(tab.getByRole("region", { name: "Data" })).toContainText("report.html");
   await reader.button("Chat").click();
-  await reader.button("Back to current").click();
+  await reader.button("Go to the latest").click();
 
   const pause = pausing("Half ", "done");
   product.model.script(pause.step);

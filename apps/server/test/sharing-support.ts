@@ -39,7 +39,7 @@ export async function eventfulSession(product: Product) {
   );
   const first = await ask(product, {
     sessionId: id,
-    text: `Do the rollout, with this key: ${TYPED_KEY}`,
+    text: `Do the rollout, as planned, with this key: ${TYPED_KEY}`,
     temperature: 0.25,
   });
   product.model.script(

@@ -1,7 +1,6 @@
 import type { TreeNode } from "@coppice/protocol";
 import { Eye, GitBranch, type LucideIcon } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
-import { IS_READER } from "../data/link.ts";
 import { showForks, showLatest } from "../data/navigation.ts";
 import { forgetPreviousLeaf, useBranchSummary, useNodeActions, usePreviousLeafId } from "../data/node-actions.ts";
 import { titleOf } from "../data/node-text.ts";
@@ -45,7 +44,7 @@ export function ViewingBar({ viewedId }: { viewedId: string }): ReactElement {
   return (
     <PositionBar name="Read-only view" icon={Eye} text="Read-only, up to" node={node}>
       {node && !isRunning && !isReadOnly && <Button onClick={() => goTo(node)}>Go on from here</Button>}
-      <Button variant={IS_READER ? "plain" : "primary"} onClick={showLatest}>
+      <Button variant="primary" onClick={showLatest}>
         {back}
       </Button>
     </PositionBar>

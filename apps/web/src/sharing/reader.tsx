@@ -5,9 +5,9 @@ import type { ReactElement } from "react";
 import { PositionBar } from "../chat/position-bar.tsx";
 import { hasStatus, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { LINK_TOKEN } from "../data/link.ts";
-import { useViewedId } from "../data/navigation.ts";
+import { showLatest } from "../data/navigation.ts";
 import { useRecording } from "../data/recording-queries.ts";
-import { useIsSubagent } from "../data/session-queries.ts";
+import { useNode } from "../data/session-context.ts";
 import buttonStyles from "../ui/button.module.css";
 import { Button } from "../ui/button.tsx";
 import dialogStyles from "../ui/dialog.module.css";
@@ -29,8 +29,8 @@ async function copySession(): Promise<{ sessionId: string; warnings: string[] } 
 }
 
 /** Stands in the place of the input. */
-export function ReaderBar(): ReactElement | null {
-  const viewedId = useViewedId();
+export function ReaderBar({ viewedId }: { viewedId?: string }): ReactElement {
+  const node = useNode(viewedId);
   const urlOf = (sessionId: string): string =>
     `/s/${sessionId}${viewedId ? `?${new URLSearchParams({ node: viewedId })}` : ""}`;
   const copy = useMutation({
@@ -40,25 +40,27 @@ export function ReaderBar(): ReactElement | null {
   });
   // The tree marks a recording's sub-agents by what this fetches.
   useRecording();
-  if (useIsSubagent()) return null;
-  const button = (
-    <Button variant="primary" icon={CopyPlus} disabled={copy.isPending} onClick={() => copy.mutate()}>
-      {copy.isPending ? "Copying…" : "Copy and continue"}
-    </Button>
-  );
   return (
     <>
       {copy.error && <Notice tone="danger">{copy.error.message}</Notice>}
       {copy.data === null && (
         <Notice title="A copy needs an account on this server.">
-          <a href="/new" target="_blank" rel="noreferrer">
+          <a className={styles.link} href="/new" target="_blank" rel="noreferrer">
             Sign in
           </a>{" "}
           in a new tab, and try again. For another Coppice, export a bundle from the menu.
         </Notice>
       )}
-      <PositionBar name="Shared session" icon={Users} text="Shared with you, read-only and live">
-        {button}
+      <PositionBar
+        name="Shared session"
+        icon={Users}
+        text={node ? "Shared read-only, up to" : "Shared read-only, and live"}
+        node={node}
+      >
+        {viewedId && <Button onClick={showLatest}>Go to the latest</Button>}
+        <Button variant="primary" icon={CopyPlus} disabled={copy.isPending} onClick={() => copy.mutate()}>
+          {copy.isPending ? "Copying…" : "Copy and continue"}
+        </Button>
       </PositionBar>
       {!!copy.data?.warnings.length && (
         <Dialog title="Your copy is ready" onClose={copy.reset}>
@@ -92,7 +94,9 @@ export function EndedLink(): ReactElement {
       <Link2Off />
       <h1>This link has ended</h1>
       <p>Its owner ended it or deleted the session, or the link was cut short. Ask them for a new one.</p>
-      <a href="/">Open Coppice</a>
+      <a className={buttonStyles.button} data-variant="plain" href="/">
+        Open Coppice
+      </a>
     </main>
   );
 }

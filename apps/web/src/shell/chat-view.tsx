@@ -120,11 +120,10 @@ function Conversation(): ReactElement {
         <Transcript />
         <div className={styles.foot}>
           {todos && <todos.TodoList />}
-          {isViewing && <ViewingBar viewedId={viewedId} />}
+          {isViewing && subagent && <ViewingBar viewedId={viewedId} />}
           <Suspense>
             {trial && <TrialBar {...trial} />}
-            {subagent && <SubagentBar {...subagent} />}
-            <ReaderBar />
+            {subagent ? <SubagentBar {...subagent} /> : <ReaderBar viewedId={isViewing ? viewedId : undefined} />}
           </Suspense>
         </div>
       </>

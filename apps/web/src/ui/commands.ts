@@ -49,7 +49,7 @@ useCommands.subscribe(listen);
 
 /** The ids of those that a link's reader gets. */
 const FOR_READERS =
-  /^(palette|shortcuts|theme|view|inspect|next-finding|pane\.(chat|timeline)|tree\.(focus|filter|compare)|session\.export|chat\.leaveView|\w+\.close)\b/;
+  /^(palette|shortcuts|theme|view|inspect|next-finding|pane\.(chat|timeline)|tree\.(focus|filter|compare)|session\.export|\w+\.close)\b/;
 
 /** Offers a command to the palette and the keyboard for as long as the component is mounted. */
 export function useCommand({ id, title, shortcut, enabled = true, run }: Command): void {

@@ -1,6 +1,6 @@
 import { mapParts, quotesMemory, SOME_WORKSPACE, withoutPrivateParts } from "@coppice/formats/bundle";
 import type { CheckpointStore } from "@coppice/machine";
-import { isPrompt, MASK, MEMORY_LEFT_OUT, messagesOf, previewOf, type SessionEntry, textOf } from "@coppice/protocol";
+import { MASK, MEMORY_LEFT_OUT, messageIn, messagesOf, type SessionEntry, textOf } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import type { WorkspaceRedactor } from "@coppice/tools";
 import { learnFromEntries } from "@coppice/tools/secrets-in-history";
@@ -8,6 +8,7 @@ import escapeRegExp from "escape-string-regexp";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { StoredFiles } from "./stored-files.ts";
+import { maskedTitle } from "./title.ts";
 
 /** The places on the server that a text may name. */
 interface Places {
@@ -16,12 +17,24 @@ interface Places {
 }
 
 const SOME_HOME = "/coppice/home";
-const RECORDER_ADDRESS = /https?:\/\/[^\s/"']+:\d+\/record\/[^\s"']+/g;
-/** Longer than any token, such as an image. */
-const SHORTEST_OPAQUE = 3000;
-/** A call and its result are read together, also if they were written apart. */
-const ENTRIES_READ_AGAIN = 100;
+/** At a port, or with the secret of a minted name. Other sites have a /record/ too. */
+const RECORDER_ADDRESS = /https?:\/\/[^\s/"']+(:\d+\/record\/|\/record\/[^\s/"']+~)[^\s"']+/g;
+/** Longer than any token. */
+const SHORTEST_IMAGE = 3000;
+/** A finding quotes the start of a long text, and so may end within a secret. */
+const CUT_WORD = /(?<!\S)\S{8,}…/g;
 const MOST_CHARACTERS_KEPT = 2 ** 21;
+
+function isImage(text: string): boolean {
+  return text.length > SHORTEST_IMAGE && !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ""));
+}
+
+/** From the reply before them, since a result is read together with its call. */
+function entriesAfter(count: number, entries: readonly SessionEntry[]): SessionEntry[] {
+  let start = Math.min(count, entries.length);
+  while (start > 0 && messageIn(entries[start])?.role !== "assistant") start--;
+  return entries.slice(start);
+}
 
 /** What others may see of a session and its sub-agents: no secret, memory, recorder's address or path on the server. */
 export class Disclosure {
@@ -63,7 +76,7 @@ export class Disclosure {
       };
       if (known?.entryCount === now.entryCount && known.files === now.files) return;
       if (known?.files !== now.files) await this.files.learnSecrets(files);
-      const fresh = entries.slice(Math.max(0, (known?.entryCount ?? 0) - ENTRIES_READ_AGAIN));
+      const fresh = entriesAfter(known?.entryCount ?? 0, entries);
       await learnFromEntries(this.redactor, fresh);
       this.#learnMessages(fresh);
       this.#known.set(id, now);
@@ -75,20 +88,18 @@ export class Disclosure {
 
   /** A copy of records, events or an answer. */
   of<Value>(value: Value): Value {
-    return mapParts(value, this.text, withoutPrivateParts);
+    return mapParts(value, this.text, (part) => {
+      const isRisky = this.hasShownSecret && "severity" in part;
+      return isRisky ? { ...part, message: String(part.message).replace(CUT_WORD, "…") } : withoutPrivateParts(part);
+    });
   }
 
-  /** A title that was cut from the first prompt may end in the middle of a secret. */
-  titleOf({ digest: { title }, entries }: SessionState): string {
-    const [prompt] = messagesOf([entries.find(isPrompt) ?? []].flat());
-    const text = prompt ? textOf(prompt) : "";
-    const start = title.replace(/…$/, "");
-    const isCut = start !== title && previewOf(text, title.length * 2).startsWith(start);
-    return isCut ? previewOf(this.text(text), title.length) : this.text(title);
+  titleOf(state: SessionState): string {
+    return maskedTitle(state, this.text);
   }
 
   #mask(given: string): string {
-    if (given.length > SHORTEST_OPAQUE && !/[^\w+/=:;,.-]/.test(given)) return given;
+    if (isImage(given)) return given;
     let text = given;
     for (const line of this.#memoryLines) text = text.replaceAll(line, MEMORY_LEFT_OUT);
     return this.redactor

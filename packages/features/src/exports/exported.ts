@@ -7,6 +7,7 @@ import { inSlices } from "@coppice/session/slices";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import type { Disclosures } from "../disclosure/disclosures.ts";
+import { maskedTitle } from "../disclosure/title.ts";
 import type { Recipient } from "./bundles.ts";
 
 export interface ExportedParts {
@@ -42,7 +43,7 @@ async function maskingFor(
     return { title: disclosure.titleOf(state), mask: (value) => disclosure.of(value) };
   }
   const redactor = await parts.secrets.ofEntries(await parts.machine.find(state.header), above.concat(state.entries));
-  return { title: redactor.redact(state.digest.title), mask: (value) => redactor.redactAll(value) };
+  return { title: maskedTitle(state, (text) => redactor.redact(text)), mask: (value) => redactor.redactAll(value) };
 }
 
 /** Masked before it is written, since a format's escapes could hide a key from the search. */

@@ -11,7 +11,7 @@ import {
 } from "@coppice/formats/bundle";
 import type { CheckpointStore, Machine } from "@coppice/machine";
 import type { AgentEvent, ImportReport, SentRequest } from "@coppice/protocol";
-import { previewOf } from "@coppice/protocol";
+import { previewOf, toolCallsOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import { FORMAT_VERSION, type LogRecord, newSessionId, now, SessionHeader, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
@@ -37,6 +37,10 @@ interface Log {
   header: SessionHeader;
   records: LogRecord[];
   runIds: Set<string>;
+}
+
+function delegates(record: LogRecord): boolean {
+  return record.type === "message" && toolCallsOf(record.message).some(({ name }) => name === "delegate");
 }
 
 /** Brings in one bundle, whole or not at all. Everything is read and checked before a session is made. */
@@ -171,7 +175,9 @@ export class BundleImport {
     const { store } = this.parts;
     const unpacker = new RequestUnpacker();
     await store.documents.put(UNFINISHED, this.#id, {});
-    for (const [index, log] of this.#logs.entries()) {
+    // Without a call of `delegate`, deleting the session would not delete its sub-agents.
+    const logs = this.#logs[0]?.records.some(delegates) ? this.#logs : this.#logs.slice(0, 1);
+    for (const [index, log] of logs.entries()) {
       const { id } = await store.create(log.header, log.records);
       await writeJournals(store, id, this.#events(index, log, adoption));
       for await (const [runId, request] of this.#requests(index, log, adoption, unpacker))

@@ -5,8 +5,8 @@ import type { LogRecord } from "@coppice/session";
 export function bundledRecord(record: LogRecord): LogRecord | undefined {
   switch (record.type) {
     case "run": {
-      const { type, id, parentId, timestamp, fork, forkId, summarizes, compact, model, recorded } = record;
-      const kind = { fork, forkId, summarizes, compact, recorded };
+      const { type, id, parentId, timestamp, fork, forkId, summarizes, compact, model, recorded, unprepared } = record;
+      const kind = { fork, forkId, summarizes, compact, recorded, unprepared };
       return { type, id, parentId, timestamp, model, ...kind, settings: { ...record.settings, model: undefined } };
     }
     case "message":

@@ -50,7 +50,7 @@ export class Login {
     this.cookieName = `coppice_${derived.slice(0, 8)}`;
     this.#signingKey = derived.slice(8);
     this.#endedIds = new Set(token && existsSync(signedOutFile) ? readFileSync(signedOutFile, "utf8").split("\n") : []);
-    parts.queue.subscribe(({ type }) => type === "access_ended" && void this.#cutOffEnded());
+    parts.queue.subscribe(({ type }) => (type === "access_ended" || type === "ready") && void this.#cutOffEnded());
     setInterval(() => void this.#cutOffEnded(), RECHECK_MS).unref();
   }
 
@@ -139,11 +139,15 @@ export class Login {
   }
 
   async #cutOffEnded(): Promise<void> {
-    for (const [response, request] of [...this.#open]) {
+    const byCredentials = new Map<string, Promise<unknown>>();
+    const checks = [...this.#open].map(async ([response, request]) => {
+      const credentials = `${request.headers.authorization}\n${request.headers.cookie}`;
       // While the store is away, nobody can tell.
-      const holds = await this.#identify(request).catch(() => true);
-      if (!holds && this.#open.has(response)) response.destroy();
-    }
+      const holds = byCredentials.get(credentials) ?? this.#identify(request).catch(() => true);
+      byCredentials.set(credentials, holds);
+      if (!(await holds) && this.#open.has(response)) response.destroy();
+    });
+    await Promise.all(checks);
   }
 
   #cookieOf(id: string, expiresAt: number, user: Member | undefined): string {

@@ -49,6 +49,7 @@ export function describeApi(version: string): Record<string, unknown> {
       [method.toLowerCase()]: {
         operationId: name,
         summary,
+        description: route.access === "administrator" ? "Only for the administrator." : undefined,
         parameters: parametersOf(route),
         requestBody: uploads
           ? { content: BYTES }
@@ -69,7 +70,9 @@ export function describeApi(version: string): Record<string, unknown> {
     security: [{}, { token: [] }],
     paths,
     components: {
-      securitySchemes: { token: { type: "http", scheme: "bearer", description: "COPPICE_TOKEN, if one is set." } },
+      securitySchemes: {
+        token: { type: "http", scheme: "bearer", description: "COPPICE_TOKEN, if one is set, or a user's token." },
+      },
       schemas: Object.fromEntries(
         Object.entries(schemas).map(([id, { $id: _, $schema: __, ...schema }]) => [id, schema]),
       ),

@@ -33,6 +33,7 @@ export function makeMachine(
       api: { port: apiPort(), names: config.allowedHosts },
       // The other machine may be this very one.
       hidden: config.home.privatePaths,
+      sharedWithUsers: { hosts: config.file.sharedWithUsers.hosts, sandbox: config.file.sharedWithUsers.sandbox },
       sandbox: {
         mounts: mounts.map((mount) => (typeof mount === "string" ? { path: mount } : mount)),
         env: withoutKeys(env.map((variable) => [variable, config.variables[variable]])),

@@ -2,6 +2,7 @@
 import { type Route, routes } from "@coppice/protocol";
 import { expect, test } from "vitest";
 import { ADMINISTRATOR, chatSaying, holderOf, newUser, teamProduct, traceSaying } from "./team-support.ts";
+import { eventually } from "./tool-support.ts";
 
 const table: [string, Route][] = Object.entries(routes);
 const namesWith = (wanted: unknown) => table.flatMap(([name, { access }]) => (access === wanted ? name : [])).sort();
@@ -53,6 +54,36 @@ test("each route is closed to one with no token, and to all but the owner of the
   expect((await nobody.send("POST", "/record/agent/demo/chat/completions", chatSaying(WORD))).status).toBe(401);
 });
 
+test("a share opens only the reads of its own session, and ends with its owner", async () => {
+  const product = await teamProduct();
+  const owner = await newUser(product);
+  const [shared, other] = [await owner.prompt("shared"), await owner.prompt(WORD)];
+  const reader = holderOf(product, (await owner.call("createShare", { id: shared.sessionId, body: {} })).token);
+
+  for (const [name, route] of table) {
+    if (route.access === "anyone" || route.access === "caller") continue;
+    const [own, others] = [
+      await reader.send(...requestFor(route, shared)),
+      await reader.send(...requestFor(route, other)),
+    ];
+    if (!route.access.share) expect([name, own.status, others.status]).toEqual([name, 403, 403]);
+    else {
+      // A read may lack its query or its file, and says so only once it is let in.
+      expect([name, own.text]).not.toEqual([name, expect.stringMatching(/There is no (session|run) |only reads/)]);
+      expect([name, others.error?.message]).toEqual([name, expect.stringMatching(/^There is no (session|run) /)]);
+    }
+  }
+  expect((await reader.send("POST", "/v1/traces", traceSaying(WORD))).status).toBe(403);
+  expect((await reader.send("GET", "/api/info")).text).not.toMatch(new RegExp(`${product.scratch}|${owner.id}`));
+  expect((await owner.call("getSession", { id: shared.sessionId })).entries).toEqual(shared.entries);
+
+  const statusNow = async () => (await reader.send("GET", `/api/sessions/${shared.sessionId}`)).status;
+  await product.client.call("deleteUser", { id: owner.id });
+  expect(await statusNow()).toBe(401);
+  await product.client.call("renewUserToken", { id: owner.id });
+  expect(await statusNow()).toBe(401);
+});
+
 test("each route that names no session keeps to what is the caller's own", async () => {
   const product = await teamProduct();
   const [owner, stranger] = [await newUser(product), await newUser(product)];
@@ -67,14 +98,14 @@ test("each route that names no session keeps to what is the caller's own", async
   const kept = await owner.call("keepCase", { body: { name: WORD, sessionId, parentId: leafId, text: WORD } });
   const plan = { variants: [{ name: WORD }], cases: [{ sessionId, parentId: leafId, text: WORD }] };
   const { experimentId } = await owner.call("startExperiment", { body: plan });
-  await expect.poll(async () => (await owner.call("getExperiment", { id: experimentId })).status).toBe("completed");
+  await eventually(async () => (await owner.call("getExperiment", { id: experimentId })).status).toBe("completed");
   const [trial] = (await owner.call("getExperiment", { id: experimentId })).trials;
   const minted = await record(owner, WORD);
   await owner.send("POST", "/api/agui", thread(WORD));
   await owner.send("POST", "/v1/traces", traceSaying(WORD));
   const exported = (await owner.send("GET", `/api/sessions/${sessionId}/export`)).text;
   const sessionsOf = async (who) => (await who.call("listSessions", {})).sessions;
-  await expect.poll(async () => (await owner.call("listSessions", { query: { q: WORD } })).sessions).toHaveLength(4);
+  await eventually(async () => (await owner.call("listSessions", { query: { q: WORD } })).sessions).toHaveLength(4);
   const before = await sessionsOf(owner);
   const ids = [...before.map(({ id }) => id), experimentId];
 
@@ -109,7 +140,7 @@ test("each route that names no session keeps to what is the caller's own", async
     };
     // These are the same for all, or have tests of their own.
     const others =
-      "answerReplay importSessions listDatabases listModels listProviders listStartingFiles openapi previewDatabase renewOwnToken";
+      "answerReplay copyShare importSessions listDatabases listMachines listModels listProviders listStartingFiles openapi previewDatabase renewOwnToken";
     expect([...Object.keys(checks), ...others.split(" ")].sort()).toEqual(namesWith("user"));
     for (const check of Object.values(checks)) await check();
 

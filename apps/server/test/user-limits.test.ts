@@ -47,7 +47,10 @@ test("a run that crosses the cost limit stops, and the next is refused until the
     [`/api/runs/${runId}/explain`, {}],
     ["/api/experiments", plan],
   ])
-    expect(await user.send("POST", path, body)).toMatchObject({ status: 429, error: { message: /limit of \$1.5/ } });
+    expect(await user.send("POST", path, body)).toMatchObject({
+      status: 429,
+      error: { message: expect.stringContaining("limit of $1.5") },
+    });
 
   await limitTo(4);
   const { experimentId: id } = await user.call("startExperiment", { body: plan });

@@ -133,7 +133,9 @@ test("a user gets nothing of the administrator's own but what is shared", async 
 
   const env = { COPPICE_TOKEN: user.token, COPPICE_URL: product.url, COPPICE_HOME: `${product.scratch}/theirs` };
   expect(await product.run(["run", "from afar"], env)).toMatchObject({ code: 0, stdout: "ok\n" });
-  expect((await product.run(["sessions"], env)).stdout).toContain("from afar");
+  const agent = `fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", headers: { "content-type": "application/json" }, body: '${JSON.stringify(chatSaying("hi"))}' }).then((r) => r.text())`;
+  expect((await product.run(["record", "--name", "theirs", "--", process.execPath, "-e", agent], env)).code).toBe(0);
+  expect((await product.run(["sessions"], env)).stdout).toMatch(/theirs.*from afar/s);
   expect((await product.run(["sessions"], { ...env, COPPICE_URL: "" })).stderr).toContain("Set COPPICE_URL");
 });
 

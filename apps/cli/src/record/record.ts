@@ -95,7 +95,8 @@ async function recordOn(
   const target = await targetOf(client, options);
   const { sessions: earlier } = await client.call("listSessions", { query: { key: RECORDING_KEY + name } });
   const routes = isLocal ? {} : { upstreams: agent.upstreams, assumed: agent.assumed };
-  const body = { ...target, ...routes, name, workspace: folder, command: [...program, ...args], offline, ignore };
+  const workspace = connection.sharesFolders ? folder : undefined;
+  const body = { ...target, ...routes, name, workspace, command: [...program, ...args], offline, ignore };
   const { name: minted, sessionId: id, hasCheckpoints } = await client.call("startRecording", { body });
   const isNew = !target.sessionId && !earlier.some((session) => session.id === id);
   const isRerun = Boolean(offline || target.replayTo);
@@ -116,8 +117,9 @@ async function recordOn(
     for (const warning of agent.warnings ?? []) say(warning, "yellow");
     if (!id && (options.pause || options.restore))
       throw new Error(`--pause and --restore need a name other than "auto".`);
-    if (!hasCheckpoints && options.restore) throw new Error("Cannot restore: the session belongs to another folder.");
-    if (!hasCheckpoints) say("There are no checkpoints, since the session belongs to another folder.");
+    const why = workspace ? "the session belongs to another folder" : "the server does not see this folder";
+    if (!hasCheckpoints && options.restore) throw new Error(`Cannot restore: ${why}.`);
+    if (!hasCheckpoints) say(`There are no checkpoints, since ${why}.`);
     if (id && options.restore) await restoreStart(client, id, options.from);
     // Only a hint, so a start that has no checkpoint stops nothing.
     else if (id && isRerun && hasCheckpoints) await hintAtRestore(client, id, options.from).catch(() => undefined);

@@ -33,7 +33,7 @@ interface LocalMachineOptions extends WorkspaceSource {
   /** What every sandbox is given. */
   sandbox: SandboxSettings;
   /** Default: nothing. */
-  sharedWithUsers?: SharedWithUsers;
+  sharedWithUsers?: Pick<SharedWithUsers, "hosts" | "sandbox">;
 }
 
 type SessionFolder = "workspace" | "forks" | "sandbox" | "mirrors";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, type SharedWithUsers } from "@coppice/protocol";
 import { FileCheckpointStore } from "../../checkpoints/checkpoint-store.ts";
 import type { LocalFolder } from "../../local/local-folder.ts";
 import { LocalMachine, type LocalWorkspace } from "../../local/local-machine.ts";
@@ -16,6 +16,7 @@ export interface Setup {
   api: { port: number; names: readonly string[] };
   /** Beside Coppice's own folder there. */
   hidden: string[];
+  sharedWithUsers?: Pick<SharedWithUsers, "hosts" | "sandbox">;
 }
 
 /** How a call names a workspace. */
@@ -37,7 +38,7 @@ export class Host {
   /** By root. */
   readonly copies = new Map<string, LocalWorkspace & WorkspaceCopy>();
 
-  constructor(base: string, { origin, sandbox, api, hidden }: Setup) {
+  constructor(base: string, { origin, sandbox, api, hidden, sharedWithUsers }: Setup) {
     const variable = (name: string): string | undefined => process.env[name.toLowerCase()] ?? process.env[name];
     const proxies = {
       httpProxy: variable("HTTP_PROXY"),
@@ -49,6 +50,7 @@ export class Host {
     this.machine = new LocalMachine(this.store, {
       sessionsFolder: join(base, "sessions"),
       hidden: [base, ...hidden],
+      sharedWithUsers,
       startingFiles: () => ({}),
       sandbox: { ...sandbox, mounts, outside: { api: () => api, proxies } },
     });

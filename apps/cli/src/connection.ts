@@ -18,8 +18,9 @@ export class Connection {
   private constructor(private readonly config: Config) {}
 
   static async open(): Promise<Connection> {
-    // The default folder is for `serve`; a command names its own.
-    return new Connection({ ...(await loadConfig(process.env)), host: "127.0.0.1", port: 0, workspace: undefined });
+    const config = await loadConfig(process.env);
+    // On this machine the default folder is for `serve`; a command names its own.
+    return new Connection({ ...config, host: "127.0.0.1", port: 0, workspace: config.machine && config.workspace });
   }
 
   /** Opens a connection for `work`, and closes it afterwards. */

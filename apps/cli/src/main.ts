@@ -27,6 +27,7 @@ program
   .command("serve")
   .description("serve the page and the API")
   .argument("[folder]", "the folder that new sessions work in (default: a managed workspace for each)")
+  .option("--machine <name>", "the machine that they are on (default: COPPICE_MACHINE, else this one)")
   .action(serve);
 
 function ignoreOption(): Option {
@@ -40,6 +41,7 @@ function agentCommand(name: string): Command {
     .option("--session <id>", "go on in this session (default: a new one)")
     .addOption(new Option("-c, --continue", "go on in the folder's latest session").conflicts("session"))
     .option("--workspace <folder>", "the folder that the new session works in (default: the current one)")
+    .option("--machine <name>", "the machine that it is on; there, the default is a managed workspace")
     .option("--model <name>", "the model to use")
     .option("--system-prompt <text>", "the system prompt, in place of the default one")
     .option("--plan", "make a plan first")
@@ -114,6 +116,7 @@ program
   .option("--repeat <count>", "how often to run each case with each variant")
   .option("--min-pass <rate>", "exit 1 if a variant passes less than this, such as 0.9 or 90%")
   .option("--max-cost <usd>", "start no more trials once this is spent")
+  .option("--machine <name>", "the machine that trials run on")
   .option("--junit <file>", "write a JUnit report")
   // Exit code 1 would say that a variant had failed.
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -128,7 +131,7 @@ program.command("gc").description("free the checkpoints that no session refers t
 
 program
   .command("doctor")
-  .description("check this machine and the settings, and say what to mend")
+  .description("check this machine, the others and the settings, and say what to mend")
   .option("--live", "also hold a short conversation with each provider, which costs about a cent")
   .action(doctor);
 

@@ -12,8 +12,12 @@ const COLLECTOR_FLAGS = [
   "--no-allocation-site-pretenuring",
 ];
 
-export async function serve(folder: string | undefined): Promise<void> {
-  const config = await loadConfig({ ...process.env, ...(folder && { COPPICE_WORKSPACE: folder }) });
+export async function serve(folder: string | undefined, { machine }: { machine?: string }): Promise<void> {
+  const config = await loadConfig({
+    ...process.env,
+    ...(folder && { COPPICE_WORKSPACE: folder }),
+    ...(machine && { COPPICE_MACHINE: machine }),
+  });
   const server = await startServer(config, build);
   if (!server) {
     const url = await ownerUrl(config.home);
@@ -45,6 +49,6 @@ export async function serve(folder: string | undefined): Promise<void> {
   const howToConnect = `no language model; connect one on the page, or set OPENAI_API_KEY or OPENAI_BASE_URL in ${config.home.envFile}`;
   console.log(`Coppice ${build.version} is at ${server.url}
   home       ${config.home.root}
-  workspace  ${workspace ?? "a managed folder for each session"}
+  workspace  ${workspace ?? "a managed folder for each session"}${config.machine ? `, on ${config.machine}` : ""}
   model      ${model === "demo" ? `demo (${howToConnect})` : model}`);
 }

@@ -7,10 +7,11 @@ function minuteOf(time: string): string {
   return new Date(time).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
 }
 
-function lineOf({ id, updatedAt, title, busy, waiting }: SessionSummary, idWidth: number): string {
+function lineOf({ id, updatedAt, title, machine, busy, waiting }: SessionSummary, idWidth: number): string {
   const time = styled("dim", minuteOf(updatedAt), process.stdout);
   const state = busy ? styled("green", waiting ? " (waiting)" : " (running)", process.stdout) : "";
-  return `${escapeControls(id).padEnd(idWidth)}  ${time}  ${previewOf(title) || "Untitled"}${state}`;
+  const where = machine ? styled("dim", escapeControls(` on ${machine.name}`), process.stdout) : "";
+  return `${escapeControls(id).padEnd(idWidth)}  ${time}  ${previewOf(title) || "Untitled"}${where}${state}`;
 }
 
 export async function sessions(

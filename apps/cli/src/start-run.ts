@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { ApiError, type Client } from "@coppice/client";
-import type { PermissionMode, RetryRequest, RunRequest, RunStarted } from "@coppice/protocol";
+import type { PermissionMode, RetryRequest, RunRequest, RunStarted, SessionSummary } from "@coppice/protocol";
+import { LOCAL_MACHINE } from "@coppice/protocol";
 import type { Connection } from "./connection.ts";
 
 /** The flags that `run` and `chat` share. */
@@ -10,6 +11,7 @@ export interface SessionOptions {
   session?: string;
   continue?: boolean;
   workspace?: string;
+  machine?: string;
   model?: string;
   systemPrompt?: string;
   plan?: boolean;
@@ -22,30 +24,48 @@ export function settingsOf({ model, systemPrompt, plan, judge }: SessionOptions)
   return { model, systemPrompt, plan, judge, requestId: randomUUID() };
 }
 
-/** Where a new session works. Undefined for a managed workspace. */
-export function folderOf({ sharesFolders }: Connection, { workspace }: SessionOptions): string | undefined {
-  return sharesFolders ? resolve(workspace ?? ".") : workspace;
+interface Place {
+  machine: string;
+  /** Absent: a managed workspace. */
+  workspace?: string;
 }
 
-async function latestSessionIn(client: Client, folder: string | undefined): Promise<string> {
-  const workspace = folder && (await realpath(folder).catch(() => folder));
+/** Where a new session works. The current folder is the default only on the machine that this command runs on. */
+export async function placeOf(connection: Connection, { machine: named, workspace }: SessionOptions): Promise<Place> {
+  const info = await connection.call("info", {});
+  const machine = named ?? (process.env.COPPICE_MACHINE?.trim() || info.machine?.name) ?? LOCAL_MACHINE;
+  if (machine === LOCAL_MACHINE && connection.sharesFolders) return { machine, workspace: resolve(workspace ?? ".") };
+  return { machine, workspace: workspace ?? (machine === info.machine?.name ? info.workspace : undefined) };
+}
+
+export function describePlace({ machine, workspace = "a managed workspace" }: Place): string {
+  return machine === LOCAL_MACHINE ? workspace : `${workspace} on ${machine}`;
+}
+
+async function latestSessionIn(client: Client, { machine, workspace: folder }: Place): Promise<string> {
+  const isHere = folder !== undefined && machine === LOCAL_MACHINE;
+  const workspace = isHere ? await realpath(folder).catch(() => folder) : folder?.replace(/(?<=.)\/+$/, "");
+  const isThere = (session: SessionSummary): boolean =>
+    (session.machine?.name ?? LOCAL_MACHINE) === machine && session.workspace === workspace;
   let cursor: string | undefined;
   do {
     const page = await client.call("listSessions", { query: { cursor } });
-    const found = page.sessions.find((session) => session.workspace === workspace);
+    const found = page.sessions.find(isThere);
     if (found) return found.id;
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
-  throw new Error(`No session works in ${workspace ?? "a managed workspace"} yet. Leave --continue out to start one.`);
+  throw new Error(
+    `No session works in ${describePlace({ machine, workspace })} yet. Leave --continue out to start one.`,
+  );
 }
 
 /** The session that the flags name, if they name one, in the mode that they ask for. */
 export async function namedSession(connection: Connection, options: SessionOptions): Promise<string | undefined> {
-  const { session, workspace, permissions } = options;
-  if (session && workspace) throw new Error("--workspace is for a new session. Leave it or --session out.");
-  const id = options.continue
-    ? await connection.use((client) => latestSessionIn(client, folderOf(connection, options)))
-    : session;
+  const { session, permissions } = options;
+  for (const flag of ["workspace", "machine"] as const)
+    if (session && options[flag]) throw new Error(`--${flag} is for a new session. Leave it or --session out.`);
+  const place = options.continue && (await placeOf(connection, options));
+  const id = place ? await connection.use((client) => latestSessionIn(client, place)) : session;
   if (id && permissions)
     await connection.call("changeSession", { id, body: { permissions }, query: { session: "none" } });
   return id;
@@ -58,7 +78,7 @@ export async function startRun(
   request: RunRequest,
 ): Promise<RunStarted> {
   if (request.sessionId) return connection.call("startRun", { body: request });
-  const body = { workspace: folderOf(connection, options), permissions: options.permissions };
+  const body = { ...(await placeOf(connection, options)), permissions: options.permissions };
   const { sessionId } = await connection.call("createSession", { body, query: { session: "none" } });
   try {
     return await connection.call("startRun", { body: { ...request, sessionId } });

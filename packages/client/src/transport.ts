@@ -25,7 +25,7 @@ export class ApiError extends Error {
 
   /** The server, or the proxy before it, may answer if asked again. */
   get isPassing(): boolean {
-    return this.status === 0 || (this.status >= 502 && this.code !== "provider_error");
+    return this.status === 0 || (this.status >= 502 && !["provider_error", "machine_unreachable"].includes(this.code));
   }
 }
 

@@ -4,7 +4,7 @@ export { UNFINISHED_EXPERIMENTS } from "./experiments/unfinished.ts";
 export { WorkspaceFiles } from "./files/files.ts";
 export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";
-export { Machines } from "./machines/machines.ts";
+export { Machines, readMachines } from "./machines/machines.ts";
 export { Memories } from "./memory/memories.ts";
 export { SCOPES as MEMORY_SCOPES } from "./memory/scope.ts";
 export { SessionMemory } from "./memory/session-memory.ts";

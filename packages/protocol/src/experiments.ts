@@ -92,7 +92,14 @@ function firstRepeat(names: string[]): number {
 
 export const experimentFields = {
   name: Name.optional(),
-  workspace: z.string().min(1).optional().describe("A folder that each trial gets a copy of. Default: no files."),
+  workspace: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("A folder on the server that each trial gets a copy of. Default: no files."),
+  machine: Name.optional().describe(
+    "Where trials run. Default: the server's default. A session's cases run on its own.",
+  ),
   cases: z.array(TestCase).min(1).max(10_000),
   variants: z.array(Variant).min(1).max(16).describe("The others are compared with the first."),
   graders: Graders.optional().describe("For every case. With none, a trial passes if its run completes."),

@@ -16,6 +16,7 @@ export const SessionDigest = z.object({
   /** When it was last created or run in. Absent if it cannot become the current session. */
   activeAt: z.string().optional(),
   workspace: z.string().optional(),
+  machine: z.string().optional(),
   key: z.string().optional(),
   owner: z.string().optional(),
   partOf: z.string().optional(),
@@ -28,6 +29,7 @@ export function digestOfHeader({
   title = "",
   createdAt,
   workspace,
+  machine,
   key,
   owner,
   partOf,
@@ -40,6 +42,7 @@ export function digestOfHeader({
     updatedAt: createdAt,
     activeAt: canBeCurrent ? createdAt : undefined,
     workspace,
+    machine,
     key,
     owner,
     partOf,

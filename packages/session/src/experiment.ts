@@ -4,6 +4,7 @@ import {
   experimentFields,
   Graders,
   Grading,
+  LOCAL_MACHINE,
   Recorded,
   RunSettings,
   SentRequest,
@@ -19,6 +20,7 @@ const timestamp = z.string();
 const Source = z.object({
   sessionId: z.string(),
   workspace: z.string().optional(),
+  machine: z.string().optional(),
   key: z.string().optional(),
   entries: z.array(SessionEntry),
 });
@@ -51,6 +53,12 @@ export const ExperimentPlan = z.object({
   bisect: z.object({ runId: z.string() }).optional(),
 });
 export type ExperimentPlan = z.infer<typeof ExperimentPlan>;
+
+/** Where a case's trials run. Undefined is the server, which is also where the command of an external variant runs. */
+export function machineOfTrial(plan: ExperimentPlan, { from }: StoredCase, isExternal?: boolean): string | undefined {
+  const name = from ? plan.sources[from.source]?.machine : plan.machine;
+  return isExternal || name === LOCAL_MACHINE ? undefined : name;
+}
 
 const TrialRecord = z.object({
   type: z.literal("trial"),

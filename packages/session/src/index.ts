@@ -4,6 +4,7 @@ export { digestOfHeader, requestOf, SessionDigest, titleOf, updateDigest } from 
 export { editedEntries, editedReply, pendingCallsAt } from "./edited-entries.ts";
 export { closingEvents, cutShort, entryOf, eventsOf, recordOf } from "./events.ts";
 export type { ExperimentEnd, ExperimentPlan, ExperimentState, StoredCase, TrialRun } from "./experiment.ts";
+export { machineOfTrial } from "./experiment.ts";
 export type { Checkpoint, Restore } from "./file-history.ts";
 export { FileHistory } from "./file-history.ts";
 export { instructionsAt, instructionsOnPath } from "./instructions.ts";

@@ -1,7 +1,7 @@
 import { previewOf, treeNodeOf } from "@coppice/protocol";
 import { Connection } from "../connection.ts";
 import { warnOfToolProblems } from "../progress.ts";
-import { folderOf, namedSession, type SessionOptions } from "../start-run.ts";
+import { describePlace, namedSession, placeOf, type SessionOptions } from "../start-run.ts";
 import { hasTerminal, printError, styled } from "../terminal.ts";
 import { handleLine } from "./commands.ts";
 import { Conversation } from "./conversation.ts";
@@ -12,12 +12,15 @@ async function greet(conversation: Conversation, options: SessionOptions): Promi
   const lines: string[] = [];
   const id = await namedSession(connection, options);
   if (id) {
-    const { title, folder } = await connection.call("sessionOverview", { id });
+    const { title, folder, machine } = await connection.call("sessionOverview", { id });
     conversation.sessionId = id;
     const { entries } = await conversation.lastStep();
-    lines.push(`"${previewOf(title)}", in ${folder}`, ...entries.map((entry) => `… ${treeNodeOf(entry).preview}`));
+    lines.push(
+      `"${previewOf(title)}", in ${folder}${machine ? ` on ${machine.name}` : ""}`,
+      ...entries.map((entry) => `… ${treeNodeOf(entry).preview}`),
+    );
   } else {
-    lines.push(`A new session, in ${folderOf(connection, options) ?? "a managed workspace"}`);
+    lines.push(`A new session, in ${describePlace(await placeOf(connection, options))}`);
   }
   await connection.use(warnOfToolProblems);
   if (!hasTerminal()) return;

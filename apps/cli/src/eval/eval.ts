@@ -20,6 +20,7 @@ export interface EvalOptions {
   minPass?: string;
   maxCost?: string;
   junit?: string;
+  machine?: string;
 }
 
 function numberOf(given: string, isValid: (value: number) => boolean, rule: string): number {
@@ -28,9 +29,10 @@ function numberOf(given: string, isValid: (value: number) => boolean, rule: stri
   return value;
 }
 
-function overridesOf({ repeat, maxCost }: EvalOptions): Overrides {
+function overridesOf({ repeat, maxCost, machine }: EvalOptions): Overrides {
   const isCount = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= 1000;
   return {
+    ...(machine !== undefined && { machine }),
     ...(repeat !== undefined && {
       repeats: numberOf(repeat, isCount, "--repeat must be a whole number from 1 to 1000"),
     }),

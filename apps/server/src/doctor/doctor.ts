@@ -8,6 +8,7 @@ import { Secrets } from "@coppice/tools";
 import { type Config, type Environment, loadConfig } from "../home/config.ts";
 import { Home } from "../home/home.ts";
 import { examineDatabase } from "./database.ts";
+import { checkMachines } from "./machines.ts";
 import { checkModelServers } from "./model-server.ts";
 
 export interface Check {
@@ -37,8 +38,8 @@ async function checkHome({ root, sessions }: Home): Promise<Verdict> {
   );
 }
 
-async function checkSettings({ home, workspace, file, permissions }: Config): Promise<Verdict> {
-  if (workspace) await resolveFolder(workspace, home.privatePaths);
+async function checkSettings({ home, workspace, machine, file, permissions }: Config): Promise<Verdict> {
+  if (workspace && !machine) await resolveFolder(workspace, home.privatePaths);
   const missing = file.sandbox.mounts.find(({ path }) => !existsSync(path));
   if (missing) {
     const advice = `Correct sandbox.mounts in ${home.settingsFile}.`;
@@ -90,6 +91,7 @@ export async function examine(environment: Environment): Promise<Check[]> {
     ...(config ? checkModelServers(config, new Providers(config, secrets)) : { "model server": unchecked }),
     sandbox: checkSandbox(),
     ripgrep: checkRipgrep(),
+    ...(config && (await checkMachines(config))),
     ...(config && checkOptionalInstalls(config)),
   };
   const checks = Object.entries(verdicts).map(async ([name, verdict]) => ({ name, ...(await verdict) }));

@@ -26,7 +26,7 @@ export function serverHandlers(
       ok: true,
       version,
       model: await models.defaultModel(),
-      sandbox: (await machine.sandboxStatus()).works,
+      sandbox: (await machine.defaultSandbox()).works,
     }),
     info: async ({ caller: { kind, owner } }) => ({
       caller: kind,
@@ -38,7 +38,10 @@ export function serverHandlers(
       permissions: tools.policyOf({ allowRules: [], header: { owner } }).mode,
       home: kind === "administrator" ? config.home.root : undefined,
       needsLogin: config.token !== undefined,
-      sandbox: await machine.sandboxStatus(),
+      sandbox: await machine.defaultSandbox(),
+      localSandbox: machine.defaultMachine === undefined ? undefined : await machine.sandboxStatus(),
+      machine: machine.statusOf({ id: "", machine: machine.defaultMachine }),
+      hasMachines: machine.list(false).length > 0,
     }),
     openapi: async () => (await import("../openapi.ts")).describeApi(version),
     async login({ body, request, response }) {

@@ -99,6 +99,8 @@ export const keys = {
   background: (sessionId: string | undefined): QueryKey => ["session", sessionId, "background"],
   disk: (sessionId: string | undefined): QueryKey => ["disk", sessionId],
   tools: ["tools"],
+  info: ["info"],
+  overview: (sessionId: string | undefined): QueryKey => ["session", sessionId, "overview"],
   experiment: (id: string): QueryKey => ["experiment", id],
   session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
 };

@@ -9,6 +9,7 @@ type OverlayName =
   | "experiment"
   | "explain"
   | "memory"
+  | "machines"
   | "import"
   | "export"
   | "share"

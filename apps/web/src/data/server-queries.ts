@@ -12,7 +12,7 @@ import { IS_READER } from "./link.ts";
 import { useSessionStore } from "./session-context.ts";
 
 export function useServerInfo(): ServerInfo | undefined {
-  return useQuery({ queryKey: ["info"], queryFn: ({ signal }) => client.call("info", { signal }) }).data;
+  return useQuery({ queryKey: keys.info, queryFn: ({ signal }) => client.call("info", { signal }) }).data;
 }
 
 export function toolsQuery(sessionId: string | undefined): UseQueryOptions<ToolList> {

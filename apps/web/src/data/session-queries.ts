@@ -15,7 +15,7 @@ export function useOverview(): UseQueryResult<SessionOverview> {
   const { sessionId: id } = store;
   return useQuery({
     ...FILLS_STORE,
-    queryKey: [...keys.session(id), "overview"],
+    queryKey: keys.overview(id),
     queryFn: id
       ? async ({ signal }) => {
           const setLeaf = store.expectLeaf();

@@ -35,6 +35,10 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (items.some(({ type }) => type === "ready" || type === "providers_changed")) refreshSoon();
   else if (notices.length) refreshSoon(keys.sessionLists);
 
+  // Not the files: to list them would start a machine that has just gone idle.
+  if (items.some(({ type }) => type === "machines_changed"))
+    for (const key of [keys.info, keys.overview(store.sessionId)]) refreshSoon(key);
+
   // An experiment's notices come so fast that an answer on its way must be let through.
   for (const { sessionId } of notices)
     void queryClient.invalidateQueries({ queryKey: keys.experiment(sessionId) }, { cancelRefetch: false });

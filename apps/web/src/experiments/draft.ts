@@ -36,6 +36,7 @@ export interface Draft {
   concurrency: string;
   maxCost: string;
   workspace: string;
+  machine: string;
   judgeModel: string;
 }
 
@@ -94,6 +95,7 @@ export function draftOf(spec: NewExperiment, kept?: KeptCase): Draft {
     concurrency: String(spec.concurrency ?? ""),
     maxCost: String(spec.maxCost ?? ""),
     workspace: spec.workspace ?? "",
+    machine: spec.machine ?? "",
     judgeModel: spec.judgeModel ?? "",
   };
 }
@@ -139,6 +141,7 @@ export function requestOf(draft: Draft): NewExperiment {
     concurrency: numberIn(draft.concurrency),
     maxCost: numberIn(draft.maxCost),
     workspace: draft.workspace.trim() || undefined,
+    machine: draft.machine.trim() || undefined,
     judgeModel: draft.judgeModel.trim() || undefined,
   };
 }

@@ -1,8 +1,9 @@
-import { DEFAULT_CONCURRENCY, NewExperiment } from "@coppice/protocol";
+import { DEFAULT_CONCURRENCY, LOCAL_MACHINE, NewExperiment } from "@coppice/protocol";
 import { Sparkles } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
 import { openExperiment } from "../data/navigation.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { CasesEditor } from "./cases-editor.tsx";
@@ -39,6 +40,8 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
     setDraft({ ...draft, ...change });
   }
 
+  const info = useServerInfo();
+
   async function start(): Promise<void> {
     const { experimentId } = await client.call("startExperiment", { body: NewExperiment.parse(requestOf(draft)) });
     unsent.delete(origin);
@@ -46,7 +49,7 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
     openExperiment(experimentId);
   }
 
-  const input = (field: "name" | "repeats" | "concurrency" | "maxCost" | "workspace" | "judgeModel") => ({
+  const input = (field: "name" | "repeats" | "concurrency" | "maxCost" | "workspace" | "machine" | "judgeModel") => ({
     field,
     value: draft[field],
     onChange: (value: string) => edit({ [field]: value }),
@@ -92,7 +95,18 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
         <Input {...input("concurrency")} label="At once" inputMode="numeric" placeholder={`${DEFAULT_CONCURRENCY}`} />
         <Input {...input("maxCost")} label="Stop at US$" inputMode="decimal" placeholder="No limit" />
       </div>
-      <Input {...input("workspace")} label="Folder" placeholder="Optional. Each typed case gets a copy of it." />
+      <Input
+        {...input("workspace")}
+        label="Folder"
+        placeholder="Optional, on the server. Each typed case gets a copy of it."
+      />
+      {(info?.hasMachines || draft.machine) && (
+        <Input
+          {...input("machine")}
+          label="Machine for typed cases"
+          placeholder={info?.machine?.name ?? LOCAL_MACHINE}
+        />
+      )}
       <p className={styles.count} role="status">
         {isCounted &&
           `${formatCount(cases.length, "case")} × ${formatCount(draft.variants.length, "variant")} × ${formatCount(repeats, "repeat")} = ${formatCount(trials, "trial")}`}

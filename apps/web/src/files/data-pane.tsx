@@ -1,16 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
 import { Database, History, RefreshCw, Upload } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useRef, useState } from "react";
+import { hasCode } from "../data/api.ts";
 import { openRestore } from "../data/files-dialog.ts";
 import { IS_READER } from "../data/link.ts";
 import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useIsRunning, useNode, useSessionStore } from "../data/session-context.ts";
-import { useIsReadOnly } from "../data/session-queries.ts";
+import { useIsReadOnly, useOverview } from "../data/session-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { FileInput, useDropZone } from "../ui/file-input.tsx";
 import { formatCount } from "../ui/format.ts";
+import { Notice } from "../ui/notice.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./data-pane.module.css";
 import { DatabaseList, useDatabases } from "./database-list.tsx";
@@ -84,7 +86,12 @@ function Browser({ at }: { at?: string }): ReactElement {
 }
 
 function CurrentFiles(): ReactElement {
-  const { data, refetch } = useFiles();
+  const { data: listed, error, refetch } = useFiles();
+  const isAway = hasCode(error, "machine_unreachable");
+  const data = isAway ? undefined : listed;
+  // Checkpoints are on the server, so they can be read while the machine is away.
+  const leafId = useOverview().data?.leafId;
+  const storedAt = (isAway && leafId) || undefined;
   const picker = useRef<HTMLInputElement>(null);
   const [isAdding, setIsAdding] = useState(false);
   const canUpload = !useIsReadOnly();
@@ -110,9 +117,14 @@ function CurrentFiles(): ReactElement {
           )}
           <FileInput ref={picker} onFiles={uploadAndShow} />
         </div>
+        {storedAt && (
+          <Notice tone="warning" title="As of the last checkpoint.">
+            {error?.message}
+          </Notice>
+        )}
         <UploadList />
       </div>
-      <Browser />
+      <Browser at={storedAt} />
       <Suspense>{isAdding && <AddDatabaseDialog onClose={() => setIsAdding(false)} />}</Suspense>
     </section>
   );

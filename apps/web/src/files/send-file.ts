@@ -1,3 +1,4 @@
+import { ApiError } from "@coppice/client";
 import { ErrorResponse, parseJson, type ResponseOf, routes } from "@coppice/protocol";
 
 interface SendOptions {
@@ -24,9 +25,8 @@ export function sendFile<Name extends "uploadFile" | "importSessions">(
       const answer = parseJson(request.responseText);
       const { data } = routes[route].response.safeParse(answer);
       if (data) return resolve(data as ResponseOf<Name>);
-      reject(
-        new Error(ErrorResponse.safeParse(answer).data?.error.message ?? `The server answered ${request.status}.`),
-      );
+      const { code = "bad_response", message } = ErrorResponse.safeParse(answer).data?.error ?? {};
+      reject(new ApiError(request.status, code, message ?? `The server answered ${request.status}.`));
     };
     signal.addEventListener("abort", () => request.abort());
     request.send(file);

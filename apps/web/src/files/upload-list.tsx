@@ -39,7 +39,12 @@ function UploadRow({ upload: { file, state, dismiss } }: { upload: PendingUpload
     <Notice
       tone={hasFailed ? "danger" : "neutral"}
       title={`${file.name} was ${hasFailed ? "not " : ""}uploaded.`}
-      action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}
+      action={
+        <>
+          {hasFailed && state.retry && <Button onClick={state.retry}>Try again</Button>}
+          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+        </>
+      }
     >
       {state.message}
     </Notice>

@@ -1,7 +1,9 @@
 import { create } from "zustand";
 
 type UploadState =
-  { is: "sending"; sent: number } | { is: "asking"; replace(): void } | { is: "failed" | "noted"; message: string };
+  | { is: "sending"; sent: number }
+  | { is: "asking"; replace(): void }
+  | { is: "failed" | "noted"; message: string; retry?(): void };
 
 export interface PendingUpload {
   id: string;

@@ -1,5 +1,5 @@
 import { MAX_UPLOAD_BYTES, messageOf, type Upload } from "@coppice/protocol";
-import { client, keys, refresh } from "../data/api.ts";
+import { client, hasCode, keys, refresh } from "../data/api.ts";
 import { useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { newRequestId } from "../data/run-actions.ts";
@@ -81,7 +81,13 @@ async function upload(file: File, onStored: OnStored): Promise<void> {
       stored.map(({ path }) => path),
     );
   } catch (error) {
-    change({ state: { is: "failed", message: messageOf(error) } });
+    function retry(): void {
+      dismiss();
+      void upload(file, onStored);
+    }
+    change({
+      state: { is: "failed", message: messageOf(error), ...(hasCode(error, "machine_unreachable") && { retry }) },
+    });
   }
 }
 

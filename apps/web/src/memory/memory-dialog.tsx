@@ -17,9 +17,11 @@ const PAGE = 100;
 /** No event tells of a change, so nothing is kept once the dialog has closed. */
 const WHILE_OPEN = { gcTime: 0, placeholderData: keepPreviousData };
 
-function ownerOf({ key, workspace }: ResponseOf<"listMemories">["scope"]): string {
+function ownerOf({ key, workspace, machine }: ResponseOf<"listMemories">["scope"]): string {
   if (key !== undefined) return "This chat has a memory of its own.";
-  return workspace ? `Shared by the sessions in ${workspace}.` : "Shared by the sessions that have no folder of yours.";
+  return workspace
+    ? `Shared by the sessions in ${workspace}${machine ? ` on ${machine}` : ""}.`
+    : "Shared by the sessions that have no folder of yours.";
 }
 
 /** The memory whose link in the chat opened the dialog. It may be too old for the first page. */

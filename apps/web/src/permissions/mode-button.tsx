@@ -1,16 +1,16 @@
 import { type ReactElement, useState } from "react";
-import { useServerInfo } from "../data/server-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
 import styles from "./mode-button.module.css";
+import { useSandbox } from "./sandbox-notice.tsx";
 import { MODES, usePermissions } from "./use-permissions.ts";
 
 const usePanel = lazyModule(() => import("./mode-panel.tsx"));
 
 export function ModeButton(): ReactElement | null {
   const { mode } = usePermissions();
-  const lacksSandbox = useServerInfo()?.sandbox.works === false;
+  const lacksSandbox = useSandbox()?.works === false;
   const [isOpen, setIsOpen] = useState(false);
   const panel = usePanel(isOpen);
   useCommand({ id: "permissions", title: "Change the permissions", shortcut: "g p", run: () => setIsOpen(true) });

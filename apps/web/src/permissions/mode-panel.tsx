@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { IconButton } from "../ui/button.tsx";
 import { Popover, type PopoverControl } from "../ui/popover.tsx";
+import { RadioList } from "../ui/radio-list.tsx";
 import styles from "./mode-panel.module.css";
 import { SandboxNotice } from "./sandbox-notice.tsx";
 import { MODES, usePermissions } from "./use-permissions.ts";
@@ -15,22 +16,12 @@ function ModePanel(): ReactElement {
   const { mode, rules, isSaving, setMode, takeBack } = usePermissions();
   return (
     <div className={styles.panel}>
-      <fieldset>
-        <legend>What the agent may do in this session</legend>
-        {PermissionMode.options.map((option) => (
-          <label key={option} className={styles.mode}>
-            <input
-              type="radio"
-              name="mode"
-              checked={option === mode}
-              tabIndex={option === mode ? 0 : -1}
-              onChange={() => setMode(option)}
-            />
-            <strong>{MODES[option].name}</strong>
-            <span>{MODES[option].meaning}</span>
-          </label>
-        ))}
-      </fieldset>
+      <RadioList
+        legend="What the agent may do in this session"
+        choices={PermissionMode.options.map((value) => ({ value, ...MODES[value] }))}
+        value={mode}
+        onChange={setMode}
+      />
       <SandboxNotice />
       {rules.length > 0 && (
         <section className={styles.rules}>

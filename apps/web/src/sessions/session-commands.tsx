@@ -9,7 +9,7 @@ import { lazyModule } from "../ui/lazy-module.ts";
 
 const useDialogs = lazyModule(() => import("./session-dialogs.tsx"));
 
-type SessionDialog = { kind: "folder" } | { kind: "rename" | "delete"; session: SessionSummary };
+type SessionDialog = { kind: "folder"; machine?: string } | { kind: "rename" | "delete"; session: SessionSummary };
 
 const useOpenDialog = create<{ dialog?: SessionDialog }>(() => ({}));
 
@@ -62,7 +62,7 @@ export function SessionCommands(): ReactElement | undefined {
   const { DeleteDialog, FolderDialog, RenameDialog } = dialogs;
   switch (dialog?.kind) {
     case "folder":
-      return <FolderDialog onClose={close} />;
+      return <FolderDialog machine={dialog.machine} onClose={close} />;
     case "rename":
       return <RenameDialog session={dialog.session} onClose={close} />;
     case "delete":

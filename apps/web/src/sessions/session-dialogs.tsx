@@ -1,4 +1,4 @@
-import { PermissionMode, type SessionSummary } from "@coppice/protocol";
+import { LOCAL_MACHINE, PermissionMode, type SessionSummary } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { client, SHOWS_OWN_ERROR } from "../data/api.ts";
@@ -10,6 +10,7 @@ import { passModelTo, useNextModel, useSettings } from "../data/settings.ts";
 import { MODES, usePermissions } from "../permissions/use-permissions.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
+import { MachineChoice } from "./machine-choice.tsx";
 
 interface SessionDialogProps {
   session: SessionSummary;
@@ -59,7 +60,9 @@ export function DeleteDialog({ session, onClose }: SessionDialogProps): ReactEle
     >
       <p>
         <strong>{session.title}</strong> will be deleted for good, with all its branches
-        {session.workspace ? `. The files in ${session.workspace} stay.` : " and the files in its workspace."}
+        {session.workspace
+          ? `. The files in ${session.workspace}${session.machine ? ` on ${session.machine.name}` : ""} stay.`
+          : " and the files in its workspace."}
       </p>
     </FormDialog>
   );
@@ -77,20 +80,26 @@ function useStartingMode(): PermissionMode | undefined {
   return forNew && PermissionMode.options.find((mode) => mode === shown || mode === forNew);
 }
 
-export function FolderDialog({ onClose }: { onClose(): void }): ReactElement {
+export function FolderDialog({ machine: wanted, onClose }: { machine?: string; onClose(): void }): ReactElement {
+  const info = useServerInfo();
+  const usual = info?.machine?.name ?? LOCAL_MACHINE;
+  const [machine = usual, setMachine] = useState(wanted);
+  const hasMachines = Boolean(info?.hasMachines);
+  const where = machine === LOCAL_MACHINE ? "the server's machine" : machine;
+  const otherwise = (machine === usual && info?.workspace) || "a managed workspace";
   const { sessionId: openId } = useSessionStore();
   const [folder, setFolder] = useState("");
   const mode = useStartingMode();
   // A session with no mode of its own follows the server's default.
-  const permissions = mode === useServerInfo()?.permissions ? undefined : mode;
+  const permissions = mode === info?.permissions ? undefined : mode;
   const { form } = useSettings();
   const modelName = useNextModel().name;
   const create = useMutation({
     meta: SHOWS_OWN_ERROR,
     async mutationFn() {
-      const workspace = folder.trim();
-      if (!workspace) throw new Error("The folder must not be blank.");
-      const body = { workspace, permissions };
+      const workspace = folder.trim() || undefined;
+      if (!workspace && !hasMachines) throw new Error("The folder must not be blank.");
+      const body = { workspace, machine, permissions };
       const { sessionId } = await client.call("createSession", { query: { session: "none" }, body });
       // Not in `onSuccess`, which sees the page as it is by then: `/` may have led to the new session already.
       onClose();
@@ -101,20 +110,23 @@ export function FolderDialog({ onClose }: { onClose(): void }): ReactElement {
   });
   return (
     <FormDialog
-      title="New session in a folder"
-      action="Create"
+      title={hasMachines ? "New session" : "New session in a folder"}
+      action={create.isPending && machine !== LOCAL_MACHINE ? "Connecting…" : "Create"}
       state={create}
       onSubmit={create.mutate}
       onClose={onClose}
     >
-      <Field
-        label="Folder"
-        hint="A full path on the server's machine."
-        placeholder="~/projects/shop"
-        required
-        value={folder}
-        onChange={(event) => setFolder(event.target.value)}
-      />
+      {hasMachines && <MachineChoice value={machine} onChange={setMachine} />}
+      {(!hasMachines || info?.caller === "administrator") && (
+        <Field
+          label="Folder"
+          hint={`A full path on ${where}.${hasMachines ? ` Leave it empty for ${otherwise}.` : ""}`}
+          placeholder="~/projects/shop"
+          required={!hasMachines}
+          value={folder}
+          onChange={(event) => setFolder(event.target.value)}
+        />
+      )}
       {mode && (
         <p>
           Starts with <strong>{modelName}</strong>, in <strong>{MODES[mode].name}</strong>. {MODES[mode].meaning}

@@ -1,5 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { Brain, Download, Ellipsis, Keyboard, LogOut, Monitor, Moon, Pencil, Share2, Sun, Trash2 } from "lucide-react";
+import {
+  Brain,
+  Download,
+  Ellipsis,
+  Keyboard,
+  LogOut,
+  Monitor,
+  Moon,
+  Pencil,
+  Server,
+  Share2,
+  Sun,
+  Trash2,
+} from "lucide-react";
 import type { ReactElement } from "react";
 import { client, signOutEveryTab } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
@@ -68,6 +81,9 @@ export function AppMenu(): ReactElement {
         <>
           <MenuItem icon={Brain} onSelect={() => openMemory()}>
             Memory
+          </MenuItem>
+          <MenuItem icon={Server} onSelect={() => showOverlay("machines")}>
+            Machines
           </MenuItem>
           <MenuSeparator />
         </>

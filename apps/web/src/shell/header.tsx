@@ -11,6 +11,7 @@ import { useIsHidden } from "../data/stream.ts";
 import { ModeButton } from "../permissions/mode-button.tsx";
 import { useRecordingParts } from "../recording/index.ts";
 import { IconButton } from "../ui/button.tsx";
+import { lazyModule } from "../ui/lazy-module.ts";
 import { Logo } from "../ui/logo.tsx";
 import { AppMenu } from "./app-menu.tsx";
 import styles from "./header.module.css";
@@ -18,6 +19,8 @@ import { ViewSwitch } from "./main-view.tsx";
 import { useSessionListState } from "./session-list.tsx";
 
 const POLL_MS = 3000;
+
+const useMachineButton = lazyModule(() => import("../machines/machine-button.tsx"));
 
 /** Names the session, and says when it waits for the user. A hidden tab has no stream, so during a run it polls. */
 function useTabTitle(): void {
@@ -83,12 +86,15 @@ export function Header(): ReactElement {
   const place = sessionId ? overview : info;
   const recording = useRecordingParts();
   const resends = useResends();
+  const showsMachine = !IS_READER && Boolean(sessionId ? overview?.machine : info?.hasMachines);
+  const machines = useMachineButton(showsMachine);
   useTabTitle();
 
   return (
     <HeaderBar>
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
-      {place && !IS_READER && (place.workspace || !resends) && (
+      {showsMachine && machines && <machines.MachineButton />}
+      {place && !IS_READER && (place.workspace || !(resends || showsMachine)) && (
         <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
           <Folder />
           <span className={`${styles.path} truncate`}>

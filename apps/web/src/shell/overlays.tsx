@@ -11,6 +11,7 @@ const OVERLAYS = {
   experiment: lazy(async () => ({ default: (await import("../experiments/dialogs.tsx")).ExperimentDialog })),
   explain: lazy(async () => ({ default: (await import("../chat/explain-dialog.tsx")).ExplainDialog })),
   memory: lazy(async () => ({ default: (await import("../memory/memory-dialog.tsx")).MemoryDialog })),
+  machines: lazy(async () => ({ default: (await import("../machines/machines-dialog.tsx")).MachinesDialog })),
   import: lazy(async () => ({ default: (await import("../import-export/import-dialog.tsx")).ImportDialog })),
   export: lazy(async () => ({ default: (await import("../import-export/export-dialog.tsx")).ExportDialog })),
   share: lazy(async () => ({ default: (await import("../sharing/share-dialog.tsx")).ShareDialog })),
@@ -33,6 +34,7 @@ export function Overlays(): ReactElement | null {
   });
   useCommand({ id: "connect", title: "Connect a model", run: () => showOverlay("connect") });
   useCommand({ id: "memory", title: "Memory: read, edit and search it", run: () => openMemory() });
+  useCommand({ id: "machines", title: "Machines: work over SSH or in Daytona", run: () => showOverlay("machines") });
   if (!name) return null;
   const Overlay = OVERLAYS[name];
   return (

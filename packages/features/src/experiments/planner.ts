@@ -1,4 +1,4 @@
-import type { Snapshots } from "@coppice/machine";
+import type { Snapshots, WorkspaceOwner } from "@coppice/machine";
 import { DEMO } from "@coppice/models/providers";
 import type { BisectRequest, Grader, NewExperiment, SessionEntry, TestCase } from "@coppice/protocol";
 import {
@@ -18,7 +18,7 @@ import {
 import type { OpenSession, SettingsResolver } from "@coppice/runs";
 import { promptOf, stateOf } from "@coppice/runs";
 import type { ExperimentPlan, RunState, StoredCase } from "@coppice/session";
-import { kindOf, lastEntryIdOf } from "@coppice/session";
+import { kindOf, lastEntryIdOf, machineOfTrial } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
 import type { TrialParts } from "./trials/trial-runs.ts";
 
@@ -64,6 +64,7 @@ export class Planner {
       });
     }
     if (judgeModel && judgeModel !== DEMO) await within("judgeModel", () => models.open(judgeModel));
+    const usual = machine.nameFor?.(request.machine);
     const folder = request.workspace;
     const workspace = folder === undefined ? undefined : await within("workspace", () => machine.resolveFolder(folder));
     const state = workspace && (await within("workspace", () => this.#snapshotOf({ id: "", workspace })));
@@ -89,6 +90,7 @@ export class Planner {
       ...request,
       name: previewOf(name, 200),
       workspace,
+      machine: request.machine ?? usual,
       cases,
       sources: this.#sources,
       defaultModel: await models.defaultModel(),
@@ -148,13 +150,15 @@ export class Planner {
   }
 
   /** Refuses a grader that could never pass, or could not run safely. */
-  async checkGraders({ variants, cases }: ExperimentPlan, common: Grader[], byCase: Grader[][]): Promise<void> {
-    const { machine, tools } = this.parts;
+  async checkGraders(plan: ExperimentPlan, common: Grader[], byCase: Grader[][]): Promise<void> {
+    const { tools } = this.parts;
+    const { variants, cases } = plan;
     const hasOwnTools = !variants.some(({ external }) => external) && !cases.some(({ resend }) => resend);
     const list = await tools.list(undefined, this.owner);
     const mayRunCommands =
-      (await machine.sandboxStatus()).works ||
-      tools.policyOf({ allowRules: [], header: { owner: this.owner } }).mode === "allow";
+      ![common, ...byCase].flat().some(({ type }) => type === "command") ||
+      tools.policyOf({ allowRules: [], header: { owner: this.owner } }).mode === "allow" ||
+      (await this.#isConfined(plan));
     for (const [place, graders] of [common, ...byCase].entries()) {
       for (const [index, { type, value }] of graders.entries()) {
         const refuse = (why: string): never => {
@@ -181,7 +185,16 @@ export class Planner {
     for (const snapshots of this.#held) snapshots.close();
   }
 
-  async #snapshotOf(owner: { id: string; workspace?: string }): Promise<string> {
+  /** Whether each machine that a trial runs on has a sandbox. */
+  async #isConfined(plan: ExperimentPlan): Promise<boolean> {
+    const names = plan.variants.flatMap(({ external }) =>
+      plan.cases.map((each) => machineOfTrial(plan, each, external)),
+    );
+    const asked = [...new Set(names)].map((machine) => this.parts.machine.sandboxStatus({ id: "", machine }));
+    return (await Promise.all(asked)).every(({ works }) => works);
+  }
+
+  async #snapshotOf(owner: WorkspaceOwner): Promise<string> {
     const snapshots = (await this.parts.machine.open(owner)).snapshots();
     this.#held.push(snapshots);
     return stateOf(await snapshots.take(), "Trials need a copy of the files, and the folder");
@@ -194,8 +207,8 @@ export class Planner {
     const known = this.#sources.findIndex(holds);
     if (known >= 0) return known;
     const entries = path.map(({ runId: _, ...entry }) => entry);
-    const { workspace, key } = state.header;
-    return this.#sources.push({ sessionId, workspace, key, entries }) - 1;
+    const { workspace, machine, key } = state.header;
+    return this.#sources.push({ sessionId, workspace, machine, key, entries }) - 1;
   }
 
   async #startAt(
@@ -213,6 +226,8 @@ export class Planner {
       );
     if (variants.some(({ external }) => external) && path.length !== (text === undefined ? 1 : 0))
       throw new Error("an agent that is run by a command cannot go on from the middle of a conversation");
+    if (variants.some(({ external }) => external) && header.machine !== undefined)
+      throw new Error(`its session is on the machine "${header.machine}", and a variant's command can only run here`);
     const recorded = variants.every(({ external }) => external) ? undefined : session.state.recordedAt(parentId);
     const request = recorded && (await (await this.parts.resend()).requestAt(session, parentId, promptOf(text)));
     // A new message comes after whatever the user had changed by then.

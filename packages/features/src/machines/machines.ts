@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CopyContents, Machine, OtherMachine, Workspace, WorkspaceCopy, WorkspaceOwner } from "@coppice/machine";
 import {
   CoppiceError,
@@ -19,6 +20,7 @@ const ADDED = "machines";
 /** By session: a workspace that has yet to be removed from its machine. */
 const LEFTOVERS = "machine-leftovers";
 const Leftover = z.object({ machine: z.string() });
+const FIRST_LOOK_MS = 2000;
 
 interface MachinesOptions {
   local: Machine;
@@ -28,6 +30,19 @@ interface MachinesOptions {
   /** On the default machine. */
   defaultFolder?: string;
   make(name: string, settings: MachineSettings, onChange: () => void): Promise<OtherMachine>;
+}
+
+/** Those of `coppice.json`, and those that were added through the API. */
+export async function readMachines(
+  documents: Pick<Store["documents"], "get" | "ids">,
+  configured: Record<string, MachineSettings>,
+): Promise<Map<string, MachineSettings>> {
+  const machines = new Map(Object.entries(configured));
+  for (const name of await documents.ids(ADDED)) {
+    const { data } = MachineSettings.safeParse(await documents.get(ADDED, name));
+    if (data && !machines.has(name)) machines.set(name, data);
+  }
+  return machines;
 }
 
 /** All machines as one: each call goes to the machine that its session names, and never to another in its place. */
@@ -108,6 +123,18 @@ export class Machines implements Machine {
 
   async sandboxStatus(owner?: WorkspaceOwner): Promise<SandboxStatus> {
     return this.#of(owner).sandboxStatus(owner);
+  }
+
+  /** That of new sessions, as far as it is known. It neither waits long for a machine nor starts one that costs. */
+  async defaultSandbox(): Promise<SandboxStatus> {
+    if (this.defaultMachine === undefined) return this.sandboxStatus();
+    const { settings, machine } = this.#others.get(this.defaultMachine) ?? {};
+    const mayAsk = settings?.type === "ssh" && machine?.statusOf().state !== "unreachable";
+    const asked = mayAsk ? machine?.sandboxStatus().catch(() => undefined) : undefined;
+    const told = asked && (await Promise.race([asked, sleep(FIRST_LOOK_MS, undefined, { ref: false })]));
+    const works = machine?.statusOf().hasSandbox;
+    const problem = works === undefined ? `The machine "${this.defaultMachine}" has not been reached yet.` : undefined;
+    return told ?? { works: works ?? false, problem };
   }
 
   async resolveFolder(folder: string, machine?: string): Promise<string> {
@@ -212,12 +239,7 @@ export class Machines implements Machine {
 
   #reload(): Promise<void> {
     return this.#inTurn(async () => {
-      const { documents } = this.store;
-      const wanted = new Map(Object.entries(this.options.configured));
-      for (const name of await documents.ids(ADDED)) {
-        const { data } = MachineSettings.safeParse(await documents.get(ADDED, name));
-        if (data && !wanted.has(name)) wanted.set(name, data);
-      }
+      const wanted = await readMachines(this.store.documents, this.options.configured);
       for (const [name, { settings, machine }] of this.#others) {
         if (JSON.stringify(settings) === JSON.stringify(wanted.get(name))) continue;
         this.#others.delete(name);

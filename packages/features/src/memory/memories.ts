@@ -53,7 +53,7 @@ export class Memories {
     return {
       memories: set?.search(query, limit) ?? [],
       total: set?.size ?? 0,
-      scope: { key: scope.key, workspace: scope.workspace },
+      scope: { key: scope.key, workspace: scope.workspace, machine: scope.machine },
     };
   }
 
@@ -105,7 +105,7 @@ export class Memories {
   }
 
   async #scopeOf(owner: string | undefined, sessionId: string | undefined): Promise<Scope> {
-    if (sessionId === undefined || sessionId === "new") return scopeOfNew(owner, this.machine.defaultFolder);
+    if (sessionId === undefined || sessionId === "new") return scopeOfNew(owner, this.machine);
     return this.sessions.use(
       sessionId,
       async ({ state }) => (await readerOf(this.sessions, this.machine, state)).scope,
@@ -113,9 +113,11 @@ export class Memories {
   }
 
   /** Knows the secrets of the scope's folder, or of the session's managed one. Either may be gone. */
-  async redactorOf({ workspace }: Scope, sessionId?: string): Promise<Redactor> {
+  async redactorOf({ workspace, machine }: Scope, sessionId?: string): Promise<Redactor> {
     const isManaged = workspace === undefined;
     if (isManaged && (sessionId === undefined || sessionId === "new")) return this.secrets.of(undefined);
-    return this.secrets.of(await this.machine.find({ id: sessionId ?? "", workspace }));
+    const id = sessionId ?? "";
+    const place = isManaged ? { machine: (await this.store.findDigest(id))?.machine } : { workspace, machine };
+    return this.secrets.of(await this.machine.find({ id, ...place }));
   }
 }

@@ -1,7 +1,6 @@
-import type { Machine } from "@coppice/machine";
 import type { Sessions } from "@coppice/runs";
 import type { SessionState } from "@coppice/session";
-import { type Scope, scopeOf, scopeOfNew } from "./scope.ts";
+import { type Defaults, type Scope, scopeOf, scopeOfNew } from "./scope.ts";
 
 /** Whose memory a session reads. */
 export interface Reader {
@@ -13,7 +12,7 @@ export interface Reader {
 /** A trial reads what its case's session would, or else what a new session would. `caseId` is for one that has not run yet. */
 export async function readerOf(
   sessions: Sessions,
-  machine: Pick<Machine, "defaultFolder">,
+  machine: Defaults,
   state: SessionState,
   caseId?: string,
 ): Promise<Reader> {
@@ -26,7 +25,7 @@ export async function readerOf(
   const source = experiment?.plan.sources[experiment.casesById.get(ownCaseId ?? "")?.from?.source ?? -1];
   const { owner } = header;
   return {
-    scope: source ? scopeOf({ ...source, owner }) : scopeOfNew(owner, machine.defaultFolder),
+    scope: source ? scopeOf({ ...source, owner }) : scopeOfNew(owner, machine),
     except: source?.sessionId,
   };
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Machine } from "@coppice/machine";
 import { RECORDING_KEY } from "@coppice/protocol";
 import * as z from "zod";
 
@@ -11,6 +12,8 @@ export const SCOPE_ID_LENGTH = 12;
 export const Scope = z.object({
   key: z.string().optional(),
   workspace: z.string().optional(),
+  /** Where that folder is. */
+  machine: z.string().optional(),
   owner: z.string().optional(),
 });
 export type Scope = z.infer<typeof Scope>;
@@ -20,18 +23,22 @@ export const ScopeDocument = Scope.extend({ stamp: z.string() });
 export type ScopeDocument = z.infer<typeof ScopeDocument>;
 
 /** Imports and recordings have keys too, but are the user's own sessions. */
-export function scopeOf({ key, workspace, owner }: Scope): Scope {
+export function scopeOf({ key, workspace, machine, owner }: Scope): Scope {
   const isChat = key !== undefined && !key.startsWith("import:") && !key.startsWith(RECORDING_KEY);
-  return isChat ? { key, workspace, owner } : { workspace, owner };
+  const place = workspace === undefined ? {} : { workspace, machine };
+  return isChat ? { key, ...place, owner } : { ...place, owner };
 }
+
+export type Defaults = Pick<Machine, "defaultFolder" | "nameFor">;
 
 /** That of a session which has not been made yet. Only the administrator's work in the server's default folder. */
-export function scopeOfNew(owner: string | undefined, defaultFolder: string | undefined): Scope {
-  return owner === undefined ? { workspace: defaultFolder } : { owner };
+export function scopeOfNew(owner: string | undefined, machine: Defaults): Scope {
+  if (owner !== undefined) return { owner };
+  return scopeOf({ workspace: machine.defaultFolder, machine: machine.nameFor?.(undefined) });
 }
 
-export function nameOf({ key, workspace = "", owner }: Scope): string {
-  const name = key === undefined ? `folder ${workspace}` : `chat ${key}`;
+export function nameOf({ key, workspace = "", machine, owner }: Scope): string {
+  const name = key === undefined ? `folder ${machine ? `${machine}:` : ""}${workspace}` : `chat ${key}`;
   return owner === undefined ? name : `user ${owner} ${name}`;
 }
 

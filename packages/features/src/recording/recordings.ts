@@ -6,7 +6,7 @@ import type {
   RecordingView,
   ResponseOf,
 } from "@coppice/protocol";
-import { AUTO_RECORDING, CoppiceError, MASK, PLAIN_RECORDING, RECORDING_KEY } from "@coppice/protocol";
+import { AUTO_RECORDING, CoppiceError, LOCAL_MACHINE, MASK, PLAIN_RECORDING, RECORDING_KEY } from "@coppice/protocol";
 import type { OpenSession } from "@coppice/runs";
 import { instructionsAt, now } from "@coppice/session";
 import { parsePatterns } from "@coppice/tools";
@@ -51,7 +51,8 @@ export class Recordings {
         ? workspace
         : await sessions.use(sessionId, (session) => {
             if (request.replayTo) session.entry(request.replayTo);
-            return session.state.header.workspace;
+            const { header } = session.state;
+            return header.machine === undefined ? header.workspace : undefined;
           });
     const hasCheckpoints = workspace !== undefined && folder === workspace;
     const command = request.command && (await secrets.of(undefined)).redactAll(withoutNamedSecrets(request.command));
@@ -131,6 +132,6 @@ export class Recordings {
     if (offline)
       throw new CoppiceError("not_found", `There is no recording "${name}" to run offline. Record it first.`);
     this.finder.forget();
-    return sessions.create({ key, title: name, workspace }, owner);
+    return sessions.create({ key, title: name, workspace, machine: LOCAL_MACHINE }, owner);
   }
 }

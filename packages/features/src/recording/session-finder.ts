@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { AUTO_RECORDING, RECORDING_KEY, textOf } from "@coppice/protocol";
+import { AUTO_RECORDING, LOCAL_MACHINE, RECORDING_KEY, textOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import { LRUCache } from "lru-cache";
@@ -59,7 +59,10 @@ export class SessionFinder {
         const [found] = (await this.store.list({ key, owner, limit: 1 })).sessions;
         const title = name === AUTO_RECORDING ? undefined : name;
         const id =
-          found?.id ?? (isWorthRecording ? await this.sessions.create({ key, title, workspace }, owner) : undefined);
+          found?.id ??
+          (isWorthRecording
+            ? await this.sessions.create({ key, title, workspace, machine: LOCAL_MACHINE }, owner)
+            : undefined);
         this.#byKey.set(`${owner} ${key}`, id);
         return id;
       })

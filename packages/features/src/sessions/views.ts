@@ -31,10 +31,15 @@ function warningsOf({ state: { warnings, files }, isRestoring }: OpenSession): s
   ];
 }
 
-function summaryOf(digest: SessionDigest, runs: readonly { status: string }[]): SessionSummary {
+function summaryOf(
+  digest: SessionDigest,
+  runs: readonly { status: string }[],
+  machines: Pick<Machines, "statusOf">,
+): SessionSummary {
   const { id, createdAt, updatedAt, workspace, key } = digest;
   const waiting = runs.some(({ status }) => status === "waiting") || undefined;
-  return { id, title: titleOf(digest), createdAt, updatedAt, workspace, key, busy: runs.length > 0, waiting };
+  const machine = machines.statusOf(digest);
+  return { id, title: titleOf(digest), createdAt, updatedAt, workspace, machine, key, busy: runs.length > 0, waiting };
 }
 
 /** A run that is still starting is not in the log yet, and is left out. */
@@ -84,7 +89,7 @@ export class SessionViews {
     const { sessions, nextCursor } = await this.store.list(query, accepts);
     const active = await this.queue.active();
     const runsIn = ({ id }: SessionDigest): typeof active => active.filter(({ sessionId }) => sessionId === id);
-    return { sessions: sessions.map((digest) => summaryOf(digest, runsIn(digest))), nextCursor };
+    return { sessions: sessions.map((digest) => summaryOf(digest, runsIn(digest), this.machine)), nextCursor };
   }
 
   ref(sessionId: string): Promise<SessionRef> {
@@ -126,13 +131,12 @@ export class SessionViews {
       const [active, summarize] = await Promise.all([activeRunsOf(session), session.summarizer()]);
       const { standsAt, last } = state.files;
       return {
-        ...summaryOf(state.digest, active.map(summarize)),
+        ...summaryOf(state.digest, active.map(summarize), this.machine),
         leafId: state.leafId,
         entryCount: state.entries.length,
         files: { standsAt, problem: last?.problem, lastRestore: state.files.pastRestores[0] },
         usage: state.usage,
         folder: this.machine.folderOf(state.header),
-        machine: this.machine.statusOf(state.header),
         hasAgentsFile,
         permissions: this.catalog.policyOf(state).mode,
         allowRules: state.allowRules,

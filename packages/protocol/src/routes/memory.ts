@@ -15,7 +15,9 @@ export const memoryRoutes = {
     response: z.object({
       memories: z.array(Memory),
       total: z.number().describe("How many there are, whatever `q` and `limit`."),
-      scope: z.object({ key: z.string().optional(), workspace: z.string().optional() }).describe("Whose they are."),
+      scope: z
+        .object({ key: z.string().optional(), workspace: z.string().optional(), machine: z.string().optional() })
+        .describe("Whose they are."),
     }),
   },
   searchPastSessions: {

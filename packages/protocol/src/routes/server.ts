@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MachineStatus } from "../machines.ts";
 import { PermissionMode } from "../permissions.ts";
 import { Ok, type Route } from "./route.ts";
 import { User } from "./users.ts";
@@ -20,7 +21,10 @@ export const ServerInfo = z.object({
   workspace: z.string().optional().describe("The folder that new sessions work in. Absent: each gets a managed one."),
   permissions: PermissionMode.describe("The mode of a session that has chosen none."),
   needsLogin: z.boolean(),
-  sandbox: SandboxStatus,
+  machine: MachineStatus.optional().describe("The one that new sessions are on. Absent: the server itself."),
+  hasMachines: z.boolean().optional().describe("There are others than the server itself."),
+  sandbox: SandboxStatus.describe("That of new sessions."),
+  localSandbox: SandboxStatus.optional().describe("The server's own, if new sessions are on another machine."),
 });
 export type ServerInfo = z.infer<typeof ServerInfo>;
 

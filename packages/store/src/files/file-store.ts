@@ -56,6 +56,11 @@ export class FileStore implements Store {
     this.#references = new FileReferences(root);
   }
 
+  /** For a process that only looks, while a server may own the folder. */
+  static documentsIn(root: string): Pick<FileDocuments, "get" | "ids"> {
+    return new FileDocuments(new Layout(root));
+  }
+
   static async open(root: string): Promise<FileStore> {
     await writing(root, () => mkdir(root, { recursive: true, mode: 0o700 }));
     // An import that a crash cut short was never acknowledged.

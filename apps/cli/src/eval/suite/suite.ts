@@ -24,7 +24,7 @@ export interface Suite {
 }
 
 /** Those of the flags. They replace the file's. */
-export type Overrides = Pick<NewExperiment, "repeats" | "maxCost">;
+export type Overrides = Pick<NewExperiment, "repeats" | "maxCost" | "machine">;
 
 async function casesIn(source: Source, given: string | unknown[], file: string): Promise<Source[]> {
   if (typeof given !== "string") return itemsOf(given, (path) => source.placeOf(["cases", ...path]));

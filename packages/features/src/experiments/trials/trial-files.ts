@@ -36,7 +36,7 @@ export class TrialFiles {
   ): Promise<WorkspaceCopy> {
     const source = from && plan.sources[from.source];
     const original = source
-      ? { id: source.sessionId, workspace: source.workspace }
+      ? { id: source.sessionId, workspace: source.workspace, machine: source.machine }
       : { id: trial.id, workspace: plan.workspace };
     const leftOut = first ? await this.states.run("leftOut", { state: first }) : [];
     return this.machine.copy(trial, { state, leftOut, original });

@@ -5,7 +5,7 @@ import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK,
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
-import { FORMAT_VERSION, lastEntryIdOf, now } from "@coppice/session";
+import { FORMAT_VERSION, lastEntryIdOf, machineOfTrial, now } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
 import type { TrialFiles } from "./trial-files.ts";
 import type { TrialParts } from "./trial-runs.ts";
@@ -160,6 +160,7 @@ export class Trials {
     const header: SessionHeader = {
       ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), partOf: this.session.id },
       owner: this.session.state.header.owner,
+      machine: machineOfTrial(plan, slot.testCase, slot.settings.external),
       title: titleOf(slot, plan),
       permissions: isReadOnly ? "read-only" : "auto",
     };

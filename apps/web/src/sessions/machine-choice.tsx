@@ -1,0 +1,14 @@
+import { LOCAL_MACHINE } from "@coppice/protocol";
+import type { ReactElement } from "react";
+import { describeMachine, useMachines } from "../data/machines.ts";
+import { RadioList } from "../ui/radio-list.tsx";
+
+export function MachineChoice({ value, onChange }: { value: string; onChange(name: string): void }): ReactElement {
+  const others = (useMachines().data ?? []).map((machine) => ({
+    value: machine.name,
+    name: machine.name,
+    meaning: describeMachine(machine) + (machine.state === "unreachable" ? ", unreachable" : ""),
+  }));
+  const choices = [{ value: LOCAL_MACHINE, name: "This server", meaning: "Where Coppice itself runs" }, ...others];
+  return <RadioList legend="Machine" choices={choices} value={value} onChange={onChange} />;
+}

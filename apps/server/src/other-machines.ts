@@ -29,7 +29,7 @@ export function makeMachine(
   const common = {
     ...{ ...source, name, onChange, sessionsFolder: config.home.sessions },
     setup: (): ReturnType<RemoteMachineOptions["setup"]> => ({
-      origin,
+      origin: `${origin}-${name.replace(/\W/g, "_")}`,
       api: { port: apiPort(), names: config.allowedHosts },
       // The other machine may be this very one.
       hidden: config.home.privatePaths,

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { hashOf } from "../src/checkpoints/objects.ts";
 import { Channel } from "../src/remote/wire/channel.ts";
+import { socketTo } from "../src/remote/wire/session.ts";
 import { startRemote } from "./remote-support.ts";
 
 type Answers = Record<string, (input: never, channel: Channel) => unknown>;
@@ -24,7 +25,7 @@ async function liar(answers: Answers) {
     const [up, down] = [new PassThrough(), new PassThrough()];
     const say = (message: object) => down.write(`coppice ${JSON.stringify(message)}\n`);
     say({ node: "22.0.0", platform: "linux", arch: "other" });
-    void once(up, "readable").then(() => {
+    void once(up, "readable").then(async () => {
       up.read();
       for (const message of [{ base: "/base", hasPrograms: true }, { isReady: true }]) say(message);
       createServer()
@@ -37,10 +38,7 @@ async function liar(answers: Answers) {
           channel.close();
         })
         .on("sessionError", () => undefined)
-        .emit(
-          "connection",
-          Duplex.from({ readable: up, writable: down }).on("error", () => undefined),
-        );
+        .emit("connection", await socketTo(Duplex.from({ readable: up, writable: down })));
     });
     const stdio = Duplex.from({ readable: down, writable: up });
     return { stdio, ended: new Promise<string>((resolve) => stdio.on("close", () => resolve("ended"))) };

@@ -30,6 +30,8 @@ interface LocalMachineOptions extends WorkspaceSource {
   sessionsFolder: string;
   /** Coppice's own files, which no tool may see, even where they lie inside a workspace. */
   hidden: string[];
+  /** For a process that may overlap with the one before it, whose end removes its own. */
+  tmpName?: string;
   /** What every sandbox is given. */
   sandbox: SandboxSettings;
   /** Default: nothing. */
@@ -173,7 +175,7 @@ export class LocalMachine implements Machine {
         workspace,
         hidden,
         home: join(this.#pathOf(sessionId, "sandbox"), "home"),
-        tmp: join(this.#pathOf(sessionId, "sandbox"), `tmp-${basename(workspace.root)}`),
+        tmp: join(this.#pathOf(sessionId, "sandbox"), `${this.options.tmpName ?? "tmp"}-${basename(workspace.root)}`),
         mounts: [...given.mounts, ...mounts],
         // With no sandbox, git would climb out of a folder of Coppice's into a repository that the home lies in.
         env: workspace.isManaged ? { ...given.env, GIT_CEILING_DIRECTORIES: dirname(workspace.root) } : given.env,

@@ -9,7 +9,7 @@ import type { WorkspaceCopy, WorkspaceOwner } from "../../machine.ts";
 import { expandHome } from "../../system/paths.ts";
 
 export interface Setup {
-  /** Tells this server from others that use the same machine. */
+  /** Tells this link from others to the same machine, each of which has a store of its own. */
   origin: string;
   sandbox: Pick<SandboxOptions, "mounts" | "env" | "network" | "limits" | "idleSeconds">;
   /** No command may reach it, should the two machines be one. */
@@ -51,6 +51,7 @@ export class Host {
       sessionsFolder: join(base, "sessions"),
       hidden: [base, ...hidden],
       sharedWithUsers,
+      tmpName: `tmp${process.pid}`,
       startingFiles: () => ({}),
       sandbox: { ...sandbox, mounts, outside: { api: () => api, proxies } },
     });

@@ -47,6 +47,9 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
+      aws4fetch:
+        specifier: 1.0.20
+        version: 1.0.20
       decimal.js:
         specifier: 10.6.0
         version: 10.6.0
@@ -919,6 +922,9 @@ importers:
       '@coppice/session':
         specifier: workspace:*
         version: link:../session
+      aws4fetch:
+        specifier: 1.0.20
+        version: 1.0.20
       escape-string-regexp:
         specifier: 5.0.0
         version: 5.0.0
@@ -931,6 +937,9 @@ importers:
       pg:
         specifier: 8.23.1
         version: 8.23.1
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
       write-file-atomic:
         specifier: 6.0.0
         version: 6.0.0
@@ -2914,6 +2923,9 @@ packages:
   aws-ssl-profiles@1.1.2:
     resolution: {integrity: sha512-NZKeq9AfyQvEeNlN0zSYAaWrmBffJh3IELMZfRpJVWgrpEbtEpnjvzqBPf+mxoI287JohRDoa+/nsfqqiZmF6g==}
     engines: {node: '>= 6.0.0'}
+
+  aws4fetch@1.0.20:
+    resolution: {integrity: sha512-/djoAN709iY65ETD6LKCtyyEI04XIBP5xVvfmNxsEP0uJB5tyaGBztSryRr4HqMStr9R06PisQE7m9zDTXKu6g==}
 
   axe-core@4.14.1:
     resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
@@ -7054,6 +7066,8 @@ snapshots:
   asynckit@0.4.0: {}
 
   aws-ssl-profiles@1.1.2: {}
+
+  aws4fetch@1.0.20: {}
 
   axe-core@4.14.1: {}
 

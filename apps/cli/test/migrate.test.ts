@@ -30,7 +30,7 @@ test("a home of format 1 reads the same from the database, and is left as it was
   expect(contentsOf(old.home)).toEqual(before);
 
   const answers = Object.entries(JSON.parse(readFileSync(join(FIXTURE, "answers.json"), "utf8")));
-  for (const [path, expected] of answers.filter(([path]) => !/\/(files|diff)\b/.test(path))) {
+  for (const [path, expected] of answers) {
     const { headers, text } = await raw(moved, path);
     const isStream = headers["content-type"].includes("event-stream");
     const answer = isStream

@@ -5,6 +5,8 @@ import { type Copied, Database, HomeCopy, type Outcome, placeOf } from "@coppice
 import type { Config } from "./home/config.ts";
 import { keepServersOut } from "./home/ownership.ts";
 import { type KeptSettings, openSharedSettings } from "./home/shared-settings.ts";
+import { FilesCopy } from "./shared-files/copy-files.ts";
+import { SharedFiles } from "./shared-files/shared-files.ts";
 
 export interface Migration {
   /** The database, without its password. */
@@ -57,13 +59,16 @@ export async function migrateHome(config: Config, follow: (migration: Migration)
     const copy = new HomeCopy(database, home.sessions);
     const shared = await openSharedSettings(database, config);
     if (shared.problem) throw new CoppiceError("invalid_request", shared.problem);
+    const files = new FilesCopy(home, copy, await SharedFiles.open(database, config));
     // Each kind of thing that a home holds is one step. What others refer to comes before them.
     const steps = {
+      checkpoints: files.checkpoints(),
       sessions: copy.sessions(),
+      workspaces: files.workspaces(),
       documents: copy.documents(MEMORY_SCOPES),
       settings: copySettings(copy, config, shared.kept),
     };
-    await follow({ place: placeOf(databaseUrl), steps });
+    await follow({ place: placeOf(databaseUrl), steps }).finally(() => files.close());
   } finally {
     letServersIn();
     await database?.close();

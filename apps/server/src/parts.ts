@@ -25,7 +25,7 @@ import type { Shares } from "@coppice/features/shares";
 import type { Sharing } from "@coppice/features/sharing";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { UserAllowance, Users } from "@coppice/features/users";
-import type { LastFiles } from "@coppice/machine";
+import type { LastFiles, LocalMachineOptions } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
 import { writing } from "@coppice/protocol";
@@ -102,8 +102,8 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   });
   const lastFiles = (id: string): Promise<LastFiles | undefined> =>
     store.has(id).then((has) => (has ? sessions.use(id, ({ state }) => lastFilesOf(state.files)) : undefined));
-  const states = new FileCheckpointStore(home.checkpoints);
-  const local = new LocalMachine(states, {
+  const states = backend.files?.states ?? new FileCheckpointStore(home.checkpoints);
+  const localOptions: LocalMachineOptions = {
     sessionsFolder: home.sessions,
     hidden: home.privatePaths,
     startingFiles,
@@ -118,7 +118,9 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
         loginCookie: config.token && login.cookieName,
       },
     },
-  });
+  };
+  const local =
+    backend.files?.makeMachine(localOptions, queue, () => sessions) ?? new LocalMachine(states, localOptions);
   const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
   const holdsKey = (text: string): boolean => secrets.redact(text) !== text;
   const machineParts = { config, states, origin, apiPort, holdsKey, startingFiles, lastFiles };
@@ -139,7 +141,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
 
   queue.subscribe((news) => news.type === "access_ended" && news.isRemoval && void tools.usersSandboxes.end(news.id));
 
-  const sessions = new Sessions(store, queue, machine);
+  const sessions: Sessions = new Sessions(store, queue, machine);
   const settings = new SettingsResolver(store, providers, tools);
   const allowance: Lazy<UserAllowance> = onFirstUse(
     async () => new (await import("@coppice/features/users")).UserAllowance({ ...common, providers }, await users()),

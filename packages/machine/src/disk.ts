@@ -19,6 +19,6 @@ export interface Disk {
   restore(from: string, to: string): Promise<Restored>;
   tidy(): Promise<void>;
   secureFile(path: string): Promise<string>;
-  keepFile(path: string): Promise<StoredFile | undefined>;
+  keepFile(path: string, maxBytes?: number): Promise<StoredFile | undefined>;
   close?(): void;
 }

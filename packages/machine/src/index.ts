@@ -11,7 +11,7 @@ export type { OtherWrite } from "./checkpoints/writes.ts";
 export type { FileTracker, Folder, FolderEntry, OpenFile, ServerFolder } from "./folder.ts";
 export type { LocalEntry } from "./local/local-entry.ts";
 export { LocalFolder, resolveFolder } from "./local/local-folder.ts";
-export { LocalMachine } from "./local/local-machine.ts";
+export { LocalMachine, type LocalMachineOptions } from "./local/local-machine.ts";
 export { escapeGlob, ripgrepVersion } from "./local/ripgrep.ts";
 export { findSandboxProvider } from "./local/sandbox/local-sandbox.ts";
 export { isPrivateHost } from "./local/sandbox/network/private-addresses.ts";

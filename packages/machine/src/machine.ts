@@ -71,12 +71,31 @@ export interface CopyContents {
 export interface Workspace extends Folder {
   /** Sessions may share a folder, and then they share this too. */
   readonly lock: FolderLock;
+  /** Present where each of several servers has a copy of it. */
+  readonly follower?: Follower;
   /** The files that are not ignored. */
   list(maxEntries: number): Promise<Pick<Scan, "entries" | "isComplete">>;
   /** It costs nothing until a command is run. */
   sandbox(): Promise<Sandbox>;
   /** The caller closes it. */
   snapshots(): Snapshots;
+}
+
+/** Keeps one server's copy of a managed workspace in step with the log, which other servers write too. */
+export interface Follower {
+  /** How many of the session's uploads have reached this copy. */
+  readonly uploadCount: number;
+  readonly uploadedPaths: string[];
+  /** Puts in place what was uploaded through other servers. */
+  bringUploads(): Promise<void>;
+  /** `work` puts a file in place and records it. The caller has the session to itself. */
+  receiveUpload<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** What the model should know of how the files came here. It is given once. */
+  takeNote(): string | undefined;
+  /** The time for a snapshot of this copy, by which it is known again in the log. */
+  timeFor(clock: number): number;
+  /** Says that the snapshots that matter are in the log. */
+  endWork(): void;
 }
 
 export interface WorkspaceCopy extends Workspace {
@@ -134,7 +153,7 @@ export interface Snapshots {
   tidy(): Promise<void>;
   /** Stores a file that is about to be replaced, as a state of its own that outlasts a power cut. */
   secureFile(path: string): Promise<string>;
-  /** Stores a file that has just been uploaded over the state `replaced`. Undefined if no copy can be kept. */
+  /** Stores a file that has just been uploaded over the state `replaced`. Undefined if no copy can be kept, which a follower cannot do without. */
   keepUpload(path: string, replaced: string | undefined): Promise<StoredFile | undefined>;
   /** Keeps one more state from being collected. */
   hold(state: string): void;

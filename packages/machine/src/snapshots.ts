@@ -5,7 +5,7 @@ import type { Restored } from "./checkpoints/restore/apply.ts";
 import type { Goal, StoredFile } from "./checkpoints/restore/goal.ts";
 import type { LookInsideInput } from "./checkpoints/restore/look-inside.ts";
 import type { Preview, PreviewInput } from "./checkpoints/restore/preview.ts";
-import type { Exempt } from "./checkpoints/size-limits.ts";
+import { type Exempt, MAX_TOTAL_BYTES } from "./checkpoints/size-limits.ts";
 import { isNearby } from "./checkpoints/write-log.ts";
 import type { Disk, Hold } from "./disk.ts";
 import type { ServerFolder } from "./folder.ts";
@@ -35,8 +35,11 @@ export class WorkspaceSnapshots implements Snapshots {
   }
 
   async take(exempt?: Exempt): Promise<TimedSnapshot> {
-    const takenAt = nextTime();
-    const snapshot = await this.#disk.snapshot(exempt).catch((error: unknown): Snapshot => {
+    const { follower } = this.workspace;
+    const takenAt = follower?.timeFor(Date.now()) ?? nextTime();
+    // Only a checkpoint can bring a large upload to another server.
+    const wanted = follower ? { ...exempt, uploads: follower.uploadedPaths } : exempt;
+    const snapshot = await this.#disk.snapshot(wanted).catch((error: unknown): Snapshot => {
       return { problem: messageOf(error), uncopied: [{ path: "", why: "has no checkpoint" }], reported: [] };
     });
     return { ...snapshot, takenAt };
@@ -90,7 +93,8 @@ export class WorkspaceSnapshots implements Snapshots {
   }
 
   async keepUpload(path: string, replaced: string | undefined): Promise<StoredFile | undefined> {
-    const { isManaged } = this.workspace;
+    const { isManaged, follower } = this.workspace;
+    if (follower) return this.#disk.keepFile(path, MAX_TOTAL_BYTES);
     try {
       const copy = await this.#disk.keepFile(path);
       if (copy && !isManaged)
@@ -108,6 +112,7 @@ export class WorkspaceSnapshots implements Snapshots {
   close(): void {
     this.store.release(this.#held);
     this.#disk.close?.();
+    this.workspace.follower?.endWork();
   }
 
   /** Undefined if a step has no checkpoint. */

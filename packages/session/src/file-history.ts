@@ -30,8 +30,8 @@ export class FileHistory {
   readonly edits: Pair[] = [];
   /** What the session did to the workspace itself: its restores, and the steps that were not in a fork's copy. */
   readonly writes: { at: number; from: string; to: string }[] = [];
-  /** The workspace as it was last seen. */
-  seen?: { state: string; at: number };
+  /** The workspace as it was last seen, and how many uploads had reached it. */
+  seen?: { state: string; at: number; uploadCount: number };
   /**
    * The entry that the files on disk belong to: the one that a run last wrote, or that was last restored in full.
    * Undefined during a restore, and after one that was cut short.
@@ -113,7 +113,8 @@ export class FileHistory {
     if (state && from && from !== state) this.steps.push([from, state]);
     const isOfCopy = !!base || (isAmongForks && !later);
     // An edited entry repeats the checkpoint of its original.
-    if (state && !isOfCopy && takenAt > (this.seen?.at ?? 0)) this.#see(takenAt, from ?? state, state);
+    if (state && !isOfCopy && takenAt > (this.seen?.at ?? 0))
+      this.#see(takenAt, from ?? state, state, this.last.uploadCount);
   }
 
   #addRestore(record: RestoreRecord): void {
@@ -122,14 +123,14 @@ export class FileHistory {
     this.restores.set(id, byUpload || byTool ? { ...restore, changed: 1 } : restore);
     if (byUpload) return;
     // Half a millisecond later, to sort after a checkpoint of the same snapshot.
-    this.#see(takenAt + 0.5, before, target);
+    this.#see(takenAt + 0.5, before, target, restore.uploadCount);
     if (byTool) this.edits.push([before, target]);
     else this.standsAt = undefined;
   }
 
-  #see(at: number, from: string, to: string): void {
+  #see(at: number, from: string, to: string, uploadCount: number): void {
     if (this.seen && this.seen.state !== from) this.edits.push([this.seen.state, from]);
     if (from !== to) this.writes.push({ at, from, to });
-    this.seen = { state: to, at };
+    this.seen = { state: to, at, uploadCount };
   }
 }

@@ -1,7 +1,7 @@
 // Real database servers, each in a scratch folder and on a free port of the loopback address.
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -172,4 +172,36 @@ export async function startMariadb(): Promise<DatabaseServer> {
   ];
   const stop = await serve(mariadbProgram() ?? "mariadbd", [...common, ...own], place, () => sql("select 1"));
   return { url: urlOf("admin", PASSWORD), urlOf, sql, stop: () => stop().then(() => remove(place)) };
+}
+
+export interface S3Server {
+  /** An empty bucket, with its credentials. */
+  bucket: { url: string; region: string; accessKeyId: string; secretAccessKey: string };
+  /** Where its objects lie, each as a file. */
+  folder: string;
+  crash(): Promise<void>;
+  startAgain(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** It is `rclone serve s3`, which checks signatures. Without that, the test is skipped, also under CI: Debian 12 has none. */
+export async function startS3(test: RunningTest): Promise<S3Server> {
+  const { stdout = "" } = await run("rclone", ["serve", "s3", "--help"]).catch(() => ({ stdout: "" }));
+  if (!stdout.includes("--auth-key")) skipForLackOf("rclone 1.65 or newer", test, { evenInCi: true });
+  const place = { ...makePlace("s3"), uid: undefined, gid: undefined };
+  const folder = join(place.cwd, "data", "bucket");
+  mkdirSync(folder, { recursive: true });
+  const [address, accessKeyId] = [`127.0.0.1:${await freePort()}`, "test-access-key"];
+  const args = ["serve", "s3", "data", "--addr", address, "--auth-key", `${accessKeyId},${PASSWORD}`];
+  const start = (): Promise<() => Promise<void>> => serve("rclone", args, place, () => fetch(`http://${address}`));
+  let quit = await start();
+  return {
+    bucket: { url: `http://${address}/bucket`, region: "us-east-1", accessKeyId, secretAccessKey: PASSWORD },
+    folder,
+    crash: () => quit(),
+    async startAgain() {
+      quit = await start();
+    },
+    stop: () => quit().then(() => remove(place)),
+  };
 }

@@ -5,8 +5,8 @@ import { appendFileSync } from "node:fs";
 export type RunningTest = { skip(): unknown } & ({ task: { name: string } } | { title: string });
 
 /** Skips a test, and has `npm test` name it and the reason at the end. Under `CI` it fails instead. */
-export function skipForLackOf(program: string, test: RunningTest): void {
-  if (process.env.CI) throw new Error(`This test needs ${program}, and CI skips none.`);
+export function skipForLackOf(program: string, test: RunningTest, { evenInCi = false } = {}): void {
+  if (process.env.CI && !evenInCi) throw new Error(`This test needs ${program}, and CI skips none.`);
   const list = process.env.SKIPPED_TESTS_FILE;
   if (list) appendFileSync(list, `  needs ${program}: ${"task" in test ? test.task.name : test.title}\n`);
   test.skip();

@@ -17,9 +17,11 @@ import {
   systemCodeOf,
 } from "@coppice/protocol";
 import { keptInFile } from "@coppice/store";
+import type { Bucket } from "@coppice/store/bucket";
 import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
 import * as z from "zod";
 import { OIDC_VARIABLES, type OidcSettings, oidcSettingsOf } from "../oidc/settings.ts";
+import { bucketOf } from "./checkpoints-url.ts";
 import { DatabaseUrl, secretsOfDatabase } from "./database-url.ts";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
@@ -100,6 +102,8 @@ export interface Config extends ModelsConfig {
   oidc?: OidcSettings;
   /** Of the PostgreSQL database that several servers share. It holds a password. */
   databaseUrl?: string;
+  /** Where checkpoints go in place of the database. */
+  bucket?: Bucket;
   /** With a database: how many runs this server takes at once, and how long their calls may take to finish when it stops. */
   workers: number;
   graceMs: number;
@@ -160,6 +164,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     real[name.toLowerCase()] ?? real[name] ?? variables[name.toLowerCase()] ?? variables[name];
   const windows = await readFile(home.windowsFile, "utf8").catch(() => "");
   const machine = data.COPPICE_MACHINE === LOCAL_MACHINE ? undefined : data.COPPICE_MACHINE;
+  const bucket = bucketOf(given);
   const traceExport = exportSettingsOf(variables);
   return {
     home,
@@ -181,12 +186,14 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     token: data.COPPICE_TOKEN,
     oidc: oidcSettingsOf(data),
     databaseUrl: data.COPPICE_DATABASE_URL,
+    bucket,
     workers: data.COPPICE_WORKERS,
     graceMs: data.COPPICE_GRACE_SECONDS * 1000,
     secrets: [
       data.COPPICE_TOKEN,
       data.COPPICE_OIDC_CLIENT_SECRET,
       ...secretsOfDatabase(data.COPPICE_DATABASE_URL),
+      ...[bucket?.accessKeyId, bucket?.secretAccessKey, bucket?.sessionToken],
       ...secretsOf(traceExport),
       ...Object.values(CHANNEL_TOKENS)
         .flat()

@@ -18,6 +18,9 @@ export class Home {
   readonly sessions: string;
   readonly uploadDrafts: string;
   readonly checkpoints: string;
+  /** With a database. They are apart from what the home holds of its own, which is then left as it is. */
+  readonly workspaceCopies: string;
+  readonly checkpointCache: string;
   readonly tableCache: string;
   readonly windowsFile: string;
   readonly lockFile: string;
@@ -39,6 +42,8 @@ export class Home {
     this.sessions = join(this.root, "sessions");
     this.uploadDrafts = join(this.sessions, ".uploads");
     this.checkpoints = join(this.sessions, ".checkpoints");
+    this.workspaceCopies = join(this.sessions, ".shared");
+    this.checkpointCache = join(this.workspaceCopies, ".checkpoints");
     this.tableCache = join(this.sessions, ".tables");
     this.windowsFile = join(this.sessions, ".windows.json");
     this.lockFile = join(this.sessions, ".server.lock");

@@ -95,7 +95,7 @@ export class Checkpoints {
   }
 
   diskUse(): Promise<DiskUse> {
-    return this.states.run("diskUse", {});
+    return this.states.diskUse();
   }
 
   /** Frees what no session refers to, and says how much that was. */

@@ -18,43 +18,54 @@ export class ToolsByHand {
   ) {}
 
   run(sessionId: string, name: string, request: ToolRunRequest, signal: AbortSignal): Promise<ToolRun> {
-    return this.sessions.use(sessionId, async (session) => {
-      session.refuseIfSubagent();
-      const workspace = await this.machine.open(session.state.header);
-      let before: TimedSnapshot | undefined;
-      const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? [], {
-        memory: this.memory.accessFor(session),
-        owner: session.state.header.owner,
-      });
-      const tool = toolbox.tools.find((candidate) => candidate.name === name);
-      if (!tool)
-        throw new CoppiceError("not_found", `There is no tool "${name.slice(0, 100)}". GET /api/tools lists them.`);
-      if (tool.readOnly) return this.#call(session, toolbox, tool, request, signal);
+    return this.sessions.use(sessionId, (session) => this.#run(session, name, request, signal));
+  }
 
-      const snapshots = workspace.snapshots();
-      const message =
-        "A tool that was run by hand is working in this folder, so its files cannot be restored now. Wait for it.";
-      const endUse = await workspace.lock.inTurn(async () => workspace.lock.markInUse(message));
-      try {
-        const start = await snapshots.take();
-        before = start;
-        let endStep: (() => Promise<StepSnapshot>) | undefined;
-        const result = await this.#call(session, toolbox, tool, request, signal, async (args) => {
-          await recordLaterState(session, start);
-          const only = await toolbox.writesOf(name, args);
-          endStep = snapshots.beginStep(start, { text: JSON.stringify(args), only });
-        });
-        const { from, state: target } = (await endStep?.()) ?? {};
-        if (result.status !== "done" || !from || !target || from === target) return result;
-        const [id, { takenAt }] = [newId(), start];
-        await session.append({ type: "restore", timestamp: now(), id, before: from, target, takenAt, byTool: name });
-        session.announceChange();
-        return { ...result, undo: id };
-      } finally {
-        snapshots.close();
-        endUse();
-      }
+  async #run(
+    session: OpenSession,
+    name: string,
+    request: ToolRunRequest,
+    signal: AbortSignal,
+    isAlone = false,
+  ): Promise<ToolRun> {
+    session.refuseIfSubagent();
+    const workspace = await this.machine.open(session.state.header);
+    let before: TimedSnapshot | undefined;
+    const toolbox = await this.tools.open(workspace, () => before?.uncopied ?? [], {
+      memory: this.memory.accessFor(session),
+      owner: session.state.header.owner,
     });
+    const tool = toolbox.tools.find((candidate) => candidate.name === name);
+    if (!tool)
+      throw new CoppiceError("not_found", `There is no tool "${name.slice(0, 100)}". GET /api/tools lists them.`);
+    if (tool.readOnly) return this.#call(session, toolbox, tool, request, signal);
+    // What another server did to its own copy meanwhile would be lost.
+    if (workspace.follower && !isAlone)
+      return session.exclusively(() => this.#run(session, name, request, signal, true));
+
+    const snapshots = workspace.snapshots();
+    const message =
+      "A tool that was run by hand is working in this folder, so its files cannot be restored now. Wait for it.";
+    const endUse = await workspace.lock.inTurn(async () => workspace.lock.markInUse(message));
+    try {
+      const start = await snapshots.take();
+      before = start;
+      let endStep: (() => Promise<StepSnapshot>) | undefined;
+      const result = await this.#call(session, toolbox, tool, request, signal, async (args) => {
+        await recordLaterState(session, start);
+        const only = await toolbox.writesOf(name, args);
+        endStep = snapshots.beginStep(start, { text: JSON.stringify(args), only });
+      });
+      const { from, state: target } = (await endStep?.()) ?? {};
+      if (result.status !== "done" || !from || !target || from === target) return result;
+      const [id, { takenAt }] = [newId(), start];
+      await session.append({ type: "restore", timestamp: now(), id, before: from, target, takenAt, byTool: name });
+      session.announceChange();
+      return { ...result, undo: id };
+    } finally {
+      snapshots.close();
+      endUse();
+    }
   }
 
   async #call(

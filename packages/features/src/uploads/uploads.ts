@@ -78,7 +78,8 @@ export class Uploads {
       return this.drafts.inFolder(async (folder) => {
         const draft = join(folder, "upload");
         await receive(bytes, draft);
-        return session.exclusively(() => this.#moveIn(session, workspace, draft, path));
+        const moveIn = (): Promise<ResponseOf<"uploadFile">> => this.#moveIn(session, workspace, draft, path);
+        return session.exclusively(() => workspace.follower?.receiveUpload(moveIn) ?? moveIn());
       });
     });
   }

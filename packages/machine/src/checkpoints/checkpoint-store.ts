@@ -22,16 +22,15 @@ const SWEEP_MS = 5;
 /** How often a collection gives way to long tasks, before it takes its turn behind them. */
 const MOST_WAITS = 20;
 
-type Name = keyof Operations;
-type InputOf<N extends Name> = Parameters<Operations[N]>[0];
-type OutputOf<N extends Name> = ReturnType<Operations[N]>;
+export type Name = keyof Operations;
+export type InputOf<N extends Name> = Parameters<Operations[N]>[0];
+export type OutputOf<N extends Name> = ReturnType<Operations[N]>;
 
 /** The operations that read only the store. Those that open a workspace are for its machine alone. */
 type Query =
   | "changedPaths"
   | "diff"
   | "diffSizes"
-  | "diskUse"
   | "distances"
   | "leftOut"
   | "list"
@@ -44,7 +43,7 @@ type Query =
 export interface CheckpointStore
   extends Pick<
     FileCheckpointStore,
-    "writes" | "has" | "openFile" | "readObject" | "writeObject" | "hold" | "release" | "collectGarbage"
+    "writes" | "has" | "diskUse" | "openFile" | "readObject" | "writeObject" | "hold" | "release" | "collectGarbage"
   > {
   run<N extends Query>(name: N, input: InputOf<N>): Promise<OutputOf<N>>;
 }
@@ -135,6 +134,10 @@ export class FileCheckpointStore {
   /** False in a home that a session's file was copied to by itself. */
   has(state: string): Promise<boolean> {
     return this.run("has", { state }).catch(() => false);
+  }
+
+  diskUse(): Promise<DiskUse> {
+    return this.run("diskUse", {});
   }
 
   /** A file as a state has it. The caller closes it. */

@@ -66,7 +66,8 @@ export class Collection {
     const trees = new Set(roots);
     for (const hash of trees) {
       if (this.#readTrees.has(hash)) continue;
-      this.#readTrees.add(hash);
+      // One that is missing may yet be fetched.
+      if (this.store.has(hash)) this.#readTrees.add(hash);
       this.#live.add(hash);
       for (const node of referencesOf(this.store, hash)) (node.kind === "folder" ? trees : this.#live).add(node.hash);
     }

@@ -4,6 +4,7 @@ import type { DiskUse, FileDiff } from "@coppice/protocol";
 import { LRUCache } from "lru-cache";
 import type { ServerFolder } from "../folder.ts";
 import { problemOf } from "../system/errors.ts";
+import { bringUpToDate, type LinkedObject, lackingFor, linkedObjectsOf, type Wanted } from "./between-servers.ts";
 import { fill, shareLeftOut } from "./copy.ts";
 import { Collection, diskUse } from "./garbage.ts";
 import { type Node, ObjectStore } from "./objects.ts";
@@ -72,6 +73,9 @@ export class Operations {
   readonly lookInside = (input: ServerFolder & Inside): string => lookInside(this.#store, input);
   readonly objectsOf = (query: StateQuery): StoredObject[] => objectsOf(this.#store, query);
   readonly missingOf = (query: StateQuery): MissingObject[] => missingOf(this.#store, query);
+  readonly linkedObjectsOf = (query: StateQuery): LinkedObject[] | undefined => linkedObjectsOf(this.#store, query);
+  readonly lackingFor = (wanted: Wanted): string[] => lackingFor(this.#store, wanted);
+  readonly bringUpToDate = (input: ApplyInput): Restored => bringUpToDate(this.#store, input);
   readonly madeHarmless = ({ state }: { state: string }): string => madeHarmless(this.#store, state);
   readonly syncReplaced = ({ from, to }: { from: string; to?: string }): void => syncReplaced(this.#store, from, to);
   readonly plan = (input: RestoreInput): Plan => planRestore(this.#store, input);
@@ -120,9 +124,17 @@ export class Operations {
   }
 
   /** Undefined for a file that is too large to keep. */
-  keepFile({ root, path }: { root: string; path: string }): StoredFile | undefined {
+  keepFile({
+    root,
+    path,
+    maxBytes = MAX_FILE_BYTES,
+  }: {
+    root: string;
+    path: string;
+    maxBytes?: number;
+  }): StoredFile | undefined {
     const { size, mode } = lstatSync(join(root, path));
-    return size > MAX_FILE_BYTES ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
+    return size > maxBytes ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
   }
 
   /** A state of this file alone, which outlasts a power cut. */
@@ -205,9 +217,13 @@ export class Operations {
     );
   }
 
+  nodeAt({ state, path }: { state: string; path: string }): Node | undefined {
+    return new State(this.#store, state).nodeAt(path);
+  }
+
   /** Where the store has a file of a state, or else what the state has at that path. */
   locate({ state, path }: { state: string; path: string }): { copy?: string; node?: Node } {
-    const node = new State(this.#store, state).nodeAt(path);
+    const node = this.nodeAt({ state, path });
     if (node?.kind !== "file") return { node };
     if (!this.#store.isWhole(node.hash)) throw new Error(`The stored copy of ${path} is missing or damaged`);
     return { node, copy: this.#store.pathOf(node.hash) };

@@ -13,6 +13,8 @@ export function isLarge(node: Node | undefined): boolean {
 /** Files that are stored whatever their size, since they would otherwise be lost. */
 export interface Exempt {
   paths?: string[];
+  /** Like `paths`, for those between 100 MiB and 1 GiB. */
+  uploads?: string[];
   /** By when they came to be here, since `tar`, `wget` and `mv` leave an old modification time. */
   changedAfter?: number;
 }
@@ -36,13 +38,17 @@ function overflowOf(parts: Part[]): ScanEntry[] {
 }
 
 /** Moves what is too large to copy from a scan's entries to its `skipped`, so that the rest still gets checkpoints. */
-export function withinSizeLimits(scan: Scan, { paths = [], changedAfter = Infinity }: Exempt = {}): Scan {
-  const exempt = new Set(paths);
+export function withinSizeLimits(scan: Scan, { paths = [], uploads = [], changedAfter = Infinity }: Exempt = {}): Scan {
+  const [exempt, uploaded] = [new Set(paths), new Set(uploads)];
+  const isExempt = ({ path, size, ctimeMs }: ScanEntry): boolean =>
+    ctimeMs > changedAfter ||
+    exempt.has(path) ||
+    (size > MAX_FILE_BYTES && size <= MAX_TOTAL_BYTES && uploaded.has(path));
   const tooLarge = new Set<ScanEntry>();
   const [plain, ignored]: [Part[], Part[]] = [[], []];
   const partOfFolder = new Map<string, Part>();
   for (const entry of scan.entries) {
-    const isCounted = entry.kind === "file" && entry.ctimeMs <= changedAfter && !exempt.has(entry.path);
+    const isCounted = entry.kind === "file" && !isExempt(entry);
     if (isCounted && entry.size > MAX_FILE_BYTES) tooLarge.add(entry);
     const bytes = isCounted && entry.size <= MAX_FILE_BYTES ? entry.size : 0;
     const outer = entry.ignored && partOfFolder.get(folderOf(entry.path));

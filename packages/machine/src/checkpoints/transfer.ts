@@ -27,7 +27,10 @@ export interface StateQuery {
 }
 
 /** Each object once. A tree that the store lacks has no size, and hides what it holds. */
-function* objectsIn(store: ObjectStore, { state, except }: StateQuery): Generator<MissingObject> {
+export function* objectsIn(
+  store: ObjectStore,
+  { state, except }: StateQuery,
+): Generator<MissingObject & { isTree?: true }> {
   // Apart, since a file may have the very bytes of a tree.
   const [trees, files] = [new Set<string>(), new Set<string>()];
   const pending = [{ hash: state, other: except }];
@@ -36,7 +39,7 @@ function* objectsIn(store: ObjectStore, { state, except }: StateQuery): Generato
     trees.add(hash);
     const size = store.sizeOf(hash);
     if ((size ?? 0) > MAX_TREE_BYTES || trees.size + files.size > MOST_STATE_ENTRIES) throw tooLarge();
-    yield { hash, size };
+    yield { hash, size, isTree: true };
     if (size === undefined) continue;
     const known = store.readTree(other && store.has(other) ? other : undefined);
     for (const [name, node] of store.readTree(hash)) {
@@ -64,7 +67,7 @@ export function objectsOf(store: ObjectStore, query: StateQuery): StoredObject[]
 export function missingOf(store: ObjectStore, query: StateQuery): MissingObject[] {
   const missing = [...objectsIn(store, query)].filter(({ hash, size }) => !store.has(hash, size));
   if (!missing.length) weigh(store, query.state, 0);
-  return missing;
+  return missing.map(({ hash, size }) => ({ hash, size }));
 }
 
 /** For the server's own disk: no link in it can lead out, and no file gives its owner's rights to others. */

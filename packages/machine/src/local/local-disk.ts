@@ -22,6 +22,6 @@ export function localDisk(store: FileCheckpointStore, folder: LocalFolder, hold:
     restore: (from, to) => store.run("restore", { root, from, to }),
     tidy: () => store.run("tidy", { root }),
     secureFile: (path) => store.run("secureFile", { root, path }, hold),
-    keepFile: (path) => store.run("keepFile", { root, path }, (kept) => kept && hold(kept.hash)),
+    keepFile: (path, maxBytes) => store.run("keepFile", { root, path, maxBytes }, (kept) => kept && hold(kept.hash)),
   };
 }

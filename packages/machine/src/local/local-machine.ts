@@ -25,7 +25,7 @@ import { type FolderOptions, LocalFolder, resolveFolder, type SharedPaths } from
 import { type Mount, type SandboxSettings, settingsForUsers } from "./sandbox/isolation.ts";
 import { findSandboxProvider, removeTree } from "./sandbox/local-sandbox.ts";
 
-interface LocalMachineOptions extends WorkspaceSource {
+export interface LocalMachineOptions extends WorkspaceSource {
   /** Holds a folder for each session, with its managed workspace, its copies and its sandbox's own files. */
   sessionsFolder: string;
   /** Coppice's own files, which no tool may see, even where they lie inside a workspace. */
@@ -89,7 +89,7 @@ export class LocalMachine implements Machine {
 
   constructor(
     readonly checkpoints: FileCheckpointStore,
-    private readonly options: LocalMachineOptions,
+    protected readonly options: LocalMachineOptions,
   ) {}
 
   async sandboxStatus(): Promise<SandboxStatus> {
@@ -192,12 +192,12 @@ export class LocalMachine implements Machine {
   }
 
   async discard({ id: sessionId }: WorkspaceOwner): Promise<void> {
-    await this.#endSandboxes(sessionId);
+    await this.endSandboxes(sessionId);
     for (const name of ["sandbox", "workspace", "forks", "mirrors"] as const) await this.#remove(sessionId, name);
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#sandboxes.keys()].map((sessionId) => this.#endSandboxes(sessionId)));
+    await Promise.all([...this.#sandboxes.keys()].map((sessionId) => this.endSandboxes(sessionId)));
   }
 
   async #open(owner: WorkspaceOwner): Promise<LocalWorkspace> {
@@ -224,7 +224,7 @@ export class LocalMachine implements Machine {
     });
   }
 
-  async #endSandboxes(sessionId: string): Promise<void> {
+  protected async endSandboxes(sessionId: string): Promise<void> {
     const sandboxes = [...(this.#sandboxes.get(sessionId)?.values() ?? [])];
     this.#sandboxes.delete(sessionId);
     await Promise.allSettled(sandboxes.map((sandbox) => sandbox.end()));

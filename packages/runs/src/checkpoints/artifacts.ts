@@ -1,5 +1,5 @@
 import { type Tool, withDetails } from "@coppice/agent";
-import { MAX_FILE_BYTES, type ScanEntry } from "@coppice/machine";
+import { type Follower, MAX_FILE_BYTES, type ScanEntry } from "@coppice/machine";
 import { type Artifact, artifactKindOf, routes } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import type { Toolbox } from "@coppice/tools";
@@ -18,6 +18,23 @@ function artifactOf(sessionId: string, state: string | undefined, { path, size }
   const url = routes.readFile.path.replace(":id", sessionId).replace("*path", encoded);
   // The result's entry has no id yet, so the state itself is named.
   return { name: path, size, url: state && size <= MAX_FILE_BYTES ? `${url}?at=${state}` : url };
+}
+
+/** Among several servers: the tool sees what was uploaded through another, and says what a move has left behind. */
+function following(tool: Tool, follower: Follower): Tool {
+  return {
+    ...tool,
+    async execute(args, context) {
+      await follower.bringUploads();
+      const output = await tool.execute(args, context);
+      const note = follower.takeNote();
+      if (!note) return output;
+      const text = `\n[${note}]`;
+      return typeof output === "string"
+        ? output + text
+        : { ...output, content: [...output.content, { type: "text", text }] };
+    },
+  };
 }
 
 /** Makes one run's tools with effects take a checkpoint, and report the artifacts that they wrote by whatever means. */
@@ -52,5 +69,7 @@ export function watchingFiles(toolbox: Toolbox, session: SessionState, checkpoin
       return artifacts.length ? withDetails(output, { artifacts }) : output;
     },
   });
-  return toolbox.tools.map((tool) => (tool.readOnly ? tool : watch(tool)));
+  const { follower } = checkpoints;
+  const tools = toolbox.tools.map((tool) => (tool.readOnly ? tool : watch(tool)));
+  return follower ? tools.map((tool) => following(tool, follower)) : tools;
 }

@@ -35,7 +35,7 @@ export async function recordLaterState(session: OpenSession, snapshot: TimedSnap
 
 /** What to make the workspace of, where it has been lost. */
 export function lastFilesOf({ seen, uploads }: FileHistory): LastFiles {
-  const later = uploads.filter(({ timestamp }) => Date.parse(timestamp) >= Math.floor(seen?.at ?? 0));
+  const later = uploads.slice(seen?.uploadCount);
   return { state: seen?.state, uploads: later.flatMap(({ path, copy }) => (copy ? { path, copy } : [])) };
 }
 

@@ -1,4 +1,12 @@
-import type { ScanEntry, Snapshots, StepSnapshot, TimedSnapshot, Uncopied, WritingCall } from "@coppice/machine";
+import type {
+  Follower,
+  ScanEntry,
+  Snapshots,
+  StepSnapshot,
+  TimedSnapshot,
+  Uncopied,
+  WritingCall,
+} from "@coppice/machine";
 import type { SessionEntry } from "@coppice/protocol";
 import type { CheckpointRecord } from "@coppice/session";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -39,6 +47,10 @@ export class RunCheckpoints {
     return this.#last.uncopied;
   }
 
+  get follower(): Follower | undefined {
+    return this.snapshots.workspace.follower;
+  }
+
   get state(): string | undefined {
     return this.#last.state;
   }
@@ -53,6 +65,7 @@ export class RunCheckpoints {
 
   /** The user's own folder gets a snapshot before the tool too, so that their edits are not taken for the tool's. */
   async around<Result>(call: WritingCall, useTool: () => Promise<Result>): Promise<Result> {
+    if (this.follower) await this.takeIfUploaded();
     const [earlier, earlierCount] = [this.#last, this.#uploadCount];
     if (!this.snapshots.workspace.isManaged) {
       this.#last = await this.snapshots.take();
@@ -80,6 +93,7 @@ export class RunCheckpoints {
 
   /** Before an entry: what was uploaded meanwhile is among its files, and is not the next tool's doing. */
   async takeIfUploaded(): Promise<void> {
+    if (this.follower) await this.follower.bringUploads();
     if (this.#countUploads() === this.#uploadCount || this.#unwritten?.from) return;
     this.#uploadCount = this.#countUploads();
     this.#last = await this.snapshots.take();
@@ -99,6 +113,6 @@ export class RunCheckpoints {
 
   /** How many of the session's uploads have reached this workspace. */
   #countUploads(): number {
-    return this.origin?.uploadCount ?? this.session.state.files.uploads.length;
+    return this.origin?.uploadCount ?? this.follower?.uploadCount ?? this.session.state.files.uploads.length;
   }
 }

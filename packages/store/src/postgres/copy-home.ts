@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { messageOf } from "@coppice/protocol";
+import type { LogRecord, SessionState } from "@coppice/session";
 import { FileDocuments } from "../files/documents.ts";
 import { Layout } from "../files/layout.ts";
 import { SessionCopy } from "./copy-session.ts";
@@ -72,6 +73,16 @@ export class HomeCopy {
     }
   }
 
+  /** What the readable logs hold, but for sessions that were deleted in the database since. */
+  async *logs(): AsyncGenerator<{ state: SessionState; records: LogRecord[] }> {
+    for (const file of await namesIn(this.#layout.root)) {
+      const id = this.#layout.sessionIdOf(file);
+      const copy = id === undefined ? undefined : await SessionCopy.read(this.#layout, id).catch(() => undefined);
+      if (copy && !(await wasDeleted(this.database.query, copy.state.id)))
+        yield { state: copy.state, records: copy.lines.flatMap(({ record }) => record ?? []) };
+    }
+  }
+
   /** For what is copied once, and of which not even a hash may be stored. `copy` must be safe to do again. */
   async once(name: string, copy: () => Promise<Outcome>): Promise<Copied> {
     if ((await noteOf(this.database.query, `once ${name}`)) !== undefined) return { name, outcome: "unchanged" };
@@ -87,9 +98,8 @@ export class HomeCopy {
     const outcome = await this.database.transaction(async (query): Promise<Outcome> => {
       // A long file of requests takes a while to read.
       await query("set local idle_in_transaction_session_timeout = '5min'");
-      const note = await noteOf(query, `session ${name}`);
-      if (note && !(await query("select from coppice.sessions where id = $1", [name])).length) return "deleted";
-      if (note === fingerprint) return "unchanged";
+      if (await wasDeleted(query, name)) return "deleted";
+      if ((await noteOf(query, `session ${name}`)) === fingerprint) return "unchanged";
       if (!(await copy.write(query))) return "conflict";
       await query(NOTE, [`session ${name}`, fingerprint]);
       return "copied";
@@ -100,6 +110,12 @@ export class HomeCopy {
 
 async function noteOf(query: Query, name: string): Promise<string | undefined> {
   return (await query<{ hash: string }>("select hash from coppice.copied where name = $1", [name]))[0]?.hash;
+}
+
+async function wasDeleted(query: Query, id: string): Promise<boolean> {
+  const statement =
+    "select from coppice.copied where name = $1 and not exists (select from coppice.sessions where id = $2)";
+  return (await query(statement, [`session ${id}`, id])).length > 0;
 }
 
 async function copyDocument(

@@ -26,7 +26,7 @@ export class SessionCopy {
   private constructor(
     private readonly layout: Layout,
     readonly state: SessionState,
-    private readonly lines: Line[],
+    readonly lines: Line[],
     private readonly journals: string[],
   ) {}
 

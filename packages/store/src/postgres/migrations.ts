@@ -111,4 +111,33 @@ export const MIGRATIONS: readonly string[] = [
     sent_at timestamptz not null default now()
   );
   create index on coppice.run_messages (run_id)`,
+  // Checkpoints. A tree has `refs`. `key` names the bytes, which are in `object_chunks` unless they are in a bucket.
+  `create table coppice.objects (
+    hash text collate "C" primary key,
+    size bigint not null,
+    key text collate "C" not null,
+    in_bucket boolean not null,
+    refs text[] collate "C"
+  );
+  create table coppice.object_chunks (
+    key text collate "C",
+    part integer,
+    bytes bytea not null,
+    primary key (key, part)
+  );
+  create table coppice.object_trash (key text collate "C", in_bucket boolean, primary key (key, in_bucket));
+  create table coppice.object_holds (
+    holder text collate "C" not null,
+    hashes text[] collate "C" not null,
+    taken_at timestamptz not null default now(),
+    released_at timestamptz,
+    is_finished boolean not null default false
+  );
+  create index on coppice.object_holds (holder);
+  -- A function, so that it looks only after any sweep that is under way.
+  create function coppice.hold_objects(text, text[]) returns table (hash text, is_tree boolean) language sql as $$
+    select pg_advisory_xact_lock_shared(hashtextextended('coppice.objects', 0));
+    insert into coppice.object_holds (holder, hashes) values ($1, $2);
+    select hash, refs is not null from coppice.objects where hash = any($2)
+  $$`,
 ];

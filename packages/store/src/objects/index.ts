@@ -1,0 +1,2 @@
+export { hashesInLine } from "../json-lines.ts";
+export { ObjectCatalog, type ObjectHold } from "./catalog.ts";

@@ -3,8 +3,10 @@ import { LIMITS, reachOf, refuseOver } from "@coppice/formats/bundle";
 import type { CheckpointStore } from "@coppice/machine";
 import { type FileNode, hashOf, type Node, treeText } from "@coppice/machine/trees";
 import type { LogRecord } from "@coppice/session";
+import pLimit from "p-limit";
 import type { StoredFiles } from "../disclosure/stored-files.ts";
 
+const FILES_AT_ONCE = 8;
 const MOST_NAMED = 10;
 const LONGEST_NAMED = 150;
 
@@ -19,13 +21,16 @@ const NOTES = {
 
 type Content = Pick<FileNode, "hash" | "size">;
 
+/** What goes in place of a file, or why nothing does. */
+type Released = Content | "binary" | "unkept";
+
 /** Makes of each checkpoint one that may leave. That has another hash if it lacks or masks anything. */
 export class BundledFiles {
   readonly objects = new Map<string, () => AsyncIterable<Uint8Array>>();
   /** By the hash of the original. */
   readonly newStates = new Map<string, string>();
   readonly #folders = new Map<string, string>();
-  readonly #contents = new Map<string, Content | undefined>();
+  readonly #contents = new Map<string, Released>();
   readonly #noted = new Map<keyof typeof NOTES, Set<string>>();
   #bytes = 0;
 
@@ -77,8 +82,12 @@ export class BundledFiles {
     if (known) return known;
     const present = await this.files.tree(presentHash);
     const tree = new Map<string, Node>();
-    for (const [name, node] of await this.files.tree(hash))
-      tree.set(name, await this.#node(prefix + name, node, present.get(name)));
+    const original = await this.files.tree(hash);
+    const leaving = [...original].flatMap(([name, node]) =>
+      node.kind === "file" && !this.files.whyWithheld(prefix + name, [present.get(name), node]) ? node : [],
+    );
+    await pLimit(FILES_AT_ONCE).map(leaving, (node) => this.#released(node));
+    for (const [name, node] of original) tree.set(name, await this.#node(prefix + name, node, present.get(name)));
     const made = this.#add(Buffer.from(treeText(tree))).hash;
     this.#folders.set(`${hash} ${prefix}`, made);
     return made;
@@ -106,16 +115,23 @@ export class BundledFiles {
     return content ? { kind: "file", mode, ...content } : leftOut;
   }
 
-  async #content(path: string, { hash, size }: Content): Promise<Content | undefined> {
-    if (!this.#contents.has(hash)) {
-      if (!(await this.states.has(hash))) return void this.#note("unkept", path);
-      const release = await this.files.release({ hash });
-      if (release === "unchanged") this.#list({ hash, size }, () => this.states.readObject(hash));
-      const changed = typeof release === "string" ? undefined : this.#add(release);
-      this.#contents.set(hash, release === "unchanged" ? { hash, size } : changed);
-    }
-    const content = this.#contents.get(hash);
-    if (content?.hash !== hash) this.#note(content ? "masked" : "binary", path);
+  async #content(path: string, original: Content): Promise<Content | undefined> {
+    const content = await this.#released(original);
+    if (typeof content === "string") return void this.#note(content, path);
+    if (content.hash !== original.hash) this.#note("masked", path);
+    return content;
+  }
+
+  async #released({ hash, size }: Content): Promise<Released> {
+    const known = this.#contents.get(hash);
+    if (known) return known;
+    const release = await this.files.release({ hash }).catch(async (error: unknown) => {
+      if (await this.states.has(hash)) throw error;
+    });
+    if (release === "unchanged") this.#list({ hash, size }, () => this.states.readObject(hash));
+    const outcomes = { unchanged: { hash, size }, withheld: "binary" } as const;
+    const content = Buffer.isBuffer(release) ? this.#add(release) : release ? outcomes[release] : "unkept";
+    this.#contents.set(hash, content);
     return content;
   }
 

@@ -1,9 +1,12 @@
 import { buffer } from "node:stream/consumers";
-import { type BundleReader, damaged, reachOf } from "@coppice/formats/bundle";
+import { type BundleReader, damaged, reachOf, throwCause } from "@coppice/formats/bundle";
 import { type CheckpointStore, MAX_TREE_BYTES } from "@coppice/machine";
 import { parseTree, type Tree } from "@coppice/machine/trees";
 import { CoppiceError, messageOf, writing } from "@coppice/protocol";
 import type { LogRecord } from "@coppice/session";
+import { inSlices } from "@coppice/session/slices";
+
+const FILES_AT_ONCE = 8;
 
 /** The stored objects that a bundle's logs name. Each must be in the bundle, even if this server has it already. */
 export class BroughtFiles {
@@ -28,12 +31,13 @@ export class BroughtFiles {
   /** `held` keeps them from being collected until a log names them. */
   async store(states: CheckpointStore, held: Set<string>): Promise<void> {
     for (const hash of this.#sizes.keys()) held.add(hash);
-    for (const [hash, size] of this.#sizes) {
-      await writing("a checkpoint", () => states.writeObject({ hash, size }, this.bundle.object(hash))).catch(
-        (error) => {
-          throw error.cause instanceof CoppiceError ? error.cause : error;
-        },
+    for await (const slice of inSlices([...this.#sizes], FILES_AT_ONCE)) {
+      const writes = slice.map(([hash, size]) =>
+        writing("a checkpoint", () => states.writeObject({ hash, size }, this.bundle.object(hash))),
       );
+      // None may go on after the clean-up that follows a failure.
+      await Promise.allSettled(writes);
+      await Promise.all(writes).catch(throwCause);
     }
     let except: string | undefined;
     for (const state of this.#states) {

@@ -20,7 +20,7 @@ import {
 } from "./layout.ts";
 
 /** `writing` takes every failure for one of the disk. */
-function throwCause(error: Error): never {
+export function throwCause(error: Error): never {
   throw error.cause instanceof CoppiceError ? error.cause : error;
 }
 

@@ -32,6 +32,7 @@ export async function startIdentityProvider(accounts: IdentityProvider["accounts
     const provider = new Provider(issuer, {
       clients: [{ ...client, redirect_uris: [redirectUri] }],
       claims: { email: ["email", "email_verified"], profile: ["name"] },
+      ttl: { Interaction: 600, Grant: 600, Session: 600, AccessToken: 600, IdToken: 600 },
       pkce: { required: () => true },
       // Its own pages load a font from the web.
       features: { devInteractions: { enabled: false } },

@@ -10,6 +10,7 @@ import { Home } from "../home/home.ts";
 import { examineDatabase } from "./database.ts";
 import { checkMachines } from "./machines.ts";
 import { checkModelServers } from "./model-server.ts";
+import { checkSignIn } from "./sign-in.ts";
 
 export interface Check {
   name: string;
@@ -91,6 +92,7 @@ export async function examine(environment: Environment): Promise<Check[]> {
     ...(config ? checkModelServers(config, new Providers(config, secrets)) : { "model server": unchecked }),
     sandbox: checkSandbox(),
     ripgrep: checkRipgrep(),
+    ...(config?.oidc && { "sign-in": checkSignIn(config.oidc, config) }),
     ...(config && (await checkMachines(config))),
     ...(config && checkOptionalInstalls(config)),
   };

@@ -5,6 +5,7 @@ import { client } from "../data/api.ts";
 import { useDisk } from "../data/disk-query.ts";
 import { openUndo } from "../data/files-dialog.ts";
 import { IS_READER } from "../data/link.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useIsRunning, useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { Button } from "../ui/button.tsx";
@@ -118,6 +119,7 @@ function DiskUse(): ReactElement {
 }
 
 export function ChangesView(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { sessionId } = useSessionStore();
   const leafId = useShownLeafId();
   const to = useSession(({ tree }) => leafId && lastChangeAt(tree.current, leafId));
@@ -131,7 +133,7 @@ export function ChangesView(): ReactElement {
           <Placeholder>{leafId === undefined ? "Loading…" : NO_CHANGES}</Placeholder>
         </>
       )}
-      {!IS_READER && <DiskUse />}
+      {isAdministrator && <DiskUse />}
     </section>
   );
 }

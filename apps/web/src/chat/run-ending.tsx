@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, use } from "react";
 import { bisectRun, explainRun, showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
 import { useRetryRun } from "../data/run-actions.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useSession } from "../data/session-context.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
 import { SETTING_LABELS, type SettingName } from "../data/settings-form.ts";
@@ -28,6 +29,7 @@ function ExpiredApproval({ runId }: { runId: string }): ReactNode {
 
 /** Why a run ended early, with Retry or Continue if nothing follows it. */
 export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean }): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const retry = useRetryRun();
   const limit = LIMITS[run.error?.code ?? ""];
   const hasFailed = run.status === "failed" && !limit;
@@ -74,7 +76,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
   if (run.error?.code === "nothing_to_compact") return <Notice>{run.error.message}</Notice>;
   if (hasFailed) {
     // A wrong key or address fails again however often it is retried.
-    const settingsButton = action && run.error?.code === "provider_error" && (
+    const settingsButton = action && isAdministrator && run.error?.code === "provider_error" && (
       <Button icon={KeyRound} onClick={() => showOverlay("connect")}>
         Provider settings
       </Button>

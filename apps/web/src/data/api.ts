@@ -1,5 +1,5 @@
 import { ApiError, Client } from "@coppice/client";
-import type { RunStarted } from "@coppice/protocol";
+import { type RunStarted, SIGN_IN_PATH } from "@coppice/protocol";
 import { MutationCache, notifyManager, QueryCache, QueryClient, type QueryKey } from "@tanstack/react-query";
 import { create } from "zustand";
 import { LINK_API, LINK_TOKEN } from "./link.ts";
@@ -9,7 +9,9 @@ export const client = new Client({ url: LINK_API, token: LINK_TOKEN });
 
 export type Connection = "connecting" | "online" | "lost" | "unauthorized";
 
-export const useConnection = create<Connection>(() => "connecting");
+export const useConnection = create<Connection>(() =>
+  location.pathname === SIGN_IN_PATH ? "unauthorized" : "connecting",
+);
 
 export function setConnection(connection: Connection): void {
   useConnection.setState(connection, true);
@@ -20,19 +22,15 @@ export function useIsLost(): boolean {
 }
 
 /** Reloads the page, so that no conversation stays in its memory. */
-function leave(): void {
+export function leave(): void {
   setConnection("unauthorized");
+  queryClient.clear();
   location.replace("/");
 }
 
 // A hidden tab holds no stream, so the server cannot tell it.
-const signOuts = new BroadcastChannel("sign-out");
+export const signOuts = new BroadcastChannel("sign-out");
 if (!LINK_TOKEN) signOuts.onmessage = leave;
-
-export function signOutEveryTab(): void {
-  signOuts.postMessage(null);
-  leave();
-}
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;

@@ -114,6 +114,10 @@ export function showToast(message: string): void {
   useToast.setState({ toast: { message } });
 }
 
+export function reportLoadFailure(): void {
+  showToast("That part of the page could not be loaded. Reload the page and try again.");
+}
+
 export function dismissToast(): void {
   useToast.setState({ toast: undefined });
 }

@@ -15,6 +15,11 @@ export function useServerInfo(): ServerInfo | undefined {
   return useQuery({ queryKey: keys.info, queryFn: ({ signal }) => client.call("info", { signal }) }).data;
 }
 
+/** Also true for someone who works alone. Others are shown no control that the server would refuse. */
+export function useIsAdministrator(): boolean {
+  return useServerInfo()?.caller === "administrator";
+}
+
 export function toolsQuery(sessionId: string | undefined): UseQueryOptions<ToolList> {
   return {
     queryKey: [...keys.tools, sessionId],

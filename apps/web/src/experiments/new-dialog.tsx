@@ -95,11 +95,13 @@ export function NewDialog({ initial, defaults, onClose }: NewDialogProps): React
         <Input {...input("concurrency")} label="At once" inputMode="numeric" placeholder={`${DEFAULT_CONCURRENCY}`} />
         <Input {...input("maxCost")} label="Stop at US$" inputMode="decimal" placeholder="No limit" />
       </div>
-      <Input
-        {...input("workspace")}
-        label="Folder"
-        placeholder="Optional, on the server. Each typed case gets a copy of it."
-      />
+      {info?.caller === "administrator" && (
+        <Input
+          {...input("workspace")}
+          label="Folder"
+          placeholder="Optional, on the server. Each typed case gets a copy of it."
+        />
+      )}
       {(info?.hasMachines || draft.machine) && (
         <Input
           {...input("machine")}

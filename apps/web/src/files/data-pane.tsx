@@ -7,6 +7,7 @@ import { IS_READER } from "../data/link.ts";
 import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useIsRunning, useNode, useSessionStore } from "../data/session-context.ts";
 import { useIsReadOnly, useOverview } from "../data/session-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -86,6 +87,7 @@ function Browser({ at }: { at?: string }): ReactElement {
 }
 
 function CurrentFiles(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { data: listed, error, refetch } = useFiles();
   const isAway = hasCode(error, "machine_unreachable");
   const data = isAway ? undefined : listed;
@@ -105,7 +107,7 @@ function CurrentFiles(): ReactElement {
             {data?.isComplete === false && ", and more that lie too deep to list"}
           </span>
           {data && <IconButton icon={RefreshCw} label="Refresh the files" onClick={() => void refetch()} />}
-          {!IS_READER && (
+          {isAdministrator && (
             <Button icon={Database} onClick={() => setIsAdding(true)}>
               Add a database
             </Button>

@@ -4,6 +4,7 @@ import { RefreshCw, Trash2, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { showData } from "../data/navigation.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { DatabaseFailure } from "./database-failure.tsx";
@@ -35,6 +36,7 @@ function RemoveDialog({ name, onClose }: { name: string; onClose(): void }): Rea
 }
 
 export function DatabasePane({ database: { name, engine, source } }: { database: DatabaseInfo }): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const [isRemoving, setIsRemoving] = useState(false);
   const key = ["database preview", name];
   return (
@@ -45,7 +47,7 @@ export function DatabasePane({ database: { name, engine, source } }: { database:
           <small>{[engine, "read-only", source === "file" && "from coppice.json"].filter(Boolean).join(" · ")}</small>
         </h2>
         <IconButton icon={RefreshCw} label="Read it again" onClick={() => void refresh(key)} />
-        {source === "page" && (
+        {source === "page" && isAdministrator && (
           <IconButton icon={Trash2} label="Remove the database" onClick={() => setIsRemoving(true)} />
         )}
         <IconButton icon={X} label="Close the database" onClick={() => showData()} />

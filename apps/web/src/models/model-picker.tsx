@@ -3,7 +3,7 @@ import { useQueries } from "@tanstack/react-query";
 import { Plug } from "lucide-react";
 import type { ReactElement } from "react";
 import { showOverlay } from "../data/overlays.ts";
-import { useServerInfo } from "../data/server-queries.ts";
+import { useIsAdministrator, useServerInfo } from "../data/server-queries.ts";
 import { useNextModel, useSettings } from "../data/settings.ts";
 import { Button } from "../ui/button.tsx";
 import { Popover, type PopoverControl } from "../ui/popover.tsx";
@@ -61,6 +61,7 @@ export function ModelChoices({ model: wanted, onChoose }: ModelChoicesProps): Re
 }
 
 function Choices({ onClose }: { onClose(): void }): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { form, edit } = useSettings();
   const next = useNextModel();
   return (
@@ -85,16 +86,18 @@ function Choices({ onClose }: { onClose(): void }): ReactElement {
             ))}
           </select>
         </label>
-        <Button
-          variant="quiet"
-          icon={Plug}
-          onClick={() => {
-            onClose();
-            showOverlay("connect");
-          }}
-        >
-          Connect a model
-        </Button>
+        {isAdministrator && (
+          <Button
+            variant="quiet"
+            icon={Plug}
+            onClick={() => {
+              onClose();
+              showOverlay("connect");
+            }}
+          >
+            Connect a model
+          </Button>
+        )}
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import { type AllowRule, describeRule, PermissionMode, revealHidden } from "@coppice/protocol";
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Popover, type PopoverControl } from "../ui/popover.tsx";
 import { RadioList } from "../ui/radio-list.tsx";
@@ -13,12 +14,15 @@ function nameOf(rule: AllowRule): string {
 }
 
 function ModePanel(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { mode, rules, isSaving, setMode, takeBack } = usePermissions();
   return (
     <div className={styles.panel}>
       <RadioList
         legend="What the agent may do in this session"
-        choices={PermissionMode.options.map((value) => ({ value, ...MODES[value] }))}
+        choices={PermissionMode.options
+          .filter((value) => isAdministrator || value !== "allow")
+          .map((value) => ({ value, ...MODES[value] }))}
         value={mode}
         onChange={setMode}
       />

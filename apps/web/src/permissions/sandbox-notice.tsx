@@ -15,11 +15,18 @@ export function useSandbox(): (Partial<SandboxStatus> & { on?: string }) | undef
 
 export function SandboxNotice(): ReactElement | null {
   const sandbox = useSandbox();
+  const isUser = useServerInfo()?.caller === "user";
   if (sandbox?.works !== false) return null;
   const rights = sandbox.on ? `the rights of the account on ${sandbox.on}` : "your rights";
   return (
     <Notice tone="warning" title="No sandbox.">
-      Commands run with all {rights}, so Auto asks before each. {sandbox.problem} {sandbox.advice}
+      {isUser ? (
+        "Commands run only for the administrator."
+      ) : (
+        <>
+          Commands run with all {rights}, so Auto asks before each. {sandbox.problem} {sandbox.advice}
+        </>
+      )}
     </Notice>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { create } from "zustand";
 import { openSession } from "../data/navigation.ts";
 import { openImport, openSharing, showOverlay } from "../data/overlays.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
@@ -23,12 +24,14 @@ function close(): void {
 
 /** The commands on sessions and their dialogs, which work with the session list hidden too. */
 export function SessionCommands(): ReactElement | undefined {
+  const isAdministrator = useIsAdministrator();
   const { dialog } = useOpenDialog();
   const session = useOverview().data;
   useCommand({ id: "session.new", title: "New session", shortcut: "g n", run: () => openSession(undefined) });
   useCommand({
     id: "session.folder",
     title: "New session in a folder",
+    enabled: isAdministrator,
     run: () => openSessionDialog({ kind: "folder" }),
   });
   useCommand({

@@ -4,7 +4,7 @@ import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState }
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { openMatch } from "../data/open-match.ts";
 import { openImport } from "../data/overlays.ts";
-import { useSessionList } from "../data/server-queries.ts";
+import { useIsAdministrator, useSessionList } from "../data/server-queries.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useDropZone } from "../ui/file-input.tsx";
 import { formatMoment } from "../ui/format.ts";
@@ -76,6 +76,7 @@ function SessionItem({ session, search }: { session: SessionSummary; search: str
 }
 
 export function SessionsPane(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const [search, setSearch] = useState("");
   const [finding, setFinding] = useState<FindingChoice>();
   const {
@@ -98,12 +99,14 @@ export function SessionsPane(): ReactElement {
         <Button icon={Plus} onClick={() => openSession(undefined)}>
           New session
         </Button>
-        <IconButton
-          variant="plain"
-          icon={FolderPlus}
-          label="New session in a folder"
-          onClick={() => openSessionDialog({ kind: "folder" })}
-        />
+        {isAdministrator && (
+          <IconButton
+            variant="plain"
+            icon={FolderPlus}
+            label="New session in a folder"
+            onClick={() => openSessionDialog({ kind: "folder" })}
+          />
+        )}
         <IconButton variant="plain" icon={Import} label="Import sessions" onClick={() => openImport()} />
       </div>
       <div className={styles.find}>

@@ -1,28 +1,14 @@
-import { useMutation } from "@tanstack/react-query";
-import {
-  Brain,
-  Download,
-  Ellipsis,
-  Keyboard,
-  LogOut,
-  Monitor,
-  Moon,
-  Pencil,
-  Server,
-  Share2,
-  Sun,
-  Trash2,
-} from "lucide-react";
+import { Brain, Download, Ellipsis, Keyboard, Monitor, Moon, Pencil, Server, Share2, Sun, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
-import { client, signOutEveryTab } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
 import { openMemory, openSharing, showOverlay } from "../data/overlays.ts";
-import { useServerInfo } from "../data/server-queries.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from "../ui/menu.tsx";
+import { useAccountParts } from "../users/parts.ts";
 import { setTheme, usePreferences } from "./preferences.ts";
 
 const THEMES = [
@@ -32,10 +18,10 @@ const THEMES = [
 ] as const;
 
 export function AppMenu(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const theme = usePreferences((preferences) => preferences.theme);
   const session = useOverview().data;
-  const needsLogin = Boolean(useServerInfo()?.needsLogin) && !IS_READER;
-  const signOut = useMutation({ mutationFn: () => client.call("logout", {}), onSuccess: signOutEveryTab });
+  const account = useAccountParts();
 
   useCommand({
     id: "theme.system",
@@ -50,7 +36,6 @@ export function AppMenu(): ReactElement {
     run: () => setTheme("light"),
   });
   useCommand({ id: "theme.dark", title: "Use the dark theme", enabled: theme !== "dark", run: () => setTheme("dark") });
-  useCommand({ id: "sign-out", title: "Sign out", enabled: needsLogin, run: signOut.mutate });
 
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label="Main menu" />}>
@@ -82,9 +67,11 @@ export function AppMenu(): ReactElement {
           <MenuItem icon={Brain} onSelect={() => openMemory()}>
             Memory
           </MenuItem>
-          <MenuItem icon={Server} onSelect={() => showOverlay("machines")}>
-            Machines
-          </MenuItem>
+          {isAdministrator && (
+            <MenuItem icon={Server} onSelect={() => showOverlay("machines")}>
+              Machines
+            </MenuItem>
+          )}
           <MenuSeparator />
         </>
       )}
@@ -93,11 +80,7 @@ export function AppMenu(): ReactElement {
       <MenuItem icon={Keyboard} onSelect={() => showOverlay("shortcuts")}>
         Keyboard shortcuts
       </MenuItem>
-      {needsLogin && (
-        <MenuItem icon={LogOut} onSelect={signOut.mutate}>
-          Sign out
-        </MenuItem>
-      )}
+      {account && <account.AccountMenuItems info={account.info} />}
     </Menu>
   );
 }

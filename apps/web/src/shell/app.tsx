@@ -14,13 +14,14 @@ import { Boundary } from "../ui/boundary.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { Notice } from "../ui/notice.tsx";
+import { useAccountParts } from "../users/parts.ts";
 import styles from "./app.module.css";
-import { Login } from "./login.tsx";
 import { Overlays } from "./overlays.tsx";
 import { Panes } from "./panes.tsx";
 import { SessionList } from "./session-list.tsx";
 import { StatusBar } from "./status-bar.tsx";
 
+const Login = lazy(async () => ({ default: (await import("../users/login.tsx")).Login }));
 const ExperimentsPage = lazy(async () => ({ default: (await import("./experiments-page.tsx")).ExperimentsPage }));
 
 const EndedLink = lazy(async () => ({ default: (await import("../sharing/reader.tsx")).EndedLink }));
@@ -56,6 +57,7 @@ function Toast(): ReactElement | null {
 function Layout(): ReactElement {
   const sessionId = useNavigation((navigation) => navigation.sessionId);
   const experimentId = useNavigation((navigation) => navigation.experimentId);
+  const account = useAccountParts();
   useCommand({ id: "experiments", title: "Go to the experiments", shortcut: "g e", run: () => openExperiment() });
   return (
     <div className={styles.layout}>
@@ -72,6 +74,7 @@ function Layout(): ReactElement {
       <StatusBar key={`status ${sessionId}`} />
       <SessionCommands />
       <Overlays />
+      {account && <account.Account info={account.info} />}
       <Toast />
     </div>
   );
@@ -99,5 +102,11 @@ export function App(): ReactElement {
         <EndedLink />
       </Suspense>
     );
-  return isRefused ? <Login /> : <Workbench />;
+  return isRefused ? (
+    <Suspense>
+      <Login />
+    </Suspense>
+  ) : (
+    <Workbench />
+  );
 }

@@ -12,6 +12,7 @@ import { IS_READER } from "../data/link.ts";
 import { openSession, showLatest, useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
 import { showOverlay } from "../data/overlays.ts";
 import { useResends } from "../data/recording.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useIsRunning, useLiveForkId, useLiveRun, useSession } from "../data/session-context.ts";
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { useNextModel } from "../data/settings.ts";
@@ -73,6 +74,7 @@ function MissingNode(): ReactElement {
 }
 
 function SessionNotices(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const warnings = useOverview().data?.warnings ?? [];
   const next = useNextModel().name;
   const model = useResends() ? undefined : next;
@@ -95,9 +97,11 @@ function SessionNotices(): ReactElement {
       {model === "demo" && (
         <p className={styles.demo} role="note">
           <strong>The demo is no language model:</strong> it follows a few fixed rules.{" "}
-          <button type="button" onClick={() => showOverlay("connect")}>
-            Connect a model
-          </button>
+          {isAdministrator && (
+            <button type="button" onClick={() => showOverlay("connect")}>
+              Connect a model
+            </button>
+          )}
         </p>
       )}
     </>

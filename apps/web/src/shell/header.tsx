@@ -95,7 +95,11 @@ export function Header(): ReactElement {
       <h1 className="truncate">{sessionId ? (overview?.title ?? "Session") : "New session"}</h1>
       {showsMachine && machines && <machines.MachineButton />}
       {place && !IS_READER && (place.workspace || !(resends || showsMachine)) && (
-        <span className={styles.folder} data-managed={!place.workspace} title={overview?.folder ?? place.workspace}>
+        <span
+          className={styles.folder}
+          data-managed={!place.workspace}
+          title={info?.user ? undefined : (overview?.folder ?? place.workspace)}
+        >
           <Folder />
           <span className={`${styles.path} truncate`}>
             <bdi>{place.workspace ?? "Managed workspace"}</bdi>

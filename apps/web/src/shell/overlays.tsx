@@ -1,6 +1,7 @@
 import { lazy, type ReactElement, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { openMemory, showOverlay, showToast, useOverlay } from "../data/overlays.ts";
+import { openMemory, reportLoadFailure, showOverlay, useOverlay } from "../data/overlays.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 
 const OVERLAYS = {
@@ -20,10 +21,11 @@ const OVERLAYS = {
 
 function reportFailure(): void {
   showOverlay(undefined);
-  showToast("That part of the page could not be loaded. Reload the page and try again.");
+  reportLoadFailure();
 }
 
 export function Overlays(): ReactElement | null {
+  const isAdministrator = useIsAdministrator();
   const { name } = useOverlay();
   useCommand({ id: "palette", title: "Command palette", shortcut: "$mod+k", run: () => showOverlay("palette") });
   useCommand({
@@ -32,9 +34,14 @@ export function Overlays(): ReactElement | null {
     shortcut: "[Shift]+?",
     run: () => showOverlay("shortcuts"),
   });
-  useCommand({ id: "connect", title: "Connect a model", run: () => showOverlay("connect") });
+  useCommand({ id: "connect", title: "Connect a model", enabled: isAdministrator, run: () => showOverlay("connect") });
   useCommand({ id: "memory", title: "Memory: read, edit and search it", run: () => openMemory() });
-  useCommand({ id: "machines", title: "Machines: work over SSH or in Daytona", run: () => showOverlay("machines") });
+  useCommand({
+    id: "machines",
+    title: "Machines: work over SSH or in Daytona",
+    enabled: isAdministrator,
+    run: () => showOverlay("machines"),
+  });
   if (!name) return null;
   const Overlay = OVERLAYS[name];
   return (

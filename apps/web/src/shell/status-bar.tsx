@@ -6,6 +6,7 @@ import { useServerInfo } from "../data/server-queries.ts";
 import { useIsQueued, useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import { formatCount } from "../ui/format.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
+import { useAccountParts } from "../users/parts.ts";
 import styles from "./status-bar.module.css";
 
 const CONNECTION_NAMES: Record<Connection, string> = {
@@ -38,6 +39,7 @@ export function StatusBar(): ReactElement {
   const model = useModelName();
   const info = useServerInfo();
   const usage = useUsageStatus(Boolean(useShownLeafId()));
+  const account = useAccountParts();
   const isWorking = connection === "online" && activity !== undefined;
   return (
     <footer className={styles.bar}>
@@ -51,7 +53,10 @@ export function StatusBar(): ReactElement {
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
       <span className="truncate">{model}</span>
       {usage && <usage.UsageStatus />}
-      {info && <span className={styles.version}>Coppice {info.version}</span>}
+      <span className={styles.end}>
+        {account && <account.AccountStatus info={account.info} />}
+        {info && <span className={styles.version}>Coppice {info.version}</span>}
+      </span>
     </footer>
   );
 }

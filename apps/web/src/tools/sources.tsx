@@ -4,6 +4,7 @@ import { BookOpen, Bot, CircleX, type LucideIcon, RotateCw, ScrollText, Triangle
 import type { ReactElement, ReactNode } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { client } from "../data/api.ts";
+import { useIsAdministrator } from "../data/server-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { Spinner } from "../ui/spinner.tsx";
@@ -58,6 +59,7 @@ function Problem({ file, error }: { file?: string; error: string }): ReactElemen
 }
 
 function Server({ server, row }: { server: McpServerState; row: Row }): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { name, state, error, warnings = [], log, tools } = server;
   const restart = useMutation({ mutationFn: () => client.call("restartMcpServer", { name }) });
   const shown = restart.isPending ? "starting" : state;
@@ -66,7 +68,7 @@ function Server({ server, row }: { server: McpServerState; row: Row }): ReactEle
       {STATE_WORDS[shown]}
     </span>
   );
-  const action = state !== "disabled" && (
+  const action = isAdministrator && state !== "disabled" && (
     <IconButton label={`Restart ${name}`} icon={RotateCw} onClick={() => restart.mutate()} />
   );
   return (

@@ -6,7 +6,7 @@ import { create } from "zustand";
 import { useSelection } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { useResends } from "../data/recording.ts";
-import { useToolList } from "../data/server-queries.ts";
+import { useIsAdministrator, useToolList } from "../data/server-queries.ts";
 import { useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
 import { useIsSubagent, useTree } from "../data/session-queries.ts";
 import { useSettings } from "../data/settings.ts";
@@ -49,6 +49,7 @@ function useSelectedToolName(): string | undefined {
 }
 
 export function ToolsPane(): ReactElement {
+  const isAdministrator = useIsAdministrator();
   const { data: list, error } = useToolList();
   const { form } = useSettings();
   const uses = useToolUse();
@@ -93,7 +94,7 @@ export function ToolsPane(): ReactElement {
     <>
       {failedCount > 0 && <span className={styles.failed}>{failedCount} not loaded ·</span>}
       {onCount < tools.length ? `${onCount} of ${tools.length} on` : tools.length}
-      <IconButton icon={Plus} label="Add a tool" onClick={() => setIsAdding(true)} />
+      {isAdministrator && <IconButton icon={Plus} label="Add a tool" onClick={() => setIsAdding(true)} />}
     </>
   );
   const builtIn = [...new Set([...byName.keys(), ...uses.keys()])].filter((name) => !grouped.has(name)).map(row);

@@ -83,7 +83,7 @@ export async function startRun(
   try {
     return await connection.call("startRun", { body: { ...request, sessionId } });
   } catch (error) {
-    if (error instanceof ApiError && [400, 429].includes(error.status))
+    if (error instanceof ApiError && ([400, 429].includes(error.status) || error.code === "machine_unreachable"))
       await connection.call("deleteSession", { id: sessionId });
     throw error;
   }

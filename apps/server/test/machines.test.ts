@@ -1,5 +1,8 @@
 // The machine is this one, reached through a real sshd. So what tells the two apart is where a command's folder lies.
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { textOf } from "@coppice/protocol";
 import { calling, freePort, Product, requireSandbox, requireSshServer, startSshServer } from "@coppice/testing";
@@ -73,7 +76,17 @@ test("trials, sub-agents, replays, tools by hand and ports are on the machine, a
   const [imported] = (await client.call("importSessions", { file })).sessions;
   expect(await machineOf(imported.id)).toBe("lab");
 
-  const page = `${model.url}/nothing`;
+  const site = createServer((_, response) => response.end(randomBytes(200_000).toString("base64"))).listen(
+    0,
+    "127.0.0.1",
+  );
+  onTestFinished(() => void site.close().closeAllConnections());
+  await once(site, "listening");
+  const page = `http://127.0.0.1:${site.address().port}/`;
+  const { received } = ssh.bytes;
+  await byHand("fetch_url", { url: page });
+  expect(ssh.bytes.received - received).toBeGreaterThan(200_000);
+
   ssh.setNetwork("cut");
   await eventually(async () => (await client.call("info", {})).machine.state).toBe("unreachable");
   expect((await client.call("health", {})).ok).toBe(true);
@@ -81,6 +94,11 @@ test("trials, sub-agents, replays, tools by hand and ports are on the machine, a
   await expect(byHand("fetch_url", { url: page })).rejects.toThrow(/"lab" cannot be reached/);
   expect(await ended(await start({ cases: [{ text: "typed" }] }))).toEqual(["error"]);
   expect(await product.run(["replay", sessionId])).toMatchObject({ stderr: expect.stringMatching(/"lab" cannot/) });
+  const count = async () => (await client.call("listSessions", {})).sessions.length;
+  const before = await count();
+  await expect(ask(product, { text: "go" })).rejects.toThrow(/"lab" cannot be reached/);
+  expect((await product.run(["run", "go"])).stderr).toMatch(/"lab" cannot be reached/);
+  expect(await count()).toBe(before);
   expect(existsSync(join(product.home, "sessions", sessionId, "workspace"))).toBe(false);
 }, 120_000);
 
@@ -127,8 +145,4 @@ test("one path on two machines is two folders: to memory, recordings, the list a
     /machine lab +linux.*with sandbox[\s\S]*machine added +linux[\s\S]*failed +machine gone .*refused/,
   );
   expect(code).toBe(1);
-
-  ssh.setNetwork("cut");
-  const refused = await product.run(["run", "x"]);
-  expect([refused.code, refused.stderr]).toEqual([1, expect.stringMatching(/"lab" cannot be reached/)]);
 }, 120_000);

@@ -78,7 +78,8 @@ export class Runs {
   ): Promise<RunStarted> {
     return this.onlyOnce(owner, requestId, async () => {
       await this.settings.check(change, owner);
-      return this.submit(await this.sessions.resolve(owner, sessionId, from), async (session) => {
+      const id = await this.sessions.resolve(owner, sessionId, from);
+      const started = this.submit(id, async (session) => {
         const parentId = session.parentFor(from);
         const settings = await this.settings.after(session.state.runAt(parentId), change);
         const runs = [{ prompt: promptOf(text, images), settings, requestId }];
@@ -90,6 +91,12 @@ export class Runs {
           isUnattended,
           runs,
         };
+      });
+      return started.catch(async (error: unknown) => {
+        // Otherwise each try would leave an empty session.
+        if (sessionId === "new" && error instanceof CoppiceError && error.code === "machine_unreachable")
+          await this.sessions.use(id, (session) => this.sessions.delete(session)).catch(() => undefined);
+        throw error;
       });
     });
   }

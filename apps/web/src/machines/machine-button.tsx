@@ -12,7 +12,7 @@ import { openSessionDialog } from "../sessions/session-commands.tsx";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Popover } from "../ui/popover.tsx";
-import { StateMark } from "./machine-state.tsx";
+import { Advice, StateMark } from "./machine-state.tsx";
 import styles from "./machines.module.css";
 
 /** The server stops trying once no one has wanted a machine for a while. An open page does want it. */
@@ -77,7 +77,11 @@ function SessionsMachine({
         <h2>
           {name} <StateMark state={state} />
         </h2>
-        {problem && <Notice tone="danger">{problem}</Notice>}
+        {problem && (
+          <Notice tone="danger">
+            <Advice text={problem} />
+          </Notice>
+        )}
         <p>{MEANINGS[state]}</p>
         {folder && <code>{folder}</code>}
         <SandboxNotice />

@@ -28,19 +28,19 @@ interface Input {
 const INPUTS: Record<Kind, Input[]> = {
   ssh: [
     { key: "host", label: "Host", placeholder: "data.example.com" },
-    { key: "user", label: "User", placeholder: "As ssh would" },
     { key: "port", label: "Port", placeholder: "22" },
+    { key: "user", label: "User", placeholder: "Optional" },
     {
       key: "identityFile",
       label: "Private key",
-      placeholder: "As ssh would",
+      placeholder: "Optional",
       hint: "A file on the server.",
       isRare: true,
     },
     {
       key: "knownHostsFile",
       label: "Known hosts",
-      placeholder: "As ssh would",
+      placeholder: "Optional",
       hint: "A file on the server.",
       isRare: true,
     },

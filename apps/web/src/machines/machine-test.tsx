@@ -4,6 +4,7 @@ import { CircleCheck } from "lucide-react";
 import type { ReactElement } from "react";
 import { client, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { Notice } from "../ui/notice.tsx";
+import { Advice } from "./machine-state.tsx";
 
 type MachineTest = UseMutationResult<MachineReport, Error, MachineSettings>;
 
@@ -12,7 +13,12 @@ export function useMachineTest(): MachineTest {
 }
 
 export function TestResult({ test: { data, error } }: { test: MachineTest }): ReactElement | undefined {
-  if (error) return <Notice tone="danger">{error.message}</Notice>;
+  if (error)
+    return (
+      <Notice tone="danger">
+        <Advice text={error.message} />
+      </Notice>
+    );
   return (
     data && (
       <>
@@ -21,7 +27,7 @@ export function TestResult({ test: { data, error } }: { test: MachineTest }): Re
         </Notice>
         {data.lacks.map((lack) => (
           <Notice key={lack} tone="warning">
-            {lack}
+            <Advice text={lack} />
           </Notice>
         ))}
       </>

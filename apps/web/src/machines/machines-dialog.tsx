@@ -10,7 +10,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { MachineForm } from "./machine-form.tsx";
-import { StateMark } from "./machine-state.tsx";
+import { Advice, StateMark } from "./machine-state.tsx";
 import { TestResult, useMachineTest } from "./machine-test.tsx";
 import styles from "./machines.module.css";
 
@@ -64,7 +64,11 @@ function MachineRow({
           )}
         </div>
       </div>
-      {problem && test.isIdle && <Notice tone="danger">{problem}</Notice>}
+      {problem && test.isIdle && (
+        <Notice tone="danger">
+          <Advice text={problem} />
+        </Notice>
+      )}
       <TestResult test={test} />
       {isRemoving && (
         <Notice tone="warning" action={choices}>

@@ -7,7 +7,13 @@ export function MachineChoice({ value, onChange }: { value: string; onChange(nam
   const others = (useMachines().data ?? []).map((machine) => ({
     value: machine.name,
     name: machine.name,
-    meaning: describeMachine(machine) + (machine.state === "unreachable" ? ", unreachable" : ""),
+    meaning: [
+      describeMachine(machine),
+      machine.state === "unreachable" && "unreachable",
+      machine.hasSandbox === false && "no sandbox",
+    ]
+      .filter(Boolean)
+      .join(" · "),
   }));
   const choices = [{ value: LOCAL_MACHINE, name: "This server", meaning: "Where Coppice itself runs" }, ...others];
   return <RadioList legend="Machine" choices={choices} value={value} onChange={onChange} />;

@@ -63,7 +63,7 @@ function causeOf(
   const said = lines
     .slice(-3)
     .join(" ")
-    .replace(/^ssh: |\.$/g, "")
+    .replace(/^ssh: |kex_exchange_identification: (read: )?|\.$/g, "")
     .slice(-500);
   if (exitCode === 255 && /Permission denied \(/.test(said))
     return `it refused the login (${said}). Coppice cannot type a password or a passphrase: add the key to ssh-agent, or set "identityFile"`;

@@ -1,3 +1,4 @@
+export * from "./cluster.ts";
 export * from "./database-servers.ts";
 export * from "./folder-contents.ts";
 export * from "./free-port.ts";

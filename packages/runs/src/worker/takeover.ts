@@ -67,8 +67,9 @@ export class Takeover {
     // A read of a reply that broke off may have been waiting for approval.
     const asked = new Map<string, string>();
     for (const event of events) {
-      if (event.type === "tool_permission" && !event.via) asked.set(event.toolCallId, event.toolName);
-      if (event.type === "tool_execution_end") asked.delete(event.toolCallId);
+      if (event.type === "tool_permission" || event.type === "tool_execution_end") asked.delete(event.toolCallId);
+      if (event.type === "tool_permission" && event.action === "ask" && !event.via)
+        asked.set(event.toolCallId, event.toolName);
     }
     for (const [id, name] of asked) if (!isOpen(id)) this.#add(cutShort(id, name));
   }

@@ -90,13 +90,14 @@ export class Approver {
   ) {}
 
   see(event: AgentEvent): void {
-    if (event.type === "tool_permission" || event.type === "answered") {
-      this.#withdraw(({ toolCallId }) => toolCallId === event.toolCallId, "\nAnswered elsewhere.");
+    const waiting = waitingIn(event);
+    if (event.type === "tool_permission" || event.type === "answered" || event.type === "question") {
+      // A run that another server has taken over asks again.
+      this.#withdraw(({ toolCallId }) => toolCallId === event.toolCallId, waiting ? "" : "\nAnswered elsewhere.");
     } else if (event.type === "tool_execution_end") {
       // A sub-agent that fails leaves what it asked unanswered.
       this.#withdraw(({ toolCallId, via }) => [toolCallId, via].includes(event.toolCallId), "");
     }
-    const waiting = waitingIn(event);
     if (!waiting) return;
     const withdrawn = new AbortController();
     this.#open.set(waiting, withdrawn);

@@ -96,7 +96,8 @@ export class Connection {
       if (running) return new Client({ url: running, token });
       throw new Error("COPPICE_TOKEN is a user's. Set COPPICE_URL to the server that it is for.");
     }
-    this.#own = await startServer(this.config, build);
+    // A passing command takes no one else's runs from a shared queue.
+    this.#own = await startServer({ ...this.config, workers: this.config.workers && "own" }, build);
     const url = this.#own?.url ?? (await ownerUrl(home));
     if (!url)
       throw new ApiError(0, "unreachable", `A process holds the lock of ${home.root} but serves nothing. Stop it.`);

@@ -69,12 +69,14 @@ test("a queued run is seen, steered, stopped and asked for again through any ser
   expect(textsOf((await sessionOf(front, sessionId)).entries)).toEqual([body.text, "also"]);
 
   const queued = await start();
+  const home = { COPPICE_HOME: join(front.scratch, "other"), COPPICE_WORKERS: undefined };
+  expect(await front.run(["run", "its own"], home)).toMatchObject({ code: 0, stdout: "ok\n" });
   await other.call("steerRun", { id: queued.id, body: { text: "and this" } });
   await cluster.add(1);
   expect([(await queued.end()).status, lastSent(front), model.requests.length]).toEqual([
     "completed",
     ["go", "and this"],
-    1,
+    2,
   ]);
 
   rmSync(front.folder, { recursive: true });

@@ -102,6 +102,8 @@ export class Transcript {
   }
 
   #wait<Asked extends Approval | Question>(waiting: Map<string, Asked>, asked: Asked): void {
+    // A run that another server has taken over asks again.
+    if (waiting.has(asked.event.toolCallId)) return;
     waiting.set(asked.event.toolCallId, asked);
     this.parts.push(asked);
   }

@@ -105,7 +105,7 @@ export interface Config extends ModelsConfig {
   /** Where checkpoints go in place of the database. */
   bucket?: Bucket;
   /** With a database: how many runs this server takes at once, and how long their calls may take to finish when it stops. */
-  workers: number;
+  workers: number | "own";
   graceMs: number;
   /** The tokens that must appear nowhere. Providers add their keys. */
   secrets: (string | undefined)[];

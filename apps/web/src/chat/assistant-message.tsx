@@ -55,7 +55,7 @@ function Waiting(): ReactElement {
   const phase = useLiveRun((run) => run.phase) ?? "thinking";
   const isHeld = useLiveRun((run) => run.heldId);
   const prompt = useLiveRun((run) => run.queuedText);
-  const wait = useIsQueued() ? "Queued. It starts once a server is free" : phase !== "tools" && WAITS[phase];
+  const wait = useIsQueued() ? "Queued until a server is free" : phase !== "tools" && WAITS[phase];
   const isLost = useIsLost();
   return (
     <>

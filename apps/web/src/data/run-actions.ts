@@ -1,3 +1,4 @@
+import { ApiError } from "@coppice/client";
 import {
   pathTo,
   type RetryRequest,
@@ -79,7 +80,11 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, Retry> {
       const run = runs.current.get(id);
       // A fork that has not been picked is tried again in a copy.
       const isInCopy = run?.forkId && !pathTo(tree.current.nodes, tipId ?? null).some(({ runId }) => runId === id);
-      return isInCopy ? start() : withFilesChoice(store, start, { parentId: run ? run.leafId : parentId });
+      // A run that was queued ends with this refusal, where another gets it as the answer.
+      const refusal = run?.error?.code === "no_checkpoint" && new ApiError(409, run.error.code, run.error.message);
+      const startIfAble: typeof start = (files) =>
+        refusal && files !== "keep" ? Promise.reject(refusal) : start(files);
+      return isInCopy ? start() : withFilesChoice(store, startIfAble, { parentId: run ? run.leafId : parentId });
     },
     onSuccess: showLatest,
   });

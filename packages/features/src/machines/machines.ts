@@ -67,7 +67,9 @@ export class Machines implements Machine {
     await machines.#reload();
     machines.nameFor(undefined);
     // Another server may have added one.
-    queue.subscribe(({ type }) => type === "machines_changed" && machines.#reload().catch(() => undefined));
+    queue.subscribe(
+      ({ type }) => (type === "machines_changed" || type === "ready") && machines.#reload().catch(() => undefined),
+    );
     return machines;
   }
 

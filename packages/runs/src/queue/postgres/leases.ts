@@ -129,11 +129,11 @@ export class Leases implements Keeper {
   }
 
   /** What is still held is freed by the other servers, once the lock is gone. */
-  async close(): Promise<void> {
+  async close(reason?: Error): Promise<void> {
     this.#isClosed = true;
     await Promise.all(this.#changing);
     for (const run of this.held.values()) this.#lose(run);
-    await this.link.close();
+    await this.link.close(reason);
   }
 
   async #claim(which: string, ...values: unknown[]): Promise<Map<string, Claim[]>> {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { CoppiceError } from "@coppice/protocol";
 import { type Database, failureOf, isUnavailable, type Query, unavailable } from "@coppice/store/postgres";
 import pLimit from "p-limit";
 
@@ -17,7 +18,7 @@ export class Link {
   #ask?: Query;
   #client?: Client;
   #aliveUntil = 0;
-  #isClosed = false;
+  #closedBy?: Error;
 
   constructor(
     private readonly database: Database,
@@ -30,7 +31,7 @@ export class Link {
   }
 
   /** Throws `unavailable` while there is no connection. */
-  readonly once: Query = (text, values) => this.#ask?.(text, values) ?? Promise.reject(unavailable());
+  readonly once: Query = (text, values) => this.#ask?.(text, values) ?? Promise.reject(this.#closedBy ?? unavailable());
 
   /** Waits for a connection. The statement must be safe to run twice. */
   readonly query: Query = (text, values) => this.database.patiently(() => this.once(text, values));
@@ -40,13 +41,14 @@ export class Link {
     void this.#keepAlive();
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
+  /** Statements fail with `reason` from then on. */
+  async close(reason: Error = new CoppiceError("shutting_down", "The server is stopping.")): Promise<void> {
+    this.#closedBy ??= reason;
     await this.#client?.end();
   }
 
   async #keepAlive(): Promise<void> {
-    while (!this.#isClosed) {
+    while (!this.#closedBy) {
       const work = this.#ask ? this.once("select") : this.#connect();
       await work.catch(() => undefined);
       const pause = this.#ask ? sleep(PING_MS, undefined, { signal: this.broken }) : sleep(RECONNECT_MS);
@@ -82,7 +84,7 @@ export class Link {
       // What is written here can be worked out again, so it need not wait for the disk.
       await ask(`set idle_session_timeout = ${SILENCE_MS}; set synchronous_commit = off`);
       await this.setUp(ask, client);
-      if (this.#isClosed || broken.signal.aborted) throw unavailable();
+      if (this.#closedBy || broken.signal.aborted) throw unavailable();
     } catch (error) {
       end();
       throw error;

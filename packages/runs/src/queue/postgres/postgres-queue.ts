@@ -26,11 +26,14 @@ const ADD = `
     select run_id, $1, job_id, n, job, now()
     from first, unnest($2::text[], $3::text[]) with ordinality as given (run_id, job, n) where n > 1
   )
-  select (${addTicket("job_id")}).id from first`;
+  select case when $4 then (${addTicket("job_id")}).id end from first`;
 
 const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from coppice.active_runs`;
 
-/** The queue of several servers. Each takes up to `workers` jobs at once, and goes on with those of one that has died. */
+/**
+ * The queue of several servers. Each takes up to `workers` jobs at once, and goes on with those of one that has died.
+ * With `own`, it takes just the jobs that it adds itself.
+ */
 export class PostgresQueue implements RunQueue {
   readonly isShared = true;
   readonly #bus: Bus;
@@ -46,14 +49,14 @@ export class PostgresQueue implements RunQueue {
 
   private constructor(
     private readonly database: Database,
-    workers: number,
+    private readonly workers: number | "own",
   ) {
     const bus = new Bus(database);
     const mailbox = new Mailbox(database, bus);
     const leases = new Leases(database, bus, mailbox);
     [this.#bus, this.#mailbox, this.#leases] = [bus, mailbox, leases];
     this.#locks = new Locks(database, leases.link);
-    this.#tickets = new Tickets(database, workers);
+    this.#tickets = new Tickets(database, workers === "own" ? 0 : workers);
     this.#watchers = new Watchers(database, bus, (runId) => leases.held.has(runId));
     bus.on("mail", (runId) => {
       const run = leases.held.get(runId);
@@ -65,7 +68,7 @@ export class PostgresQueue implements RunQueue {
     });
   }
 
-  static async open(database: Database, workers: number): Promise<PostgresQueue> {
+  static async open(database: Database, workers: number | "own"): Promise<PostgresQueue> {
     const queue = new PostgresQueue(database, workers);
     try {
       await queue.#bus.open();
@@ -84,13 +87,15 @@ export class PostgresQueue implements RunQueue {
   async add(job: Job): Promise<void> {
     const { sessionId, runs } = job;
     const runIds = runs.map(({ runId }) => runId);
-    const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] }))];
+    const isOwn = this.workers === "own";
+    const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] })), !isOwn];
     while (!(await this.database.patiently(() => this.database.prepared(ADD, values))).length) {
       const [busyWith] = await this.active(sessionId);
       // The answer to an earlier try was lost.
-      if (busyWith && runIds.includes(busyWith.runId)) return;
+      if (busyWith && runIds.includes(busyWith.runId)) break;
       if (busyWith) throw sessionBusy(busyWith.runId);
     }
+    if (isOwn) this.#run(await this.#leases.claim(runIds[0] ?? "")).catch((error) => this.#report(error));
   }
 
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void {
@@ -200,6 +205,6 @@ export class PostgresQueue implements RunQueue {
     // It can write nothing more, so the newer servers must get its runs.
     if (!(error instanceof CoppiceError && error.code === "unsupported_version")) return;
     this.stopTaking();
-    void this.#leases.close();
+    void this.#leases.close(error);
   }
 }

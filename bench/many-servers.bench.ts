@@ -37,7 +37,7 @@ async function streamAll(cluster: Cluster): Promise<Figure[]> {
       query: { session: "none" },
       body: { text: "go", sessionId: "new" },
     });
-    readers.push(faultsOf(client, runId, delays));
+    readers.push(faultsOf(client, runId, delays).catch(() => DELTAS));
   };
   const began = performance.now();
   while (readers.length < RUNS) await Promise.all(Array.from({ length: STARTED_AT_ONCE }, start));

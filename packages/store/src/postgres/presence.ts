@@ -15,6 +15,7 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
   readonly #timer = setInterval(() => this.#suspectSilence(), SUSPICIOUS_MS / 2).unref();
   #isAsking = false;
   #isClosed = false;
+  #answeredCount = 0;
 
   constructor(private readonly answers: () => Promise<boolean>) {
     super();
@@ -27,7 +28,10 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
     return new Promise((resolve, reject) => {
       this.#underWay.set(reject, performance.now());
       work()
-        .then(resolve, reject)
+        .then((result) => {
+          this.#answeredCount++;
+          resolve(result);
+        }, reject)
         .finally(() => this.#underWay.delete(reject));
     });
   }
@@ -35,7 +39,10 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
   async suspect(): Promise<void> {
     if (this.#isAsking) return;
     this.#isAsking = true;
-    while (!this.#isClosed && !(await this.answers())) {
+    while (!this.#isClosed) {
+      const before = this.#answeredCount;
+      // Under load a new connection may take too long while the others are being answered.
+      if ((await this.answers()) || this.#answeredCount > before) break;
       this.#set(true);
       await sleep(RETRY_MS);
     }

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@coppice/client";
-import { pausing } from "@coppice/testing";
-import { expect, test } from "vitest";
+import { calling, pausing, sharePostgres } from "@coppice/testing";
+import { afterAll, expect, test } from "vitest";
 import { eventfulSession, PROJECT, privateTo, SECRET, TYPED_KEY } from "./sharing-support.ts";
-import { ask, ownProduct, raw, sharedProduct, streamedText, take } from "./support.ts";
+import { ask, ownProduct, raw, sessionOf, sharedProduct, streamedText, take } from "./support.ts";
 
 const product = await sharedProduct({ files: PROJECT, env: { COPPICE_TOKEN: "the-administrator's-token" } });
+const postgres = sharePostgres(afterAll);
 const owner = product.client;
 const as = (token: string) => new Client({ url: product.url, token });
 const share = (id: string, client = owner) => client.call("createShare", { id, body: {} });
@@ -139,4 +140,24 @@ test("with no token on the server, a link still only reads and still ends. A tri
   expect([await byCookie(`coppice_share=${link.token}`), await byCookie("")]).toEqual([200, 401]);
   await open.client.call("endShare", { id, shareId: link.id });
   await expect(reader.call("sessionOverview", { id })).rejects.toMatchObject({ status: 401 });
+});
+
+test("on PostgreSQL, a server that never ran the session shows it, copies it, and ends its link's stream", async (context) => {
+  const { url } = await (await postgres(context)).newDatabase();
+  const worker = await ownProduct({ env: { COPPICE_DATABASE_URL: url } });
+  worker.model.script(calling({ name: "write_file", args: { path: "a.txt", content: "made" } }));
+  const { sessionId: id } = await ask(worker, { text: "go" });
+  const other = await ownProduct({ env: { COPPICE_DATABASE_URL: url, COPPICE_WORKERS: "0" } });
+  const { token, id: shareId } = await share(id, worker.client);
+  const reader = new Client({ url: other.url, token });
+  expect(await (await reader.download("readFile", { id, path: "a.txt" })).text()).toBe("made");
+  const { sessionId: copyId } = await other.client.call("copyShare", { body: { token } });
+  const [{ runId }] = (await sessionOf(worker, copyId)).events;
+  expect((await worker.client.call("runRequests", { id: runId })).requests).toHaveLength(2);
+  expect((await raw(worker, `/api/sessions/${copyId}/files/a.txt`)).text).toBe("made");
+
+  const stream = reader.watch({ sessionId: id });
+  await stream.next();
+  await worker.client.call("endShare", { id, shareId });
+  await expect(take(stream)).rejects.toMatchObject({ status: 401 });
 });

@@ -62,7 +62,7 @@ export interface Store {
   create(header: SessionHeader, records?: readonly LogRecord[]): Promise<SessionDigest>;
   /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */
   read(sessionId: string): Promise<StoredSession>;
-  /** What was appended since. It is asked at every request, so an empty answer must be cheap. */
+  /** What was appended since, or after 0 all records. It is asked at every request, so an empty answer must be cheap. */
   readAfter(sessionId: string, version: number): Promise<NewRecords>;
   /**
    * Gives the new version, once the records outlast a loss of power. Undefined, with nothing written, if the log is no

@@ -42,6 +42,7 @@ export function storeSuite(makeStore: () => Promise<Store>): void {
       records: [entry("a", null), entry("榛", "a")],
       version: next,
     });
+    expect(await store.readAfter("s", 0)).toEqual(await store.readAfter("s", version));
     expect(await store.read("s")).toMatchObject({ version: next, state: { leafId: "榛" } });
   });
 

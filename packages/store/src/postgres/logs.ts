@@ -151,7 +151,8 @@ export class Logs {
       if (record) records.push(record);
     });
     // It was deleted and made again, or the database was put back to an earlier time.
-    if (version < after || Math.floor(version / MOST_LINES) !== Math.floor(after / MOST_LINES)) throw noSuchSession(id);
+    const isSameLog = Math.floor(version / MOST_LINES) === Math.floor(after / MOST_LINES);
+    if (after !== 0 && (version < after || !isSameLog)) throw noSuchSession(id);
     return { records, version };
   }
 

@@ -66,6 +66,7 @@ export class SessionState {
   readonly #lastEntryOfRun = new Map<string | undefined, string>();
   /** The ids of the tool calls on every branch. An id that is not among them needs no walk of the path. */
   readonly #callIds = new Set<string>();
+  readonly #lastCallSearch = new Map<string, { from?: SessionEntry; isFound: boolean }>();
   /** By entry, the uploads that a message told the model of. */
   readonly #uploadsTold = new Map<string, Upload[]>();
   #isLastRunAFork = false;
@@ -90,10 +91,17 @@ export class SessionState {
     return this.pathTo(leafId).filter((entry, depth) => entry !== other[depth]);
   }
 
+  /** Some servers give every call the same id, so a walk stops where the last one for that id began. */
   hasCallOnPath(entryId: string | null, callId: string): boolean {
+    if (!this.#callIds.has(callId)) return false;
+    const last = this.#lastCallSearch.get(callId);
     const holdsIt = (entry: SessionEntry): boolean =>
       entry.type === "message" && toolCallsOf(entry.message).some(({ id }) => id === callId);
-    return this.#callIds.has(callId) && this.pathTo(entryId).some(holdsIt);
+    let entry = this.entriesById.get(entryId ?? "");
+    while (entry && entry !== last?.from && !holdsIt(entry)) entry = this.entriesById.get(entry.parentId ?? "");
+    const isFound = !!entry && (entry !== last?.from || last.isFound);
+    this.#lastCallSearch.set(callId, { from: this.entriesById.get(entryId ?? ""), isFound });
+    return isFound;
   }
 
   /** Oldest first. */

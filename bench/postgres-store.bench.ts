@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { calling, Product, startPostgres } from "@coppice/testing";
 import { type Benchmark, median } from "./figure.ts";
 import { compacted, recordsOf } from "./long-session.ts";
@@ -18,7 +17,7 @@ async function turnsIn({ client, model }: Product, sessionId: string): Promise<(
     model.answer = () => {
       model.requests.length = 0;
       const turn = starts.push(performance.now());
-      return turn > TURNS ? "Done." : calling({ name: "read_file", id: randomUUID(), args: { path: `${turn}.txt` } });
+      return turn > TURNS ? "Done." : calling({ name: "read_file", id: `turn${turn}`, args: { path: `${turn}.txt` } });
     };
     const body = { sessionId, parentId, files: "keep", text: "Read on." } as const;
     const { answer } = await client.call("prompt", { body, query: { session: "none" } });

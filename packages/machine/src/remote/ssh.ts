@@ -45,12 +45,13 @@ function argumentsOf(
 }
 
 function causeOf(
-  { host, port, user, knownHostsFile }: SshSettings,
+  { host, port, user, knownHostsFile, node }: SshSettings,
   exitCode: number | null,
   complaint: string,
 ): string {
   const file = knownHostsFile ? `-o UserKnownHostsFile=${forShell(knownHostsFile)} ` : "";
   const login = `ssh ${file}${port ? `-p ${port} ` : ""}${user ? `${user}@` : ""}${host}`;
+  if (exitCode === 127 && node) return `it has no Node.js at ${node}`;
   if (exitCode === 127)
     return 'it has no Node.js on the PATH that commands get. Install 20.19 or newer there, or give its path as "node"';
   if (/IDENTIFICATION HAS CHANGED/.test(complaint))

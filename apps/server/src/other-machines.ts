@@ -1,7 +1,10 @@
 // Makes a machine from its settings.
+import { randomBytes } from "node:crypto";
 import type { FileCheckpointStore, OtherMachine, WorkspaceSource } from "@coppice/machine";
 import { launchOverSsh, RemoteMachine, type RemoteMachineOptions } from "@coppice/machine/remote";
-import type { MachineSettings } from "@coppice/protocol";
+import type { DaytonaSettings, MachineSettings, SshSettings } from "@coppice/protocol";
+import type { Documents, Store } from "@coppice/store";
+import * as z from "zod";
 import type { Config } from "./home/config.ts";
 
 const DEFAULT_ROOT = "~/.local/share";
@@ -16,19 +19,20 @@ export interface MachineParts extends WorkspaceSource {
   holdsKey(text: string): boolean;
 }
 
-export function makeMachine(
+type Making<Settings> = [name: string, settings: Settings, onChange: () => void];
+
+const withoutKeys = ({ holdsKey }: MachineParts, entries: [string, string | undefined][]): Record<string, string> =>
+  Object.fromEntries(entries.flatMap(([variable, value]) => (value && !holdsKey(value) ? [[variable, value]] : [])));
+
+function optionsOf(
   parts: MachineParts,
-  name: string,
-  settings: MachineSettings,
-  onChange: () => void,
-): OtherMachine {
-  const { config, states, origin, apiPort, holdsKey, ...source } = parts;
-  const withoutKeys = (entries: [string, string | undefined][]): Record<string, string> =>
-    Object.fromEntries(entries.flatMap(([variable, value]) => (value && !holdsKey(value) ? [[variable, value]] : [])));
+  ...[name, settings, onChange]: Making<MachineSettings>
+): Omit<RemoteMachineOptions, "launch"> {
+  const { config, origin, apiPort, startingFiles, lastFiles } = parts;
   const { mounts = [], env = [], network = config.file.sandbox.network } = settings.sandbox ?? {};
-  const common = {
-    ...{ ...source, name, onChange, sessionsFolder: config.home.sessions },
-    setup: (): ReturnType<RemoteMachineOptions["setup"]> => ({
+  return {
+    ...{ startingFiles, lastFiles, name, onChange, root: DEFAULT_ROOT, sessionsFolder: config.home.sessions },
+    setup: () => ({
       origin: `${origin}-${name.replace(/\W/g, "_")}`,
       api: { port: apiPort(), names: config.allowedHosts },
       // The other machine may be this very one.
@@ -36,17 +40,58 @@ export function makeMachine(
       sharedWithUsers: { hosts: config.file.sharedWithUsers.hosts, sandbox: config.file.sharedWithUsers.sandbox },
       sandbox: {
         mounts: mounts.map((mount) => (typeof mount === "string" ? { path: mount } : mount)),
-        env: withoutKeys(env.map((variable) => [variable, config.variables[variable]])),
+        env: withoutKeys(
+          parts,
+          env.map((variable) => [variable, config.variables[variable]]),
+        ),
         network,
         limits: config.file.sandbox.limits,
         idleSeconds: config.sandbox.idleSeconds,
       },
     }),
   };
-  if (settings.type === "daytona") throw new Error("Daytona is not supported yet.");
-  return new RemoteMachine(states, {
-    ...common,
+}
+
+export function makeSshMachine(parts: MachineParts, ...[name, settings, onChange]: Making<SshSettings>): OtherMachine {
+  return new RemoteMachine(parts.states, {
+    ...optionsOf(parts, name, settings, onChange),
     root: settings.root ?? DEFAULT_ROOT,
-    launch: async (args) => launchOverSsh(settings, args, withoutKeys(Object.entries(process.env))),
+    launch: async (args) => launchOverSsh(settings, args, withoutKeys(parts, Object.entries(process.env))),
   });
+}
+
+/** Tells this Coppice from others on the same account. It is read each time, since two servers may both make it. */
+async function installationIdOf(documents: Documents): Promise<string> {
+  const { data } = z.object({ id: z.string() }).safeParse(await documents.get("installation", "id"));
+  if (data) return data.id;
+  const id = randomBytes(6).toString("hex");
+  await documents.put("installation", "id", { id });
+  return id;
+}
+
+async function makeDaytonaMachine(
+  parts: MachineParts & { store: Store },
+  ...[name, settings, onChange]: Making<DaytonaSettings>
+): Promise<OtherMachine> {
+  const { DaytonaMachine } = await import("@coppice/machine/daytona");
+  const { config, states, store } = parts;
+  const { apiUrl, snapshot, node } = settings;
+  const installationId = (): Promise<string> => installationIdOf(store.documents);
+  // Now, so that the servers agree on it before any makes a sandbox.
+  await installationId();
+  return new DaytonaMachine(states, {
+    ...{ ...optionsOf(parts, name, settings, onChange), apiUrl, snapshot, node, installationId },
+    apiKey: config.variables.DAYTONA_API_KEY,
+    installs: config.home.optionalInstalls,
+    hasSession: (id) => store.has(id),
+  });
+}
+
+export async function makeMachine(
+  parts: MachineParts & { store: Store },
+  ...[name, settings, onChange]: Making<MachineSettings>
+): Promise<OtherMachine> {
+  return settings.type === "ssh"
+    ? makeSshMachine(parts, name, settings, onChange)
+    : makeDaytonaMachine(parts, name, settings, onChange);
 }

@@ -123,7 +123,7 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
     backend.files?.makeMachine(localOptions, queue, () => sessions) ?? new LocalMachine(states, localOptions);
   const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
   const holdsKey = (text: string): boolean => secrets.redact(text) !== text;
-  const machineParts = { config, states, origin, apiPort, holdsKey, startingFiles, lastFiles };
+  const machineParts = { config, store, states, origin, apiPort, holdsKey, startingFiles, lastFiles };
   const machine = await Machines.open(store, queue, {
     local,
     configured: config.file.machines,

@@ -75,11 +75,12 @@ function using<Opened extends Workspace>(workspace: Opened) {
   return { workspace, snapshots, run, say, take, restore, ...filesOf(workspace) };
 }
 
-export function machineSuite(start: Start) {
+/** Without `hasOwnFolders`, the machine lets no user name a folder, and a session's whole disk goes with it. */
+export function machineSuite(start: Start, { hasOwnFolders = true } = {}) {
   /** A session in the user's own folder. */
   async function shop() {
     const { machine, top } = await start(SETUP);
-    const owner = { id: "one", workspace: await machine.resolveFolder(`${top}/shop`) };
+    const owner = { id: "one", workspace: hasOwnFolders ? await machine.resolveFolder(`${top}/shop`) : `${top}/shop` };
     return { machine, top, owner, ...using(await machine.open(owner)) };
   }
 
@@ -89,9 +90,10 @@ export function machineSuite(start: Start) {
     return { machine, owner, ...using(await machine.open(owner)) };
   }
 
+  let hasSandbox: boolean | undefined;
   async function requireIsolation(context: TestContext) {
-    const { works } = await (await start(SETUP)).machine.sandboxStatus();
-    if (!works) skipForLackOf("a sandbox (docs/sandbox.md)", context);
+    hasSandbox ??= (await (await start(SETUP)).machine.sandboxStatus()).works;
+    if (!hasSandbox) skipForLackOf("a sandbox (docs/sandbox.md)", context);
   }
 
   describe("workspaces", () => {
@@ -103,6 +105,8 @@ export function machineSuite(start: Start) {
       expect(await machine.find({ id: "two" })).toBeUndefined();
       expect(await filesOf(await machine.open({ id: "two" })).read("README.md")).toBe("hello\n");
     });
+
+    if (!hasOwnFolders) return;
 
     test.each([
       ["missing", "does not exist"],

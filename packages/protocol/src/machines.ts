@@ -12,6 +12,8 @@ const Path = z
   .max(4096)
   .regex(/^(~$|~?\/)[^\0\r\n]*$/, "must be an absolute path, or start with ~/");
 
+const node = Path.optional().describe("Node.js there, if it is not on the PATH that commands get.");
+
 /** Paths and variables of the server mean nothing there, so each machine has its own. */
 const sandbox = z
   .strictObject({
@@ -37,7 +39,7 @@ export const SshSettings = z.strictObject({
   identityFile: Path.optional().describe("A private key on the server. Default: what ssh would use."),
   knownHostsFile: Path.optional().describe("On the server. Default: what ssh would use."),
   root: Path.optional().describe("Managed workspaces lie below this folder there. Default: ~/.local/share."),
-  node: Path.optional().describe("Node.js there, if it is not on the PATH that commands get."),
+  node,
   sandbox,
 });
 export type SshSettings = z.infer<typeof SshSettings>;
@@ -55,6 +57,7 @@ export const DaytonaSettings = z.strictObject({
     .regex(/^\w[\w.:/@-]{0,199}$/, "must be the name or id of a snapshot in Daytona")
     .optional()
     .describe("What each sandbox is made from. It needs Node.js 20.19 or newer. Default: Daytona's own."),
+  node,
   sandbox,
 });
 export type DaytonaSettings = z.infer<typeof DaytonaSettings>;

@@ -1,5 +1,6 @@
 export * from "./cluster.ts";
 export * from "./database-servers.ts";
+export * from "./daytona-server.ts";
 export * from "./folder-contents.ts";
 export * from "./free-port.ts";
 export * from "./fuzzing.ts";

@@ -66,7 +66,7 @@ async function checkRipgrep(): Promise<Verdict> {
 
 /** Only those that the settings call for. */
 function checkOptionalInstalls({ home, variables }: Config): Record<string, Verdict> {
-  const isNeeded: Record<OptionalSdk, unknown> = { feishu: variables.FEISHU_APP_ID };
+  const isNeeded: Partial<Record<OptionalSdk, unknown>> = { feishu: variables.FEISHU_APP_ID };
   const verdictOn = (sdk: OptionalSdk): Verdict => {
     try {
       return { state: "ok", finding: home.optionalInstalls.find(sdk) };

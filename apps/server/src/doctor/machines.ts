@@ -15,17 +15,26 @@ async function machinesOf({ home, file, databaseUrl }: Config): Promise<Map<stri
   return readMachines(new PostgresStore(database).documents, file.machines).finally(() => database.close());
 }
 
+function checkDaytona({ home, variables }: Config): Verdict {
+  if (!variables.DAYTONA_API_KEY) return { state: "failed", finding: "DAYTONA_API_KEY is not set." };
+  try {
+    home.optionalInstalls.find("daytona");
+  } catch (error) {
+    return { state: "failed", finding: messageOf(error) };
+  }
+  return { state: "ok", finding: "Not tried, since a sandbox costs money. Test it on the page, under Machines." };
+}
+
 async function checkMachine(config: Config, name: string, settings: MachineSettings): Promise<Verdict> {
-  if (settings.type !== "ssh")
-    return { state: "ok", finding: "Not tried, since a sandbox costs money. Test it on the page, under Machines." };
-  const { makeMachine } = await import("../other-machines.ts");
+  if (settings.type === "daytona") return checkDaytona(config);
+  const { makeSshMachine } = await import("../other-machines.ts");
   const secrets = new Secrets(config.secrets);
   const parts = {
     ...{ config, states: new FileCheckpointStore(config.home.checkpoints), origin: "doctor" },
     ...{ apiPort: () => config.port, startingFiles: () => ({}) },
     holdsKey: (text: string) => secrets.redact(text) !== text,
   };
-  const machine = await makeMachine(parts, name, settings, () => undefined);
+  const machine = makeSshMachine(parts, name, settings, () => undefined);
   try {
     const { system, lacks } = await machine.test();
     if (name === config.machine && config.workspace) await machine.resolveFolder(config.workspace);

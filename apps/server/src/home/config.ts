@@ -76,6 +76,7 @@ const Variables = z.object({
     z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
   ),
   COPPICE_PREVIEW_URL: httpUrl("https://previews.example.com").optional(),
+  DAYTONA_API_KEY: ApiKey.optional(),
   OPENAI_API_KEY: ApiKey.optional(),
   OPENAI_BASE_URL: baseUrlSchema("OPENAI_API_KEY").optional(),
   ANTHROPIC_API_KEY: ApiKey.optional(),
@@ -191,6 +192,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     graceMs: data.COPPICE_GRACE_SECONDS * 1000,
     secrets: [
       data.COPPICE_TOKEN,
+      data.DAYTONA_API_KEY,
       data.COPPICE_OIDC_CLIENT_SECRET,
       ...secretsOfDatabase(data.COPPICE_DATABASE_URL),
       ...[bucket?.accessKeyId, bucket?.secretAccessKey, bucket?.sessionToken],

@@ -3,6 +3,7 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { ChevronDown, Server } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { client, refresh } from "../data/api.ts";
+import { useMachines } from "../data/machines.ts";
 import { showOverlay } from "../data/overlays.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
@@ -56,9 +57,12 @@ function SessionsMachine({
   const [isOpen, setIsOpen] = useState(false);
   const isAway = state === "unreachable";
   useRefreshOnChange(isAway);
+  // A try at Daytona starts a sandbox, so only the button makes one.
+  const isFree = useMachines().data?.find((each) => each.name === name)?.type === "ssh";
   const attempt = useQuery({
     queryKey: ["reach", id],
     queryFn: isAway ? ({ signal }) => client.call("listFiles", { id, query: {}, signal }) : skipToken,
+    enabled: isFree,
     refetchInterval: RETRY_MS,
     gcTime: 0,
   });

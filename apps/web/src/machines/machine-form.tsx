@@ -56,6 +56,7 @@ const INPUTS: Record<Kind, Input[]> = {
   daytona: [
     { key: "snapshot", label: "Snapshot", placeholder: "Daytona's own" },
     { key: "apiUrl", label: "API address", placeholder: "https://app.daytona.io/api", isRare: true },
+    { key: "node", label: "Node.js", placeholder: "On the PATH", hint: "Its path in the snapshot.", isRare: true },
   ],
 };
 

@@ -11,12 +11,16 @@ export function channelOn(session: ClientHttp2Session, name: CallName, input: un
   return channel;
 }
 
+/** Told of each call as it begins. What it gives is called, perhaps twice, once the call is over. */
+export type OnCall = (name: CallName) => () => void;
+
 /** Asks things of another machine. A link that fails gives `machine_unreachable`, and a message that names the machine. */
 export class Calls {
   constructor(
     readonly name: string,
     private readonly presentSession: () => ClientHttp2Session | undefined,
     private readonly connectedSession: () => Promise<ClientHttp2Session>,
+    private readonly onCall?: OnCall,
   ) {}
 
   call<Name extends CallName, Answer>(name: Name, input: CallInput<Name>, answer: z.ZodType<Answer>): Promise<Answer> {
@@ -45,13 +49,15 @@ export class Calls {
     begin: (channel: Channel) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    const session = await unlessAborted(this.connectedSession(), signal);
+    const onOver = this.onCall?.(name);
     let channel: Channel | undefined;
     try {
-      channel = channelOn(session, name, input);
+      channel = channelOn(await unlessAborted(this.connectedSession(), signal), name, input);
+      if (onOver) channel.signal.addEventListener("abort", onOver);
       return await begin(channel);
     } catch (error) {
       channel?.close();
+      onOver?.();
       throw this.explained(error);
     }
   }

@@ -3,7 +3,7 @@ import type { Duplex } from "node:stream";
 import { CoppiceError, type MachineState, messageOf } from "@coppice/protocol";
 import type * as z from "zod";
 import { Status } from "./answers.ts";
-import { Calls, channelOn } from "./calls.ts";
+import { Calls, channelOn, type OnCall } from "./calls.ts";
 import { type Greeting, loaderArguments, shakeHands } from "./handshake.ts";
 import type { Setup } from "./program/host.ts";
 import { keepAlive, SESSION_OPTIONS, socketTo } from "./wire/session.ts";
@@ -30,6 +30,9 @@ export interface LinkOptions {
   launch(args: string[], signal: AbortSignal): Promise<RemoteProcess>;
   setup(): Setup;
   onChange(): void;
+  onCall?: OnCall;
+  /** To connect costs money, so only a call does that: neither `find`, nor a link that was lost. */
+  isCostly?: boolean;
 }
 
 export type MachineFacts = Greeting & z.infer<typeof Status>;
@@ -61,6 +64,7 @@ export class Link extends Calls {
       options.name,
       () => this.#ready(),
       async () => (await this.connect()).session,
+      options.onCall,
     );
   }
 
@@ -81,6 +85,7 @@ export class Link extends Calls {
         await check(connection);
         return connection.session;
       },
+      this.options.onCall,
     );
   }
 
@@ -106,7 +111,9 @@ export class Link extends Calls {
       const connection = await this.#dial(signal);
       [this.facts, this.#session, this.#retryMs] = [connection.facts, connection.session, FIRST_RETRY_MS];
       this.#set("ready");
-      connection.session.once("close", () => signal.aborted || this.#lose("the link was lost"));
+      // A costly machine may have been stopped on purpose.
+      const onLost = (): unknown => (this.options.isCostly ? this.disconnect() : this.#lose("the link was lost"));
+      connection.session.once("close", () => signal.aborted || onLost());
       return connection;
     } catch (error) {
       if (!signal.aborted) this.#lose(messageOf(error));
@@ -150,7 +157,7 @@ export class Link extends Calls {
   #lose(cause: string): void {
     this.#connection = undefined;
     this.#set("unreachable", this.#describe(cause));
-    if (Date.now() - this.#wantedAt > WANTED_MS) return;
+    if (this.options.isCostly || Date.now() - this.#wantedAt > WANTED_MS) return;
     this.#retry = setTimeout(() => {
       this.#connection ??= this.#keep();
       this.#connection.catch(() => undefined);

@@ -24,8 +24,6 @@ const WAS_LOST =
 export interface RemoteMachineOptions extends LinkOptions, WorkspaceSource {
   /** On the server: a folder for each session, for the files that are brought here. */
   sessionsFolder: string;
-  /** To connect costs money, so `find` does not. */
-  isCostly?: boolean;
 }
 
 /** A header has more, and that is none of the machine's business. */

@@ -26,21 +26,23 @@ const forShell = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 /** In an option, a space would start another file's name, and `%` a variable. */
 const forOption = (path: string): string => `"${expandHome(path).replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
 
-function argumentsOf(
-  { host, port, user, identityFile, knownHostsFile, node = "node" }: SshSettings,
-  args: string[],
-): string[] {
+/** For the shell of another machine. `node` is its path there, if that is not on the PATH. */
+export function nodeCommand(node: string | undefined, args: string[]): string {
+  const program = node?.startsWith("~/") ? `~/${forShell(node.slice(2))}` : forShell(node ?? "node");
+  return `exec ${program} ${args.map(forShell).join(" ")}`;
+}
+
+function argumentsOf({ host, port, user, identityFile, knownHostsFile, node }: SshSettings, args: string[]): string[] {
   const options = [
     ...OPTIONS,
     ...(identityFile ? [`IdentityFile=${forOption(identityFile)}`, "IdentitiesOnly=yes"] : []),
     ...(knownHostsFile ? [`UserKnownHostsFile=${forOption(knownHostsFile)}`, "GlobalKnownHostsFile=/dev/null"] : []),
   ];
-  const program = node.startsWith("~/") ? `~/${forShell(node.slice(2))}` : forShell(node);
   return [
     ...options.flatMap((option) => ["-o", option]),
     ...(port ? ["-p", String(port)] : []),
     ...(user ? ["-l", user] : []),
-    ...["--", host, `exec ${program} ${args.map(forShell).join(" ")}`],
+    ...["--", host, nodeCommand(node, args)],
   ];
 }
 

@@ -7,6 +7,7 @@ import * as z from "zod";
 
 /** Each is also a dev dependency of the root package, at the same version. So a clone has them all. */
 const SDKS = {
+  daytona: { title: "Daytona's SDK", name: "@daytona/sdk", version: "0.227.3" },
   feishu: { title: "Feishu's SDK", name: "@larksuiteoapi/node-sdk", version: "1.74.0" },
 };
 export type OptionalSdk = keyof typeof SDKS;

@@ -1,0 +1,1 @@
+export { DaytonaMachine, type DaytonaMachineOptions } from "./daytona-machine.ts";

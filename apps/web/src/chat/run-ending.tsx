@@ -74,6 +74,12 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
     );
   }
   if (run.error?.code === "nothing_to_compact") return <Notice>{run.error.message}</Notice>;
+  if (run.error?.code === "cost_limit")
+    return (
+      <Notice tone="warning" title="Stopped." action={action}>
+        {run.error.message}
+      </Notice>
+    );
   if (hasFailed) {
     // A wrong key or address fails again however often it is retried.
     const settingsButton = action && isAdministrator && run.error?.code === "provider_error" && (

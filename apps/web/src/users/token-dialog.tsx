@@ -24,7 +24,7 @@ export function TokenDialog({ title, token, onClose }: TokenDialogProps): ReactE
         </div>
         <p className={styles.faint}>It signs in on this page, and is the API's bearer token. For the command line:</p>
         <pre className={styles.command}>
-          {`export COPPICE_URL=${location.origin}\nexport COPPICE_TOKEN=<the token>\ncoppice chat`}
+          {`COPPICE_URL=${location.origin} \\\nCOPPICE_TOKEN=<the token> coppice chat`}
         </pre>
         <div className={dialogStyles.actions}>
           <Button variant="primary" onClick={onClose}>

@@ -12,13 +12,13 @@ export function UseFigures({ user }: { user: UserWithUse }): ReactElement {
     <dl className={styles.figures}>
       <div>
         <dt>This month</dt>
-        <dd data-spent={isSpent(user)}>
-          {describeCost(user)}
+        <dd data-spent={isSpent(user)}>{describeCost(user)}</dd>
+        <dd>
+          {describeWork(use.month)}
           {limits.monthlyCost !== undefined && (
             <meter aria-label="Share of the limit" value={share} low={0.8} high={0.999} optimum={0} />
           )}
         </dd>
-        <dd>{describeWork(use.month)}</dd>
       </div>
       <div>
         <dt>In all</dt>

@@ -19,11 +19,15 @@ const MANY = 8;
 
 type Form = ComponentType<UserFormProps>;
 
+function isOut({ removedAt, isUnlisted }: User): boolean {
+  return Boolean(removedAt ?? isUnlisted);
+}
+
 function UserRow({ user, onChoose }: { user: UserWithUse; onChoose(form: Form): void }): ReactElement {
   const { name, email, removedAt, isUnlisted } = user;
   const state = [removedAt && "Removed", isUnlisted && "Not listed in coppice.json"].filter(Boolean).join(" · ");
   return (
-    <li aria-label={name} data-out={Boolean(state)}>
+    <li aria-label={name} data-out={isOut(user)}>
       <p className={styles.who}>
         <strong className="truncate" title={name}>
           {name}
@@ -58,7 +62,7 @@ function UserRow({ user, onChoose }: { user: UserWithUse; onChoose(form: Form): 
 }
 
 function summaryOf(users: UserWithUse[]): string {
-  const members = users.filter(({ removedAt, isUnlisted }) => !removedAt && !isUnlisted);
+  const members = users.filter((user) => !isOut(user));
   const cost = users.reduce((sum, { use }) => sum + use.month.cost, 0);
   return `${formatCount(members.length, "user")} · ${formatCost(cost)} this month`;
 }
@@ -73,7 +77,7 @@ export function UsersDialog({ onClose }: { onClose(): void }): ReactElement {
   const [search, setSearch] = useState("");
   const [isAdding, setIsAdding] = useState(false);
   const [chosen, setChosen] = useState<{ Form: Form; user: User }>();
-  const users = data?.users ?? [];
+  const users = (data?.users ?? []).toSorted((a, b) => Number(isOut(a)) - Number(isOut(b)));
   const shown = users.filter(({ name, email = "" }) =>
     `${name} ${email}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
@@ -98,17 +102,27 @@ export function UsersDialog({ onClose }: { onClose(): void }): ReactElement {
           )}
           {error && <Notice tone="danger">{error.message}</Notice>}
           {shown.length ? (
-            <ul className={styles.users} aria-label="Users">
-              {shown.map((user) => (
-                <UserRow key={user.id} user={user} onChoose={(Form) => setChosen({ Form, user })} />
-              ))}
-            </ul>
+            <div>
+              <div className={styles.heads} aria-hidden>
+                <span>Name</span>
+                <div className={styles.figures}>
+                  <span>This month</span>
+                  <span>In all</span>
+                  <span>Running</span>
+                </div>
+              </div>
+              <ul className={styles.users} aria-label="Users">
+                {shown.map((user) => (
+                  <UserRow key={user.id} user={user} onChoose={(Form) => setChosen({ Form, user })} />
+                ))}
+              </ul>
+            </div>
           ) : (
             !error && <p className={styles.none}>{data ? none : "Loading…"}</p>
           )}
           {host && (
             <p className={styles.faint}>
-              Those whom <code>coppice.json</code> lists appear here once they sign in at {host}.
+              People listed in <code>coppice.json</code> appear here after their first sign-in at {host}.
             </p>
           )}
           <div className={styles.bar}>

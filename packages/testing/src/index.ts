@@ -4,6 +4,7 @@ export * from "./daytona-server.ts";
 export * from "./folder-contents.ts";
 export * from "./free-port.ts";
 export * from "./fuzzing.ts";
+export * from "./identity-provider.ts";
 export * from "./model-server.ts";
 export * from "./nginx.ts";
 export * from "./product.ts";

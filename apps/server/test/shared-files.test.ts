@@ -2,9 +2,19 @@
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messagesOf, textOf } from "@coppice/protocol";
-import { calling, Product, pausing, requireSandbox, sharePostgres, startS3 } from "@coppice/testing";
+import {
+  calling,
+  Product,
+  pausing,
+  requireSandbox,
+  requireSshServer,
+  sharePostgres,
+  startS3,
+  startSshServer,
+} from "@coppice/testing";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { filesSession, newFolder } from "./checkpoint-support.ts";
+import { fork, obey, use } from "./fork-support.ts";
 import { ask, ownProduct, raw, sessionOf, take } from "./support.ts";
 
 const postgres = sharePostgres(afterAll);
@@ -132,6 +142,63 @@ test("an upload through one server reaches a run on another, and later runs, how
   await a.serve();
   await expect.poll(() => existsSync(folderOn(a))).toBe(false);
   expect(await read("first.txt", a)).toBe("replaced");
+}, 120_000);
+
+test("forks, trials, a replay and a bundle each fetch what they lack; an unchanged workspace sends nothing", async (context) => {
+  const { api, a, sql, session } = await team(context);
+  const { id } = session;
+  await a.serve();
+  const first = await session.bash("mkdir d; echo one > d/f; echo d > .gitignore; echo seen > g");
+  await session.bash("echo two > d/f; rm g");
+  const holds = await sql("select count(*) from coppice.object_holds");
+  await session.bash("cat d/f");
+  expect(await sql("select count(*) from coppice.object_holds")).toBe(holds);
+  const forget = () => {
+    for (const { home } of [api, a]) rmSync(join(home, "sessions/.shared"), { recursive: true, force: true });
+  };
+
+  forget();
+  obey(api);
+  const variants = Array(2).fill(use("bash", { command: "cat d/f g > forked" }));
+  const { runs } = await fork(api, { sessionId: id, parentId: first.leafId, variants });
+  expect(await session.readAt(runs[0].leafId, "forked")).toBe("one\nseen\n");
+
+  forget();
+  const graders = [{ type: "command", command: "grep seen g" }];
+  const cases = [{ sessionId: id, parentId: first.leafId, text: "go", graders }];
+  const { experimentId } = await api.client.call("startExperiment", { body: { variants: [{ name: "v" }], cases } });
+  const outcome = () => api.client.call("getExperiment", { id: experimentId, query: {} });
+  await expect.poll(async () => (await outcome()).trials, { timeout: 20_000 }).toMatchObject([{ status: "passed" }]);
+
+  forget();
+  expect(await api.run(["replay", id])).toMatchObject({ code: 0 });
+
+  forget();
+  const bundle = await (await fetch(`${api.url}/api/sessions/${id}/export?format=bundle`)).blob();
+  await api.client.call("deleteSession", { id });
+  const { sessions } = await api.client.call("importSessions", { file: bundle });
+  forget();
+  expect((await raw(a, `/api/sessions/${sessions[0].id}/files/g?at=${first.leafId}`)).text).toBe("seen\n");
+}, 120_000);
+
+test("a session on another machine works from any server", async (context) => {
+  requireSshServer(context);
+  const { api, a, b } = await team(context);
+  const ssh = await startSshServer();
+  onTestFinished(() => ssh.stop());
+  await api.client.call("addMachine", { name: "lab", body: ssh.settings });
+  const { sessionId } = await api.client.call("createSession", { body: { machine: "lab" } });
+  const run = async (server: Product, command: string, body = {}) => {
+    await server.serve();
+    api.model.script(bash(command), "Done.");
+    const { leafId } = await ask(api, { sessionId, text: "go", ...body });
+    await server.kill();
+    return [leafId, api.model.lastRequest.messages.at(-1).content];
+  };
+  const [first] = await run(a, "mkdir node_modules; echo dep > node_modules/x; echo one > f");
+  expect((await run(b, "cat f node_modules/x; echo two > f"))[1]).toBe("one\ndep\n");
+  await api.client.call("restore", { id: sessionId, body: { entryId: first } });
+  expect((await run(a, "cat f", { parentId: first }))[1]).toBe("one\n");
 }, 120_000);
 
 test("a session's own folder is not taken for another host's of that name", async (context) => {

@@ -60,5 +60,6 @@ export function fileLogs(store: Store, queue: RunQueue, sessions: () => Sessions
         .some(({ name, arguments: args }) => name === "bash" && MAKES_REPOSITORY.test(String(args.command))),
   });
 
-  return (sessionId, work) => sessions().use(sessionId, (session) => work(logOf(session)));
+  return (sessionId, work, mustRead) =>
+    sessions()[mustRead ? "use" : "useAsKnown"](sessionId, (session) => work(logOf(session)));
 }

@@ -9,6 +9,7 @@ import { noteOn, refuseOtherFolder } from "./notes.ts";
 import { SendingStore } from "./sending-store.ts";
 
 const MAX_CACHE_BYTES = 4 * 2 ** 30;
+const WEIGH_EVERY_MS = 10 * 60 * 1000;
 const TIDY_EVERY_MS = 60 * 60 * 1000;
 
 /** Checkpoints and managed workspaces, for a server among several. */
@@ -53,6 +54,7 @@ export class SharedFiles {
     });
     tidy().catch(() => undefined);
     setInterval(() => Promise.allSettled([tidy(), catalog.collect()]), TIDY_EVERY_MS).unref();
+    setInterval(() => states.trim(MAX_CACHE_BYTES).catch(() => undefined), WEIGH_EVERY_MS).unref();
     return machine;
   }
 }

@@ -5,7 +5,7 @@ import { writing } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import { LocalMachine, type LocalMachineOptions, type LocalWorkspace } from "../local/local-machine.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
-import type { WorkspaceOwner } from "../machine.ts";
+import type { CopyContents, WorkspaceOwner } from "../machine.ts";
 import type { UseLog } from "./file-log.ts";
 import { markIn, WorkspaceFollower } from "./workspace-follower.ts";
 
@@ -59,6 +59,13 @@ export class FollowingMachine extends LocalMachine {
     return exists()
       .then((does) => (does ? this.open(owner) : undefined))
       .catch(() => undefined);
+  }
+
+  override async copy(owner: WorkspaceOwner, contents: CopyContents): ReturnType<LocalMachine["copy"]> {
+    const { original = owner } = contents;
+    // Its dependencies and its repository would be shown in the copy.
+    if (original.workspace !== undefined && existsSync(original.workspace)) await this.following.checkFolder(original);
+    return super.copy(owner, contents);
   }
 
   override forgetIdle(isOpen: (sessionId: string) => boolean): void {

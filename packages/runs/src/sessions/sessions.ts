@@ -110,6 +110,12 @@ export class Sessions {
     }
   }
 
+  /** Like `use`, but a session that is in use already is not read again. */
+  async useAsKnown<Result>(sessionId: string, work: (session: OpenSession) => Promise<Result>): Promise<Result> {
+    const slot = this.#slots.get(sessionId);
+    return slot?.users ? work(await slot.session) : this.use(sessionId, work);
+  }
+
   /** Keeps a session that is in use open for work that outlasts that use. */
   async hold(session: OpenSession, work: () => Promise<void>): Promise<void> {
     const slot = this.#slots.get(session.id) ?? { users: 0 };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CoppiceError, type DiskUse } from "@coppice/protocol";
+import pLimit from "p-limit";
 import type { Database } from "../postgres/database.ts";
 import { collect } from "./collection.ts";
 import { DatabaseObjects } from "./database-objects.ts";
@@ -42,6 +43,8 @@ const LIST = `
  */
 export class ObjectCatalog {
   readonly #inDatabase: SharedObjects;
+  /** A burst of deletions must not take all connections. */
+  readonly #inTurn = pLimit(1);
 
   constructor(
     private readonly database: Database,
@@ -109,7 +112,7 @@ export class ObjectCatalog {
 
   /** Frees what no log leads to and no server holds. */
   collect(): Promise<DiskUse> {
-    return collect(this.database, this.#inDatabase, this.bucket);
+    return this.#inTurn(() => collect(this.database, this.#inDatabase, this.bucket));
   }
 
   #placeOf(inBucket: boolean): SharedObjects {

@@ -19,8 +19,10 @@ export class Connection {
 
   static async open(): Promise<Connection> {
     const config = await loadConfig(process.env);
+    // The terminal is the command's, and no proxy stands before its server.
+    const passing = { host: "127.0.0.1", port: 0, logFormat: "text", drainMs: 0, metricsToken: undefined } as const;
     // On this machine the default folder is for `serve`; a command names its own.
-    return new Connection({ ...config, host: "127.0.0.1", port: 0, workspace: config.machine && config.workspace });
+    return new Connection({ ...config, ...passing, workspace: config.machine && config.workspace });
   }
 
   /** Opens a connection for `work`, and closes it afterwards. */

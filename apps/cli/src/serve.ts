@@ -13,12 +13,16 @@ const COLLECTOR_FLAGS = [
 ];
 
 export async function serve(folder: string | undefined, { machine }: { machine?: string }): Promise<void> {
-  const config = await loadConfig({
+  const variables = {
     ...process.env,
     ...(folder && { COPPICE_WORKSPACE: folder }),
     ...(machine && { COPPICE_MACHINE: machine }),
-  });
+  };
+  const warnings: string[] = [];
+  const config = await loadConfig(variables, (text) => warnings.push(text));
   const server = await startServer(config, build);
+  // Only now is the log open.
+  for (const text of warnings) console.warn(text);
   if (!server) {
     const url = await ownerUrl(config.home);
     throw new Error(

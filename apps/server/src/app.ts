@@ -13,6 +13,7 @@ import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
 import { machineHandlers } from "./handlers/machines.ts";
 import { memoryHandlers } from "./handlers/memory.ts";
+import { metricsHandler } from "./handlers/metrics.ts";
 import { recorderHandler, recordingHandlers } from "./handlers/recordings.ts";
 import { runHandlers } from "./handlers/runs.ts";
 import { serverHandlers } from "./handlers/server.ts";
@@ -22,6 +23,7 @@ import { tracesHandler } from "./handlers/traces.ts";
 import { transferHandlers } from "./handlers/transfer.ts";
 import { userHandlers } from "./handlers/users.ts";
 import type { Config } from "./home/config.ts";
+import type { RequestNotes } from "./monitoring/requests.ts";
 import { pageRouter } from "./page.ts";
 import { onFirstUse, type Parts } from "./parts.ts";
 import { apiRouter } from "./router.ts";
@@ -39,12 +41,15 @@ function expected(error: unknown): CoppiceError {
 }
 
 /** The one place where a failure becomes a response. */
-function answerFailures(secrets: Secrets): ErrorRequestHandler {
+function answerFailures(secrets: Secrets, { logFormat }: Config): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
     if (response.writableEnded) return;
     const { code, message: rawMessage } = expected(error);
     const message = secrets.redact(rawMessage);
-    if (STATUS_BY_CODE[code] === 500) console.error(secrets.redact(`${request.method} ${request.path}: ${message}`));
+    const stack = code === "internal" && error instanceof Error ? error.stack : undefined;
+    response.locals.failure = { code, message, stack } satisfies RequestNotes["failure"];
+    if (STATUS_BY_CODE[code] === 500 && logFormat === "text")
+      console.error(secrets.redact(`${request.method} ${request.path}: ${message}`));
     if (response.headersSent) response.destroy();
     else response.status(STATUS_BY_CODE[code]).json({ error: { code, message } });
   };
@@ -66,6 +71,7 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     app.use(["/api", "/record"], cors({ origin: config.allowedOrigins, credentials: true }));
   const { database, shared } = parts.backend;
   if (database && shared) app.use(["/api", "/record", "/v1"], databaseGate(database, shared.settings));
+  app.get("/metrics", metricsHandler(parts, config, server));
   app.use("/record", recorderHandler(parts));
   app.post("/v1/traces", tracesHandler(parts, login));
   const handlers = {
@@ -89,6 +95,6 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
   );
   app.use(acceptLinkCookie, apiRouter(handlers, forReaders, parts));
   app.use(pageRouter(build.pageFolder));
-  app.use(answerFailures(parts.secrets));
+  app.use(answerFailures(parts.secrets, config));
   return app;
 }

@@ -10,7 +10,7 @@ export function databaseGate(database: Database, settings: SharedSettings): Requ
     for (const refuse of unanswered) refuse();
   });
   return async (request, response, next) => {
-    if (request.path === "/health") return next();
+    if (request.path === "/health" || request.path === "/ready") return next();
     // This finds out whether it is there before any work begins, so what is refused here is not done later.
     await settings.refresh();
     if (response.closed) return;

@@ -28,7 +28,7 @@ export function refuseAdministratorsFields({ kind }: Caller, body: unknown): voi
     throw new CoppiceError("forbidden", 'permissions: only the administrator sets the mode "allow". Use "auto".');
 }
 
-function sessionIdIn(place: SessionPlace, { id = "", ...parts }: Named): string | undefined {
+export function sessionIdIn(place: SessionPlace, { id = "", ...parts }: Named): string | undefined {
   if (place === "path") return id;
   if (place === "run") return sessionIdOfRun(id);
   const part = parts[place];

@@ -167,6 +167,6 @@ export class Login {
   }
 }
 
-function bearerOf({ headers }: Request): string | undefined {
+export function bearerOf({ headers }: Request): string | undefined {
   return headers.authorization?.match(/^Bearer +(.+)$/i)?.[1];
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   AguiThreads,
   Checkpoints,
@@ -28,10 +29,10 @@ import type { UserAllowance, Users } from "@coppice/features/users";
 import type { LastFiles, LocalMachineOptions } from "@coppice/machine";
 import { FileCheckpointStore, LocalMachine } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
-import { writing } from "@coppice/protocol";
+import { CoppiceError, messageOf, writing } from "@coppice/protocol";
 import type { Preparer } from "@coppice/runs";
 import { AgentRuns, lastFilesOf, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
-import { Databases, pruneTableCache, Secrets, ToolCatalog } from "@coppice/tools";
+import { Databases, pruneTableCache, type Secrets, ToolCatalog } from "@coppice/tools";
 import { type Backend, openBackend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { Login } from "./login.ts";
@@ -61,6 +62,7 @@ export interface Parts {
   memories: Memories;
   sessions: Sessions;
   runs: Runs;
+  runSteps: Worker["steps"];
   reports: RunReports;
   streams: Streams;
   views: SessionViews;
@@ -80,17 +82,18 @@ export interface Parts {
   traces: Lazy<TraceReceiver>;
   /** Goes on with the experiments that a stop or a crash has left unfinished. */
   resumeExperiments(): Promise<void>;
+  /** Throws an error of the status 503 that says why. */
+  refuseIfNotReady(): Promise<void>;
   /** Hands the runs over to other servers, or ends them as interrupted, and then ends their streams. */
   close(): Promise<void>;
 }
 
 /** Makes the parts and wires them. The caller must own the home. `apiPort` is asked only once the server listens. */
-export async function makeParts(given: Config, apiPort: () => number): Promise<Parts> {
+export async function makeParts(given: Config, secrets: Secrets, apiPort: () => number): Promise<Parts> {
   const backend = await openBackend(given);
   const config = { ...given, ...backend.shared?.kept };
   const { home } = config;
   const { store, queue } = backend;
-  const secrets = new Secrets(config.secrets);
   const providers = new Providers(config, secrets, () => queue.publish({ type: "providers_changed" }));
   const startingFiles = (): Record<string, string> => (providers.defaultModel === DEMO ? DEMO_PROJECT : {});
   const users = onFirstUse(
@@ -172,6 +175,10 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   const trial: Preparer = { prepare: async (job, session) => (await experimenting()).trials.prepare(job, session) };
   const preparers = { answer: agent, compact: agent, summary: agent, fork, resend, trial };
   const worker: Worker = new Worker(store, sessions, preparers, allowance);
+  if (config.logFormat === "text")
+    worker.steps.on("not_started", ({ runId }, { problem }) =>
+      console.error(secrets.redact(`The run ${runId} could not be started: ${problem}`)),
+    );
   queue.work(async (job, leases) => {
     // The job may name a provider that was connected on another server a moment ago.
     if (backend.shared) await backend.shared.settings.refresh().catch(() => undefined);
@@ -206,9 +213,11 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
   });
   const drafts = new UploadDrafts(home.uploadDrafts);
   const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
+  let isStopping = false;
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },
     backend,
+    runSteps: worker.steps,
     login,
     databases,
     memories,
@@ -233,7 +242,19 @@ export async function makeParts(given: Config, apiPort: () => number): Promise<P
       for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))
         await (await experimenting()).experiments.resume(id);
     },
+    async refuseIfNotReady() {
+      if (isStopping) throw new CoppiceError("shutting_down", "The server is stopping.");
+      await backend.database?.check().catch((error: unknown) => {
+        throw new CoppiceError("unavailable", messageOf(error));
+      });
+    },
     async close() {
+      isStopping = true;
+      if (config.drainMs) {
+        // It serves as before, until a proxy has noticed that it is not ready.
+        queue.stopTaking();
+        await sleep(config.drainMs);
+      }
       backend.database?.presence.stopWaiting();
       replays.close();
       const experimentsClosed = (await experimenting.loaded)?.experiments.close();

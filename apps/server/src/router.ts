@@ -14,7 +14,8 @@ import { type Request, type Response, Router } from "express";
 import type * as z from "zod";
 import { readJsonBody } from "./body.ts";
 import type { Caller } from "./caller.ts";
-import { refuseAdministratorsFields, refuseByRole, refuseOthersSession } from "./guard.ts";
+import { refuseAdministratorsFields, refuseByRole, refuseOthersSession, sessionIdIn } from "./guard.ts";
+import type { RequestNotes } from "./monitoring/requests.ts";
 import type { Parts } from "./parts.ts";
 
 type Parsed<Name extends RouteName, Part extends string> =
@@ -64,6 +65,12 @@ export function apiRouter(
       );
       if (caller) refuseByRole(route.access, caller);
       const given = { id: params.id, query: request.query, body: route.body && (await readJsonBody(request)) };
+      const place = typeof route.access === "object" ? route.access.session : undefined;
+      Object.assign(response.locals, {
+        userId: caller?.kind === "user" ? caller.owner : undefined,
+        sessionId: place && sessionIdIn(place, given),
+        runId: place === "run" ? params.id : undefined,
+      } satisfies RequestNotes);
       if (caller && (login.isNeeded || caller.kind === "share"))
         await refuseOthersSession(route.access, caller, given, sessions);
       if (caller) refuseAdministratorsFields(caller, given.body);

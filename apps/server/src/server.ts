@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
+import { Secrets } from "@coppice/tools";
 import { isLoopback, urlHost } from "./access.ts";
 import type { Build } from "./app.ts";
 import type { Config } from "./home/config.ts";
@@ -55,9 +56,12 @@ async function hangUp(server: Server): Promise<void> {
 }
 
 async function serve(config: Config, build: Build, ownership: Ownership): Promise<RunningServer> {
+  const secrets = new Secrets(config.secrets);
+  const log = config.logFormat === "json" ? new (await import("./monitoring/json-log.ts")).JsonLog(secrets) : undefined;
   // Loaded here, since a command that finds a server running needs no Express.
-  const [{ createApp }, parts] = await Promise.all([import("./app.ts"), makeParts(config, () => port)]);
+  const [{ createApp }, parts] = await Promise.all([import("./app.ts"), makeParts(config, secrets, () => port)]);
   const server = createServer({ requestTimeout: LONGEST_REQUEST_MS });
+  log?.follow(parts, server);
   server.on("request", createApp(parts, config, build, server));
   const url = await listen(server, config);
   const { port } = server.address() as AddressInfo;
@@ -65,6 +69,7 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
 
   let closed: Promise<void> | undefined;
   const close = (): Promise<void> => {
+    if (!closed) log?.write("info", "server stopping");
     closed ??= parts
       .close()
       .then(() => hangUp(server))

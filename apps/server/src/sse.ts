@@ -7,6 +7,8 @@ const HEARTBEAT_MS = 10_000;
 const RECONNECT_MS = 1000;
 const GIVEN_UP = new CoppiceError("invalid_request", "The request was given up.");
 
+export const openStreams = new Set<Response>();
+
 function format({ seq, json }: Frame): string {
   return seq === undefined ? `data: ${json}\n\n` : `id: ${seq}\ndata: ${json}\n\n`;
 }
@@ -31,6 +33,7 @@ export async function streamEvents(response: Response, produce: (sink: Sink) => 
       "Cache-Control": "no-cache",
       "X-Accel-Buffering": "no",
     });
+    openStreams.add(response);
     response.write(`retry: ${RECONNECT_MS}\n\n`);
     heartbeat = setInterval(() => response.writableNeedDrain || response.write(": heartbeat\n\n"), HEARTBEAT_MS);
   };
@@ -47,5 +50,6 @@ export async function streamEvents(response: Response, produce: (sink: Sink) => 
     if (!signal.aborted) throw error;
   } finally {
     clearInterval(heartbeat);
+    openStreams.delete(response);
   }
 }

@@ -25,7 +25,15 @@ test("the table guards whatever names a session, and opens little to all", () =>
     if (place) expect([name, access.session]).toEqual([name, place]);
     if (access.share) expect([name, method]).toEqual([name, "GET"]);
   }
-  expect(namesWith("anyone")).toEqual(["beginSignIn", "finishSignIn", "health", "login", "logout", "signInProvider"]);
+  expect(namesWith("anyone")).toEqual([
+    "beginSignIn",
+    "finishSignIn",
+    "health",
+    "login",
+    "logout",
+    "ready",
+    "signInProvider",
+  ]);
   expect(namesWith("caller")).toEqual(["info", "sharedStream"]);
 });
 

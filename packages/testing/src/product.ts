@@ -113,7 +113,7 @@ export class Product {
   async serve(): Promise<void> {
     const server = this.spawn(["serve"], this.url ? { PORT: new URL(this.url).port } : {});
     this.server = server;
-    const printedUrl = (): string | undefined => server.stdout.match(/http:\/\/\S+(?=\s)/)?.[0];
+    const printedUrl = (): string | undefined => server.stdout.match(/(?<=is at )http:\/\/\S+(?=\s)/)?.[0];
     while (!printedUrl()) {
       const hasExited = await Promise.race([
         once(server.process.stdout, "data").then(() => false),

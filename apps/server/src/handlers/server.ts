@@ -16,7 +16,8 @@ export function serverHandlers(
     views,
     byHand,
     users,
-  }: Pick<Parts, "machine" | "providers" | "models" | "tools" | "views" | "byHand" | "users">,
+    refuseIfNotReady,
+  }: Pick<Parts, "refuseIfNotReady" | "machine" | "providers" | "models" | "tools" | "views" | "byHand" | "users">,
   config: Config,
   login: Login,
   version: string,
@@ -28,6 +29,10 @@ export function serverHandlers(
       model: await models.defaultModel(),
       sandbox: (await machine.defaultSandbox()).works,
     }),
+    async ready() {
+      await refuseIfNotReady();
+      return { ok: true };
+    },
     info: async ({ caller: { kind, owner } }) => ({
       caller: kind,
       user: kind === "user" ? await (await users()).get(owner) : undefined,

@@ -69,6 +69,9 @@ const Variables = z.object({
     .max(10_000, COUNT_PROBLEM)
     .default(32),
   COPPICE_GRACE_SECONDS: z.coerce.number(GRACE_PROBLEM).min(0, GRACE_PROBLEM).max(86_400, GRACE_PROBLEM).default(8),
+  COPPICE_DRAIN_SECONDS: z.coerce.number(GRACE_PROBLEM).min(0, GRACE_PROBLEM).max(86_400, GRACE_PROBLEM).default(0),
+  COPPICE_LOG_FORMAT: z.enum(["text", "json"], "must be text or json").default("text"),
+  COPPICE_METRICS_TOKEN: ApiKey.optional(),
   COPPICE_ALLOWED_HOSTS: list.pipe(
     z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
   ),
@@ -108,6 +111,11 @@ export interface Config extends ModelsConfig {
   /** With a database: how many runs this server takes at once, and how long their calls may take to finish when it stops. */
   workers: number | "own";
   graceMs: number;
+  /** How long a stopping server goes on serving, while it says that it is not ready. */
+  drainMs: number;
+  logFormat: "text" | "json";
+  /** Opens the metrics, and nothing else. */
+  metricsToken?: string;
   /** The tokens that must appear nowhere. Providers add their keys. */
   secrets: (string | undefined)[];
   allowedHosts: string[];
@@ -144,7 +152,10 @@ function withoutBlanks(variables: Environment): Environment {
 }
 
 /** The real environment wins over the home's `.env`. Nothing is read from the working directory. */
-export async function loadConfig(environment: Environment): Promise<Config> {
+export async function loadConfig(
+  environment: Environment,
+  warn: (text: string) => void = console.error,
+): Promise<Config> {
   const real = withoutBlanks(environment);
   const home = new Home(real.COPPICE_HOME);
   const given: Environment = { ...withoutBlanks(await readEnvFile(home.envFile)), ...real };
@@ -166,7 +177,7 @@ export async function loadConfig(environment: Environment): Promise<Config> {
   const windows = await readFile(home.windowsFile, "utf8").catch(() => "");
   const machine = data.COPPICE_MACHINE === LOCAL_MACHINE ? undefined : data.COPPICE_MACHINE;
   const bucket = bucketOf(given);
-  const traceExport = exportSettingsOf(variables);
+  const traceExport = exportSettingsOf(variables, warn);
   return {
     home,
     traceExport,
@@ -190,8 +201,12 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     bucket,
     workers: data.COPPICE_WORKERS,
     graceMs: data.COPPICE_GRACE_SECONDS * 1000,
+    drainMs: data.COPPICE_DRAIN_SECONDS * 1000,
+    logFormat: data.COPPICE_LOG_FORMAT,
+    metricsToken: data.COPPICE_METRICS_TOKEN,
     secrets: [
       data.COPPICE_TOKEN,
+      data.COPPICE_METRICS_TOKEN,
       data.DAYTONA_API_KEY,
       data.COPPICE_OIDC_CLIENT_SECRET,
       ...secretsOfDatabase(data.COPPICE_DATABASE_URL),

@@ -39,11 +39,11 @@ function parse(variables: Variables): ExportSettings | undefined {
 }
 
 /** Where OpenTelemetry's standard variables send runs. They may be set for other programs, so a bad one stops nothing. */
-export function exportSettingsOf(variables: Variables): ExportSettings | undefined {
+export function exportSettingsOf(variables: Variables, warn: (text: string) => void): ExportSettings | undefined {
   try {
     return parse(variables);
   } catch (error) {
-    console.error(`Runs are not sent to OpenTelemetry: ${messageOf(error)} OTEL_SDK_DISABLED=true ends this warning.`);
+    warn(`Runs are not sent to OpenTelemetry: ${messageOf(error)} OTEL_SDK_DISABLED=true ends this warning.`);
     return undefined;
   }
 }

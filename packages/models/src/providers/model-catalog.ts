@@ -31,6 +31,8 @@ export type OpenModel = Model & { sentTo?: { provider: string; host: string } };
 
 /** Turns a model's name into a model that knows its window and its price. */
 export class ModelCatalog {
+  /** Applied to each model that is opened by its name, to count its calls. */
+  wrap = (model: OpenModel): OpenModel => model;
   readonly #facts: ModelFacts;
   /** Kept, since an adapter learns what its server accepts. */
   readonly #adapters = new Map<string, Model>();
@@ -66,6 +68,10 @@ export class ModelCatalog {
   }
 
   async open(name = this.providers.defaultModel): Promise<OpenModel> {
+    return this.wrap(await this.#open(name));
+  }
+
+  async #open(name: string): Promise<OpenModel> {
     if (name === DEMO) {
       const demo = (await import("../demo/model.ts")).createDemoModel();
       return {

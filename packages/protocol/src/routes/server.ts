@@ -36,6 +36,13 @@ export const serverRoutes = {
     summary: "Whether the server is up. Needs no token.",
     response: Ok.extend({ version: z.string(), model: z.string(), sandbox: z.boolean() }),
   },
+  ready: {
+    method: "GET",
+    path: "/api/ready",
+    access: "anyone",
+    summary: "Whether a proxy should send requests here. 503 says why not. Needs no token.",
+    response: Ok,
+  },
   info: { method: "GET", path: "/api/info", access: "caller", summary: "The server's defaults.", response: ServerInfo },
   openapi: {
     method: "GET",

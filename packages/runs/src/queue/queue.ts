@@ -96,6 +96,8 @@ export type News =
 export interface RunQueue {
   /** Whether several servers share it. A job then waits for a worker, and outlives it. */
   readonly isShared: boolean;
+  /** Of this server. Absent where every job starts at once. */
+  readonly workers?: { count: number; inUse: number };
   /**
    * Resolves once the job would outlast this process. A session has one job at a time: otherwise, this throws
    * `session_busy`. If the worker refuses the job before then, it throws the worker's error.

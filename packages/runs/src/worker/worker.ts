@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoppiceError, messageOf } from "@coppice/protocol";
 import type { RunKind } from "@coppice/session";
@@ -8,6 +9,7 @@ import type { Sessions } from "../sessions/sessions.ts";
 import type { Allowance } from "./allowance.ts";
 import { Inbox } from "./inbox.ts";
 import { LiveJournal } from "./live-journal.ts";
+import type { RunLabel, RunSteps } from "./run-steps.ts";
 import type { PreparedRun } from "./run-writer.ts";
 import { RunWriter, runRecordOf } from "./run-writer.ts";
 import type { Held } from "./shared-job.ts";
@@ -31,6 +33,7 @@ interface Running {
 
 /** Executes the queue's jobs in this process. */
 export class Worker {
+  readonly steps = new EventEmitter<RunSteps>();
   readonly #running = new Map<string, Running>();
   readonly #starting = new Set<Promise<void>>();
   #isHandingOver = false;
@@ -143,7 +146,8 @@ export class Worker {
     } catch (error) {
       const isGone = error instanceof CoppiceError && error.code === "not_found";
       for (const { order, lease } of unused) {
-        console.error(`The run ${order.runId} could not be started: ${messageOf(error)}`);
+        const label = { runId: order.runId, sessionId: job.sessionId, kind: job.kind.type };
+        this.steps.emit("not_started", label, { problem: messageOf(error) });
         if (isGone || (lease.shared?.losses ?? 0) >= MOST_LOSSES) lease.release();
         else lease.shared?.giveBack("failure");
       }
@@ -160,6 +164,14 @@ export class Worker {
   ): Promise<void> {
     const { runId: id } = order;
     const { shared } = lease;
+    const label: RunLabel = {
+      runId: id,
+      sessionId: session.id,
+      kind: job.kind.type,
+      userId: session.state.header.owner,
+    };
+    // A run that was taken at once may not have been noted as queued.
+    const [began, queuedAt] = [Date.now(), session.state.runs.get(id)?.start.timestamp];
     const run = await this.#metered(prepared, session, job);
     await shared?.confirm();
     const journal =
@@ -174,6 +186,8 @@ export class Worker {
       await journal.close();
       throw error;
     }
+    if (takeover) this.steps.emit("taken_over", label, { losses: shared?.losses ?? 0 });
+    else this.steps.emit("started", label, { waitedMs: queuedAt ? Math.max(0, began - Date.parse(queuedAt)) : 0 });
     if (shared?.lost.aborted) inbox.leave();
     shared?.lost.addEventListener("abort", () => inbox.leave());
     if (canMove && this.#isHandingOver && !run.unprepared) writer.handOver();
@@ -185,8 +199,12 @@ export class Worker {
       if (!hasEnded) inbox.leave();
       await run.close();
       this.#running.delete(id);
+      const why = this.#isHandingOver ? "stopping" : "failure";
       if (hasEnded) lease.release();
-      else shared?.giveBack(this.#isHandingOver ? "stopping" : "failure");
+      else shared?.giveBack(why);
+      const { status = "failed", error } = session.state.runs.get(id)?.end ?? {};
+      if (hasEnded || !shared) this.steps.emit("ended", label, { status, error, ms: Date.now() - began });
+      else this.steps.emit("left", label, { why });
     });
     this.#running.set(id, { writer, ended, canMove });
   }

@@ -73,6 +73,11 @@ export class Database {
     }
   }
 
+  /** Throws if it is away, or if a newer Coppice has migrated it. */
+  async check(): Promise<void> {
+    await checkedVersion(this.query);
+  }
+
   readonly query: Query = (text, values) => this.#ask(async () => (await this.pool.query(text, values)).rows);
 
   /** For a frequent statement whose plan does not depend on its values: each connection plans it once. */

@@ -36,6 +36,7 @@ const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from
  */
 export class PostgresQueue implements RunQueue {
   readonly isShared = true;
+  readonly #takesOwn: boolean;
   readonly #bus: Bus;
   readonly #leases: Leases;
   readonly #locks: Locks;
@@ -49,12 +50,13 @@ export class PostgresQueue implements RunQueue {
 
   private constructor(
     private readonly database: Database,
-    private readonly workers: number | "own",
+    workers: number | "own",
   ) {
     const bus = new Bus(database);
     const mailbox = new Mailbox(database, bus);
     const leases = new Leases(database, bus, mailbox);
     [this.#bus, this.#mailbox, this.#leases] = [bus, mailbox, leases];
+    this.#takesOwn = workers === "own";
     this.#locks = new Locks(database, leases.link);
     this.#tickets = new Tickets(database, workers === "own" ? 0 : workers);
     this.#watchers = new Watchers(database, bus, (runId) => leases.held.has(runId));
@@ -84,10 +86,14 @@ export class PostgresQueue implements RunQueue {
     return queue;
   }
 
+  get workers(): RunQueue["workers"] {
+    return this.#tickets.use;
+  }
+
   async add(job: Job): Promise<void> {
     const { sessionId, runs } = job;
     const runIds = runs.map(({ runId }) => runId);
-    const isOwn = this.workers === "own";
+    const isOwn = this.#takesOwn;
     const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] })), !isOwn];
     while (!(await this.database.patiently(() => this.database.prepared(ADD, values))).length) {
       const [busyWith] = await this.active(sessionId);

@@ -43,6 +43,10 @@ export class Tickets {
     private readonly workers: number,
   ) {}
 
+  get use(): { count: number; inUse: number } {
+    return { count: this.workers, inUse: this.#inUse };
+  }
+
   migrate(): Promise<void> {
     return runMigrations({ pgPool: this.database.pool, logger: SILENT, concurrency: 1 });
   }

@@ -31,7 +31,14 @@ function optionsOf(
   const { config, origin, apiPort, startingFiles, lastFiles } = parts;
   const { mounts = [], env = [], network = config.file.sandbox.network } = settings.sandbox ?? {};
   return {
-    ...{ startingFiles, lastFiles, name, onChange, root: DEFAULT_ROOT, sessionsFolder: config.home.sessions },
+    ...{
+      startingFiles,
+      lastFiles,
+      name,
+      onChange,
+      root: DEFAULT_ROOT,
+      sessionsFolder: config.databaseUrl ? config.home.workspaceCopies : config.home.sessions,
+    },
     setup: () => ({
       origin: `${origin}-${name.replace(/\W/g, "_")}`,
       api: { port: apiPort(), names: config.allowedHosts },

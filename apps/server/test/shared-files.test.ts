@@ -164,11 +164,11 @@ test("forks, trials, a replay and a bundle each fetch what they lack; an unchang
   expect(await session.readAt(runs[0].leafId, "forked")).toBe("one\nseen\n");
 
   forget();
-  const graders = [{ type: "command", command: "grep seen g" }];
+  const graders = [{ type: "command", value: "grep seen g" }];
   const cases = [{ sessionId: id, parentId: first.leafId, text: "go", graders }];
   const { experimentId } = await api.client.call("startExperiment", { body: { variants: [{ name: "v" }], cases } });
   const outcome = () => api.client.call("getExperiment", { id: experimentId, query: {} });
-  await expect.poll(async () => (await outcome()).trials, { timeout: 20_000 }).toMatchObject([{ status: "passed" }]);
+  await expect.poll(async () => (await outcome()).trials, { timeout: 20_000 }).toMatchObject([{ outcome: "passed" }]);
 
   forget();
   expect(await api.run(["replay", id])).toMatchObject({ code: 0 });

@@ -138,6 +138,6 @@ export const MIGRATIONS: readonly string[] = [
   create function coppice.hold_objects(text, text[]) returns table (hash text, is_tree boolean) language sql as $$
     select pg_advisory_xact_lock_shared(hashtextextended('coppice.objects', 0));
     insert into coppice.object_holds (holder, hashes) values ($1, $2);
-    select hash, refs is not null from coppice.objects where hash = any($2)
+    select hash, refs is not null from coppice.objects where hash in (select unnest($2))
   $$`,
 ];

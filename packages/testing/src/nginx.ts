@@ -34,8 +34,8 @@ function settingOf(directive: string, site: string): string {
   return value;
 }
 
-/** Runs nginx before `url` with the site in docs/hosting.md. Only its two addresses and its certificate are replaced. */
-export async function startNginx(url: string): Promise<Nginx> {
+/** Runs nginx before one or two servers with the site in docs/hosting.md. Only its addresses and certificate are replaced. */
+export async function startNginx(...urls: string[]): Promise<Nginx> {
   const site = /```nginx\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/hosting.md"), "utf8"))?.[1] ?? "";
   const host = settingOf("server_name", site);
   const folder = mkdtempSync(join(tmpdir(), "coppice-nginx-"));
@@ -48,17 +48,23 @@ export async function startNginx(url: string): Promise<Nginx> {
   const port = await freePort();
   const here = {
     listen: `127.0.0.1:${port}`,
-    proxy_pass: url,
     ssl_certificate: at("certificate"),
     ssl_certificate_key: at("key"),
   };
   const localSite = Object.entries(here).reduce(
     (text, [directive, value]) =>
       text.replaceAll(`${directive} ${settingOf(directive, site)}`, `${directive} ${value}`),
-    site,
+    site.replace(/server coppice-(\d):4317(.*)/g, (_line, number: string, options: string) => {
+      const url = urls[Number(number) - 1];
+      return url ? `server ${new URL(url).host}${options}` : "";
+    }),
   );
   // Debian's own nginx.conf turns gzip on too.
-  const http = ["access_log off;", "gzip on;", ...TEMPORARY_FOLDERS.map((name) => `${name}_temp_path ${at(name)};`)];
+  const http = [
+    `access_log ${at("access")};`,
+    "gzip on;",
+    ...TEMPORARY_FOLDERS.map((name) => `${name}_temp_path ${at(name)};`),
+  ];
   writeFileSync(at("nginx.conf"), `daemon off; pid ${at("pid")}; events {} http { ${http.join(" ")}\n${localSite} }`);
 
   const child = spawn(findNginx() ?? "nginx", ["-e", at("errors"), "-c", at("nginx.conf")], { stdio: "ignore" });

@@ -64,11 +64,12 @@ export function readerHandlers(
       const sees = (sessionId: string): Promise<boolean> => canRead(caller, sessionId, sessions);
       return streamEvents(response, (sink) => streams.watch(query.watch, fromStart, maskedSink(sink, after), sees));
     },
-    listFiles: ({ id, query }) => files.list(id, query.at),
-    readFile: async (call) => sendFile(await files.open(call.id, call.path, call.query.at), call, pageFolder),
+    listFiles: ({ id, query }) => views.withMaskedFailure(id, files.list(id, query.at)),
+    readFile: async (call) =>
+      sendFile(await views.withMaskedFailure(call.id, files.open(call.id, call.path, call.query.at)), call, pageFolder),
     previewTable: ({ id, query: { limit = 100, ...query }, response }) =>
-      files.previewTable(id, { ...query, rows: limit }, whenReaderLeaves(response)),
-    diff: async ({ id, query }) => ({ files: await files.diff(id, query) }),
+      views.withMaskedFailure(id, files.previewTable(id, { ...query, rows: limit }, whenReaderLeaves(response))),
+    diff: async ({ id, query }) => ({ files: await views.withMaskedFailure(id, files.diff(id, query)) }),
     exportSession: ({ id, query, response }) =>
       exports.withFile(id, { ...query, recipient: "reader" }, (file) => sendExport(file, response)),
   };

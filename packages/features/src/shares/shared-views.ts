@@ -1,6 +1,6 @@
 import { SOME_WORKSPACE } from "@coppice/formats/bundle";
 import type { EntryMatch, SessionOverview, SessionResponse, ToolList, TreePage } from "@coppice/protocol";
-import { PLAIN_RECORDING, treeNodeOf } from "@coppice/protocol";
+import { CoppiceError, messageOf, PLAIN_RECORDING, treeNodeOf } from "@coppice/protocol";
 import type { RunQueue, Sessions, SettingsResolver } from "@coppice/runs";
 import { titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
@@ -41,6 +41,14 @@ export class SharedViews {
   async masked<Answer>(sessionId: string, answer: Promise<Answer>): Promise<Answer> {
     const whole = await answer;
     return (await this.disclosures.ofSession(sessionId)).of(whole);
+  }
+
+  /** For bytes and lists that are masked already. A failure may quote a checkpoint's problem, with its path. */
+  withMaskedFailure<Answer>(sessionId: string, answer: Promise<Answer>): Promise<Answer> {
+    return answer.catch(async (error: unknown) => {
+      const message = (await this.disclosures.ofSession(sessionId)).text(messageOf(error));
+      throw new CoppiceError(error instanceof CoppiceError ? error.code : "internal", message);
+    });
   }
 
   ref: SessionViews["ref"] = (id) => this.#views.ref(id);

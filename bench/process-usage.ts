@@ -26,3 +26,21 @@ export function cpuMs(pid: Pid): number {
   );
   return nanoseconds.reduce((sum, time) => sum + time, 0) / 1e6;
 }
+
+/** With its children, those that have ended too. */
+export function familyCpuMs(pid: Pid): number {
+  const ticksOf = (id: string): number => {
+    const fields = readFileSync(`/proc/${id}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+    return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+  };
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  let ticks = ticksOf(String(pid));
+  for (const child of children) {
+    try {
+      ticks += ticksOf(child);
+    } catch {
+      // It has just ended.
+    }
+  }
+  return ticks * 10;
+}

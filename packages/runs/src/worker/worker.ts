@@ -146,6 +146,7 @@ export class Worker {
     } catch (error) {
       const isGone = error instanceof CoppiceError && error.code === "not_found";
       for (const { order, lease } of unused) {
+        if (lease.shared?.lost.aborted) continue;
         const label = { runId: order.runId, sessionId: job.sessionId, kind: job.kind.type };
         this.steps.emit("not_started", label, { problem: messageOf(error) });
         if (isGone || (lease.shared?.losses ?? 0) >= MOST_LOSSES) lease.release();

@@ -35,7 +35,9 @@ test("a home of format 1 reads the same from the database, and is left as it was
     const isStream = headers["content-type"].includes("event-stream");
     const answer = isStream
       ? [...text.matchAll(/^data: (.*)$/gm)].map(([, json]) => JSON.parse(json))
-      : JSON.parse(text);
+      : typeof expected === "string"
+        ? text
+        : JSON.parse(text);
     expect({ answer }, path).toMatchObject({ answer: expected });
   }
 });

@@ -74,7 +74,11 @@ export class WorkspaceFollower implements Follower {
     return this.inTurn(async () => {
       const log = this.#log;
       if (log) await this.#catchUp(log);
-      const result = await work();
+      const result = await work().catch((error: unknown) => {
+        // The file may be in place, and in no log.
+        if (!this.#mark.isOwn) this.#mark.at = 0;
+        throw error;
+      });
       if (log) this.#count(log, log.uploads.length);
       this.#save();
       return result;

@@ -255,9 +255,6 @@ importers:
       undici:
         specifier: 7.30.5
         version: 7.30.5
-      write-file-atomic:
-        specifier: 6.0.0
-        version: 6.0.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -271,9 +268,6 @@ importers:
       '@types/markdown-it':
         specifier: 14.2.0
         version: 14.2.0
-      '@types/write-file-atomic':
-        specifier: 4.0.3
-        version: 4.0.3
       '@types/ws':
         specifier: 8.18.2
         version: 8.18.2

@@ -46,6 +46,18 @@ export class Channel implements Inbox {
     this.#shared = { platform, edits: new Pacer(), report: options.report };
   }
 
+  /** Goes on with the answers that were under way when the last server stopped. */
+  resume(): void {
+    for (const [runId, { chatId }] of [...this.options.memory.deliveries])
+      this.#conversationOf(this.platform.chatWith(chatId)).deliver(runId);
+  }
+
+  /** Shows no more of any run. Resolves once all that was done is remembered. */
+  async leave(): Promise<void> {
+    this.#shared.isLeaving = true;
+    await this.untilIdle();
+  }
+
   /** Until the signal aborts, or the platform refuses the bot. Never rejects. */
   async listen(signal: AbortSignal): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {

@@ -1,20 +1,30 @@
-import { mkdir, readFile } from "node:fs/promises";
-import { dirname } from "node:path";
-import { messageOf, parseJson } from "@coppice/protocol";
 import { LRUCache } from "lru-cache";
-import writeAtomically from "write-file-atomic";
 import * as z from "zod";
 import type { Bookmark } from "./platform.ts";
+
+/** How far a run has been shown in its chat. */
+const Progress = z.object({
+  chatId: z.string(),
+  /** Of the last event that was taken in. */
+  seq: z.number(),
+  /** For each part, its messages. Null for one that could not be sent. */
+  messageIds: z.array(z.array(z.string().nullable())),
+});
+export type Progress = z.infer<typeof Progress>;
 
 const Stored = z.object({
   /** Those that were acted on. The server knows a repeated prompt, but no repeated command or file. */
   messages: z.array(z.string()),
+  /** Those that were about to be given to the agent. If a crash came then, their answer is still due. */
+  begun: z.array(z.string()).default([]),
   /** Those that a chat has left for a new one. It must not fall back into one when the new one is deleted. */
   leftSessions: z.array(z.string()),
   bookmark: z.string().regex(/^\d+$/).optional().catch(undefined),
+  /** By run, for those that are not yet shown whole. */
+  deliveries: z.record(z.string(), Progress).default({}),
 });
 type Stored = z.infer<typeof Stored>;
-type List = "messages" | "leftSessions";
+type List = "messages" | "begun" | "leftSessions";
 
 /** Keeps the last thousand. `ids` are oldest first. */
 export function recentIds(ids: string[] = []): LRUCache<string, true> {
@@ -23,17 +33,21 @@ export function recentIds(ids: string[] = []): LRUCache<string, true> {
   return recent;
 }
 
-/** What a platform's chats remember across a restart. Without its file, they work all the same. */
+/** What a platform's chats remember across a restart, or a move to another server. Without it, they work all the same. */
 export class Memory {
   readonly #lists: Record<List, LRUCache<string, true>>;
+  readonly #deliveries: Map<string, Progress>;
   readonly bookmark: Bookmark;
 
-  private constructor(
-    private readonly file: string,
-    private readonly report: (problem: string) => void,
-    stored?: Stored,
+  constructor(
+    value: unknown,
+    /** Never rejects, and so no method does. */
+    private readonly store: (value: Stored) => Promise<void>,
   ) {
-    this.#lists = { messages: recentIds(stored?.messages), leftSessions: recentIds(stored?.leftSessions) };
+    const stored = Stored.safeParse(value).data;
+    const { messages, begun, leftSessions, deliveries = {} } = stored ?? {};
+    this.#lists = { messages: recentIds(messages), begun: recentIds(begun), leftSessions: recentIds(leftSessions) };
+    this.#deliveries = new Map(Object.entries(deliveries));
     const bookmark = {
       value: stored?.bookmark,
       set: (value: string): Promise<void> => {
@@ -44,33 +58,35 @@ export class Memory {
     this.bookmark = bookmark;
   }
 
-  static async open(file: string, report: (problem: string) => void): Promise<Memory> {
-    const text = await readFile(file, "utf8").catch(() => "");
-    return new Memory(file, report, Stored.safeParse(parseJson(text)).data);
+  get deliveries(): ReadonlyMap<string, Progress> {
+    return this.#deliveries;
   }
 
   has(list: List, id: string): boolean {
     return this.#lists[list].has(id);
   }
 
-  /** Never rejects. */
   add(list: List, id: string): Promise<void> {
     this.#lists[list].set(id, true);
+    if (list === "messages") this.#lists.begun.delete(id);
     return this.#save();
   }
 
-  async #save(): Promise<void> {
-    const { messages, leftSessions } = this.#lists;
-    try {
-      await mkdir(dirname(this.file), { recursive: true });
-      const stored: Stored = {
-        messages: [...messages.rkeys()],
-        leftSessions: [...leftSessions.rkeys()],
-        bookmark: this.bookmark.value,
-      };
-      await writeAtomically(this.file, JSON.stringify(stored));
-    } catch (error) {
-      this.report(`Could not write ${this.file}. ${messageOf(error)}`);
-    }
+  /** Without `progress`, all of the run has been shown. */
+  noteDelivery(runId: string, progress?: Progress): Promise<void> {
+    if (progress) this.#deliveries.set(runId, progress);
+    else this.#deliveries.delete(runId);
+    return this.#save();
+  }
+
+  #save(): Promise<void> {
+    const { messages, begun, leftSessions } = this.#lists;
+    return this.store({
+      messages: [...messages.rkeys()],
+      begun: [...begun.rkeys()],
+      leftSessions: [...leftSessions.rkeys()],
+      bookmark: this.bookmark.value,
+      deliveries: Object.fromEntries(this.#deliveries),
+    });
   }
 }

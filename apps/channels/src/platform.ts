@@ -95,6 +95,8 @@ export interface Platform {
   mostFileBytes: number;
   /** The least time between two edits in any chats, where the platform counts them together. */
   sharedEditIntervalMs?: number;
+  /** The chat with this `id`. */
+  chatWith(id: string): Chat;
   /** Hands over what comes in until the signal aborts or the connection ends. Rejects with `PlatformError`. */
   listen(inbox: Inbox, signal: AbortSignal): Promise<void>;
 }

@@ -10,13 +10,17 @@ export interface ThreadData extends ChannelSettings {
   name: ChannelName;
   tokens: string[];
   server: { url: string; token?: string };
-  memoryFile: string;
+  /** As it was last stored. */
+  remembered: unknown;
   /** Where the SDK is an optional install. */
   sdkFile?: string;
 }
 
-/** A message to the thread. It sends back only lines for the log. */
-export type ThreadCommand = "stop_listening" | "finish";
+/** A message to the thread. With `leave`, another server goes on with what is still to be sent. */
+export type ThreadCommand = "stop_listening" | "finish" | "leave" | "stored";
+
+/** A line for the log, or its memory to be stored. Each of those gets `stored`, in order. */
+export type ThreadMessage = string | { remember: object };
 
 /** An SDK is loaded only if its platform's token is set. */
 const ADAPTERS: Record<ChannelName, () => Promise<new (options: PlatformOptions) => Platform>> = {
@@ -26,9 +30,14 @@ const ADAPTERS: Record<ChannelName, () => Promise<new (options: PlatformOptions)
   feishu: async () => (await import("./feishu/platform.ts")).Feishu,
 };
 
-const { name, tokens, apiUrl, allowFrom, streaming, server, memoryFile }: ThreadData = workerData;
+const { name, tokens, apiUrl, allowFrom, streaming, server, remembered }: ThreadData = workerData;
 const report = (text: string): void => parentPort?.postMessage(text);
-const [Adapter, memory] = await Promise.all([ADAPTERS[name](), Memory.open(memoryFile, report)]);
+const storing: (() => void)[] = [];
+const memory = new Memory(remembered, (remember) => {
+  parentPort?.postMessage({ remember } satisfies ThreadMessage);
+  return new Promise((resolve) => storing.push(resolve));
+});
+const Adapter = await ADAPTERS[name]();
 const channel = new Channel(new Adapter({ tokens, apiUrl, allowFrom, bookmark: memory.bookmark, report }), {
   name,
   client: new Client(server),
@@ -44,7 +53,10 @@ process.on("uncaughtException", (error) => report(`An unexpected error was passe
 
 const listening = new AbortController();
 parentPort?.on("message", (order: ThreadCommand) => {
-  if (order === "stop_listening") listening.abort();
-  else void channel.untilIdle().then(() => process.exit());
+  if (order === "stored") return storing.shift()?.();
+  listening.abort();
+  if (order !== "stop_listening")
+    void (order === "leave" ? channel.leave() : channel.untilIdle()).then(() => process.exit());
 });
+channel.resume();
 void channel.listen(listening.signal);

@@ -54,7 +54,7 @@ check("a server that has a token and listens on every address answers too", with
   return t.shows("ok");
 });
 
-const damaged = { options: () => ({ home: { "sessions/.channels": "a file in the folder's place" } }) };
+const damaged = { options: () => ({ home: { "sessions/.documents/channels": "a file in the folder's place" } }) };
 check("a memory that cannot be written is reported, and the chat goes on", damaged, async (t) => {
   t.platform.say({ text: "go" });
   await t.logs("Could not write");

@@ -32,6 +32,7 @@ export async function serve(folder: string | undefined, { machine }: { machine?:
   // Only now: Node's own modules load without their code cache once a flag has changed.
   for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   const channels = startChannels({
+    host: server.backend,
     server: { url: server.url, token: config.token },
     variables: config.variables,
     settings: config.file.channels,
@@ -40,7 +41,7 @@ export async function serve(folder: string | undefined, { machine }: { machine?:
     log: console.error,
   });
   const stop = async (): Promise<void> => {
-    channels.stopListening();
+    await channels.stopListening();
     await server.close();
     await channels.finish();
   };

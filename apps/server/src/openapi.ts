@@ -5,6 +5,19 @@ const SCHEMAS = "#/components/schemas/";
 
 const BYTES = { "application/octet-stream": {} };
 
+const OTLP = { "application/x-protobuf": {}, "application/json": {} };
+
+/** It is in no table of routes, since OpenTelemetry defines what it takes and gives. */
+const RECEIVE_TRACES = {
+  operationId: "receiveTraces",
+  summary: "Takes spans as OTLP over HTTP, plain or gzipped, and makes sessions of those about models and tools.",
+  requestBody: { content: OTLP },
+  responses: {
+    200: { description: "They are stored.", content: OTLP },
+    default: { description: "An error.", content: OTLP },
+  },
+};
+
 function capitalized(name: string): string {
   return name.replace(/^./, (first) => first.toUpperCase());
 }
@@ -35,7 +48,7 @@ export function describeApi(version: string): Record<string, unknown> {
   };
   for (const [name, value] of Object.entries(protocol)) if (value instanceof z.ZodType) referTo(value, name);
 
-  const paths: Record<string, Record<string, object>> = {};
+  const paths: Record<string, Record<string, object>> = { "/v1/traces": { post: RECEIVE_TRACES } };
   for (const [name, route] of Object.entries<protocol.Route>(protocol.routes)) {
     const { method, summary, body, status = 200, response, streams, uploads, downloads } = route;
     const content = downloads

@@ -10,11 +10,11 @@ import {
   Machines,
   Memories,
   Replays,
+  resumeUnfinished,
   SessionChanges,
   SessionMemory,
   SessionViews,
   ToolsByHand,
-  UNFINISHED_EXPERIMENTS,
   UploadDrafts,
   Uploads,
   WorkspaceFiles,
@@ -80,7 +80,7 @@ export interface Parts {
   experimenting: Lazy<Experimenting>;
   explainer: Lazy<Explainer>;
   traces: Lazy<TraceReceiver>;
-  /** Goes on with the experiments that a stop or a crash has left unfinished. */
+  /** Goes on with the experiments that a stop or a crash has left unfinished. Among several servers, it never ends. */
   resumeExperiments(): Promise<void>;
   /** Throws an error of the status 503 that says why. */
   refuseIfNotReady(): Promise<void>;
@@ -188,13 +188,16 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     if (["providers_changed", "tools_changed", "ready"].includes(type))
       backend.shared?.settings.refresh().catch(() => undefined);
   });
+  // The spans that one server sends out may come back to another.
+  const shared = config.databaseUrl?.replace(/^.*@|\?.*$/g, "");
+  const traceOrigin = shared ? createHash("sha256").update(shared).digest("hex").slice(0, 16) : origin;
   const traces = onFirstUse(
-    async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin }),
+    async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin: traceOrigin }),
   );
   const exporter =
     config.traceExport &&
     new (await import("@coppice/features/traces")).TraceExporter(
-      { queue, sessions, secrets, origin },
+      { queue, sessions, secrets, origin: traceOrigin },
       config.traceExport,
     );
   const streams = new Streams(store, queue, sessions, worker);
@@ -239,8 +242,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     agui: new AguiThreads(store, queue, sessions, runs, reports, streams),
     async resumeExperiments() {
       void machine.removeLeftovers();
-      for (const id of await store.documents.ids(UNFINISHED_EXPERIMENTS))
-        await (await experimenting()).experiments.resume(id);
+      await resumeUnfinished(store, queue, async (id) => (await experimenting()).experiments.resume(id));
     },
     async refuseIfNotReady() {
       if (isStopping) throw new CoppiceError("shutting_down", "The server is stopping.");

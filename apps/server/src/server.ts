@@ -5,6 +5,7 @@ import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
 import { isLoopback, urlHost } from "./access.ts";
 import type { Build } from "./app.ts";
+import type { Backend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { type Ownership, tryToOwn } from "./home/ownership.ts";
 import { makeParts } from "./parts.ts";
@@ -18,6 +19,7 @@ export interface RunningServer {
   url: string;
   /** The user's own folder that new sessions get. */
   workspace?: string;
+  backend: Pick<Backend, "store" | "queue">;
   defaultModel(): Promise<string>;
   /** For a server that stays: a command that only lists sessions must not spend money. */
   resumeExperiments(): Promise<void>;
@@ -79,6 +81,7 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
   return {
     url,
     workspace: parts.machine.defaultFolder,
+    backend: parts.backend,
     defaultModel: () => parts.models.defaultModel(),
     resumeExperiments: parts.resumeExperiments,
     close,

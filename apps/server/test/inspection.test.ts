@@ -101,5 +101,7 @@ test("the OpenAPI document is valid and has every route", async () => {
   const document = await client.call("openapi");
   expect(await new Validator().validate(document)).toEqual({ valid: true });
   const operations = Object.values(document.paths).flatMap(Object.values);
-  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(Object.keys(routes).sort());
+  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(
+    [...Object.keys(routes), "receiveTraces"].sort(),
+  );
 });

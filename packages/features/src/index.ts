@@ -1,6 +1,6 @@
 export { AguiThreads } from "./agui/threads.ts";
 export { Checkpoints } from "./checkpoints/checkpoints.ts";
-export { UNFINISHED_EXPERIMENTS } from "./experiments/unfinished.ts";
+export { resumeUnfinished } from "./experiments/unfinished.ts";
 export { WorkspaceFiles } from "./files/files.ts";
 export { ForkRuns } from "./forks/fork-runs.ts";
 export { Forks } from "./forks/forks.ts";

@@ -45,12 +45,17 @@ export class ChatSession {
     return runs.map(({ runId }) => runId);
   }
 
-  /** Starts a run, or steers the one that is going on. Gives that run, or nothing if the request has come before. */
+  /** Starts a run, or steers the one that is going on. Gives that run, or nothing if it has been answered before. */
   async tell(text: string, requestId: string): Promise<string | undefined> {
+    const known = await this.client.call("findRequest", { id: requestId }).catch((error: unknown) => {
+      if (!hasCode(error, "not_found")) throw error;
+    });
+    if (known) return this.memory.has("begun", requestId) ? known.runId : undefined;
+    await this.memory.add("begun", requestId);
     const sessionId = await this.findOrCreate();
     for (let polls = 0; ; polls++) {
       try {
-        return await this.#start(sessionId, text, requestId);
+        return (await this.client.call("startRun", { body: { sessionId, text, requestId } })).runId;
       } catch (error) {
         if (!hasCode(error, "session_busy") || polls === MOST_POLLS) throw error;
       }
@@ -58,13 +63,6 @@ export class ChatSession {
       if (runId) return runId;
       await sleep(POLL_MS);
     }
-  }
-
-  async #start(sessionId: string, text: string, requestId: string): Promise<string | undefined> {
-    const askedAt = Date.now();
-    const { runId } = await this.client.call("startRun", { body: { sessionId, text, requestId } });
-    const { startedAt } = await this.client.call("getRun", { id: runId });
-    return Date.parse(startedAt) >= askedAt ? runId : undefined;
   }
 
   async #steer(sessionId: string, text: string, requestId: string): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import { Delivery, say } from "../delivery/delivery.ts";
 import type { Outbox } from "../delivery/outbox.ts";
 import type { Question } from "../delivery/question.ts";
 import type { Transcript } from "../delivery/transcript.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory, Progress } from "../memory.ts";
 import type { IncomingMessage } from "../platform.ts";
 import { ChatSession, hasCode } from "./chat-session.ts";
 import { fetchArtifact, upload } from "./files.ts";
@@ -119,7 +119,7 @@ export class Conversation {
     const runId = await this.#session.tell(text, requestId);
     if (!runId) return;
     if (this.#deliveries.get(runId)?.transcript.approvals.size) this.#say(DECIDE_FIRST);
-    this.#deliver(runId);
+    this.deliver(runId);
   }
 
   async #runCommand(command: Command): Promise<void> {
@@ -134,13 +134,16 @@ export class Conversation {
     }
   }
 
-  #deliver(runId: string): void {
+  deliver(runId: string): void {
     if (this.#deliveries.has(runId)) return;
-    const { client, streaming } = this.options;
+    const { client, streaming, memory } = this.options;
+    const earlier = memory.deliveries.get(runId);
+    const remember = (progress?: Progress): Promise<void> => memory.noteDelivery(runId, progress);
+    if (!earlier) void remember({ chatId: this.outbox.chat.id, seq: 0, messageIds: [] });
     const events = client.follow(runId, { maxTries: MOST_STREAM_TRIES });
     const delivery = new Delivery(
       this.outbox,
-      { events, fetchArtifact: (file) => fetchArtifact(client, file) },
+      { events, earlier, remember, fetchArtifact: (file) => fetchArtifact(client, file) },
       streaming,
     );
     this.#deliveries.set(runId, delivery);

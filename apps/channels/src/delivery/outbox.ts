@@ -40,6 +40,8 @@ export interface Call {
 export interface SharedByChats {
   platform: Pick<Platform, "limit" | "mostFileBytes" | "sharedEditIntervalMs">;
   edits: Pacer;
+  /** Another server will go on with the runs that are being shown. */
+  isLeaving?: boolean;
   report(problem: string): void;
 }
 
@@ -55,11 +57,13 @@ export class Outbox {
   ) {}
 
   /** Makes calls until `next` has none. It is asked again after each wait, so no call holds stale text. */
-  async drain(next: () => Call | undefined): Promise<void> {
+  async drain(next: () => Call | undefined, afterCall?: () => Promise<void>): Promise<void> {
     for (let call = next(); call; call = next()) {
       const wait = this.#waitFor(call);
       // In short steps, since a more urgent call may come up meanwhile.
-      await (wait > 0 ? sleep(Math.min(wait, Math.max(this.chat.intervalMs / 2, 1))) : this.#attempt(call));
+      await (wait > 0
+        ? sleep(Math.min(wait, Math.max(this.chat.intervalMs / 2, 1)))
+        : this.#attempt(call).then(afterCall));
     }
   }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Progress } from "../memory.ts";
 import type { Outgoing } from "../platform.ts";
 import type { Call } from "./outbox.ts";
 
@@ -69,7 +70,16 @@ export class Screen {
   constructor(
     private readonly parts: readonly Part[],
     private readonly marksDrafts = false,
-  ) {}
+    /** Of an earlier screen for the same parts. Those messages are edited instead of being sent again. */
+    messageIds: Progress["messageIds"] = [],
+  ) {
+    for (const [index, part] of parts.entries())
+      this.#shown.set(part, messageIds[index]?.flatMap((id) => (id === null ? [] : { id })) ?? []);
+  }
+
+  get messageIds(): Progress["messageIds"] {
+    return this.parts.map((part) => this.#shown.get(part)?.map(({ id }) => id ?? null) ?? []);
+  }
 
   /** Some of its messages could not be sent. */
   get hasGaps(): boolean {

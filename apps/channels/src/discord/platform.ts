@@ -11,6 +11,7 @@ import {
 } from "discord-api-types/v10";
 import type { Clients } from "../platform.ts";
 import {
+  type Chat,
   clientsOf,
   type Inbox,
   type MessageLimit,
@@ -47,6 +48,10 @@ export class Discord implements Platform {
   }
 
   /** Once it is connected, the SDK mends a lost connection by itself. */
+  chatWith(id: string): Chat {
+    return chatAt(this.#clients, id);
+  }
+
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {
     const rest = this.#clients.calls;
     const bot = Bot.parse(await rest.get(Routes.user()).catch(fail));

@@ -1,7 +1,14 @@
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@larksuiteoapi/node-sdk";
-import { CALL_TIMEOUT_MS, type Inbox, type Platform, PlatformError, type PlatformOptions } from "../platform.ts";
+import {
+  CALL_TIMEOUT_MS,
+  type Chat,
+  type Inbox,
+  type Platform,
+  PlatformError,
+  type PlatformOptions,
+} from "../platform.ts";
 import { type App, clientOf, SILENT } from "./api.ts";
 import { limit } from "./card.ts";
 import { chatAt } from "./chat.ts";
@@ -24,6 +31,11 @@ export class Feishu implements Platform {
   constructor({ tokens: [appId = "", appSecret = ""], apiUrl }: PlatformOptions) {
     this.#app = { appId, appSecret, domain: apiUrl?.replace(/\/+$/, "") };
     this.#client = clientOf(this.#app);
+  }
+
+  chatWith(id: string): Chat {
+    const [chatId = "", rootId] = id.split("/");
+    return chatAt(this.#client, { chatId, rootId });
   }
 
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {

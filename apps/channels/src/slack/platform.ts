@@ -3,6 +3,7 @@ import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/
 import type { Clients } from "../platform.ts";
 import {
   CALL_TIMEOUT_MS,
+  type Chat,
   clientsOf,
   download,
   type Inbox,
@@ -44,6 +45,11 @@ export class Slack implements Platform {
     this.#clients = clientsOf(
       (timeout) => new WebClient(options.tokens[0], { ...this.#oneAttempt(timeout), logger: SILENT }),
     );
+  }
+
+  chatWith(id: string): Chat {
+    const [channel = "", thread_ts] = id.split("/");
+    return chatAt(this.#clients, { channel, thread_ts });
   }
 
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {

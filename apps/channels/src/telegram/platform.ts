@@ -3,6 +3,7 @@ import { Api } from "grammy";
 import { COMMANDS } from "../conversation/conversation.ts";
 import type { Clients } from "../platform.ts";
 import {
+  type Chat,
   clientsOf,
   download,
   type Inbox,
@@ -46,6 +47,12 @@ export class Telegram implements Platform {
     const apiRoot = apiUrl.replace(/\/+$/, "");
     this.#clients = clientsOf((timeoutMs) => new Api(token, { apiRoot, timeoutSeconds: timeoutMs / 1000 }));
     this.#filesUrl = `${apiRoot}/file/bot${token}`;
+  }
+
+  chatWith(id: string): Chat {
+    const [chatId = 0, topicId] = id.split("/").map(Number);
+    // Only groups and channels have negative ids.
+    return chatAt(this.#clients, { chatId, topicId, isPrivate: chatId > 0 });
   }
 
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {

@@ -12,12 +12,16 @@ const ASK_AGAIN_MS = 1000;
 /** If this command is killed, the server gives up its trials after this long. */
 const LEASE_SECONDS = 60;
 const RENEW_MS = 5000;
+/** Behind a proxy, another server takes the place of one that has died within a few seconds. */
+const MOST_FAILURES = 8;
 
 type Taken = NonNullable<ResponseOf<"takeTrial">["trial"]>;
 
 /** Runs the trials of the variants that are commands, each recorded into its trial's session. */
 export class OwnAgents {
   readonly #warned = new Set<string>();
+  /** By session. Each stops its command. */
+  readonly #held = new Map<string, AbortController>();
 
   constructor(
     private readonly client: Client,
@@ -41,21 +45,40 @@ export class OwnAgents {
   }
 
   async #keepLease(): Promise<void> {
-    const { client, id, signal } = this;
+    const { id, signal } = this;
     while (!signal.aborted) {
-      await client.call("renewLease", { id, body: { seconds: LEASE_SECONDS } });
+      await this.#call("renewLease", { id, body: { seconds: LEASE_SECONDS, held: [...this.#held.keys()] } });
       await sleep(RENEW_MS, undefined, { signal });
     }
   }
 
   async #next(): Promise<void> {
-    const { client, id, signal } = this;
-    const { trial } = await client.call("takeTrial", { id });
-    await (trial ? this.#run(trial) : sleep(ASK_AGAIN_MS, undefined, { signal }));
+    const { id, signal } = this;
+    const { trial } = await this.#call("takeTrial", { id });
+    if (!trial) return sleep(ASK_AGAIN_MS, undefined, { signal });
+    // It comes again if the server that had its folder is gone.
+    this.#held.get(trial.sessionId)?.abort();
+    const replaced = new AbortController();
+    this.#held.set(trial.sessionId, replaced);
+    await this.#run(trial, AbortSignal.any([signal, replaced.signal])).catch((error: unknown) => {
+      if (!replaced.signal.aborted) throw error;
+    });
+    if (!replaced.signal.aborted) this.#held.delete(trial.sessionId);
   }
 
-  async #run({ variant, text, folder, sessionId }: Taken): Promise<void> {
-    const { client, id, signal, suite } = this;
+  readonly #call: Client["call"] = async (name, ...input) => {
+    for (let failures = 1; ; failures++) {
+      try {
+        return await this.client.call(name, ...input);
+      } catch (error) {
+        if (!(error instanceof ApiError && error.isPassing) || failures > MOST_FAILURES) throw error;
+        await sleep(ASK_AGAIN_MS, undefined, { signal: this.signal });
+      }
+    }
+  };
+
+  async #run({ variant, text, folder, sessionId }: Taken, signal: AbortSignal): Promise<void> {
+    const { client, id, suite } = this;
     const { command = [], model, timeout: seconds = 0 } = suite.commands.find(({ name }) => name === variant) ?? {};
     const env = { ...process.env, PWD: folder, COPPICE_TEXT: text, COPPICE_SUITE: suite.folder };
     // The text is added last, so that nothing in it can choose where the requests go.
@@ -66,13 +89,16 @@ export class OwnAgents {
       this.#warned.add(warning);
     }
     const body = { name: agent.name, sessionId, upstreams: model ? undefined : agent.upstreams };
-    const { name } = await client.call("startRecording", { body });
+    const { name } = await this.#call("startRecording", { body });
     const output = await runAgent(agent, client, name, (words, variables) =>
       runCaptured([...words, argument], variables, { folder, seconds, signal }),
     );
-    await client.call("endRecording", { name, body: { exitCode: output.exitCode } });
+    await this.#call("endRecording", { name, body: { exitCode: output.exitCode } }).catch((error: unknown) => {
+      // The answer to an earlier try was lost.
+      if (!(error instanceof ApiError && error.code === "not_found")) throw error;
+    });
     if (signal.aborted) return;
-    await client.call("endTrial", { id, sessionId, body: output }).catch((error: unknown) => {
+    await this.#call("endTrial", { id, sessionId, body: output }).catch((error: unknown) => {
       // The experiment was stopped meanwhile, or its grader is still at work. Its results will say which.
       if (!(error instanceof ApiError && ["not_waiting", "timeout"].includes(error.code))) throw error;
     });

@@ -24,7 +24,7 @@ export function experimentHandlers({
     deleteExperiment: async ({ id }) => (await experiments()).delete(id).then(ok),
     takeTrial: async ({ id }) => (await experiments()).takeTrial(id),
     endTrial: async ({ id, sessionId, body }) => (await experiments()).endTrial(id, sessionId, body).then(ok),
-    renewLease: async ({ id, body }) => (await experiments()).renewLease(id, body.seconds).then(ok),
+    renewLease: async ({ id, body }) => (await experiments()).renewLease(id, body).then(ok),
     bisectRun: async ({ id, body, caller }) => (await experiments()).bisect(id, body, caller.owner),
     listKeptCases: async ({ caller }) => ({ cases: await (await keptCases()).list(caller.owner) }),
     keepCase: async ({ body }) => (await keptCases()).keep(body),

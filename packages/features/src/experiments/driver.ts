@@ -23,9 +23,12 @@ export class Driver {
   /** A trial that was due did not start. */
   #hasSkipped = false;
   #newsTimer?: NodeJS.Timeout;
+  #done?: Promise<void>;
+  /** The sessions of the trials that an earlier driver began. With several servers, those go on without it. */
+  #begun = new Set<string>();
 
   constructor(
-    parts: TrialsParts,
+    private readonly parts: TrialsParts,
     copies: TrialFiles,
     private readonly session: OpenSession,
     private readonly experiment: ExperimentState,
@@ -38,8 +41,31 @@ export class Driver {
   }
 
   /** Resolves once the end is in the log, or the server is stopping. */
-  async run(): Promise<void> {
-    const { experiment, trials } = this;
+  run(): Promise<void> {
+    this.#done ??= this.#run();
+    return this.#done;
+  }
+
+  /** Resolves once it is over. */
+  async cancel(): Promise<void> {
+    this.#isCancelled = true;
+    this.#abort.abort();
+    await this.trials.cancel();
+    await this.#done?.catch(() => undefined);
+  }
+
+  /** It starts no more trials, and leaves no end, so that it goes on at the next start, or on another server. */
+  interrupt(): void {
+    if (this.parts.queue.isShared) this.trials.leave();
+    this.#abort.abort();
+  }
+
+  async #run(): Promise<void> {
+    const { experiment, trials, parts } = this;
+    if (parts.queue.isShared) {
+      const { sessions } = await parts.store.list({ partOf: this.session.id, ofEveryone: true, limit: Infinity });
+      this.#begun = new Set(sessions.map(({ id }) => id));
+    }
     const { plan, firstEnd } = experiment;
     let found: Pick<ExperimentEnd, "cause" | "reason"> = {};
     if (plan.bisect) found = await bisect(plan, trials, (slots) => this.#runAll(slots));
@@ -48,7 +74,7 @@ export class Driver {
         this.#runAll(this.#slotsLeft().filter(({ settings }) => firstEnd || !settings.external)),
         this.external.whenOver(),
       ]);
-    if (this.#abort.signal.aborted && !this.#isCancelled) return;
+    if (trials.isLeft || (this.#abort.signal.aborted && !this.#isCancelled)) return;
     const stoppedBecause = this.external.lapsedBecause ?? this.#overBudget;
     const isWhole = plan.bisect
       ? !this.#hasSkipped && (found.cause || !this.#isCancelled)
@@ -57,19 +83,8 @@ export class Driver {
     const end = isWhole
       ? { status, reason, cause: found.cause }
       : { status: "cancelled" as const, reason: this.#isCancelled ? undefined : stoppedBecause };
-    await this.session.append({ type: "experiment_end", timestamp: now(), ...end });
+    await this.session.update(() => (experiment.end ? [] : [{ type: "experiment_end", timestamp: now(), ...end }]));
     this.session.announceChange();
-  }
-
-  async cancel(): Promise<void> {
-    this.#isCancelled = true;
-    this.#abort.abort();
-    await this.trials.cancel();
-  }
-
-  /** It starts no more trials, and leaves no end, so that it goes on at the next start. */
-  interrupt(): void {
-    this.#abort.abort();
   }
 
   /** Why no more trials may start, if so. Those under way finish, since cutting them short would bend the rates. */
@@ -104,8 +119,9 @@ export class Driver {
     const work = async (): Promise<void> => {
       for (const slot of queue)
         await this.#inTurn(async () => {
-          if (this.#mayStart) await this.trials.run(slot);
-          else this.#hasSkipped ||= !this.trials.resultOf(slot);
+          if (this.#mayStart) return this.trials.run(slot);
+          if (this.#begun.has(slot.sessionId)) await this.trials.collect(slot);
+          this.#hasSkipped ||= !this.trials.resultOf(slot);
         });
     };
     const workers = Array.from({ length: this.#inTurn.concurrency }, work);

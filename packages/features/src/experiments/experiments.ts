@@ -7,11 +7,11 @@ import type {
   ResponseOf,
   TrialOutput,
 } from "@coppice/protocol";
-import { CoppiceError, EXPERIMENTS, messageOf } from "@coppice/protocol";
+import { CoppiceError, EXPERIMENTS } from "@coppice/protocol";
 import type { Allowance, OpenSession } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
-import { Driver } from "./driver.ts";
+import { Drivers, type Order } from "./drivers.ts";
 import type { PlannerParts } from "./planner.ts";
 import { Planner } from "./planner.ts";
 import { pageOf } from "./results/grid.ts";
@@ -26,21 +26,20 @@ export interface ExperimentParts extends PlannerParts, TrialsParts {
   allowance(): Promise<Allowance>;
 }
 
-const RESTARTED = "The server has restarted, and its commands need a new `coppice eval`.";
-
 type Started = { experimentId: string };
 
 /** Starts, shows, stops and deletes experiments. Each is a session's log, and each of its trials a session. */
 export class Experiments {
-  readonly #driven = new Map<string, { driver: Driver; done: Promise<void> }>();
+  readonly #drivers: Drivers;
   /** Those that are being created. Any other that has no driver yet has been through a restart. */
   readonly #new = new Set<string>();
-  #isClosed = false;
 
   constructor(
     private readonly parts: ExperimentParts,
-    private readonly copies: TrialFiles,
-  ) {}
+    copies: TrialFiles,
+  ) {
+    this.#drivers = new Drivers(parts, copies);
+  }
 
   start(request: NewExperiment, owner?: string): Promise<Started> {
     return this.#create(owner, (planner) => planner.ofExperiment(request));
@@ -52,33 +51,36 @@ export class Experiments {
     );
   }
 
-  /** Goes on with one that a stop or a crash has left unfinished. */
+  /** Goes on with one that a stop or a crash has left unfinished, or stands by for the server that has it. */
   async resume(id: string): Promise<void> {
-    await this.#use(id, (_, { end }) => end && this.parts.store.documents.delete(UNFINISHED_EXPERIMENTS, id)).catch(
-      async (error: unknown) => {
-        if (error instanceof CoppiceError && error.code === "not_found")
-          await this.parts.store.documents.delete(UNFINISHED_EXPERIMENTS, id);
-        else throw error;
-      },
-    );
+    const { queue, store } = this.parts;
+    if (this.#drivers.has(id) || this.#drivers.isClosed) return;
+    // It is listed before it is there.
+    await queue.exclusively(`new experiment ${id}`, async () => undefined);
+    await this.#use(id, (_, { end }) => end && this.#drivers.forgetIfOver(id)).catch(async (error: unknown) => {
+      if (!(error instanceof CoppiceError && error.code === "not_found")) throw error;
+      await store.documents.delete(UNFINISHED_EXPERIMENTS, id);
+    });
   }
 
   async list(query: { limit: number; cursor?: string; owner?: string }): Promise<ResponseOf<"listExperiments">> {
     const { sessions, nextCursor } = await this.parts.store.list({ ...query, partOf: EXPERIMENTS });
+    const { store, queue } = this.parts;
+    const elsewhere = queue.isShared ? await store.documents.ids(UNFINISHED_EXPERIMENTS) : [];
     const experiments = sessions.map(({ id, title: name, createdAt }) => ({
       experimentId: id,
       name,
       createdAt,
-      isRunning: this.#driven.has(id),
+      isRunning: queue.isShared ? elsewhere.includes(id) : this.#drivers.has(id),
     }));
     return { experiments, nextCursor };
   }
 
   get(id: string, { withTrials }: { withTrials: boolean }): Promise<Experiment> {
-    return this.#use(id, ({ state }, experiment) => {
+    return this.#use(id, async ({ state }, experiment) => {
+      const seen = experiment.end ? undefined : await this.#drivers.order(id, { type: "look" });
+      const running = (!experiment.end && seen?.running) || [];
       const { summary, rows } = resultsOf(state, experiment);
-      const slots = [...(this.#driven.get(id)?.driver.trials.running.values() ?? [])];
-      const running = slots.map(({ caseId, variant, repeat, sessionId }) => ({ caseId, variant, repeat, sessionId }));
       return {
         ...summary,
         running,
@@ -101,9 +103,8 @@ export class Experiments {
 
   /** Resolves once it is over. */
   async cancel(id: string): Promise<void> {
-    const driven = await this.#use(id, () => this.#driven.get(id));
-    await driven?.driver.cancel();
-    await driven?.done;
+    await this.#order(id, { type: "cancel" });
+    if (await this.#use(id, (_, { end }) => end)) await this.#drivers.whenDone(id);
   }
 
   async regrade(id: string, { graders, caseGraders = {} }: RegradeRequest): Promise<Started> {
@@ -120,14 +121,16 @@ export class Experiments {
         graders,
         plan.cases.map((each) => byCase.get(each.id) ?? []),
       );
-      if (experiment.end) await this.#driven.get(id)?.done;
-      await this.parts.store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
-      await session.update(() => {
-        if (!experiment.end)
-          throw new CoppiceError("session_busy", "The experiment is still running. Wait for it, or stop it.");
-        return [{ type: "graders", timestamp: now(), graders, caseGraders }];
+      if (experiment.end) await this.#drivers.whenDone(id);
+      await session.exclusively(async () => {
+        await this.parts.store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
+        await session.update(() => {
+          if (!experiment.end)
+            throw new CoppiceError("session_busy", "The experiment is still running. Wait for it, or stop it.");
+          return [{ type: "graders", timestamp: now(), graders, caseGraders }];
+        });
       });
-      this.#drive(session, experiment);
+      this.#drivers.want(session, experiment, { isNew: false });
     });
     return { experimentId: id };
   }
@@ -148,35 +151,40 @@ export class Experiments {
   }
 
   async takeTrial(id: string): Promise<ResponseOf<"takeTrial">> {
-    return { trial: await (await this.#use(id, () => this.#driven.get(id)))?.driver.external.take() };
+    return { trial: (await this.#order(id, { type: "take" }))?.trial };
   }
 
-  async renewLease(id: string, seconds: number): Promise<void> {
-    await this.#use(id, () => this.#driven.get(id)?.driver.external.renew(seconds));
+  async renewLease(id: string, lease: { seconds: number; held?: string[] }): Promise<void> {
+    await this.#order(id, { type: "renew", ...lease });
   }
 
   async endTrial(id: string, sessionId: string, output: TrialOutput): Promise<void> {
-    const driven = await this.#use(id, () => this.#driven.get(id));
-    if (!driven) throw new CoppiceError("not_waiting", "The experiment is over.");
-    await driven.driver.external.hand(sessionId, this.parts.secrets.redactAll(output));
+    const order = { type: "hand", sessionId, output: this.parts.secrets.redactAll(output) } as const;
+    if (!(await this.#order(id, order))) throw new CoppiceError("not_waiting", "The experiment is over.");
   }
 
-  /** Starts no more trials. Resolves once the worker has ended those under way. */
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    for (const { driver } of this.#driven.values()) driver.interrupt();
-    await Promise.all([...this.#driven.values()].map(({ done }) => done));
+  close(): Promise<void> {
+    return this.#drivers.close();
+  }
+
+  /** Waits for a driver, on whichever server. Undefined if the experiment is over. */
+  async #order(id: string, order: Order): ReturnType<Drivers["order"]> {
+    while (await this.#use(id, (_, { end }) => !end)) {
+      const answer = await this.#drivers.order(id, order);
+      if (answer || !this.parts.queue.isShared) return answer;
+      if (this.#drivers.isClosed) throw new CoppiceError("shutting_down", "The server is stopping. Try again.");
+    }
+    return undefined;
   }
 
   async #create(owner: string | undefined, makePlan: (planner: Planner) => Promise<ExperimentPlan>): Promise<Started> {
-    const { store, runs } = this.parts;
+    const { store, runs, queue } = this.parts;
     const planner = new Planner(this.parts, owner);
     const [id, createdAt] = [newSessionId(), now()];
     const create = async (): Promise<void> => {
       try {
         if (owner) await (await this.parts.allowance()).refuseIfSpent(owner);
         const plan = await makePlan(planner);
-        await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
         const header = {
           type: "session",
           version: FORMAT_VERSION,
@@ -186,11 +194,14 @@ export class Experiments {
           owner,
           partOf: EXPERIMENTS,
         } as const;
-        await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }]);
+        await queue.exclusively(`new experiment ${id}`, async () => {
+          await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
+          await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }]);
+          await this.#use(id, (session) => session.announceChange());
+        });
       } finally {
         planner.close();
       }
-      await this.#use(id, (session) => session.announceChange());
     };
     this.#new.add(id);
     await runs.admit(create).finally(() => this.#new.delete(id));
@@ -209,29 +220,11 @@ export class Experiments {
         const { experiment } = session.state;
         if (!experiment) throw missing;
         isOpen = true;
-        this.#drive(session, experiment);
+        this.#drivers.want(session, experiment, { isNew: this.#new.has(id) });
         return work(session, experiment);
       })
       .catch((error: unknown) => {
         throw !isOpen && error instanceof CoppiceError && error.code === "not_found" ? missing : error;
       });
-  }
-
-  #drive(session: OpenSession, experiment: ExperimentState): void {
-    const { sessions, runs, store, secrets } = this.parts;
-    if (experiment.end || this.#isClosed || this.#driven.has(session.id)) return;
-    const driver = new Driver(this.parts, this.copies, session, experiment);
-    if (!this.#new.has(session.id)) driver.external.giveUp(RESTARTED);
-    const drive = async (): Promise<void> => {
-      await driver.run();
-      if (experiment.end) await store.documents.delete(UNFINISHED_EXPERIMENTS, session.id);
-    };
-    const done = sessions
-      .hold(session, () => runs.keepBusy(drive()))
-      .catch((error: unknown) =>
-        console.error(secrets.redact(`The experiment ${session.id} has paused: ${messageOf(error)}`)),
-      )
-      .finally(() => this.#driven.delete(session.id));
-    this.#driven.set(session.id, { driver, done });
   }
 }

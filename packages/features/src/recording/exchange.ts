@@ -1,5 +1,5 @@
 import type { Json } from "@coppice/formats/wire";
-import type { RecordingSettings } from "@coppice/protocol";
+import type { RecordingReport, RecordingSettings } from "@coppice/protocol";
 import { messageOf } from "@coppice/protocol";
 import { Hold, isBreakpoint, type Offer } from "./hold.ts";
 import type { Plan } from "./plan.ts";
@@ -23,6 +23,8 @@ export interface ExchangeContext extends Omit<TurnContext, "masker"> {
   openMasker(): Promise<Masker>;
   /** Sends the request on, with this body in place of its own. */
   forward(signal: AbortSignal, body?: Json): Promise<UpstreamReply>;
+  /** Adds to what `coppice record` reports at its end. */
+  note(change: (report: RecordingReport) => unknown): Promise<void>;
   warn(error: unknown): void;
 }
 
@@ -106,10 +108,11 @@ export class Exchange {
       if (earlier) return earlier.keep(this.caller);
       const { replay, departure, placement } = plan;
       if (settings.offline && departure) refuse(departure.reason);
-      if (name.report && replay) name.report.replayed++;
+      if (replay) await context.note((report) => report.replayed++);
       const turn = await Turn.of({ ...context, masker }, parsed, plan, this.#refusal !== undefined);
       const isSurprise = placement.role === "main" && departure?.at !== settings.replayTo && !plan.hadLeft;
-      if (departure && (this.#refusal || isSurprise)) name.report?.departures.push(departure.reason);
+      if (departure && (this.#refusal || isSurprise))
+        await context.note((report) => report.departures.push(departure.reason));
       if (this.#refusal)
         await turn.run.end("failed", { error: { code: "differs_from_record", message: this.#refusal } });
       else if (replay) await this.#own(turn).tell({ type: "replayed", at: replay.reply.id, note: replay.note });

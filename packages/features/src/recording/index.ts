@@ -12,7 +12,7 @@ export interface Recording {
 }
 
 export function createRecording(parts: RecorderParts): Recording {
-  const names = new Names(parts.store.documents, parts.token !== undefined, parts.users);
+  const names = new Names(parts.store.documents, parts.queue, parts.token !== undefined, parts.users);
   const finder = new SessionFinder(parts.store, parts.queue, parts.sessions);
   const recorder = new Recorder(parts, names, finder);
   return { recorder, recordings: new Recordings(parts, names, finder, recorder), resend: new ResendRuns(parts) };

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { ErrorCode, RecordingReport } from "@coppice/protocol";
-import { CoppiceError, describeProblems, NewRecording, RecordingName } from "@coppice/protocol";
+import type { ErrorCode } from "@coppice/protocol";
+import { CoppiceError, describeProblems, NewRecording, RecordingName, RecordingReport } from "@coppice/protocol";
+import type { RunQueue } from "@coppice/runs";
 import { now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import * as z from "zod";
@@ -14,6 +15,8 @@ const Minted = NewRecording.extend({
   hasCheckpoints: z.boolean(),
   owner: z.string().optional(),
   mintedAt: z.string().optional(),
+  /** Stored only where several servers add to it. */
+  report: RecordingReport.optional(),
 });
 export type Minted = z.infer<typeof Minted>;
 
@@ -21,8 +24,6 @@ export type Minted = z.infer<typeof Minted>;
 export interface Name extends Minted {
   /** As it stands in the URL. */
   given: string;
-  /** Kept for a minted name, until it is withdrawn. */
-  report?: RecordingReport;
 }
 
 function hashOf(name: string): string {
@@ -31,10 +32,12 @@ function hashOf(name: string): string {
 
 /** The names that agents record under. A minted one holds a secret, of which only a hash is stored. */
 export class Names {
-  readonly #minted = new Map<string, Name>();
+  /** With one server, by name, until that is withdrawn. */
+  readonly #reports = new Map<string, RecordingReport>();
 
   constructor(
     private readonly documents: Store["documents"],
+    private readonly queue: RunQueue,
     /** The agent's own credentials are the provider's, so on a server with a token the name is all that lets it in. */
     private readonly mustBeMinted: boolean,
     private readonly users: () => Promise<Pick<Users, "stillVouchesFor">>,
@@ -59,9 +62,24 @@ export class Names {
     return { given, name: given, hasCheckpoints: false };
   }
 
-  async withdraw(given: string): Promise<void> {
-    await this.documents.delete(COLLECTION, hashOf(given));
-    this.#minted.delete(given);
+  /** Adds to the report of a minted name. Never rejects. */
+  async note({ given, report }: Name, change: (report: RecordingReport) => unknown): Promise<void> {
+    if (!report || !this.queue.isShared) return void (report && change(report));
+    await this.#exclusively(given, async () => {
+      const { given: _, ...stored } = await this.#load(given);
+      change(stored.report);
+      await this.documents.put(COLLECTION, hashOf(given), stored);
+    }).catch(() => undefined);
+  }
+
+  /** Gives its last report. */
+  withdraw(given: string): Promise<RecordingReport> {
+    return this.#exclusively(given, async () => {
+      const { report } = await this.#load(given);
+      await this.documents.delete(COLLECTION, hashOf(given));
+      this.#reports.delete(given);
+      return report;
+    });
   }
 
   /** For whoever has a token. Another's name gets the answer of one that does not exist. */
@@ -80,12 +98,16 @@ export class Names {
     );
   }
 
-  async #load(given: string): Promise<Name> {
+  #exclusively<Result>(given: string, work: () => Promise<Result>): Promise<Result> {
+    return this.queue.exclusively(`recording name ${hashOf(given)}`, work);
+  }
+
+  async #load(given: string): Promise<Name & { report: RecordingReport }> {
     const minted = Minted.safeParse(await this.documents.get(COLLECTION, hashOf(given))).data;
     if (!minted) throw this.#unknown();
-    const report = { requests: 0, replayed: 0, departures: [], sessionIds: [] };
-    const name = this.#minted.get(given) ?? { ...minted, given, report };
-    this.#minted.set(given, name);
-    return name;
+    const report = this.#reports.get(given) ??
+      minted.report ?? { requests: 0, replayed: 0, departures: [], sessionIds: [] };
+    if (!this.queue.isShared) this.#reports.set(given, report);
+    return { ...minted, given, report };
   }
 }

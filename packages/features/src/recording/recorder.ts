@@ -1,27 +1,29 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Json } from "@coppice/formats/wire";
+import type { Duplex } from "node:stream";
 import type { ModelCatalog, Providers } from "@coppice/models/providers";
-import { DEMO } from "@coppice/models/providers";
 import type { NetworkOptions } from "@coppice/models/recording";
 import type { RecordingSettings } from "@coppice/protocol";
-import { CoppiceError, messageOf, PLAIN_RECORDING, USER_TOKEN_PREFIX } from "@coppice/protocol";
+import { CoppiceError, messageOf, PLAIN_RECORDING } from "@coppice/protocol";
 import type { OpenSession, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import type { Users } from "../users/users.ts";
-import { Exchange } from "./exchange.ts";
+import { Exchange, type ExchangeContext } from "./exchange.ts";
+import { Keepers, sendErrand } from "./keepers.ts";
 import type { Name, Names } from "./names.ts";
 import type { SessionFinder } from "./session-finder.ts";
 import { Call } from "./wire/call.ts";
 import { Caller } from "./wire/caller.ts";
-import type { Outgoing, Upstream } from "./wire/upstream.ts";
-import { demoAt, HOP_HEADERS, serverAt } from "./wire/upstream.ts";
+import { outgoingOf, type RecorderUrl, upstreamOf } from "./wire/route.ts";
+import type { Upstream } from "./wire/upstream.ts";
 import { type Reach, upstreamFor } from "./wire/users-upstream.ts";
 import { Masker } from "./writing/masker.ts";
 import type { RunStarter } from "./writing/recorded-session.ts";
 import { RecordedSession } from "./writing/recorded-session.ts";
 
 const WARNING_INTERVAL_MS = 60_000;
+/** Of requests that have been answered and wait for a slow disk or database. Each counts with a guess at its reply. */
+const [MOST_UNWRITTEN_BYTES, REPLY_BYTES] = [256 * 2 ** 20, 2 ** 16];
 /** Many other providers' keys begin with `sk-` too. OpenAI's older ones hold its name in base64. */
 const OWN_KEYS = { openai: /^sk-(proj|svcacct|admin)-|T3BlbkFJ/, anthropic: /^sk-ant-/ };
 
@@ -33,16 +35,12 @@ export interface RecorderParts extends RunStarter, Reach {
   models: ModelCatalog;
   secrets: Secrets;
   network: NetworkOptions;
-  /** The server's own. It is never passed on, nor is a user's. */
+  /** The server's own. */
   token?: string;
 }
 
-/** The parts of `/record/<name>/<provider>/<path>`. The path is as it came, with its query. */
-export interface RecorderUrl {
-  name: string;
-  provider: string;
-  path: string;
-}
+/** What a session's keeper is asked: to record a request, or to end the runs under a name. */
+type Errand = { sessionId: string } & ({ url: RecorderUrl } | { given: string; exitCode: number });
 
 /** What was minted with a name holds over what its session says. */
 function settingsOf({ replayTo, offline, ignore = [] }: Name, session = PLAIN_RECORDING): RecordingSettings {
@@ -59,25 +57,33 @@ export class Recorder {
   readonly #busy = new Map<Exchange, RecordedSession>();
   /** By session, for when it cannot be opened. */
   readonly #wasOffline = new Set<string>();
+  readonly #keepers: Keepers<Errand>;
+  #unwrittenBytes = 0;
   #warnedAt = 0;
 
   constructor(
     private readonly parts: RecorderParts,
     private readonly names: Names,
     private readonly finder: SessionFinder,
-  ) {}
+  ) {
+    this.#keepers = new Keepers(parts.queue, async (errand, request, response) => {
+      if ("url" in errand) return this.handle(errand.url, request, response, errand.sessionId);
+      await this.endRuns(errand.sessionId, errand.given, errand.exitCode);
+      response.end();
+    });
+  }
 
-  /** Throws only for a URL that leads nowhere. */
-  async handle(url: RecorderUrl, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  /** Throws only for a URL that leads nowhere. With `foundId`, another server has had the request first. */
+  async handle(url: RecorderUrl, request: IncomingMessage, response: ServerResponse, foundId?: string): Promise<void> {
     const name = await this.names.resolve(url.name);
-    const upstream = upstreamFor(name.owner, this.#upstreamOf(name, url, request), this.parts);
+    const upstream = upstreamFor(name.owner, upstreamOf(name, url, request, this.parts), this.parts);
     const caller = new Caller(response);
     // Codex tries a WebSocket first, and falls back at once only on this status.
     if (request.headers.upgrade === "websocket")
       return caller.refuse(426, "http_only", "The recorder takes no WebSocket.");
     const call = await Call.read(request, url.path);
     if (!call) return;
-    if (name.report && call.method === "POST") name.report.requests++;
+    if (!foundId && call.method === "POST") await this.names.note(name, (report) => report.requests++);
     const assumed = name.assumed?.find((provider) => provider === url.provider);
     if (assumed && !call.credentials.some((key) => OWN_KEYS[assumed].test(key))) {
       const advice = `Set ${assumed.toUpperCase()}_BASE_URL for \`coppice record\`, or for no key use --demo`;
@@ -87,17 +93,27 @@ export class Recorder {
 
     let session: OpenSession | undefined;
     let sessionId: string | undefined;
+    let isPassedOn = false;
     const record = async (): Promise<void> => {
-      sessionId = await this.finder.find(name, call);
+      sessionId = (sessionId === undefined && foundId) || (await this.finder.find(name, call));
       if (sessionId === undefined) return;
-      await this.parts.sessions.use(sessionId, (open) => {
-        session = open;
-        if (open.state.recording?.offline) this.#wasOffline.add(open.id);
-        else this.#wasOffline.delete(open.id);
-        return call.isWorthRecording
-          ? this.#exchange(open, { name, provider: url.provider, call, upstream }, caller)
-          : undefined;
-      });
+      if (this.#unwrittenBytes > MOST_UNWRITTEN_BYTES) throw new Error("too much is waiting to be written");
+      const entry = call.isWorthRecording ? await this.#keepers.enter(sessionId) : undefined;
+      isPassedOn = entry?.line !== undefined;
+      if (entry?.line) return this.#passOn(entry.line, { sessionId, url }, call, caller);
+      await this.parts.sessions
+        .use(sessionId, (open) => {
+          session = open;
+          if (open.state.recording?.offline) this.#wasOffline.add(open.id);
+          else this.#wasOffline.delete(open.id);
+          return call.isWorthRecording
+            ? this.#exchange(open, { name, provider: url.provider, call, upstream }, caller)
+            : undefined;
+        })
+        .finally(() => {
+          const runs = session && entry ? RecordedSession.of(session, this.parts).runs : [];
+          void Promise.all([...runs].map(({ ended }) => ended)).then(entry?.leave);
+        });
     };
     await record()
       .catch((error: unknown) => {
@@ -111,7 +127,7 @@ export class Recorder {
         this.#warn(error);
         if (session) caller.cut();
       });
-    if (session && call.isWorthRecording) return;
+    if (isPassedOn || (session && call.isWorthRecording)) return;
     if (name.offline ?? this.#wasOffline.has(sessionId ?? ""))
       return caller.refuse(
         409,
@@ -120,7 +136,7 @@ export class Recorder {
       );
     const left = new AbortController();
     void caller.closed.then(() => left.abort());
-    await upstream.send(this.#outgoing(call), left.signal).then(
+    await upstream.send(outgoingOf(call, this.parts.token), left.signal).then(
       (reply) => caller.relay(reply),
       () => undefined,
     );
@@ -131,6 +147,28 @@ export class Recorder {
     await Promise.all([...new Set(this.#busy.values())].map(({ backlog }) => backlog.now(() => undefined)));
   }
 
+  /** The agent under this name has exited. */
+  async endRuns(sessionId: string, given: string, exitCode: number): Promise<void> {
+    const entry = await this.#keepers.enter(sessionId);
+    if (entry.line) {
+      const empty = { method: "POST", headers: [], body: Buffer.alloc(0) };
+      return void (await sendErrand(entry.line, { sessionId, given, exitCode }, empty).finally(() =>
+        entry.line.destroy(),
+      ));
+    }
+    await this.parts.sessions
+      .use(sessionId, (session) => RecordedSession.of(session, this.parts).endRunsOf(given, exitCode))
+      .finally(entry.leave);
+  }
+
+  async #passOn(line: Duplex, errand: Errand, { method, rawHeaders, body }: Call, caller: Caller): Promise<void> {
+    void caller.closed.then(() => line.destroy());
+    await sendErrand(line, errand, { method, headers: rawHeaders, body }).then(
+      (reply) => caller.relay(reply),
+      () => caller.refuse(503, "unavailable", "The server that was recording this conversation has stopped."),
+    );
+  }
+
   async #exchange(
     session: OpenSession,
     request: { name: Name; provider: string; call: Call; upstream: Upstream },
@@ -139,57 +177,33 @@ export class Recorder {
     const { store, models, secrets, machine } = this.parts;
     const { name, call, upstream } = request;
     const recording = RecordedSession.of(session, this.parts);
-    if (name.report && !name.report.sessionIds.includes(session.id)) name.report.sessionIds.push(session.id);
+    const note: ExchangeContext["note"] = (change) => this.names.note(name, change);
+    if (!name.report?.sessionIds.includes(session.id))
+      await note(({ sessionIds }) => sessionIds.includes(session.id) || sessionIds.push(session.id));
     const exchange = new Exchange(
       {
-        ...{ ...request, store, models, recording },
+        ...{ ...request, store, models, recording, note },
         settings: settingsOf(name, session.state.recording),
         async openMasker() {
           const workspace = name.hasCheckpoints ? await machine.find(session.state.header) : undefined;
           const redactor = await secrets.of(workspace);
           return new Masker(call.credentials, redactor, recording.maskCache);
         },
-        forward: (signal, body) => upstream.send(this.#outgoing(call, body), signal),
+        forward: (signal, body) => upstream.send(outgoingOf(call, this.parts.token, body), signal),
         onReplyId: (id) => this.finder.noteReply(id, session.id, name),
         warn: (error) => this.#warn(error),
       },
       caller,
     );
     this.#busy.set(exchange, recording);
-    await exchange.run().finally(() => this.#busy.delete(exchange));
-  }
-
-  #outgoing({ method, rawHeaders, body }: Call, mended?: Json): Outgoing {
-    const { token } = this.parts;
-    const headers: string[] = [];
-    for (let index = 0; index < rawHeaders.length; index += 2) {
-      const [name = "", value = ""] = [rawHeaders[index], rawHeaders[index + 1]];
-      const isOutdated = mended && /^content-(length|encoding)$/i.test(name);
-      const given = value.replace(/^Bearer /, "");
-      const isOwnToken = token && (given === token || given.startsWith(USER_TOKEN_PREFIX));
-      if (!HOP_HEADERS.test(name) && !isOutdated && !isOwnToken) headers.push(name, value);
-    }
-    return { method, headers, body: mended ? Buffer.from(JSON.stringify(mended)) : body };
-  }
-
-  #upstreamOf({ upstreams = {} }: Name, { provider, path }: RecorderUrl, { socket }: IncomingMessage): Upstream {
-    const { providers, network } = this.parts;
-    const given = Object.hasOwn(upstreams, provider) ? upstreams[provider] : undefined;
-    const baseUrl = given ?? providers.all.find(({ name }) => name === provider)?.baseUrl;
-    if (baseUrl === undefined) {
-      if (provider === DEMO) return demoAt(path);
-      const known = [...Object.keys(upstreams), ...providers.all.map(({ name }) => name), DEMO];
-      throw new CoppiceError(
-        "not_found",
-        `There is no provider "${provider.slice(0, 100)}" to pass this on to. There are: ${[...new Set(known)].join(", ")}. Connect it in Coppice, or use \`coppice record\`.`,
-      );
-    }
-    if (!given && baseUrl.includes(`:${socket.localPort}/record/`))
-      throw new CoppiceError(
-        "invalid_request",
-        `The provider "${provider}" leads back to the recorder. Start Coppice with the provider's own base URL.`,
-      );
-    return serverAt(baseUrl, path, network);
+    const done = exchange.run().finally(() => this.#busy.delete(exchange));
+    void caller.closed.then(async () => {
+      const bytes = REPLY_BYTES + (Buffer.isBuffer(call.body) ? call.body.length : 0);
+      this.#unwrittenBytes += bytes;
+      await Promise.allSettled([done]);
+      this.#unwrittenBytes -= bytes;
+    });
+    await done;
   }
 
   #warn(error: unknown): void {

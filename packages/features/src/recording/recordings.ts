@@ -7,14 +7,11 @@ import type {
   ResponseOf,
 } from "@coppice/protocol";
 import { AUTO_RECORDING, CoppiceError, LOCAL_MACHINE, MASK, PLAIN_RECORDING, RECORDING_KEY } from "@coppice/protocol";
-import type { OpenSession } from "@coppice/runs";
 import { instructionsAt, now } from "@coppice/session";
 import { parsePatterns } from "@coppice/tools";
-import pLimit from "p-limit";
 import type { Names } from "./names.ts";
 import type { Recorder, RecorderParts } from "./recorder.ts";
 import type { SessionFinder } from "./session-finder.ts";
-import { RecordedSession } from "./writing/recorded-session.ts";
 
 const MOST_RUNS_LISTED = 200;
 const MOST_SESSIONS_OF_A_NAME = 100;
@@ -32,20 +29,20 @@ function withoutNamedSecrets(command: string[]): string[] {
 
 /** What the user does with recordings: begins and ends them, and says what happens to their requests. */
 export class Recordings {
-  readonly #oneAtATime = pLimit(1);
-
   constructor(
     private readonly parts: RecorderParts,
     private readonly names: Names,
     private readonly finder: SessionFinder,
-    private readonly recorder: Pick<Recorder, "flush">,
+    private readonly recorder: Pick<Recorder, "flush" | "endRuns">,
   ) {}
 
   async start(request: NewRecording, owner?: string): Promise<ResponseOf<"startRecording">> {
-    const { machine, sessions, secrets } = this.parts;
+    const { machine, sessions, secrets, queue } = this.parts;
     parsePatterns(request.ignore ?? []);
     const workspace = request.workspace === undefined ? undefined : await machine.resolveFolder(request.workspace);
-    const sessionId = await this.#oneAtATime(() => this.#sessionFor({ ...request, workspace }, owner));
+    const sessionId = await queue.exclusively(`recording ${owner} ${RECORDING_KEY}${request.name}`, () =>
+      this.#sessionFor({ ...request, workspace }, owner),
+    );
     const folder =
       sessionId === undefined
         ? workspace
@@ -64,19 +61,8 @@ export class Recordings {
     const { report } = await this.names.resolveOwn(given, owner);
     if (!report) throw new CoppiceError("not_found", "Only a name that was minted can be ended.");
     await this.recorder.flush();
-    const error = exitCode ? { code: "agent_exited", message: `The agent exited with code ${exitCode}.` } : undefined;
-    const endRuns = (session: OpenSession): Promise<void> => {
-      const recording = RecordedSession.of(session, this.parts);
-      return recording.backlog.now(async () => {
-        for (const run of recording.runsOf(given)) {
-          if (run.isIdle) await run.abandon(error ? "failed" : "completed", error);
-          else run.stop();
-        }
-      });
-    };
-    await Promise.allSettled(report.sessionIds.map((id) => this.parts.sessions.use(id, endRuns)));
-    await this.names.withdraw(given);
-    return report;
+    await Promise.allSettled(report.sessionIds.map((id) => this.recorder.endRuns(id, given, exitCode)));
+    return this.names.withdraw(given);
   }
 
   view(sessionId: string, at: string | undefined): Promise<RecordingView> {

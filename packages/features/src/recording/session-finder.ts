@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { text } from "node:stream/consumers";
 import { AUTO_RECORDING, LOCAL_MACHINE, RECORDING_KEY, textOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
@@ -8,13 +9,18 @@ import { stepsOf } from "./threading/steps.ts";
 import type { Call } from "./wire/call.ts";
 
 const MOST_REMEMBERED = 10_000;
+/** The server that has passed a reply on notes it a moment later. */
+const ASK_MS = 1000;
 
 /** Finds or makes the session that a request is recorded in. */
 export class SessionFinder {
   /** Both caches are by owner too. */
   readonly #byKey = new LRUCache<string, string>({ max: MOST_REMEMBERED });
   /** Under `auto`, for a request that names its last reply instead of repeating its history. */
-  readonly #byReply = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  readonly #byReply = new LRUCache<string, { sessionId: string; forget?(): void }>({
+    max: MOST_REMEMBERED,
+    dispose: ({ forget }) => forget?.(),
+  });
 
   constructor(
     private readonly store: Store,
@@ -33,19 +39,28 @@ export class SessionFinder {
     const conversation = call.hints.sessionId ?? (first ? textOf(first.message) : "");
     const hash = createHash("sha256").update(`${name.workspace}\n${conversation}`).digest("hex").slice(0, 16);
     return (
-      this.#byReply.get(`${name.owner} ${request?.previousId}`) ??
+      (await this.#withReply(request?.previousId, name)) ??
       this.#withKey(`${RECORDING_KEY}${name.name}:${hash}`, name, call)
     );
   }
 
-  noteReply(replyId: string, sessionId: string, { owner }: Name): void {
-    this.#byReply.set(`${owner} ${replyId}`, sessionId);
+  noteReply(replyId: string, sessionId: string, { name, owner }: Name): void {
+    const key = `reply ${owner} ${replyId}`;
+    const forget = name === AUTO_RECORDING ? this.queue.lines?.answer(key, (line) => line.end(sessionId)) : undefined;
+    this.#byReply.set(key, { sessionId, forget });
   }
 
   /** After sessions have been deleted, or one has taken over a key. */
   forget(): void {
     this.#byKey.clear();
     this.#byReply.clear();
+  }
+
+  async #withReply(replyId: string | undefined, { owner }: Name): Promise<string | undefined> {
+    const key = `reply ${owner} ${replyId}`;
+    if (replyId === undefined || this.#byReply.has(key)) return this.#byReply.get(key)?.sessionId;
+    const told = await this.queue.lines?.call(key, AbortSignal.timeout(ASK_MS)).then(text, () => "");
+    return told && (await this.store.has(told)) ? told : this.#byReply.get(key)?.sessionId;
   }
 
   async #withKey(
@@ -63,7 +78,8 @@ export class SessionFinder {
           (isWorthRecording
             ? await this.sessions.create({ key, title, workspace, machine: LOCAL_MACHINE }, owner)
             : undefined);
-        this.#byKey.set(`${owner} ${key}`, id);
+        // Another server may give the key to a new session.
+        if (!this.queue.isShared) this.#byKey.set(`${owner} ${key}`, id);
         return id;
       })
     );

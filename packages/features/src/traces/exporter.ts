@@ -44,10 +44,12 @@ export class TraceExporter {
   ) {
     this.#unsubscribe = parts.queue.subscribe((news) => {
       if (news.type !== "run_started" || news.isElsewhere) return;
-      const sent = whenOver(parts.queue, news.runId)
-        .then(() => {
+      const { queue, sessions } = parts;
+      const takeovers = queue.isShared ? sessions.useRun(news.runId, (_, run) => run.takeovers) : undefined;
+      const sent = Promise.all([takeovers, whenOver(queue, news.runId)])
+        .then(([takeovers]) => {
           if (this.#inTurn.pendingCount >= MOST_WAITING_RUNS) throw new Error("too many runs are waiting for it");
-          return this.#inTurn(() => this.#send(news.sessionId, news.runId));
+          return this.#inTurn(() => this.#send(news.sessionId, news.runId, takeovers));
         })
         .catch((error: unknown) => this.#warn(error))
         .finally(() => this.#pending.delete(sent));
@@ -63,13 +65,14 @@ export class TraceExporter {
     this.#stopped.abort();
   }
 
-  async #send(sessionId: string, runId: string): Promise<void> {
+  async #send(sessionId: string, runId: string, takeovers: number | undefined): Promise<void> {
     const { sessions, secrets, origin } = this.parts;
     const { serviceName, hasContent } = this.settings;
     this.#stopped.signal.throwIfAborted();
     const state = await sessions.use(sessionId, (session) => session.state);
     const run = state.runs.get(runId);
-    if (!run) return;
+    // The server that had it last sends it.
+    if (!run || (this.parts.queue.isShared && run.takeovers !== takeovers)) return;
     const redactor = await secrets.ofEntries(undefined, hasContent ? state.entries : []);
     const resource = { "service.name": serviceName, [ORIGIN]: origin };
     let batch: Span[] = [];

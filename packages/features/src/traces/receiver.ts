@@ -18,6 +18,9 @@ const MOST_TRACES_REMEMBERED = 10_000;
 /** By trace, the spans of tools whose calls have not come yet. */
 const WAITING = "waiting-spans";
 const MOST_WAITING = 200;
+/** By trace, its conversation, where its spans may reach several servers. */
+const CONVERSATIONS = "trace-conversations";
+const Conversation = z.object({ id: z.string() });
 const Waiting = z.object({
   tools: z.array(
     z.object({
@@ -73,17 +76,29 @@ export class TraceReceiver {
     const redactor = await this.parts.secrets.of(undefined);
     const masker = new Masker([], redactor, createMaskCache());
     const traces = new Map<string, (ModelSpan | ToolSpan)[]>();
+    const named = new Map<string, string>();
     for (const span of spans.sort((a, b) => a.start - b.start || a.end - b.end)) {
       const { traceId, spanId } = span;
       const [conversation, step] = [conversationIdOf(span), interpret(span)];
       const ownId = ownIdOf(traceId, owner);
-      if (conversation && !this.#conversations.has(ownId)) this.#conversations.set(ownId, conversation);
+      if (conversation && !named.has(ownId)) named.set(ownId, conversation);
       if (step && !traces.has(traceId)) traces.set(traceId, []);
       if (step) traces.get(traceId)?.push({ ...masker.all(step), traceId, spanId });
     }
     await this.parts.queue.exclusively(`traces ${owner}`, async () => {
+      for (const [ownId, conversation] of named) await this.#conversationOf(ownId, conversation);
       for (const [traceId, steps] of traces) await this.#store(traceId, steps, owner);
     });
+  }
+
+  /** The first that was named for a trace. */
+  async #conversationOf(ownId: string, named?: string): Promise<string | undefined> {
+    const { store, queue } = this.parts;
+    let known = this.#conversations.get(ownId);
+    if (queue.isShared) known ??= Conversation.safeParse(await store.documents.get(CONVERSATIONS, ownId)).data?.id;
+    if (queue.isShared && named && !known) await store.documents.put(CONVERSATIONS, ownId, { id: named });
+    this.#conversations.set(ownId, known ?? named);
+    return known ?? named;
   }
 
   async #store(traceId: string, steps: (ModelSpan | ToolSpan)[], owner: string | undefined): Promise<void> {
@@ -91,7 +106,7 @@ export class TraceReceiver {
     const ownId = ownIdOf(traceId, owner);
     const find = async (key: string): Promise<string | undefined> =>
       (await store.list({ key, owner, limit: 1 })).sessions[0]?.id;
-    const key = TRACE_KEY + (this.#conversations.get(ownId) ?? traceId);
+    const key = TRACE_KEY + ((await this.#conversationOf(ownId)) ?? traceId);
     // A trace stays where it began, even if a later span names its conversation.
     const found = (await find(TRACE_KEY + traceId)) ?? (await find(key));
     const id =

@@ -85,7 +85,12 @@ function imageOf({ image_url: given, source }: Json): Text | Image | undefined {
     return { type: "image", mimeType, data: textIn(data) };
   if (typeof url !== "string") return undefined;
   // A signed link's query is a credential.
-  return imageIn(url) ?? { type: "text", text: `[image: ${url.split("?")[0]?.slice(0, 500)}]` };
+  const image = imageIn(url);
+  if (image) return image;
+  const shown = url.split("?")[0]?.slice(0, 500);
+  // What is left out may be all that tells two images apart.
+  const mark = shown === url ? "" : ` #${createHash("sha256").update(url).digest("hex").slice(0, 8)}`;
+  return { type: "text", text: `[image: ${shown}${mark}]` };
 }
 
 /** Stands for a part that is not kept, such as a PDF. Its hash tells it from another. */

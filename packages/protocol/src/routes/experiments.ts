@@ -240,7 +240,15 @@ export const experimentRoutes = {
     path: "/api/experiments/:id/lease",
     access: OWN_SESSION,
     summary: `Says how long the caller may be silent before its external trials are given up: at first ${DEFAULT_LEASE_SECONDS} seconds. Taking or ending a trial starts that time anew.`,
-    body: z.strictObject({ seconds: z.number().positive().max(86_400) }),
+    body: z.strictObject({
+      seconds: z.number().positive().max(86_400),
+      held: z
+        .array(z.string())
+        .optional()
+        .describe(
+          "The sessions of the trials that the caller has. Any other that was taken a while ago is handed out again.",
+        ),
+    }),
     response: Ok,
   },
   bisectRun: {

@@ -12,6 +12,7 @@ import type {
 } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
 import type { RunKind } from "@coppice/session";
+import type { Lines } from "./lines.ts";
 
 /** One run of a job. */
 export interface RunOrder {
@@ -96,6 +97,8 @@ export type News =
 export interface RunQueue {
   /** Whether several servers share it. A job then waits for a worker, and outlives it. */
   readonly isShared: boolean;
+  /** To the other servers, if it is shared. */
+  readonly lines?: Lines;
   /** Of this server. Absent where every job starts at once. */
   readonly workers?: { count: number; inUse: number };
   /**

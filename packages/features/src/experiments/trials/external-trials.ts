@@ -7,6 +7,8 @@ import type { Slot, Trials } from "./trials.ts";
 
 /** A caller that waits longer for a trial may have given up by then. */
 const LONGEST_WAIT_MS = 30_000;
+/** By then, a caller that has got a trial names it when it renews its lease. */
+const ARRIVAL_MS = 10_000;
 const SILENT = "The `coppice eval` that ran its commands is gone. Run it again.";
 
 type Taken = ResponseOf<"takeTrial">["trial"];
@@ -25,6 +27,8 @@ export class ExternalTrials {
   readonly #untaken: Slot[];
   /** By session. */
   readonly #taken = new Map<string, { hand(output: TrialOutput): void; done: Promise<void> }>();
+  /** By session, those that wait for their output, and whether the answer that held them is known to be lost. */
+  readonly #given = new Map<string, { trial: Taken; at: number; isLost?: boolean }>();
   readonly #changes = new EventTarget();
   readonly #lapse = new AbortController();
   readonly #signal: AbortSignal;
@@ -44,7 +48,9 @@ export class ExternalTrials {
   }
 
   /** The caller is still there. */
-  renew(seconds = this.#leaseSeconds): void {
+  renew(seconds = this.#leaseSeconds, held?: string[]): void {
+    if (held)
+      for (const [id, given] of this.#given) given.isLost = !held.includes(id) && Date.now() - given.at > ARRIVAL_MS;
     this.#leaseSeconds = seconds;
     clearTimeout(this.#leaseTimer);
     if (this.#hasWork) this.#leaseTimer = setTimeout(() => this.giveUp(SILENT), seconds * 1000).unref();
@@ -59,6 +65,8 @@ export class ExternalTrials {
   /** The next trial, with its folder made. */
   take(): Promise<Taken> {
     this.renew();
+    const lost = [...this.#given.values()].find(({ isLost }) => isLost);
+    if (lost) return Promise.resolve(Object.assign(lost, { at: Date.now(), isLost: false }).trial);
     const late = AbortSignal.timeout(LONGEST_WAIT_MS);
     return new Promise((resolve, reject) => {
       const giveNone = (): void => resolve(undefined);
@@ -79,6 +87,7 @@ export class ExternalTrials {
     if (!taken)
       throw new CoppiceError("not_waiting", "That trial is not waiting. It has ended, or the server has restarted.");
     this.renew();
+    this.#given.delete(sessionId);
     taken.hand(output);
     await taken.done;
   }
@@ -118,7 +127,9 @@ export class ExternalTrials {
       let output: TrialOutput = { answer: "", exitCode: 0 };
       const done = this.trials
         .runExternally(slot, async ({ root: folder }) => {
-          resolve({ ...place, text, folder });
+          const trial = { ...place, text, folder };
+          this.#given.set(slot.sessionId, { trial, at: Date.now() });
+          resolve(trial);
           await once(handed, "output", { signal: this.#signal }).catch((error: unknown) => {
             throw this.lapsedBecause ? new Error(this.lapsedBecause) : error;
           });
@@ -126,6 +137,7 @@ export class ExternalTrials {
         })
         .finally(() => {
           this.#taken.delete(slot.sessionId);
+          this.#given.delete(slot.sessionId);
           this.lookAgain();
         });
       const hand = (given: TrialOutput): void => {

@@ -1,4 +1,6 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { unlessAborted } from "@coppice/agent";
 import type { WorkspaceCopy } from "@coppice/machine";
 import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Usage, Variant } from "@coppice/protocol";
 import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK, previewOf } from "@coppice/protocol";
@@ -49,6 +51,7 @@ export class Trials {
   readonly running = new Map<string, Slot>();
   /** Why its owner may start no more runs, if so. */
   refusal?: string;
+  readonly #left = new AbortController();
 
   constructor(
     private readonly parts: TrialsParts,
@@ -58,7 +61,18 @@ export class Trials {
     /** Once it has aborted, a trial that did not get its grade leaves no result. */
     private readonly signal: AbortSignal,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    setMaxListeners(0, this.#left.signal);
+  }
+
+  get isLeft(): boolean {
+    return this.#left.signal.aborted;
+  }
+
+  /** Leaves those under way to the next driver, and writes nothing more. */
+  leave(): void {
+    this.#left.abort();
+  }
 
   /** A trial's session is named for its place, so that it is found again after a crash. */
   slotAt(caseIndex: number, variantIndex: number, repeat: number): Slot {
@@ -83,6 +97,14 @@ export class Trials {
       if (left === "all" && !slot.testCase.isFinished) await this.#submit(slot, {});
       else if (left !== "nothing") await this.#submit(slot, { gradesOnly: true });
     });
+  }
+
+  /** Notes the result of one that an earlier driver began, and starts nothing. */
+  async collect(slot: Slot): Promise<void> {
+    if (this.resultOf(slot) || this.isLeft) return;
+    await this.#whenGraded(slot).catch(() => undefined);
+    const isGraded = await this.parts.sessions.use(slot.sessionId, (trial) => this.#gradingIn(trial) !== undefined);
+    if (isGraded || this.signal.aborted) await this.#note(slot, "");
   }
 
   /** For a trial that the caller runs: `work` gets its folder, and gives what its command printed. */
@@ -127,14 +149,37 @@ export class Trials {
     }
   }
 
+  /** A run in a shared queue outlives the driver that started it. */
+  async #whenGraded({ sessionId }: Slot): Promise<void> {
+    const { queue } = this.parts;
+    const active = queue.isShared ? await queue.active(sessionId) : [];
+    if (!active.length) return;
+    const runs = await this.parts.sessions.use(sessionId, ({ state }) => state.runs);
+    for (const { runId } of active) {
+      const start = runs.get(runId)?.start;
+      // A command's folder went with its driver, so its trial begins again.
+      if (start?.recorded && !start.trial && !this.experiment.trials.has(sessionId))
+        await this.parts.runs.cancel(runId);
+      else if (!start || start.trial) await this.#whenOver(runId);
+    }
+  }
+
+  async #whenOver(runId: string): Promise<void> {
+    // A cancel that came while it was starting has missed it.
+    if (this.signal.aborted && !this.isLeft) await this.parts.runs.cancel(runId);
+    await unlessAborted(whenOver(this.parts.queue, runId), this.#left.signal);
+  }
+
   /** What a crash has cut short is thrown away. */
-  async #leftToDo({ sessionId }: Slot): Promise<"all" | "grading" | "nothing"> {
-    const { sessions } = this.parts;
+  async #leftToDo(slot: Slot): Promise<"all" | "grading" | "nothing"> {
+    const [{ sessions }, { sessionId }] = [this.parts, slot];
+    await this.#whenGraded(slot);
     const look = async (session: OpenSession): Promise<"all" | "grading" | "nothing"> => {
       if (this.#gradingIn(session)) return "nothing";
       if (session.state.grading) return "grading";
       if (this.experiment.trials.has(sessionId)) return "nothing";
       await this.#noteDropped(session);
+      this.#left.signal.throwIfAborted();
       await sessions.delete(session);
       return "all";
     };
@@ -174,11 +219,12 @@ export class Trials {
   }
 
   async #submit(slot: Slot, how: Pick<TrialRun, "gradesOnly" | "output">): Promise<void> {
-    const { runs, queue } = this.parts;
     const { sessionId, caseId, testCase } = slot;
     const runId = await this.#submitInTurn(sessionId, async ({ state }) => {
       const output = how.output ?? state.runs.get(state.gradedBy ?? "")?.start.trial?.output;
       const main = mainRunOf(state);
+      // A driver that was frozen may not know yet that another has gone on.
+      if (this.isLeft || (main && !how.gradesOnly)) throw new Error("It has been run already.");
       const kind: Job["kind"] = {
         type: "trial",
         trial: { caseId, round: this.experiment.round, ...how, output },
@@ -189,9 +235,7 @@ export class Trials {
         : { prompt: promptOf(testCase.text), settings: this.#settingsOf(slot) };
       return { kind, parentId: main ? lastEntryIdOf(main) : state.leafId, isUnattended: true, runs: [order] };
     });
-    // A cancel that came while it was starting has missed it.
-    if (this.signal.aborted) await runs.cancel(runId);
-    await whenOver(queue, runId);
+    await this.#whenOver(runId);
   }
 
   /** At its owner's limit of runs at once, a trial waits. */
@@ -218,6 +262,7 @@ export class Trials {
         usage: usageOf(trial),
       }))
       .catch(() => undefined);
+    if (this.isLeft) return;
     if (!found?.grading && (this.signal.aborted || this.refusal)) {
       if (found && !experiment.trials.has(sessionId))
         await this.parts.sessions.use(sessionId, (trial) => this.#noteDropped(trial));
@@ -231,13 +276,16 @@ export class Trials {
         : [{ passed: false, reason: found?.error ?? problem, isError: true as const }];
     const grading: Grading = found?.grading ?? { outcome: "error", grades, answer: "", usage, durationMs: 0 };
     const trial = { caseId, variant, repeat, sessionId, runId, ...grading };
-    await session.append({ type: "trial", timestamp: now(), trial, round: experiment.round, cost: costOf(usage) });
+    const record = { type: "trial", timestamp: now(), trial, round: experiment.round, cost: costOf(usage) } as const;
+    await session.update(() => (experiment.trials.get(sessionId)?.round === record.round ? [] : [record]));
   }
 
   async #noteDropped(trial: OpenSession): Promise<void> {
     const [runId] = trial.state.runs.keys();
     const cost = costOf(usageOf(trial));
-    if (!runId || cost === 0 || this.experiment.dropped.has(runId)) return;
-    await this.session.append({ type: "trial_dropped", timestamp: now(), runId, cost });
+    if (!runId || cost === 0) return;
+    await this.session.update(() =>
+      this.experiment.dropped.has(runId) ? [] : [{ type: "trial_dropped", timestamp: now(), runId, cost }],
+    );
   }
 }

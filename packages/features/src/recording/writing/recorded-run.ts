@@ -8,8 +8,6 @@ import type { ReplyFailure } from "../wire/reply-reader.ts";
 import type { Backlog } from "./backlog.ts";
 import { EventChannel } from "./event-channel.ts";
 
-/** Nothing tells of an agent that has died in one of its tools. If it does come back, a new run goes on from there. */
-const IDLE_MINUTES = 15;
 const SHORTEST_RETRY_WAIT_MS = 5000;
 const LONGEST_RETRY_WAIT_MS = 120_000;
 
@@ -43,6 +41,8 @@ export class RecordedRun {
     /** Where the agent's conversation stands. */
     public tipId: string | null,
     private readonly backlog: Backlog,
+    /** After this long in its tools, the agent is taken for dead. If it does come back, a new run goes on from there. */
+    private readonly idleMinutes: number,
   ) {}
 
   get isOver(): boolean {
@@ -110,8 +110,8 @@ export class RecordedRun {
     // The results of a replayed reply are on the tree already, so no event will tell of them.
     const starts = isReplayed ? [] : calls.flatMap((call) => this.#startOf(call.id));
     await this.write(time, { type: "phase", phase: "tools" }, ...starts);
-    this.#wait(IDLE_MINUTES * 60_000, async () => {
-      const message = `No request came for ${IDLE_MINUTES} minutes, so the agent is taken to have stopped.`;
+    this.#wait(this.idleMinutes * 60_000, async () => {
+      const message = `No request came for ${this.idleMinutes} minutes, so the agent is taken to have stopped.`;
       await this.write(Date.now(), { type: "notice", message });
       await this.end("interrupted");
     });

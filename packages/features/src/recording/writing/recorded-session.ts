@@ -27,6 +27,9 @@ export interface NewRun {
   hasCheckpoints: boolean;
 }
 
+/** A command of ours says when its agent has exited. Nothing tells of one that was pointed here by hand. */
+const IDLE_MINUTES = { watched: 15, byHand: 3 };
+
 const recordedSessions = new WeakMap<OpenSession, RecordedSession>();
 
 /** What a server holds of a session while agents are recorded in it: their open runs, and the work still to be done. */
@@ -53,6 +56,16 @@ export class RecordedSession {
     return [...this.runs].filter((run) => run.owner === owner && !run.isOver);
   }
 
+  endRunsOf(owner: string, exitCode: number): Promise<void> {
+    const error = exitCode ? { code: "agent_exited", message: `The agent exited with code ${exitCode}.` } : undefined;
+    return this.backlog.now(async () => {
+      for (const run of this.runsOf(owner)) {
+        if (run.isIdle) await run.abandon(error ? "failed" : "completed", error);
+        else run.stop();
+      }
+    });
+  }
+
   /** Takes a checkpoint for the next entry, if the folder is being watched. A new watch begins with one. */
   async lookAtFolder(): Promise<void> {
     await this.#watch?.look();
@@ -61,8 +74,13 @@ export class RecordedSession {
   async start({ recorded, owner, model, parentId, entries, time, hasCheckpoints }: NewRun): Promise<RecordedRun> {
     const { session, starter } = this;
     const { id: sessionId } = session;
-    const run = new RecordedRun(makeRunId(sessionId, newId()), recorded, owner, parentId, this.backlog);
-    const watch = hasCheckpoints ? await this.#openWatch() : undefined;
+    const idleMinutes = IDLE_MINUTES[recorded.command || session.state.header.partOf ? "watched" : "byHand"];
+    const run = new RecordedRun(makeRunId(sessionId, newId()), recorded, owner, parentId, this.backlog, idleMinutes);
+    const watch = await (hasCheckpoints ? this.#openWatch() : undefined)?.catch((error: unknown) => {
+      // The agent's folder may be on another server's machine.
+      if (starter.queue.isShared) return undefined;
+      throw error;
+    });
     let isClosed = false;
     const prepared: PreparedRun = {
       model,

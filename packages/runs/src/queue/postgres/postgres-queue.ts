@@ -8,6 +8,7 @@ import type { Claim } from "./held-run.ts";
 import { Leases } from "./leases.ts";
 import { Locks } from "./locks.ts";
 import { Mailbox } from "./mailbox.ts";
+import { PostgresLines } from "./postgres-lines.ts";
 import { addTicket, Tickets } from "./tickets.ts";
 import { Watchers } from "./watchers.ts";
 
@@ -36,6 +37,7 @@ const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from
  */
 export class PostgresQueue implements RunQueue {
   readonly isShared = true;
+  readonly lines: PostgresLines;
   readonly #takesOwn: boolean;
   readonly #bus: Bus;
   readonly #leases: Leases;
@@ -57,6 +59,7 @@ export class PostgresQueue implements RunQueue {
     const leases = new Leases(database, bus, mailbox);
     [this.#bus, this.#mailbox, this.#leases] = [bus, mailbox, leases];
     this.#takesOwn = workers === "own";
+    this.lines = new PostgresLines(database);
     this.#locks = new Locks(database, leases.link);
     this.#tickets = new Tickets(database, workers === "own" ? 0 : workers);
     this.#watchers = new Watchers(database, bus, (runId) => leases.held.has(runId));
@@ -165,6 +168,7 @@ export class PostgresQueue implements RunQueue {
 
   async #close(): Promise<void> {
     this.stopTaking();
+    await this.lines.close();
     await this.#leases.close();
     await this.#tickets.offer().catch(() => undefined);
     // While the database is away, Graphile goes on trying for minutes.

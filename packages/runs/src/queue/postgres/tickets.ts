@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { PART_MARK } from "@coppice/protocol";
 import type { Database } from "@coppice/store/postgres";
 import { Logger, runMigrations, runTaskList, type WorkerEvents, type WorkerPool } from "graphile-worker";
 
@@ -6,9 +7,9 @@ import { Logger, runMigrations, runTaskList, type WorkerEvents, type WorkerPool 
 const POLL_MS = 60_000;
 const SILENT = new Logger(() => () => undefined);
 
-/** SQL that adds the ticket for a job. */
+/** SQL that adds the ticket for a job. Those of trials come after all others, for which someone may be waiting. */
 export const addTicket = (jobId: string, priority = "0"): string =>
-  `graphile_worker.add_job('coppice_run', to_json(${jobId}), priority => ${priority})`;
+  `graphile_worker.add_job('coppice_run', to_json(${jobId}), priority => ${priority} + 2 * (strpos(${jobId}, '${PART_MARK}') > 0)::integer)`;
 
 /**
  * A run that was taken from its server needs a new ticket, and goes first. So does one that waits although there is

@@ -1,0 +1,170 @@
+import { setMaxListeners } from "node:events";
+import type { Duplex } from "node:stream";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ErrorCode, ResponseOf, TrialOutput, TrialPlace } from "@coppice/protocol";
+import { CoppiceError, messageOf, parseJson } from "@coppice/protocol";
+import type { OpenSession } from "@coppice/runs";
+import type { ExperimentState } from "@coppice/session";
+import type { Secrets } from "@coppice/tools";
+import { Driver } from "./driver.ts";
+import type { TrialFiles } from "./trials/trial-files.ts";
+import type { TrialsParts } from "./trials/trials.ts";
+import { UNFINISHED_EXPERIMENTS } from "./unfinished.ts";
+
+const RESTARTED = "The server has restarted, and its commands need a new `coppice eval`.";
+/** After this long with no driver, a caller looks again whether that is now this server, or the experiment is over. */
+const CALL_MS = 250;
+/** A server whose driver has failed leaves the experiment to the others for this long. */
+const REST_MS = 10_000;
+
+export type Order =
+  | { type: "look" | "cancel" | "take" }
+  | { type: "renew"; seconds: number; held?: string[] }
+  | { type: "hand"; sessionId: string; output: TrialOutput };
+
+type Answer = ResponseOf<"takeTrial"> & { running?: TrialPlace[] };
+type Sent = Answer & { error?: { code: ErrorCode; message: string } };
+
+interface Seat {
+  /** Absent while another server drives. */
+  driver?: Driver;
+  /** Resolves once there is a driver here, or none is needed. */
+  taken: Promise<void>;
+  done: Promise<void>;
+}
+
+function firstLineOf(line: Duplex): Promise<string> {
+  let read = "";
+  return new Promise((resolve) =>
+    line.setEncoding("utf8").on("data", (piece: string) => {
+      read += piece;
+      if (piece.endsWith("\n")) resolve(read);
+    }),
+  );
+}
+
+/** Sees to it that each unfinished experiment has one driver, here or on another server, and brings it orders. */
+export class Drivers {
+  readonly #seats = new Map<string, Seat>();
+  readonly #closed = new AbortController();
+
+  constructor(
+    private readonly parts: TrialsParts & { secrets: Secrets },
+    private readonly copies: TrialFiles,
+  ) {
+    setMaxListeners(0, this.#closed.signal);
+  }
+
+  has(id: string): boolean {
+    return this.#seats.has(id);
+  }
+
+  /** For one that has its end. Resolves once this server has no more to do with it. */
+  async whenDone(id: string): Promise<void> {
+    await this.#seats.get(id)?.done;
+  }
+
+  /** Drives it as soon as no other server does. */
+  want(session: OpenSession, experiment: ExperimentState, { isNew }: { isNew: boolean }): void {
+    const { sessions, queue, secrets } = this.parts;
+    const { signal } = this.#closed;
+    if (experiment.end || signal.aborted || this.#seats.has(session.id)) return;
+    let take = (): void => undefined;
+    const taken = new Promise<void>((resolve) => {
+      take = resolve;
+    });
+    const seat: Seat = { taken, done: Promise.resolve() };
+    const drive = async (lost: AbortSignal): Promise<void> => {
+      if (queue.isShared) await session.catchUp();
+      if (experiment.end || signal.aborted || lost.aborted) return;
+      seat.driver = new Driver(this.parts, this.copies, session, experiment);
+      // With several servers, the caller may still be there, through another.
+      if (!isNew && !queue.isShared) seat.driver.external.giveUp(RESTARTED);
+      take();
+      await this.#drive(session.id, seat, seat.driver, lost);
+    };
+    const untilOver = async (): Promise<void> => {
+      while (!experiment.end && !signal.aborted) await queue.exclusively(`experiment ${session.id}`, drive, signal);
+      await this.forgetIfOver(session.id);
+    };
+    this.#seats.set(session.id, seat);
+    seat.done = sessions
+      .hold(session, untilOver)
+      .catch(async (error: unknown) => {
+        if (signal.aborted || (error instanceof CoppiceError && error.code === "not_found")) return;
+        console.error(secrets.redact(`The experiment ${session.id} has paused: ${messageOf(error)}`));
+        if (queue.isShared) await sleep(REST_MS, undefined, { ref: false });
+      })
+      .finally(() => {
+        this.#seats.delete(session.id);
+        take();
+      });
+  }
+
+  /** Takes it off the list of unfinished experiments, unless it is being graded again. */
+  forgetIfOver(id: string): Promise<void> {
+    const { sessions, store } = this.parts;
+    return sessions.use(id, (session) =>
+      session.exclusively(async () => {
+        if (session.state.experiment?.end) await store.documents.delete(UNFINISHED_EXPERIMENTS, id);
+      }),
+    );
+  }
+
+  /** Undefined if it has no driver at the moment, or that has died before it answered. */
+  async order(id: string, order: Order): Promise<Answer | undefined> {
+    const { lines } = this.parts.queue;
+    const seat = this.#seats.get(id);
+    if (!lines) await seat?.taken;
+    if (seat?.driver) return this.#obey(seat.driver, order);
+    const line = await lines?.call(`experiment ${id}`, AbortSignal.timeout(CALL_MS)).catch(() => undefined);
+    if (!line) return undefined;
+    line.write(`${JSON.stringify(order)}\n`);
+    const answer = parseJson(await text(line)) as Sent | undefined;
+    if (answer?.error) throw new CoppiceError(answer.error.code, answer.error.message);
+    return answer;
+  }
+
+  get isClosed(): boolean {
+    return this.#closed.signal.aborted;
+  }
+
+  /** Starts no more trials. With one server, it resolves once the worker has ended those under way. */
+  async close(): Promise<void> {
+    this.#closed.abort();
+    const seats = [...this.#seats.values()];
+    for (const { driver } of seats) driver?.interrupt();
+    await Promise.all(seats.map(({ done }) => done));
+  }
+
+  async #drive(id: string, seat: Seat, driver: Driver, lost: AbortSignal): Promise<void> {
+    const { queue, runs } = this.parts;
+    const interrupt = (): void => driver.interrupt();
+    lost.addEventListener("abort", interrupt);
+    const stopAnswering = queue.lines?.answer(`experiment ${id}`, async (line) => {
+      const order = parseJson(await firstLineOf(line)) as Order;
+      const answer = await this.#obey(driver, order).catch((error: unknown): Sent => {
+        const code = error instanceof CoppiceError ? error.code : "internal";
+        return { error: { code, message: messageOf(error) } };
+      });
+      if (line.writable) line.end(JSON.stringify(answer) ?? "");
+    });
+    await runs.keepBusy(driver.run()).finally(() => {
+      seat.driver = undefined;
+      stopAnswering?.();
+      lost.removeEventListener("abort", interrupt);
+    });
+  }
+
+  async #obey(driver: Driver, order: Order): Promise<Answer | undefined> {
+    const { external, trials } = driver;
+    if (order.type === "look")
+      return { running: [...trials.running.values()].map(({ testCase: _, settings: __, ...place }) => place) };
+    if (order.type === "take") return { trial: await external.take() };
+    if (order.type === "renew") external.renew(order.seconds, order.held);
+    if (order.type === "hand") await external.hand(order.sessionId, order.output);
+    if (order.type === "cancel") await driver.cancel();
+    return trials.isLeft ? undefined : {};
+  }
+}

@@ -1,0 +1,109 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
+import type { RunQueue } from "@coppice/runs";
+import { HOP_HEADERS, type Outgoing, type UpstreamReply } from "./wire/upstream.ts";
+
+/** An errand holds the agent's URL, and the agent's headers come on top of that. */
+const MOST_HEADER_BYTES = 2 ** 20;
+
+/** A session that this server keeps, or is trying to. */
+interface Seat {
+  users: number;
+  isHeld: boolean;
+  held: Promise<undefined>;
+  left: AbortController;
+}
+
+/** This server keeps the session until `leave`, or `line` leads to the one that does. */
+type Entry = { leave(): void; line?: undefined } | { line: Duplex };
+
+/** Passes a request on to a session's keeper, as HTTP. Rejects if that is gone before it answers. */
+export function sendErrand(line: Duplex, errand: object, { method, headers, body }: Outgoing): Promise<UpstreamReply> {
+  const kept = headers.filter((_, index) => !HOP_HEADERS.test(headers[index - (index % 2)] ?? ""));
+  const path = `/${Buffer.from(JSON.stringify(errand)).toString("base64url")}`;
+  return new Promise((resolve, reject) => {
+    const sent = request({ method, path, headers: kept, createConnection: () => line }, (reply) => {
+      // It may break off before anyone listens.
+      reply.on("error", () => undefined);
+      resolve({ status: reply.statusCode ?? 502, headers: reply.headers, body: reply });
+    }).on("error", reject);
+    if (Buffer.isBuffer(body)) sent.end(body);
+    else body.pipe(sent);
+  });
+}
+
+/**
+ * The order of a session's requests, its open runs and its held replies are in one server's memory: its keeper's. That
+ * is the first to get a request, for as long as anything is open. The others pass their requests on to it.
+ */
+export class Keepers<Errand> {
+  readonly #seats = new Map<string, Seat>();
+  readonly #server = createServer({ requireHostHeader: false, maxHeaderSize: MOST_HEADER_BYTES });
+
+  constructor(
+    private readonly queue: RunQueue,
+    serve: (errand: Errand, request: IncomingMessage, response: ServerResponse) => Promise<void>,
+  ) {
+    this.#server.on("request", (request, response) => {
+      const errand = JSON.parse(Buffer.from(request.url?.slice(1) ?? "", "base64url").toString());
+      serve(errand, request, response).catch(() => response.destroy());
+    });
+  }
+
+  /** If the keeper has died or is frozen, this waits until another has its place. */
+  async enter(sessionId: string): Promise<Entry> {
+    const { lines } = this.queue;
+    if (!lines) return { leave: () => undefined };
+    const seat = this.#seats.get(sessionId) ?? this.#want(sessionId);
+    const leave = this.#use(sessionId, seat);
+    if (seat.isHeld) return { leave };
+    const decided = new AbortController();
+    try {
+      const line = await Promise.race([seat.held, lines.call(`recorder ${sessionId}`, decided.signal)]);
+      if (!line) return { leave };
+      leave();
+      return { line };
+    } catch (error) {
+      leave();
+      throw error;
+    } finally {
+      decided.abort();
+    }
+  }
+
+  #use(sessionId: string, seat: Seat): () => void {
+    seat.users++;
+    return () => {
+      if (--seat.users) return;
+      if (this.#seats.get(sessionId) === seat) this.#seats.delete(sessionId);
+      seat.left.abort();
+    };
+  }
+
+  #want(sessionId: string): Seat {
+    const [name, left] = [`recorder ${sessionId}`, new AbortController()];
+    const take = (line: Duplex): void => {
+      line.once("close", this.#use(sessionId, seat));
+      this.#server.emit("connection", line);
+    };
+    const keep = async (lost: AbortSignal): Promise<void> => {
+      const stopAnswering = this.queue.lines?.answer(name, take);
+      const over = AbortSignal.any([lost, left.signal]);
+      if (!over.aborted) await once(over, "abort");
+      stopAnswering?.();
+      if (this.#seats.get(sessionId) === seat) this.#seats.delete(sessionId);
+    };
+    const held = new Promise<undefined>((resolve, reject) => {
+      const hold = (lost: AbortSignal): Promise<void> => {
+        seat.isHeld = true;
+        resolve(undefined);
+        return keep(lost);
+      };
+      this.queue.exclusively(name, hold, left.signal).catch(reject);
+    });
+    const seat: Seat = { users: 0, isHeld: false, held, left };
+    this.#seats.set(sessionId, seat);
+    return seat;
+  }
+}

@@ -215,7 +215,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
         .catch(() => undefined);
   });
   const drafts = new UploadDrafts(home.uploadDrafts);
-  const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory);
+  const replays = new Replays(sessions, runs, machine, states, tools, secrets, memory, queue);
   let isStopping = false;
   return {
     ...{ ...common, providers, tools, reports, streams, checkpoints, replays, recording, experimenting, traces },

@@ -2,9 +2,10 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect, createServer as createProxy } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { Cluster, pausing, sharePostgres } from "@coppice/testing";
+import { Cluster, calling, pausing, sharePostgres } from "@coppice/testing";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { asksPrice, post, recordingIn, replyIn, TOOLS, user } from "./recording-support.ts";
 
@@ -81,6 +82,64 @@ test("an experiment outlives drivers that die, freeze and stop, with each trial 
   });
   for (const each of [id, next]) await second.client.call("deleteExperiment", { id: each });
   expect((await worker.client.call("listExperiments", {})).experiments).toEqual([]);
+});
+
+const AGENT = `
+const body = JSON.stringify({ model: "m", stream: true, messages: [{ role: "user", content: process.argv[2] }] });
+const reply = await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body });
+console.log(await reply.text());`;
+
+test("behind a proxy, a bisect and `coppice eval` outlive their server, and a replay is answered through another", async (context) => {
+  const { cluster, front, model } = await setUp(context, { COPPICE_PERMISSIONS: "ask" });
+  const others = await Promise.all([cluster.add(2), cluster.add(2)]);
+  const [{ client }, other] = others;
+  let [servers, turn] = [[front], 0];
+  const proxy = createProxy((socket) => {
+    const server = connect(Number(new URL(servers[turn++ % servers.length].url).port), "127.0.0.1");
+    for (const end of [socket, server])
+      end.on("error", () => undefined).on("close", () => socket.destroy() && server.destroy());
+    socket.pipe(server).pipe(socket);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+
+  model.script(calling({ name: "write_file", args: { path: "a", content: "a" } }), "bad");
+  const { runId: id, sessionId } = await client.call("startRun", { body: { text: "go", sessionId: "new" } });
+  for await (const { action, toolCallId } of client.follow(id))
+    if (action === "ask") await client.call("answerApproval", { id, toolCallId, body: { decision: "allow" } });
+  const replay = await post(`${front.url}/api/sessions/${sessionId}/replay`, {});
+  let told = "";
+  for await (const piece of replay.body.pipeThrough(new TextDecoderStream())) {
+    const [, questionId] = /"questionId":"(\w+)"/.exec(piece) ?? [];
+    if (questionId) await other.client.call("answerReplay", { id: questionId, body: { decision: "allow" } });
+    told += piece;
+  }
+  expect(told).toContain('"type":"same"');
+
+  const held = pausing("go", "od");
+  model.answer = ({ messages }) =>
+    messages.at(-1).role === "tool" ? "bad" : servers[0] === front ? held.step : "good";
+  const graders = [{ type: "contains", value: "good" }];
+  const { experimentId } = await front.client.call("bisectRun", { id, body: { graders, samples: 1 } });
+  const suite = {
+    cases: numbered(4),
+    graders,
+    concurrency: 2,
+    variants: [{ name: "mine", command: "node agent.mjs" }],
+  };
+  writeFileSync(join(other.folder, "agent.mjs"), AGENT);
+  writeFileSync(join(other.folder, "suite.json"), JSON.stringify(suite));
+  const evaluated = other.run(["eval", "suite.json"], { COPPICE_URL: `http://127.0.0.1:${proxy.address().port}` });
+  await soon(() => model.requests.length).toBe(5);
+  servers = others;
+  await front.kill("SIGKILL");
+  held.resume();
+  expect(await evaluated).toMatchObject({ code: 0, stdout: expect.stringContaining("4/4") });
+  await soon(() => client.call("getExperiment", { id: experimentId, query: {} })).toMatchObject({
+    verdict: expect.stringContaining("Step 1 spoiled the run"),
+  });
+  // Only the two commands that lost their folders ran again.
+  expect(model.requests.map(promptOf).sort().join(" ")).toBe("go go go go q0 q0 q1 q1 q2 q3");
 });
 
 test("a conversation that goes round the servers is one run, with its holds, reruns and report, and goes on after a death", async (context) => {

@@ -16,6 +16,7 @@ export {
 export { restore } from "./checkpoints/restore.ts";
 export type { CopyOrigin } from "./checkpoints/run-checkpoints.ts";
 export { RunCheckpoints } from "./checkpoints/run-checkpoints.ts";
+export { answerServers, askServers } from "./queue/lines.ts";
 export { LocalQueue } from "./queue/local-queue.ts";
 export type { Job, News, RunOrder, RunQueue } from "./queue/queue.ts";
 export { sessionBusy, whenOver } from "./queue/queue.ts";

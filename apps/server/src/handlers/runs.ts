@@ -93,8 +93,8 @@ export function runHandlers({
       return streamEvents(response, (sink) => streams.watch(query.watch, positionsOf(query.after), sink, sees));
     },
     replaySession: ({ id, body, response }) => streamEvents(response, (sink) => replays.stream(id, body, sink)),
-    answerReplay({ id, body, caller }) {
-      replays.answer(id, body, caller.owner);
+    async answerReplay({ id, body, caller }) {
+      await replays.answer(id, body, caller.owner);
       return { ok: true };
     },
     startForks: ({ body, caller }) => forks.start(body, caller.owner),

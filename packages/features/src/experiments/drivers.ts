@@ -1,10 +1,8 @@
 import { setMaxListeners } from "node:events";
-import type { Duplex } from "node:stream";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ErrorCode, ResponseOf, TrialOutput, TrialPlace } from "@coppice/protocol";
-import { CoppiceError, messageOf, parseJson } from "@coppice/protocol";
-import type { OpenSession } from "@coppice/runs";
+import type { ResponseOf, TrialOutput, TrialPlace } from "@coppice/protocol";
+import { CoppiceError, messageOf } from "@coppice/protocol";
+import { answerServers, askServers, type OpenSession } from "@coppice/runs";
 import type { ExperimentState } from "@coppice/session";
 import type { Secrets } from "@coppice/tools";
 import { Driver } from "./driver.ts";
@@ -24,7 +22,6 @@ export type Order =
   | { type: "hand"; sessionId: string; output: TrialOutput };
 
 type Answer = ResponseOf<"takeTrial"> & { running?: TrialPlace[] };
-type Sent = Answer & { error?: { code: ErrorCode; message: string } };
 
 interface Seat {
   /** Absent while another server drives. */
@@ -32,16 +29,6 @@ interface Seat {
   /** Resolves once there is a driver here, or none is needed. */
   taken: Promise<void>;
   done: Promise<void>;
-}
-
-function firstLineOf(line: Duplex): Promise<string> {
-  let read = "";
-  return new Promise((resolve) =>
-    line.setEncoding("utf8").on("data", (piece: string) => {
-      read += piece;
-      if (piece.endsWith("\n")) resolve(read);
-    }),
-  );
 }
 
 /** Sees to it that each unfinished experiment has one driver, here or on another server, and brings it orders. */
@@ -114,16 +101,11 @@ export class Drivers {
 
   /** Undefined if it has no driver at the moment, or that has died before it answered. */
   async order(id: string, order: Order): Promise<Answer | undefined> {
-    const { lines } = this.parts.queue;
+    const { queue } = this.parts;
     const seat = this.#seats.get(id);
-    if (!lines) await seat?.taken;
+    if (!queue.isShared) await seat?.taken;
     if (seat?.driver) return this.#obey(seat.driver, order);
-    const line = await lines?.call(`experiment ${id}`, AbortSignal.timeout(CALL_MS)).catch(() => undefined);
-    if (!line) return undefined;
-    line.write(`${JSON.stringify(order)}\n`);
-    const answer = parseJson(await text(line)) as Sent | undefined;
-    if (answer?.error) throw new CoppiceError(answer.error.code, answer.error.message);
-    return answer;
+    return askServers(queue, `experiment ${id}`, order, CALL_MS);
   }
 
   get isClosed(): boolean {
@@ -142,17 +124,10 @@ export class Drivers {
     const { queue, runs } = this.parts;
     const interrupt = (): void => driver.interrupt();
     lost.addEventListener("abort", interrupt);
-    const stopAnswering = queue.lines?.answer(`experiment ${id}`, async (line) => {
-      const order = parseJson(await firstLineOf(line)) as Order;
-      const answer = await this.#obey(driver, order).catch((error: unknown): Sent => {
-        const code = error instanceof CoppiceError ? error.code : "internal";
-        return { error: { code, message: messageOf(error) } };
-      });
-      if (line.writable) line.end(JSON.stringify(answer) ?? "");
-    });
+    const stopAnswering = answerServers(queue, `experiment ${id}`, (order: Order) => this.#obey(driver, order));
     await runs.keepBusy(driver.run()).finally(() => {
       seat.driver = undefined;
-      stopAnswering?.();
+      stopAnswering();
       lost.removeEventListener("abort", interrupt);
     });
   }

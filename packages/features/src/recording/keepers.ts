@@ -92,7 +92,9 @@ export class Keepers<Errand> {
       const over = AbortSignal.any([lost, left.signal]);
       if (!over.aborted) await once(over, "abort");
       stopAnswering?.();
-      if (this.#seats.get(sessionId) === seat) this.#seats.delete(sessionId);
+      if (left.signal.aborted) return;
+      // The lock went with a break in the connection, but what is open here still needs the next request.
+      left.signal.addEventListener("abort", this.#use(sessionId, this.#want(sessionId)));
     };
     const held = new Promise<undefined>((resolve, reject) => {
       const hold = (lost: AbortSignal): Promise<void> => {
@@ -102,6 +104,7 @@ export class Keepers<Errand> {
       };
       this.queue.exclusively(name, hold, left.signal).catch(reject);
     });
+    held.catch(() => undefined);
     const seat: Seat = { users: 0, isHeld: false, held, left };
     this.#seats.set(sessionId, seat);
     return seat;

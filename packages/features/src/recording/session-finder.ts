@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { text } from "node:stream/consumers";
 import { AUTO_RECORDING, LOCAL_MACHINE, RECORDING_KEY, textOf } from "@coppice/protocol";
-import type { RunQueue, Sessions } from "@coppice/runs";
+import { answerServers, askServers, type RunQueue, type Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import { LRUCache } from "lru-cache";
 import type { Name } from "./names.ts";
@@ -10,7 +9,7 @@ import type { Call } from "./wire/call.ts";
 
 const MOST_REMEMBERED = 10_000;
 /** The server that has passed a reply on notes it a moment later. */
-const ASK_MS = 1000;
+const ASK_MS = 2000;
 
 /** Finds or makes the session that a request is recorded in. */
 export class SessionFinder {
@@ -46,7 +45,7 @@ export class SessionFinder {
 
   noteReply(replyId: string, sessionId: string, { name, owner }: Name): void {
     const key = `reply ${owner} ${replyId}`;
-    const forget = name === AUTO_RECORDING ? this.queue.lines?.answer(key, (line) => line.end(sessionId)) : undefined;
+    const forget = name === AUTO_RECORDING ? answerServers(this.queue, key, () => sessionId) : undefined;
     this.#byReply.set(key, { sessionId, forget });
   }
 
@@ -59,7 +58,7 @@ export class SessionFinder {
   async #withReply(replyId: string | undefined, { owner }: Name): Promise<string | undefined> {
     const key = `reply ${owner} ${replyId}`;
     if (replyId === undefined || this.#byReply.has(key)) return this.#byReply.get(key)?.sessionId;
-    const told = await this.queue.lines?.call(key, AbortSignal.timeout(ASK_MS)).then(text, () => "");
+    const told = await askServers<string>(this.queue, key, {}, ASK_MS);
     return told && (await this.store.has(told)) ? told : this.#byReply.get(key)?.sessionId;
   }
 

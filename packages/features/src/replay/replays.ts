@@ -4,7 +4,8 @@ import { callTool } from "@coppice/agent";
 import type { CheckpointStore, Machine } from "@coppice/machine";
 import type { AllowRule, ApprovalRequest, ReplayEvent, ReplayRequest, ToolCall } from "@coppice/protocol";
 import { CoppiceError, messageOf } from "@coppice/protocol";
-import type { RunMemory, Runs, Sessions, Sink } from "@coppice/runs";
+import type { RunMemory, RunQueue, Runs, Sessions, Sink } from "@coppice/runs";
+import { answerServers, askServers } from "@coppice/runs";
 import type { SessionState } from "@coppice/session";
 import { newId } from "@coppice/session";
 import type { Secrets, Toolbox, ToolCatalog } from "@coppice/tools";
@@ -13,6 +14,9 @@ import { differenceOf } from "./compare.ts";
 import { CopyPaths } from "./copy-paths.ts";
 import { ReplayCopy } from "./replay-copy.ts";
 import { stepsOf } from "./steps.ts";
+
+/** For the server that has the replay, if this one does not. */
+const ASK_MS = 2000;
 
 type Tell = (event: ReplayEvent) => Promise<void>;
 type About = Omit<Extract<ReplayEvent, { type: "same" }>, "type">;
@@ -31,6 +35,7 @@ export class Replays {
     private readonly tools: ToolCatalog,
     private readonly secrets: Secrets,
     private readonly memory: RunMemory,
+    private readonly queue: RunQueue,
   ) {}
 
   async stream(sessionId: string, { ignore = [] }: ReplayRequest, sink: Sink): Promise<void> {
@@ -50,8 +55,9 @@ export class Replays {
     );
   }
 
-  answer(questionId: string, answer: ApprovalRequest, owner?: string): void {
-    if (this.#answers.emit(`answer ${owner} ${questionId}`, answer)) return;
+  async answer(questionId: string, answer: ApprovalRequest, owner?: string): Promise<void> {
+    const name = `answer ${owner} ${questionId}` as const;
+    if (this.#answers.emit(name, answer) || (await askServers(this.queue, name, answer, ASK_MS))) return;
     throw new CoppiceError("not_waiting", "That question is not open. It was answered, or its replay has ended.");
   }
 
@@ -110,7 +116,11 @@ export class Replays {
       const permission = await toolbox.permit(call, { ...policy, rules: [...policy.rules, ...remembered] });
       if (permission.action !== "ask") return permission;
       const [{ reason, question }, questionId] = [permission, newId()];
-      const answered = once(this.#answers, `answer ${session.header.owner} ${questionId}`, { signal });
+      const name = `answer ${session.header.owner} ${questionId}` as const;
+      const stopAnswering = answerServers(this.queue, name, (answer: ApprovalRequest) =>
+        this.#answers.emit(name, answer),
+      );
+      const answered = once(this.#answers, name, { signal }).finally(stopAnswering);
       const [[answer]] = await Promise.all([answered, tell({ type: "ask", ...about, reason, question, questionId })]);
       if (answer.decision === "deny")
         return { action: "block", reason: `Not run: it needs approval. ${answer.reason ?? "It was denied."}` };

@@ -133,7 +133,8 @@ test("one path on two machines is two folders: to memory, recordings, the list a
   expect(lastSent(product).at(-1)).toContain(root);
   await product.run(["run", "--machine", "added", "-c", "more"], clean);
   expect(lastSent(product)[0]).toBe("where");
-  await product.run(["run", "-c", "on lab"], clean);
+  const continued = await product.run(["run", "-c", "on lab"], clean);
+  expect(continued.code, continued.stderr).toBe(0);
   await product.run(["run", "-c", "--machine", "local", "--workspace", product.folder, "on local"]);
   expect((await product.run(["sessions"])).stdout).toMatch(/ where on added\n/);
   expect((await client.call("sessionOverview", { id: there })).title).toBe("on lab");

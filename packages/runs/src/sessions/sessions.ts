@@ -89,7 +89,11 @@ export class Sessions {
   }
 
   /** The session stays in memory until `work` has ended, and must not be used after that. */
-  async use<Result>(sessionId: string, work: (session: OpenSession) => Result | Promise<Result>): Promise<Result> {
+  async use<Result>(
+    sessionId: string,
+    work: (session: OpenSession) => Result | Promise<Result>,
+    { catchesUpItself = false } = {},
+  ): Promise<Result> {
     const slot = this.#slots.get(sessionId) ?? { session: this.#open(sessionId), users: 0 };
     this.#slots.set(sessionId, slot);
     this.#idle.delete(sessionId);
@@ -98,6 +102,7 @@ export class Sessions {
     try {
       session = await slot.session;
       session.refuseIfDeleted();
+      if (catchesUpItself) return await work(session);
       // One that is under way may be too early for what another server has just acknowledged.
       if (this.queue.isShared) await slot.refreshing;
       slot.refreshing ??= this.#refresh(session).finally(() => {

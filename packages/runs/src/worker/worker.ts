@@ -142,7 +142,9 @@ export class Worker {
     try {
       // This server may have lost the same run a moment ago.
       await Promise.all(job.runs.map(({ runId }) => this.#running.get(runId)?.ended));
-      await this.sessions.use(job.sessionId, (session) => session.exclusively(() => start(session)));
+      await this.sessions.use(job.sessionId, (session) => session.exclusively(() => start(session)), {
+        catchesUpItself: true,
+      });
     } catch (error) {
       const isGone = error instanceof CoppiceError && error.code === "not_found";
       for (const { order, lease } of unused) {

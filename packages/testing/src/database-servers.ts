@@ -24,7 +24,9 @@ export interface PostgresServer extends DatabaseServer {
   newDatabase(options?: string): Promise<Pick<DatabaseServer, "url" | "sql">>;
   /** Ends the server as a crash would, and keeps its data. */
   crash(): Promise<void>;
-  /** After `crash`, on the same port. */
+  /** Ends it cleanly, as its administrator would. */
+  shutDown(): Promise<void>;
+  /** After either, on the same port. */
   startAgain(): Promise<void>;
 }
 
@@ -87,9 +89,9 @@ async function serve(command: string, args: string[], place: Place, ask: () => P
     if (child.exitCode !== null || child.signalCode) throw new Error(`${command} exited: ${log}`);
     await setTimeout(50);
   }
-  return async (): Promise<void> => {
+  return async (signal: NodeJS.Signals = "SIGQUIT"): Promise<void> => {
     process.off("exit", quit);
-    quit();
+    child.kill(signal);
     await exited;
   };
 }
@@ -116,7 +118,7 @@ export async function startPostgres({ syncs = false } = {}): Promise<PostgresSer
   };
   const { url, sql } = databaseOf("postgres");
   const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", "", "-c", `fsync=${syncs}`];
-  const start = (): Promise<() => Promise<void>> => serve(program("postgres"), args, place, () => sql("select 1"));
+  const start = (): ReturnType<typeof serve> => serve(program("postgres"), args, place, () => sql("select 1"));
   let quit = await start();
   let count = 0;
   return {
@@ -127,6 +129,7 @@ export async function startPostgres({ syncs = false } = {}): Promise<PostgresSer
       return databaseOf(name);
     },
     crash: () => quit(),
+    shutDown: () => quit("SIGINT"),
     async startAgain() {
       quit = await start();
     },

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ModelServer, Reply, SentBody } from "@coppice/testing";
+import type { ModelServer, Reply, ScriptedCall, SentBody } from "@coppice/testing";
 
 export const LEDGER = "ledger.txt";
 export const LEDGER_END = "END";
@@ -22,11 +22,19 @@ async function speak(reply: Reply, onWord: () => void): Promise<void> {
   }
 }
 
+type LedgerCall = (id: string) => ScriptedCall;
+
+const editLedger: LedgerCall = (id) => ({
+  name: "edit_file",
+  args: { path: LEDGER, oldText: LEDGER_END, newText: `${id}\n${LEDGER_END}` },
+});
+
 /**
  * Answers "work" with two calls that each add their own id to the ledger, so a call that ran twice is there twice.
+ * "delegate" passes such work on, "remember" keeps a memory, and "buy" is for a recorded agent.
  * Gives the list of the requests that a provider would have refused.
  */
-export function keepBusy(model: ModelServer, onWord: () => void): SentBody[] {
+export function keepBusy(model: ModelServer, onWord: () => void, ledgerCall = editLedger): SentBody[] {
   const malformed: SentBody[] = [];
   let calls = 0;
   model.answer = (body) => async (reply) => {
@@ -34,11 +42,17 @@ export function keepBusy(model: ModelServer, onWord: () => void): SentBody[] {
     if (!isWellFormed(body)) malformed.push(body);
     await speak(reply, onWord);
     const last = body.messages.at(-1);
-    if (!body.tools || last?.role !== "user" || !/work \d+$/.test(String(last.content))) return reply.finish();
-    for (const index of [0, 1]) {
+    const [, word, number] = /(\w+) (\d+)$/.exec(String(last?.content)) ?? [];
+    const scripts: Record<string, LedgerCall[]> = {
+      work: [ledgerCall, ledgerCall],
+      delegate: [() => ({ name: "delegate", args: { task: `work ${number}` } })],
+      remember: [(id) => ({ name: "remember", args: { text: `Fact_${id}` } })],
+      buy: [() => ({ name: "price", args: {} })],
+    };
+    if (!body.tools || last?.role !== "user" || !scripts[word]) return reply.finish();
+    for (const [index, call] of scripts[word].entries()) {
       const id = `call_${++calls}`;
-      const args = { path: LEDGER, oldText: LEDGER_END, newText: `${id}\n${LEDGER_END}` };
-      reply.toolCall(index, { id, name: "edit_file", args });
+      reply.toolCall(index, { id, ...call(id) });
     }
     reply.finish("tool_calls");
   };

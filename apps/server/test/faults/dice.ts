@@ -15,6 +15,10 @@ export class Dice {
     );
   }
 
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)];
+  }
+
   oneIn(count: number): boolean {
     return this.below(count) === 0;
   }

@@ -6,17 +6,32 @@ import { parseArgs } from "node:util";
 import * as z from "zod";
 import { FAULTS, SMALL_DISK_BYTES } from "./faults.ts";
 import { Ordeal } from "./ordeal.ts";
-import { KINDS, type Kind } from "./work.ts";
+import { FAULT_NAMES, Storm } from "./servers/storm.ts";
+import { KINDS as SHARED_KINDS } from "./servers/work.ts";
+import { KINDS } from "./work.ts";
 
 const text = { type: "string" } as const;
-const options = z
-  .object({
-    count: z.coerce.number().int().positive().default(1000),
-    seed: z.string().default(String(Date.now())),
-    fault: z.enum(Object.keys(FAULTS) as (keyof typeof FAULTS)[]).default("kill"),
-    work: z.enum(Object.keys(KINDS) as Kind[]).optional(),
-  })
-  .parse(parseArgs({ options: { count: text, seed: text, fault: text, work: text } }).values);
+const { store, ...given } = parseArgs({ options: { store: text, count: text, seed: text, fault: text, work: text } }).values;
+
+function optionsOf<Fault extends string, Work extends string>(usualCount: number, faults: Fault[], kinds: Record<Work, unknown>) {
+  const names = Object.keys(kinds) as Work[];
+  return z
+    .object({
+      count: z.coerce.number().int().positive().default(usualCount),
+      seed: z.string().default(String(Date.now())),
+      fault: z.enum(faults).optional(),
+      work: z.string().transform((list) => list.split(",")).pipe(z.array(z.enum(names))).default(names),
+    })
+    .parse(given);
+}
+
+if (z.enum(["files", "postgres"]).optional().parse(store) === "postgres") {
+  const options = optionsOf(500, FAULT_NAMES, SHARED_KINDS);
+  console.log(`--store postgres --count ${options.count} --seed ${options.seed}`);
+  await Storm.run(options);
+  console.log(`Nothing was lost in ${options.count} faults.`);
+  process.exit();
+}
 
 /** Runs this command again with a small disk that only it can see, and without root's right to ignore modes. */
 function runOnSmallDisk(): number {
@@ -33,10 +48,9 @@ function runOnSmallDisk(): number {
   return status ?? 1;
 }
 
-const { count, seed, fault, work } = options;
+const { count, seed, fault = "kill", work: kinds } = optionsOf(1000, Object.keys(FAULTS) as (keyof typeof FAULTS)[], KINDS);
 if (FAULTS[fault].cause && !process.env.ON_SMALL_DISK) process.exit(runOnSmallDisk());
 
-const kinds = work ? [work] : (Object.keys(KINDS) as Kind[]);
 console.log(`--fault ${fault} --count ${count} --seed ${seed}`);
 const ordeal = await Ordeal.start(FAULTS[fault]);
 try {

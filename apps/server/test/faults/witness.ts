@@ -7,15 +7,16 @@ import {
   type RunStreamEvent,
   type SessionEntry,
   SessionResponse,
+  sessionIdOfRun,
   textOf,
 } from "@coppice/protocol";
 import { entryOf } from "@coppice/session";
 import type { Product } from "@coppice/testing";
 import { LEDGER, LEDGER_END } from "./busy-model.ts";
 
-const SETTINGS = { tools: ["edit_file"], systemPrompt: "Be brief." };
 const plain = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
+type Word = "work" | "talk" | "delegate" | "remember";
 type OnEvent = (event: RunStreamEvent) => unknown;
 
 /** A client of one session. It notes all that the server acknowledges or shows, and later holds the server to it. */
@@ -51,12 +52,18 @@ export class Witness {
       .filter((event) => event.type === "run_done" && event.status !== "completed").length;
   }
 
-  /** A prompt that no other equals. */
-  prompt(word: "work" | "talk") {
-    return { text: `${word} ${++this.#prompts}`, ...SETTINGS };
+  /** Not those of its sub-agents. */
+  get #ownRuns(): string[] {
+    return [...this.#events.keys()].filter((runId) => sessionIdOfRun(runId) === this.id);
   }
 
-  async run(word: "work" | "talk", onEvent?: OnEvent): Promise<RunStreamEvent[]> {
+  /** A prompt that no other equals. */
+  prompt(word: Word) {
+    const tools = word === "work" || word === "talk" ? ["edit_file"] : ["edit_file", word];
+    return { text: `${word} ${++this.#prompts}`, tools, systemPrompt: "Be brief." };
+  }
+
+  async run(word: Word, onEvent?: OnEvent): Promise<RunStreamEvent[]> {
     const body = { sessionId: this.id, ...this.prompt(word) };
     const { runId } = await this.product.client.call("startRun", { body });
     this.texts.push(body.text);
@@ -69,7 +76,7 @@ export class Witness {
     for await (const event of this.product.client.follow(runId, { maxTries: 1 })) {
       seen.push(event);
       const entry = entryOf(event);
-      if (entry) this.#entries.set(entry.id, plain(entry));
+      if (entry && sessionIdOfRun(runId) === this.id) this.#entries.set(entry.id, plain(entry));
       await onEvent?.(event);
     }
     return seen;
@@ -94,12 +101,14 @@ export class Witness {
       assert.equal(texts.filter((each) => each === text).length, 1, `"${text}" is not there exactly once`);
 
     const started: string[] = [];
-    for (const runId of new Set([...this.#events.keys(), ...entries.flatMap(({ runId }) => runId ?? [])])) {
+    for (const runId of new Set([...this.#ownRuns, ...entries.flatMap(({ runId }) => runId ?? [])])) {
       const events = await this.#checkReplay(runId);
       const announced = events.flatMap((event) => ("entryId" in event ? event.entryId : []));
       const written = entries.filter((entry) => entry.runId === runId).map(({ id }) => id);
       assert.deepEqual(announced, written, "A run's events and its entries differ");
-      started.push(...events.flatMap((event) => (event.type === "tool_execution_start" ? event.toolCallId : [])));
+      const children = events.flatMap((event) => (event.type === "subagent" ? event.childRunId : []));
+      const all = [events, ...(await Promise.all(children.map((id) => this.#checkReplay(id))))].flat();
+      started.push(...all.flatMap((event) => (event.type === "tool_execution_start" ? event.toolCallId : [])));
     }
     assert.deepEqual(this.ledger, [...new Set(this.ledger)], "A tool ran twice");
     for (const id of this.ledger) assert(started.includes(id), `${id} ran with no record of its start`);
@@ -108,8 +117,8 @@ export class Witness {
   /** By a new message, or by a retry of the last run if that is unfinished. */
   async checkItGoesOn(prefersRetry: boolean): Promise<void> {
     const { client } = this.product;
-    const [runId, events] = [...this.#events].at(-1) ?? [];
-    const done = events?.at(-1);
+    const runId = this.#ownRuns.at(-1);
+    const done = this.#events.get(runId ?? "")?.at(-1);
     const isRetry = prefersRetry && runId && done?.type === "run_done" && done.status !== "completed";
     const allow: OnEvent = (event) =>
       event.type === "tool_permission" &&

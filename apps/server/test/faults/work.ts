@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type RunStreamEvent, SessionResponse } from "@coppice/protocol";
 import { contentsOf, writeFiles } from "@coppice/testing";
 import type { Dice } from "./dice.ts";
+import { experiment, memory, recording, subagent } from "./feature-work.ts";
 import type { Witness } from "./witness.ts";
 
 export interface Work {
@@ -16,7 +17,7 @@ export interface Work {
   check?(): Promise<void>;
 }
 
-type Prepare = (witness: Witness, dice: Dice) => Promise<Work>;
+export type Prepare = (witness: Witness, dice: Dice) => Promise<Work>;
 
 const run: Prepare = async (witness) => ({ perform: (step) => witness.run("work", step) });
 
@@ -187,5 +188,8 @@ const upload: Prepare = async (witness, dice) => {
   };
 };
 
-export const KINDS = { run, approval, steering, compaction, forks, import: importing, restore, upload };
+export const KINDS = {
+  ...{ run, approval, steering, compaction, forks, import: importing, restore, upload },
+  ...{ subagent, memory, experiment, recording },
+};
 export type Kind = keyof typeof KINDS;

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type Client } from "@coppice/client";
+import { ModelServer, type PostgresServer, Product, type SentBody, startPostgres } from "@coppice/testing";
+import { keepBusy } from "../busy-model.ts";
+import type { Dice } from "../dice.ts";
+
+const SERVER_COUNT = 4;
+const RETRY_MS = 100;
+
+/** Servers with their own homes on one database, and a way to them as through a load balancer that checks no health. */
+export class Fleet {
+  /** Words of the model's and events that users were shown. */
+  steps = 0;
+  /** What happened to the users, by name. */
+  readonly counts: Record<string, number> = {};
+  readonly servers: Product[] = [];
+  readonly malformed: SentBody[];
+  /** Commands can write here, and no checkpoint takes that back. */
+  readonly #outside = realpathSync(mkdtempSync(join(tmpdir(), "coppice-ledger-")));
+  readonly #ledger = join(this.#outside, "ledger");
+
+  private constructor(
+    readonly database: PostgresServer,
+    private readonly model: ModelServer,
+    private readonly dice: Dice,
+  ) {
+    writeFileSync(this.#ledger, "");
+    this.malformed = keepBusy(
+      model,
+      () => this.steps++,
+      (id) => ({ name: "bash", args: { command: `echo ${id} | tee -a '${this.#ledger}'; sleep 0.2; echo ${id} > ${id}` } }),
+    );
+  }
+
+  static async start(dice: Dice): Promise<Fleet> {
+    const fleet = new Fleet(await startPostgres(), await ModelServer.start(), dice);
+    const env = {
+      COPPICE_DATABASE_URL: fleet.database.url,
+      OPENAI_BASE_URL: fleet.model.url,
+      COPPICE_PERMISSIONS: "allow",
+      COPPICE_WORKERS: "4",
+    };
+    const home = { "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }] } }) };
+    while (fleet.servers.length < SERVER_COUNT) fleet.servers.push(await Product.prepare({ env, home }));
+    await Promise.all(fleet.servers.map((server) => server.serve()));
+    return fleet;
+  }
+
+  /** The commands that have begun. Throws if one has twice. */
+  readLedger(): Set<string> {
+    const ids = readFileSync(this.#ledger, "utf8").split("\n");
+    const ran = new Set(ids);
+    if (ran.size < ids.length) assert.fail(`${ids.find((id, index) => ids.indexOf(id) < index)} ran twice`);
+    return ran;
+  }
+
+  count(what: string): void {
+    this.counts[what] = (this.counts[what] ?? 0) + 1;
+  }
+
+  /** Asks one server after another, until one has answered. */
+  async patiently<Result>(ask: (server: Product) => Promise<Result>): Promise<Result> {
+    for (; ; await sleep(RETRY_MS)) {
+      try {
+        return await ask(this.dice.pick(this.servers));
+      } catch (error) {
+        const isImpatience = error instanceof Error && error.name === "TimeoutError";
+        if (!isImpatience && !(error instanceof ApiError && error.isPassing)) throw error;
+      }
+    }
+  }
+
+  readonly call: Client["call"] = (name, ...input) => this.patiently(({ client }) => client.call(name, ...input));
+
+  async dispose(): Promise<void> {
+    await Promise.all([...this.servers.map((server) => server.dispose()), this.database.stop()]);
+    this.model.close();
+    rmSync(this.#outside, { recursive: true });
+  }
+}

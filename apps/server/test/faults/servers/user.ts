@@ -15,6 +15,8 @@ export type OnEvent = (event: RunStreamEvent) => unknown;
 export class User {
   /** Texts that were accepted. */
   readonly texts: string[] = [];
+  /** Texts that were refused. */
+  readonly refused: string[] = [];
   /** The workspace as it must be, by path. */
   files = new Map<string, string>();
   /** The workspace as it was at earlier leaves. */
@@ -70,12 +72,14 @@ export class User {
     const files = new Map<string, boolean>();
     for (const event of events) {
       if (event.type === "tool_execution_start" && event.toolName === "bash") files.set(event.toolCallId, false);
-      if (event.type !== "tool_execution_end" || event.toolName !== "bash") continue;
-      const { toolCallId: id, isError, result } = event;
+      if (event.type !== "message_end" || event.message.role !== "toolResult") continue;
+      const { toolCallId: id, toolName, isError } = event.message;
+      if (toolName !== "bash") continue;
+      const text = textOf(event.message);
       assert(files.has(id) || !ran.has(id), `${id} ran with no record of its start`);
       assert(isError || ran.has(id), `${id} has a result, but never ran`);
-      if (!isError) files.set(id, true);
-      if (textOf(result).includes("outcome is unknown")) this.fleet.count("commands cut off");
+      if (!isError && !text.includes("may be lost")) files.set(id, true);
+      if (text.includes("outcome is unknown")) this.fleet.count("commands cut off");
     }
     return files;
   }
@@ -126,6 +130,7 @@ export class User {
     const texts = messagesOf(entries).map((message) => textOf(message));
     for (const text of this.texts)
       assert.equal(texts.filter((each) => each === text).length, 1, `"${text}" is not there exactly once`);
+    for (const text of this.refused) assert(!texts.includes(text), `"${text}" was refused, and is there`);
     for (const { id } of entries) assert(this.#entries.has(id), `No stream has shown the entry ${id}`);
     for (const runId of runIds) {
       const events = await this.#read(runId);

@@ -47,7 +47,7 @@ const steering: Work = (user) => {
     const body = { text, requestId: `${user.id} ${text}` };
     await user
       .impatiently((client, signal) => client.call("steerRun", { id, body, signal }))
-      .then(() => user.texts.push(text), unless("run_over"));
+      .then(() => user.texts.push(text), async (error) => (await unless("run_over")(error)) && user.refused.push(text));
   });
 };
 

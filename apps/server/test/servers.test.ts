@@ -88,6 +88,30 @@ test("a queued run is seen, steered, stopped and asked for again through any ser
   expect(textsOf((await sessionOf(front, sessionId)).entries).at(-1)).toBe("kept");
 });
 
+test("a request that was taken, though its server could not say so, is taken once and answered when it is repeated", async (context) => {
+  const { database, cluster, front, client } = await setUp(context);
+  const refuse = (what) =>
+    database.sql(`alter table coppice.records drop constraint if exists refuse,
+      add constraint refuse check (line not like '{"type":"${what}"%') not valid`);
+  const body = { text: "once", sessionId: "new", requestId: "r" };
+  await refuse("run");
+  await expect(client.call("startRun", { body })).rejects.toMatchObject({ code: "storage_failed" });
+  await refuse("steer");
+  const { runId: id, sessionId } = await client.call("startRun", { body });
+  expect([
+    (await client.call("getRun", { id })).status,
+    await database.sql("select run_id from coppice.active_runs"),
+  ]).toEqual(["queued", id]);
+
+  const steer = () => client.call("steerRun", { id, body: { text: "also", requestId: "s" } });
+  await expect(steer()).rejects.toMatchObject({ code: "storage_failed" });
+  await cluster.add();
+  await eventsOf(front, id);
+  await refuse("nothing");
+  await steer();
+  expect(textsOf((await sessionOf(front, sessionId)).entries)).toEqual(["once", "also", "ok"]);
+});
+
 test("a run outlives four servers: in a reply, in a command, at an approval and at a question", async (context) => {
   const { cluster, front, model, client, start, log } = await setUp(context);
   let worker = await cluster.add();

@@ -150,7 +150,7 @@ export class Runs {
         const { owner } = session.state.header;
         const settle = owner === undefined ? undefined : await (await this.allowance?.())?.admit(owner, job);
         // A job that starts at once needs the session for that, so the session is not held meanwhile.
-        const added = this.queue.add(job).then(
+        const added = this.queue.add(job, owner).then(
           () => settle?.(true),
           async (error: unknown) => {
             await settle?.(false);
@@ -171,7 +171,10 @@ export class Runs {
         refuseIfRecorded(start.recorded, "be steered");
         const listens = !end && !["compact", "summary"].includes(kindOf(start).type);
         const message = { type: "steer", messageId: steeringIdOf(runId, requestId), text } as const;
-        if (!listens || !(await this.queue.send(runId, message)))
+        const isTaken = listens && (await this.queue.send(runId, message));
+        // An earlier try, whose answer was lost, may have brought it.
+        if (!isTaken) await session.catchUp();
+        if (!isTaken && !session.state.entriesById.has(message.messageId))
           throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
         if (requestId) await session.append({ type: "steer", timestamp: now(), runId, requestId });
         return runId;
@@ -206,7 +209,10 @@ export class Runs {
     work: () => Promise<string>,
   ): Promise<RunStarted> {
     const unlessSeen = (id: string): Promise<string> => {
-      const attempt = async (): Promise<string> => (await this.store.findRequest(id, owner)) ?? work();
+      // A server whose lock has lapsed may have taken the request meanwhile.
+      const orTaken = async (error: unknown): Promise<string> =>
+        (await this.#runOf(id, owner)) ?? Promise.reject(error);
+      const attempt = async (): Promise<string> => (await this.#runOf(id, owner)) ?? work().catch(orTaken);
       const key = `${owner} ${id}`;
       const pending =
         this.#underWay.get(key) ??
@@ -220,7 +226,7 @@ export class Runs {
   /** The run that took a request. One that is still being taken is waited for. */
   async findRequest(requestId: string, owner?: string): Promise<RunStarted> {
     await Promise.allSettled([this.#underWay.get(`${owner} ${requestId}`)]);
-    const runId = await this.store.findRequest(requestId, owner);
+    const runId = await this.#runOf(requestId, owner);
     if (!runId) throw new CoppiceError("not_found", "No request with that requestId has arrived.");
     return startedAs(runId);
   }
@@ -256,6 +262,14 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.allSettled(this.#admitted);
+  }
+
+  /** The server that queued it may have died before it could put it in the log. */
+  async #runOf(requestId: string, owner?: string): Promise<string | undefined> {
+    const runId = await this.store.findRequest(requestId, owner);
+    const job = runId && (await this.queue.jobOf?.(sessionIdOfRun(runId)));
+    if (job) await this.sessions.use(job.sessionId, (session) => noteAsQueued(session, job));
+    return runId;
   }
 
   async #onlyOnceIn(

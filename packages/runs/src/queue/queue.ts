@@ -103,9 +103,12 @@ export interface RunQueue {
   readonly workers?: { count: number; inUse: number };
   /**
    * Resolves once the job would outlast this process. A session has one job at a time: otherwise, this throws
-   * `session_busy`. If the worker refuses the job before then, it throws the worker's error.
+   * `session_busy`. If the worker refuses the job before then, it throws the worker's error. A shared queue stores
+   * the `requestId` of the owner's job along with it, and throws if that is taken.
    */
-  add(job: Job): Promise<void>;
+  add(job: Job, owner?: string): Promise<void>;
+  /** Of a shared queue: the job that the session has, which its log may not know of yet. */
+  jobOf?(sessionId: string): Promise<Job | undefined>;
   /** `start` gets a lease for each run of a job, and resolves once all are in the log. It releases every lease. */
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void;
   /** For a run that this process drives by itself, such as a recorded one. It goes on beside any other in its session. */

@@ -5,3 +5,4 @@ export { failureOf, isUnavailable, placeOf, unavailable } from "./failures.ts";
 export { PostgresStore } from "./postgres-store.ts";
 export type { Query } from "./schema.ts";
 export { SharedSettings } from "./shared-settings.ts";
+export { hashOf } from "./text.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoppiceError, messageOf } from "@coppice/protocol";
-import { type Database, isUnavailable } from "@coppice/store/postgres";
+import { type Database, hashOf, isUnavailable } from "@coppice/store/postgres";
 import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "../queue.ts";
 import { sessionBusy } from "../queue.ts";
 import { Bus } from "./bus.ts";
@@ -15,7 +15,10 @@ import { Watchers } from "./watchers.ts";
 const SWEEP_MS = 500;
 const SWEEPS_TO_TIDY = 120;
 
-/** The unique index on each job's first run decides between two that are added at once. */
+/**
+ * The unique index on each job's first run decides between two that are added at once. The key of `request_ids` refuses
+ * a request that another server has taken, which a lock cannot: its holder may have been frozen.
+ */
 const ADD = `
   with first as (
     insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
@@ -26,10 +29,18 @@ const ADD = `
     insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
     select run_id, $1, job_id, n, job, now()
     from first, unnest($2::text[], $3::text[]) with ordinality as given (run_id, job, n) where n > 1
+  ), request as (
+    insert into coppice.request_ids select $5, $6, $1, $7 from first where $7::text is not null
   )
   select case when $4 then (${addTicket("job_id")}).id end from first`;
 
 const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from coppice.active_runs`;
+
+/** Each row has the job with its own run alone. */
+function jobIn(rows: Pick<Claim, "job">[]): Job | undefined {
+  const jobs: Job[] = rows.map(({ job }) => JSON.parse(job ?? ""));
+  return jobs[0] && { ...jobs[0], runs: jobs.flatMap(({ runs }) => runs) };
+}
 
 /**
  * The queue of several servers. Each takes up to `workers` jobs at once, and goes on with those of one that has died.
@@ -93,11 +104,13 @@ export class PostgresQueue implements RunQueue {
     return this.#tickets.use;
   }
 
-  async add(job: Job): Promise<void> {
+  async add(job: Job, owner?: string): Promise<void> {
     const { sessionId, runs } = job;
     const runIds = runs.map(({ runId }) => runId);
     const isOwn = this.#takesOwn;
-    const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] })), !isOwn];
+    const asked = runs.find(({ requestId }) => requestId !== undefined);
+    const request = [hashOf(owner), hashOf(asked?.requestId), asked?.runId];
+    const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] })), !isOwn, ...request];
     while (!(await this.database.patiently(() => this.database.prepared(ADD, values))).length) {
       const [busyWith] = await this.active(sessionId);
       // The answer to an earlier try was lost.
@@ -105,6 +118,11 @@ export class PostgresQueue implements RunQueue {
       if (busyWith) throw sessionBusy(busyWith.runId);
     }
     if (isOwn) this.#run(await this.#leases.claim(runIds[0] ?? "")).catch((error) => this.#report(error));
+  }
+
+  async jobOf(sessionId: string): Promise<Job | undefined> {
+    const statement = "select job from coppice.active_runs where session_id = $1 and job is not null order by position";
+    return jobIn(await this.database.patient(statement, [sessionId]));
   }
 
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void {
@@ -179,11 +197,10 @@ export class PostgresQueue implements RunQueue {
   /** Resolves once the job takes up no worker. One that waits for a user does not, or a few of those would stop all others. */
   async #run(claims: Claim[]): Promise<void> {
     const runs = claims.map((claim) => this.#leases.hold(claim));
-    const jobs: Job[] = claims.map(({ job }) => JSON.parse(job ?? ""));
-    const [job] = jobs;
+    const job = jobIn(claims);
     if (!job) return;
     if (this.#stopped || !this.#start) for (const run of runs) run.giveBack("stopping");
-    else await this.#start({ ...job, runs: jobs.flatMap((each) => each.runs) }, runs);
+    else await this.#start(job, runs);
     await Promise.all(runs.map(({ rested }) => rested));
   }
 

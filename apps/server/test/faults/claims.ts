@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
-import { post, replyIn } from "../recording-support.ts";
 import { messagesOf, type SessionEntry, SessionResponse, type Trial, textOf } from "@coppice/protocol";
+import { post, replyIn } from "../recording-support.ts";
 
 export type Api = Pick<Client, "call">;
 
@@ -101,7 +101,11 @@ export class RecordingClaims {
     while (messages.at(-1)?.role !== "assistant") {
       const body = { model: "own", stream: true, tools, messages };
       const reply = await this.post(`/record/${this.name}/openai/chat/completions`, body);
-      const results = (reply.tool_calls ?? []).map(({ id }) => ({ role: "tool", tool_call_id: id, content: `${id}: 3` }));
+      const results = (reply.tool_calls ?? []).map(({ id }) => ({
+        role: "tool",
+        tool_call_id: id,
+        content: `${id}: 3`,
+      }));
       messages.push(reply, ...results);
       await this.check();
     }

@@ -1,11 +1,16 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { Product, REPOSITORY, requireSandbox } from "@coppice/testing";
+import { Product, REPOSITORY, requirePostgres, requireSandbox } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { FAULTS } from "./faults.ts";
 
 const execute = promisify(execFile);
+
+async function crash(options: string[], signal: AbortSignal): Promise<string> {
+  const args = ["--import", "tsx", "run.ts", ...options, "--seed", process.env.SEED ?? "1"];
+  return (await execute(process.execPath, args, { cwd: import.meta.dirname, signal })).stdout;
+}
 
 test.for([
   ["kill", 24],
@@ -15,12 +20,14 @@ test.for([
   ["read-only", 8],
 ] as const)("%s at %i random steps loses nothing", { timeout: 600_000 }, async ([fault, count], context) => {
   if (FAULTS[fault].cause) requireSandbox(context);
-  const options = ["--fault", fault, "--count", String(count), "--seed", process.env.SEED ?? "1"];
-  const { stdout } = await execute(process.execPath, ["--import", "tsx", "run.ts", ...options], {
-    cwd: import.meta.dirname,
-    signal: context.signal,
-  });
+  const stdout = await crash(["--fault", fault, "--count", String(count)], context.signal);
   expect(stdout).toContain(`Nothing was lost in ${count} rounds.`);
+});
+
+test("servers on PostgreSQL lose nothing in 12 random faults", { timeout: 600_000 }, async (context) => {
+  requirePostgres(context);
+  const stdout = await crash(["--store", "postgres", "--count", "12"], context.signal);
+  expect(stdout).toContain("Nothing was lost in 12 faults.");
 });
 
 test("a server does not start on a read-only file system, and says why", async (context) => {

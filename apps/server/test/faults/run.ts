@@ -11,16 +11,26 @@ import { KINDS as SHARED_KINDS } from "./servers/work.ts";
 import { KINDS } from "./work.ts";
 
 const text = { type: "string" } as const;
-const { store, ...given } = parseArgs({ options: { store: text, count: text, seed: text, fault: text, work: text } }).values;
+const { store, ...given } = parseArgs({
+  options: { store: text, count: text, seed: text, fault: text, work: text },
+}).values;
 
-function optionsOf<Fault extends string, Work extends string>(usualCount: number, faults: Fault[], kinds: Record<Work, unknown>) {
+function optionsOf<Fault extends string, Work extends string>(
+  usualCount: number,
+  faults: Fault[],
+  kinds: Record<Work, unknown>,
+) {
   const names = Object.keys(kinds) as Work[];
   return z
     .object({
       count: z.coerce.number().int().positive().default(usualCount),
       seed: z.string().default(String(Date.now())),
       fault: z.enum(faults).optional(),
-      work: z.string().transform((list) => list.split(",")).pipe(z.array(z.enum(names))).default(names),
+      work: z
+        .string()
+        .transform((list) => list.split(","))
+        .pipe(z.array(z.enum(names)))
+        .default(names),
     })
     .parse(given);
 }
@@ -48,7 +58,12 @@ function runOnSmallDisk(): number {
   return status ?? 1;
 }
 
-const { count, seed, fault = "kill", work: kinds } = optionsOf(1000, Object.keys(FAULTS) as (keyof typeof FAULTS)[], KINDS);
+const {
+  count,
+  seed,
+  fault = "kill",
+  work: kinds,
+} = optionsOf(1000, Object.keys(FAULTS) as (keyof typeof FAULTS)[], KINDS);
 if (FAULTS[fault].cause && !process.env.ON_SMALL_DISK) process.exit(runOnSmallDisk());
 
 console.log(`--fault ${fault} --count ${count} --seed ${seed}`);

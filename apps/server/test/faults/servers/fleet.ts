@@ -32,7 +32,10 @@ export class Fleet {
     this.malformed = keepBusy(
       model,
       () => this.steps++,
-      (id) => ({ name: "bash", args: { command: `echo ${id} | tee -a '${this.#ledger}'; sleep 0.2; echo ${id} > ${id}` } }),
+      (id) => ({
+        name: "bash",
+        args: { command: `echo ${id} | tee -a '${this.#ledger}'; sleep 0.2; echo ${id} > ${id}` },
+      }),
     );
   }
 
@@ -44,7 +47,9 @@ export class Fleet {
       COPPICE_PERMISSIONS: "allow",
       COPPICE_WORKERS: "4",
     };
-    const home = { "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }] } }) };
+    const home = {
+      "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }] } }),
+    };
     while (fleet.servers.length < SERVER_COUNT) fleet.servers.push(await Product.prepare({ env, home }));
     await Promise.all(fleet.servers.map((server) => server.serve()));
     return fleet;

@@ -53,12 +53,8 @@ export class Storm {
       await Promise.race([failed, Promise.all([storm.#strike(count, fault), ...users])]);
       storm.fleet.readLedger();
       assert.deepEqual(storm.fleet.malformed, [], "The model was sent a request that is not valid");
-      storm.#report();
-    } catch (error) {
-      storm.#report();
-      await (globalThis as any).DEBUG?.(storm.fleet, error);
-      throw error;
     } finally {
+      storm.#report();
       storm.#isOver = true;
       await Promise.allSettled(storm.#out.values());
       await storm.fleet.dispose();
@@ -111,8 +107,10 @@ export class Storm {
       const server = dice.pick(free());
       const target = isOfDatabase ? "database" : server;
       const mended = this.#inflict(fault, server, dice.below(2000)).catch((error) => this.#failure.abort(error));
-      this.#out.set(target, mended.then(() => void this.#out.delete(target)));
-      (globalThis as any).LOG?.(fault, fleet.servers.indexOf(server));
+      this.#out.set(
+        target,
+        mended.then(() => void this.#out.delete(target)),
+      );
       this.#struck[fault] = (this.#struck[fault] ?? 0) + 1;
       if (struck % 25 === 0 && struck < count) this.#report();
     }
@@ -138,10 +136,10 @@ export class Storm {
     }
     const late = sleep(LONGEST_WORK_MS, "no exit", { ref: false });
     const code = await Promise.race([product.kill(fault === "kill" ? "SIGKILL" : "SIGTERM"), late]);
-    (globalThis as any).LOG?.("exit", this.fleet.servers.indexOf(product), server.stderr);
     assert.equal(code, fault === "kill" ? null : 0, `After ${fault}: ${server.stderr}`);
     // It does not start while the database is away, so a supervisor tries again.
-    const mayTryAgain = (error: Error) => /database|queue of runs|EADDRINUSE|in use/.test(error.message) || Promise.reject(error);
+    const mayTryAgain = (error: Error) =>
+      /database|queue of runs|EADDRINUSE|in use/.test(error.message) || Promise.reject(error);
     while (await product.serve().catch(mayTryAgain)) await this.#out.get("database");
   }
 }

@@ -147,14 +147,16 @@ export class User {
   async perform(work: (user: User) => Promise<unknown>): Promise<void> {
     await work(this);
     const leafId = await this.checkNothingIsLost();
-    if (leafId && !this.history.some((each) => each.leafId === leafId)) this.history.push({ leafId, files: new Map(this.files) });
+    if (leafId && !this.history.some((each) => each.leafId === leafId))
+      this.history.push({ leafId, files: new Map(this.files) });
   }
 
   async finish(): Promise<void> {
     await this.checkNothingIsLost(this.#events.keys());
     for (const [id, { length: after }] of this.#events)
       await this.fleet.patiently(async ({ client }) => {
-        for await (const { type } of client.follow(id, { after, maxTries: 1 })) assert.fail(`${id} has ${type} after its end`);
+        for await (const { type } of client.follow(id, { after, maxTries: 1 }))
+          assert.fail(`${id} has ${type} after its end`);
       });
   }
 

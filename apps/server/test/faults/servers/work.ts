@@ -23,7 +23,8 @@ async function mayRecur({ fleet }: User, ask: (client: Client) => Promise<unknow
 const approval: Work = async (user) => {
   const { fleet, id, dice } = user;
   const setMode = async (permissions: "ask" | "allow") => {
-    if (await mayRecur(user, (client) => client.call("changeSession", { id, body: { permissions } }))) user.isDone = true;
+    if (await mayRecur(user, (client) => client.call("changeSession", { id, body: { permissions } })))
+      user.isDone = true;
   };
   await setMode("ask");
   if (user.isDone) return;
@@ -47,7 +48,10 @@ const steering: Work = (user) => {
     const body = { text, requestId: `${user.id} ${text}` };
     await user
       .impatiently((client, signal) => client.call("steerRun", { id, body, signal }))
-      .then(() => user.texts.push(text), async (error) => (await unless("run_over")(error)) && user.refused.push(text));
+      .then(
+        () => user.texts.push(text),
+        async (error) => (await unless("run_over")(error)) && user.refused.push(text),
+      );
   });
 };
 
@@ -111,7 +115,9 @@ const experiment: Work = async ({ fleet }) => {
 const recording: Work = async (user) => {
   const { fleet } = user;
   const name = user.text(user.id).replace(" ", "-");
-  const claims = new RecordingClaims(fleet, name, (path, body) => fleet.patiently(({ url }) => postAsAgent(url + path, body)));
+  const claims = new RecordingClaims(fleet, name, (path, body) =>
+    fleet.patiently(({ url }) => postAsAgent(url + path, body)),
+  );
   await claims.converse("buy 1");
   // A server may die before it has written the last request. The next one brings all of it again.
   for (let more = 2; ; more++) {

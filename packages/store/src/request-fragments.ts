@@ -110,22 +110,33 @@ export function runIdOfRequest(line: string): string | undefined {
   return RequestLine.safeParse(parseJson(line)).data?.runId;
 }
 
-/** A request that damage has made incomplete is left out, since it would not be the one that was sent. */
-export function joinRequests(
-  fragments: ReadonlyMap<string, string>,
-  requests: readonly string[],
-  runId: string,
-  requestId?: string,
-): SentRequest[] {
-  const joined = new Map<string, unknown>();
-  return requests.flatMap((line) => {
-    const { data } = RequestLine.safeParse(parseJson(line));
-    if (data?.runId !== runId || (requestId && data.requestId !== requestId)) return [];
-    try {
-      const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(fragments, hash, joined)]));
-      return SentRequest.parse({ ...data, body });
-    } catch {
-      return [];
-    }
-  });
+/**
+ * A session's fragments, by hash. An export or a search for findings asks for one run after another, so a store holds
+ * on to this until the memory is needed.
+ */
+export class Fragments {
+  readonly #joined = new Map<string, unknown>();
+
+  constructor(private readonly lines: ReadonlyMap<string, string>) {}
+
+  /** A fragment is stored with its parts, so only those that the requests name are looked for. */
+  suffice(requests: readonly string[]): boolean {
+    return requests.every((line) =>
+      RequestLine.safeParse(parseJson(line)).data?.body.every(([, hash]) => this.lines.has(hash)),
+    );
+  }
+
+  /** A request that damage has made incomplete is left out, since it would not be the one that was sent. */
+  join(requests: readonly string[], requestId?: string): SentRequest[] {
+    return requests.flatMap((line) => {
+      const { data } = RequestLine.safeParse(parseJson(line));
+      if (!data || (requestId && data.requestId !== requestId)) return [];
+      try {
+        const body = Object.fromEntries(data.body.map(([name, hash]) => [name, join(this.lines, hash, this.#joined)]));
+        return SentRequest.parse({ ...data, body });
+      } catch {
+        return [];
+      }
+    });
+  }
 }

@@ -1,13 +1,22 @@
+import { stat } from "node:fs/promises";
 import { type SentRequest, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
-import { joinRequests, splitRequest, wholeFragments } from "../request-fragments.ts";
+import { Fragments, runIdOfRequest, splitRequest, wholeFragments } from "../request-fragments.ts";
 import { appendLines, LineReader, withFile } from "./lines.ts";
 
 const FRAGMENT_LINE = /^\{"hash":"([\w-]+)",.*\}$/s;
 
+/** The file as it was at one size and time. */
+interface Contents {
+  stamp: string;
+  fragments: Fragments;
+  linesByRun: Map<string | undefined, string[]>;
+}
+
 /** A session's model requests, and the fragments that they are made of. */
 export class RequestFile {
   #known?: Set<string>;
+  #lastRead?: WeakRef<Contents>;
   readonly #inOrder = pLimit(1);
 
   constructor(private readonly path: string) {}
@@ -25,8 +34,8 @@ export class RequestFile {
   }
 
   async list(runId: string, requestId?: string): Promise<SentRequest[]> {
-    const { fragments, requests } = await this.read();
-    return joinRequests(fragments, requests, runId, requestId);
+    const { fragments, linesByRun } = await this.#contents();
+    return fragments.join(linesByRun.get(runId) ?? [], requestId);
   }
 
   async read(): Promise<{ fragments: Map<string, string>; requests: string[] }> {
@@ -41,5 +50,22 @@ export class RequestFile {
       } else requests.push(line);
     });
     return { fragments, requests };
+  }
+
+  async #contents(): Promise<Contents> {
+    const stats = await stat(this.path).catch(() => undefined);
+    const stamp = `${stats?.size} ${stats?.ctimeMs}`;
+    const last = this.#lastRead?.deref();
+    if (last?.stamp === stamp) return last;
+    const { fragments, requests } = await this.read();
+    const contents: Contents = { stamp, fragments: new Fragments(fragments), linesByRun: new Map() };
+    for (const line of requests) {
+      const runId = runIdOfRequest(line);
+      const lines = contents.linesByRun.get(runId) ?? [];
+      lines.push(line);
+      contents.linesByRun.set(runId, lines);
+    }
+    this.#lastRead = new WeakRef(contents);
+    return contents;
   }
 }

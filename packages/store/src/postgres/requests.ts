@@ -1,12 +1,13 @@
 import type { SentRequest } from "@coppice/protocol";
 import { LRUCache } from "lru-cache";
 import { journalName, noSuchSession } from "../names.ts";
-import { joinRequests, splitRequest } from "../request-fragments.ts";
+import { Fragments, splitRequest } from "../request-fragments.ts";
 import type { Database } from "./database.ts";
 import type { Query } from "./schema.ts";
 import { hashOf } from "./text.ts";
 
 const MOST_KNOWN_FRAGMENTS = 300_000;
+const MOST_READ_SESSIONS = 32;
 
 /** The fragments that a session has. Its number tells it from an earlier one that had the same id. */
 interface Known {
@@ -60,6 +61,7 @@ export class Requests {
     maxSize: MOST_KNOWN_FRAGMENTS,
     sizeCalculation: ({ hashes }) => hashes.size + 1,
   });
+  readonly #lastRead = new LRUCache<string, WeakRef<Fragments>>({ max: MOST_READ_SESSIONS });
 
   constructor(private readonly database: Database) {}
 
@@ -81,12 +83,19 @@ export class Requests {
       [sessionId, journalName(runId)],
     );
     if (!requests.length) return [];
-    const fragments = await this.database.patient<{ hash: string; line: string }>(
+    const lines = requests.map(({ line }) => line);
+    const last = this.#lastRead.get(sessionId)?.deref();
+    return (last?.suffice(lines) ? last : await this.#readFragments(sessionId)).join(lines, requestId);
+  }
+
+  async #readFragments(sessionId: string): Promise<Fragments> {
+    const rows = await this.database.patient<{ hash: string; line: string }>(
       "select hash, line from coppice.request_fragments where session_id = $1",
       [sessionId],
     );
-    const lines = requests.map(({ line }) => line);
-    return joinRequests(new Map(fragments.map(({ hash, line }) => [hash, line])), lines, runId, requestId);
+    const fragments = new Fragments(new Map(rows.map(({ hash, line }) => [hash, line])));
+    this.#lastRead.set(sessionId, new WeakRef(fragments));
+    return fragments;
   }
 
   async #load(id: string): Promise<Known> {

@@ -141,9 +141,10 @@ test("each route that names no session keeps to what is the caller's own", async
       deleteKeptCase: () => missing("DELETE", `/api/cases/${kept.id}`),
       endRecording: () => missing("POST", `/api/recordings/${minted}/end`, {}),
       startExperiment: async () =>
-        expect((await who.send("POST", "/api/experiments", plan)).error.message).toMatch(
-          /^cases.0: There is no session/,
-        ),
+        expect((await who.send("POST", "/api/experiments", plan)).error).toEqual({
+          code: "not_found",
+          message: expect.stringMatching(/^cases.0: There is no session/),
+        }),
       ownUse: () => hidden("GET", "/api/me"),
     };
     // These are the same for all, or have tests of their own.

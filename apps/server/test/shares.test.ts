@@ -1,7 +1,8 @@
+import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@coppice/client";
-import { calling, pausing, sharePostgres } from "@coppice/testing";
+import { calling, failing, pausing, sharePostgres } from "@coppice/testing";
 import { afterAll, expect, test } from "vitest";
 import { eventfulSession, PROJECT, privateTo, SECRET, TYPED_KEY } from "./sharing-support.ts";
 import { ask, ownProduct, raw, sessionOf, sharedProduct, streamedText, take } from "./support.ts";
@@ -111,6 +112,25 @@ test("a link is live, and ends with its streams: by hand, with its session, and 
   await expect(owner.call("endShare", { id: own.sessionId, shareId })).rejects.toMatchObject({ status: 404 });
   await owner.call("deleteUser", { id: user.id });
   expect((await get(token, `/api/sessions/${sessionId}`)).status).toBe(401);
+});
+
+test("a reader is not told the model server's address, and gets only so many exports at once", async () => {
+  const own = await ownProduct();
+  own.model.script(failing(400, `no route from ${new URL(own.model.url).host}`));
+  const { sessionId: id, runId } = await own.client.call("startRun", { body: { text: "go" } });
+  expect(JSON.stringify(await take(own.client.follow(runId)))).toContain(own.model.url);
+  // More than the sockets hold, so that a download which is not read stays under way.
+  await own.client.call("uploadFile", { id, path: "large.bin", file: new Blob([randomBytes(2 ** 24)]) });
+  const headers = { authorization: `Bearer ${(await share(id, own.client)).token}` };
+  for (const path of [`sessions/${id}`, `sessions/${id}/export?format=html`, `runs/${runId}`, `runs/${runId}/events`]) {
+    const { text } = await raw(own, `/api/${path}`, { headers });
+    expect([path, text.includes("no route from"), text.includes("127.0.0.1")]).toEqual([path, true, false]);
+  }
+  const download = () => fetch(`${own.url}/api/sessions/${id}/export?format=bundle`, { headers });
+  const downloads = await Promise.all(Array.from({ length: 6 }, download));
+  expect(downloads.map(({ status }) => status).sort()).toEqual([200, 200, 200, 200, 200, 429]);
+  for (const { body } of downloads) await body?.cancel();
+  await expect.poll(async () => (await raw(own, `/api/sessions/${id}/export`, { headers })).status).toBe(200);
 });
 
 test("with no token on the server, a link still only reads and still ends. A trial can be shared", async () => {

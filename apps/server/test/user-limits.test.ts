@@ -62,6 +62,12 @@ test("a run that crosses the cost limit stops, and the next is refused until the
   await limitTo(100);
   expect((await user.prompt("one", { model: "unpriced" })).status).toBe("completed");
   expect((await user.prompt("two", { model: "unpriced" })).error.message).toContain("What unpriced costs is unknown");
+
+  const judged = { ...plan, repeats: 2, graders: [{ type: "rubric", value: "Is kind." }], judgeModel: "judge" };
+  const { experimentId } = await user.call("startExperiment", { body: judged });
+  await eventually(() => user.call("getExperiment", { id: experimentId })).toMatchObject({ status: "completed" });
+  const { trials } = await user.call("getExperiment", { id: experimentId });
+  expect(trials[1].grades[0].reason).toContain("What judge costs is unknown");
 });
 
 test("runs at once are limited, also when they race, and trials wait their turn", async () => {

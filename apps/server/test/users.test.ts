@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, get as httpGet } from "node:http";
 import { textOf } from "@coppice/protocol";
-import { calling, contentsOf, pausing, requireSandbox } from "@coppice/testing";
+import { calling, contentsOf, pausing, requireSandbox, requireSshServer, startSshServer } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { lastSent, ownProduct, raw, take } from "./support.ts";
 import { chatSaying, holderOf, newUser, teamProduct } from "./team-support.ts";
@@ -195,4 +195,59 @@ test("no approval takes a user to a private address, and their background comman
   await product.client.call("deleteUser", { id: user.id });
   expect((await raw(product, "/", { headers })).status).toBe(404);
   await cutOff;
+});
+
+test("a step that a user imports leads to no run of another's", async () => {
+  const product = await teamProduct();
+  const [owner, stranger] = [await newUser(product), await newUser(product)];
+  const sum = calling({ name: "calculator", args: { expression: "1+1" } });
+  product.model.script(calling({ name: "delegate", args: { task: "add" } }), sum);
+  const { sessionId: id } = await owner.prompt("go");
+  const file = new Blob([(await owner.send("GET", `/api/sessions/${id}/export`)).text]);
+  const outcomeFor = async (who) => {
+    const [{ id: sessionId }] = (await who.call("importSessions", { file })).sessions;
+    const { entries } = await who.call("getSession", { id: sessionId });
+    const cases = [{ sessionId, parentId: entries.at(-2).id }];
+    const body = { variants: [{ name: "a" }], cases, graders: [{ type: "tool_called", value: "calculator" }] };
+    const { experimentId } = await who.call("startExperiment", { body });
+    await eventually(() => who.call("getExperiment", { id: experimentId })).toMatchObject({ status: "completed" });
+    return (await who.call("getExperiment", { id: experimentId })).trials[0].outcome;
+  };
+  expect([await outcomeFor(owner), await outcomeFor(stranger)]).toEqual(["passed", "failed"]);
+});
+
+test("on another machine a user is confined as here, and their link shows its files", async (context) => {
+  requireSshServer(context);
+  await requireSandbox(context);
+  const [ssh, closed] = [await startSshServer(), await privateServer()];
+  onTestFinished(ssh.stop);
+  const machines = { lab: { ...ssh.settings, sandbox: { env: ["OWN_VALUE"] } } };
+  const product = await teamProduct({ env: { COPPICE_MACHINE: "lab", OWN_VALUE: "set" } }, { machines });
+  const user = await newUser(product);
+  const [own, { id, use }] = [await toolsOf(holderOf(product, product.env.COPPICE_TOKEN)), await toolsOf(user)];
+  const command = 'echo "[$OWN_VALUE]"; echo larkspur > own.txt; pwd';
+  const [value, folder] = (await own.use("bash", { command })).split("\n");
+  expect([value, folder]).toEqual(["[set]", expect.stringContaining(ssh.settings.root)]);
+  const tries = `echo "[$OWN_VALUE]"; cat ${folder}/own.txt ${ssh.settings.identityFile}; ln -s ${folder}/own.txt link`;
+  const seen = [
+    await use("bash", { command: `${tries}; curl -s http://${closed.host}/`, network: true }),
+    await use("read_file", { path: "link" }),
+    (await user.send("GET", `/api/sessions/${id}/files/link`)).text,
+  ].join();
+  expect([seen.includes("[]"), /larkspur|PRIVATE KEY/.test(seen), closed.visits]).toEqual([true, false, []]);
+  expect((await user.call("sessionOverview", { id })).folder).toBe("");
+
+  product.model.script(calling({ name: "bash", args: { command: "pwd; echo made > a.txt" } }));
+  await user.prompt("go", { sessionId: id });
+  await user.call("uploadFile", { id, path: "data.csv", file: new Blob(["n\n1\n"]) });
+  const { token } = await user.call("createShare", { id, body: {} });
+  const { sessionId: copyId } = await product.client.call("copyShare", { body: { token } });
+  expect(await (await product.client.download("readFile", { id: copyId, path: "a.txt" })).text()).toBe("made\n");
+  ssh.setNetwork("cut");
+  const read = async (part: string) => (await holderOf(product, token).send("GET", `/api/sessions/${id}${part}`)).text;
+  expect([await read("/files/a.txt"), await read("/files/data.csv")]).toEqual(["made\n", "n\n1\n"]);
+  expect([await read("/diff"), await read("")]).toEqual([
+    expect.stringContaining("+made"),
+    expect.stringContaining("/coppice/workspace"),
+  ]);
 });

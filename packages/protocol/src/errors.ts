@@ -16,6 +16,7 @@ export const STATUS_BY_CODE = {
   unsupported_version: 409,
   too_large: 413,
   too_many_runs: 429,
+  too_many_exports: 429,
   cost_limit: 429,
   internal: 500,
   storage_failed: 500,

@@ -58,6 +58,7 @@ const smallEvents = [
   event("model_request", {
     requestId: z.string(),
     purpose: RequestPurpose,
+    model: z.string().optional().describe("That of a trial's judge. Any other request goes to the run's."),
     contextTokens: z.number().optional().describe("An estimate."),
     contextWindow: z.number().optional(),
   }),

@@ -55,7 +55,7 @@ export const SessionOverview = z.object({
   entryCount: z.number(),
   files: FilesStatus,
   usage: Usage.describe("Of every model call, on every branch."),
-  folder: z.string().describe("Where the tools work, managed or not."),
+  folder: z.string().describe("Where the tools work, managed or not. Empty for a user's session."),
   hasAgentsFile: z.boolean().describe("The folder has an AGENTS.md or a CLAUDE.md, which joins the system prompt."),
   permissions: PermissionMode,
   allowRules: z.array(AllowRule).describe("Those that were remembered in this session."),

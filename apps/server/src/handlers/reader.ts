@@ -10,6 +10,9 @@ import { positionsOf, resumesAfter, withSession } from "./runs.ts";
 import { showSession } from "./sessions.ts";
 import { sendExport } from "./transfer.ts";
 
+/** A download that has stopped must not keep others from theirs. */
+const STALLED_MS = 60_000;
+
 /** Answers a link's reader. No other handler does, so nothing reaches them that has not been masked here. */
 export function readerHandlers(
   {
@@ -20,7 +23,7 @@ export function readerHandlers(
     login,
     recording,
   }: Pick<Parts, "sessions" | "reports" | "streams" | "forks" | "login" | "recording">,
-  { views, files, exports, maskedSink }: Sharing,
+  { views, files, exportForReader, maskedSink }: Sharing,
   { version, pageFolder }: { version: string; pageFolder: string },
 ): ReaderHandlers {
   const ofRun = <Answer>(id: string, answer: Promise<Answer>): Promise<Answer> =>
@@ -47,7 +50,7 @@ export function readerHandlers(
     runOutline: async ({ id }) => ({ events: await ofRun(id, reports.outline(id)) }),
     async runRequests({ id, query }) {
       const requests = await ofRun(id, reports.requests(id, query.requestId));
-      return { requests: requests.map(({ url: _, ...request }) => request) };
+      return { requests: requests.map(({ url: _, headers: __, ...request }) => request) };
     },
     runEvents({ id, query, request, response }) {
       const after = new Map([[id, resumesAfter(request, query)]]);
@@ -71,6 +74,6 @@ export function readerHandlers(
       views.withMaskedFailure(id, files.previewTable(id, { ...query, rows: limit }, whenReaderLeaves(response))),
     diff: async ({ id, query }) => ({ files: await views.withMaskedFailure(id, files.diff(id, query)) }),
     exportSession: ({ id, query, response }) =>
-      exports.withFile(id, { ...query, recipient: "reader" }, (file) => sendExport(file, response)),
+      exportForReader(id, query, (file) => sendExport(file, response.setTimeout(STALLED_MS))),
   };
 }

@@ -7,6 +7,7 @@ import { learnFromEntries } from "@coppice/tools/secrets-in-history";
 import escapeRegExp from "escape-string-regexp";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { withoutModelAddress } from "./model-address.ts";
 import { StoredFiles } from "./stored-files.ts";
 import { maskedTitle } from "./title.ts";
 
@@ -36,7 +37,7 @@ function entriesAfter(count: number, entries: readonly SessionEntry[]): SessionE
   return entries.slice(start);
 }
 
-/** What others may see of a session and its sub-agents: no secret, memory, recorder's address or path on the server. */
+/** What others may see of a session and its sub-agents: no secret, memory, server's address or path on one. */
 export class Disclosure {
   readonly files: StoredFiles;
   /** The paths that are replaced, the workspace first, since it may lie in the home. */
@@ -102,8 +103,7 @@ export class Disclosure {
     if (isImage(given)) return given;
     let text = given;
     for (const line of this.#memoryLines) text = text.replaceAll(line, MEMORY_LEFT_OUT);
-    return this.redactor
-      .redact(text)
+    return withoutModelAddress(this.redactor.redact(text))
       .replace(RECORDER_ADDRESS, MASK)
       .replace(this.#anyPath, (path) => (path === this.places.workspace ? SOME_WORKSPACE : SOME_HOME));
   }

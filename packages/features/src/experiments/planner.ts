@@ -1,6 +1,6 @@
 import type { Snapshots, WorkspaceOwner } from "@coppice/machine";
 import { DEMO } from "@coppice/models/providers";
-import type { BisectRequest, Grader, NewExperiment, SessionEntry, TestCase } from "@coppice/protocol";
+import type { BisectRequest, ErrorCode, Grader, NewExperiment, SessionEntry, TestCase } from "@coppice/protocol";
 import {
   CoppiceError,
   caseIdOf,
@@ -28,11 +28,15 @@ export interface PlannerParts extends TrialParts {
 }
 
 /** Names the field that an error is about, so that a suite's line can be found. */
-async function within<Result>(field: string, work: () => Promise<Result> | Result): Promise<Result> {
+async function within<Result>(
+  field: string,
+  work: () => Promise<Result> | Result,
+  otherwise: ErrorCode = "invalid_request",
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    const code = error instanceof CoppiceError && error.code !== "not_found" ? error.code : "invalid_request";
+    const code = error instanceof CoppiceError && error.code !== "not_found" ? error.code : otherwise;
     const message = messageOf(error);
     throw new CoppiceError(code, /^\w+: /.test(message) ? `${field}.${message}` : `${field}: ${message}`);
   }
@@ -72,13 +76,13 @@ export class Planner {
     for (const [index, given] of request.cases.entries()) {
       const { text, files, graders, sessionId } = given;
       const common = { id: caseIdOf(given, index), text, files, graders };
+      if (sessionId !== undefined)
+        await within(`cases.${index}`, () => sessions.refuseUnlessOf(this.owner, sessionId), "not_found");
       const start =
         sessionId === undefined
           ? { state }
           : await within(`cases.${index}`, () =>
-              sessions
-                .refuseUnlessOf(this.owner, sessionId)
-                .then(() => sessions.use(sessionId, (session) => this.#startAt(session, given, request))),
+              sessions.use(sessionId, (session) => this.#startAt(session, given, request)),
             );
       cases.push({ ...common, ...start });
     }

@@ -100,6 +100,7 @@ async function contentsOf(
   const sessions: BundleContents["sessions"] = [];
   for (const log of logs) sessions.push(await partsOf(store, log, disclosure, files));
   const leftOut = files.notes.map(disclosure.text);
+  if (session.state.warnings.length) leftOut.push("Damaged lines of the session's log were left out");
   return { title: disclosure.titleOf(root.state), sessions, objects: files.objects, leftOut };
 }
 

@@ -136,7 +136,7 @@ export class SessionViews {
         entryCount: state.entries.length,
         files: { standsAt, problem: last?.problem, lastRestore: state.files.pastRestores[0] },
         usage: state.usage,
-        folder: this.machine.folderOf(state.header),
+        folder: state.header.owner === undefined ? this.machine.folderOf(state.header) : "",
         hasAgentsFile,
         permissions: this.catalog.policyOf(state).mode,
         allowRules: state.allowRules,

@@ -1,9 +1,9 @@
 // An entry of its own: all that takes a session out or brings one in. It loads at first use.
-import type { ImportReport } from "@coppice/protocol";
+import { CoppiceError, type ImportReport } from "@coppice/protocol";
 import type { RunReports, Sink } from "@coppice/runs";
 import { type DisclosureParts, Disclosures } from "../disclosure/disclosures.ts";
 import { packBundle } from "../exports/bundles.ts";
-import { Exports } from "../exports/exports.ts";
+import { type ExportFile, type ExportOrder, Exports } from "../exports/exports.ts";
 import type { ImportParts } from "../imports/bundle-import.ts";
 import { Imports } from "../imports/imports.ts";
 import type { UploadDrafts } from "../uploads/drafts.ts";
@@ -13,6 +13,9 @@ import { SharedViews, type ViewParts } from "./shared-views.ts";
 
 export type { ExportFile } from "../exports/exports.ts";
 
+/** Of one session. Each holds all of it in memory, and anyone who has the link can ask. */
+const MOST_READERS_EXPORTS = 5;
+
 type SharingParts = DisclosureParts & ViewParts & ImportParts & { reports: RunReports; drafts: UploadDrafts };
 
 export interface Sharing {
@@ -21,6 +24,11 @@ export interface Sharing {
   views: SharedViews;
   files: SharedFiles;
   maskedSink(sink: Sink, after: ReadonlyMap<string, number>): Sink;
+  exportForReader(
+    sessionId: string,
+    order: Omit<ExportOrder, "recipient">,
+    use: (file: ExportFile) => Promise<void>,
+  ): Promise<void>;
   /** Gives the owner a session of their own, with what a link shows of this one. */
   copy(sessionId: string, owner: string | undefined): Promise<ImportReport>;
 }
@@ -29,15 +37,32 @@ export function createSharing(given: SharingParts): Sharing {
   const disclosures = new Disclosures(given);
   const parts = { ...given, disclosures };
   const imports = new Imports(parts);
+  const exports = new Exports(parts);
+  const underWay = new Set<{ sessionId: string }>();
+
+  function ifRoom<Result>(sessionId: string, work: () => Promise<Result>): Promise<Result> {
+    if ([...underWay].filter((each) => each.sessionId === sessionId).length >= MOST_READERS_EXPORTS) {
+      const message = `${MOST_READERS_EXPORTS} exports of this session are under way. Try again when one has ended.`;
+      throw new CoppiceError("too_many_exports", message);
+    }
+    const place = { sessionId };
+    underWay.add(place);
+    return work().finally(() => underWay.delete(place));
+  }
+
   return {
     imports,
-    exports: new Exports(parts),
+    exports,
+    exportForReader: (sessionId, order, use) =>
+      ifRoom(sessionId, () => exports.withFile(sessionId, { ...order, recipient: "reader" }, use)),
     views: new SharedViews(parts, disclosures),
     files: new SharedFiles(parts, disclosures),
     maskedSink: (sink, after) => maskedSink(sink, disclosures, after),
     copy: (sessionId, owner) =>
-      packBundle(parts, sessionId, "reader", ({ bytes }) =>
-        imports.importFile({ size: 0, bytes, isCopy: true }, owner),
+      ifRoom(sessionId, () =>
+        packBundle(parts, sessionId, "reader", ({ bytes }) =>
+          imports.importFile({ size: 0, bytes, isCopy: true }, owner),
+        ),
       ),
   };
 }

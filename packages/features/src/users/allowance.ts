@@ -74,12 +74,14 @@ export class UserAllowance implements Allowance {
   /** The limit is checked before each model call, so a run may pass it by one call's worth. */
   async *meter(
     user: string,
-    model: string,
+    runsModel: string,
     events: AsyncIterable<UnnumberedEvent>,
     inbox: Inbox,
   ): AsyncGenerator<UnnumberedEvent, void, undefined> {
     let refusal: CoppiceError | undefined;
+    let model = runsModel;
     for await (const event of events) {
+      if (event.type === "model_request") model = event.model ?? runsModel;
       // A sub-agent's run has a meter of its own.
       const usage = event.type === "subagent_usage" ? undefined : usageOfEvent(event);
       if (usage) await this.spend(user, model, usage);

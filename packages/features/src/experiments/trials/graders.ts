@@ -105,7 +105,8 @@ async function* askJudge(rubric: string, { path, answer, judge }: Evidence): Asy
     timestamp: "",
     message: { ...message, content: [...message.content] },
   };
-  const asking = judgeByRubric(await judge(), rubric, endsInAnswer || !answer ? path : [...path, printed]);
+  const consultant = await judge();
+  const asking = judgeByRubric(consultant, rubric, endsInAnswer || !answer ? path : [...path, printed]);
   let problem = "";
   for (let step = await asking.next(); ; step = await asking.next()) {
     if (step.done) {
@@ -117,7 +118,7 @@ async function* askJudge(rubric: string, { path, answer, judge }: Evidence): Asy
       };
     }
     if (step.value.type === "notice") problem = step.value.message;
-    yield step.value;
+    yield step.value.type === "model_request" ? { ...step.value, model: consultant.model.name } : step.value;
   }
 }
 

@@ -155,11 +155,11 @@ export class TrialRuns {
     // A trial from the middle of a task has its earlier steps too, and an external agent may hold several conversations.
     const ownSteps = work.flatMap(({ entries }) => entries);
     const taskSteps = [...new Set([...path.slice(Math.max(0, path.findLastIndex(isPrompt))), ...ownSteps])];
-    const delegated = await delegatedIn(this.parts.sessions, taskSteps);
+    const delegated = await delegatedIn(this.parts.sessions, state.header.owner, taskSteps);
     const steps = [...taskSteps, ...delegated.flatMap(({ entries }) => entries)];
 
     const failure =
-      failureOfSubagent(await delegatedIn(this.parts.sessions, ownSteps)) ??
+      failureOfSubagent(await delegatedIn(this.parts.sessions, state.header.owner, ownSteps)) ??
       ownFailure ??
       failureOfCommand(run, main) ??
       (run.output ? undefined : main?.end?.error);

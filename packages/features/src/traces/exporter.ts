@@ -51,7 +51,7 @@ export class TraceExporter {
           if (this.#inTurn.pendingCount >= MOST_WAITING_RUNS) throw new Error("too many runs are waiting for it");
           return this.#inTurn(() => this.#send(news.sessionId, news.runId, takeovers));
         })
-        .catch((error: unknown) => this.#warn(error))
+        .catch((error: unknown) => this.#warn(news.runId, error))
         .finally(() => this.#pending.delete(sent));
       this.#pending.add(sent);
     });
@@ -104,12 +104,14 @@ export class TraceExporter {
     }
   }
 
-  #warn(error: unknown): void {
+  #warn(runId: string, error: unknown): void {
     if (Date.now() - this.#warnedAt < WARNING_INTERVAL_MS) return;
     this.#warnedAt = Date.now();
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
     console.error(
-      this.parts.secrets.redact(`A run's spans did not reach ${new URL(this.settings.url).host}: ${reason}`),
+      this.parts.secrets.redact(
+        `A run's spans did not reach ${new URL(this.settings.url).host}: ${reason} (run ${runId})`,
+      ),
     );
   }
 }

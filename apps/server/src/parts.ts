@@ -115,6 +115,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     sandbox: {
       ...config.file.sandbox,
       ...config.sandbox,
+      isClosedToUsers: config.machine !== undefined,
       outside: {
         api: () => ({ port: apiPort(), names: config.allowedHosts }),
         proxies: config.network,

@@ -1,7 +1,15 @@
 import { once } from "node:events";
 import { createServer, get as httpGet } from "node:http";
 import { textOf } from "@coppice/protocol";
-import { calling, contentsOf, pausing, requireSandbox, requireSshServer, startSshServer } from "@coppice/testing";
+import {
+  calling,
+  contentsOf,
+  freePort,
+  pausing,
+  requireSandbox,
+  requireSshServer,
+  startSshServer,
+} from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { lastSent, ownProduct, raw, take } from "./support.ts";
 import { chatSaying, holderOf, newUser, teamProduct } from "./team-support.ts";
@@ -250,4 +258,19 @@ test("on another machine a user is confined as here, and their link shows its fi
     expect.stringContaining("+made"),
     expect.stringContaining("/coppice/workspace"),
   ]);
+});
+
+test("with another default machine, the server itself runs no user's commands", async (context) => {
+  await requireSandbox(context);
+  const home = {
+    "coppice.json": JSON.stringify({ machines: { lab: { type: "ssh", host: "127.0.0.1", port: await freePort() } } }),
+  };
+  const product = await teamProduct({ home, env: { COPPICE_MACHINE: "lab" } });
+  const echoAs = async (who) => {
+    const { sessionId: id } = await who.call("createSession", { body: { machine: "local" } });
+    const body = { arguments: { command: "echo ran-$((1+1))" }, confirmed: true };
+    return JSON.stringify(await who.call("runTool", { id, name: "bash", body }));
+  };
+  expect(await echoAs(await newUser(product))).toContain("runs no user's commands");
+  expect(await echoAs(product.client)).toContain("ran-2");
 });

@@ -1,9 +1,11 @@
 import { LOCAL_MACHINE } from "@coppice/protocol";
 import type { ReactElement } from "react";
 import { describeMachine, useMachines } from "../data/machines.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { RadioList } from "../ui/radio-list.tsx";
 
 export function MachineChoice({ value, onChange }: { value: string; onChange(name: string): void }): ReactElement {
+  const info = useServerInfo();
   const others = (useMachines().data ?? []).map((machine) => ({
     value: machine.name,
     name: machine.name,
@@ -15,6 +17,8 @@ export function MachineChoice({ value, onChange }: { value: string; onChange(nam
       .filter(Boolean)
       .join(" · "),
   }));
-  const choices = [{ value: LOCAL_MACHINE, name: "This server", meaning: "Where Coppice itself runs" }, ...others];
+  const own = { value: LOCAL_MACHINE, name: "This server", meaning: "Where Coppice itself runs" };
+  // With another default, the server runs no user's commands.
+  const choices = info?.user && info.machine ? others : [own, ...others];
   return <RadioList legend="Machine" choices={choices} value={value} onChange={onChange} />;
 }

@@ -32,6 +32,8 @@ export interface SandboxOptions {
   idleSeconds: number;
   /** It runs nothing without namespaces, shows no port on the host, and gets none of the host's git settings. */
   isUsers?: boolean;
+  /** Users' commands belong on another machine. */
+  isClosedToUsers?: boolean;
 }
 
 /** What every sandbox is given. */

@@ -19,6 +19,9 @@ const REPLACED = "The sandbox had to be started anew, so earlier background proc
 const IDLED = "The sandbox had been idle and was started anew, so earlier background processes and /tmp are gone.";
 const NOT_FOR_USERS = "On macOS only the administrator can run commands. For users, run Coppice on Linux.";
 
+const CLOSED_TO_USERS =
+  "The server itself runs no user's commands. Start a new session, which gets the default machine.";
+
 const MOST_RUNNING = 8;
 const MOST_ENDED = 5;
 
@@ -98,6 +101,7 @@ class LocalSandbox implements Sandbox {
 
   #whileBusy<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
+      if (this.options.isUsers && this.options.isClosedToUsers) throw new CoppiceError("forbidden", CLOSED_TO_USERS);
       // On a shared loopback, one user would reach the ports of the others and of the host.
       if (this.options.isUsers && !this.isolation.hasNamespaces)
         throw new CoppiceError("forbidden", this.isIsolated ? NOT_FOR_USERS : NO_SANDBOX_FOR_USERS);

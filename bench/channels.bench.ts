@@ -1,3 +1,6 @@
+// It streams 2,000 words over 20 seconds, 40 to a paragraph, into a private chat on each platform's local stand-in.
+// Every call to the chat counts, the typing sign too. First words are timed from the first delta to the stand-in. With
+// `blocks` they wait for the first paragraph's end, which here takes 400 ms, so a longer one would miss the limit.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Streaming } from "@coppice/protocol";
 import { Product } from "@coppice/testing";

@@ -1,3 +1,6 @@
+// It uploads a generated `conversations.json` whose conversations have 100 messages of 2 KB each, while another session
+// streams 50 deltas a second. Memory is the server's peak resident size, from `/proc`, and the pause is the longest gap
+// between two deltas at the reader.
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";

@@ -1,3 +1,8 @@
+// It makes 10,000 files of about 1 KB in 400 folders, as many in `node_modules`, and 200 MB of ignored data, which
+// checkpoints keep and git does not. Fifteen times it changes one file, takes a checkpoint, and runs `git add -A` and
+// `git write-tree`; the medians count. What is stored is the file and the listings of the folders above it. The delay
+// is the 99th percentile from the model to the reader, at 100 deltas a second, while another session takes the folder's
+// first checkpoint and fifteen more, less the same with no other session.
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";

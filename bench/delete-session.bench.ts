@@ -1,3 +1,7 @@
+// It deletes seven sessions in turn, and during each makes one run after another that writes a file. The floor is such
+// a run with no delete. The slowest run is taken for each delete, and the median counts. The first delete after a start
+// reads every log, and later ones only those that changed. A thread of its own finds what to free, and checkpoints wait
+// only while that is removed, 5 ms at a time.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

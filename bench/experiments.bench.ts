@@ -1,3 +1,7 @@
+// It times `coppice eval` and `promptfoo eval` from the start of the process, on one CSV file of cases with a
+// `contains` grader, four at once. They take turns for three rounds, and the medians count. promptfoo runs with no
+// cache, and with `bwrap` keeping it off the network. A trial here is also a session with its own folder, checkpoint,
+// stored request and synced log.
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";

@@ -1,3 +1,6 @@
+// It works in a folder of 200 files. Each run waits half a second for the model twice, and writes a file in between.
+// The time runs from the request to the last `run_done`, so it covers making and removing the copies, and is the median
+// of three rounds.
 import { setTimeout as sleep } from "node:timers/promises";
 import { calling, Product } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";

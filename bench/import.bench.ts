@@ -1,3 +1,6 @@
+// It sends one pi session over loopback, of about 1.9 KB a line, and times it until it is synced and the answer has
+// come. The floor reads the same file with `readline`, and keeps what `JSON.parse` makes of each line. They take turns
+// for three rounds, and the medians count.
 import { createReadStream, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";

@@ -1,3 +1,10 @@
+// It writes one path of questions, tool calls, results and answers, with a compaction every 48 entries.
+//
+// Opening is the median of five fresh processes. The floor parses each line and keeps the results. Memory is the rise
+// of the peak resident size. pi needs less CPU here: it checks nothing, and has fewer lines.
+//
+// The other rows are medians of 41 calls, for which the sizes take turns. A run reads its path only back to the
+// compactions that its context needs. It still walks the whole path once in a session with uploads.
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
 import { compacted, recordsOf } from "./long-session.ts";

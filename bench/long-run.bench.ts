@@ -1,3 +1,6 @@
+// It is one run of 1,000 turns in a window of 16,000 tokens, each with a tool result of about 1 KB. A turn is the time
+// from one request to the next. What a full collection leaves grows by about 5 KB a turn, since the session's entries
+// stay in memory.
 import { calling, Product } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";
 import { residentMib } from "./process-usage.ts";

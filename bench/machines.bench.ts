@@ -1,3 +1,6 @@
+// A command is `echo ok`, in turn through a sandbox over SSH and through `ssh` with ControlMaster, to one sshd on loopback.
+// For a checkpoint, a relay delays each direction by 10 ms, and one of 10,000 files in 400 folders changes each round.
+// Medians of 41 rounds count.
 import { execFile } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,3 +1,4 @@
+// It makes 10,000 streamed runs with a tool call each, twenty to a session and four at once.
 import { calling, Product } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";
 import { residentMib } from "./process-usage.ts";

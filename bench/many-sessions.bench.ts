@@ -1,3 +1,8 @@
+// It times each piece of work four times after each of five starts, and the medians count. The list's floor reads each
+// header. The search is for words that are nowhere, and its floor parses every line.
+//
+// It also makes a run in each of its sessions. The server holds those in use, and the last 16 others up to 150,000
+// entries together. Of every session it holds a row of the index, with its runs' `requestId`s.
 import { once } from "node:events";
 import { get } from "node:http";
 import { text } from "node:stream/consumers";

@@ -1,3 +1,7 @@
+// It opens 200 streams in 200 sessions, then sends deltas to them in turn, evenly spread and each flushed. The delay
+// runs from the model's write to the reader. The 99th percentile is taken for five rounds of two seconds, after one of
+// warm-up, and the median counts. It leaves out the runs' starts and ends; memory, the peak resident size, includes
+// them.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Product, type Reply } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";

@@ -1,3 +1,6 @@
+// It calls `bash` with and without masking, in turn for 15 rounds, in a project of 1,000 folders and 50 secrets. The
+// command prints a secret on every line. The sandbox keeps only the ends of a long output and some samples, so only
+// those are masked. A call with effects looks for secret files before and after it runs, and any other call once.
 import { createHash } from "node:crypto";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,3 +1,5 @@
+// It times whole runs in two servers, one with 10,000 memories of 15 words, in turn for 101 rounds. Every prompt
+// recalls some. The first run after a start reads and indexes them, and is timed once.
 import { Product } from "@coppice/testing";
 import { idOf, SCOPES } from "../packages/features/src/memory/scope.ts";
 import { type Figure, median } from "./figure.ts";

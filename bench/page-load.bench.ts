@@ -1,3 +1,6 @@
+// It opens an empty page with a cold cache, and adds up the compressed bytes of every script that the browser asks for
+// until two seconds after the message box appears. A conversation then loads the Markdown parser, about 60 KB more, and
+// its first code the highlighter, about 50 KB.
 import { setTimeout } from "node:timers/promises";
 import { Product } from "@coppice/testing";
 import { chromium, type Request } from "@playwright/test";

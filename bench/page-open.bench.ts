@@ -1,3 +1,7 @@
+// It makes both sessions by real runs, each of a question, a tool call, its result and an answer in Markdown, so they
+// have journals and stored requests. It times a new page with a cold cache, from navigation to the first frame in which
+// the last answer is in view as Markdown: once after a restart, when the server has yet to read the session, and once
+// more when it has it open. The sizes take turns for seven rounds, and the medians count.
 import { calling, Product } from "@coppice/testing";
 import { type Browser, chromium } from "@playwright/test";
 import { launchOptions } from "../e2e/browser.ts";

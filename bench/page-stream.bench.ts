@@ -1,3 +1,13 @@
+// It writes sessions of 100 and of 10,000 entries on one path, with tool calls, Markdown, code and tables. It opens
+// each, and streams the same answer of that kind into it, four characters a delta, for about four seconds.
+//
+// Times are CPU time of the page's main thread, from Chromium's trace. They cover script, style, layout and paint, but
+// not rasterising or waiting for a core.
+//
+// The two sizes take turns for three rounds. The cost per delta is the median; the other figures are the worst of the
+// three rounds at 10,000 entries.
+//
+// Nodes include text nodes, and are counted before and after the run.
 import { setTimeout } from "node:timers/promises";
 import { Product, type Reply } from "@coppice/testing";
 import { type Browser, chromium, type Page } from "@playwright/test";

@@ -1,3 +1,5 @@
+// It times whole runs in which the model calls a read-only tool of the user's own, once or eight times in one message.
+// The tool waits half a second and uses no CPU. The two take turns for five rounds, and the medians count.
 import { calling, Product } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";
 

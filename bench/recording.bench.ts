@@ -1,3 +1,8 @@
+// It sends the same Chat Completions traffic through Coppice and through the plain pipe. A request's time runs to its
+// reply's last byte, and is the median of 200, sent 50 ms apart. With no pause, and a model that answers at once, each
+// request shares the server's thread with the recording of those before it. CPU time includes storing the reply, and is
+// the median of nine rounds after three of warm-up. The burst's ratio falls on either side of its limit from run to
+// run.
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";

@@ -1,3 +1,9 @@
+// It sends chunks with OpenAI's fields, each with one word, or twenty characters of a `write_file` call, which all but
+// the floor then run and answer. CPU time covers all of a server's threads. The servers take turns for three rounds of
+// warm-up and nine more, and the medians count; one that has used ten seconds gets no more rounds.
+//
+// Coppice merges the deltas of one network read, so pacing matters. Each flushed: every delta is a write of its own,
+// with no pause between them. In a burst: the model fills the socket's buffer, and so the floor makes few system calls.
 import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Product, type Reply } from "@coppice/testing";

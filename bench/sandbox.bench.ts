@@ -1,3 +1,6 @@
+// It runs `echo ok` 64 times in one sandbox, and 64 times in a new `bwrap` each, and takes the median of seven such
+// rounds. So it leaves out the sandbox's start, and the scan of the workspace after a call. Memory is the rise of the
+// server's peak resident size during one command that prints 200 MB with no line break.
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";

@@ -1,3 +1,6 @@
+// It starts Coppice and a bare Node HTTP server in turn, seven times, and reads their memory a second after the first
+// answer. The ratio lies between 6 and 7.2 from run to run. The first run then loads a model's SDK and starts a worker
+// for files.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";

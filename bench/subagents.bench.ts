@@ -1,3 +1,5 @@
+// It times whole runs with one and with four read-only sub-agents, in turn for five rounds, and the medians count.
+// Each reads a file, and waits twice 250 ms for its model.
 import { setTimeout as sleep } from "node:timers/promises";
 import { calling, Product, type Step } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";

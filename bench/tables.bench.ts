@@ -1,3 +1,6 @@
+// It times a run whose one call groups and sums a file of five columns. The floor is the same run over a Parquet export
+// of it. They take turns for nine rounds, and the medians count. The first query also reads and types every cell, and
+// is timed once.
 import { calling, Product } from "@coppice/testing";
 import { type Benchmark, median } from "./figure.ts";
 

@@ -1,3 +1,6 @@
+// It times whole runs in which the model streams one `write_file` call over Chat Completions, twenty characters a
+// delta, as fast as the server reads. The two sizes take turns for five rounds, and the medians count. The times
+// include the scripted server's work and a run's fixed costs, which is why the ratio is below ten. No page is open.
 import { once } from "node:events";
 import { Product, type Step } from "@coppice/testing";
 import { type Figure, median } from "./figure.ts";

@@ -1,3 +1,4 @@
+// It sends 1 GiB over loopback, and takes the server's peak resident memory less what it held before.
 import { MAX_UPLOAD_BYTES } from "@coppice/protocol";
 import { Product } from "@coppice/testing";
 import type { Benchmark } from "./figure.ts";

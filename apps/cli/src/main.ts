@@ -35,6 +35,10 @@ function ignoreOption(): Option {
   return option.argParser((one, earlier: string[] = []) => [...earlier, one]);
 }
 
+function exitCodes(meanings: Record<number, string>): string {
+  return ["\nExit codes:", ...Object.entries(meanings).map(([code, text]) => `  ${code.padEnd(5)}${text}`)].join("\n");
+}
+
 function agentCommand(name: string): Command {
   return program
     .command(name)
@@ -60,6 +64,15 @@ agentCommand("run")
   .argument("[text]", "what to ask; piped input is added to it")
   .option("--json", "print the run's events, one a line")
   .option("--stdin", "wait for piped input, however late it begins")
+  .addHelpText(
+    "after",
+    exitCodes({
+      0: "the run completed, and with the judge on, its answer passed",
+      1: "the run failed, or the judge did not pass the answer",
+      2: "the judge gave no verdict",
+      130: "Ctrl-C stopped the run",
+    }),
+  )
   .action(run);
 
 program
@@ -118,6 +131,15 @@ program
   .option("--max-cost <usd>", "start no more trials once this is spent")
   .option("--machine <name>", "the machine that trials run on")
   .option("--junit <file>", "write a JUnit report")
+  .addHelpText(
+    "after",
+    exitCodes({
+      0: "every variant reaches --min-pass, even if all its errors had failed",
+      1: "a variant is under --min-pass, even if all its errors had passed",
+      2: "a bad suite, an early stop, nothing judged, or errors that could decide it",
+      130: "Ctrl-C cancelled the experiment",
+    }),
+  )
   // Exit code 1 would say that a variant had failed.
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .action(async (file, options) => (await import("./eval/eval.ts")).evaluate(file, options));

@@ -19,9 +19,14 @@ const SenderId = z.preprocess(
 );
 
 export const ChannelSettings = z.strictObject({
-  allowFrom: z.array(SenderId).default([]),
-  streaming: Streaming.default("preview"),
-  apiUrl: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }).optional(),
+  allowFrom: z.array(SenderId).default([]).describe("The ids of the senders who are obeyed, for buttons too."),
+  streaming: Streaming.default("preview").describe(
+    "`preview` edits one message as the answer grows. `blocks` sends finished paragraphs.",
+  ),
+  apiUrl: z
+    .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+    .optional()
+    .describe("Another address for the platform's API. It is given the token."),
 });
 export type ChannelSettings = z.infer<typeof ChannelSettings>;
 

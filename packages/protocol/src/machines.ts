@@ -14,14 +14,14 @@ const Path = z
 
 const node = Path.optional().describe("Node.js there, if it is not on the PATH that commands get.");
 
-/** Paths and variables of the server mean nothing there, so each machine has its own. */
 const sandbox = z
   .strictObject({
     mounts: z.array(z.union([Path, z.strictObject({ path: Path, writable: z.boolean().optional() })])).optional(),
     env: z.array(z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of a variable, with no value")).optional(),
     network: z.boolean().optional(),
   })
-  .optional();
+  .optional()
+  .describe("As the server's own `sandbox`, whose paths and variables mean nothing there. Its limits apply.");
 
 export const SshSettings = z.strictObject({
   type: z.literal("ssh"),

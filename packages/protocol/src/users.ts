@@ -17,15 +17,14 @@ const names = z.array(z.string().min(1)).default([]);
 export const SharedWithUsers = z
   .strictObject({
     mcpServers: names,
-    /** By the names that models call. */
-    tools: names,
+    tools: names.describe("By the names that models call."),
     databases: names,
-    /** On this machine or a private network. */
-    hosts: z.array(Host).default([]),
-    /** The home's skills, agents and commands. */
-    skills: z.boolean().default(false),
-    /** The sandbox's variables, and its mounts, read-only. */
-    sandbox: z.boolean().default(false),
+    hosts: z.array(Host).default([]).describe("On this machine or a private network."),
+    skills: z
+      .boolean()
+      .default(false)
+      .describe("The home's skills, agents and commands, with all the files in a skill's folder."),
+    sandbox: z.boolean().default(false).describe("The sandbox's variables, and its mounts, read-only."),
   })
   .prefault({});
 export type SharedWithUsers = z.infer<typeof SharedWithUsers>;

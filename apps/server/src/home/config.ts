@@ -5,87 +5,27 @@ import { expandHome } from "@coppice/machine";
 import type { ModelsConfig } from "@coppice/models/providers";
 import { configuredProviders, LearnedList, parseConnected } from "@coppice/models/providers";
 import {
-  ApiKey,
-  baseUrlSchema,
   CHANNEL_TOKENS,
   CoppiceError,
   type Kept,
   LOCAL_MACHINE,
   messageOf,
-  PermissionMode,
+  type PermissionMode,
   parseJson,
   systemCodeOf,
 } from "@coppice/protocol";
 import { keptInFile } from "@coppice/store";
 import type { Bucket } from "@coppice/store/bucket";
 import { type DatabaseSettings, parseAddedDatabases } from "@coppice/tools";
-import * as z from "zod";
-import { OIDC_VARIABLES, type OidcSettings, oidcSettingsOf } from "../oidc/settings.ts";
+import { type OidcSettings, oidcSettingsOf } from "../oidc/settings.ts";
 import { bucketOf } from "./checkpoints-url.ts";
-import { DatabaseUrl, secretsOfDatabase } from "./database-url.ts";
+import { secretsOfDatabase } from "./database-url.ts";
 import { Home } from "./home.ts";
 import { parseSettingsFile, type SettingsFile } from "./settings-file.ts";
 import { exportSettingsOf, secretsOf } from "./trace-export.ts";
+import { Variables } from "./variables.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-const list = z
-  .string()
-  .default("")
-  .transform((text) => text.split(/[\s,]+/).filter(Boolean));
-
-const httpUrl = (example: string): z.ZodURL =>
-  z.url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` });
-
-const PORT_PROBLEM = "must be a whole number from 0 to 65535";
-const IDLE_PROBLEM = "must be a number of seconds, above 0 and at most 2000000";
-const WINDOW_PROBLEM = "must be a whole number of tokens, such as 32000";
-
-const COUNT_PROBLEM = "must be a whole number from 0 to 10000";
-const GRACE_PROBLEM = "must be a number of seconds from 0 to 86400";
-
-const Variables = z.object({
-  PORT: z.coerce.number(PORT_PROBLEM).int(PORT_PROBLEM).min(0, PORT_PROBLEM).max(65_535, PORT_PROBLEM).default(4317),
-  COPPICE_HOST: z.string().default("127.0.0.1"),
-  COPPICE_WORKSPACE: z.string().optional(),
-  COPPICE_MACHINE: z.string().optional(),
-  COPPICE_PERMISSIONS: z
-    .enum(PermissionMode.options, `must be one of ${PermissionMode.options.join(", ")}`)
-    .default("auto"),
-  COPPICE_SANDBOX_IDLE_SECONDS: z.coerce
-    .number(IDLE_PROBLEM)
-    .positive(IDLE_PROBLEM)
-    .max(2e6, IDLE_PROBLEM)
-    .default(900),
-  COPPICE_CONTEXT_WINDOW: z.coerce.number(WINDOW_PROBLEM).int(WINDOW_PROBLEM).positive(WINDOW_PROBLEM).optional(),
-  COPPICE_STALL_SECONDS: z.coerce.number(IDLE_PROBLEM).positive(IDLE_PROBLEM).max(2e6, IDLE_PROBLEM).optional(),
-  COPPICE_TOKEN: ApiKey.optional(),
-  ...OIDC_VARIABLES,
-  COPPICE_DATABASE_URL: DatabaseUrl.optional(),
-  COPPICE_WORKERS: z.coerce
-    .number(COUNT_PROBLEM)
-    .int(COUNT_PROBLEM)
-    .min(0, COUNT_PROBLEM)
-    .max(10_000, COUNT_PROBLEM)
-    .default(32),
-  COPPICE_GRACE_SECONDS: z.coerce.number(GRACE_PROBLEM).min(0, GRACE_PROBLEM).max(86_400, GRACE_PROBLEM).default(8),
-  COPPICE_DRAIN_SECONDS: z.coerce.number(GRACE_PROBLEM).min(0, GRACE_PROBLEM).max(86_400, GRACE_PROBLEM).default(0),
-  COPPICE_LOG_FORMAT: z.enum(["text", "json"], "must be text or json").default("text"),
-  COPPICE_METRICS_TOKEN: ApiKey.optional(),
-  COPPICE_ALLOWED_HOSTS: list.pipe(
-    z.array(z.string().regex(/^[^/@]+$/, "must be host names separated by commas, with no http:// before them")),
-  ),
-  COPPICE_ALLOWED_ORIGINS: list.pipe(
-    z.array(httpUrl("https://app.example.com").transform((url) => new URL(url).origin)),
-  ),
-  COPPICE_PREVIEW_URL: httpUrl("https://previews.example.com").optional(),
-  DAYTONA_API_KEY: ApiKey.optional(),
-  OPENAI_API_KEY: ApiKey.optional(),
-  OPENAI_BASE_URL: baseUrlSchema("OPENAI_API_KEY").optional(),
-  ANTHROPIC_API_KEY: ApiKey.optional(),
-  ANTHROPIC_BASE_URL: baseUrlSchema("ANTHROPIC_API_KEY").optional(),
-  MODEL_NAME: z.string().optional(),
-});
 
 export interface Config extends ModelsConfig {
   home: Home;

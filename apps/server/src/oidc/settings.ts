@@ -31,13 +31,13 @@ export const OIDC_VARIABLES = {
   COPPICE_OIDC_ISSUER: plainUrl(
     (url) => isSafe(url) && !url.pathname.includes("/.well-known/"),
     "must be an https URL without /.well-known/, such as https://id.example.com. Plain http is only for this machine",
-  ),
-  COPPICE_OIDC_CLIENT_ID: z.string().optional(),
-  COPPICE_OIDC_CLIENT_SECRET: z.string().optional(),
+  ).describe("The OpenID Connect provider at which people sign in."),
+  COPPICE_OIDC_CLIENT_ID: z.string().optional().describe("Coppice's client there."),
+  COPPICE_OIDC_CLIENT_SECRET: z.string().optional().describe("That client's secret."),
   COPPICE_PUBLIC_URL: plainUrl(
     (url) => /^https?:$/.test(url.protocol) && url.pathname === "/",
     "must be the page's address with no path, such as https://coppice.example.com",
-  ),
+  ).describe("The page's address, for signing in. Default: the server's own loopback address."),
 };
 
 type Variables = Partial<Record<keyof typeof OIDC_VARIABLES | "COPPICE_TOKEN", string>>;

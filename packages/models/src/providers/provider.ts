@@ -43,7 +43,7 @@ const OPENAI_HOST = /(^|\.)api\.openai\.com$/;
 const ModelSettings = z.strictObject({
   ...ModelFacts.shape,
   maxOutputTokens: z.int().positive().optional(),
-  startsInThinking: z.boolean().optional(),
+  startsInThinking: z.boolean().optional().describe("The model never sends its opening `<think>`."),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
@@ -68,9 +68,13 @@ export const ProviderSettings = z
       apiKeyEnv: z
         .string()
         .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of a variable, such as DEEPSEEK_API_KEY, and not the key")
-        .optional(),
-      model: z.string().trim().min(1).optional(),
-      models: z.record(z.string(), ModelSettings).optional(),
+        .optional()
+        .describe("The variable that holds the key."),
+      model: z.string().trim().min(1).optional().describe("Its default model."),
+      models: z
+        .record(z.string(), ModelSettings)
+        .optional()
+        .describe("Windows and prices. A price is in US dollars for a million tokens."),
     }),
     {
       error: ({ code }) =>

@@ -7,7 +7,8 @@ const Entry = z
     urlEnv: z
       .string()
       .regex(/^[A-Za-z_]\w*$/, "must be the name of a variable, with no value")
-      .optional(),
+      .optional()
+      .describe("The variable that holds the URL, in place of `url`."),
   })
   .refine(({ url, urlEnv }) => Boolean(url) !== Boolean(urlEnv), "must have either url or urlEnv");
 

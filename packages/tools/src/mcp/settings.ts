@@ -6,13 +6,16 @@ const Values = z.record(z.string(), Value).default({});
 /** An entry of `mcpServers`. Keys that only other hosts know are ignored, so that an entry can be pasted as it is. */
 export const McpSettings = z
   .object({
-    type: z.string().optional(),
-    disabled: z.boolean().default(false),
-    command: z.string().trim().min(1).optional(),
+    type: z.string().optional().describe("`sse` for the older transport."),
+    disabled: z.boolean().default(false).describe("Keeps the entry without starting it."),
+    command: z.string().trim().min(1).optional().describe("A program that speaks over stdio."),
     args: z.array(Value).default([]),
-    env: Values,
-    cwd: z.string().optional(),
-    url: z.string().optional(),
+    env: Values.describe("Its environment, beside `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`."),
+    cwd: z.string().optional().describe("Default: the home."),
+    url: z
+      .string()
+      .optional()
+      .describe("A server that speaks Streamable HTTP. `serverUrl` and `httpUrl` mean the same."),
     serverUrl: z.string().optional(),
     httpUrl: z.string().optional(),
     headers: Values,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -34,7 +34,7 @@ export class Fleet {
       () => this.steps++,
       (id) => ({
         name: "bash",
-        args: { command: `echo ${id} | tee -a '${this.#ledger}'; sleep 0.2; echo ${id} > ${id}` },
+        args: { command: `echo ${id} $SERVER | tee -a '${this.#ledger}'; sleep 0.5; echo ${id} > ${id}` },
       }),
     );
   }
@@ -48,19 +48,26 @@ export class Fleet {
       COPPICE_WORKERS: "4",
     };
     const home = {
-      "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }] } }),
+      "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }], env: ["SERVER"] } }),
     };
-    while (fleet.servers.length < SERVER_COUNT) fleet.servers.push(await Product.prepare({ env, home }));
+    for (let index = 0; index < SERVER_COUNT; index++)
+      fleet.servers.push(await Product.prepare({ env: { ...env, SERVER: String(index) }, home }));
     await Promise.all(fleet.servers.map((server) => server.serve()));
     return fleet;
   }
 
-  /** The commands that have begun. Throws if one has twice. */
-  readLedger(): Set<string> {
-    const ids = readFileSync(this.#ledger, "utf8").split("\n");
-    const ran = new Set(ids);
-    if (ran.size < ids.length) assert.fail(`${ids.find((id, index) => ids.indexOf(id) < index)} ran twice`);
+  /** The commands that have begun, in order, each with its server. Throws if one has twice. */
+  readLedger(): Map<string, Product> {
+    const ran = new Map<string, Product>();
+    for (const [, id, index] of readFileSync(this.#ledger, "utf8").matchAll(/(\S+) (\d)\n/g)) {
+      assert(!ran.has(id), `${id} ran twice`);
+      ran.set(id, this.servers[Number(index)]);
+    }
     return ran;
+  }
+
+  get ledgerSize(): number {
+    return statSync(this.#ledger).size;
   }
 
   count(what: string): void {

@@ -10,7 +10,7 @@ const USER_COUNT = 8;
 const WORK_PER_SESSION = 8;
 const MOST_SERVERS_OUT = 2;
 /** Between two faults the work goes on by up to so many steps. */
-const MOST_STEPS = 60;
+const MOST_STEPS = 40;
 const LONGEST_WORK_MS = 240_000;
 /** Each fault as often as it is here. One of the database's strikes all servers. */
 const FAULTS = [
@@ -103,8 +103,12 @@ export class Storm {
       const mayStrike = () =>
         isOfDatabase ? !this.#out.has("database") : fleet.servers.length - free().length < MOST_SERVERS_OUT;
       while (!this.#isOver && (fleet.steps < steps || !mayStrike())) await sleep(5);
+      // Half the faults wait a little for a command to begin, and strike its server.
+      const [isAimed, size, latest] = [dice.oneIn(2), fleet.ledgerSize, fleet.steps + MOST_STEPS];
+      while (isAimed && !this.#isOver && fleet.ledgerSize === size && fleet.steps < latest) await sleep(5);
       if (this.#isOver) return;
-      const server = dice.pick(free());
+      const [any, busy] = [dice.pick(free()), [...fleet.readLedger().values()].at(-1)];
+      const server = isAimed && busy && !this.#out.has(busy) ? busy : any;
       const target = isOfDatabase ? "database" : server;
       const mended = this.#inflict(fault, server, dice.below(2000)).catch((error) => this.#failure.abort(error));
       this.#out.set(

@@ -108,6 +108,14 @@ test("a takeover has the last checkpoint, also a sub-agent's, and the first serv
   expect([await list(a), await read("g", a)]).toEqual([["f", "g"], "sub\n"]);
 });
 
+test("a result that is saved from the journal, without its checkpoint, says that its files may be lost", async (context) => {
+  const { a, sql, start, results } = await team(context);
+  await sql("alter table coppice.records add check (line not like '%\"changed\":1%')");
+  await a.serve();
+  await take(await start(bash("echo one | tee f")));
+  expect(await results()).toEqual([expect.stringMatching(/^one\n.*may be lost/s)]);
+});
+
 test("an upload through one server reaches a run on another, and later runs, however large", async (context) => {
   const { api, a, b, session, read, start, results, folderOn } = await team(context);
   await session.upload("first.txt", "before any run");

@@ -16,9 +16,10 @@ const promptOf = ({ messages }) => String(messages.findLast(({ role }) => role =
 const numbered = (count: number) => Array.from({ length: count }, (_, index) => ({ text: `q${index}` }));
 
 async function setUp(context, env = {}) {
-  const cluster = await Cluster.start((await (await postgres(context)).newDatabase()).url, { env });
+  const { url, sql } = await (await postgres(context)).newDatabase();
+  const cluster = await Cluster.start(url, { env });
   onTestFinished(() => cluster.dispose());
-  return { cluster, front: cluster.front, model: cluster.model };
+  return { sql, cluster, front: cluster.front, model: cluster.model };
 }
 
 test("an experiment outlives drivers that die, freeze and stop, with each trial run once, and lets a prompt go first", async (context) => {
@@ -140,6 +141,16 @@ test("behind a proxy, a bisect and `coppice eval` outlive their server, and a re
   });
   // Only the two commands that lost their folders ran again.
   expect(model.requests.map(promptOf).sort().join(" ")).toBe("go go go go q0 q0 q1 q1 q2 q3");
+});
+
+test("a trial whose session is refused once, as when an earlier driver has just made it, is no error", async (context) => {
+  const { sql, front } = await setUp(context, { COPPICE_WORKERS: "1" });
+  await sql("create sequence tries; alter table coppice.sessions add check (part_of = '' or nextval('tries') > 1)");
+  const body = { cases: numbered(1), variants: [{ name: "only" }] };
+  const { experimentId: id } = await front.client.call("startExperiment", { body });
+  const seen = () => front.client.call("getExperiment", { id, query: {} });
+  await soon(seen).toMatchObject({ status: "completed" });
+  expect([(await seen()).variants[0].passed, await sql("select last_value > 1 from tries")]).toEqual([1, "t"]);
 });
 
 test("a conversation that goes round the servers is one run, with its holds, reruns and report, and goes on after a death", async (context) => {

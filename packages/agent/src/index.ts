@@ -3,7 +3,7 @@ export { type Consultant, consult, judgeByRubric } from "./consult.ts";
 export { buildContext, madeUpReply } from "./context.ts";
 export { runAgent } from "./loop.ts";
 export * from "./model.ts";
-export { type Resumption, resumptionOf } from "./resumption.ts";
+export { type Resumption, resumptionOf, withoutCheckpoint } from "./resumption.ts";
 export type { AgentOptions, Host, Steering, SteeringMessage } from "./run.ts";
 export * from "./tool.ts";
 export { callTool } from "./tool-call.ts";

@@ -106,6 +106,10 @@ export function outcomeOfCutCall(
   const hasEffects = hasStarted && !tools.some((tool) => tool.name === name && tool.readOnly);
   if (!end) return hasEffects ? stoppedAfter(output, UNKNOWN) : undefined;
   const { result, failure } = end;
-  const note = hasEffects ? [{ type: "text" as const, text: NOT_KEPT }] : [];
-  return { result: { ...result, content: [...result.content, ...note] }, failure };
+  return { result: hasEffects ? withoutCheckpoint(result) : result, failure };
+}
+
+/** For a result whose files are only on the server that stopped. */
+export function withoutCheckpoint(result: ToolOutcome["result"]): ToolOutcome["result"] {
+  return { ...result, content: [...result.content, { type: "text", text: NOT_KEPT }] };
 }

@@ -40,6 +40,11 @@ export class OpenSession {
     return this.state.id;
   }
 
+  /** Whether other servers have it too. */
+  get isShared(): boolean {
+    return this.queue.isShared;
+  }
+
   /** If so, this is the only whole copy of the session. */
   get hasUnsaved(): boolean {
     return this.#unsaved.length > 0 && !this.isDeleted;

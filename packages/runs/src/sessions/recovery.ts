@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { SteeringMessage } from "@coppice/agent";
-import { capResult, refusal, resultMessage, stoppedAfter } from "@coppice/agent";
+import { capResult, refusal, resultMessage, stoppedAfter, withoutCheckpoint } from "@coppice/agent";
 import {
   type AgentEvent,
   type AgentMessage,
@@ -43,11 +43,15 @@ function streamedReply({ start }: RunState, events: readonly AgentEvent[], stopR
   return [{ id: opened.messageId, message: { role: "assistant", content, model: start.model, stopReason } }];
 }
 
-function resultOf(call: ToolCall, events: readonly AgentEvent[]): AgentMessage {
+function resultOf(call: ToolCall, events: readonly AgentEvent[], isShared: boolean): AgentMessage {
   const about = events.filter((event) => "toolCallId" in event && event.toolCallId === call.id);
   const end = about.find((event) => event.type === "tool_execution_end");
-  if (end) return resultMessage(call, { result: end.result, failure: end.failure });
-  if (!about.some((event) => event.type === "tool_execution_start"))
+  const hasStarted = about.some((event) => event.type === "tool_execution_start");
+  if (end) {
+    const result = isShared && hasStarted ? withoutCheckpoint(end.result) : end.result;
+    return resultMessage(call, { result, failure: end.failure });
+  }
+  if (!hasStarted)
     return resultMessage(call, refusal("cancelled", "Coppice stopped before this call started. It was not run."));
   const output = about.map((event) => (event.type === "tool_execution_update" ? event.delta : "")).join("");
   const { result, failure } = stoppedAfter(
@@ -57,7 +61,7 @@ function resultOf(call: ToolCall, events: readonly AgentEvent[]): AgentMessage {
   return resultMessage(call, { result: capResult(result), failure });
 }
 
-function missingResults({ start, entries }: RunState, events: readonly AgentEvent[]): Unwritten[] {
+function missingResults({ start, entries }: RunState, events: readonly AgentEvent[], isShared: boolean): Unwritten[] {
   // A recorded agent outlives the server, and brings the real results.
   if (start.recorded) return [];
   const messages = messagesOf(entries);
@@ -78,7 +82,7 @@ function missingResults({ start, entries }: RunState, events: readonly AgentEven
   );
   return calls
     .filter(({ id }) => !answered.has(id) && !announced.includes(id))
-    .map((call) => ({ id: newId(), message: resultOf(call, events) }));
+    .map((call) => ({ id: newId(), message: resultOf(call, events, isShared) }));
 }
 
 function entriesOf(run: RunState, messages: Unwritten[], timestamp: string): MessageEntry[] {
@@ -91,13 +95,18 @@ function entriesOf(run: RunState, messages: Unwritten[], timestamp: string): Mes
 }
 
 /** What a run that died had shown or accepted but not yet written: half a reply, results of calls, steering. */
-export function unwrittenEntries(run: RunState, events: readonly AgentEvent[], timestamp: string): MessageEntry[] {
+export function unwrittenEntries(
+  { isShared }: OpenSession,
+  run: RunState,
+  events: readonly AgentEvent[],
+  timestamp: string,
+): MessageEntry[] {
   const steering = events.flatMap((event) =>
     event.type === "steer" ? steeringMessage(event.messageId, event.text) : [],
   );
   return entriesOf(
     run,
-    [...streamedReply(run, events, "aborted"), ...missingResults(run, events), ...steering],
+    [...streamedReply(run, events, "aborted"), ...missingResults(run, events, isShared), ...steering],
     timestamp,
   );
 }
@@ -133,7 +142,7 @@ async function endInterrupted(session: OpenSession, store: Store, run: RunState,
     const end = endOf(run, events);
     const { timestamp } = end;
     const { leafId } = session.state;
-    const entries = unwrittenEntries(run, events, timestamp);
+    const entries = unwrittenEntries(session, run, events, timestamp);
     const leafBack: LogRecord[] = entries.length && leafId !== end.leafId ? [{ type: "leaf", timestamp, leafId }] : [];
     return [...entries, ...leafBack, { ...end, leafId: entries.at(-1)?.id ?? end.leafId }];
   });

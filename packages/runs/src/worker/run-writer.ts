@@ -131,7 +131,7 @@ export class RunWriter {
     const written = session.updateOrRetryLater(() => {
       if (run.takeovers !== this.#takeovers) throw leaseLost();
       if (run.end) return [];
-      const rescued = shown ? unwrittenEntries(run, shown, timestamp) : [];
+      const rescued = shown ? unwrittenEntries(session, run, shown, timestamp) : [];
       const leafId = rescued.at(-1)?.id ?? lastEntryIdOf(run);
       return [...rescued, { type: "run_end", runId: record.id, timestamp, leafId, ...ending }];
     });

@@ -49,7 +49,7 @@ export class Takeover {
 
   /** Gives every call its result, and closes the turn, so that only the end is left to write. */
   async windUp(): Promise<void> {
-    await this.session.append(...unwrittenEntries(this.run, this.events, now()));
+    await this.session.append(...unwrittenEntries(this.session, this.run, this.events, now()));
     this.#catchUp();
   }
 

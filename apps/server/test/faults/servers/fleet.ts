@@ -52,7 +52,9 @@ export class Fleet {
     };
     for (let index = 0; index < SERVER_COUNT; index++)
       fleet.servers.push(await Product.prepare({ env: { ...env, SERVER: String(index) }, home }));
-    await Promise.all(fleet.servers.map((server) => server.serve()));
+    await Promise.all(fleet.servers.map((server) => server.serve())).catch((error: unknown) =>
+      fleet.dispose().then(() => Promise.reject(error)),
+    );
     return fleet;
   }
 

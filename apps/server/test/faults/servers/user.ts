@@ -63,6 +63,9 @@ export class User {
     for (const [name, isMade] of this.filesOf([...events, ...ofChildren]))
       if (isMade) this.files.set(name, `${name}\n`);
       else this.unsure.add(name);
+    // The model was told that the outcome is unknown. A frozen server's last write may come after the takeover.
+    const last = [...this.filesOf(ofChildren)].findLast(([, isMade]) => isMade);
+    if (last && JSON.stringify(events).includes("outcome is unknown")) this.unsure.add(last[0]);
     return events;
   }
 

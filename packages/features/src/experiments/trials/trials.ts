@@ -91,12 +91,16 @@ export class Trials {
 
   /** Does what is left of it: all, its grading, or only the note of its result. */
   run(slot: Slot): Promise<void> {
-    return this.#track(slot, async () => {
+    const work = async (): Promise<void> => {
       const left = await this.#leftToDo(slot);
       if (left === "all") await this.#create(slot);
       if (left === "all" && !slot.testCase.isFinished) await this.#submit(slot, {});
       else if (left !== "nothing") await this.#submit(slot, { gradesOnly: true });
-    });
+    };
+    // The last writes of a driver that has lost its place may still land: the trial's session, and then its run.
+    const again = (error: unknown): Promise<void> =>
+      this.parts.queue.isShared && !this.signal.aborted && !this.refusal ? work() : Promise.reject(error);
+    return this.#track(slot, () => work().catch(again).catch(again));
   }
 
   /** Notes the result of one that an earlier driver began, and starts nothing. */

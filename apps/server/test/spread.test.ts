@@ -145,7 +145,9 @@ test("behind a proxy, a bisect and `coppice eval` outlive their server, and a re
 
 test("a trial whose session is refused once, as when an earlier driver has just made it, is no error", async (context) => {
   const { sql, front } = await setUp(context, { COPPICE_WORKERS: "1" });
-  await sql("create sequence tries; alter table coppice.sessions add check (part_of = '' or nextval('tries') > 1)");
+  await sql(
+    "create sequence tries; alter table coppice.sessions add check (id not like '%--%' or nextval('tries') > 1)",
+  );
   const body = { cases: numbered(1), variants: [{ name: "only" }] };
   const { experimentId: id } = await front.client.call("startExperiment", { body });
   const seen = () => front.client.call("getExperiment", { id, query: {} });

@@ -48,7 +48,9 @@ export class Fleet {
       COPPICE_WORKERS: "4",
     };
     const home = {
-      "coppice.json": JSON.stringify({ sandbox: { mounts: [{ path: fleet.#outside, writable: true }], env: ["SERVER"] } }),
+      "coppice.json": JSON.stringify({
+        sandbox: { mounts: [{ path: fleet.#outside, writable: true }], env: ["SERVER"] },
+      }),
     };
     for (let index = 0; index < SERVER_COUNT; index++)
       fleet.servers.push(await Product.prepare({ env: { ...env, SERVER: String(index) }, home }));

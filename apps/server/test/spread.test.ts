@@ -5,9 +5,10 @@ import { createServer } from "node:http";
 import { connect, createServer as createProxy } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { Cluster, calling, pausing, sharePostgres } from "@coppice/testing";
+import { Client } from "@coppice/client";
+import { Cluster, calling, pausing, responsesEvents, sending, sharePostgres } from "@coppice/testing";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
-import { asksPrice, post, recordingIn, replyIn, TOOLS, user } from "./recording-support.ts";
+import { asksPrice, drawn, post, recordingIn, replyIn, TOOLS, user } from "./recording-support.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
 const postgres = sharePostgres(afterAll);
@@ -283,4 +284,31 @@ test("a trace that is split over servers is one conversation, and a run that cha
   await post(`${front.url}/v1/traces`, exported[0]);
   const { sessions } = await front.client.call("listSessions", {});
   expect(sessions.flatMap(({ key }) => key ?? [])).toEqual(["trace:talk"]);
+});
+
+test("a user's recorder address works on each server, also by a reply's id, and across a restart of the database", async (context) => {
+  const { cluster, front, model } = await setUp(context, { COPPICE_TOKEN: "a-token-that-is-long-enough" });
+  const other = await cluster.add(0);
+  const { token } = await front.client.call("createUser", { body: { name: "first" } });
+  const client = new Client({ url: other.url, token });
+  const { name } = await client.call("startRecording", { body: { name: "auto" } });
+  const ask = async ({ url }, body) =>
+    (await post(`${url}/record/${name}/openai/responses`, { model: "m", stream: true, ...body })).text();
+  const withId = (event, id) => (event.response ? { ...event, response: { ...event.response, id } } : event);
+  for (const text of ["one", "two", "three"])
+    model.script(sending(responsesEvents([{ text }]).map((event) => withId(event, `resp_${text}`))));
+  await ask(front, { input: "a" });
+  await ask(other, { input: "b", previous_response_id: "resp_one" });
+  const entries = async () => {
+    const { sessions } = await client.call("listSessions", {});
+    return Promise.all(sessions.map(async ({ id }) => drawn((await client.call("getSession", { id })).entries)));
+  };
+  await soon(entries).toEqual([["a", " one", "  b", "   two"]]);
+  const database = await postgres(context);
+  await database.crash();
+  await database.startAgain();
+  for (const server of [front, other])
+    await soon(() => server.client.call("listSessions", {})).toMatchObject({ sessions: [] });
+  await ask(front, { input: "c", previous_response_id: "resp_two" });
+  await soon(entries).toEqual([["a", " one", "  b", "   two", "    c", "     three"]]);
 });

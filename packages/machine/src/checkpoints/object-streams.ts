@@ -9,7 +9,9 @@ import type { StoredObject } from "./transfer.ts";
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export function readObject(store: ObjectStore, hash: string): AsyncIterable<Buffer> {
-  return createReadStream(store.pathOf(hash), { highWaterMark: 1 << 18 });
+  // Each read takes a buffer of this size, and most files are far smaller.
+  const highWaterMark = Math.min((store.sizeOf(hash) ?? 0) + 1, 1 << 18);
+  return createReadStream(store.pathOf(hash), { highWaterMark });
 }
 
 /** Stores nothing unless the bytes are just what they are said to be. */

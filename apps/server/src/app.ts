@@ -83,7 +83,7 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     ...experimentHandlers(parts),
     ...explainHandlers(parts),
     ...transferHandlers(parts),
-    ...shareHandlers(parts),
+    ...shareHandlers(parts, config),
     ...databaseHandlers(parts),
     ...machineHandlers(parts),
     ...memoryHandlers(parts),

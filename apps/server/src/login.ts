@@ -19,7 +19,7 @@ export function isSame(given: string | undefined, expected: string): boolean {
   return given !== undefined && timingSafeEqual(digest(given), digest(expected));
 }
 
-export interface LoginParts {
+interface LoginParts {
   documents: Documents;
   queue: Pick<RunQueue, "publish" | "subscribe">;
   users(): Promise<Users>;

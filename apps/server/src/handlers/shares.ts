@@ -1,6 +1,7 @@
 import { CoppiceError, SHARE_TOKEN_PREFIX, type shareRoutes } from "@coppice/protocol";
 import { parse as parseCookies } from "cookie";
 import type { Request, RequestHandler } from "express";
+import type { Config } from "../home/config.ts";
 import type { Parts } from "../parts.ts";
 import type { HandlersOf } from "../router.ts";
 
@@ -23,16 +24,18 @@ function originOf(request: Request): string {
   return `${scheme}://${request.headers.host}`;
 }
 
-export function shareHandlers({
-  shares,
-  sharing,
-  login,
-}: Pick<Parts, "shares" | "sharing" | "login">): HandlersOf<typeof shareRoutes> {
+export function shareHandlers(
+  { shares, sharing, login }: Pick<Parts, "shares" | "sharing" | "login">,
+  { oidc }: Config,
+): HandlersOf<typeof shareRoutes> {
   return {
     async createShare({ id, body: { entryId }, request }) {
       const share = await (await shares()).create(id, entryId);
       const node = entryId === undefined ? "" : `?${new URLSearchParams({ node: entryId })}`;
-      return { ...share, url: `${originOf(request)}/s/${encodeURIComponent(id)}${node}#${share.token}` };
+      return {
+        ...share,
+        url: `${oidc?.publicUrl ?? originOf(request)}/s/${encodeURIComponent(id)}${node}#${share.token}`,
+      };
     },
     listShares: async ({ id }) => ({ shares: await (await shares()).list(id) }),
     async endShare({ id, shareId }) {

@@ -12,7 +12,7 @@ const OVERLAP = 20_000;
 const MOST_NODES_KEPT = 200_000;
 
 /** Why a file does not leave. */
-export type Withheld = "secret" | "ignored";
+type Withheld = "secret" | "ignored";
 
 /** A file's bytes with its secrets masked, or that they can go as they are, or not at all. */
 type Release = Buffer | "unchanged" | "withheld";

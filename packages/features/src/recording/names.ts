@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { hashOf } from "@coppice/machine/trees";
 import type { ErrorCode } from "@coppice/protocol";
 import { CoppiceError, describeProblems, NewRecording, RecordingName, RecordingReport } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
@@ -24,10 +25,6 @@ export type Minted = z.infer<typeof Minted>;
 export interface Name extends Minted {
   /** As it stands in the URL. */
   given: string;
-}
-
-function hashOf(name: string): string {
-  return createHash("sha256").update(name).digest("hex");
 }
 
 /** The names that agents record under. A minted one holds a secret, of which only a hash is stored. */

@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { hashOf } from "@coppice/machine/trees";
 import { CoppiceError, SHARE_TOKEN_PREFIX, Share } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
@@ -11,10 +12,6 @@ const MOST_OF_A_SESSION = 100;
 
 const StoredShare = Share.extend({ owner: z.string().optional(), tokenHash: z.string() });
 type StoredShare = z.infer<typeof StoredShare>;
-
-function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
-}
 
 /** The ids of a session's shares begin alike, so that listing them reads no others. */
 function prefixOf(sessionId: string): string {

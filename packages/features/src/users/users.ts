@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { hashOf } from "@coppice/machine/trees";
 import { CoppiceError, type NewUser, USER_TOKEN_PREFIX, User, UserLimits } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
@@ -23,10 +24,6 @@ const OwnToken = StoredUser.pick({ tokenHash: true, admittedAt: true });
 
 /** A user who has not been removed, or taken off the list of those who may sign in. */
 export type Member = Pick<StoredUser, "id" | "admittedAt">;
-
-function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
-}
 
 function newToken(id: string): string {
   return `${USER_TOKEN_PREFIX}${id}_${randomBytes(24).toString("hex")}`;

@@ -19,6 +19,7 @@ export class User {
   readonly refused: string[] = [];
   /** The workspace as it must be, by path. */
   files = new Map<string, string>();
+  readonly uploads = new Map<string, string>();
   /** The workspace as it was at earlier leaves. */
   readonly history: { leafId: string; files: Map<string, string> }[] = [];
   /** Files that may come or go: those of a command that was cut off, or of a request that may yet take effect. */

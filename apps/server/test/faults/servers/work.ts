@@ -65,7 +65,7 @@ const upload: Work = async (user) => {
   const content = `${path}\n`.repeat(10_000);
   const file = new Blob([content]);
   if (await mayRecur(user, (client) => client.call("uploadFile", { id: user.id, path, file }))) user.isDone = true;
-  user.files.set(path, content);
+  for (const files of [user.files, user.uploads]) files.set(path, content);
 };
 
 const restore: Work = async (user) => {
@@ -77,7 +77,8 @@ const restore: Work = async (user) => {
     (client: Client) => client.call("restore", { id, body: { entryId: leafId } }),
   ])
     if (await mayRecur(user, ask)) user.isDone = true;
-  user.files = new Map(files);
+  // Newer uploads stay.
+  user.files = new Map([...files, ...user.uploads]);
   assert.equal((await user.session()).leafId, leafId, "A leaf move is lost");
 };
 
@@ -91,6 +92,7 @@ const forks: Work = async (user) => {
   for (const events of await Promise.all(runs.map(({ runId }) => user.follow(runId)))) {
     user.checkEnd(events);
     const [files, unsure] = [new Map(from.files), new Set(user.unsure)];
+    for (const path of user.uploads.keys()) if (!files.has(path)) unsure.add(path);
     for (const [name, isMade] of user.filesOf(events))
       if (isMade) files.set(name, `${name}\n`);
       else unsure.add(name);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { writing } from "@coppice/protocol";
+import { CoppiceError, writing } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import { LocalMachine, type LocalMachineOptions, type LocalWorkspace } from "../local/local-machine.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
@@ -58,7 +58,10 @@ export class FollowingMachine extends LocalMachine {
       this.following.useLog(owner.workspaceOf ?? owner.id, async ({ seen, uploads }) => !!seen || uploads.length > 0);
     return exists()
       .then((does) => (does ? this.open(owner) : undefined))
-      .catch(() => undefined);
+      .catch((error: unknown) => {
+        if (error instanceof CoppiceError && error.code === "unavailable") throw error;
+        return undefined;
+      });
   }
 
   override async copy(owner: WorkspaceOwner, contents: CopyContents): ReturnType<LocalMachine["copy"]> {

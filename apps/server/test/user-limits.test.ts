@@ -22,6 +22,7 @@ test("all that spends the server's keys is counted, and outlasts sessions and re
   await holderOf(product).send("POST", `/record/${recording.name}/openai/chat/completions`, chatSaying("hi"));
   await user.call("endRecording", { name: recording.name, body: {} });
   await user.prompt("again", { sessionId: recording.sessionId });
+  expect(product.model.lastRequest).toMatchObject({ stream_options: { include_usage: true } });
   // The recorded agent's own request went with its own key.
   const calls = product.model.requests.length - 1;
   await product.client.call("prompt", { body: { text: "not theirs" } });

@@ -62,8 +62,12 @@ export class ResendRuns {
     const stored = understand(request);
     if (!stored) throw new CoppiceError("invalid_request", "The recorded agent's request cannot be read.");
     const target = this.#targetOf(stored, settings);
-    target.upstream = upstreamFor(session.state.header.owner, target.upstream, this.parts);
-    const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), model: target.model } };
+    const { owner } = session.state.header;
+    target.upstream = upstreamFor(owner, target.upstream, this.parts);
+    // A user's tokens must be counted, and this protocol's streams tell them only when asked.
+    const asksForUsage = owner !== undefined && stored.protocol === "chat-completions" && Boolean(stored.body.stream);
+    const fields = { model: target.model, ...(asksForUsage && { stream_options: { include_usage: true } }) };
+    const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), ...fields } };
     const events: PreparedRun["events"] = (inbox) =>
       stamped(order.runId, this.#events(session, job, order, call, target, inbox));
     return { model: target.model, events, close: () => undefined };

@@ -44,6 +44,10 @@ test("trials, sub-agents, replays, tools by hand and ports are on the machine, a
 
   const byHand = async (name: string, args: object) =>
     textOf((await client.call("runTool", { id: sessionId, name, body: { arguments: args, confirmed: true } })).result);
+  const there = (await byHand("bash", { command: "printf 'n\\n21\\n' > n.csv; pwd" })).trim();
+  const sql = `select a.n + b.n from '${there}/n.csv' a, read_csv('${there}/*.csv', skip = 0) b`;
+  expect(await byHand("query_database", { sql })).toContain("\n42\n");
+
   const port = await freePort();
   const server = `node -e 'http.createServer((_, r) => r.end(process.cwd())).listen(${port}, () => console.log("up"))'`;
   await byHand("bash", { command: server, background: true, port });

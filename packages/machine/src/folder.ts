@@ -36,11 +36,16 @@ export interface ServerFolder {
   root: string;
   /** The absolute paths of Coppice's own files in it. */
   hidden: string[];
+  /** Of files that were brought from another machine: their root there. */
+  rootThere?: string;
 }
 
 export interface FileTracker {
-  /** The files that are new or have changed since the last call. One that changed just before it may come again. */
-  changed(): AsyncIterable<{ path: string; bytes: Buffer }>;
+  /**
+   * The files that are new or have changed since the last call. One that changed just before it may come again.
+   * `reopened` is the folder as it was last opened, since a tracker may outlast the link that it was made on.
+   */
+  changed(reopened?: Folder): AsyncIterable<{ path: string; bytes: Buffer }>;
 }
 
 /** A path that was found to lie in a folder. It need not exist. Failures name the path, and say why in plain words. */

@@ -21,6 +21,6 @@ export { headOf } from "./local/sandbox/supervisor/output.ts";
 export type * from "./machine.ts";
 export type { BackgroundCommand, Command, CommandResult, Sandbox, WebResponse } from "./sandbox.ts";
 export { OptionalInstalls, type OptionalSdk } from "./system/optional-installs.ts";
-export { expandHome, isWithin, overlap } from "./system/paths.ts";
+export { expandHome, isWithin, overlap, withoutRoot } from "./system/paths.ts";
 export { programPath } from "./system/programs.ts";
 export type { WorkspaceSource } from "./workspace-start.ts";

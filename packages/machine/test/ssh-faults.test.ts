@@ -1,6 +1,6 @@
 // What a link can do to a machine: refuse, drop, fall silent, and come back.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { requireSshServer, type SshServer, startSshServer } from "@coppice/testing";
 import { afterEach, beforeEach, expect, test } from "vitest";
@@ -78,6 +78,48 @@ test("a transfer that is cut leaves the old file and no draft, and a workspace t
   const result = await (await workspace.sandbox()).run({ text: "cat a", timeoutSeconds: 50, signal });
   expect(result).toMatchObject({ output: "old", notes: [expect.stringContaining("lost this workspace")] });
   snapshots.close();
+});
+
+test("after a drop a copy is made again from its last checkpoint, and a silent link does not hold up a look", async () => {
+  const { machine } = start();
+  await machine.open(owner);
+  const copy = await machine.copy(owner, { leftOut: [] });
+  const say = async (text: string) => (await copy.sandbox()).run({ text, timeoutSeconds: 50, signal });
+  const snapshots = copy.snapshots();
+  await say("echo kept > a");
+  const { state } = await snapshots.take();
+
+  ssh.setNetwork("silent");
+  expect([await machine.find(owner), await machine.removeCopies({ id: "two" })]).toEqual([undefined, undefined]);
+  expect(machine.statusOf().state).toBe("ready");
+  ssh.setNetwork("cut");
+  await expect.poll(() => [machine.statusOf().state, existsSync(copy.root)]).toEqual(["unreachable", false]);
+  ssh.setNetwork("up");
+  await expect.poll(() => machine.statusOf().state, { timeout: 30_000 }).toBe("ready");
+  expect(await say("cat a")).toMatchObject({ output: "kept\n", notes: [expect.stringContaining("made again")] });
+  expect([(await snapshots.take()).state, !!(await machine.find(owner))]).toEqual([state, true]);
+  snapshots.close();
+  await copy.remove();
+  expect(readdirSync(join(copy.root, ".."))).toEqual([]);
+}, 90_000);
+
+test("a deleted session and unused programs leave nothing there, and a tracker follows a machine that is set up anew", async () => {
+  const { machine, root } = start();
+  const at = (path: string) => join(root, "coppice-remote", path);
+  for (const name of ["old", "recent"]) mkdirSync(at(`programs/${name}`), { recursive: true });
+  utimesSync(at("programs/old"), 0, 0);
+  const workspace = await machine.open(owner);
+  expect([existsSync(at("programs/old")), existsSync(at("programs/recent"))]).toEqual([false, true]);
+
+  const tracker = workspace.track(/\.env$/, 100);
+  await machine.close();
+  writeFileSync(join(workspace.root, ".env"), "A=b");
+  const anew = start({}, { root }).machine;
+  const paths = [];
+  for await (const { path } of tracker.changed(await anew.open(owner))) paths.push(path);
+  expect([paths, machine.statusOf().state]).toEqual([[".env"], "idle"]);
+  await anew.discard(owner);
+  expect(readdirSync(at("sessions"))).toEqual([]);
 });
 
 test("each reason why it cannot be reached is named, and a host that is not trusted is sent nothing", async () => {

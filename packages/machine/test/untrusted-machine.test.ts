@@ -83,8 +83,8 @@ const offerOf = (object: object) => () => ({
 });
 
 test.each<[string, Answers, RegExp]>([
-  ["a name that leads out", offering("x", tree({ "..": file("x") })), /Invalid|invalid/],
-  ["a name with a slash", offering("x", tree({ "a/../../b": file("x") })), /Invalid|invalid/],
+  ["a name that leads out", offering("x", tree({ "..": file("x") })), /no file may have\.$/],
+  ["a name with a slash", offering("x", tree({ "a/../../b": file("x") })), /no file may have\.$/],
   ["a file that it does not send", offering(tree({ a: file("x") })), /did not send all/],
   ["a file of another size than it says", offering("x", tree({ a: { ...file("x"), size: 0 } })), /did not send all/],
   ["a few trees that stand for 10^12 folders", offering(...bomb()), /too large/],

@@ -72,7 +72,8 @@ function MachineRow({
       <TestResult test={test} />
       {isRemoving && (
         <Notice tone="warning" action={choices}>
-          {remove.error?.message ?? "Its sessions can still be read, and go on once a machine has this name again."}
+          {remove.error?.message ??
+            `Its sessions can still be read, and go on once a machine has this name again. Their ${settings?.type === "daytona" ? "stopped sandboxes stay in Daytona, and may be billed" : "files stay on the machine"}, unless you delete the sessions first.`}
         </Notice>
       )}
     </li>

@@ -21,6 +21,8 @@ const ADDED = "machines";
 const LEFTOVERS = "machine-leftovers";
 const Leftover = z.object({ machine: z.string() });
 const FIRST_LOOK_MS = 2000;
+/** A link that seems ready may have fallen silent. */
+const LONGEST_DISCARD_MS = 5000;
 
 interface MachinesOptions {
   local: Machine;
@@ -104,7 +106,7 @@ export class Machines implements Machine {
   }
 
   async test(settings: MachineSettings): Promise<MachineReport> {
-    const machine = await this.options.make("host" in settings ? settings.host : "new", settings, () => undefined);
+    const machine = await this.options.make("host" in settings ? settings.host : "Daytona", settings, () => undefined);
     return machine.test().finally(() => machine.close());
   }
 
@@ -179,7 +181,7 @@ export class Machines implements Machine {
     await this.store.documents.put(LEFTOVERS, id, { machine });
     const isReady = this.statusOf(owner)?.state === "ready";
     const removing = this.#removeLeftover(id, machine);
-    if (isReady) await removing;
+    if (isReady) await Promise.race([removing, sleep(LONGEST_DISCARD_MS, undefined, { ref: false })]);
   }
 
   /** Removes the workspaces of deleted sessions that a crash or an unreachable machine has left. Never rejects. */

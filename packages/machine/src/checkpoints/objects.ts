@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { attempt } from "../system/errors.ts";
 import { READ_FLAGS } from "../system/open-file.ts";
 
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
@@ -53,7 +54,9 @@ export function treeText(tree: Tree): string {
 }
 
 export function parseTree(bytes: Buffer): Tree {
-  return new Map(StoredTree.parse(JSON.parse(bytes.toString())));
+  const { data } = StoredTree.safeParse(attempt(() => JSON.parse(bytes.toString())));
+  if (data) return new Map(data);
+  throw new Error("A folder's list in the checkpoint cannot be read, or has a name that no file may have");
 }
 
 /** The hash and size of some bytes. */

@@ -18,6 +18,8 @@ export const InnerPath = PathText.refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(
 export const Name = PathText.regex(/^(?!\.{1,2}$)[^/]+$/);
 export const Notes = z.array(Sentence).max(100);
 export const Size = z.int().min(0);
+/** What a `Date` can hold. */
+const Time = z.number().min(-8.64e15).max(8.64e15);
 
 export const Status = z.object({
   sandbox: z.object({ works: z.boolean(), problem: Sentence.optional(), advice: Sentence.optional() }),
@@ -26,7 +28,7 @@ export const Status = z.object({
 export const Root = z.object({ root: AbsolutePath });
 export const CopyRoot = Root.extend({ original: AbsolutePath.optional() });
 
-export const Stat = z.object({ kind: z.enum(["file", "folder"]), size: Size, mtimeMs: z.number() }).nullable();
+export const Stat = z.object({ kind: z.enum(["file", "folder"]), size: Size, mtimeMs: Time }).nullable();
 export const Listing = many(z.object({ name: Name, isFile: z.boolean() }));
 
 const ScanEntry = z.object({
@@ -34,8 +36,8 @@ const ScanEntry = z.object({
   kind: z.enum(["file", "folder", "link"]),
   mode: z.int(),
   size: Size,
-  mtimeMs: z.number(),
-  ctimeMs: z.number(),
+  mtimeMs: Time,
+  ctimeMs: Time,
   inode: z.number(),
   target: PathText.optional(),
   ignored: z.literal(true).optional(),

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { CoppiceError, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
 import * as z from "zod";
-import type { ServerFolder } from "../folder.ts";
+import type { Reading, ServerFolder } from "../folder.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
 import { InnerPath, Size } from "./answers.ts";
-import type { Calls } from "./calls.ts";
+import { type Calls, unlessAborted } from "./calls.ts";
 import type { FolderRef } from "./program/host.ts";
 
 const MAX_BYTES = 4 * 2 ** 30;
@@ -28,11 +28,11 @@ export class FetchedFiles {
   lend<Result>(
     link: Calls,
     ref: FolderRef,
-    names: readonly string[],
+    { names, signal }: Reading,
     use: (folder: ServerFolder) => Promise<Result>,
-    signal?: AbortSignal,
   ): Promise<Result> {
-    return this.#inTurn(async () => {
+    const lending = this.#inTurn(async () => {
+      signal.throwIfAborted();
       // A database and its log must be of one moment, so it goes on until a second look finds no change.
       for (let tries = 1; ; tries++) {
         const input = { folder: ref, names: [...names], known: [...this.#here.keys()] };
@@ -53,6 +53,8 @@ export class FetchedFiles {
       }
       return use({ root: await realpath(this.folder), hidden: [] });
     });
+    // Another query may have the turn for minutes.
+    return unlessAborted(lending, signal);
   }
 
   remove(): Promise<void> {
@@ -79,13 +81,13 @@ export class FetchedFiles {
     return lacking();
   }
 
-  #fetch(link: Calls, folder: FolderRef, files: Match[], signal?: AbortSignal): Promise<void> {
+  #fetch(link: Calls, folder: FolderRef, files: Match[], signal: AbortSignal): Promise<void> {
     return link.begin(
       "readFiles",
       { folder, files },
       async (channel) => {
         // A cancel hangs up, and the turn lasts until the half-written file is gone.
-        signal?.addEventListener("abort", () => channel.close(), { signal: channel.signal });
+        signal.addEventListener("abort", () => channel.close(), { signal: channel.signal });
         for (const file of files) {
           const path = join(this.folder, file.path);
           // A folder that has been emptied may stand in its place.

@@ -13,6 +13,8 @@ const LONGEST_HANDSHAKE_MS = 120_000;
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [1000, 30_000];
 /** A link that no one has wanted for this long is not mended until someone does. */
 const WANTED_MS = 15 * 60_000;
+/** A try that fails after this long has waited for a machine that says nothing. */
+const SLOW_FAILURE_MS = 9000;
 
 /** A `node` process on another machine. */
 export interface RemoteProcess {
@@ -56,8 +58,9 @@ export class Link extends Calls {
   #retry?: NodeJS.Timeout;
   #retryMs = FIRST_RETRY_MS;
   #wantedAt = 0;
-
   #session?: ClientHttp2Session;
+  /** One step makes several calls in a row, and each would wait as long again. */
+  #slowFailure?: { error: CoppiceError; at: number };
 
   constructor(private readonly options: LinkOptions) {
     super(
@@ -71,6 +74,8 @@ export class Link extends Calls {
   /** Throws `machine_unreachable`, with the cause. */
   connect(): Promise<Connection> {
     this.#wantedAt = Date.now();
+    const slow = this.#slowFailure;
+    if (slow && !this.#connection && Date.now() - slow.at < FIRST_RETRY_MS) return Promise.reject(slow.error);
     this.#connection ??= this.#keep();
     return this.#connection;
   }
@@ -104,7 +109,7 @@ export class Link extends Calls {
   }
 
   async #keep(): Promise<Connection> {
-    const { signal } = this.#hangUp;
+    const [{ signal }, startedAt] = [this.#hangUp, Date.now()];
     clearTimeout(this.#retry);
     if (this.state === "idle") this.#set("starting");
     try {
@@ -115,9 +120,12 @@ export class Link extends Calls {
       const onLost = (): unknown => (this.options.isCostly ? this.disconnect() : this.#lose("the link was lost"));
       connection.session.once("close", () => signal.aborted || onLost());
       return connection;
-    } catch (error) {
-      if (!signal.aborted) this.#lose(messageOf(error));
-      throw new CoppiceError("machine_unreachable", this.#describe(messageOf(error)));
+    } catch (cause) {
+      const error = new CoppiceError("machine_unreachable", this.#describe(messageOf(cause)));
+      if (signal.aborted) throw error;
+      if (Date.now() - startedAt > SLOW_FAILURE_MS) this.#slowFailure = { error, at: Date.now() };
+      this.#lose(messageOf(cause));
+      throw error;
     }
   }
 

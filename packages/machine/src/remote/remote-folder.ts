@@ -45,8 +45,8 @@ export class RemoteFolder implements Folder {
   }
 
   track({ source, flags }: RegExp, maxBytes: number): FileTracker {
-    const { link, ref: folder } = this;
-    const input = { id: randomUUID(), folder, source, flags, maxBytes };
+    let id = randomUUID();
+    const first = this;
     const receive = async (channel: Channel): Promise<{ path: string; bytes: Buffer }[]> => {
       const files: { path: string; bytes: Buffer }[] = [];
       for (let room = MOST_TRACKED_BYTES; ; ) {
@@ -60,10 +60,11 @@ export class RemoteFolder implements Folder {
       }
     };
     return {
-      async *changed() {
-        yield* await link.talk("track", input, receive).catch((error: unknown) => {
+      async *changed(reopened) {
+        const { link, ref: folder } = reopened instanceof RemoteFolder ? reopened : first;
+        yield* await link.talk("track", { id, folder, source, flags, maxBytes }, receive).catch((error: unknown) => {
           // What was on its way must come again. Until the link is back, no tool can read those files either.
-          input.id = randomUUID();
+          id = randomUUID();
           if (error instanceof CoppiceError && ["machine_unreachable", "not_found"].includes(error.code)) return [];
           throw error;
         });

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { join, posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MachineReport, SandboxStatus } from "@coppice/protocol";
+import type * as z from "zod";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import type { CopyContents, OtherMachine, Workspace, WorkspaceCopy, WorkspaceOwner } from "../machine.ts";
 import { FolderLocks } from "../system/folder-locks.ts";
@@ -16,8 +17,10 @@ import { RemoteFolder } from "./remote-folder.ts";
 import { RemoteWorkspace, type WorkspaceMemory } from "./remote-workspace.ts";
 import { reportOf } from "./report.ts";
 
-/** How long a look at a workspace waits for a link that is being made. */
-const LOOK_MS = 2000;
+/** How long a reader of a session waits for a link that is being made, and for one that may have fallen silent. */
+const [STARTING_MS, SILENT_MS] = [2000, 5000];
+const WAS_REMADE =
+  "The link to the machine dropped, so this copy of the workspace was made again from its last checkpoint, in another folder. Use relative paths, and check that your last change is there.";
 const WAS_LOST =
   "The machine had lost this workspace, so it was made again from the last checkpoint. What checkpoints leave out, such as installed dependencies, is gone.";
 
@@ -40,6 +43,8 @@ export class RemoteMachine implements OtherMachine {
   readonly #locks = new FolderLocks();
   /** By session and root. */
   readonly #memories = new Map<string, Map<string, WorkspaceMemory>>();
+  /** Work that a reader has given up on, and that has yet to end. */
+  readonly #overdue = new Set<Promise<unknown>>();
 
   constructor(
     private readonly store: FileCheckpointStore,
@@ -86,8 +91,7 @@ export class RemoteMachine implements OtherMachine {
       const found = await link.call("openWorkspace", { owner }, Root.nullable());
       return found ? this.#workspace({ owner }, found.root, connection) : undefined;
     };
-    const looking = look().catch(() => undefined);
-    return link.state === "ready" ? looking : Promise.race([looking, sleep(LOOK_MS, undefined, { ref: false })]);
+    return this.#briefly(look);
   }
 
   async copy(given: WorkspaceOwner, { original: from, ...rest }: CopyContents): Promise<WorkspaceCopy> {
@@ -95,22 +99,33 @@ export class RemoteMachine implements OtherMachine {
     const owner = ownerOf(given);
     const connection = await link.connect();
     const contents = { ...rest, original: from && ownerOf(from) };
-    const made = await this.#withState(contents.state, () => link.call("copy", { owner, contents }, CopyRoot));
+    const make = (state: string | undefined, inPlaceOf?: string): Promise<z.infer<typeof CopyRoot>> =>
+      this.#withState(state, () => link.call("copy", { owner, contents: { ...contents, state }, inPlaceOf }, CopyRoot));
+    const made = await make(contents.state);
     const { root } = made;
+    const memory = this.#memoryOf(owner, root);
+    let isRemoved = false;
+    // A program whose link has dropped removes its copies by itself.
+    const makeAgain = async (): Promise<void> => {
+      if (isRemoved) return;
+      await make(memory.state ?? contents.state, root);
+      memory.notes.push(WAS_REMADE);
+    };
     const originalRef = { owner: ownerOf(from ?? given), below: [] };
     const original = made.original ? new RemoteFolder(link, originalRef, made.original) : undefined;
     const remove = async (): Promise<void> => {
-      const memory = this.#memories.get(owner.id)?.get(root);
+      isRemoved = true;
       this.#memories.get(owner.id)?.delete(root);
-      // A program whose link has dropped removes its copies by itself.
       const removing = link.state === "ready" && link.call("removeCopy", { root }, Nothing);
-      await Promise.allSettled([removing, memory?.mirror.remove(), memory?.fetched.remove()]);
+      await Promise.allSettled([removing, memory.mirror.remove(), memory.fetched.remove()]);
     };
-    return Object.assign(this.#workspace({ owner, copy: root }, root, connection, original), { remove });
+    return Object.assign(this.#workspace({ owner, copy: root }, root, connection, makeAgain, original), { remove });
   }
 
   async removeCopies(owner: WorkspaceOwner): Promise<void> {
-    if (this.link.state === "ready") await this.link.call("removeCopies", { owner: ownerOf(owner) }, Nothing);
+    const { link } = this;
+    if (link.state === "ready")
+      await this.#briefly(() => link.call("removeCopies", { owner: ownerOf(owner) }, Nothing));
   }
 
   forgetIdle(isOpen: (sessionId: string) => boolean): void {
@@ -132,6 +147,20 @@ export class RemoteMachine implements OtherMachine {
 
   close(): Promise<void> {
     return this.link.disconnect();
+  }
+
+  /** For what reading a session sets off. Undefined if it fails or is slow, and at once while earlier work is late. */
+  async #briefly<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    if (this.#overdue.size) return undefined;
+    const isReady = this.link.state === "ready";
+    const working = work().catch(() => undefined);
+    const timeout = sleep(isReady ? SILENT_MS : STARTING_MS, undefined, { ref: false });
+    const done = await Promise.race([working.then((result) => ({ result })), timeout]);
+    if (!done && isReady) {
+      this.#overdue.add(working);
+      void working.then(() => this.#overdue.delete(working));
+    }
+    return done?.result;
   }
 
   /** Gives the workspace's root, and makes a managed one that is not there. */
@@ -156,12 +185,18 @@ export class RemoteMachine implements OtherMachine {
     }
   }
 
-  #workspace(ref: WorkspaceRef, root: string, connection: Connection, original?: RemoteFolder): RemoteWorkspace {
+  /** `ensure` is called on each later connection, since the machine may have lost the workspace while it was away. */
+  #workspace(
+    ref: WorkspaceRef,
+    root: string,
+    connection: Connection,
+    ensure = (): Promise<unknown> => this.#ensure(ref.owner),
+    original?: RemoteFolder,
+  ): RemoteWorkspace {
     const { store, link } = this;
     let ensured = { connection, done: Promise.resolve<unknown>(undefined) };
-    // The machine may have lost the workspace while it was away.
     const calls = link.after(async (present) => {
-      if (ensured.connection !== present && !ref.copy) ensured = { connection: present, done: this.#ensure(ref.owner) };
+      if (ensured.connection !== present) ensured = { connection: present, done: ensure() };
       await ensured.done.catch((error: unknown) => {
         ensured = { connection, done: Promise.resolve() };
         throw error;

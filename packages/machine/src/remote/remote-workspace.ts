@@ -4,6 +4,7 @@ import type { FolderLock, Snapshots, Workspace } from "../machine.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { WorkspaceSnapshots } from "../snapshots.ts";
 import type { FolderLocks } from "../system/folder-locks.ts";
+import { withoutRoot } from "../system/paths.ts";
 import { Scan } from "./answers.ts";
 import type { Calls } from "./calls.ts";
 import type { FetchedFiles } from "./fetched-files.ts";
@@ -71,6 +72,9 @@ export class RemoteWorkspace extends RemoteFolder implements Workspace {
     reading?: Reading,
   ): Promise<Result> {
     const { mirror, fetched } = this.parts.memory;
-    return reading ? fetched.lend(this.link, this.ref, reading.names, use, reading.signal) : mirror.lend(this, use);
+    if (!reading) return mirror.lend(this, use);
+    const { link, ref, root: rootThere } = this;
+    const names = reading.names.map((name) => withoutRoot(name, rootThere));
+    return fetched.lend(link, ref, { ...reading, names }, (folder) => use({ ...folder, rootThere }));
   }
 }

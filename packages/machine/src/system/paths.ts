@@ -110,3 +110,8 @@ async function realPathOf(path: string): Promise<string> {
 export function realPathsOf(paths: readonly string[]): Promise<string[]> {
   return Promise.all(paths.map(realPathOf));
 }
+
+/** An absolute path or glob under `root`, made relative. Any other stays as it is. */
+export function withoutRoot(path: string, root: string | undefined): string {
+  return root && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path;
+}

@@ -24,7 +24,8 @@ export class WorkspaceRedactor extends Redactor implements SecretFinder {
     const search = async (): Promise<void> => {
       this.#nextSearch = undefined;
       this.#files ??= workspace.track(SECRET_FILE, MAX_FILE_BYTES);
-      for await (const { path, bytes } of this.#files.changed()) this.learn(secretsIn(path, legacyHookDecode(bytes)));
+      for await (const { path, bytes } of this.#files.changed(workspace))
+        this.learn(secretsIn(path, legacyHookDecode(bytes)));
     };
     this.#nextSearch ??= this.#lastSearch.then(search, search);
     this.#lastSearch = this.#nextSearch;

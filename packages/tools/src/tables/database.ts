@@ -1,5 +1,5 @@
 import { parse, resolve } from "node:path";
-import { type LocalEntry, LocalFolder } from "@coppice/machine";
+import { type LocalEntry, LocalFolder, withoutRoot } from "@coppice/machine";
 import { CoppiceError, isSqlitePath, isWorkbookPath } from "@coppice/protocol";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
@@ -27,11 +27,12 @@ const OWN_OPTIONS = new Map([
 const SAMPLING_READER = /^read_(csv|(nd)?json)(_auto)?$/;
 
 /** From here on DuckDB opens these files and no others, whatever the query turns out to ask for. */
-async function confine(db: DuckDBConnection, uses: Use[], own: string[], { root, scratch }: JobContext): Promise<void> {
+async function confine(db: DuckDBConnection, uses: Use[], own: string[], context: JobContext): Promise<void> {
+  const { root, rootThere, scratch } = context;
   const named = uses.flatMap(({ files }) => files).map(({ absolute }) => absolute);
   const exact = [...named, ...own].flatMap((path) => [path, asLiteralPath(path)]);
   const globs = uses.flatMap(({ names }) => names).filter((name) => /[*?[]/.test(name));
-  const paths = [...exact, ...globs.map((glob) => resolve(root, glob))];
+  const paths = [...exact, ...globs.map((glob) => resolve(root, withoutRoot(glob, rootThere)))];
   await db.run(`set allowed_paths = [${paths.map(literal)}]; set allowed_directories = [${literal(scratch)}];
     set TimeZone = 'UTC'; set enable_external_access = false; set lock_configuration = true`);
 }
@@ -101,25 +102,27 @@ async function findFiles(db: DuckDBConnection, workspace: LocalFolder, name: str
   return Promise.all(found.map(({ file }) => workspace.resolve(file, "read").catch(refuse)));
 }
 
-async function usesIn(db: DuckDBConnection, references: Reference[], { root, hidden }: JobContext): Promise<Use[]> {
+async function usesIn(db: DuckDBConnection, references: Reference[], context: JobContext): Promise<Use[]> {
+  const { root, hidden, rootThere } = context;
   const workspace = await LocalFolder.open({ root, hidden, isManaged: true });
   const uses: Use[] = [];
   for (const reference of references) {
     const files: LocalEntry[] = [];
-    for (const name of reference.names) files.push(...(await findFiles(db, workspace, name)));
+    for (const name of reference.names) files.push(...(await findFiles(db, workspace, withoutRoot(name, rootThere))));
     uses.push({ ...reference, files });
   }
   return uses;
 }
 
 /** A call of DuckDB's own reader, with each name as it is spelled on disk, and types taken from every row. */
-function callOf({ reader = "", names, options, files }: Use, written: string): string {
+function callOf({ reader = "", names, options, files }: Use, written: string, rootThere?: string): string {
   let call = written;
   for (const [index, { path }] of files.entries()) {
     const name = names[index] ?? "";
     if (/\P{ASCII}/u.test(name + path) && !/[*?[]/.test(names.join()))
       call = call.replace(literal(name), () => literal(path));
   }
+  for (const name of names) call = call.replace(literal(name), () => literal(withoutRoot(name, rootThere)));
   return SAMPLING_READER.test(reader) && !options.has("sample_size") ? `${call.slice(0, -1)}, sample_size=-1)` : call;
 }
 
@@ -152,7 +155,10 @@ export async function prepare(
   for (const use of uses.sort((a, b) => (b.span?.start ?? 0) - (a.span?.start ?? 0))) {
     const { reader = "", names, options, span, hasAlias } = use;
     if (!isLeftToUs(use)) {
-      if (span) sql = sql.slice(0, span.start) + callOf(use, sql.slice(span.start, span.end)) + sql.slice(span.end);
+      if (span) {
+        const call = callOf(use, sql.slice(span.start, span.end), context.rootThere);
+        sql = sql.slice(0, span.start) + call + sql.slice(span.end);
+      }
       if (CSV_READER.test(reader)) {
         notes.add(
           `${names.join(", ")}: read by the query's options, so totals, skipped rows and decimal marks were not checked.`,

@@ -104,17 +104,16 @@ export async function runJob<Result>(
   use: (result: unknown) => Result | Promise<Result>,
 ): Promise<Result> {
   const { job, workspace, tableCache: cache = "", signal, limits = LIMITS } = request;
-  const giveBack = await takeTurn(signal);
-  try {
-    const scratch = await realpath(await mkdtemp(join(tmpdir(), "coppice-table-")));
+  const askIn = async (folder: ServerFolder): Promise<unknown> => {
+    // Not earlier, or a slow machine's files would hold up everyone's queries.
+    const giveBack = await takeTurn(signal);
     const context = { scratch, cache, memoryBytes: limits.memoryBytes, seconds: limits.seconds };
-    const askIn = (folder: ServerFolder): Promise<unknown> => ask(request, { ...folder, ...context });
-    const needsFiles = workspace && !(job.database && "url" in job.database);
-    const answer = needsFiles
-      ? workspace.withServerFolder(askIn, { names: namesIn(job), signal })
-      : askIn({ root: scratch, hidden: [] });
-    return await answer.then(use).finally(() => rm(scratch, { recursive: true, force: true }));
-  } finally {
-    giveBack();
-  }
+    return ask(request, { ...folder, ...context }).finally(giveBack);
+  };
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), "coppice-table-")));
+  const needsFiles = workspace && !(job.database && "url" in job.database);
+  const answer = needsFiles
+    ? workspace.withServerFolder(askIn, { names: namesIn(job), signal })
+    : askIn({ root: scratch, hidden: [] });
+  return answer.then(use).finally(() => rm(scratch, { recursive: true, force: true }));
 }

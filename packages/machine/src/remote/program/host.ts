@@ -35,6 +35,7 @@ export interface FolderRef extends WorkspaceRef {
 export class Host {
   readonly store: FileCheckpointStore;
   readonly machine: LocalMachine;
+  readonly sessionsFolder: string;
   /** By root. */
   readonly copies = new Map<string, LocalWorkspace & WorkspaceCopy>();
 
@@ -47,8 +48,9 @@ export class Host {
     };
     const mounts = sandbox.mounts.map((mount) => ({ ...mount, path: expandHome(mount.path) }));
     this.store = new FileCheckpointStore(join(base, `checkpoints-${origin}`));
+    this.sessionsFolder = join(base, "sessions");
     this.machine = new LocalMachine(this.store, {
-      sessionsFolder: join(base, "sessions"),
+      sessionsFolder: this.sessionsFolder,
       hidden: [base, ...hidden],
       sharedWithUsers,
       tmpName: `tmp${process.pid}`,
@@ -66,7 +68,7 @@ export class Host {
     const gone = (what: string): never => {
       throw new CoppiceError("not_found", `${what} is no longer on the machine.`);
     };
-    if (copy) return this.copies.get(copy) ?? gone("The link has dropped, so this copy of the workspace");
+    if (copy) return this.copies.get(copy) ?? gone("This copy of the workspace");
     return this.lacksWorkspace(owner) ? gone("The workspace") : this.machine.open(owner);
   }
 

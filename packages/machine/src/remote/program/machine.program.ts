@@ -10,6 +10,7 @@ import { Channel } from "../wire/channel.ts";
 import { keepAlive, SESSION_OPTIONS, socketTo } from "../wire/session.ts";
 import { callsOf } from "./calls.ts";
 import { Host, type Setup } from "./host.ts";
+import { removeOldPrograms } from "./old-programs.ts";
 
 const LONGEST_EXIT_MS = 10_000;
 const programs = dirname(programPath("machine"));
@@ -23,6 +24,7 @@ let answer = async (_name: string, setup: unknown, _channel: Channel): Promise<u
   const calls = callsOf(host);
   answer = async (...call) => calls(...call);
   useRipgrepAt(pathOf("rg"));
+  await removeOldPrograms(programs);
   return {
     sandbox: await host.machine.sandboxStatus(),
     lacks: ["bash", "git", "python3", "rg"].filter((name) => !pathOf(name)),

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { removeTree } from "../../local/sandbox/local-sandbox.ts";
 import type { CopyContents, WorkspaceOwner } from "../../machine.ts";
 import type { WorkspaceStart } from "../../workspace-start.ts";
 import type { Host } from "./host.ts";
@@ -17,9 +19,10 @@ export class WorkspaceCalls {
     return { root: (await this.host.machine.open(owner, start)).root };
   }
 
-  async copy({ owner, contents }: Owned & { contents: CopyContents }): Promise<object> {
+  /** `inPlaceOf`: the root of one that went with an earlier link, by which calls go on naming it. */
+  async copy({ owner, contents, inPlaceOf }: Owned & { contents: CopyContents; inPlaceOf?: string }): Promise<object> {
     const copy = await this.host.machine.copy(owner, contents);
-    this.host.copies.set(copy.root, copy);
+    this.host.copies.set(inPlaceOf ?? copy.root, copy);
     return { root: copy.root, original: copy.original?.root };
   }
 
@@ -32,8 +35,9 @@ export class WorkspaceCalls {
     return this.host.machine.removeCopies(owner);
   }
 
-  discard({ owner }: Owned): Promise<void> {
-    return this.host.machine.discard(owner);
+  async discard({ owner }: Owned): Promise<void> {
+    await this.host.machine.discard(owner);
+    await removeTree(join(this.host.sessionsFolder, owner.id));
   }
 
   forgetIdle({ open }: { open: string[] }): void {

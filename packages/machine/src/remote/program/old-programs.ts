@@ -1,0 +1,20 @@
+import { readdir, rm, stat, utimes } from "node:fs/promises";
+import { dirname, join } from "node:path";
+
+const DAY_MS = 24 * 60 * 60_000;
+const KEPT_MS = 14 * DAY_MS;
+
+async function removeUnused(own: string): Promise<void> {
+  await utimes(own, new Date(), new Date());
+  for (const name of await readdir(dirname(own))) {
+    const folder = join(dirname(own), name);
+    if (Date.now() - (await stat(folder)).mtimeMs > KEPT_MS) await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Removes the programs of other releases. Another server may be running one, so each marks its own daily. Never rejects. */
+export function removeOldPrograms(own: string): Promise<void> {
+  const remove = (): Promise<void> => removeUnused(own).catch(() => undefined);
+  setInterval(remove, DAY_MS).unref();
+  return remove();
+}

@@ -1,5 +1,6 @@
 // What a link can do to a machine: refuse, drop, fall silent, and come back.
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { requireSshServer, type SshServer, startSshServer } from "@coppice/testing";
@@ -80,7 +81,7 @@ test("a transfer that is cut leaves the old file and no draft, and a workspace t
   snapshots.close();
 });
 
-test("after a drop a copy is made again from its last checkpoint, and a silent link does not hold up a look", async () => {
+test("after a drop a copy is made again from its last checkpoint, and a silent link holds up neither a look nor a cancel", async () => {
   const { machine } = start();
   await machine.open(owner);
   const copy = await machine.copy(owner, { leftOut: [] });
@@ -89,11 +90,28 @@ test("after a drop a copy is made again from its last checkpoint, and a silent l
   await say("echo kept > a");
   const { state } = await snapshots.take();
 
-  ssh.setNetwork("silent");
+  const cancel = new AbortController();
+  const onOutput = () => {
+    ssh.setNetwork("silent");
+    cancel.abort();
+  };
+  const running = (await copy.sandbox()).run({
+    text: "echo; sleep 99",
+    timeoutSeconds: 99,
+    signal: cancel.signal,
+    onOutput,
+  });
+  await once(cancel.signal, "abort");
   expect([await machine.find(owner), await machine.removeCopies({ id: "two" })]).toEqual([undefined, undefined]);
-  expect(machine.statusOf().state).toBe("ready");
+  expect((await running).status).toBe("lost");
+  expect([(await snapshots.take()).problem, machine.statusOf().state]).toEqual([
+    'The machine "faraway" does not answer.',
+    "ready",
+  ]);
   ssh.setNetwork("cut");
-  await expect.poll(() => [machine.statusOf().state, existsSync(copy.root)]).toEqual(["unreachable", false]);
+  await expect
+    .poll(() => [machine.statusOf().state, existsSync(copy.root)], { timeout: 30_000 })
+    .toEqual(["unreachable", false]);
   ssh.setNetwork("up");
   await expect.poll(() => machine.statusOf().state, { timeout: 30_000 }).toBe("ready");
   expect(await say("cat a")).toMatchObject({ output: "kept\n", notes: [expect.stringContaining("made again")] });

@@ -11,6 +11,9 @@ export function channelOn(session: ClientHttp2Session, name: CallName, input: un
   return channel;
 }
 
+/** The links that were found silent by `probe`, and have not answered since. */
+const silent = new WeakSet<ClientHttp2Session>();
+
 /** Told of each call as it begins. What it gives is called, perhaps twice, once the call is over. */
 export type OnCall = (name: CallName) => () => void;
 
@@ -52,7 +55,10 @@ export class Calls {
     const onOver = this.onCall?.(name);
     let channel: Channel | undefined;
     try {
-      channel = channelOn(await unlessAborted(this.connectedSession(), signal), name, input);
+      const session = await unlessAborted(this.connectedSession(), signal);
+      if (silent.has(session))
+        throw new CoppiceError("machine_unreachable", `The machine "${this.name}" does not answer.`);
+      channel = channelOn(session, name, input);
       if (onOver) channel.signal.addEventListener("abort", onOver);
       return await begin(channel);
     } catch (error) {
@@ -66,6 +72,18 @@ export class Calls {
   tell<Name extends CallName>(name: Name, input: CallInput<Name>): void {
     const session = this.presentSession();
     if (session && !session.destroyed && !session.closed) channelOn(session, name, input).close();
+  }
+
+  /** Pings. If the result is called before the answer has come, new calls fail at once until it does. */
+  probe(): () => void {
+    const session = this.presentSession();
+    if (!session || session.destroyed) return () => undefined;
+    let isAnswered = false;
+    session.ping(() => {
+      isAnswered = true;
+      silent.delete(session);
+    });
+    return () => void (isAnswered || silent.add(session));
   }
 
   explained(error: unknown): unknown {

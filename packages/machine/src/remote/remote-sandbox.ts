@@ -26,11 +26,16 @@ function lost(machine: string, { message }: Error, output: string): CommandResul
 }
 
 /** Asks the other side to stop, and hangs up if that does not answer. Gives the way to disarm it. */
-function cancelOn(signal: AbortSignal, channel: Channel): () => void {
+function cancelOn(signal: AbortSignal, link: Calls, channel: Channel): () => void {
   let timer: NodeJS.Timeout | undefined;
   const cancel = (): void => {
     channel.send("cancel");
-    timer = setTimeout(() => channel.close(), CANCEL_MS);
+    // Or else the checkpoint that follows would hold up the cancel until the link is given up.
+    const stopWaiting = link.probe();
+    timer = setTimeout(() => {
+      stopWaiting();
+      channel.close();
+    }, CANCEL_MS);
   };
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
@@ -56,7 +61,7 @@ class RemoteBackgroundCommand implements BackgroundCommand {
   ) {}
 
   follow(channel: Channel): void {
-    const disarm = cancelOn(this.#stop.signal, channel);
+    const disarm = cancelOn(this.#stop.signal, this.link, channel);
     const receive = async (): Promise<void> => {
       while (!this.result) Object.assign(this, await channel.receive(BackgroundNews));
     };
@@ -109,7 +114,7 @@ export class RemoteSandbox implements Sandbox {
     const { link, ref, isIsolated } = this;
     let [output, liveCharacters] = ["", 0];
     const receive = async (channel: Channel): Promise<CommandResult> => {
-      const disarm = cancelOn(signal, channel);
+      const disarm = cancelOn(signal, link, channel);
       try {
         for (;;) {
           const news = await channel.receive(CommandNews);
@@ -138,7 +143,9 @@ export class RemoteSandbox implements Sandbox {
   start({ signal, ...request }: BackgroundRequest): Promise<StartedCommand> {
     const { link, ref, isIsolated } = this;
     const begin = async (channel: Channel): Promise<StartedCommand> => {
-      const { id, files, notes, ...news } = await channel.receive(BackgroundStart).finally(cancelOn(signal, channel));
+      const { id, files, notes, ...news } = await channel
+        .receive(BackgroundStart)
+        .finally(cancelOn(signal, link, channel));
       const command = Object.assign(new RemoteBackgroundCommand(link, id, files, request.text, request.port), news);
       command.follow(channel);
       const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);

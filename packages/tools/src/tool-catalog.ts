@@ -100,10 +100,9 @@ export class ToolCatalog {
     { owner, ...more }: Pick<ToolEnvironment, "host" | "memory"> & { owner?: string } = {},
   ): Promise<MaskedToolbox> {
     const sandbox = await workspace.sandbox();
-    const { tools } = await this.#gather(workspace, owner);
+    const [{ tools }, secrets] = await Promise.all([this.#gather(workspace, owner), this.secrets.of(workspace)]);
     if (owner !== undefined) this.usersSandboxes.add(owner, sandbox);
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
-    const secrets = await this.secrets.of(workspace);
     const { tableCache } = this.config.home;
     const databases = {
       list: () => this.databases.list(owner),

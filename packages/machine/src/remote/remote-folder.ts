@@ -78,6 +78,8 @@ export class RemoteFolder implements Folder {
 
   async #resolve(given: string, access: Access, isExact: boolean): Promise<FolderEntry> {
     const { link, ref: folder } = this;
+    // Each run looks at the root, which is not worth a round trip.
+    if (given === "." && access === "read") return new RemoteEntry(link, { folder, path: given, access });
     const path = await link.call("resolve", { folder, path: given, access, isExact }, InnerPath);
     return new RemoteEntry(link, { folder, path, access });
   }

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoppiceError, type MachineReport, type MachineState, type SandboxStatus } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import type { CopyContents, OtherMachine, Workspace, WorkspaceCopy, WorkspaceOwner } from "../machine.ts";
 import { Root } from "../remote/answers.ts";
 import type { MachineFacts } from "../remote/link.ts";
+import { folderThere } from "../remote/remote-machine.ts";
 import { reportOf } from "../remote/report.ts";
 import { Account, type AccountOptions, type SandboxIdentity } from "./account.ts";
 import { SessionSandbox, type SessionSandboxOptions } from "./session-sandbox.ts";
@@ -63,8 +63,7 @@ export class DaytonaMachine implements OtherMachine {
   }
 
   folderOf(owner: WorkspaceOwner): string {
-    const base = this.#facts?.base ?? posix.join(this.options.root, "coppice-remote");
-    return owner.workspace ?? posix.join(base, "sessions", sessionOf(owner), "workspace");
+    return folderThere(owner, this.options.root, this.#facts);
   }
 
   open(owner: WorkspaceOwner): Promise<Workspace> {

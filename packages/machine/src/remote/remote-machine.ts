@@ -9,7 +9,7 @@ import { FolderLocks } from "../system/folder-locks.ts";
 import { startOf, type WorkspaceSource } from "../workspace-start.ts";
 import { AbsolutePath, CopyRoot, Nothing, Root } from "./answers.ts";
 import { FetchedFiles } from "./fetched-files.ts";
-import { type Connection, Link, type LinkOptions } from "./link.ts";
+import { type Connection, Link, type LinkOptions, type MachineFacts } from "./link.ts";
 import { Mirror } from "./mirror.ts";
 import type { WorkspaceRef } from "./program/host.ts";
 import { sendState } from "./remote-disk.ts";
@@ -36,6 +36,17 @@ const ownerOf = ({ id, workspace, workspaceOf, owner }: WorkspaceOwner): Workspa
   workspaceOf,
   owner,
 });
+
+/** Until the machine has been reached, a managed workspace is named as the settings have it. */
+export function folderThere(
+  { id, workspace, workspaceOf = id }: WorkspaceOwner,
+  root: string,
+  facts?: MachineFacts,
+): string {
+  return (
+    workspace ?? posix.join(facts?.base ?? posix.join(root, "coppice-remote"), "sessions", workspaceOf, "workspace")
+  );
+}
 
 /** Another machine, on which `program/machine.program.ts` runs at the end of a link. */
 export class RemoteMachine implements OtherMachine {
@@ -70,10 +81,8 @@ export class RemoteMachine implements OtherMachine {
     return this.link.call("resolveFolder", { folder }, AbsolutePath);
   }
 
-  /** Until the machine has been reached, a managed one is named as the settings have it. */
-  folderOf({ id, workspace, workspaceOf = id }: WorkspaceOwner): string {
-    const base = this.link.facts?.base ?? posix.join(this.options.root, "coppice-remote");
-    return workspace ?? posix.join(base, "sessions", workspaceOf, "workspace");
+  folderOf(owner: WorkspaceOwner): string {
+    return folderThere(owner, this.options.root, this.link.facts);
   }
 
   async open(given: WorkspaceOwner): Promise<Workspace> {

@@ -1,4 +1,4 @@
-# docs/hosting.md says how to run it, and what the sandbox needs of Docker.
+# docs/guides/hosting.md says how to run it, and what the sandbox needs of Docker.
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .

@@ -1,4 +1,4 @@
-# PostgreSQL, two servers and nginx. docs/hosting.md says what to put in ./hosting, and how to start it.
+# PostgreSQL, two servers and nginx. docs/guides/hosting.md says what to put in ./hosting, and how to start it.
 name: coppice
 
 x-server: &server

@@ -1,4 +1,4 @@
-// What the servers and their database use between two moments, for the plan in docs/hosting.md.
+// What the servers and their database use between two moments, for the plan in docs/guides/hosting.md.
 import type { DatabaseServer, Product } from "@coppice/testing";
 import type { Figure } from "./figure.ts";
 import { cpuMs, familyCpuMs } from "./process-usage.ts";

@@ -16,7 +16,7 @@ test("the manual's browser client streams an answer, and its tree builder finds 
 }) => {
   product.model.script("one way", "another way");
   const outcome = await app.page.evaluate(`(async () => {
-    ${codeIn("docs/api.md", "js")}
+    ${codeIn("docs/reference/api.md", "js")}
     let streamed = "";
     const first = await ask("hello", (text) => { streamed += text; });
     const second = await ask("again", () => {}, { parentId: first.session.entries[0].id });
@@ -27,7 +27,7 @@ test("the manual's browser client streams an answer, and its tree builder finds 
 });
 
 test("the manual's example of a session file opens", async ({ product }) => {
-  writeFileSync(product.logPath("s1"), codeIn("docs/session-format.md", "json"));
+  writeFileSync(product.logPath("s1"), codeIn("docs/reference/storage.md", "json"));
   const session = await product.client.call("getSession", { id: "s1" });
   expect([session.title, session.leafId, session.entries?.length, session.warnings]).toEqual([
     "Hello",

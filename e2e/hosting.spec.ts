@@ -1,4 +1,4 @@
-// What docs/hosting.md sets up, with its own nginx configuration and its own commands for a backup.
+// What docs/guides/hosting.md sets up, with its own nginx configuration and its own commands for a backup.
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -19,7 +19,7 @@ import {
 import { expect, test } from "./fixtures.ts";
 import { Workbench } from "./workbench.ts";
 
-const GUIDE = readFileSync(join(REPOSITORY, "docs/hosting.md"), "utf8");
+const GUIDE = readFileSync(join(REPOSITORY, "docs/guides/hosting.md"), "utf8");
 const home = { "coppice.json": JSON.stringify({ signIn: { domains: ["example.com"] } }) };
 const cleanUps: (() => unknown)[] = [];
 

@@ -54,7 +54,7 @@ function recordsPage(): string[] {
     "## Lines of the log",
     ...typeSections(z.union([SessionHeader, LogRecord]), ["timestamp"]),
     "## Messages",
-    ...membersOf(jsonSchemaOf(AgentMessage)).map((message) => fieldTable(fieldRows(message))),
+    ...membersOf(jsonSchemaOf(AgentMessage)).map((message) => fieldTable(fieldRows(message, 2))),
   ];
 }
 

@@ -22,7 +22,7 @@ function answerOf({ status = 200, response, streams, downloads }: Route): string
 }
 
 function sectionOf([name, route]: [string, Route]): string[] {
-  const body = route.body ? fieldRows(jsonSchemaOf(route.body)) : [];
+  const body = route.body ? fieldRows(jsonSchemaOf(route.body), 2) : [];
   const own = body.filter(([field]) => !settingRows.some(([setting]) => setting === field));
   const takesSettings = body.length - own.length === settingRows.length;
   return [

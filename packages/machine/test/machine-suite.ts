@@ -93,7 +93,7 @@ export function machineSuite(start: Start, { hasOwnFolders = true } = {}) {
   let hasSandbox: boolean | undefined;
   async function requireIsolation(context: TestContext) {
     hasSandbox ??= (await (await start(SETUP)).machine.sandboxStatus()).works;
-    if (!hasSandbox) skipForLackOf("a sandbox (docs/sandbox.md)", context);
+    if (!hasSandbox) skipForLackOf("a sandbox (docs/reference/sandbox.md)", context);
   }
 
   describe("workspaces", () => {

@@ -29,21 +29,25 @@ const MessageUpdate = event("message_update", {
   delta: z.string(),
   toolCallId: z.string().optional(),
   toolName: z.string().optional(),
-});
-const ToolUpdate = event("tool_execution_update", { toolCallId: z.string(), delta: z.string() });
+}).describe("A piece of a reply. A call's first has its id and name.");
+const ToolUpdate = event("tool_execution_update", { toolCallId: z.string(), delta: z.string() }).describe(
+  "A piece of a call's live output.",
+);
 const MessageEnd = event("message_end", {
   messageId: z.string(),
   ...announcement,
   message: AgentMessage,
   editedFrom: z.string().optional(),
-});
+}).describe("The entry is on disk.");
 const ToolEnd = event("tool_execution_end", {
   ...call,
   result: ToolResult,
   isError: z.boolean(),
   failure: ToolFailure.optional(),
-});
-export const RunDone = event("run_done", { status: FinalStatus, answer: z.string() });
+}).describe("Comes for every call, also one that never started.");
+export const RunDone = event("run_done", { status: FinalStatus, answer: z.string() }).describe(
+  "The last event, exactly once. `answer` is empty unless the run completed.",
+);
 
 const smallEvents = [
   event("run_start", {
@@ -63,19 +67,32 @@ const smallEvents = [
     contextWindow: z.number().optional(),
   }),
   event("model_response", { requestId: z.string(), usage: Usage.optional() }).describe("Ends a call that is no turn."),
-  event("retry", { attempt: z.number().describe("The one that failed."), delayMs: z.number(), reason: z.string() }),
-  event("loop_guard", call),
+  event("retry", {
+    attempt: z.number().describe("The one that failed."),
+    delayMs: z.number(),
+    reason: z.string(),
+  }).describe("A model call is tried again."),
+  event("loop_guard", call).describe("A repeated call was not run."),
   event("notice", { message: z.string() }).describe("Something did not go as meant, and the run goes on."),
-  event("message_start", { messageId: z.string(), role: z.enum(["user", "assistant", "toolResult"]) }),
-  event("steer", { messageId: z.string().describe("The id its entry will have."), text: z.string() }),
+  event("message_start", { messageId: z.string(), role: z.enum(["user", "assistant", "toolResult"]) }).describe(
+    "`messageId` is the id that its entry will have.",
+  ),
+  event("steer", { messageId: z.string().describe("The id its entry will have."), text: z.string() }).describe(
+    "A steering message was accepted, and is not yet read.",
+  ),
   event("tool_permission", {
     ...call,
     action: z.enum(["allow", "ask", "block"]),
     reason: z.string(),
     question: Question.optional(),
     via,
-  }),
-  event("question", { toolCallId: z.string(), question: z.string(), options: z.array(z.string()).optional(), via }),
+  }).describe("With `ask`, the run waits for an approval."),
+  event("question", {
+    toolCallId: z.string(),
+    question: z.string(),
+    options: z.array(z.string()).optional(),
+    via,
+  }).describe("The run waits for an answer."),
   event("answered", { toolCallId: z.string(), text: z.string().nullable().describe("Null if none was given."), via }),
   event("subagent", { toolCallId: z.string(), ...ChildRun.shape }),
   event("subagent_usage", { toolCallId: z.string(), model: z.string().optional(), usage: Usage }).describe(
@@ -89,23 +106,23 @@ const smallEvents = [
     ...compactionFields,
     tokensAfter: z.number().optional().describe("Absent if the run's journal is lost."),
   }),
-  event("artifact", { toolCallId: z.string(), ...Artifact.shape }),
+  event("artifact", { toolCallId: z.string(), ...Artifact.shape }).describe("A tool wrote a file to show."),
   event("checkpoint", {
     at: z.string().describe("The entry."),
     filesChanged: z.number(),
     problem: z.string().optional(),
   }),
   event("branch_summary", { ...announcement, summary: z.string(), fromId: z.string() }),
-  event("check", CheckResult.shape),
+  event("check", CheckResult.shape).describe("A fork's check has run."),
   event("paused", { at: z.string().describe("The reply that is held.") }),
   event("resumed", { at: z.string(), how: z.enum(["unchanged", "edited", "again"]) }),
   event("replayed", {
     at: z.string().describe("The recorded reply that the agent got."),
     note: z.string().optional().describe("A difference that was let pass."),
   }),
-  event("left_record", departureFields),
-  event("graded", { grading: Grading }),
-  event("error", { code: z.string(), message: z.string() }),
+  event("left_record", departureFields).describe("Where and why a rerun left the record."),
+  event("graded", { grading: Grading }).describe("A trial was graded."),
+  event("error", { code: z.string(), message: z.string() }).describe("The run has failed."),
 ] as const;
 
 export const AgentEvent = z.discriminatedUnion("type", [

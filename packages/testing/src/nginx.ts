@@ -30,13 +30,13 @@ export function requireNginx(test: RunningTest): void {
 
 function settingOf(directive: string, site: string): string {
   const value = new RegExp(`^\\s*${directive} ([^\\s;]+)`, "m").exec(site)?.[1];
-  if (!value) throw new Error(`The configuration in docs/hosting.md has no ${directive}.`);
+  if (!value) throw new Error(`The configuration in docs/guides/hosting.md has no ${directive}.`);
   return value;
 }
 
-/** Runs nginx before one or two servers with the site in docs/hosting.md. Only its addresses and certificate are replaced. */
+/** Runs nginx before one or two servers with the site in docs/guides/hosting.md. Only its addresses and certificate are replaced. */
 export async function startNginx(...urls: string[]): Promise<Nginx> {
-  const site = /```nginx\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/hosting.md"), "utf8"))?.[1] ?? "";
+  const site = /```nginx\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/guides/hosting.md"), "utf8"))?.[1] ?? "";
   const host = settingOf("server_name", site);
   const folder = mkdtempSync(join(tmpdir(), "coppice-nginx-"));
   // Started by root, its workers run as another user.

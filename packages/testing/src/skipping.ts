@@ -22,5 +22,5 @@ function bubblewrapWorks(): boolean {
 
 /** Skips a test where there is no sandbox. */
 export function requireSandbox(test: RunningTest): void {
-  if (!bubblewrapWorks()) skipForLackOf("bubblewrap (docs/sandbox.md)", test);
+  if (!bubblewrapWorks()) skipForLackOf("bubblewrap (docs/reference/sandbox.md)", test);
 }

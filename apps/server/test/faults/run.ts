@@ -54,7 +54,7 @@ function runOnSmallDisk(): number {
     stdio: "inherit",
   });
   rmSync(disk, { recursive: true });
-  if (error) throw new Error("This fault needs bubblewrap. See docs/sandbox.md.", { cause: error });
+  if (error) throw new Error("This fault needs bubblewrap. See docs/reference/sandbox.md.", { cause: error });
   return status ?? 1;
 }
 

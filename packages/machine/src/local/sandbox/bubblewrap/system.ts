@@ -48,7 +48,7 @@ interface Probe {
 
 const FORBIDDEN = /namespace|uid map|RTM_NEW|not permitted|permission denied/i;
 const ALLOW_NAMESPACES =
-  "Allow user namespaces, then restart Coppice. On Ubuntu 24.04 and later, give bwrap an AppArmor profile; in a container, relax its security options. docs/sandbox.md has the commands.";
+  "Allow user namespaces, then restart Coppice. On Ubuntu 24.04 and later, give bwrap an AppArmor profile; in a container, relax its security options. docs/reference/sandbox.md has the commands.";
 
 function failed(problem: string, advice: string): Probe {
   return { status: { works: false, problem, advice } };

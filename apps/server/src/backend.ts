@@ -28,7 +28,7 @@ export async function openBackend(config: Config): Promise<Backend> {
   const files = await SharedFiles.open(database, config);
   const shared = await openSharedSettings(database, config);
   if (shared.problem) console.error(shared.problem);
-  const queue = await PostgresQueue.open(database, config.workers);
+  const queue = await PostgresQueue.open(database, config.workers, await files.sites.named());
   return {
     store: files.store,
     queue,

@@ -60,7 +60,7 @@ export class FilesCopy {
         const { id, header } = state;
         if (!(await store.has(id))) continue;
         const [note, own] = [await noteOn(store.documents, id), await folderOf(header)];
-        if (own && !note.folder) await setNote(store.documents, id, { folder: own });
+        if (own && !note.folder) await store.noteFolder(id, own);
         const root = join(this.home.sessions, id, "workspace");
         if (header.workspace !== undefined || header.machine !== undefined || !existsSync(root)) continue;
         yield await this.#carry(objects, state, await resolveFolder(root, []), note);

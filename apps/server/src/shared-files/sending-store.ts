@@ -1,9 +1,11 @@
 import { type CachedCheckpointStore, EMPTY_STATE, type Sending, send } from "@coppice/machine/shared";
+import { forgetSites, setHost } from "@coppice/runs/postgres";
 import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import type { StoredSession } from "@coppice/store";
 import { hashesInLine, type ObjectCatalog } from "@coppice/store/objects";
 import { type Database, PostgresStore } from "@coppice/store/postgres";
-import { folderOf, setNote } from "./notes.ts";
+import { folderOf, type Note, setNote } from "./notes.ts";
+import { siteOfHost } from "./own-sites.ts";
 
 const MOST_SESSIONS = 5000;
 
@@ -22,6 +24,7 @@ export class SendingStore extends PostgresStore {
   readonly #written = new Map<string, string[]>();
   /** By session: the state that the next one is likely made from. */
   readonly #latest = new Map<string, string>();
+  readonly #database: Database;
 
   constructor(
     database: Database,
@@ -29,14 +32,19 @@ export class SendingStore extends PostgresStore {
     private readonly states: CachedCheckpointStore,
   ) {
     super(database);
+    this.#database = database;
   }
 
   override async create(header: SessionHeader, records: readonly LogRecord[] = []): Promise<SessionDigest> {
     this.#written.delete(header.id);
     const digest = await this.#afterSending(header.id, records, () => super.create(header, records));
     const folder = await folderOf(header);
-    if (folder) await setNote(this.documents, header.id, { folder });
+    if (folder) await this.noteFolder(header.id, folder);
     return digest;
+  }
+
+  async noteFolder(id: string, folder: NonNullable<Note["folder"]>): Promise<void> {
+    await Promise.all([setNote(this.documents, id, { folder }), setHost(this.#database, id, siteOfHost(folder.host))]);
   }
 
   override async read(sessionId: string): Promise<StoredSession> {
@@ -53,7 +61,7 @@ export class SendingStore extends PostgresStore {
 
   override async delete(sessionId: string): Promise<void> {
     await super.delete(sessionId);
-    await setNote(this.documents, sessionId, undefined);
+    await Promise.all([setNote(this.documents, sessionId, undefined), forgetSites(this.#database, sessionId)]);
   }
 
   /** `write` gives undefined if it wrote nothing. */

@@ -6,6 +6,7 @@ import type { Database } from "@coppice/store/postgres";
 import type { Config } from "../home/config.ts";
 import { fileLogs } from "./file-logs.ts";
 import { noteOn, refuseOtherFolder } from "./notes.ts";
+import { OwnSites } from "./own-sites.ts";
 import { SendingStore } from "./sending-store.ts";
 
 const MAX_CACHE_BYTES = 4 * 2 ** 30;
@@ -20,6 +21,7 @@ export class SharedFiles {
   private constructor(
     database: Database,
     readonly catalog: ObjectCatalog,
+    readonly sites: OwnSites,
     private readonly config: Config,
   ) {
     this.states = new CachedCheckpointStore(config.home.checkpointCache, catalog);
@@ -28,7 +30,7 @@ export class SharedFiles {
 
   static async open(database: Database, config: Config): Promise<SharedFiles> {
     const bucket = config.bucket && (await (await import("@coppice/store/bucket")).BucketObjects.open(config.bucket));
-    return new SharedFiles(database, new ObjectCatalog(database, bucket), config);
+    return new SharedFiles(database, new ObjectCatalog(database, bucket), new OwnSites(config.home.workspaceCopies), config);
   }
 
   /** The server's own machine. From now on, what is no longer needed is cleared away. */
@@ -39,8 +41,10 @@ export class SharedFiles {
       { ...options, sessionsFolder: this.config.home.workspaceCopies },
       {
         useLog: fileLogs(store, queue, sessions),
-        checkFolder: async (owner: WorkspaceOwner) =>
-          refuseOtherFolder(owner, owner.id ? await noteOn(store.documents, owner.id) : {}),
+        checkFolder: async (owner: WorkspaceOwner) => {
+          await refuseOtherFolder(owner, owner.id ? await noteOn(store.documents, owner.id) : {});
+          if (owner.id) this.sites.noteFolder(owner.id);
+        },
       },
     );
     const removeUnused = (): Promise<void> => machine.removeUnused((id) => store.has(id));

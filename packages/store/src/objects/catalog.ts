@@ -45,6 +45,7 @@ export class ObjectCatalog {
   readonly #inDatabase: SharedObjects;
   /** A burst of deletions must not take all connections. */
   readonly #inTurn = pLimit(1);
+  #nextCollection?: Promise<DiskUse>;
 
   constructor(
     private readonly database: Database,
@@ -110,9 +111,13 @@ export class ObjectCatalog {
     return use;
   }
 
-  /** Frees what no log leads to and no server holds. */
+  /** Frees what no log leads to and no server holds. All who wait for their turn share one pass. */
   collect(): Promise<DiskUse> {
-    return this.#inTurn(() => collect(this.database, this.#inDatabase, this.bucket));
+    this.#nextCollection ??= this.#inTurn(() => {
+      this.#nextCollection = undefined;
+      return collect(this.database, this.#inDatabase, this.bucket);
+    });
+    return this.#nextCollection;
   }
 
   #placeOf(inBucket: boolean): SharedObjects {

@@ -140,4 +140,13 @@ export const MIGRATIONS: readonly string[] = [
     insert into coppice.object_holds (holder, hashes) values ($1, $2);
     select hash, refs is not null from coppice.objects where hash in (select unnest($2))
   $$`,
+  // The homes and hosts that have files of a session, and the one that a queued run waits for. A host has no `worked_at`.
+  `create table coppice.session_sites (
+    session_id text collate "C",
+    site text,
+    has_repository boolean not null default false,
+    worked_at timestamptz,
+    primary key (session_id, site)
+  );
+  alter table coppice.active_runs add site text`,
 ];

@@ -1,13 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoppiceError, sessionIdOfRun } from "@coppice/protocol";
+import { CoppiceError, PART_MARK, sessionIdOfRun } from "@coppice/protocol";
 import { Batcher, type Database, type Query, unavailable } from "@coppice/store/postgres";
 import type { Bus } from "./bus.ts";
 import { type Change, type Claim, HeldRun, type Keeper } from "./held-run.ts";
 import { Link } from "./link.ts";
+import { COME_BACK_SECONDS, closeSites, openSites, type Sites, siteFor } from "./sites.ts";
 
-/** After a restart of the database, or a break, all servers get this long to come back before they count as dead. */
-const COME_BACK_SECONDS = 3;
 const RETRY_MS = 1000;
 
 const CLAIMED = `run_id as "runId", take, losses, is_cancelled as "isCancelled", has_started as "hasStarted", job`;
@@ -19,6 +18,10 @@ const claiming = (which: string): string => `
     where owner is null and ${which} returning *
   )
   select ${CLAIMED}, job_id as "jobId" from claimed order by position`;
+
+/** A ticket for anyone may be older than the return of the job's site. `$3` is null for a server's own job. */
+const OF_TICKETS = `job_id = any($2::text[]) and (
+  $3::text[] is null or coalesce(coalesce(site, ${siteFor("active_runs.session_id", "take = 0")}) = any($3), true))`;
 
 const LEASE = `
   insert into coppice.active_runs (run_id, session_id, owner, status) values ($2, $3, $1, 'starting')
@@ -35,6 +38,14 @@ const CHANGE = `
       status = case when leaves then 'queued' else how end, owner = case when not leaves then owner end,
       has_started = has_started or not leaves, losses = losses + (how = 'failure')::integer, offered_at = null
     from change where run_id = id and run.take = change.take and owner = $1 and how <> 'over'
+  ), worked as (
+    insert into coppice.session_sites
+    select session_id, $5, bool_or(has_repository), now()
+    from unnest($2::text[], $3::integer[], $6::boolean[]) as given (id, take, has_repository)
+    join coppice.active_runs as run on run_id = id and run.take = given.take and owner = $1
+    where has_repository is not null and job is not null and (has_started or (id, 'running') in (select id, how from change))
+    group by session_id
+    on conflict (session_id, site) do update set has_repository = excluded.has_repository, worked_at = now()
   )
   select run_id as "runId" from ended`;
 
@@ -71,10 +82,11 @@ export class Leases implements Keeper {
   readonly #id = String(randomBytes(8).readBigInt64BE());
   readonly #changing = new Set<Promise<unknown>>();
   readonly #claims = new Batcher<string, Claim[]>(async (jobIds) => {
-    const claims = await this.#claim("job_id = any($2::text[])", jobIds);
+    const claims = await this.#claim(OF_TICKETS, jobIds, this.#openSites);
     return new Map([...claims].map(([jobId, ofJob]) => [jobIds.indexOf(jobId), ofJob]));
   });
   readonly #changes = new Batcher<[HeldRun, Change], never>((changes) => this.#store(new Map(changes)));
+  #openSites?: string[];
   #hasReconnected = false;
   #isClosed = false;
 
@@ -82,8 +94,17 @@ export class Leases implements Keeper {
     database: Database,
     readonly bus: Bus,
     readonly mailbox: Keeper["mailbox"],
+    private readonly sites?: Sites,
   ) {
     this.link = new Link(database, (query) => this.#takeLock(query));
+  }
+
+  /** Says for which sites this server takes jobs from now on. */
+  takeFor(sites: string[]): void {
+    const before = this.#openSites ?? [];
+    this.#openSites = sites;
+    // Without a connection there are no locks, and the next one takes those that are wanted.
+    void Promise.allSettled([closeSites(this.link.once, before), openSites(this.link.once, sites)]);
   }
 
   /** The runs of a job that no server has. */
@@ -146,7 +167,10 @@ export class Leases implements Keeper {
   /** Never rejects. A row that stayed as it was would keep its session busy, so this tries until the server stops. */
   async #store(changes: Map<HeldRun, Change>): Promise<Map<number, never>> {
     const runs = [...changes.keys()];
-    const values = [this.#id, runs.map(({ runId }) => runId), runs.map(({ take }) => take), [...changes.values()]];
+    const values = [
+      ...[this.#id, runs.map(({ runId }) => runId), runs.map(({ take }) => take), [...changes.values()]],
+      ...[this.sites?.home, runs.map((run) => this.#workspaceOf(run)?.hasRepository)],
+    ];
     let ended: Pick<Freed, "runId">[] | undefined;
     while (!ended) {
       ended = await this.link.query<Freed>(CHANGE, values).catch(async (error: unknown) => {
@@ -160,11 +184,17 @@ export class Leases implements Keeper {
     return new Map<number, never>();
   }
 
+  /** Trials go anywhere, and any server ends a cancelled run, whatever old copy it has. */
+  #workspaceOf({ runId, isCancelled }: HeldRun): ReturnType<Sites["workspaceOf"]> {
+    return isCancelled || runId.includes(PART_MARK) ? undefined : this.sites?.workspaceOf(sessionIdOfRun(runId));
+  }
+
   /** After a break the runs that no one has taken meanwhile are kept, with their commands and replies under way. */
   async #takeLock(query: Query): Promise<void> {
     const [lock] = await query<{ isMine: boolean }>(`select pg_try_advisory_lock($1) as "isMine"`, [this.#id]);
     if (!lock?.isMine) throw unavailable();
     if (!this.link.connectedAt) return;
+    await openSites(query, this.#openSites ?? []);
     this.#hasReconnected = true;
     const mine = await query<Claim>(`select run_id as "runId", take from coppice.active_runs where owner = $1`, [
       this.#id,

@@ -4,7 +4,7 @@ import { type Database, failureOf, isUnavailable, type Query, unavailable } from
 import pLimit from "p-limit";
 
 /** PostgreSQL ends a link that has been silent for this long, as that of a frozen server is, and frees its locks. */
-const SILENCE_MS = 5000;
+const SILENCE_MS = 4000;
 const PING_MS = 1000;
 const RECONNECT_MS = 200;
 
@@ -58,7 +58,7 @@ export class Link {
 
   async #connect(): Promise<void> {
     const client = await this.database.connect();
-    const [broken, inOrder] = [new AbortController(), pLimit(1)];
+    const [broken, inOrder, names] = [new AbortController(), pLimit(1), new Map<string, string>()];
     const end = (): void => {
       if (this.#client === client) this.#ask = undefined;
       broken.abort();
@@ -67,7 +67,9 @@ export class Link {
     const send = async <Row>(text: string, values?: unknown[]): Promise<Row[]> => {
       const [sentAt, watchdog] = [performance.now(), setTimeout(end, SILENCE_MS)];
       try {
-        const { rows } = await client.query(text, values);
+        // The few statements with values come again and again, and take longer to plan than to run.
+        if (values && !names.has(text)) names.set(text, `link_${names.size}`);
+        const { rows } = await client.query({ name: names.get(text), text, values });
         this.#aliveUntil = sentAt + SILENCE_MS;
         return rows;
       } catch (cause) {

@@ -9,6 +9,7 @@ import { Leases } from "./leases.ts";
 import { Locks } from "./locks.ts";
 import { Mailbox } from "./mailbox.ts";
 import { PostgresLines } from "./postgres-lines.ts";
+import { type Sites, siteFor } from "./sites.ts";
 import { addTicket, Tickets } from "./tickets.ts";
 import { Watchers } from "./watchers.ts";
 
@@ -21,18 +22,18 @@ const SWEEPS_TO_TIDY = 120;
  */
 const ADD = `
   with first as (
-    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
-    select ($2::text[])[1], $1, ($2::text[])[1], 1, ($3::text[])[1], now()
+    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at, site)
+    select ($2::text[])[1], $1, ($2::text[])[1], 1, ($3::text[])[1], now(), case when $4 then ${siteFor("$1")} end
     where not exists (select from coppice.active_runs where session_id = $1)
-    on conflict do nothing returning job_id
+    on conflict do nothing returning job_id, site
   ), others as (
-    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at)
-    select run_id, $1, job_id, n, job, now()
+    insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at, site)
+    select run_id, $1, job_id, n, job, now(), site
     from first, unnest($2::text[], $3::text[]) with ordinality as given (run_id, job, n) where n > 1
   ), request as (
     insert into coppice.request_ids select $5, $6, $1, $7 from first where $7::text is not null
   )
-  select case when $4 then (${addTicket("job_id")}).id end from first`;
+  select case when $4 then (${addTicket("job_id", "site")}).id end from first`;
 
 const ACTIVE = `select run_id as "runId", session_id as "sessionId", status from coppice.active_runs`;
 
@@ -64,15 +65,16 @@ export class PostgresQueue implements RunQueue {
   private constructor(
     private readonly database: Database,
     workers: number | "own",
+    sites?: Sites,
   ) {
     const bus = new Bus(database);
     const mailbox = new Mailbox(database, bus);
-    const leases = new Leases(database, bus, mailbox);
+    const leases = new Leases(database, bus, mailbox, sites);
     [this.#bus, this.#mailbox, this.#leases] = [bus, mailbox, leases];
     this.#takesOwn = workers === "own";
     this.lines = new PostgresLines(database);
     this.#locks = new Locks(database, leases.link);
-    this.#tickets = new Tickets(database, workers === "own" ? 0 : workers);
+    this.#tickets = new Tickets(database, workers === "own" ? 0 : workers, sites ? [sites.home, sites.host] : []);
     this.#watchers = new Watchers(database, bus, (runId) => leases.held.has(runId));
     bus.on("mail", (runId) => {
       const run = leases.held.get(runId);
@@ -84,8 +86,8 @@ export class PostgresQueue implements RunQueue {
     });
   }
 
-  static async open(database: Database, workers: number | "own"): Promise<PostgresQueue> {
-    const queue = new PostgresQueue(database, workers);
+  static async open(database: Database, workers: number | "own", sites?: Sites): Promise<PostgresQueue> {
+    const queue = new PostgresQueue(database, workers, sites);
     try {
       await queue.#bus.open();
       await queue.#leases.link.open();
@@ -127,6 +129,7 @@ export class PostgresQueue implements RunQueue {
 
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void {
     this.#start = start;
+    if (this.#tickets.use.count && !this.#stopped) this.#leases.takeFor(this.#tickets.sites);
     this.#tickets.take(async (jobId) => this.#run(await this.#leases.claim(jobId)));
   }
 
@@ -176,7 +179,9 @@ export class PostgresQueue implements RunQueue {
   }
 
   stopTaking(): void {
-    this.#stopped ??= this.#tickets.stop();
+    if (this.#stopped) return;
+    if (!this.#takesOwn) this.#leases.takeFor([]);
+    this.#stopped = this.#tickets.stop();
   }
 
   close(): Promise<void> {

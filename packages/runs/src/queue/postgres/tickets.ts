@@ -2,33 +2,43 @@ import { EventEmitter } from "node:events";
 import { PART_MARK } from "@coppice/protocol";
 import type { Database } from "@coppice/store/postgres";
 import { Logger, runMigrations, runTaskList, type WorkerEvents, type WorkerPool } from "graphile-worker";
+import { isOpen, siteFor } from "./sites.ts";
 
 /** Each idle worker polls by itself, and there may be hundreds. NOTIFY and `offer` wake them instead. */
 const POLL_MS = 60_000;
 const SILENT = new Logger(() => () => undefined);
+/** A ticket for one site has that site's name after this. */
+const TASK = "coppice_run";
 
 /** SQL that adds the ticket for a job. Those of trials come after all others, for which someone may be waiting. */
-export const addTicket = (jobId: string, priority = "0"): string =>
-  `graphile_worker.add_job('coppice_run', to_json(${jobId}), priority => ${priority} + 2 * (strpos(${jobId}, '${PART_MARK}') > 0)::integer)`;
+export const addTicket = (jobId: string, site: string, priority = "0"): string =>
+  `graphile_worker.add_job(concat('${TASK}', ${site}), to_json(${jobId}), priority => ${priority} + 2 * (strpos(${jobId}, '${PART_MARK}') > 0)::integer)`;
 
 /**
- * A run that was taken from its server needs a new ticket, and goes first. So does one that waits although there is
- * room, since a server may die between taking a ticket and claiming its job.
+ * A run that was taken from its server needs a new ticket, and goes first. One whose site has closed needs one too. So
+ * does one that waits although there is room and no ticket waits, since a server may die between taking a ticket and
+ * claiming its job.
  */
 const OFFER = `
-  with due as (
-    (select run_id from coppice.active_runs where owner is null and offered_at is null)
+  with waiting as (
+    select from graphile_worker.jobs
+    where task_identifier = any($3::text[]) and locked_at is null and run_at < now() - interval '1 s' limit $1
+  ), due as (
+    (select run_id from coppice.active_runs
+      where owner is null and (offered_at is null or (site is not null and not ${isOpen("site")})))
     union all (
       select run_id from coppice.active_runs where owner is null and offered_at < now() - interval '1 s'
+      and (site is null or site = any($2::text[])) and not exists (select from waiting)
       order by offered_at limit $1
     )
   ), free as (
     select run_id from coppice.active_runs where run_id in (select run_id from due) and owner is null for update skip locked
   ), offered as (
-    update coppice.active_runs set offered_at = now() where run_id in (select run_id from free) returning job_id, take
+    update coppice.active_runs set offered_at = now(), site = ${siteFor("active_runs.session_id", "take = 0")}
+    where run_id in (select run_id from free) returning job_id, take, site
   )
-  select count(${addTicket("job_id", "-sign(take)::integer")})::integer as count
-  from (select job_id, max(take) as take from offered group by job_id) as jobs`;
+  select (count(${addTicket("job_id", "site", "-sign(take)::integer")}) + (select count(*) from waiting))::integer as count
+  from (select job_id, site, max(take) as take from offered group by job_id, site) as jobs`;
 
 /**
  * Graphile Worker decides which server starts which job, and when. Its jobs are only tickets: who has a run is in
@@ -36,13 +46,17 @@ const OFFER = `
  */
 export class Tickets {
   #pool?: WorkerPool;
+  readonly #tasks: string[];
   #inUse = 0;
   #isStopped = false;
 
   constructor(
     private readonly database: Database,
     private readonly workers: number,
-  ) {}
+    readonly sites: string[],
+  ) {
+    this.#tasks = ["", ...sites].map((site) => TASK + site);
+  }
 
   get use(): { count: number; inUse: number } {
     return { count: this.workers, inUse: this.#inUse };
@@ -65,12 +79,12 @@ export class Tickets {
     // Only in batches are failures to complete a job caught.
     const worker = { completeJobBatchDelay: 0, failJobBatchDelay: 0, pollInterval: POLL_MS, events, logger: SILENT };
     const options = { concurrency: this.workers, noHandleSignals: true, preset: { worker } };
-    this.#pool = runTaskList(options, { coppice_run: task }, this.database.pool);
+    this.#pool = runTaskList(options, Object.fromEntries(this.#tasks.map((name) => [name, task])), this.database.pool);
   }
 
   async offer(): Promise<void> {
     const room = this.#isStopped || !this.#pool ? 0 : Math.max(0, this.workers - this.#inUse);
-    const [offered] = await this.database.prepared<{ count: number }>(OFFER, [room]);
+    const [offered] = await this.database.prepared<{ count: number }>(OFFER, [room, this.sites, this.#tasks]);
     // After an outage, Graphile's own LISTEN may take a minute to come back.
     if (offered?.count && room && !this.#isStopped) this.#pool?.nudge(offered.count);
   }

@@ -1,4 +1,5 @@
 import { type CachedCheckpointStore, EMPTY_STATE, type Sending, send } from "@coppice/machine/shared";
+import { CoppiceError } from "@coppice/protocol";
 import { forgetSites, setHost } from "@coppice/runs/postgres";
 import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import type { StoredSession } from "@coppice/store";
@@ -16,6 +17,14 @@ export function namedIn(records: readonly LogRecord[], known: string[] = []): Se
   const states = new Set(others.flatMap((record) => hashesInLine(JSON.stringify(record))));
   for (const state of [EMPTY_STATE, ...known]) states.delete(state);
   return { states: [...states], files: files.map(({ hash, size }) => ({ hash, size })) };
+}
+
+const isTakenIn = (records: readonly LogRecord[], state: string): boolean =>
+  records.some((record) => record.type === "checkpoint" && record.state === state);
+
+function cacheEmptied(): CoppiceError {
+  const message = "A checkpoint left this server's cache before it was shared. The files are still there. Try again.";
+  return new CoppiceError("storage_failed", message);
 }
 
 /** A store in which no record comes before the checkpoints that it names. */
@@ -75,6 +84,7 @@ export class SendingStore extends PostgresStore {
     const hold = this.catalog.hold();
     try {
       const failed = await send(this.states, hold, { ...sending, like: this.#latest.get(id) });
+      if (failed.some((state) => this.states.wasTakenHere(state) && isTakenIn(records, state))) throw cacheEmptied();
       const result = await write();
       const sent = sending.states.filter((state) => !failed.includes(state));
       if (result === undefined || !sent.length) return result;

@@ -8,9 +8,12 @@ import type { OpenFile } from "../folder.ts";
 import { type Catalog, EMPTY_STATE, EMPTY_TREE } from "./catalog.ts";
 import { NEEDS } from "./needs.ts";
 
+const MOST_TAKEN = 10_000;
+
 /** The store of a server among several. Its folder is only a cache: what a task lacks is fetched first. */
 export class CachedCheckpointStore extends FileCheckpointStore {
   readonly #cache: ObjectStore;
+  readonly #taken = new Set<unknown>();
 
   constructor(
     folder: string,
@@ -25,6 +28,12 @@ export class CachedCheckpointStore extends FileCheckpointStore {
     input: InputOf<N>,
     onDone?: (output: OutputOf<N>) => void,
   ): Promise<OutputOf<N>> {
+    if (name === "snapshot") {
+      const output = await super.run(name, input, onDone);
+      if (this.#taken.size >= MOST_TAKEN) this.#taken.clear();
+      this.#taken.add((output as OutputOf<"snapshot">).state);
+      return output;
+    }
     const wanted = NEEDS[name]?.(input);
     if (!wanted) return super.run(name, input, onDone);
     return this.#with(wanted, async (held) => {
@@ -35,6 +44,11 @@ export class CachedCheckpointStore extends FileCheckpointStore {
       }
       return super.run(name, input, onDone);
     });
+  }
+
+  /** Whether it is of a recent snapshot here, and not one that an imported log only names. */
+  wasTakenHere(state: string): boolean {
+    return this.#taken.has(state);
   }
 
   /** A failure to ask is thrown, since to take a state for lost would give its session other files. */

@@ -30,7 +30,12 @@ export class SharedFiles {
 
   static async open(database: Database, config: Config): Promise<SharedFiles> {
     const bucket = config.bucket && (await (await import("@coppice/store/bucket")).BucketObjects.open(config.bucket));
-    return new SharedFiles(database, new ObjectCatalog(database, bucket), new OwnSites(config.home.workspaceCopies), config);
+    return new SharedFiles(
+      database,
+      new ObjectCatalog(database, bucket),
+      new OwnSites(config.home.workspaceCopies),
+      config,
+    );
   }
 
   /** The server's own machine. From now on, what is no longer needed is cleared away. */

@@ -21,7 +21,7 @@ const claiming = (which: string): string => `
 
 /** A ticket for anyone may be older than the return of the job's site. `$3` is null for a server's own job. */
 const OF_TICKETS = `job_id = any($2::text[]) and (
-  $3::text[] is null or coalesce(coalesce(site, ${siteFor("active_runs.session_id", "take = 0")}) = any($3), true))`;
+  $3::text[] is null or coalesce(site, ${siteFor("active_runs.session_id", "take = 0")}, '') = any(array_append($3, '')))`;
 
 const LEASE = `
   insert into coppice.active_runs (run_id, session_id, owner, status) values ($2, $3, $1, 'starting')
@@ -43,7 +43,8 @@ const CHANGE = `
     select session_id, $5, bool_or(has_repository), now()
     from unnest($2::text[], $3::integer[], $6::boolean[]) as given (id, take, has_repository)
     join coppice.active_runs as run on run_id = id and run.take = given.take and owner = $1
-    where has_repository is not null and job is not null and (has_started or (id, 'running') in (select id, how from change))
+    where has_repository is not null and job is not null and run.site is distinct from ''
+    and (has_started or (id, 'running') in (select id, how from change))
     group by session_id
     on conflict (session_id, site) do update set has_repository = excluded.has_repository, worked_at = now()
   )

@@ -18,12 +18,14 @@ const SWEEPS_TO_TIDY = 120;
 
 /**
  * The unique index on each job's first run decides between two that are added at once. The key of `request_ids` refuses
- * a request that another server has taken, which a lock cannot: its holder may have been frozen.
+ * a request that another server has taken, which a lock cannot: its holder may have been frozen. The site of a job that
+ * needs no files is empty, and stays so.
  */
 const ADD = `
   with first as (
     insert into coppice.active_runs (run_id, session_id, job_id, position, job, offered_at, site)
-    select ($2::text[])[1], $1, ($2::text[])[1], 1, ($3::text[])[1], now(), case when $4 then ${siteFor("$1")} end
+    select ($2::text[])[1], $1, ($2::text[])[1], 1, ($3::text[])[1], now(),
+      case when not $8 then '' when $4 then ${siteFor("$1")} end
     where not exists (select from coppice.active_runs where session_id = $1)
     on conflict do nothing returning job_id, site
   ), others as (
@@ -113,7 +115,8 @@ export class PostgresQueue implements RunQueue {
     const asked = runs.find(({ requestId }) => requestId !== undefined);
     const request = [hashOf(owner), hashOf(asked?.requestId), asked?.runId];
     const values = [sessionId, runIds, runs.map((run) => JSON.stringify({ ...job, runs: [run] })), !isOwn, ...request];
-    while (!(await this.database.patiently(() => this.database.prepared(ADD, values))).length) {
+    const needsFiles = job.kind.type !== "summary";
+    while (!(await this.database.patiently(() => this.database.prepared(ADD, [...values, needsFiles]))).length) {
       const [busyWith] = await this.active(sessionId);
       // The answer to an earlier try was lost.
       if (busyWith && runIds.includes(busyWith.runId)) break;

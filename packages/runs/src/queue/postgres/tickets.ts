@@ -25,16 +25,17 @@ const OFFER = `
     where task_identifier = any($3::text[]) and locked_at is null and run_at < now() - interval '1 s' limit $1
   ), due as (
     (select run_id from coppice.active_runs
-      where owner is null and (offered_at is null or (site is not null and not ${isOpen("site")})))
+      where owner is null and (offered_at is null or (site <> '' and not ${isOpen("site")})))
     union all (
       select run_id from coppice.active_runs where owner is null and offered_at < now() - interval '1 s'
-      and (site is null or site = any($2::text[])) and not exists (select from waiting)
+      and coalesce(site, '') = any(array_append($2::text[], '')) and not exists (select from waiting)
       order by offered_at limit $1
     )
   ), free as (
     select run_id from coppice.active_runs where run_id in (select run_id from due) and owner is null for update skip locked
   ), offered as (
-    update coppice.active_runs set offered_at = now(), site = ${siteFor("active_runs.session_id", "take = 0")}
+    update coppice.active_runs set offered_at = now(),
+      site = case when site = '' then '' else ${siteFor("active_runs.session_id", "take = 0")} end
     where run_id in (select run_id from free) returning job_id, take, site
   )
   select (count(${addTicket("job_id", "site", "-sign(take)::integer")}) + (select count(*) from waiting))::integer as count

@@ -82,3 +82,13 @@ export function ensureSshServer() {
     if (succeeds("touch", marker)) installDebianPackage("openssh-server");
   }
 }
+
+/** Debian 12's has no S3 server, so conda-forge's is taken where micromamba is at hand. Gives the folder to put on PATH. */
+export function ensureRclone() {
+  const prefix = join(root, "node_modules/.cache/rclone");
+  const serves = spawnSync("rclone", ["serve", "s3", "--help"], { encoding: "utf8" }).stdout?.includes("--auth-key");
+  if (serves || !onPath("micromamba")) return undefined;
+  const isThere = () => existsSync(join(prefix, "bin/rclone"));
+  if (!isThere()) succeeds("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "rclone");
+  return isThere() ? join(prefix, "bin") : undefined;
+}

@@ -1,8 +1,15 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { ensureBuilt, run } from "./ensure.mjs";
-import { ensureBubblewrap, ensureChromium, ensureDatabases, ensureNginx, ensureSshServer } from "./system-programs.mjs";
+import {
+  ensureBubblewrap,
+  ensureChromium,
+  ensureDatabases,
+  ensureNginx,
+  ensureRclone,
+  ensureSshServer,
+} from "./system-programs.mjs";
 
 /** The tests beside each package and the page's logic, and the main job through the API. */
 const QUICK = [
@@ -30,6 +37,8 @@ process.on("exit", () => {
 });
 
 const env = { ...process.env, SKIPPED_TESTS_FILE: skippedFile };
+const rclone = isQuick ? undefined : ensureRclone();
+if (rclone) env.PATH = rclone + delimiter + env.PATH;
 if (!isQuick) env.CHROMIUM_PATH = await ensureChromium();
 const options = { stdio: "inherit", env };
 run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...(isQuick ? QUICK : [])], options);

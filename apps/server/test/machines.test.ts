@@ -1,7 +1,7 @@
 // The machine is this one, reached through a real sshd. So what tells the two apart is where a command's folder lies.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { textOf } from "@coppice/protocol";
@@ -151,3 +151,23 @@ test("one path on two machines is two folders: to memory, recordings, the list a
   );
   expect(code).toBe(1);
 }, 120_000);
+
+test("on a machine with no bubblewrap each command asks, and a test says what it lacks", async (context) => {
+  requireSshServer(context);
+  const product = await Product.start();
+  const programs = join(product.scratch, "bin");
+  mkdirSync(programs);
+  symlinkSync("/bin/bash", join(programs, "bash"));
+  const ssh = await startSshServer({ path: programs });
+  onTestFinished(() => product.dispose().then(ssh.stop));
+  const body = { ...ssh.settings, node: process.execPath };
+  const { lacks } = await product.client.call("testMachine", { body });
+  expect(lacks.join()).toMatch(/bubblewrap.*each asks first.*no git.*no python3/s);
+
+  await product.client.call("addMachine", { name: "bare", body });
+  const { sessionId: id } = await product.client.call("createSession", { body: { machine: "bare" } });
+  const run = (confirmed: boolean) =>
+    product.client.call("runTool", { id, name: "bash", body: { arguments: { command: "pwd" }, confirmed } });
+  expect((await run(false)).status).not.toBe("done");
+  expect(textOf((await run(true)).result)).toContain(ssh.settings.root);
+});

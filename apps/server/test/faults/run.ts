@@ -58,14 +58,12 @@ function runOnSmallDisk(): number {
   return status ?? 1;
 }
 
-const {
-  count,
-  seed,
-  fault = "kill",
-  work: kinds,
-} = optionsOf(1000, Object.keys(FAULTS) as (keyof typeof FAULTS)[], KINDS);
+const { count, seed, fault = "kill", work } = optionsOf(1000, Object.keys(FAULTS) as (keyof typeof FAULTS)[], KINDS);
 if (FAULTS[fault].cause && !process.env.ON_SMALL_DISK) process.exit(runOnSmallDisk());
 
+// An experiment would wait for the disk, which is mended only once the work has ended.
+const kinds = work.filter((kind) => kind !== "experiment" || !FAULTS[fault].cause);
+if (!kinds.length) throw new Error(`An experiment is not tried with ${fault}.`);
 console.log(`--fault ${fault} --count ${count} --seed ${seed}`);
 const ordeal = await Ordeal.start(FAULTS[fault]);
 try {

@@ -9,6 +9,8 @@ async function* uploadBody(request: Request): AsyncGenerator<Uint8Array> {
   request.setTimeout(STALLED_MS);
   try {
     yield* request.iterator({ destroyOnReturn: false });
+    // Once a request is answered, as when the database goes away, Node drops its body and ends it as if it were whole.
+    if (request.res?.headersSent) throw new Error("It has been answered already.");
   } catch (cause) {
     throw new CoppiceError("invalid_request", "The upload was cut off, and nothing was stored. Try again.", { cause });
   } finally {

@@ -46,6 +46,27 @@ test("what is added on one server holds at once on another, and a key is stored 
   expect(await providersOf(first)).toEqual(names);
 });
 
+test("an upload that got 503 before its body was read does not empty the file once the database is back", async (context) => {
+  const { server, env, sql } = await newDatabase(context);
+  const product = await ownProduct({ env });
+  const { sessionId: id } = await product.client.call("createSession", { body: {} });
+  const upload = (path) => product.client.call("uploadFile", { id, path, file: new Blob(["whole"]) });
+  const untilWaiting = (type) =>
+    expect
+      .poll(() => sql(`select count(*) from pg_stat_activity where wait_event = '${type}'`), { timeout: 20_000 })
+      .not.toBe("0");
+  await upload("f");
+  sql("lock coppice.records; select pg_sleep(600)").catch(() => undefined);
+  await untilWaiting("PgSleep");
+  const refused = upload("f").catch(({ status }) => status);
+  await untilWaiting("relation");
+  await server.crash();
+  const status = await refused.finally(() => server.startAgain());
+  await expect.poll(() => upload("g"), { timeout: 20_000 }).toBeTruthy();
+  await upload("h");
+  expect([status, (await raw(product, `/api/sessions/${id}/files/f`)).text]).toEqual([503, "whole"]);
+});
+
 test("while the database is away, requests get 503; when it is back, the run goes on", async (context) => {
   const { server, env } = await newDatabase(context);
   const product = await ownProduct({ env, files: {} });

@@ -7,7 +7,7 @@ import {
   Checkpoints,
   ForkRuns,
   Forks,
-  Machines,
+  type Machines,
   Memories,
   Replays,
   resumeUnfinished,
@@ -26,16 +26,16 @@ import type { Shares } from "@coppice/features/shares";
 import type { Sharing } from "@coppice/features/sharing";
 import type { TraceReceiver } from "@coppice/features/traces";
 import type { UserAllowance, Users } from "@coppice/features/users";
-import type { LastFiles, LocalMachineOptions } from "@coppice/machine";
-import { FileCheckpointStore, LocalMachine } from "@coppice/machine";
+import { FileCheckpointStore } from "@coppice/machine";
 import { DEMO, DEMO_PROJECT, ModelCatalog, Providers } from "@coppice/models/providers";
 import { CoppiceError, messageOf, writing } from "@coppice/protocol";
 import type { Preparer } from "@coppice/runs";
-import { AgentRuns, lastFilesOf, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
+import { AgentRuns, RunReports, Runs, Sessions, SettingsResolver, Streams, Worker } from "@coppice/runs";
 import { Databases, pruneTableCache, type Secrets, ToolCatalog } from "@coppice/tools";
 import { type Backend, openBackend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { Login } from "./login.ts";
+import { openMachines } from "./machines.ts";
 
 /** A part that loads when it is first asked for. */
 type Lazy<Part> = (() => Promise<Part>) & { loaded?: Promise<Part> };
@@ -103,39 +103,13 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     ...{ documents: store.documents, queue, users },
     findShare: async (token) => (await shares()).findByToken(token),
   });
-  const lastFiles = (id: string): Promise<LastFiles | undefined> =>
-    store.has(id).then((has) => (has ? sessions.use(id, ({ state }) => lastFilesOf(state.files)) : undefined));
   const states = backend.files?.states ?? new FileCheckpointStore(home.checkpoints);
-  const localOptions: LocalMachineOptions = {
-    sessionsFolder: home.sessions,
-    hidden: home.privatePaths,
-    startingFiles,
-    lastFiles,
-    sharedWithUsers: config.file.sharedWithUsers,
-    sandbox: {
-      ...config.file.sandbox,
-      ...config.sandbox,
-      isClosedToUsers: config.machine !== undefined,
-      outside: {
-        api: () => ({ port: apiPort(), names: config.allowedHosts }),
-        proxies: config.network,
-        loginCookie: config.token && login.cookieName,
-      },
-    },
-  };
-  const local =
-    backend.files?.makeMachine(localOptions, queue, () => sessions) ?? new LocalMachine(states, localOptions);
   const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
-  const holdsKey = (text: string): boolean => secrets.redact(text) !== text;
-  const machineParts = { config, store, states, origin, apiPort, holdsKey, startingFiles, lastFiles };
-  const machine = await Machines.open(store, queue, {
-    local,
-    configured: config.file.machines,
-    defaultMachine: config.machine,
-    defaultFolder: config.machine
-      ? config.workspace
-      : config.workspace && (await local.resolveFolder(config.workspace)),
-    make: async (...machine) => (await import("./other-machines.ts")).makeMachine(machineParts, ...machine),
+  const machine = await openMachines({
+    ...{ config, backend, states, origin, apiPort, startingFiles },
+    holdsKey: (text) => secrets.redact(text) !== text,
+    loginCookie: config.token && login.cookieName,
+    sessions: () => sessions,
   });
   await writing(home.keys, () => mkdir(home.keys, { recursive: true, mode: 0o700 }));
   const models = new ModelCatalog(providers, config);
@@ -242,7 +216,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     byHand: new ToolsByHand(sessions, machine, tools, memory),
     agui: new AguiThreads(store, queue, sessions, runs, reports, streams),
     async resumeExperiments() {
-      void machine.removeLeftovers();
+      void machine.leftovers.removeAll();
       await resumeUnfinished(store, queue, async (id) => (await experimenting()).experiments.resume(id));
     },
     async refuseIfNotReady() {

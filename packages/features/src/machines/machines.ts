@@ -14,12 +14,9 @@ import {
 import type { RunQueue } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import pLimit from "p-limit";
-import * as z from "zod";
+import { Leftovers } from "./leftovers.ts";
 
 const ADDED = "machines";
-/** By session: a workspace that has yet to be removed from its machine. */
-const LEFTOVERS = "machine-leftovers";
-const Leftover = z.object({ machine: z.string() });
 const FIRST_LOOK_MS = 2000;
 /** A link that seems ready may have fallen silent. */
 const LONGEST_DISCARD_MS = 5000;
@@ -51,9 +48,9 @@ export async function readMachines(
 export class Machines implements Machine {
   readonly defaultMachine?: string;
   readonly defaultFolder?: string;
+  readonly leftovers: Leftovers;
   readonly #others = new Map<string, { settings: MachineSettings; machine: OtherMachine }>();
   readonly #inTurn = pLimit(1);
-  readonly #removing = new Map<string, Promise<void>>();
 
   private constructor(
     private readonly store: Store,
@@ -62,6 +59,7 @@ export class Machines implements Machine {
   ) {
     this.defaultMachine = options.defaultMachine;
     this.defaultFolder = options.defaultFolder;
+    this.leftovers = new Leftovers(store, (machine) => this.#of({ machine }));
   }
 
   static async open(store: Store, queue: RunQueue, options: MachinesOptions): Promise<Machines> {
@@ -178,20 +176,10 @@ export class Machines implements Machine {
     const { id, machine } = owner;
     await this.options.local.discard(owner);
     if (machine === undefined) return;
-    await this.store.documents.put(LEFTOVERS, id, { machine });
+    await this.leftovers.note(id, machine);
     const isReady = this.statusOf(owner)?.state === "ready";
-    const removing = this.#removeLeftover(id, machine);
+    const removing = this.leftovers.remove(id, machine);
     if (isReady) await Promise.race([removing, sleep(LONGEST_DISCARD_MS, undefined, { ref: false })]);
-  }
-
-  /** Removes the workspaces of deleted sessions that a crash or an unreachable machine has left. Never rejects. */
-  async removeLeftovers(only?: string): Promise<void> {
-    const { store } = this;
-    const remove = async (id: string): Promise<void> => {
-      const { machine } = Leftover.parse(await store.documents.get(LEFTOVERS, id));
-      if (machine === (only ?? machine) && !(await store.has(id))) await this.#removeLeftover(id, machine);
-    };
-    for (const id of await store.documents.ids(LEFTOVERS).catch(() => [])) await remove(id).catch(() => undefined);
   }
 
   async close(): Promise<void> {
@@ -210,21 +198,6 @@ export class Machines implements Machine {
     const machine = this.#ifAny(owner);
     if (machine) return machine;
     throw new CoppiceError("machine_unreachable", isGone(owner?.machine));
-  }
-
-  /** Never rejects. */
-  #removeLeftover(id: string, machine: string): Promise<void> {
-    const remove = async (): Promise<void> => {
-      await this.#of({ machine }).discard({ id, machine });
-      await this.store.documents.delete(LEFTOVERS, id);
-    };
-    const removing =
-      this.#removing.get(id) ??
-      remove()
-        .catch(() => undefined)
-        .finally(() => this.#removing.delete(id));
-    this.#removing.set(id, removing);
-    return removing;
   }
 
   #refuseIfFixed(name: string): void {
@@ -253,7 +226,7 @@ export class Machines implements Machine {
         if (this.#others.has(name)) continue;
         const machine: OtherMachine = await this.options.make(name, settings, () => {
           this.queue.publish({ type: "machines_changed" });
-          if (machine.statusOf().state === "ready") void this.removeLeftovers(name);
+          if (machine.statusOf().state === "ready") void this.leftovers.removeAll(name);
         });
         this.#others.set(name, { settings, machine });
       }

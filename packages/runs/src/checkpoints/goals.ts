@@ -30,7 +30,7 @@ export function laterState(files: FileHistory, { state, takenAt }: TimedSnapshot
 
 export async function recordLaterState(session: OpenSession, snapshot: TimedSnapshot): Promise<void> {
   const records = laterState(session.state.files, snapshot);
-  if (records.length) await session.append(...records);
+  if (records.length) await session.appendAsHolder(...records);
 }
 
 /** What to make the workspace of, where it has been lost. */

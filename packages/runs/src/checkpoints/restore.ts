@@ -60,7 +60,7 @@ export async function restore(
   session.isRestoring = true;
   try {
     const start = { type: "restore" as const, timestamp: now(), id, before, target, paths, standsAt };
-    await session.append(...laterState(session.state.files, snapshot), { ...start, takenAt: snapshot.takenAt });
+    await session.appendAsHolder(...laterState(session.state.files, snapshot), { ...start, takenAt: snapshot.takenAt });
     const outcome = await snapshots.restore(before, target);
     await session.append({ type: "restore_end", timestamp: now(), id, changed: outcome.files.length });
     const done = new Set(outcome.files.map(({ path }) => path));

@@ -26,6 +26,7 @@ export class OpenSession {
   isRestoring = false;
   /** Whether this server is doing something `exclusively`. */
   isHeld = false;
+  #holdLost?: AbortSignal;
 
   constructor(
     { state, version }: StoredSession,
@@ -57,11 +58,11 @@ export class OpenSession {
 
   /** For longer work that must not overlap on any server, such as a restore and the start of a run. */
   exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.queue.exclusively(`session ${this.id}`, async () => {
+    return this.queue.exclusively(`session ${this.id}`, async (lost) => {
       if (this.queue.isShared && !this.isDeleted) await this.catchUp();
-      this.isHeld = true;
+      [this.isHeld, this.#holdLost] = [true, lost];
       return work().finally(() => {
-        this.isHeld = false;
+        [this.isHeld, this.#holdLost] = [false, undefined];
       });
     });
   }
@@ -69,6 +70,14 @@ export class OpenSession {
   /** Disk first: the state changes only once the records are synced. */
   append(...records: LogRecord[]): Promise<void> {
     return this.update(() => records);
+  }
+
+  /** For what was worked out `exclusively`. If this server froze meanwhile, others have gone on, and it no longer holds. */
+  appendAsHolder(...records: LogRecord[]): Promise<void> {
+    return this.update(() => {
+      if (!this.#holdLost?.aborted) return records;
+      throw new CoppiceError("unavailable", "This server lost its hold on the session. Try again.");
+    });
   }
 
   /** Appends what `decide` makes of the state. If someone else has appended meanwhile, it is asked again. */

@@ -26,7 +26,7 @@ export class Takeover {
   static async open(store: Store, session: OpenSession, runId: string, lease: Lease): Promise<Takeover> {
     await lease.shared?.confirm();
     const writer = await store.writeJournal(session.id, runId);
-    await session.append({ type: "taken_over", timestamp: now(), runId });
+    await session.appendAsHolder({ type: "taken_over", timestamp: now(), runId });
     const events = (await readWholeJournal(store, session.id, runId, { deltas: true })) ?? [];
     const journal = new LiveJournal(writer, () => lease.progress(), events.at(-1)?.seq);
     return new Takeover(session, session.run(runId), events, journal);
@@ -36,7 +36,7 @@ export class Takeover {
   async resume(): Promise<Resumption> {
     const { session, run, events } = this;
     const attempt = unwrittenAttempt(run, events, now());
-    await session.append(...attempt);
+    await session.appendAsHolder(...attempt);
     const replies = messagesOf(run.entries).filter((message) => !isUnfinished(message));
     this.#catchUp(new Set(replies.flatMap(toolCallsOf).map(({ id }) => id)));
     this.#add(
@@ -49,7 +49,7 @@ export class Takeover {
 
   /** Gives every call its result, and closes the turn, so that only the end is left to write. */
   async windUp(): Promise<void> {
-    await this.session.append(...unwrittenEntries(this.session, this.run, this.events, now()));
+    await this.session.appendAsHolder(...unwrittenEntries(this.session, this.run, this.events, now()));
     this.#catchUp();
   }
 

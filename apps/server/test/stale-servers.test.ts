@@ -37,3 +37,13 @@ test("a server that froze while it got a run ready does not take the files back 
   const { files } = await front.client.call("listFiles", { id: sessionId, query: {} });
   expect(files.map(({ path }) => path)).toEqual(["first", "second"]);
 }, 120_000);
+
+test("a server whose first look at the queue fails, as when the database restarts just then, still takes runs", async (context) => {
+  const { url, sql } = await (await postgres(context)).newDatabase();
+  const cluster = await Cluster.start(url);
+  onTestFinished(() => cluster.dispose());
+  await sql("create sequence tries; alter table graphile_worker._private_tasks add check (nextval('tries') > 1)");
+  await cluster.add();
+  await expect.poll(() => sql("select is_called from tries"), { timeout: 30_000 }).toBe("t");
+  expect((await ask(cluster.front, { text: "go" })).answer).toBe("ok");
+}, 60_000);

@@ -50,6 +50,8 @@ export class Tickets {
   readonly #tasks: string[];
   #inUse = 0;
   #isStopped = false;
+  /** Graphile looks its tasks up once for each pool. If that fails, the pool never takes a ticket. */
+  #isPoolUseless = false;
 
   constructor(
     private readonly database: Database,
@@ -77,6 +79,17 @@ export class Tickets {
     const events: WorkerEvents = new EventEmitter();
     // A pool gives up after a long time without the database.
     events.once("pool:gracefulShutdown", () => this.take(use));
+    const onFirstFailure = (): void => {
+      this.#isPoolUseless = true;
+    };
+    const onSuccess = (): void => {
+      events.off("worker:getJob:error", onFirstFailure);
+      this.#isPoolUseless = false;
+    };
+    events
+      .once("worker:getJob:error", onFirstFailure)
+      .once("worker:getJob:empty", onSuccess)
+      .once("job:start", onSuccess);
     // Only in batches are failures to complete a job caught.
     const worker = { completeJobBatchDelay: 0, failJobBatchDelay: 0, pollInterval: POLL_MS, events, logger: SILENT };
     const options = { concurrency: this.workers, noHandleSignals: true, preset: { worker } };
@@ -86,6 +99,10 @@ export class Tickets {
   async offer(): Promise<void> {
     const room = this.#isStopped || !this.#pool ? 0 : Math.max(0, this.workers - this.#inUse);
     const [offered] = await this.database.prepared<{ count: number }>(OFFER, [room, this.sites, this.#tasks]);
+    if (this.#isPoolUseless && !this.#isStopped) {
+      this.#isPoolUseless = false;
+      return void Promise.allSettled([this.#pool?.gracefulShutdown()]);
+    }
     // After an outage, Graphile's own LISTEN may take a minute to come back.
     if (offered?.count && room && !this.#isStopped) this.#pool?.nudge(offered.count);
   }

@@ -41,7 +41,7 @@ export class RunReports {
   }
 
   findings(runId: string): Promise<Finding[]> {
-    return this.sessions.useRun(runId, (session, run) => this.#findingsOf(session, run));
+    return this.sessions.useRun(runId, (session, run) => this.findingsOf(session, run));
   }
 
   /** Tells whether any run of a session has such a finding. One that cannot be opened has none. */
@@ -61,7 +61,7 @@ export class RunReports {
     const isSettled = runs.every(({ end }) => end);
     const found = new Set<FindingFilter>();
     for (const run of runs) {
-      for (const { kind, severity } of await this.#findingsOf(session, run)) {
+      for (const { kind, severity } of await this.findingsOf(session, run)) {
         found.add(kind);
         if (severity === "fault") found.add(severity);
       }
@@ -70,7 +70,7 @@ export class RunReports {
     return found;
   }
 
-  async #findingsOf(session: OpenSession, run: RunState): Promise<Finding[]> {
+  async findingsOf(session: OpenSession, run: RunState): Promise<Finding[]> {
     const { length } = run.entries;
     const known = this.#findings.get(run);
     // A later import or trace may lengthen a run that had ended.

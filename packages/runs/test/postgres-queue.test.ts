@@ -2,6 +2,7 @@ import { Database } from "@coppice/store/postgres";
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { sharePostgres } from "../../testing/src/database-servers.ts";
 import { PostgresQueue } from "../src/queue/postgres/postgres-queue.ts";
+import { forgivingReleases } from "../src/queue/postgres/tickets.ts";
 import { queueSuite } from "./queue-suite.ts";
 
 const postgres = sharePostgres(afterAll);
@@ -49,4 +50,16 @@ test("of two servers only one does the work, and the other's turn comes when the
   await one.close();
   await first;
   await expect.poll(() => steps).toEqual(["one", "other"]);
+});
+
+test("a connection that Graphile releases twice goes back to the pool once", async () => {
+  const database = await Database.open(place.url);
+  onTestFinished(() => database.close());
+  const release = await new Promise((resolve) =>
+    forgivingReleases(database.pool).connect((_, __, done) => resolve(done)),
+  );
+  const idle = database.pool.idleCount;
+  release();
+  release();
+  expect(database.pool.idleCount).toBe(idle + 1);
 });

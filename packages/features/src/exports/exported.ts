@@ -65,7 +65,9 @@ export function exportedOf(
     const runs = new Map<string, ExportedRun>();
     for (const run of known) {
       const start = recipient === "reader" ? (bundledRecord(run.start) as RunRecord) : run.start;
-      runs.set(start.id, mask({ ...run, start, findings: withDetails ? await parts.reports.findings(start.id) : [] }));
+      // In a log that was damaged or copied, a run's id may not lead to this session.
+      const findings = withDetails ? await parts.reports.findingsOf(session, session.run(start.id)) : [];
+      runs.set(start.id, mask({ ...run, start, findings }));
     }
     const subagents = new Map<string, Exported>();
     const children =

@@ -41,6 +41,25 @@ const OFFER = `
   select (count(${addTicket("job_id", "site", "-sign(take)::integer")}) + (select count(*) from waiting))::integer as count
   from (select job_id, site, max(take) as take from offered group by job_id, site) as jobs`;
 
+type Pool = Database["pool"];
+
+/** Graphile releases its listening connection twice if that fails while it stops, and pg's answer would end the process. */
+export function forgivingReleases(pool: Pool): Pool {
+  const connect = (use?: Parameters<Pool["connect"]>[0]): unknown => {
+    if (!use) return pool.connect();
+    return pool.connect((error, client, release) => {
+      let isReleased = false;
+      use(error, client, () => {
+        if (!isReleased) release();
+        isReleased = true;
+      });
+    });
+  };
+  // The pool's own methods call `connect` too, and must get the real one.
+  const others = (value: unknown): unknown => (typeof value === "function" ? value.bind(pool) : value);
+  return new Proxy(pool, { get: (_, name) => (name === "connect" ? connect : others(Reflect.get(pool, name))) });
+}
+
 /**
  * Graphile Worker decides which server starts which job, and when. Its jobs are only tickets: who has a run is in
  * `active_runs`. So a ticket too many is harmless, and so is a woken server that completes one.
@@ -93,7 +112,11 @@ export class Tickets {
     // Only in batches are failures to complete a job caught.
     const worker = { completeJobBatchDelay: 0, failJobBatchDelay: 0, pollInterval: POLL_MS, events, logger: SILENT };
     const options = { concurrency: this.workers, noHandleSignals: true, preset: { worker } };
-    this.#pool = runTaskList(options, Object.fromEntries(this.#tasks.map((name) => [name, task])), this.database.pool);
+    this.#pool = runTaskList(
+      options,
+      Object.fromEntries(this.#tasks.map((name) => [name, task])),
+      forgivingReleases(this.database.pool),
+    );
   }
 
   async offer(): Promise<void> {

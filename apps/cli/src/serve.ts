@@ -12,6 +12,14 @@ const COLLECTOR_FLAGS = [
   "--no-allocation-site-pretenuring",
 ];
 
+/** Beyond the time that it is given to drain, and to hand its runs over. */
+const LONGEST_STOP_MS = 30_000;
+
+function giveUp(): never {
+  console.error("The server did not stop in time, so it ends as it would in a crash.");
+  process.exit(1);
+}
+
 export async function serve(folder: string | undefined, { machine }: { machine?: string }): Promise<void> {
   const variables = {
     ...process.env,
@@ -41,6 +49,8 @@ export async function serve(folder: string | undefined, { machine }: { machine?:
     log: console.error,
   });
   const stop = async (): Promise<void> => {
+    // To end abruptly loses nothing, while a server that never ends holds up a restart.
+    setTimeout(giveUp, config.drainMs + config.graceMs + LONGEST_STOP_MS).unref();
     await channels.stopListening();
     await server.close();
     await channels.finish();

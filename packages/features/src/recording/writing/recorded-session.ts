@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Machine } from "@coppice/machine";
 import type { Recorded, SessionEntry } from "@coppice/protocol";
 import { makeRunId, messageIn } from "@coppice/protocol";
@@ -27,6 +29,7 @@ export interface NewRun {
   hasCheckpoints: boolean;
 }
 
+const LONGEST_RELEASE_MS = 5000;
 /** A command of ours says when its agent has exited. Nothing tells of one that was pointed here by hand. */
 const IDLE_MINUTES = { watched: 15, byHand: 3 };
 
@@ -81,7 +84,7 @@ export class RecordedSession {
       if (starter.queue.isShared) return undefined;
       throw error;
     });
-    let isClosed = false;
+    const closing = new AbortController();
     const prepared: PreparedRun = {
       model,
       startedAt: new Date(time).toISOString(),
@@ -93,8 +96,8 @@ export class RecordedSession {
         return run.channel.receive();
       },
       close: async () => {
-        if (isClosed) return;
-        isClosed = true;
+        if (closing.signal.aborted) return;
+        closing.abort();
         run.channel.close();
         this.runs.delete(run);
         if (watch) await this.#closeWatch();
@@ -114,7 +117,9 @@ export class RecordedSession {
       await prepared.close();
       throw error;
     }
-    run.ended = whenOver(starter.queue, run.id);
+    // The backlog waits for this, so news of the end that never comes must not stop the session's recording.
+    const late = once(closing.signal, "abort").then(() => sleep(LONGEST_RELEASE_MS, undefined, { ref: false }));
+    run.ended = closing.signal.aborted ? Promise.resolve() : Promise.race([whenOver(starter.queue, run.id), late]);
     await added;
     return run;
   }

@@ -96,7 +96,7 @@ const ICONS = { retry: RotateCw, loop_guard: Repeat2, notice: Info, left_record:
 function textOfNotice(notice: RunNotice): string {
   switch (notice.type) {
     case "retry":
-      if (!notice.delayMs) return notice.reason;
+      if (!notice.delayMs) return `Attempt ${notice.attempt} failed. ${notice.reason}`;
       return `Attempt ${notice.attempt} failed, with a wait of ${formatDuration(notice.delayMs)} before the next. ${notice.reason}`;
     case "loop_guard":
       return `Loop guard: ${notice.toolName} was not run again, as the same call gave the same result twice.`;

@@ -59,9 +59,12 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
   await reader.button("Copy and continue").click();
   await expect(reader.chat).toContainText("A copy needs an account");
   const { token } = await product.client.call("createUser", { body: { name: "reader" } });
-  await context.request.post(product.client.url("login", {}), { data: { token } });
   const second = await context.newPage();
   const copier = new Workbench(second);
+  await second.goto(product.url);
+  await second.getByLabel("Token", { exact: true }).fill(token);
+  await second.keyboard.press("Enter");
+  await expect(copier.message).toBeVisible();
   await copier.open(url.replace(/\?node=\w+/, ""));
   await copier.button("Copy and continue").click();
   await copier.ask("mine now");

@@ -43,7 +43,15 @@ test("a session waits for the server that has its repository, leaves while that 
   expect((await take(api.client.follow(orphan.runId))).at(-1).status).toBe("completed");
   await expect.poll(() => sql("select count(*) from coppice.active_runs"), { timeout: 20_000 }).toBe("0");
   expect((await session.bash("ls -A repo; echo two > repo/f")).output).toMatch(/^f\n/);
+  // It says that it takes runs a moment after it listens.
+  const openSites = async () =>
+    Number(
+      await sql(`select count(*) from pg_locks join pg_database on oid = database
+      where locktype = 'advisory' and mode = 'ShareLock' and datname = current_database()`),
+    );
+  const before = await openSites();
   await a.serve();
+  await expect.poll(openSites).toBe(before + 2);
   for (const _ of [1, 2, 3]) expect((await session.bash("cat repo/.git/HEAD repo/f")).output).toMatch(/^main\ntwo\n/);
 
   // The first run in a folder already goes to its host.

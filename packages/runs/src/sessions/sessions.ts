@@ -169,6 +169,8 @@ export class Sessions {
   }
 
   async #refresh(session: OpenSession): Promise<void> {
+    // The disk may have room again, and what is shown now should outlast a crash.
+    if (session.hasUnsaved) await session.updateOrRetryLater();
     // If its log is gone, a run in it must still be able to stop, and to tell its readers why it failed.
     await session.catchUp().catch(async (error: unknown) => {
       // Another server has deleted it. It must be forgotten here, since an import may bring its id back.

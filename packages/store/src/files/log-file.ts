@@ -40,7 +40,12 @@ function linesOf(records: readonly (SessionHeader | LogRecord)[]): string {
 export function createLog(path: string, header: SessionHeader, records: readonly LogRecord[]): Promise<number> {
   return writing(path, async () => {
     const draft = records.length ? `${path}.new` : path;
-    const file = await open(draft, "wx", 0o600);
+    const file = await open(draft, "wx", 0o600).catch(async (error: unknown) => {
+      // A crash may have come between making the file and writing its header, and a trial has the same id next time.
+      const { size, mtimeMs } = await stat(draft).catch(() => Promise.reject(error));
+      if (size > 0 || mtimeMs > performance.timeOrigin) throw error;
+      return open(draft, "w");
+    });
     let size = 0;
     try {
       for await (const slice of inSlices([header, ...records])) {

@@ -1,9 +1,9 @@
-import { ApiError } from "@coppice/client";
 import {
   type AgentEvent,
   type ApprovalRequest,
   describeRule,
   type EventOf,
+  hasCode,
   messageOf,
   type Question,
   questionTextOf,
@@ -146,7 +146,7 @@ export class Approver {
         await this.connection.call("answerApproval", { ...call, body });
       }
     } catch (error) {
-      if (signal.aborted || (error instanceof ApiError && error.code === "not_waiting")) return;
+      if (signal.aborted || hasCode(error, "not_waiting")) return;
       printError(`The answer was not taken. ${messageOf(error)}`);
     }
   }

@@ -1,9 +1,9 @@
-import type { DiskUse } from "@coppice/protocol";
+import { counted, type DiskUse } from "@coppice/protocol";
 import { Connection } from "./connection.ts";
 
 function describe({ bytes, objects }: DiskUse): string {
   const size = bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-  return `${size} in ${objects.toLocaleString("en")} ${objects === 1 ? "object" : "objects"}`;
+  return `${size} in ${counted(objects, "object")}`;
 }
 
 /** The server does it, since only it knows what its runs have stored and not yet recorded. */

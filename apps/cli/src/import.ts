@@ -2,7 +2,7 @@ import { openAsBlob } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { ApiError } from "@coppice/client";
-import { type ImportReport, messageOf, previewOf, systemCodeOf } from "@coppice/protocol";
+import { counted, hasCode, type ImportReport, messageOf, previewOf, systemCodeOf } from "@coppice/protocol";
 import { Connection } from "./connection.ts";
 import { escapeControls, printError, styled } from "./terminal.ts";
 
@@ -44,7 +44,7 @@ class Importer {
       this.#report(await this.connection.call("importSessions", input));
     } catch (error) {
       if (error instanceof ApiError && (error.isPassing || error.status === 401)) throw error;
-      if (!(wasFound && error instanceof ApiError && error.code === "unknown_format")) return this.#fail(path, error);
+      if (!(wasFound && hasCode(error, "unknown_format"))) return this.#fail(path, error);
       this.counts.skipped++;
       console.error(styled("dim", "  Skipped: it is in no known format."));
     }
@@ -52,7 +52,7 @@ class Importer {
 
   #report({ sessions, warnings, counts }: ImportReport): void {
     for (const { id, title, entries } of sessions) {
-      const news = entries ? `${entries} new ${entries === 1 ? "entry" : "entries"}` : "unchanged";
+      const news = entries ? counted(entries, "new entry", "new entries") : "unchanged";
       console.log(escapeControls(`${id}  ${previewOf(title) || "Untitled"} (${news})`));
     }
     for (const warning of warnings) console.error(styled("yellow", `  ${warning}`));

@@ -1,5 +1,5 @@
 import type { Client } from "@coppice/client";
-import { type ApprovalRequest, mainArgumentOf, type ReplayEvent } from "@coppice/protocol";
+import { type ApprovalRequest, counted, mainArgumentOf, type ReplayEvent } from "@coppice/protocol";
 import { askInTerminal } from "./approver.ts";
 import { Connection, EXIT_INTERRUPTED } from "./connection.ts";
 import { escapeControls, hasTerminal } from "./terminal.ts";
@@ -28,9 +28,7 @@ async function report(client: Client, id: string, ignore: string[] | undefined, 
   }
   signal.throwIfAborted();
   const { same, skipped, differs } = tally;
-  console.log(
-    `${same} ${same === 1 ? "call" : "calls"} matched, ${skipped} skipped${differs ? ", then 1 differed" : ""}.`,
-  );
+  console.log(`${counted(same, "call")} matched, ${skipped} skipped${differs ? ", then 1 differed" : ""}.`);
   return differs;
 }
 

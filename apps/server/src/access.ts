@@ -1,10 +1,6 @@
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, isLoopbackName } from "@coppice/protocol";
 import type { RequestHandler } from "express";
 import type { Config } from "./home/config.ts";
-
-function urlOf(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined;
-}
 
 /** An IPv6 address goes in brackets in a URL. */
 export function urlHost(host: string): string {
@@ -12,8 +8,8 @@ export function urlHost(host: string): string {
 }
 
 export function isLoopback(host: string): boolean {
-  const name = urlOf(`http://${urlHost(host)}`)?.hostname ?? "";
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(name);
+  const name = URL.parse(`http://${urlHost(host)}`)?.hostname ?? "";
+  return isLoopbackName(name) || /.\.localhost$/.test(name);
 }
 
 /**
@@ -24,14 +20,14 @@ export function refuseOtherSites({ token, allowedHosts, allowedOrigins }: Config
   const listed = allowedHosts.map((host) => host.toLowerCase());
   const isListed = (url: URL): boolean => listed.includes(url.hostname) || listed.includes(url.host);
   return ({ headers: { host = "", origin } }, _response, next) => {
-    const own = /[/@\\]/.test(host) ? undefined : urlOf(`http://${host}`);
+    const own = /[/@\\]/.test(host) ? undefined : URL.parse(`http://${host}`);
     if (!token && !(own && (isLoopback(own.hostname) || isListed(own)))) {
       throw new CoppiceError(
         "forbidden",
         "This host name is not allowed. Use localhost, or add it to COPPICE_ALLOWED_HOSTS.",
       );
     }
-    if (origin !== undefined && urlOf(origin)?.host !== host.toLowerCase() && !allowedOrigins.includes(origin)) {
+    if (origin !== undefined && URL.parse(origin)?.host !== host.toLowerCase() && !allowedOrigins.includes(origin)) {
       throw new CoppiceError(
         "forbidden",
         "Requests from this origin are not allowed. If it is yours, add it to COPPICE_ALLOWED_ORIGINS.",

@@ -1,4 +1,4 @@
-import { CoppiceError, isNestedTooDeep, JsonGauge, MAX_BODY_BYTES, MAX_JSON_DEPTH, messageOf } from "@coppice/protocol";
+import { CoppiceError, MAX_BODY_BYTES, messageOf, parseBoundedJson } from "@coppice/protocol";
 import type { Request } from "express";
 import getRawBody from "raw-body";
 
@@ -37,18 +37,12 @@ export async function readBytes(request: Request): Promise<Buffer> {
   }
 }
 
-function parseBounded(text: string): unknown {
-  if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
-  if (new JsonGauge().feed(text).values > MOST_VALUES) throw new Error(`it holds more than ${MOST_VALUES} values`);
-  return JSON.parse(text);
-}
-
 /** A body is JSON whatever its Content-Type says, so that a bare `curl -d` works. None counts as `{}`. */
 export async function readJsonBody(request: Request): Promise<unknown> {
   const bytes = await readBytes(request);
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return text.trim() ? parseBounded(text) : {};
+    return text.trim() ? parseBoundedJson(text, MOST_VALUES) : {};
   } catch (error) {
     // The parser quotes the text around the fault, which may be a token.
     const reason = messageOf(error).replace(/, \.{0,3}".*/s, "");

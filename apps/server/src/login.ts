@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomUUID, scryptSync, timingSafeEqual } from "node:crypto";
+import { createHmac, hash, randomUUID, scryptSync, timingSafeEqual } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import type { Member, Users } from "@coppice/features/users";
 import { CoppiceError, messageOf, SHARE_TOKEN_PREFIX } from "@coppice/protocol";
@@ -15,7 +15,7 @@ const SIGNED_OUT = "signed-out";
 const RECHECK_MS = 15_000;
 
 export function isSame(given: string | undefined, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  const digest = (text: string): Buffer => hash("sha256", text, "buffer");
   return given !== undefined && timingSafeEqual(digest(given), digest(expected));
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -104,7 +104,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     findShare: async (token) => (await shares()).findByToken(token),
   });
   const states = backend.files?.states ?? new FileCheckpointStore(home.checkpoints);
-  const origin = createHash("sha256").update(`${hostname()}\n${home.sessions}`).digest("hex").slice(0, 16);
+  const origin = hash("sha256", `${hostname()}\n${home.sessions}`).slice(0, 16);
   const machine = await openMachines({
     ...{ config, backend, states, origin, apiPort, startingFiles },
     holdsKey: (text) => secrets.redact(text) !== text,
@@ -165,7 +165,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
   });
   // The spans that one server sends out may come back to another.
   const shared = config.databaseUrl?.replace(/^.*@|\?.*$/g, "");
-  const traceOrigin = shared ? createHash("sha256").update(shared).digest("hex").slice(0, 16) : origin;
+  const traceOrigin = shared ? hash("sha256", shared).slice(0, 16) : origin;
   const traces = onFirstUse(
     async () => new (await import("@coppice/features/traces")).TraceReceiver({ ...common, origin: traceOrigin }),
   );

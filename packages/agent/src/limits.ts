@@ -1,4 +1,4 @@
-import { NO_USAGE } from "@coppice/protocol";
+import { counted, NO_USAGE } from "@coppice/protocol";
 import { type Run, RunFailure } from "./run.ts";
 
 function limit(code: string, what: string, setting: string): RunFailure {
@@ -30,8 +30,7 @@ export function limitOfSubagents(run: Run): Error | undefined {
 
 /** Checked before each turn, so a run may pass its limit on tokens or cost by one turn's worth. */
 export function reachedLimit(run: Run, turnsTaken: number): Error | undefined {
-  if (turnsTaken >= run.maxTurns)
-    return limit("max_turns", `${run.maxTurns} turn${run.maxTurns === 1 ? "" : "s"}`, "maxTurns");
+  if (turnsTaken >= run.maxTurns) return limit("max_turns", counted(run.maxTurns, "turn"), "maxTurns");
   // Before its first turn, a run does not know yet whether its model has a price.
   return spendingLimit(turnsTaken ? run : { ...run, maxCost: undefined });
 }

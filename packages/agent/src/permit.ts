@@ -1,6 +1,6 @@
-import type { ToolCall } from "@coppice/protocol";
+import { type ToolCall, unlessAborted } from "@coppice/protocol";
 import type { Host, Step } from "./run.ts";
-import { type Decision, unlessAborted } from "./tool.ts";
+import type { Decision } from "./tool.ts";
 
 export type Judge = Pick<Host, "permit" | "approve" | "askedAt">;
 

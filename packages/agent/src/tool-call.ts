@@ -1,18 +1,11 @@
-import { messageOf, type ToolCall, type ToolResultMessage } from "@coppice/protocol";
+import { messageOf, type ToolCall, type ToolResultMessage, unlessAborted } from "@coppice/protocol";
 import { roomForResultBytes } from "./compaction/window.ts";
 import { limitOfSubagents } from "./limits.ts";
 import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
 import { permit } from "./permit.ts";
 import { outcomeOfCutCall } from "./resumption.ts";
 import type { Host, Run, Step } from "./run.ts";
-import {
-  type Decision,
-  MAX_RESULT_BYTES,
-  type RunContext,
-  type Tool,
-  type ToolContext,
-  unlessAborted,
-} from "./tool.ts";
+import { type Decision, MAX_RESULT_BYTES, type RunContext, type Tool, type ToolContext } from "./tool.ts";
 import {
   capResult,
   notJsonProblem,

@@ -96,13 +96,3 @@ export type Permission = Decision | { action: "ask"; reason: string; question: Q
 
 /** The most text, in UTF-8 bytes, that a result sends to the model. The loop cuts the middle out of a longer one. */
 export const MAX_RESULT_BYTES = 64_000;
-
-/** Stops waiting when the signal aborts. The work itself goes on. */
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(signal.reason);
-    if (signal.aborted) onAbort();
-    signal.addEventListener("abort", onAbort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
-  });
-}

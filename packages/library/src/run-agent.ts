@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Decision, type Host, type Model, runAgent as runLoop, type Tool, unlessAborted } from "@coppice/agent";
+import { type Decision, type Host, type Model, runAgent as runLoop, type Tool } from "@coppice/agent";
 import {
   type AgentEvent,
   DEFAULT_MAX_TURNS,
@@ -9,6 +9,7 @@ import {
   type ReasoningEffort,
   type SessionEntry,
   type ToolCall,
+  unlessAborted,
 } from "@coppice/protocol";
 
 export interface RunOptions {

@@ -4,7 +4,7 @@ export type { Goal, LastFiles } from "./checkpoints/restore/goal.ts";
 export type { Lineage, Preview } from "./checkpoints/restore/preview.ts";
 export type { ScanEntry } from "./checkpoints/scan/walk.ts";
 export { MAX_FILE_BYTES } from "./checkpoints/size-limits.ts";
-export { MAX_STATE_BYTES, MAX_TREE_BYTES, MOST_STATE_ENTRIES, StoredObject } from "./checkpoints/transfer.ts";
+export { MAX_TREE_BYTES } from "./checkpoints/transfer.ts";
 export { type Uncopied, uncopiedAt } from "./checkpoints/uncopied.ts";
 export type { FolderPlace } from "./checkpoints/write-log.ts";
 export type { OtherWrite } from "./checkpoints/writes.ts";
@@ -15,7 +15,7 @@ export { LocalMachine, type LocalMachineOptions } from "./local/local-machine.ts
 export { escapeGlob, ripgrepVersion } from "./local/ripgrep.ts";
 export { findSandboxProvider } from "./local/sandbox/local-sandbox.ts";
 export { isPrivateHost } from "./local/sandbox/network/private-addresses.ts";
-export { splice } from "./local/sandbox/network/sockets.ts";
+export { endToEnd, splice } from "./local/sandbox/network/sockets.ts";
 export { DEFAULT_LIMITS } from "./local/sandbox/supervisor/messages.ts";
 export { headOf } from "./local/sandbox/supervisor/output.ts";
 export type * from "./machine.ts";

@@ -34,7 +34,7 @@ const DEFAULT_STALL_SECONDS = { "https:": 600, "http:": 3600 };
 
 /** Refuses what `fetch` would refuse, since its own errors quote the secret. */
 export function endpointOf({ name, modelId, baseUrl, apiKey, network = {} }: ModelOptions): Endpoint {
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  const url = URL.parse(baseUrl);
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw new ModelError(`The base URL of ${name} is no HTTP address. Write it like http://localhost:8080/v1.`);
   }

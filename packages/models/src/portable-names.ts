@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 const MAX_NAME_LENGTH = 64;
 
@@ -9,7 +9,7 @@ export function portableToolName(name: string): string {
 
 /** An id that another provider made, such as `functions.read:0`, in a form that Messages and Responses take. */
 export function portableCallId(id: string): string {
-  return /^[\w-]{1,64}$/.test(id) ? id : `call_${createHash("sha256").update(id).digest("hex").slice(0, 24)}`;
+  return /^[\w-]{1,64}$/.test(id) ? id : `call_${hash("sha256", id).slice(0, 24)}`;
 }
 
 const ID = /^.{1,40}$/s;
@@ -25,8 +25,8 @@ export class WireIds {
   assign(id: string): string {
     let wireId = id;
     while (!(this.areShort ? SHORT_ID : ID).test(wireId) || this.#taken.has(wireId)) {
-      const hash = createHash("sha256").update(wireId).digest("hex");
-      wireId = this.areShort ? hash.slice(0, 9) : `call_${hash.slice(0, 24)}`;
+      const digest = hash("sha256", wireId);
+      wireId = this.areShort ? digest.slice(0, 9) : `call_${digest.slice(0, 24)}`;
     }
     this.#taken.add(wireId);
     this.#assigned.set(id, wireId);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { ModelRequest } from "@coppice/agent";
 import type { AgentMessage, Image, Text } from "@coppice/protocol";
 import { causeOf } from "./classify.ts";
@@ -7,7 +7,7 @@ import type { Failure } from "./failure.ts";
 const NOTE: Text = { type: "text", text: "(An image was here. It is left out, because this model cannot take it.)" };
 const OF_IMAGES = /image|vision|multi.?modal/i;
 
-const keyOf = ({ data }: Image): string => createHash("sha256").update(data).digest("base64");
+const keyOf = ({ data }: Image): string => hash("sha256", data, "base64");
 
 export function imagesIn({ messages }: ModelRequest): Image[] {
   return messages.flatMap(({ content }) => content.filter((block) => block.type === "image"));

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "@coppice/protocol";
+import { addTo, isObject } from "@coppice/protocol";
 
 export type Schema = Record<string, unknown>;
 
@@ -94,7 +94,7 @@ export function mergeBranches(given: Schema, root: Schema, depth = 0): Schema {
 
   const variants = new Map<string, unknown[]>();
   for (const [name, property] of choices.flatMap((choice) => Object.entries(propertiesOf(choice)))) {
-    variants.set(name, [...(variants.get(name) ?? []), property]);
+    addTo(variants, name, property);
   }
   const properties = new Map(parts.flatMap((part) => Object.entries(propertiesOf(part))));
   for (const [name, each] of variants) if (!properties.has(name)) properties.set(name, anyOf(each));

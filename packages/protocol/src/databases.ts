@@ -45,3 +45,9 @@ export type DatabaseInfo = z.infer<typeof DatabaseInfo>;
 export function isSqlitePath(path: string): boolean {
   return /\.(db3?|sqlite3?)$/i.test(path);
 }
+
+/** The passwords in a database's URL, as they are written and as they are sent. */
+export function passwordsIn(url: string): string[] {
+  const { password, searchParams } = new URL(url);
+  return [password, decodeURIComponent(password), ...searchParams.getAll("password")].filter(Boolean);
+}

@@ -51,6 +51,11 @@ export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+/** Whether it is an expected failure with one of these codes, as the server throws it or as a client is told of it. */
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Error & { code: ErrorCode } {
+  return codes.some((code) => code === systemCodeOf(error));
+}
+
 const MOST_PROBLEMS_NAMED = 5;
 
 /** One line that names each field at fault. */
@@ -75,7 +80,7 @@ export async function writing<Result>(path: string, write: () => Result | Promis
     return await write();
   } catch (cause) {
     // What was to be written could not be fetched, and another server may be able to.
-    if (cause instanceof CoppiceError && cause.code === "unavailable") throw cause;
+    if (hasCode(cause, "unavailable")) throw cause;
     const reason = WRITE_ADVICE[systemCodeOf(cause) ?? ""] ?? `${messageOf(cause)}. Mend that`;
     throw new CoppiceError("storage_failed", `Cannot write ${path}: ${reason} and try again.`, { cause });
   }

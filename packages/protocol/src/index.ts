@@ -1,3 +1,4 @@
+export * from "./abort.ts";
 export * from "./channels.ts";
 export * from "./checkpoints.ts";
 export * from "./commands.ts";
@@ -13,6 +14,7 @@ export * from "./hosts.ts";
 export * from "./json.ts";
 export * from "./json-gauge.ts";
 export * from "./kept.ts";
+export * from "./lists.ts";
 export * from "./machines.ts";
 export * from "./markdown.ts";
 export * from "./memory.ts";
@@ -34,3 +36,4 @@ export * from "./tool-sources.ts";
 export * from "./tree.ts";
 export * from "./users.ts";
 export * from "./validation.ts";
+export * from "./wording.ts";

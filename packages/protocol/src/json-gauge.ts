@@ -1,3 +1,5 @@
+import { isNestedTooDeep, MAX_JSON_DEPTH } from "./json.ts";
+
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET, LINE_FEED] = [...'"\\,{[\n'].map((mark) => mark.charCodeAt(0));
 export const BYTES_PER_VALUE = 40;
 const BYTES_PER_ESCAPE = 8;
@@ -51,4 +53,11 @@ export class JsonGauge {
       this.bytes += BYTES_PER_ESCAPE;
     }
   }
+}
+
+/** Parses untrusted JSON, unless its depth or its number of values could use up the stack or the memory. */
+export function parseBoundedJson(text: string, mostValues: number): unknown {
+  if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
+  if (new JsonGauge().feed(text).values > mostValues) throw new Error(`it holds more than ${mostValues} values`);
+  return JSON.parse(text);
 }

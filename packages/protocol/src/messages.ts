@@ -167,3 +167,12 @@ export function senderOf(message: UserMessage): { sender?: Sender; content: User
   const sender = SENDERS.find((each) => rest.length && first?.type === "text" && first.text === senderLine(each).text);
   return { sender, content: sender ? rest : message.content };
 }
+
+export function dataUrlOf({ mimeType, data }: Pick<Image, "mimeType" | "data">): string {
+  return `data:${mimeType};base64,${data}`;
+}
+
+/** For a format that takes one text where a message has several blocks. */
+export function joinedText(blocks: readonly (Text | Image)[]): string {
+  return blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n");
+}

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { SessionEntry } from "./entries.ts";
 import { type AgentMessage, isUnfinished, type ToolCall, textOf, toolCallsOf } from "./messages.ts";
+import { previewOf, prosePreviewOf } from "./wording.ts";
 
 /** From the root down to `leafId`; with `limit`, only that many of the last. A loop, since paths get very deep. */
 export function pathTo<Node extends { parentId: string | null }>(
@@ -16,6 +17,14 @@ export function pathTo<Node extends { parentId: string | null }>(
     id = node.parentId;
   }
   return path.reverse();
+}
+
+/** The node with this id, and then each of its ancestors. */
+export function* upFrom<Node extends { parentId: string | null }>(
+  nodes: Pick<ReadonlyMap<string, Node>, "get">,
+  id: string | null,
+): Generator<Node> {
+  for (let node = nodes.get(id ?? ""); node; node = nodes.get(node.parentId ?? "")) yield node;
 }
 
 /** An entry reduced to what it takes to draw it in the tree. */
@@ -34,27 +43,6 @@ export const TreeNode = z.object({
   filesProblem: z.string().optional().describe("Why it has no checkpoint."),
 });
 export type TreeNode = z.infer<typeof TreeNode>;
-
-const PREVIEW_LENGTH = 100;
-
-/** The start of a text on one line, never cut inside a character. */
-export function previewOf(text: string, length = PREVIEW_LENGTH): string {
-  const line = text.trimStart().slice(0, length * 8);
-  const characters = [...line.replace(/[\s\p{Cc}]+/gu, " ").trim()];
-  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
-}
-
-const MARKDOWN_MARKS = /^ *(#{1,6} |> |```.*|[-|: ]{3,}$)|\*\*|`|^\| | \|$/gm;
-
-/** The start of a model's text without the marks of Markdown, which are noise on one line. */
-export function prosePreviewOf(markdown: string): string {
-  return previewOf(
-    markdown
-      .trimStart()
-      .slice(0, PREVIEW_LENGTH * 8)
-      .replace(MARKDOWN_MARKS, ""),
-  );
-}
 
 const MAIN_ARGUMENT_NAMES = [
   "command",

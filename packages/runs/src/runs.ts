@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type {
   AnswerRequest,
   ApprovalRequest,
@@ -11,7 +11,7 @@ import type {
   SteerRequest,
   UserMessage,
 } from "@coppice/protocol";
-import { CoppiceError, makeRunId, sessionIdOfRun, textOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, makeRunId, sessionIdOfRun, textOf } from "@coppice/protocol";
 import { kindOf, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Job, RunMessage, RunOrder, RunQueue } from "./queue/queue.ts";
@@ -53,7 +53,7 @@ async function noteAsQueued(session: OpenSession, job: Job): Promise<void> {
 
 /** The same for a request that is repeated, so that its text is taken once even if its id was never stored. */
 function steeringIdOf(runId: string, requestId: string | undefined): string {
-  return requestId ? createHash("sha256").update(`${runId} ${requestId}`).digest("hex").slice(0, 12) : newId();
+  return requestId ? hash("sha256", `${runId} ${requestId}`).slice(0, 12) : newId();
 }
 
 /** Turns requests into jobs for the queue, and into messages for a run's inbox. */
@@ -94,7 +94,7 @@ export class Runs {
       });
       return started.catch(async (error: unknown) => {
         // Otherwise each try would leave an empty session.
-        if (sessionId === "new" && error instanceof CoppiceError && error.code === "machine_unreachable")
+        if (sessionId === "new" && hasCode(error, "machine_unreachable"))
           await this.sessions.use(id, (session) => this.sessions.delete(session)).catch(() => undefined);
         throw error;
       });

@@ -1,11 +1,11 @@
 import type { Instructions } from "@coppice/protocol";
-import { messageIn } from "@coppice/protocol";
+import { messageIn, upFrom } from "@coppice/protocol";
 import type { SessionState } from "./session-state.ts";
 
 /** What the replies on the path to an entry say of a recorded agent's instructions. Each holds only what changed. */
 export function instructionsOnPath(state: SessionState, entryId: string | null): Instructions {
   let found: Instructions = {};
-  for (let entry = state.entriesById.get(entryId ?? ""); entry; entry = state.entriesById.get(entry.parentId ?? "")) {
+  for (const entry of upFrom(state.entriesById, entryId)) {
     const message = messageIn(entry);
     if (message?.role === "assistant" && message.instructions) found = { ...message.instructions, ...found };
     if (found.tools && found.systemPrompt !== undefined) break;

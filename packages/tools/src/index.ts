@@ -15,6 +15,5 @@ export type { TableQuery } from "./tables/preview.ts";
 export { previewStoredTable, previewTable } from "./tables/preview.ts";
 export { ToolCatalog } from "./tool-catalog.ts";
 export type { Toolbox } from "./toolbox.ts";
-export { createToolbox } from "./toolbox.ts";
 export { deferringMany } from "./tools/find-tools.ts";
 export type { MemoryAccess, SubagentTask, ToolEnvironment, ToolHost } from "./workspace-tool.ts";

@@ -1,16 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, type Client } from "@coppice/client";
-import type { RunSummary } from "@coppice/protocol";
+import type { Client } from "@coppice/client";
+import { hasCode, type RunSummary } from "@coppice/protocol";
 import type { Memory } from "../memory.ts";
 
 const POLL_MS = 100;
 /** A session is busy with no run to steer only for a moment: while a run is closing, or files are being restored. */
 const MOST_POLLS = 300;
 const FORKS_RUNNING = "This session is busy with forks that were started on the page. Send this again after them.";
-
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof ApiError && error.code === code;
-}
 
 /** The session that belongs to a chat: the one last made under the chat's key, unless the chat has left it. */
 export class ChatSession {

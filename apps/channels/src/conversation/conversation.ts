@@ -1,5 +1,5 @@
 import type { Client } from "@coppice/client";
-import { messageOf, type Streaming, typedAnswer } from "@coppice/protocol";
+import { hasCode, messageOf, type Streaming, typedAnswer } from "@coppice/protocol";
 import pLimit from "p-limit";
 import { Delivery, say } from "../delivery/delivery.ts";
 import type { Outbox } from "../delivery/outbox.ts";
@@ -7,7 +7,7 @@ import type { Question } from "../delivery/question.ts";
 import type { Transcript } from "../delivery/transcript.ts";
 import type { Memory, Progress } from "../memory.ts";
 import type { IncomingMessage } from "../platform.ts";
-import { ChatSession, hasCode } from "./chat-session.ts";
+import { ChatSession } from "./chat-session.ts";
 import { fetchArtifact, upload } from "./files.ts";
 
 export const COMMANDS = { new: "Start a new session", stop: "Stop the agent's work", help: "Show the commands" };

@@ -1,4 +1,4 @@
-import { type AgentEvent, mainArgumentOf, previewOf } from "@coppice/protocol";
+import { type AgentEvent, counted, mainArgumentOf, previewOf } from "@coppice/protocol";
 import { asText } from "../markdown/writing.ts";
 import type { Outgoing } from "../platform.ts";
 import type { Part } from "./screen.ts";
@@ -37,7 +37,7 @@ export class StatusLine implements Part {
   }
 
   wanted(): Outgoing[] {
-    const steps = this.#steps === 1 ? "1 step" : `${this.#steps} steps`;
+    const steps = counted(this.#steps, "step");
     const count = this.#failures ? `${steps}, ${this.#failures} failed` : steps;
     const pieces = [this.#steps && count, this.#activity && `${previewOf(this.#activity, ACTIVITY_LENGTH)}…`];
     return this.isBlank ? [] : [{ markdown: `⚙ ${asText(pieces.filter(Boolean).join(" · "))}`, isQuiet: true }];

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
-import { type Experiment, messageOf } from "@coppice/protocol";
+import { counted, type Experiment, messageOf } from "@coppice/protocol";
 import { Connection } from "../connection.ts";
 import { exitBy } from "../record/foreground.ts";
-import { counted, originOf, say } from "../record/report.ts";
+import { originOf, say } from "../record/report.ts";
 import { printError } from "../terminal.ts";
 import { gateOf, NOT_JUDGED } from "./gate.ts";
 import { writeJunit } from "./junit.ts";

@@ -1,5 +1,4 @@
-import type { Experiment, VariantResult } from "@coppice/protocol";
-import { counted } from "../record/report.ts";
+import { counted, type Experiment, type VariantResult } from "@coppice/protocol";
 
 export const [PASSED, FAILED, NOT_JUDGED] = [0, 1, 2] as const;
 

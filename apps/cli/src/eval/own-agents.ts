@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
-import { DEFAULT_CONCURRENCY, type ResponseOf } from "@coppice/protocol";
+import { DEFAULT_CONCURRENCY, hasCode, type ResponseOf } from "@coppice/protocol";
 import { agentOf } from "../record/agents.ts";
 import { runAgent } from "../record/record.ts";
 import { runCaptured } from "./process.ts";
@@ -95,7 +95,7 @@ export class OwnAgents {
     );
     await this.#call("endRecording", { name, body: { exitCode: output.exitCode } }).catch((error: unknown) => {
       // The answer to an earlier try was lost.
-      if (!(error instanceof ApiError && error.code === "not_found")) throw error;
+      if (!hasCode(error, "not_found")) throw error;
     });
     if (signal.aborted) return;
     await this.#call("endTrial", { id, sessionId, body: output }).catch((error: unknown) => {

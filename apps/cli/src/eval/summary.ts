@@ -1,6 +1,5 @@
 import type { Experiment, Trial, VariantResult } from "@coppice/protocol";
-import { previewOf } from "@coppice/protocol";
-import { counted } from "../record/report.ts";
+import { counted, previewOf } from "@coppice/protocol";
 import { escapeControls, type Style, styled } from "../terminal.ts";
 import { type Gate, percent } from "./gate.ts";
 

@@ -1,5 +1,5 @@
 import type { Client } from "@coppice/client";
-import type { RecordingReport } from "@coppice/protocol";
+import { counted, type RecordingReport } from "@coppice/protocol";
 import { type Style, styled } from "../terminal.ts";
 
 export function say(text: string, style: Style = "dim"): void {
@@ -8,10 +8,6 @@ export function say(text: string, style: Style = "dim"): void {
 
 export function originOf(client: Client): string {
   return new URL(client.url("health", {})).origin;
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
 }
 
 export function printReport({ requests, replayed, departures }: RecordingReport, isRerun: boolean): void {

@@ -1,6 +1,6 @@
 import type { Client } from "@coppice/client";
-import { pathTo } from "@coppice/protocol";
-import { counted, say } from "./report.ts";
+import { counted, pathTo } from "@coppice/protocol";
+import { say } from "./report.ts";
 
 const MOST_FILES_NAMED = 20;
 

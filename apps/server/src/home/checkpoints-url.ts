@@ -8,7 +8,7 @@ function refuse(problem: string): never {
 }
 
 function parsed(text: string, protocols: RegExp): URL | undefined {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   return url && protocols.test(url.protocol) && url.host && !url.username && !url.password && !url.search && !url.hash
     ? url
     : undefined;

@@ -1,12 +1,8 @@
+import { passwordsIn } from "@coppice/protocol";
 import * as z from "zod";
 
 const PROBLEM =
   "must be a URL such as postgres://user:password@host:5432/coppice, with any of / ? # % in the password written as %2F %3F %23 %25";
-
-function passwordsIn(text: string): string[] {
-  const { password, searchParams } = new URL(text);
-  return [password, decodeURIComponent(password), ...searchParams.getAll("password")].filter(Boolean);
-}
 
 function isWellFormed(text: string): boolean {
   try {

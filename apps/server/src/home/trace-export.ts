@@ -13,7 +13,7 @@ function parse(variables: Variables): ExportSettings | undefined {
   const endpoint = variables[nameOf("ENDPOINT")];
   const isOff = variables.OTEL_SDK_DISABLED?.toLowerCase() === "true" || variables.OTEL_TRACES_EXPORTER === "none";
   if (!endpoint || isOff) return undefined;
-  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
+  const url = URL.parse(endpoint);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
     throw refusal("ENDPOINT", "must be an http or https URL with no user name, such as http://localhost:4318");
   if (!variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) url.pathname = url.pathname.replace(/\/?$/, "/v1/traces");

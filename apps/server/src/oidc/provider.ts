@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Identity } from "@coppice/features/users";
 import { fetchFor, type NetworkOptions } from "@coppice/models/providers";
 import { CoppiceError, messageOf } from "@coppice/protocol";
@@ -16,7 +16,7 @@ const USED_OR_EXPIRED = "This sign-in has been used already, or has expired. Sig
  * can finish it, and what shows in an address is of no use without the ticket.
  */
 function checksOf(ticket: string): { state: string; nonce: string; verifier: string } {
-  const derive = (purpose: string): string => createHash("sha256").update(`${purpose} ${ticket}`).digest("base64url");
+  const derive = (purpose: string): string => hash("sha256", `${purpose} ${ticket}`, "base64url");
   return { state: derive("state"), nonce: derive("nonce"), verifier: derive("verifier") };
 }
 

@@ -4,7 +4,7 @@ import { isThisMachine, type OidcSettings } from "./settings.ts";
 
 /** A caller writes its own Host, so that only picks among the names that can lead nowhere but here. */
 function ownOrigin({ headers, socket }: Request): string | undefined {
-  const url = URL.canParse(`http://${headers.host}`) ? new URL(`http://${headers.host}`) : undefined;
+  const url = URL.parse(`http://${headers.host}`);
   return url && isThisMachine(url) && Number(url.port || 80) === socket.localPort ? url.origin : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, isLoopbackName } from "@coppice/protocol";
 import * as z from "zod";
 
 export interface OidcSettings {
@@ -13,7 +13,7 @@ const NAMES = ["COPPICE_OIDC_ISSUER", "COPPICE_OIDC_CLIENT_ID", "COPPICE_OIDC_CL
 
 /** Other names under `.localhost` are left out, since a resolver may send them anywhere. */
 export function isThisMachine({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  return isLoopbackName(hostname);
 }
 
 /** Secrets may go there. */

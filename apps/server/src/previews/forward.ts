@@ -1,19 +1,14 @@
 import { type IncomingHttpHeaders, type IncomingMessage, request, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { splice } from "@coppice/machine";
+import { endToEnd, splice } from "@coppice/machine";
 
 export const KEY_COOKIE = "coppice_preview";
-const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|trailer|upgrade)$/;
 
 /** An open connection to a port in a sandbox. */
 export interface Way {
   port: number;
   connection: Duplex;
-}
-
-function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
 }
 
 /** As if the browser were at localhost, the only name that many dev servers take. The key stays outside. */

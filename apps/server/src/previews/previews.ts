@@ -57,7 +57,7 @@ export class Previews {
 
   /** For whoever made this request. Undefined if no name is known that would lead their browser here. */
   linkTo(served: Served, { headers: { host = "" } }: IncomingMessage): string | undefined {
-    const own = URL.canParse(`http://${host}`) ? new URL(`http://${host}`) : undefined;
+    const own = URL.parse(`http://${host}`);
     const base = own && isLoopback(own.hostname) ? `http://localhost:${own.port}` : this.baseUrl;
     if (!base) return undefined;
     for (const [name, { sandbox }] of this.#served) if (sandbox.isDormant) this.#served.delete(name);

@@ -1,5 +1,5 @@
 // What servers must know of a session's workspace beyond its log.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import type { WorkspaceOwner } from "@coppice/machine";
@@ -18,7 +18,7 @@ const Note = z.object({
 export type Note = z.infer<typeof Note>;
 
 /** Not every session's id can name a document. */
-const idOf = (sessionId: string): string => createHash("sha256").update(sessionId).digest("hex");
+const idOf = (sessionId: string): string => hash("sha256", sessionId);
 
 export function setNote(documents: Documents, sessionId: string, note: Note | undefined): Promise<void> {
   return note ? documents.put(NOTES, idOf(sessionId), note) : documents.delete(NOTES, idOf(sessionId));

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
@@ -10,8 +10,7 @@ const MOST_SESSIONS = 10_000;
 const MOST_FOLDERS = 50;
 
 /** Hashed, since it becomes part of a task's name, which must be short. */
-const siteOf = (kind: string, name: string): string =>
-  `${kind}-${createHash("sha256").update(name).digest("hex").slice(0, 16)}`;
+const siteOf = (kind: string, name: string): string => `${kind}-${hash("sha256", name).slice(0, 16)}`;
 
 export const siteOfHost = (host: string): string => siteOf("host", host);
 

@@ -6,6 +6,7 @@ import {
   type AguiMessage,
   type AguiRequest,
   CoppiceError,
+  hasCode,
   PastedImage,
   type RunRequest,
   sessionIdOfRun,
@@ -109,7 +110,7 @@ export class AguiThreads {
         ? runs.answerQuestion(runId, toolCallId, answer)
         : runs.answerApproval(runId, toolCallId, answer);
     await answered.catch((error: unknown) => {
-      if (!(error instanceof CoppiceError && error.code === "not_waiting")) throw error;
+      if (!hasCode(error, "not_waiting")) throw error;
     });
   }
 

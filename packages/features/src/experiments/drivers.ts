@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ResponseOf, TrialOutput, TrialPlace } from "@coppice/protocol";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import { hasCode, messageOf } from "@coppice/protocol";
 import { answerServers, askServers, type OpenSession } from "@coppice/runs";
 import type { ExperimentState } from "@coppice/session";
 import type { Secrets } from "@coppice/tools";
@@ -79,7 +79,7 @@ export class Drivers {
     seat.done = sessions
       .hold(session, untilOver)
       .catch(async (error: unknown) => {
-        if (signal.aborted || (error instanceof CoppiceError && error.code === "not_found")) return;
+        if (signal.aborted || hasCode(error, "not_found")) return;
         console.error(secrets.redact(`The experiment ${session.id} has paused: ${messageOf(error)}`));
         if (queue.isShared) await sleep(REST_MS, undefined, { ref: false });
       })

@@ -7,7 +7,7 @@ import type {
   ResponseOf,
   TrialOutput,
 } from "@coppice/protocol";
-import { CoppiceError, EXPERIMENTS } from "@coppice/protocol";
+import { CoppiceError, EXPERIMENTS, hasCode } from "@coppice/protocol";
 import type { Allowance, OpenSession } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
@@ -58,7 +58,7 @@ export class Experiments {
     // It is listed before it is there.
     await queue.exclusively(`new experiment ${id}`, async () => undefined);
     await this.#use(id, (_, { end }) => end && this.#drivers.forgetIfOver(id)).catch(async (error: unknown) => {
-      if (!(error instanceof CoppiceError && error.code === "not_found")) throw error;
+      if (!hasCode(error, "not_found")) throw error;
       await store.documents.delete(UNFINISHED_EXPERIMENTS, id);
     });
   }
@@ -224,7 +224,7 @@ export class Experiments {
         return work(session, experiment);
       })
       .catch((error: unknown) => {
-        throw !isOpen && error instanceof CoppiceError && error.code === "not_found" ? missing : error;
+        throw !isOpen && hasCode(error, "not_found") ? missing : error;
       });
   }
 }

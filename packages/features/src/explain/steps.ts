@@ -1,4 +1,4 @@
-import type { Finding, SessionEntry, ToolCall } from "@coppice/protocol";
+import { addTo, type Finding, type SessionEntry, type ToolCall } from "@coppice/protocol";
 import escapeRegExp from "escape-string-regexp";
 
 /** An entry as the model reads it. */
@@ -44,7 +44,7 @@ function read(entry: SessionEntry): [speaker: string, text: string] {
 
 export function stepsOf(entries: readonly SessionEntry[], findings: readonly Finding[] = []): Step[] {
   const found = new Map<string | undefined, Finding[]>();
-  for (const finding of findings) found.set(finding.entryId, [...(found.get(finding.entryId) ?? []), finding]);
+  for (const finding of findings) addTo(found, finding.entryId, finding);
   return entries.map((entry, index) => {
     const [speaker, text] = read(entry);
     return { entryId: entry.id, number: index + 1, speaker, text, findings: found.get(entry.id) ?? [] };

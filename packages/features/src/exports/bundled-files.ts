@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { LIMITS, reachOf, refuseOver } from "@coppice/formats/bundle";
 import type { CheckpointStore } from "@coppice/machine";
 import { type FileNode, hashOf, type Node, treeText } from "@coppice/machine/trees";
+import { firstFew } from "@coppice/protocol";
 import type { LogRecord } from "@coppice/session";
 import pLimit from "p-limit";
 import type { StoredFiles } from "../disclosure/stored-files.ts";
@@ -44,7 +45,7 @@ export class BundledFiles {
   get notes(): string[] {
     return [...this.#noted].map(([kind, paths]) => {
       const named = [...paths].slice(0, MOST_NAMED).map((path) => path.slice(0, LONGEST_NAMED));
-      return `${NOTES[kind]}: ${named.join(", ")}${paths.size > MOST_NAMED ? ` and ${paths.size - MOST_NAMED} more` : ""}`;
+      return `${NOTES[kind]}: ${firstFew(named, MOST_NAMED, paths.size)}`;
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Conversation, Format, SoundConversation } from "@coppice/formats";
 import { newRecords, repair, Tally } from "@coppice/formats";
 import type { ImportReport, SessionEntry } from "@coppice/protocol";
-import { CoppiceError, messageOf, previewOf, textOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, messageOf, previewOf, textOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now, titleOf } from "@coppice/session";
@@ -11,10 +11,6 @@ import type { Store } from "@coppice/store";
 const MOST_FAILURES_NAMED = 20;
 const TITLE_LENGTH = 200;
 const RECORDS_PER_APPEND = 2000;
-
-function hasCode(error: unknown, code: CoppiceError["code"]): boolean {
-  return error instanceof CoppiceError && error.code === code;
-}
 
 interface Written {
   digest: SessionDigest;

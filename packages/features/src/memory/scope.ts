@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Machine } from "@coppice/machine";
 import { RECORDING_KEY } from "@coppice/protocol";
 import * as z from "zod";
@@ -43,5 +43,5 @@ export function nameOf({ key, workspace = "", machine, owner }: Scope): string {
 }
 
 export function idOf(scope: Scope): string {
-  return createHash("sha256").update(nameOf(scope)).digest("hex").slice(0, SCOPE_ID_LENGTH);
+  return hash("sha256", nameOf(scope)).slice(0, SCOPE_ID_LENGTH);
 }

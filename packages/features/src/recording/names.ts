@@ -1,7 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { hashOf } from "@coppice/machine/trees";
 import type { ErrorCode } from "@coppice/protocol";
-import { CoppiceError, describeProblems, NewRecording, RecordingName, RecordingReport } from "@coppice/protocol";
+import {
+  CoppiceError,
+  describeProblems,
+  hasCode,
+  NewRecording,
+  RecordingName,
+  RecordingReport,
+} from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
 import { now } from "@coppice/session";
 import type { Store } from "@coppice/store";
@@ -82,7 +89,7 @@ export class Names {
   /** For whoever has a token. Another's name gets the answer of one that does not exist. */
   async resolveOwn(given: string, owner: string | undefined): Promise<Name> {
     const name = await this.resolve(given).catch((error: unknown) => {
-      if (!(error instanceof CoppiceError && error.code === "unauthorized")) throw error;
+      if (!hasCode(error, "unauthorized")) throw error;
     });
     if (!name || name.owner !== owner) throw this.#unknown("not_found");
     return name;

@@ -3,7 +3,7 @@ import type { Duplex } from "node:stream";
 import type { ModelCatalog, Providers } from "@coppice/models/providers";
 import type { NetworkOptions } from "@coppice/models/recording";
 import type { RecordingSettings } from "@coppice/protocol";
-import { CoppiceError, messageOf, PLAIN_RECORDING } from "@coppice/protocol";
+import { hasCode, messageOf, PLAIN_RECORDING } from "@coppice/protocol";
 import type { OpenSession, Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
@@ -117,7 +117,7 @@ export class Recorder {
     };
     await record()
       .catch((error: unknown) => {
-        if (session || !(error instanceof CoppiceError && error.code === "not_found")) throw error;
+        if (session || !hasCode(error, "not_found")) throw error;
         // Its session has been deleted, so it gets a new one.
         this.finder.forget();
         [name.sessionId, name.hasCheckpoints] = [undefined, false];

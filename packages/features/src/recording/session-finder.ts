@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { AUTO_RECORDING, LOCAL_MACHINE, RECORDING_KEY, textOf } from "@coppice/protocol";
 import { answerServers, askServers, type RunQueue, type Sessions } from "@coppice/runs";
 import type { Store } from "@coppice/store";
@@ -36,10 +36,10 @@ export class SessionFinder {
     const request = "request" in parsed ? parsed.request : undefined;
     const first = request && stepsOf(request.pieces, call.hints.client)[0];
     const conversation = call.hints.sessionId ?? (first ? textOf(first.message) : "");
-    const hash = createHash("sha256").update(`${name.workspace}\n${conversation}`).digest("hex").slice(0, 16);
+    const digest = hash("sha256", `${name.workspace}\n${conversation}`).slice(0, 16);
     return (
       (await this.#withReply(request?.previousId, name)) ??
-      this.#withKey(`${RECORDING_KEY}${name.name}:${hash}`, name, call)
+      this.#withKey(`${RECORDING_KEY}${name.name}:${digest}`, name, call)
     );
   }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { cappedLike } from "@coppice/agent";
 import { type ToolResult, textOf } from "@coppice/protocol";
 import { diffOf, withoutIgnored } from "@coppice/tools";
@@ -8,7 +8,7 @@ export type Outcome = ToolResult & { isError: boolean };
 
 function describe(outcome: Outcome): string {
   const images = outcome.content.flatMap((block) =>
-    block.type === "image" ? `[${block.mimeType} ${createHash("sha256").update(block.data).digest("hex")}]` : [],
+    block.type === "image" ? `[${block.mimeType} ${hash("sha256", block.data)}]` : [],
   );
   return [textOf(outcome), ...images].join("\n");
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { CoppiceError, type UserLimits } from "@coppice/protocol";
 import type { Documents } from "@coppice/store";
 import * as z from "zod";
@@ -36,7 +36,7 @@ export function signInOf({ issuer, subject, email, isUnverified }: Identity): Si
     throw new CoppiceError("forbidden", "The provider gave no usable email address for your account.");
   if (isUnverified)
     throw new CoppiceError("forbidden", `${email} is not verified. Verify it with the provider, and sign in again.`);
-  const account = createHash("sha256").update(`${issuer}\n${subject}`).digest("hex").slice(0, 24);
+  const account = hash("sha256", `${issuer}\n${subject}`).slice(0, 24);
   return { account, email: email.toLowerCase() };
 }
 

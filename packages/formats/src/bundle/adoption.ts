@@ -1,5 +1,12 @@
 import type { AgentEvent, Image, Text } from "@coppice/protocol";
-import { compiled, AgentEvent as EventSchema, makeRunId, PART_MARK, routes, sessionIdOfRun } from "@coppice/protocol";
+import {
+  compiled,
+  AgentEvent as EventSchema,
+  fileUrlOf,
+  makeRunId,
+  PART_MARK,
+  sessionIdOfRun,
+} from "@coppice/protocol";
 import { isDeeperThan, LogRecord, newId } from "@coppice/session";
 import { isoTime, Tally } from "../imports/format.ts";
 import { sendable } from "../imports/repair.ts";
@@ -89,7 +96,6 @@ export class Adoption {
 function artifactIn(sessionId: string, artifact: Part): Part {
   const name = String(artifact.name).toWellFormed();
   refuseIfOutside(name);
-  const path = name.split("/").map(encodeURIComponent).join("/");
-  const [at = ""] = /\?at=[0-9a-f]{64}$/.exec(String(artifact.url)) ?? [];
-  return { ...artifact, url: routes.readFile.path.replace(":id", sessionId).replace("*path", () => path) + at };
+  const state = /\?at=([0-9a-f]{64})$/.exec(String(artifact.url))?.[1];
+  return { ...artifact, url: fileUrlOf(sessionId, name, state) };
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { text } from "node:stream/consumers";
@@ -64,7 +64,7 @@ export class BundleReader {
   /** The same for two exports of a session that has not changed. */
   get fingerprint(): string {
     const hashes = Object.values(this.manifest.sha256).join();
-    return createHash("sha256").update(hashes).digest("hex").slice(0, 32);
+    return hash("sha256", hashes).slice(0, 32);
   }
 
   /** The lines of a part. They count towards `budget`. Without one, each is thought to be let go before the next. */

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { type SessionEntry, treeNodeOf } from "@coppice/protocol";
+import { hash } from "node:crypto";
+import { counted, type SessionEntry, treeNodeOf } from "@coppice/protocol";
 import { type Exported, type Exporter, UNTITLED } from "../exporter.ts";
 import { entryHtml } from "./entry.ts";
 import { escapeHtml } from "./markup.ts";
@@ -11,11 +11,8 @@ import { STYLE } from "./style.ts";
 /** The browser lays out only the sections that are in view. */
 const SECTION_ENTRIES = 250;
 
-const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+const hashOf = (text: string): string => `'sha256-${hash("sha256", text, "base64")}'`;
 const POLICY = `default-src 'none'; script-src ${hashOf(SCRIPT)}; style-src ${hashOf(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
-
-const counted = (count: number, one: string, many: string): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 /** Every entry is in the page, in the order written, and those off the chosen path are hidden. */
 function* write(session: Exported): Generator<string> {

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { isPrompt, isUnfinished, makeRunId, messageIn, type SessionEntry, toolCallsOf } from "@coppice/protocol";
 import { type LogRecord, lastEntryIdOf, type RunEndRecord, type RunRecord, type SessionState } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
@@ -92,7 +92,7 @@ class RunMaker {
     if (!recorded) return undefined;
     const { id, timestamp, model, settings, compact, summarizes } = recorded.start;
     const given = id.slice(id.lastIndexOf(".") + 1);
-    const suffix = SAFE_SUFFIX.test(given) ? given : createHash("sha256").update(id).digest("hex").slice(0, 12);
+    const suffix = SAFE_SUFFIX.test(given) ? given : hash("sha256", id).slice(0, 12);
     const start = this.#start(suffix, entry);
     const told = { timestamp, model, compact, summarizes };
     const { end, usage } = recorded;

@@ -8,7 +8,7 @@ import {
   type Text,
   type ToolCall,
 } from "@coppice/protocol";
-import { isDeeperThan } from "@coppice/session";
+import { isDeeperThan, now } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import { type Conversation, isoTime, type Tally } from "./format.ts";
 
@@ -150,7 +150,7 @@ class TreeRepair {
 
 export async function repair({ aliases, ...source }: Conversation, tally: Tally): Promise<SoundConversation> {
   const firstTime = source.entries.find(({ timestamp }) => timestamp)?.timestamp;
-  const createdAt = isoTime(source.createdAt) || isoTime(firstTime) || new Date().toISOString();
+  const createdAt = isoTime(source.createdAt) || isoTime(firstTime) || now();
   const tree = new TreeRepair(aliases, createdAt, tally);
   for await (const slice of inSlices(source.entries)) for (const entry of slice) tree.take(entry);
   const inFileOrder = [...tree.byId.values()];

@@ -1,11 +1,20 @@
-import { type Image, isUnfinished, messagesOf, type Text, type ToolCall, textOf, toolCallsOf } from "@coppice/protocol";
+import {
+  dataUrlOf,
+  type Image,
+  isUnfinished,
+  messagesOf,
+  type Text,
+  type ToolCall,
+  textOf,
+  toolCallsOf,
+} from "@coppice/protocol";
 import type { Exported, Exporter } from "../exporter.ts";
 
 const NO_RESULT = "This call has no result: the run was stopped, or the user branched off before it.";
 
 function partOf(block: Text | Image): object {
   if (block.type === "text") return block;
-  return { type: "image_url", image_url: { url: `data:${block.mimeType};base64,${block.data}` } };
+  return { type: "image_url", image_url: { url: dataUrlOf(block) } };
 }
 
 /** Each call has an id of its own and is followed by its one result, whatever the path holds. */

@@ -1,7 +1,7 @@
 import type { AgentMessage, AssistantMessage, ToolCall, ToolDefinition, Usage } from "@coppice/protocol";
-import { isObject } from "@coppice/protocol";
+import { isObject, joinedText } from "@coppice/protocol";
 import { WIRE_FORMATS } from "../wire/index.ts";
-import { type Json, joinedText, objectsIn, replyOf, textIn, toolOf } from "../wire/wire-format.ts";
+import { type Json, objectsIn, replyOf, textIn, toolOf } from "../wire/wire-format.ts";
 import { asText, callOf, contentOf, conversationOf, parsed } from "./messages.ts";
 import type { Span } from "./otlp.ts";
 

@@ -1,6 +1,6 @@
 import type { AgentMessage, AssistantMessage, ToolCall } from "@coppice/protocol";
-import { isNestedTooDeep, isObject } from "@coppice/protocol";
-import { blocksIn, type Json, joinedText, objectsIn, replyOf, resultOf, textIn } from "../wire/wire-format.ts";
+import { isNestedTooDeep, isObject, joinedText } from "@coppice/protocol";
+import { blocksIn, type Json, objectsIn, replyOf, resultOf, textIn } from "../wire/wire-format.ts";
 
 /** An attribute holds structure either as it is or as JSON text. */
 export function parsed(value: unknown): unknown {

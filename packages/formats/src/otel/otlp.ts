@@ -1,4 +1,4 @@
-import { CoppiceError, describeProblems, isNestedTooDeep, isObject, JsonGauge, messageOf } from "@coppice/protocol";
+import { CoppiceError, describeProblems, isObject, messageOf, parseBoundedJson } from "@coppice/protocol";
 import protobuf from "protobufjs";
 import * as z from "zod";
 import { type Json, objectsIn, textIn } from "../wire/wire-format.ts";
@@ -97,10 +97,7 @@ function attributesOf(list: unknown): Json {
 
 function decode(bytes: Uint8Array, encoding: Encoding): unknown {
   if (encoding === "protobuf") return REQUEST.toObject(REQUEST.decode(bytes), { longs: String });
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  if (isNestedTooDeep(text)) throw new Error("it is nested too deep");
-  if (new JsonGauge().feed(text).values > MOST_VALUES) throw new Error(`it holds more than ${MOST_VALUES} values`);
-  return JSON.parse(text);
+  return parseBoundedJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes), MOST_VALUES);
 }
 
 function checked<Output>(schema: z.ZodType<Output>, value: unknown): Output {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { AgentMessage, ToolCall } from "@coppice/protocol";
 import { isUnfinished, messagesOf, textOf, toolCallsOf } from "@coppice/protocol";
 import type { RunState, SessionState } from "@coppice/session";
@@ -18,7 +18,7 @@ export interface SpanOptions {
 }
 
 export function hexId(digits: number, ...parts: string[]): string {
-  return createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, digits);
+  return hash("sha256", parts.join("\n")).slice(0, digits);
 }
 
 /** A run that has ended as one trace: its `chat` and `execute_tool` spans, and last their `invoke_agent`. */

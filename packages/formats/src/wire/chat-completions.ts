@@ -1,12 +1,10 @@
 import type { AgentMessage, AssistantMessage, ToolCall } from "@coppice/protocol";
-import { isObject, textOf, toolCallOf, toolCallsOf } from "@coppice/protocol";
+import { dataUrlOf, isObject, joinedText, textOf, toolCallOf, toolCallsOf } from "@coppice/protocol";
 import * as z from "zod";
 import type { Json, Piece, WireFormat, WireTool } from "./wire-format.ts";
 import {
   blocksIn,
-  dataUrlOf,
   isSystemMessage,
-  joinedText,
   leadingSystemText,
   objectsIn,
   piecesOf,

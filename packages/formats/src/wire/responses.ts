@@ -1,13 +1,11 @@
 import type { AssistantMessage, Image, Text, ToolCall } from "@coppice/protocol";
-import { isObject, previewOf, toolCallOf } from "@coppice/protocol";
+import { dataUrlOf, isObject, joinedText, previewOf, toolCallOf } from "@coppice/protocol";
 import * as z from "zod";
 import { responseEvents } from "./responses-events.ts";
 import type { Json, Piece, WireFormat, WireTool } from "./wire-format.ts";
 import {
   blocksIn,
-  dataUrlOf,
   isSystemMessage,
-  joinedText,
   leadingSystemText,
   objectsIn,
   piecesOf,

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { AgentMessage, AssistantMessage, Image, Text, ToolDefinition } from "@coppice/protocol";
-import { isObject } from "@coppice/protocol";
+import { isObject, joinedText } from "@coppice/protocol";
 import { imageIn } from "../imports/format.ts";
 
 export type Json = Record<string, unknown>;
@@ -89,14 +89,14 @@ function imageOf({ image_url: given, source }: Json): Text | Image | undefined {
   if (image) return image;
   const shown = url.split("?")[0]?.slice(0, 500);
   // What is left out may be all that tells two images apart.
-  const mark = shown === url ? "" : ` #${createHash("sha256").update(url).digest("hex").slice(0, 8)}`;
+  const mark = shown === url ? "" : ` #${hash("sha256", url).slice(0, 8)}`;
   return { type: "text", text: `[image: ${shown}${mark}]` };
 }
 
 /** Stands for a part that is not kept, such as a PDF. Its hash tells it from another. */
 function noteOn({ cache_control: _, ...part }: Json): Text {
-  const hash = createHash("sha256").update(JSON.stringify(part)).digest("hex").slice(0, 8);
-  const name = textIn(part.tool_name) || `${textIn(part.filename)} #${hash}`.trim();
+  const digest = hash("sha256", JSON.stringify(part)).slice(0, 8);
+  const name = textIn(part.tool_name) || `${textIn(part.filename)} #${digest}`.trim();
   return { type: "text", text: `[${textIn(part.type) || "unknown part"}: ${name}]` };
 }
 
@@ -116,14 +116,6 @@ export function blocksIn(content: unknown): (Text | Image)[] {
 
 export function textsIn(content: unknown): Text[] {
   return blocksIn(content).filter((block) => block.type === "text");
-}
-
-export function joinedText(blocks: readonly (Text | Image)[]): string {
-  return blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n");
-}
-
-export function dataUrlOf({ mimeType, data }: Image): string {
-  return `data:${mimeType};base64,${data}`;
 }
 
 export function replyOf(content: AssistantMessage["content"], model: string): AssistantMessage {

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash, hash, randomUUID } from "node:crypto";
 import {
   closeSync,
   fstatSync,
@@ -46,7 +46,7 @@ const StoredTree = z.array(z.tuple([Name, Node]));
 const CHUNK = Buffer.allocUnsafe(1 << 20);
 
 export function hashOf(bytes: string | Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
+  return hash("sha256", bytes);
 }
 
 export function treeText(tree: Tree): string {

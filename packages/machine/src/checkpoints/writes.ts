@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { addTo } from "@coppice/protocol";
 import { LRUCache } from "lru-cache";
 import { diff3Merge } from "node-diff3";
 import { attempt } from "../system/errors.ts";
@@ -106,8 +107,7 @@ export interface Step {
 export function stateWithoutStep(store: ObjectStore, { root, from, to, only, text, otherTexts, others }: Step): string {
   if (!only && !others.length && !otherTexts.length) return from;
   const theirs = new Map<string, Change[]>();
-  for (const change of others.flatMap((write) => changesIn(store, root, write)))
-    theirs.set(change.path, [...(theirs.get(change.path) ?? []), change]);
+  for (const change of others.flatMap((write) => changesIn(store, root, write))) addTo(theirs, change.path, change);
   const possible = only && new Set(only.flatMap(withFolders));
   // Of two commands that run at once, only their text says which one wrote a file.
   const isNamedByOther = (name: string): boolean =>

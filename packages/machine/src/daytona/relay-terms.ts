@@ -1,9 +1,9 @@
 // What both ends of a relay agree on.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export const SECRET_HEADER = "x-coppice-secret";
 /** In the sandbox's home. It has a file for each server that is connected, which is touched several times a minute. */
 export const LINKS_FOLDER = ".coppice-links";
 
 /** A command line is no place for the secret itself. */
-export const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex");
+export const hashOf = (secret: string): string => hash("sha256", secret);

@@ -1,7 +1,7 @@
+import { unlessAborted } from "@coppice/protocol";
 import type { Sandbox } from "@daytona/sdk";
 import pLimit from "p-limit";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
-import { unlessAborted } from "../remote/calls.ts";
 import type { RemoteProcess } from "../remote/link.ts";
 import { RemoteMachine, type RemoteMachineOptions } from "../remote/remote-machine.ts";
 import type { Account, SandboxIdentity } from "./account.ts";

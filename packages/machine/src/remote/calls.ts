@@ -1,5 +1,5 @@
 import type { ClientHttp2Session } from "node:http2";
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, unlessAborted } from "@coppice/protocol";
 import type * as z from "zod";
 import type { CallInput, CallName } from "./program/calls.ts";
 import { Channel, ChannelBroken } from "./wire/channel.ts";
@@ -91,15 +91,4 @@ export class Calls {
     const message = `The machine "${this.name}" did not finish answering: ${error.message}. The outcome is unknown.`;
     return new CoppiceError("machine_unreachable", message);
   }
-}
-
-/** The work goes on, but no one waits for it. */
-export function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
 }

@@ -1,12 +1,12 @@
 import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { CoppiceError, writing } from "@coppice/protocol";
+import { CoppiceError, unlessAborted, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Reading, ServerFolder } from "../folder.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
 import { InnerPath, Size } from "./answers.ts";
-import { type Calls, unlessAborted } from "./calls.ts";
+import type { Calls } from "./calls.ts";
 import type { FolderRef } from "./program/host.ts";
 
 const MAX_BYTES = 4 * 2 ** 30;

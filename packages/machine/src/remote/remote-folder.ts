@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { CoppiceError } from "@coppice/protocol";
+import { CoppiceError, hasCode } from "@coppice/protocol";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Access, FileTracker, Folder, FolderEntry, OpenFile, RipgrepSearch, ServerFolder } from "../folder.ts";
@@ -65,7 +65,7 @@ export class RemoteFolder implements Folder {
         yield* await link.talk("track", { id, folder, source, flags, maxBytes }, receive).catch((error: unknown) => {
           // What was on its way must come again. Until the link is back, no tool can read those files either.
           id = randomUUID();
-          if (error instanceof CoppiceError && ["machine_unreachable", "not_found"].includes(error.code)) return [];
+          if (hasCode(error, "machine_unreachable", "not_found")) return [];
           throw error;
         });
       },

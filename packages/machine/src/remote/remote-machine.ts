@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { join, posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MachineReport, SandboxStatus } from "@coppice/protocol";
@@ -218,7 +218,7 @@ export class RemoteMachine implements OtherMachine {
 
   #memoryOf({ id }: WorkspaceOwner, root: string): WorkspaceMemory {
     const byRoot = this.#memories.get(id) ?? new Map<string, WorkspaceMemory>();
-    const folder = join(this.#mirrorsOf(id), createHash("sha256").update(root).digest("hex").slice(0, 16));
+    const folder = join(this.#mirrorsOf(id), hash("sha256", root).slice(0, 16));
     const memory = byRoot.get(root) ?? {
       notes: [],
       mirror: new Mirror(this.store, folder),

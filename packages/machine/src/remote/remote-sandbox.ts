@@ -1,4 +1,5 @@
 import { addAbortSignal, type Duplex } from "node:stream";
+import { unlessAborted } from "@coppice/protocol";
 import type {
   BackgroundCommand,
   BackgroundRequest,
@@ -10,7 +11,7 @@ import type {
   WebResponse,
 } from "../sandbox.ts";
 import { BackgroundNews, BackgroundStart, CommandNews, Nothing, WebNews } from "./answers.ts";
-import { type Calls, unlessAborted } from "./calls.ts";
+import type { Calls } from "./calls.ts";
 import type { WorkspaceRef } from "./program/host.ts";
 import { type Channel, ChannelBroken } from "./wire/channel.ts";
 

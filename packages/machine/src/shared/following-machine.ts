@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { CoppiceError, writing } from "@coppice/protocol";
+import { hasCode, writing } from "@coppice/protocol";
 import type { FileCheckpointStore } from "../checkpoints/checkpoint-store.ts";
 import { LocalMachine, type LocalMachineOptions, type LocalWorkspace } from "../local/local-machine.ts";
 import { removeTree } from "../local/sandbox/local-sandbox.ts";
@@ -59,7 +59,7 @@ export class FollowingMachine extends LocalMachine {
     return exists()
       .then((does) => (does ? this.open(owner) : undefined))
       .catch((error: unknown) => {
-        if (error instanceof CoppiceError && error.code === "unavailable") throw error;
+        if (hasCode(error, "unavailable")) throw error;
         return undefined;
       });
   }

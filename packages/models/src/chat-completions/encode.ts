@@ -2,7 +2,9 @@ import { ModelError, type ModelRequest, madeUpReply } from "@coppice/agent";
 import {
   type AgentMessage,
   type AssistantMessage,
+  dataUrlOf,
   type Image,
+  joinedText,
   type Text,
   type ToolResultMessage,
   textOf,
@@ -22,19 +24,15 @@ type Target = Pick<ModelOptions, "name" | "modelId" | "maxOutputTokens">;
 const CACHE_MARKER = { cache_control: { type: "ephemeral" } };
 const FILLER = madeUpReply("I have the results.");
 
-function plainText(content: Content): string {
-  return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
-}
-
 function encodePart(block: Text | Image): ChatCompletionContentPart[] {
   if (block.type === "text") return block.text ? [{ type: "text", text: block.text }] : [];
-  return [{ type: "image_url", image_url: { url: `data:${block.mimeType};base64,${block.data}` } }];
+  return [{ type: "image_url", image_url: { url: dataUrlOf(block) } }];
 }
 
 /** A string where that will do, because not every server reads parts. */
 function encodeUser(content: Content): ChatCompletionMessageParam {
   const hasImage = content.some(({ type }) => type === "image");
-  return { role: "user", content: hasImage ? content.flatMap(encodePart) : plainText(content) };
+  return { role: "user", content: hasImage ? content.flatMap(encodePart) : joinedText(content) };
 }
 
 function encodeAssistant(
@@ -90,7 +88,7 @@ function encodeMessages(
     else if (message.role === "toolResult") {
       const id = ids.get(message.toolCallId);
       const images = imagesOf(message, id);
-      const content = plainText(message.content) || (images.length > 0 ? "(see the image below)" : "(no output)");
+      const content = joinedText(message.content) || (images.length > 0 ? "(see the image below)" : "(no output)");
       encoded.push({ role: "tool", tool_call_id: id, content });
       waitingImages.push(...images);
       const isLastResult = messages[position + 1]?.role !== "toolResult";

@@ -1,4 +1,4 @@
-import { parseJson } from "@coppice/protocol";
+import { counted, parseJson } from "@coppice/protocol";
 import * as z from "zod";
 import { ATTEMPT_RULES } from "./attempts.ts";
 import { COMMAND_RULES } from "./commands.ts";
@@ -82,7 +82,7 @@ export const RULES: Rule[] = [
       const listing = yield* use("list_files", { path: unquote(path) || undefined });
       const paths = pathsIn(listing);
       if (paths.length === 0) return say("There are no files here.", "这里没有文件。");
-      const count = paths.length === 1 ? "1 file" : `${paths.length} files`;
+      const count = counted(paths.length, "file");
       const heading = say(`I found ${count}:`, `找到 ${paths.length} 个文件：`);
       return [heading, codeList(paths), ...notesIn(listing).map(code)].join("\n\n");
     },

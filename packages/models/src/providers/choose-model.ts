@@ -1,3 +1,4 @@
+import { firstFew } from "@coppice/protocol";
 import type { ListedModel } from "./list-models.ts";
 
 const MOST_NAMED = 12;
@@ -53,6 +54,5 @@ export function rankModels(models: readonly ListedModel[]): ListedModel[] {
 /** For a message that offers models in place of one that is gone. */
 export function namesOf(models: readonly ListedModel[]): string {
   const ids = rankModels(models).map(({ id }) => id);
-  const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
-  return ids.slice(0, MOST_NAMED).join(", ") + more;
+  return firstFew(ids, MOST_NAMED);
 }

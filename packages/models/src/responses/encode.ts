@@ -1,5 +1,14 @@
 import type { ModelRequest } from "@coppice/agent";
-import type { AgentMessage, AssistantMessage, Image, ReasoningEffort, Text, ToolCall } from "@coppice/protocol";
+import {
+  type AgentMessage,
+  type AssistantMessage,
+  dataUrlOf,
+  type Image,
+  joinedText,
+  type ReasoningEffort,
+  type Text,
+  type ToolCall,
+} from "@coppice/protocol";
 import type { ResponseInputContent } from "openai/resources/responses/responses";
 import type { ModelOptions } from "../endpoint.ts";
 import { portableCallId, portableToolName } from "../portable-names.ts";
@@ -12,13 +21,12 @@ const SMALLEST_OUTPUT_LIMIT = 16;
 
 function encodePart(block: Text | Image): ResponseInputContent[] {
   if (block.type === "text") return block.text ? [{ type: "input_text", text: block.text }] : [];
-  return [{ type: "input_image", image_url: `data:${block.mimeType};base64,${block.data}`, detail: "auto" }];
+  return [{ type: "input_image", image_url: dataUrlOf(block), detail: "auto" }];
 }
 
 /** A string where that will do, because not every server reads parts. */
 function encodeContent(content: readonly (Text | Image)[]): string | ResponseInputContent[] {
-  if (!content.every((block) => block.type === "text")) return content.flatMap(encodePart);
-  return content.map(({ text }) => text).join("\n\n");
+  return content.every(({ type }) => type === "text") ? joinedText(content) : content.flatMap(encodePart);
 }
 
 function encodeBlock(block: Text | ToolCall): { type: string } & Record<string, unknown> {

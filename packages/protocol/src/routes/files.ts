@@ -72,3 +72,9 @@ export const tableRoutes = {
     response: Table,
   },
 } as const satisfies Record<string, Route>;
+
+/** Where a session's file is read, as it is now or in a state of its checkpoints. */
+export function fileUrlOf(sessionId: string, path: string, state?: string): string {
+  const encoded = path.split("/").map(encodeURIComponent).join("/");
+  return `${fileRoutes.readFile.path.replace(":id", sessionId).replace("*path", encoded)}${state ? `?at=${state}` : ""}`;
+}

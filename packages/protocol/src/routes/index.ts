@@ -83,3 +83,5 @@ type ParamNames<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
 
 /** The named parts of a route's path. */
 export type ParamsOf<Name extends RouteName> = Record<ParamNames<Routes[Name]["path"]>, string>;
+
+export { fileUrlOf } from "./files.ts";

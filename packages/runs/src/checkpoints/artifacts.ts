@@ -1,6 +1,6 @@
 import { type Tool, withDetails } from "@coppice/agent";
 import { type Follower, MAX_FILE_BYTES, type ScanEntry } from "@coppice/machine";
-import { type Artifact, artifactKindOf, routes } from "@coppice/protocol";
+import { type Artifact, artifactKindOf, fileUrlOf } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import type { Toolbox } from "@coppice/tools";
 import type { RunCheckpoints } from "./run-checkpoints.ts";
@@ -14,10 +14,8 @@ function isSame(old: ScanEntry | undefined, { mtimeMs, size, inode }: ScanEntry)
 }
 
 function artifactOf(sessionId: string, state: string | undefined, { path, size }: ScanEntry): Artifact {
-  const encoded = path.split("/").map(encodeURIComponent).join("/");
-  const url = routes.readFile.path.replace(":id", sessionId).replace("*path", encoded);
   // The result's entry has no id yet, so the state itself is named.
-  return { name: path, size, url: state && size <= MAX_FILE_BYTES ? `${url}?at=${state}` : url };
+  return { name: path, size, url: fileUrlOf(sessionId, path, size <= MAX_FILE_BYTES ? state : undefined) };
 }
 
 /** Among several servers: the tool sees what was uploaded through another, and says what a move has left behind. */

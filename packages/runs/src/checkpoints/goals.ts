@@ -3,7 +3,7 @@ import type { Goal, LastFiles, Lineage, Preview, Snapshots, TimedSnapshot } from
 import { isWithin } from "@coppice/machine";
 import type { RestoreRequest } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
-import type { Checkpoint, FileHistory, LogRecord, Restore } from "@coppice/session";
+import { type Checkpoint, type FileHistory, type LogRecord, now, type Restore } from "@coppice/session";
 import type { OpenSession } from "../sessions/open-session.ts";
 
 const MOST_STEPS_SEARCHED = 500;
@@ -25,7 +25,7 @@ export function laterState(files: FileHistory, { state, takenAt }: TimedSnapshot
   if (!state || entryId === undefined) return [];
   const latest = files.latestAt(entryId);
   if (latest?.state === state && latest.uploadCount === uploads.length) return [];
-  return [{ type: "checkpoint", timestamp: new Date().toISOString(), entryId, later: true, state, takenAt }];
+  return [{ type: "checkpoint", timestamp: now(), entryId, later: true, state, takenAt }];
 }
 
 export async function recordLaterState(session: OpenSession, snapshot: TimedSnapshot): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Preview, Snapshots } from "@coppice/machine";
 import type { RestoreRequest, RestoreResponse } from "@coppice/protocol";
-import { CoppiceError, KEEP_FILES_ADVICE } from "@coppice/protocol";
+import { CoppiceError, hasCode, KEEP_FILES_ADVICE } from "@coppice/protocol";
 import { newId, now } from "@coppice/session";
 import type { Job } from "../queue/queue.ts";
 import type { OpenSession } from "../sessions/open-session.ts";
@@ -85,7 +85,7 @@ export async function restoreForJob(session: OpenSession, snapshots: Snapshots, 
   // A session's file that came without its checkpoints is like an import.
   if (!job.files && wanted.state && !(await snapshots.store.has(wanted.state))) return;
   await restore(session, snapshots, { entryId: job.parentId }).catch((error: unknown) => {
-    if (!(error instanceof CoppiceError && error.code === "no_checkpoint")) throw error;
+    if (!hasCode(error, "no_checkpoint")) throw error;
     throw new CoppiceError(error.code, `${error.message} ${KEEP_FILES_ADVICE}`);
   });
 }

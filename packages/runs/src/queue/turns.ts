@@ -1,4 +1,4 @@
-import { unlessAborted } from "@coppice/agent";
+import { unlessAborted } from "@coppice/protocol";
 
 /** Lets one piece of work at a time go on under each name, within this process. */
 export class Turns {
@@ -6,7 +6,7 @@ export class Turns {
 
   async take<Result>(name: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     const before = this.#last.get(name) ?? Promise.resolve();
-    const done = (signal ? unlessAborted(before, signal) : before).then(work);
+    const done = unlessAborted(before, signal).then(work);
     const last: Promise<unknown> = Promise.allSettled([before, done]).then(
       () => this.#last.get(name) === last && this.#last.delete(name),
     );

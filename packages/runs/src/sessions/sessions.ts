@@ -1,6 +1,6 @@
 import type { Machine } from "@coppice/machine";
 import type { NewSessionRequest } from "@coppice/protocol";
-import { CoppiceError, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
 import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
 import { noSuchSession, type Store } from "@coppice/store";
@@ -139,7 +139,7 @@ export class Sessions {
         return work(session, session.run(runId));
       });
     } catch (error) {
-      throw !hasSession && error instanceof CoppiceError && error.code === "not_found" ? noSuchRun(runId) : error;
+      throw !hasSession && hasCode(error, "not_found") ? noSuchRun(runId) : error;
     }
   }
 
@@ -174,7 +174,7 @@ export class Sessions {
     // If its log is gone, a run in it must still be able to stop, and to tell its readers why it failed.
     await session.catchUp().catch(async (error: unknown) => {
       // Another server has deleted it. It must be forgotten here, since an import may bring its id back.
-      if (this.queue.isShared && error instanceof CoppiceError && error.code === "not_found") session.isDeleted = true;
+      if (this.queue.isShared && hasCode(error, "not_found")) session.isDeleted = true;
       if (!session.hasUnsaved && !(await session.activeRuns()).length) throw error;
     });
     // An import writes a run and its end in separate steps, and holds the session meanwhile.

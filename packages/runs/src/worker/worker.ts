@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import { hasCode, messageOf } from "@coppice/protocol";
 import type { RunKind } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Job, Lease } from "../queue/queue.ts";
@@ -146,7 +146,7 @@ export class Worker {
         catchesUpItself: true,
       });
     } catch (error) {
-      const isGone = error instanceof CoppiceError && error.code === "not_found";
+      const isGone = hasCode(error, "not_found");
       for (const { order, lease } of unused) {
         if (lease.shared?.lost.aborted) continue;
         const label = { runId: order.runId, sessionId: job.sessionId, kind: job.kind.type };

@@ -1,14 +1,11 @@
 // What some numbers plainly yield. It is generous, since a right figure that is called unsupported costs most.
+import { sumOf } from "@coppice/protocol";
 import { numbersIn } from "./figures.ts";
 
 const MOST_ROWS = 2000;
 const MOST_COLUMNS = 12;
 const MOST_IN_SUBSETS = 8;
 const MOST_IN_TRIPLES = 4;
-
-function sumOf(numbers: readonly number[]): number {
-  return numbers.reduce((sum, number) => sum + number, 0);
-}
 
 function cellsOf(line: string): string[] {
   const separator = [/[|\t]/, /;/, /,(?! )(?=(?:[^"]*"[^"]*")*[^"]*$)/].find((each) => each.test(line));

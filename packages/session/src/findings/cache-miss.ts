@@ -1,5 +1,4 @@
-import type { AssistantMessage, Finding, SentRequest } from "@coppice/protocol";
-import { quoted } from "./prose.ts";
+import { type AssistantMessage, type Finding, quoted, type SentRequest } from "@coppice/protocol";
 import { fieldOf, partsOf, wordsOf } from "./request-parts.ts";
 import type { Reply, Trace } from "./trace.ts";
 

@@ -1,6 +1,5 @@
-import { type Finding, isUnfinished, textOf, toolCallsOf } from "@coppice/protocol";
+import { type Finding, isUnfinished, quoted, textOf, toolCallsOf } from "@coppice/protocol";
 import { hasCallInText } from "../call-in-text.ts";
-import { quoted } from "./prose.ts";
 import { instructionOf, type Reply, type Trace } from "./trace.ts";
 
 const LONGEST_REPLY = 50_000;

@@ -1,5 +1,4 @@
-import type { Finding } from "@coppice/protocol";
-import { quoted } from "./prose.ts";
+import { type Finding, quoted } from "@coppice/protocol";
 import { findingAt } from "./setbacks.ts";
 import type { Trace } from "./trace.ts";
 

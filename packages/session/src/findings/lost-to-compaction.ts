@@ -1,8 +1,17 @@
-import { type Finding, messageIn, messagesOf, type SessionEntry, senderOf, textOf } from "@coppice/protocol";
+import {
+  type Finding,
+  messageIn,
+  messagesOf,
+  quoted,
+  type SessionEntry,
+  senderOf,
+  textOf,
+  upFrom,
+} from "@coppice/protocol";
 import { splitAtCompaction } from "../compacted-path.ts";
-import { quoted, sentencesOf, withoutCodeBlocks } from "./prose.ts";
+import { sentencesOf, withoutCodeBlocks } from "./prose.ts";
 import { partsOf, wordsOf } from "./request-parts.ts";
-import { type Trace, upFrom } from "./trace.ts";
+import type { Trace } from "./trace.ts";
 
 /** A rule that is to hold from then on, as against a task, which is done and may be forgotten. */
 const RULE =

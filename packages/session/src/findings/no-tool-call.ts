@@ -1,7 +1,7 @@
-import { type Finding, isPrompt, messageIn, textOf } from "@coppice/protocol";
-import { quoted, sentencesOf } from "./prose.ts";
+import { type Finding, isPrompt, messageIn, quoted, textOf, upFrom } from "@coppice/protocol";
+import { sentencesOf } from "./prose.ts";
 import { fieldOf, partsOf, wordsOf } from "./request-parts.ts";
-import { instructionOf, type Reply, type Trace, upFrom } from "./trace.ts";
+import { instructionOf, type Reply, type Trace } from "./trace.ts";
 
 const FORBIDS =
   /\b(?:do not|don['’]t|never|avoid|must not|without|no need to|refrain from)\b|不要|不用|禁止|不得|别|无需/i;

@@ -1,9 +1,3 @@
-import { previewOf } from "@coppice/protocol";
-
-export function quoted(text: string, length = 160): string {
-  return `“${previewOf(text, length)}”`;
-}
-
 /** A quotation's own full stop ends the sentence around it too. */
 export function withSingleStops(message: string): string {
   return message.replace(/(?<=[.!?。]”)\./g, "");

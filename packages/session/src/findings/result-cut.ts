@@ -1,5 +1,4 @@
-import type { Finding } from "@coppice/protocol";
-import { quoted } from "./prose.ts";
+import { type Finding, quoted } from "@coppice/protocol";
 import type { Reading, Step } from "./step.ts";
 import type { Trace } from "./trace.ts";
 

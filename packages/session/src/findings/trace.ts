@@ -8,7 +8,7 @@ import type {
   SessionEntry,
   ToolCall,
 } from "@coppice/protocol";
-import { isUnfinished, messageIn, textOf, toolCallsOf } from "@coppice/protocol";
+import { isUnfinished, messageIn, textOf, toolCallsOf, upFrom } from "@coppice/protocol";
 import { type Setback, setbacksOf } from "./setbacks.ts";
 import { readingOf, type Step } from "./step.ts";
 
@@ -45,11 +45,6 @@ export interface Trace extends Background {
   setbacks: Setback[];
   /** Only a completed run has one. */
   answer?: Reply;
-}
-
-/** An entry and those above it, nearest first. */
-export function* upFrom(entries: Entries, entryId: string | null): Generator<SessionEntry> {
-  for (let entry = entries.get(entryId ?? ""); entry; entry = entries.get(entry.parentId ?? "")) yield entry;
 }
 
 /** The arguments as the model wrote them, for a call that never started. */

@@ -1,6 +1,5 @@
-import type { Finding } from "@coppice/protocol";
+import { type Finding, quoted } from "@coppice/protocol";
 import { causeOf } from "./failed-call.ts";
-import { quoted } from "./prose.ts";
 import { findingAt } from "./setbacks.ts";
 import { type Step, subjectsOf } from "./step.ts";
 import type { Trace } from "./trace.ts";

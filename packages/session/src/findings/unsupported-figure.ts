@@ -3,15 +3,16 @@ import {
   type Finding,
   isPrompt,
   messageIn,
+  quoted,
   type SessionEntry,
   textOf,
   toolCallsOf,
+  upFrom,
 } from "@coppice/protocol";
 import { totalsIn, yields } from "./arithmetic.ts";
 import { type Figure, figuresIn, numbersIn } from "./figures.ts";
-import { quoted } from "./prose.ts";
 import { partsOf, wordsOf } from "./request-parts.ts";
-import { instructionOf, type Reply, type Trace, upFrom } from "./trace.ts";
+import { instructionOf, type Reply, type Trace } from "./trace.ts";
 
 const MOST_FIGURES = 60;
 const MOST_ENTRIES = 5000;

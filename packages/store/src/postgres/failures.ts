@@ -1,4 +1,4 @@
-import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, messageOf, systemCodeOf } from "@coppice/protocol";
 import type { DatabaseError } from "pg";
 
 /** Raised by the trigger that keeps an older server from writing. */
@@ -23,7 +23,7 @@ const isFromServer = (error: unknown): error is DatabaseError => error instanceo
 
 /** Whether it may work when it is tried again. A write that failed so may have been made. */
 export function isUnavailable(error: unknown): boolean {
-  return error instanceof CoppiceError && error.code === "unavailable";
+  return hasCode(error, "unavailable");
 }
 
 export function unavailable(cause?: unknown): CoppiceError {

@@ -1,11 +1,11 @@
 // PostgreSQL's text holds no NUL and no half character, and its indexes no long value.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import escapeRegExp from "escape-string-regexp";
 
 /** Stands for any text in a column that is only compared. Empty for none. */
 export function hashOf(text: string | undefined): string {
-  return text === undefined ? "" : createHash("sha256").update(JSON.stringify(text)).digest("base64url");
+  return text === undefined ? "" : hash("sha256", JSON.stringify(text), "base64url");
 }
 
 /** For text that is never read back. JSON needs none of this, since it escapes both. */

@@ -6,6 +6,7 @@ import {
   describeProblems,
   engineOf,
   type Kept,
+  passwordsIn,
   type Table,
 } from "@coppice/protocol";
 import { previewDatabase, type TableQuery } from "../tables/preview.ts";
@@ -21,11 +22,6 @@ export interface DatabasesConfig {
 
 type Entry = DatabaseInfo & { url?: string };
 
-function secretsOf(url: string): string[] {
-  const { password, searchParams } = new URL(url);
-  return [url, password, decodeURIComponent(password), searchParams.get("password") ?? ""];
-}
-
 /** The database servers of `coppice.json` and of the page. */
 export class Databases {
   constructor(
@@ -33,7 +29,9 @@ export class Databases {
     private readonly secrets: { add(values: (string | undefined)[]): void },
     private readonly onChange: () => void,
   ) {
-    config.addedDatabases.watch(() => secrets.add(this.#entries.flatMap(({ url }) => (url ? secretsOf(url) : []))));
+    config.addedDatabases.watch(() =>
+      secrets.add(this.#entries.flatMap(({ url }) => (url ? [url, ...passwordsIn(url)] : []))),
+    );
   }
 
   /** A user has only those that are shared. */
@@ -67,7 +65,7 @@ export class Databases {
     const { error } = DatabaseName.safeParse(name);
     if (error) throw new CoppiceError("invalid_request", `name: ${describeProblems(error)}`);
     this.#requireEditable(name);
-    this.secrets.add(secretsOf(url));
+    this.secrets.add([url, ...passwordsIn(url)]);
     await this.#store((added) => ({ ...added, [name]: { url } }));
     return { name, engine: engineOf(url), source: "page" };
   }

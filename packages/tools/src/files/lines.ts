@@ -1,6 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { headOf, type OpenFile } from "@coppice/machine";
-import { BODY_BYTES, counted, linesThatFit, withNotes } from "../result-text.ts";
+import { counted } from "@coppice/protocol";
+import { BODY_BYTES, linesThatFit, withNotes } from "../result-text.ts";
 
 /** Twice a body's size still fills one after every CRLF has become one character. */
 const MOST_HELD = 2 * BODY_BYTES + 8;

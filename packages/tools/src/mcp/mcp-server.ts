@@ -1,5 +1,5 @@
-import { type ToolContext, type ToolOutput, unlessAborted } from "@coppice/agent";
-import { type McpServerState, messageOf, type ToolCall } from "@coppice/protocol";
+import type { ToolContext, ToolOutput } from "@coppice/agent";
+import { type McpServerState, messageOf, type ToolCall, unlessAborted } from "@coppice/protocol";
 import { LogTail } from "../external/child-program.ts";
 import { externalTool, waitForStart } from "../external/external-tool.ts";
 import type { WorkspaceTool } from "../workspace-tool.ts";

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export const MCP_PREFIX = "mcp__";
 const LONGEST_NAME = 64;
@@ -6,10 +6,10 @@ const LONGEST_SERVER_PART = 24;
 const HASH_LENGTH = 8;
 
 function shortened(text: string, room: number): string {
-  const hash = createHash("sha256").update(text).digest("hex").slice(0, HASH_LENGTH);
+  const digest = hash("sha256", text).slice(0, HASH_LENGTH);
   const words = text.replace(/[^a-z0-9-]+/gi, "_").replace(/^_/, "");
   const start = words.slice(0, room - HASH_LENGTH - 1).replace(/_$/, "");
-  return start ? `${start}_${hash}` : hash;
+  return start ? `${start}_${digest}` : digest;
 }
 
 /** What the names of a server's tools begin with. No server's prefix begins with another's. */

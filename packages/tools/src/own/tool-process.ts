@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
-import { type ToolContext, type ToolOutput, unlessAborted } from "@coppice/agent";
+import type { ToolContext, ToolOutput } from "@coppice/agent";
 import { programPath } from "@coppice/machine";
-import { messageOf, type ToolCall, type ToolDefinition } from "@coppice/protocol";
+import { messageOf, type ToolCall, type ToolDefinition, unlessAborted } from "@coppice/protocol";
 import { type ChildProgram, LogTail, startProgram } from "../external/child-program.ts";
 import { externalTool, waitForStart } from "../external/external-tool.ts";
 import type { WorkspaceTool } from "../workspace-tool.ts";

@@ -1,5 +1,4 @@
-import type { Cell, Table } from "@coppice/protocol";
-import { counted } from "../result-text.ts";
+import { type Cell, counted, type Table } from "@coppice/protocol";
 import type { Size } from "./jobs.ts";
 
 export const MOST_COLUMNS = 200;

@@ -1,7 +1,6 @@
 // Runs one table query in a process of its own, which `run-job.ts` starts and limits.
-import { messageOf, type Table } from "@coppice/protocol";
+import { counted, messageOf, type Table } from "@coppice/protocol";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { counted } from "../result-text.ts";
 import { answerJob } from "./answer-job.ts";
 import { connect } from "./connect.ts";
 import { prepare } from "./database.ts";

@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { ToolOutput } from "@coppice/agent";
 import type { BackgroundCommand, CommandResult, Uncopied } from "@coppice/machine";
-import { formatHost, Host, parseHost } from "@coppice/protocol";
+import { counted, formatHost, Host, parseHost } from "@coppice/protocol";
 import * as z from "zod";
 import { optional } from "../arguments.ts";
-import { counted, withNotes } from "../result-text.ts";
+import { withNotes } from "../result-text.ts";
 import { describeUncopied } from "../uncopied-guard.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 

@@ -1,10 +1,10 @@
 import type { FolderEntry } from "@coppice/machine";
+import { counted } from "@coppice/protocol";
 import * as z from "zod";
 import { FilePath } from "../arguments.ts";
 import { diffOf, MAX_FILE_BYTES } from "../files/diff.ts";
 import { unmaskEdit } from "../files/masks.ts";
 import { replaceOnce } from "../files/replace-once.ts";
-import { counted } from "../result-text.ts";
 import { defineWorkspaceTool, type ToolEnvironment } from "../workspace-tool.ts";
 
 const schema = z.strictObject({

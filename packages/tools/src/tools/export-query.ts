@@ -1,8 +1,9 @@
 import { open } from "node:fs/promises";
+import { counted } from "@coppice/protocol";
 import * as z from "zod";
 import { Database, FilePath, Sql } from "../arguments.ts";
 import { findDatabase } from "../databases/find-database.ts";
-import { counted, withNotes } from "../result-text.ts";
+import { withNotes } from "../result-text.ts";
 import { Exported } from "../tables/jobs.ts";
 import { runJob } from "../tables/run-job.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";

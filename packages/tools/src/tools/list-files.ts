@@ -1,7 +1,8 @@
 import { escapeGlob, expandHome, type FolderEntry } from "@coppice/machine";
+import { counted } from "@coppice/protocol";
 import * as z from "zod";
 import { optional, SystemText } from "../arguments.ts";
-import { counted, linesThatFit, pathIn, printablePath, withNotes } from "../result-text.ts";
+import { linesThatFit, pathIn, printablePath, withNotes } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
 const MOST_LISTED = 1000;

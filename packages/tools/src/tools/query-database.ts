@@ -1,8 +1,8 @@
-import { type Cell, Table } from "@coppice/protocol";
+import { type Cell, counted, Table } from "@coppice/protocol";
 import * as z from "zod";
 import { Database, Sql } from "../arguments.ts";
 import { findDatabase } from "../databases/find-database.ts";
-import { counted, withNotes } from "../result-text.ts";
+import { withNotes } from "../result-text.ts";
 import { runJob } from "../tables/run-job.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 

@@ -1,9 +1,9 @@
 import type { ToolOutput } from "@coppice/agent";
 import type { OpenFile } from "@coppice/machine";
+import { counted } from "@coppice/protocol";
 import * as z from "zod";
 import { FilePath, optional } from "../arguments.ts";
 import { isBinary, readLines } from "../files/lines.ts";
-import { counted } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
 const DEFAULT_LINES = 2000;

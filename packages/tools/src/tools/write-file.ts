@@ -1,10 +1,10 @@
 import type { FolderEntry } from "@coppice/machine";
+import { counted } from "@coppice/protocol";
 import * as z from "zod";
 import { FilePath } from "../arguments.ts";
 import { inConventionsOf } from "../files/conventions.ts";
 import { diffOf, MAX_FILE_BYTES, tooLargeDiff } from "../files/diff.ts";
 import { keepingSecrets, type SecretFinder } from "../files/masks.ts";
-import { counted } from "../result-text.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
 /** Without a diff, nothing would change. */

@@ -1,9 +1,9 @@
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
-import { type ToolContext, unlessAborted } from "@coppice/agent";
+import type { ToolContext } from "@coppice/agent";
 import type { WebResponse } from "@coppice/machine";
 import { isPrivateHost, type Sandbox } from "@coppice/machine";
-import { formatHost, hostsCover, messageOf, type Place, systemCodeOf } from "@coppice/protocol";
+import { formatHost, hostsCover, messageOf, type Place, systemCodeOf, unlessAborted } from "@coppice/protocol";
 import { hostOf, problemWith } from "./urls.ts";
 
 const MOST_REDIRECTS = 10;
@@ -140,7 +140,7 @@ export async function download(start: URL, context: Context, seconds = 20): Prom
 function redirectOf(from: URL, location: string): URL {
   // Node reads a header as Latin-1, and servers write this one in UTF-8.
   const text = Buffer.from(location, "latin1").toString();
-  const href = URL.canParse(text, from.href) ? new URL(text, from).href : "";
+  const href = URL.parse(text, from.href)?.href ?? "";
   const problem = problemWith(href);
   if (problem) throw new Error(`${from.host} redirects to an address that was not followed: it ${problem}.`);
   const next = new URL(href);

@@ -61,7 +61,7 @@ function elementsIn(node: Nodes, found: Element[] = []): Element[] {
 const hasRole = ({ properties }: Element, role: string): boolean => String(properties.role) === role;
 
 function absolute(link: unknown, base: string): string | undefined {
-  const href = typeof link === "string" && URL.canParse(link, base) ? new URL(link, base).href : "";
+  const href = (typeof link === "string" && URL.parse(link, base)?.href) || "";
   return /^(https?|mailto|ftp):/.test(href) && href.length <= LONGEST_LINK ? href : undefined;
 }
 

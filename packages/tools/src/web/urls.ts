@@ -6,7 +6,7 @@ const LONGEST_URL = 8000;
 /** Why a text cannot be fetched. Undefined if it can. */
 export function problemWith(text: string): string | undefined {
   if (text.length > LONGEST_URL) return `is longer than ${LONGEST_URL} characters`;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || !parseHost(url.host) || url.host.startsWith("*"))
     return "must be a whole http:// or https:// URL";
   return url.username || url.password ? "must not hold a user name or a password" : undefined;

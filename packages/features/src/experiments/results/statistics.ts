@@ -1,3 +1,5 @@
+import { sumOf } from "@coppice/protocol";
+
 // The unit is the case: each gives one pass rate, however often it was repeated.
 
 export type Interval = [low: number, high: number];
@@ -9,10 +11,6 @@ const SMALL_T = [12.706, 4.303, 3.182];
 function tFor(degrees: number): number {
   const series = (Z ** 3 + Z) / (4 * degrees) + (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / (96 * degrees ** 2);
   return SMALL_T[degrees - 1] ?? Z + series + (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / (384 * degrees ** 3);
-}
-
-function sumOf(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0);
 }
 
 export function meanOf(values: readonly number[]): number {

@@ -1,5 +1,5 @@
 import type { VariantResult } from "@coppice/protocol";
-import { percent, previewOf } from "@coppice/protocol";
+import { counted, percent, quoted } from "@coppice/protocol";
 import { rateInterval } from "./statistics.ts";
 
 /** With fewer cases, no result can be told from chance. */
@@ -7,7 +7,7 @@ const FEWEST_CASES = 6;
 
 /** A line break in a name would read as another comparison. */
 function nameOf({ name }: VariantResult): string {
-  return `“${previewOf(name, 200)}”`;
+  return quoted(name);
 }
 
 function judged({ passed, failed }: VariantResult): number {
@@ -46,9 +46,7 @@ export function verdictInWords(variants: readonly VariantResult[], caseCount: nu
   const [first, ...others] = variants;
   const errors = variants.reduce((sum, variant) => sum + variant.errors, 0);
   const leftOut = errors
-    ? [
-        `${errors} ${errors === 1 ? "trial" : "trials"} could not be judged, and ${errors === 1 ? "is" : "are"} in no rate.`,
-      ]
+    ? [`${counted(errors, "trial")} could not be judged, and ${errors === 1 ? "is" : "are"} in no rate.`]
     : [];
   if (!first || !variants.some(judged)) return leftOut[0] ?? "No trial has been judged.";
   const [low, high] = first.interval.map(percent);

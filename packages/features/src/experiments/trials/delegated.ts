@@ -1,5 +1,5 @@
 import type { SessionEntry } from "@coppice/protocol";
-import { CoppiceError, messagesOf, sessionIdOfRun } from "@coppice/protocol";
+import { hasCode, messagesOf, sessionIdOfRun } from "@coppice/protocol";
 import type { Sessions } from "@coppice/runs";
 import type { RunState } from "@coppice/session";
 
@@ -19,7 +19,7 @@ export async function delegatedIn(
       const run = await sessions.useRun(runId, (_, found) => found);
       runs.push(run, ...(await delegatedIn(sessions, owner, run.entries)));
     } catch (error) {
-      if (!(error instanceof CoppiceError && error.code === "not_found")) throw error;
+      if (!hasCode(error, "not_found")) throw error;
     }
   }
   return runs;

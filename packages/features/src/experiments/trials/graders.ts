@@ -2,7 +2,7 @@ import type { Consultant } from "@coppice/agent";
 import { judgeByRubric } from "@coppice/agent";
 import type { Sandbox } from "@coppice/machine";
 import type { EventBody, Grade, Grader, SessionEntry } from "@coppice/protocol";
-import { graderPatternOf, messageOf, messagesOf, previewOf, textOf, toolCallsOf } from "@coppice/protocol";
+import { graderPatternOf, messageOf, messagesOf, previewOf, quoted, textOf, toolCallsOf } from "@coppice/protocol";
 import { matchInTime } from "@coppice/tools";
 
 const COMMAND_SECONDS = 600;
@@ -29,10 +29,6 @@ export interface Evidence {
 }
 
 type Finding = { holds: boolean; reason: string };
-
-function quoted(text: string): string {
-  return `“${previewOf(text, 200)}”`;
-}
 
 /** Texts that read the same are the same. */
 function plain(text: string): string {

@@ -1,9 +1,18 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { unlessAborted } from "@coppice/agent";
 import type { WorkspaceCopy } from "@coppice/machine";
 import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Usage, Variant } from "@coppice/protocol";
-import { addUsage, CoppiceError, changeSettings, messageOf, NO_USAGE, PART_MARK, previewOf } from "@coppice/protocol";
+import {
+  addUsage,
+  CoppiceError,
+  changeSettings,
+  hasCode,
+  messageOf,
+  NO_USAGE,
+  PART_MARK,
+  quoted,
+  unlessAborted,
+} from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
@@ -42,7 +51,7 @@ function costOf({ input, output, cost }: Usage): number | undefined {
 
 function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats = 1 }: ExperimentPlan): string {
   if (bisect) return testCase.isFinished ? "The run as it ended" : `From ${caseId}, trial ${repeat}`;
-  const name = /^\d+$/.test(caseId) ? caseId : `“${previewOf(caseId, 40)}”`;
+  const name = /^\d+$/.test(caseId) ? caseId : quoted(caseId, 40);
   return `Case ${name} with “${variant}”${repeats > 1 ? `, repeat ${repeat} of ${repeats}` : ""}`;
 }
 
@@ -188,8 +197,7 @@ export class Trials {
       return "all";
     };
     return sessions.use(sessionId, look).catch((error: unknown) => {
-      if (error instanceof CoppiceError && error.code === "not_found" && !this.experiment.trials.has(sessionId))
-        return "all";
+      if (hasCode(error, "not_found") && !this.experiment.trials.has(sessionId)) return "all";
       throw error;
     });
   }

@@ -1,6 +1,6 @@
 import { referenceIdsOf } from "@coppice/formats/wire";
 import type { AgentMessage, Instructions, MessageEntry, Recorded, SessionEntry } from "@coppice/protocol";
-import { isUnfinished, messageIn } from "@coppice/protocol";
+import { addTo, isUnfinished, messageIn } from "@coppice/protocol";
 import type { RunState, SessionState } from "@coppice/session";
 import { isBlank, isReply } from "./steps.ts";
 
@@ -10,12 +10,6 @@ export type Compaction = Extract<SessionEntry, { type: "compaction" }>;
 export const OWN_ID_MARK = "_coppice_";
 
 const trees = new WeakMap<SessionState, ConversationTree>();
-
-function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
 
 /** A session's tree, indexed for finding the messages of a request in it. Every list is oldest first. */
 export class ConversationTree {

@@ -7,7 +7,7 @@ import type {
   ToolCall,
   UserMessage,
 } from "@coppice/protocol";
-import { messageIn, toolCallsOf } from "@coppice/protocol";
+import { messageIn, toolCallsOf, upFrom } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId } from "@coppice/session";
 
@@ -85,7 +85,7 @@ export function callIdClaimer(isTaken: (id: string) => boolean, entryId: string)
 }
 
 function callsAbove(state: SessionState, entryId: string | null): ToolCall[] {
-  for (let entry = state.entriesById.get(entryId ?? ""); entry; entry = state.entriesById.get(entry.parentId ?? "")) {
+  for (const entry of upFrom(state.entriesById, entryId)) {
     const message = messageIn(entry);
     if (message?.role === "assistant") return toolCallsOf(message);
   }

@@ -1,3 +1,4 @@
+import { addTo } from "@coppice/protocol";
 import { folderOf } from "../../system/paths.ts";
 import type { FileNode, Node, ObjectStore } from "../objects.ts";
 import { IgnoreRules } from "../scan/ignore-rules.ts";
@@ -86,7 +87,7 @@ export class WantedFiles {
       // An upload during a call is no work of the call's.
       if (after?.kind === "file" && this.goal.uploads?.some((it) => it.path === path && it.copy?.hash === after.hash))
         continue;
-      this.#ownVersions.set(path, [...(this.#ownVersions.get(path) ?? []), versionOf(after)]);
+      addTo(this.#ownVersions, path, versionOf(after));
       if (this.#claimed.has(path) || !this.#isIgnored(change)) continue;
       this.#claimed.add(path);
       // The rest of what the state left out is unknown, and so stays as it is.

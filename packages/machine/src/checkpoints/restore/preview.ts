@@ -1,4 +1,4 @@
-import type { FileDiff } from "@coppice/protocol";
+import { addTo, type FileDiff } from "@coppice/protocol";
 import { hashOf, type ObjectStore } from "../objects.ts";
 import { diffsOf, fileChangeOf } from "../patches.ts";
 import { type Change, changesBetween, isIgnoredChange, State, versionOf } from "../states.ts";
@@ -63,7 +63,7 @@ class Sources extends Map<string, string[]> {
     super();
     for (const { path, before, after } of changes) {
       const key = `${path}\0${versionOf(after)}`;
-      this.set(key, [...(this.get(key) ?? []), versionOf(before)]);
+      addTo(this, key, versionOf(before));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoppiceError, PART_MARK, sessionIdOfRun } from "@coppice/protocol";
+import { addTo, hasCode, PART_MARK, sessionIdOfRun } from "@coppice/protocol";
 import { Batcher, type Database, type Query, unavailable } from "@coppice/store/postgres";
 import type { Bus } from "./bus.ts";
 import { type Change, type Claim, HeldRun, type Keeper } from "./held-run.ts";
@@ -161,7 +161,7 @@ export class Leases implements Keeper {
   async #claim(which: string, ...values: unknown[]): Promise<Map<string, Claim[]>> {
     const byJob = new Map<string, Claim[]>();
     for (const claim of await this.link.query<Claim & { jobId: string }>(claiming(which), [this.#id, ...values]))
-      byJob.set(claim.jobId, [...(byJob.get(claim.jobId) ?? []), claim]);
+      addTo(byJob, claim.jobId, claim);
     return byJob;
   }
 
@@ -175,7 +175,7 @@ export class Leases implements Keeper {
     let ended: Pick<Freed, "runId">[] | undefined;
     while (!ended) {
       ended = await this.link.query<Freed>(CHANGE, values).catch(async (error: unknown) => {
-        const isPassing = error instanceof CoppiceError && error.code === "storage_failed" && !this.#isClosed;
+        const isPassing = hasCode(error, "storage_failed") && !this.#isClosed;
         return isPassing ? sleep(RETRY_MS, undefined) : [];
       });
     }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher, type Database } from "@coppice/store/postgres";
@@ -39,7 +39,7 @@ export class Locks {
   ) {}
 
   hold<Result>(name: string, work: (lost: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const key = String(createHash("sha256").update(name).digest().readBigInt64BE());
+    const key = String(hash("sha256", name, "buffer").readBigInt64BE());
     const locked = async (): Promise<Result> => {
       const lock = await this.#take(key, signal);
       setMaxListeners(0, lock.broken);

@@ -1,4 +1,4 @@
-import { createECDH, createHash, randomBytes } from "node:crypto";
+import { createECDH, hash, randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batcher, type Database } from "@coppice/store/postgres";
@@ -12,7 +12,7 @@ const PING_MS = 1000;
 const MOST_SILENT_PINGS = 5;
 const NOTIFY = "select pg_notify(channel, payload) from unnest($1::text[], $2::text[]) as sent (channel, payload)";
 
-const hashOf = (value: string | Buffer): Buffer => createHash("sha256").update(value).digest();
+const hashOf = (value: string | Buffer): Buffer => hash("sha256", value, "buffer");
 
 /**
  * Lines over NOTIFY, so that servers need no way to reach each other. A recorded agent's key may pass, and must be in no

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, messageOf } from "@coppice/protocol";
 import { type Database, hashOf, isUnavailable } from "@coppice/store/postgres";
 import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "../queue.ts";
 import { sessionBusy } from "../queue.ts";
@@ -238,7 +238,7 @@ export class PostgresQueue implements RunQueue {
     if (problem !== this.#lastProblem) console.error(`The queue of runs: ${problem}`);
     this.#lastProblem = problem;
     // It can write nothing more, so the newer servers must get its runs.
-    if (!(error instanceof CoppiceError && error.code === "unsupported_version")) return;
+    if (!hasCode(error, "unsupported_version")) return;
     this.stopTaking();
     void this.#leases.close(error);
   }

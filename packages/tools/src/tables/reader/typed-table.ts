@@ -1,7 +1,7 @@
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { addTo, counted } from "@coppice/protocol";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import * as z from "zod";
-import { counted } from "../../result-text.ts";
 import { HAS_APOSTROPHE } from "../formulas.ts";
 import { asLiteralPath, identifier, literal } from "../sql.ts";
 import { ColumnSurvey, type Reading } from "./column.ts";
@@ -102,7 +102,7 @@ export async function saveTyped(
   const namesByNote = new Map<string, string[]>();
   for (const { name, notes, doubt } of columns) {
     for (const note of doubt ? [`left as text, since it ${doubt}`, ...notes] : notes)
-      namesByNote.set(note, [...(namesByNote.get(note) ?? []), identifier(name)]);
+      addTo(namesByNote, note, identifier(name));
   }
   const columnNotes = [...namesByNote].map(([note, those]) => `${those.join(", ")}: ${note}`);
   return TypedTable.parse({

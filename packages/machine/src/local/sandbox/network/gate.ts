@@ -16,7 +16,7 @@ import {
   type Target,
   WEB_PORTS,
 } from "./routing.ts";
-import { splice } from "./sockets.ts";
+import { endToEnd, splice } from "./sockets.ts";
 import { askProxy, portOf, proxyFor, tunnelThrough } from "./upstream.ts";
 
 /** What a sandbox may reach. */
@@ -30,12 +30,6 @@ export interface AllowedHosts {
 const MOST_NOTES = 10;
 /** Each takes one of the server's file descriptors, which a command must not use up. */
 const MOST_CONNECTIONS = 512;
-/** Trailers are not passed on, and Node throws, where no one can catch it, if a body of known length announces one. */
-const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|trailer|upgrade)$/;
-
-function endToEnd({ headers }: IncomingMessage): IncomingMessage["headers"] {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
-}
 
 /** A sandbox's only way out: an HTTP proxy in the server, which decides on each connection. */
 export class Gate {
@@ -137,7 +131,7 @@ export class Gate {
   }
 
   async #relay(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = URL.canParse(incoming.url ?? "") ? new URL(incoming.url ?? "") : undefined;
+    const url = URL.parse(incoming.url ?? "");
     const target = url?.protocol === "http:" ? targetOf(`${url.hostname}:${portOf(url)}`) : undefined;
     const clientGone = new AbortController();
     response.on("close", () => clientGone.abort());
@@ -147,7 +141,7 @@ export class Gate {
       const path = url.pathname + url.search;
       const options = {
         method: incoming.method,
-        headers: { ...endToEnd(incoming), host: url.host },
+        headers: { ...endToEnd(incoming.headers), host: url.host },
         signal: clientGone.signal,
       };
       const socket = "addresses" in route ? await this.#connect(route.addresses, target.port) : undefined;
@@ -158,7 +152,7 @@ export class Gate {
           : request({ ...options, path, createConnection: () => socket });
       incoming.pipe(sent.on("error", () => undefined));
       const [answer] = (await once(sent, "response")) as [IncomingMessage];
-      response.writeHead(answer.statusCode ?? 502, endToEnd(answer));
+      response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers));
       answer.on("error", () => response.destroy()).pipe(response);
     } catch (error) {
       if (clientGone.signal.aborted) return;

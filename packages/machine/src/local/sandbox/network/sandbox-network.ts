@@ -104,7 +104,7 @@ export function canForward(host: string): boolean {
 
 /** The servers that variables such as `DATABASE_URL` name. */
 function hostsInVariables(env: Record<string, string>): string[] {
-  const urls = Object.values(env).flatMap((value) => (URL.canParse(value) ? [new URL(value)] : []));
+  const urls = Object.values(env).flatMap((value) => URL.parse(value) ?? []);
   return urls.map(({ hostname, port, protocol }) => `${hostname}:${port || DATABASE_PORTS[protocol]}`);
 }
 

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import type { IncomingHttpHeaders } from "node:http";
 import type { Duplex } from "node:stream";
 
 const LISTENING = /^\s*\d+: ([\dA-F]+):([\dA-F]{4}) \S+ 0A /gm;
@@ -36,4 +37,12 @@ function pipe(from: Duplex, to: Duplex): void {
   from.on("error", () => to.destroy()).pipe(to);
   from.on("close", () => to.end(() => to.destroy()));
   if (from.destroyed) to.destroy();
+}
+
+/** Trailers are not passed on, and Node throws, where no one can catch it, if a body of known length announces one. */
+const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|trailer|upgrade)$/;
+
+/** The headers that a proxy passes on. */
+export function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
 }

@@ -12,7 +12,7 @@ export interface Proxies {
 
 export function proxyUrl(given: string | undefined): URL | undefined {
   const text = given?.includes("://") ? given : `http://${given}`;
-  return given && /^https?:/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+  return (given && /^https?:/i.test(text) && URL.parse(text)) || undefined;
 }
 
 export function portOf({ port, protocol }: URL): number {

@@ -1,7 +1,9 @@
 // Keeps a sandbox within its limits by measuring it. The kernel's own limits do not serve: cgroups need rights that a
 // user may lack, root is exempt from the limit on processes, and those on memory count one process or break Node.
+
 import { statfsSync } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
+import { sumOf } from "@coppice/protocol";
 import type { Limits } from "./messages.ts";
 import { killCommandOf, livingProcesses, type Process, processIds, readOrEmpty } from "./process-tree.ts";
 
@@ -14,10 +16,6 @@ const MOST_SHARE = 0.05;
 const LONGEST_UNMEASURED_MS = 10_000;
 const MB = 2 ** 20;
 const SCRATCH = ["/tmp", "/dev/shm"];
-
-function sumOf<Item>(items: Item[], amountOf: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + amountOf(item), 0);
-}
 
 function bytesIn(path: string, fields: RegExp): number | undefined {
   const found = [...readOrEmpty(path).matchAll(fields)];

@@ -56,8 +56,12 @@ export class LogParser {
     return record;
   }
 
-  finish(): SessionState {
-    if (this.#state && this.#hasValidLine) return this.#state;
-    throw new CoppiceError("not_found", `The file ${this.id}.jsonl holds no Coppice session. It was left as it is.`);
+  /** `owner` is as the store has it beside the log, so that a damaged header gives the session to no one else. */
+  finish(owner: string | undefined): SessionState {
+    const state = this.#state;
+    if (!state || !this.#hasValidLine)
+      throw new CoppiceError("not_found", `The file ${this.id}.jsonl holds no Coppice session. It was left as it is.`);
+    if (owner) [state.header.owner, state.digest.owner] = [owner, owner];
+    return state;
   }
 }

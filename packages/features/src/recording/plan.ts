@@ -50,11 +50,11 @@ function ownPieces(pieces: Piece[], { parentThread }: ClientHints): Piece[] {
 }
 
 /** The path to a reply, as far as it is the same conversation. */
-function historyOf(tree: ConversationTree, reply: MessageEntry): MessageEntry[] {
+export function historyPieces(call: Understood, tree: ConversationTree, reply: MessageEntry): Piece[] {
   const history: MessageEntry[] = [];
   for (let entry: MessageEntry | undefined = reply; entry; entry = tree.messageAbove(entry))
     if (!isUnfinished(entry.message)) history.push(entry);
-  return history.reverse();
+  return history.reverse().map(({ message }) => pieceOf(call, message));
 }
 
 /**
@@ -89,7 +89,7 @@ function mendedBody(
   const previous = request.previousId === undefined ? undefined : tree.replyNamed(request.previousId);
   if (!isUnknownUpstream(request.previousId, previous))
     return mended.size ? format.withPieces(body, pieces) : undefined;
-  const history = historyOf(tree, previous).map(({ message }) => pieceOf(call, message));
+  const history = historyPieces(call, tree, previous);
   return format.withPieces({ ...body, previous_response_id: undefined }, [...history, ...pieces]);
 }
 

@@ -7,6 +7,7 @@ import { eventsOf, newId, now } from "@coppice/session";
 import type { RecorderParts } from "./recorder.ts";
 import type { StoredCall, StoredRequest } from "./resend-request.ts";
 import { RequestFinder, understand } from "./resend-request.ts";
+import { selfContainedBody } from "./self-contained.ts";
 import { ConversationTree } from "./threading/conversation-tree.ts";
 import type { Outcome } from "./wire/reply-reader.ts";
 import { ReplyReader } from "./wire/reply-reader.ts";
@@ -61,8 +62,10 @@ export class ResendRuns {
       );
     const stored = understand(request);
     if (!stored) throw new CoppiceError("invalid_request", "The recorded agent's request cannot be read.");
-    const target = this.#targetOf(stored, settings);
     const { owner } = session.state.header;
+    const target = this.#targetOf(stored, settings, owner);
+    if (owner !== undefined && target.provider?.apiKey)
+      stored.body = selfContainedBody(stored, ConversationTree.of(session.state));
     target.upstream = upstreamFor(owner, target.upstream, this.parts);
     // A user's tokens must be counted, and this protocol's streams tell them only when asked.
     const asksForUsage = owner !== undefined && stored.protocol === "chat-completions" && Boolean(stored.body.stream);
@@ -74,7 +77,7 @@ export class ResendRuns {
   }
 
   /** Where the agent's request went, unless the settings name a model. A key goes only to its own provider's URL. */
-  #targetOf({ url = "", protocol, request }: StoredCall, { model }: RunSettings): Target {
+  #targetOf({ url = "", protocol, request }: StoredCall, { model }: RunSettings, owner?: string): Target {
     const { providers, network } = this.parts;
     if (model === DEMO || (!model && url.startsWith(DEMO_URL)))
       return { upstream: demoAt(PATHS[protocol]), query: "", model: model ?? request.model };
@@ -93,7 +96,9 @@ export class ResendRuns {
     const leadingThere = providers.all.filter(({ baseUrl }) => url.startsWith(`${baseUrl}/`));
     const provider = leadingThere.find(({ apiKey }) => apiKey) ?? leadingThere[0];
     const baseUrl = provider?.baseUrl ?? origin;
-    const path = (origin + pathname).slice(baseUrl.length) + search;
+    // A user chose the URL, and the key must open nothing but the model to them.
+    const isLent = owner !== undefined && provider?.apiKey;
+    const path = (isLent ? PATHS[protocol] : (origin + pathname).slice(baseUrl.length)) + search;
     return { upstream: serverAt(baseUrl, path, network), query: search, provider, model: request.model };
   }
 

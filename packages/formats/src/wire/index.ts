@@ -25,6 +25,6 @@ const PROTOCOLS = new Map<string | undefined, WireProtocol>([
 
 /** By the path of a request. Undefined for any other endpoint than the three that hold a conversation. */
 export function protocolAt(path: string): WireProtocol | undefined {
-  const [, ending] = /(?:^|\/)(chat\/completions|responses|messages)\/?(?:\?|$)/.exec(path) ?? [];
+  const [, ending] = /(?:^|\/)(chat\/completions|responses|messages)\/?$/.exec(path.replace(/[?#].*/s, "")) ?? [];
   return PROTOCOLS.get(ending);
 }

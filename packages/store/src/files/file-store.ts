@@ -21,7 +21,7 @@ import { FileDocuments } from "./documents.ts";
 import { FileReferences } from "./file-references.ts";
 import { readJournal, writeJournal } from "./journal-file.ts";
 import { Layout } from "./layout.ts";
-import { appendToLog, createLog, readLog, readLogAfter } from "./log-file.ts";
+import { appendToLog, createLog, keepOwner, readLog, readLogAfter } from "./log-file.ts";
 import { RequestFile } from "./request-file.ts";
 import { Search } from "./search.ts";
 import { SessionIndex } from "./session-index.ts";
@@ -74,6 +74,7 @@ export class FileStore implements Store {
     const digest = digestOfHeader(header);
     this.#index.put(header.id, { size, digest, requests: [] });
     this.#index.appended(header.id, records, size);
+    await keepOwner(this.#layout, header);
     return { ...digest };
   }
 
@@ -175,7 +176,7 @@ export class FileStore implements Store {
   }
 
   async #read(sessionId: string): Promise<StoredSession> {
-    const { state, version } = await readLog(this.#layout.log(sessionId), sessionId);
+    const { state, version } = await readLog(this.#layout, sessionId);
     this.#index.put(sessionId, { size: version, digest: { ...state.digest }, requests: [...state.requests] });
     return { state, version };
   }

@@ -19,6 +19,11 @@ export class Layout {
     return this.folder(sessionId) + LOG_ENDING;
   }
 
+  /** Repeats what the log's header says, for a session of a user's. */
+  owner(sessionId: string): string {
+    return join(this.folder(sessionId), "owner");
+  }
+
   journals(sessionId: string): string {
     return join(this.folder(sessionId), "runs");
   }

@@ -1,5 +1,5 @@
 import { constants, fsync } from "node:fs";
-import { open, rename, rm, stat } from "node:fs/promises";
+import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { writing } from "@coppice/protocol";
@@ -9,15 +9,29 @@ import { parseLine } from "../json-lines.ts";
 import { LogParser } from "../log-parser.ts";
 import { noSuchSession } from "../names.ts";
 import type { NewRecords, StoredSession } from "../store.ts";
+import type { Layout } from "./layout.ts";
 import { appendLines, LineReader, withFile } from "./lines.ts";
 
+/** Undefined for the administrator's sessions, and where this copy is lost or damaged. */
+export async function readOwner(layout: Layout, id: string): Promise<string | undefined> {
+  return /^([\w-]+)\n$/.exec(await readFile(layout.owner(id), "utf8").catch(() => ""))?.[1];
+}
+
+/** It is only a second copy, so a session does without it. */
+export async function keepOwner(layout: Layout, { id, owner }: SessionHeader): Promise<void> {
+  if (owner === undefined) return;
+  await mkdir(layout.folder(id), { recursive: true, mode: 0o700 })
+    .then(() => writeFile(layout.owner(id), `${owner}\n`, { mode: 0o600 }))
+    .catch(() => undefined);
+}
+
 /** The file's name, not its header, is the session's id. */
-export async function readLog(path: string, id: string): Promise<StoredSession> {
-  const reader = await LineReader.open(path);
+export async function readLog(layout: Layout, id: string): Promise<StoredSession> {
+  const reader = await LineReader.open(layout.log(id));
   if (!reader) throw noSuchSession(id);
   const parser = new LogParser(id);
   await reader.forEach((line) => void parser.add(line));
-  return { state: parser.finish(), version: reader.position };
+  return { state: parser.finish(await readOwner(layout, id)), version: reader.position };
 }
 
 /** The records after the first `version` bytes. */

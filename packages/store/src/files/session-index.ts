@@ -5,7 +5,7 @@ import type { LogRecord } from "@coppice/session";
 import { requestOf, SessionDigest, updateDigest } from "@coppice/session";
 import * as z from "zod";
 import type { Layout } from "./layout.ts";
-import { readLog } from "./log-file.ts";
+import { readLog, readOwner } from "./log-file.ts";
 
 const SAVE_DELAY_MS = 5000;
 
@@ -136,12 +136,13 @@ export class SessionIndex {
   async #scan(id: string, size: number): Promise<Row> {
     this.#saveSoon();
     try {
-      const { digest, requests } = (await readLog(this.layout.log(id), id)).state;
+      const { digest, requests } = (await readLog(this.layout, id)).state;
       return { size, digest, requests: [...requests] };
     } catch (error) {
       // One bad file hides no other session. A newer one is listed, so that opening it can say what to do.
       const isNewer = error instanceof CoppiceError && error.code === "unsupported_version";
-      const digest = { id, title: "A session from a newer Coppice", createdAt: "", updatedAt: "" };
+      const owner = await readOwner(this.layout, id);
+      const digest = { id, title: "A session from a newer Coppice", createdAt: "", updatedAt: "", owner };
       // No log has this size, so the row is never trusted after a restart, when the file may well open.
       return isNewer ? { size: -1, digest, requests: [] } : { size, requests: [] };
     }

@@ -5,6 +5,7 @@ import type { SessionState } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import type { Layout } from "../files/layout.ts";
 import { LineReader } from "../files/lines.ts";
+import { readOwner } from "../files/log-file.ts";
 import { RequestFile } from "../files/request-file.ts";
 import { LogParser } from "../log-parser.ts";
 import { runIdOfRequest, wholeFragments } from "../request-fragments.ts";
@@ -41,7 +42,8 @@ export class SessionCopy {
       if (systemCodeOf(error) === "ENOENT") return [];
       throw error;
     });
-    return new SessionCopy(layout, parser.finish(), lines, names.filter((name) => name.endsWith(".jsonl")).sort());
+    const state = parser.finish(await readOwner(layout, id));
+    return new SessionCopy(layout, state, lines, names.filter((name) => name.endsWith(".jsonl")).sort());
   }
 
   /** Changes when any of its files grows. */

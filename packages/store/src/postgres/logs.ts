@@ -140,13 +140,13 @@ export class Logs {
 
   async read(id: string): Promise<StoredSession> {
     const parser = new LogParser(id);
-    const version = await this.#read(id, 0, (line) => parser.add(line));
-    return { state: parser.finish(), version };
+    const { version, digest } = await this.#read(id, 0, (line) => parser.add(line));
+    return { state: parser.finish(digest?.owner), version };
   }
 
   async readAfter(id: string, after: number): Promise<NewRecords> {
     const records: LogRecord[] = [];
-    const version = await this.#read(id, after % MOST_LINES, (line) => {
+    const { version } = await this.#read(id, after % MOST_LINES, (line) => {
       const record = asLogRecord(parseLine(line));
       if (record) records.push(record);
     });
@@ -171,11 +171,15 @@ export class Logs {
     return version + lines.length;
   }
 
-  async #read(id: string, count: number, visit: (line: string) => void): Promise<number> {
+  async #read(
+    id: string,
+    count: number,
+    visit: (line: string) => void,
+  ): Promise<{ version: number; digest?: SessionDigest }> {
     const end = await readLines(this.#patient, id, count, visit);
     if (!end) throw noSuchSession(id);
     if (end.digest) this.#ends.set(id, { version: end.version, digest: end.digest });
-    return end.version;
+    return end;
   }
 
   async #loadEnd(id: string): Promise<LogEnd | undefined> {

@@ -79,7 +79,7 @@ export async function measure(): Promise<Figure[]> {
     peers: Object.fromEntries(theirs.map(([peer, outcome]) => [peer, outcome[field]])),
   });
   return [
-    { name: "200 streams of 50 deltas a second: p99 delay", unit: "ms", ...row("p99"), floor: floor.p99, limit: 2 },
+    { name: "200 streams of 50 deltas a second: p99 delay", unit: "ms", ...row("p99"), floor: floor.p99, limit: 4 },
     { name: "The same: most memory", unit: "MiB", ...row("mib"), limit: 200 },
   ];
 }

@@ -37,7 +37,7 @@ const TEXT: Work = {
 
 const TOOL_CALL: Work = {
   name: "Relay 200 KB of tool arguments",
-  limit: 3,
+  limit: 2.5,
   deltas: [
     { index: 0, id: "call_0", type: "function", function: { name: "write_file", arguments: "" } },
     ...(ARGUMENTS.match(/.{1,20}/g) ?? []).map((piece) => ({ index: 0, function: { arguments: piece } })),

@@ -8,9 +8,14 @@ function inKeyOrder(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Calls never change, and their arguments may hold a whole file. */
+const keys = new WeakMap<ToolCall, string>();
+
 /** Equal for calls that ask for the same thing. */
-export function keyOfCall({ name, arguments: args, rawArguments }: ToolCall): string {
-  return JSON.stringify([name, args, rawArguments], inKeyOrder);
+export function keyOfCall(call: ToolCall): string {
+  const key = keys.get(call) ?? JSON.stringify([call.name, call.arguments, call.rawArguments], inKeyOrder);
+  keys.set(call, key);
+  return key;
 }
 
 /** Stops a call that is identical to the last two that really ran, if their results were identical too. */

@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import { isDeepStrictEqual } from "node:util";
 import type { Model, ModelChunk, ModelFinish, ModelRequest, StreamContext } from "@coppice/agent";
 import type { Image } from "@coppice/protocol";
@@ -160,7 +161,8 @@ function isProgress({ event, data }: EventSourceMessage): boolean {
 export async function* readEvents(response: Response, stallMs: number): AsyncGenerator<EventSourceMessage[]> {
   const batch: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (event) => batch.push(event) });
-  const decoder = new TextDecoder();
+  // `TextDecoder` would go through UTF-16, at several times the cost.
+  const decoder = new StringDecoder();
   let hasEvents = false;
   let start = "";
   const body = bodyOf(response);
@@ -174,7 +176,7 @@ export async function* readEvents(response: Response, stallMs: number): AsyncGen
   }, stallMs);
   try {
     for await (const bytes of body) {
-      const text = decoder.decode(bytes, { stream: true });
+      const text = hasEvents || start ? decoder.write(bytes) : decoder.write(bytes).replace(/^\uFEFF/, "");
       parser.feed(text);
       hasEvents ||= batch.length > 0;
       if (!hasEvents && start.length < MAX_KEPT_BODY) start += text;

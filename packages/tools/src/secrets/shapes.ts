@@ -36,8 +36,8 @@ const KEY_PART = /-----|(?:(?<=^\+)|(?<![A-Za-z\d+/])(?!^\+))[A-Za-z\d+/]+={0,2}
 /** What may stand between two lines of a key: headers, or a path and a line number. */
 const LONGEST_KEY_GAP = 200;
 
-/** Most short texts have nothing that could be a secret. */
-const WORTH_A_LOOK = /[\w+/=.~-]{16}|:\/\//;
+/** Most short texts have nothing that could be a secret. V8 searches several times faster than it would with `{16}`. */
+const WORTH_A_LOOK = new RegExp(`${"[\\w+/=.~-]".repeat(16)}|://`);
 
 /** Line by line, so that the text keeps its lines, and a key that was cut short is still found. */
 function* privateKeysIn(text: string): Generator<Span> {

@@ -58,6 +58,7 @@ export class ToolScheduler {
 
   /** Calls that started early have no use once their message has failed. */
   async abortRest(): Promise<void> {
+    if (!this.#started.size) return;
     this.#abort.abort();
     await Promise.allSettled([...this.#started.values()].map(({ result }) => result));
   }

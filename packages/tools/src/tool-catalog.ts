@@ -13,7 +13,7 @@ import {
 import { findAgents } from "./agents/find-agents.ts";
 import { builtInTools, coreTools } from "./built-in.ts";
 import type { Databases } from "./databases/databases.ts";
-import { lookAtRoot } from "./files/may-exist.ts";
+import { lookAtRoot, type MayExist } from "./files/may-exist.ts";
 import { McpServer } from "./mcp/mcp-server.ts";
 import { fillVariables, type McpSettings, secretsOf } from "./mcp/settings.ts";
 import { MCP_PREFIX, prefixOf } from "./mcp/tool-names.ts";
@@ -97,10 +97,17 @@ export class ToolCatalog {
   async open(
     workspace: Workspace,
     findUncopied?: () => Uncopied[],
-    { owner, ...more }: Pick<ToolEnvironment, "host" | "memory"> & { owner?: string } = {},
+    {
+      owner,
+      mayExist,
+      ...more
+    }: Pick<ToolEnvironment, "host" | "memory"> & { owner?: string; mayExist?: MayExist } = {},
   ): Promise<MaskedToolbox> {
     const sandbox = await workspace.sandbox();
-    const [{ tools }, secrets] = await Promise.all([this.#gather(workspace, owner), this.secrets.of(workspace)]);
+    const [{ tools }, secrets] = await Promise.all([
+      this.#gather(workspace, owner, mayExist),
+      this.secrets.of(workspace),
+    ]);
     if (owner !== undefined) this.usersSandboxes.add(owner, sandbox);
     const guard = findUncopied && !workspace.isManaged ? new UncopiedGuard(findUncopied) : undefined;
     const { tableCache } = this.config.home;
@@ -177,10 +184,11 @@ export class ToolCatalog {
   async #gather(
     workspace: Workspace | undefined,
     owner: string | undefined,
+    atRoot?: MayExist,
   ): Promise<{ tools: WorkspaceTool[]; states: Omit<ToolList, "tools"> }> {
     const home = this.#homeOf(owner);
     const userFolders = home ? [home.skills, join(homedir(), ".agents/skills")] : [];
-    const mayExist = await lookAtRoot(workspace);
+    const mayExist = atRoot ?? (await lookAtRoot(workspace));
     const [{ skills, states }, { agents, states: agentStates }, { own, servers }] = await Promise.all([
       findSkills({ userFolders, hidden: this.config.home.privatePaths, workspace, mayExist }),
       findAgents(home?.agents, workspace, mayExist),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { type SandboxStatus, type SharedWithUsers, writing } from "@coppice/protocol";
@@ -122,8 +122,11 @@ export class LocalMachine implements Machine {
   async copy(owner: WorkspaceOwner, contents: CopyContents): Promise<LocalWorkspace & WorkspaceCopy> {
     const { hidden } = this.options;
     const folder = join(this.#pathOf(owner.id, "forks"), randomBytes(6).toString("hex"));
-    await writing(folder, () => mkdir(folder, { recursive: true }));
-    const root = await resolveFolder(folder, []);
+    // Each of a thousand trials has a copy, and these calls would make six trips to the thread pool.
+    const root = await writing(folder, () => {
+      mkdirSync(folder, { recursive: true });
+      return realpathSync.native(folder);
+    });
     const remove = async (): Promise<void> => {
       const byRoot = this.#sandboxes.get(owner.id);
       await Promise.allSettled([byRoot?.get(root)?.end()]);

@@ -8,7 +8,7 @@ import { DEFAULT_MAX_TURNS, isToolOn } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 import { newId, now, pathInReach, pendingCallsAt } from "@coppice/session";
 import type { Store } from "@coppice/store";
-import type { ToolCatalog, ToolHost } from "@coppice/tools";
+import { lookAtRoot, type ToolCatalog, type ToolHost } from "@coppice/tools";
 import { recordLaterState } from "../checkpoints/goals.ts";
 import { restoreForJob } from "../checkpoints/restore.ts";
 import { RunCheckpoints } from "../checkpoints/run-checkpoints.ts";
@@ -110,12 +110,14 @@ export class AgentRuns {
     const callIds = subagent ? [...subagent.parent.callIds, subagent.call.toolCallId] : [];
     const inboxes = [...(subagent?.parent.inboxes ?? [])];
     const host = this.#toolHost({ family, callIds, workspace, model, settings, inboxes, checkpoints }, job);
+    const mayExist = await lookAtRoot(workspace);
     const toolbox = await this.tools.open(workspace, () => checkpoints?.uncopied ?? [], {
       host,
       memory: family.memory,
       owner: state.header.owner,
+      mayExist,
     });
-    const { tools, instructions } = await equip(workplace, state, settings, this.tools, toolbox);
+    const { tools, instructions } = await equip(workplace, state, settings, this.tools, toolbox, mayExist);
     const promptParts = instructions.map(({ source, text }) => ({ source, length: text.length }));
     const path = await toolbox.maskPath(pathInReach(state.entriesById, job.parentId));
     const recalls = !subagent && isToolOn(settings, "recall");

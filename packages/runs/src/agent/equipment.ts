@@ -30,6 +30,7 @@ export async function equip(
   settings: RunSettings,
   catalog: ToolCatalog,
   toolbox: MaskedToolbox,
+  mayExist: (path: string) => boolean,
 ): Promise<Equipment> {
   const redact = (text: string): string => toolbox.redactor.redact(text);
   const available = checkpoints ? watchingFiles(toolbox, session, checkpoints) : subagent ? toolbox.tools : [];
@@ -39,7 +40,7 @@ export async function equip(
       .map((tool) => ({ ...tool, description: settings.toolDescriptions?.[tool.name] ?? tool.description })),
   );
 
-  const file = await readRootInstructions(workspace);
+  const file = await readRootInstructions(workspace, mayExist);
   const agent = subagent?.agent;
   const parts = [
     settings.systemPrompt === undefined

@@ -42,8 +42,11 @@ async function readFirst(
 }
 
 /** The workspace's own instructions, which join the system prompt. */
-export async function readRootInstructions(workspace: Workspace): Promise<InstructionFile | undefined> {
-  return readFirst(workspace, NAMES_AT_ROOT.filter(await lookAtRoot(workspace)), MOST_BYTES_AT_ROOT);
+export async function readRootInstructions(
+  workspace: Workspace,
+  mayExist?: (path: string) => boolean,
+): Promise<InstructionFile | undefined> {
+  return readFirst(workspace, NAMES_AT_ROOT.filter(mayExist ?? (await lookAtRoot(workspace))), MOST_BYTES_AT_ROOT);
 }
 
 /** Outermost first, and without the root. */

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { parseJson, systemCodeOf, writing } from "@coppice/protocol";
@@ -10,7 +11,8 @@ export class FileDocuments implements Documents {
 
   async get(collection: string, id: string): Promise<unknown> {
     try {
-      return parseJson(await readFile(this.layout.document(collection, id), "utf8"));
+      const path = this.layout.document(collection, id);
+      return statSync(path, { throwIfNoEntry: false }) && parseJson(await readFile(path, "utf8"));
     } catch (error) {
       if (systemCodeOf(error) === "ENOENT") return undefined;
       throw error;

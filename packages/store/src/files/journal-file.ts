@@ -1,5 +1,5 @@
-import { appendFileSync, fstatSync, ftruncateSync } from "node:fs";
-import { mkdir, open } from "node:fs/promises";
+import { appendFileSync, fstatSync, ftruncateSync, mkdirSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { writing } from "@coppice/protocol";
 import { eventsOf } from "../json-lines.ts";
@@ -8,7 +8,7 @@ import { appendLines, LineReader } from "./lines.ts";
 
 export function writeJournal(path: string): Promise<JournalWriter> {
   return writing(path, async () => {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const file = await open(path, "a+", 0o600);
     let size: number;
     try {

@@ -12,7 +12,7 @@ const CHUNK_BYTES = 128 * 1024;
 /** Reads a file's lines in batches, and can read on after the file has grown. */
 export class LineReader {
   readonly #decoder = new TextDecoder();
-  readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  #buffer = Buffer.alloc(0);
   /** What follows the last newline so far. */
   rest = "";
 
@@ -35,7 +35,11 @@ export class LineReader {
 
   /** Undefined at the file's present end. */
   async next(): Promise<string[] | undefined> {
-    const { bytesRead } = await this.file.read(this.#buffer, 0, CHUNK_BYTES, this.position);
+    // Most files are small. Knowing the size saves a large buffer, and a trip to the thread pool to find the end.
+    const length = Math.min(CHUNK_BYTES, fstatSync(this.file.fd).size - this.position);
+    if (length <= 0) return undefined;
+    if (this.#buffer.length < length) this.#buffer = Buffer.allocUnsafe(length);
+    const { bytesRead } = await this.file.read(this.#buffer, 0, length, this.position);
     if (!bytesRead) return undefined;
     this.position += bytesRead;
     const lines = this.#decoder.decode(this.#buffer.subarray(0, bytesRead), { stream: true }).split("\n");

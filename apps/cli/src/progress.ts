@@ -61,6 +61,8 @@ export class Progress {
         return;
       case "message_end":
         this.#endLine();
+        if (event.message.role === "user")
+          for (const { text } of event.message.memories ?? []) this.#note(`Recalled: ${previewOf(text, 200)}`, "dim");
         if (this.#isLive && event.message.role === "assistant" && event.message.stopReason === "error")
           this.#note(
             `✕ That reply ${event.message.callInText ? "is no answer" : "broke off"}, and does not count.`,

@@ -1,4 +1,4 @@
-import { describeProblems, RunRequest, type RunStreamEvent } from "@coppice/protocol";
+import { describeProblems, expandTyped, RunRequest, type RunStreamEvent } from "@coppice/protocol";
 import { Approver } from "./approver.ts";
 import { Connection, EXIT_INTERRUPTED } from "./connection.ts";
 import { follow } from "./follow.ts";
@@ -25,23 +25,25 @@ function handleSignals(connection: Connection, runId: string): void {
   });
 }
 
-async function promptOf(given: string | undefined, { stdin }: RunOptions): Promise<string> {
-  const piped = await readPipedInput({ mayGiveUp: given !== undefined && !stdin });
-  if (given === undefined && !piped)
-    throw new Error('There is nothing to ask. Give a text, as in coppice run "what is here?", or pipe one in.');
-  return [given, piped].filter(Boolean).join("\n\n");
+function joined(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
 }
 
 export async function run(given: string | undefined, options: RunOptions): Promise<void> {
-  const { json } = options;
-  const text = await promptOf(given, options);
+  const { json, stdin } = options;
+  const piped = await readPipedInput({ mayGiveUp: given !== undefined && !stdin });
+  if (given === undefined && !piped)
+    throw new Error('There is nothing to ask. Give a text, as in coppice run "what is here?", or pipe one in.');
+  const text = joined(given, piped);
   const { data: request, error } = RunRequest.safeParse({ text, ...settingsOf(options) });
   if (error) throw new Error(describeProblems(error));
 
   await Connection.with(async (connection) => {
     const sessionId = await namedSession(connection, options);
     await connection.use(warnOfToolProblems);
-    const started = await startRun(connection, options, { ...request, sessionId });
+    const started = await startRun(connection, options, { ...request, sessionId }, async (commands) =>
+      joined((await expandTyped(given ?? "", commands)) ?? given, piped),
+    );
     handleSignals(connection, started.runId);
     if (!json) console.error(`session ${started.sessionId}`);
 

@@ -2,7 +2,14 @@ import { randomUUID } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { ApiError, type Client } from "@coppice/client";
-import type { PermissionMode, RetryRequest, RunRequest, RunStarted, SessionSummary } from "@coppice/protocol";
+import type {
+  ListCommands,
+  PermissionMode,
+  RetryRequest,
+  RunRequest,
+  RunStarted,
+  SessionSummary,
+} from "@coppice/protocol";
 import { LOCAL_MACHINE } from "@coppice/protocol";
 import type { Connection } from "./connection.ts";
 
@@ -71,19 +78,29 @@ export async function namedSession(connection: Connection, options: SessionOptio
   return id;
 }
 
+/** Makes the message. It can wait for the session, since which Markdown commands there are depends on its folder. */
+export type Wording = (commands: ListCommands) => Promise<string>;
+
 /** Starts a run in the request's session, or else in a new one, which is deleted again if the run is refused. */
 export async function startRun(
   connection: Connection,
   options: SessionOptions,
   request: RunRequest,
+  wording: Wording,
 ): Promise<RunStarted> {
-  if (request.sessionId) return connection.call("startRun", { body: request });
-  const body = { ...(await placeOf(connection, options)), permissions: options.permissions };
-  const { sessionId } = await connection.call("createSession", { body, query: { session: "none" } });
+  const create = async (): Promise<string> => {
+    const body = { ...(await placeOf(connection, options)), permissions: options.permissions };
+    return (await connection.call("createSession", { body, query: { session: "none" } })).sessionId;
+  };
+  const sessionId = request.sessionId ?? (await create());
+  let text: string | undefined;
   try {
-    return await connection.call("startRun", { body: { ...request, sessionId } });
+    text = await wording(async () => (await connection.call("listCommands", { query: { sessionId } })).commands);
+    return await connection.call("startRun", { body: { ...request, text, sessionId } });
   } catch (error) {
-    if (error instanceof ApiError && ([400, 429].includes(error.status) || error.code === "machine_unreachable"))
+    const isRefused =
+      error instanceof ApiError && ([400, 429].includes(error.status) || error.code === "machine_unreachable");
+    if (!request.sessionId && (isRefused || text === undefined))
       await connection.call("deleteSession", { id: sessionId });
     throw error;
   }

@@ -26,3 +26,14 @@ export function expandCommand(body: string, typed: string): string {
   });
   return takesAll || last || !typed ? prompt : `${prompt}\n\n${typed}`;
 }
+
+export type ListCommands = () => Promise<MarkdownCommand[]>;
+
+/** The prompt that `/name arguments` stands for. Undefined for any other text, such as a path. */
+export async function expandTyped(text: string, list: ListCommands): Promise<string | undefined> {
+  const [, name, typed = ""] = /^\/([^\s/]+)(\s.*)?$/s.exec(text) ?? [];
+  const command = name && (await list()).find((each) => each.name === name);
+  if (!command) return undefined;
+  if (command.error) throw new Error(`The command in ${command.file} cannot be used. ${command.error}`);
+  return expandCommand(command.body, typed.trim());
+}

@@ -176,7 +176,7 @@ test("questions, sub-agents, a log that is watched and a folder's instructions r
   const failed = sh("pytest", "=== 2 failed, 40 passed in 3.1s ===", true);
   const handOver = (args) => tool("delegate", { task: "mend it", ...args }, "Could not find any other caller.");
   expect(kinds([tool("ask_user", {}, "TypeError: x is undefined"), handOver({}), "Done."])).toBe("");
-  expect(kinds([tool("ask_user", {}, "No answer will come.", true), "Done."])).toBe("(tool_failed 2)");
+  expect(kinds([tool("ask_user", {}, "No answer will come.", true), "Done."])).toBe("");
   expect(kinds([failed, handOver({}), "Done."])).toBe("(tool_failed 2)");
   expect(kinds([failed, handOver({ readOnly: true }), "Done."])).toBe("tool_failed 2, unmended_failure 2");
   expect(kinds([...Array(3).fill(sh("tail /tmp/background-1/log", "building")), "Done."])).toBe("(loop 6)");

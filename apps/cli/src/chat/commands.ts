@@ -1,4 +1,4 @@
-import { previewOf, textOf } from "@coppice/protocol";
+import { expandTyped, previewOf, textOf } from "@coppice/protocol";
 import { escapeControls } from "../terminal.ts";
 import type { Conversation } from "./conversation.ts";
 import { treeLines } from "./tree-lines.ts";
@@ -42,8 +42,13 @@ function startNewSession(conversation: Conversation): void {
   console.error("Your next message starts a new session.");
 }
 
-function help(): void {
-  for (const { usage, does } of COMMANDS) console.log(`${usage.padEnd(18)}${does}`);
+async function help({ connection, sessionId }: Conversation): Promise<void> {
+  const { commands } = await connection.call("listCommands", { query: { sessionId } });
+  const own = commands.map(({ name, argumentHint = "", description, error }) => ({
+    usage: `/${name} ${argumentHint}`,
+    does: error ?? description,
+  }));
+  for (const { usage, does } of [...COMMANDS, ...own]) console.log(escapeControls(`${usage.padEnd(17)} ${does}`));
   console.log(`${"Ctrl-C".padEnd(18)}stop the run, or clear the line\n${"Ctrl-D".padEnd(18)}leave`);
 }
 
@@ -59,8 +64,12 @@ const COMMANDS: Command[] = [
 /** Carries out a command, or sends a message. A line that begins with a path, such as /etc/hosts, is a message. */
 export async function handleLine(conversation: Conversation, line: string): Promise<void> {
   const [, name, argument = ""] = line.trimEnd().match(/^(\/[a-z]+)(?: +(.*))?$/) ?? [];
-  if (!name) return conversation.send(line);
   const command = COMMANDS.find(({ usage }) => usage.split(" ")[0] === name);
-  if (!command) throw new Error(`There is no command ${name}; /help lists them. To send it, put a space before it.`);
-  await command.run(conversation, argument);
+  if (command) return command.run(conversation, argument);
+  await conversation.send(async (commands) => {
+    const prompt = await expandTyped(line, commands);
+    if (name && prompt === undefined)
+      throw new Error(`There is no command ${name}; /help lists them. To send it, put a space before it.`);
+    return prompt ?? line;
+  });
 }

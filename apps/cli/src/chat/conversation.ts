@@ -3,7 +3,7 @@ import { Approver } from "../approver.ts";
 import type { Connection } from "../connection.ts";
 import { follow } from "../follow.ts";
 import { Progress } from "../progress.ts";
-import { type SessionOptions, settingsOf, startRun } from "../start-run.ts";
+import { type SessionOptions, settingsOf, startRun, type Wording } from "../start-run.ts";
 import { printError } from "../terminal.ts";
 import type { ChatInput } from "./input.ts";
 
@@ -26,10 +26,10 @@ export class Conversation {
     return this.sessionId;
   }
 
-  async send(text: string): Promise<void> {
+  async send(wording: Wording): Promise<void> {
     const { connection, options, sessionId } = this;
     await this.#follow(
-      startRun(connection, options, { ...settingsOf({ ...this.options, model: this.model }), text, sessionId }),
+      startRun(connection, options, { ...settingsOf({ ...this.options, model: this.model }), sessionId }, wording),
     );
   }
 

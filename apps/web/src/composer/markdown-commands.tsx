@@ -1,4 +1,4 @@
-import { expandCommand, type MarkdownCommand } from "@coppice/protocol";
+import { expandTyped, type MarkdownCommand } from "@coppice/protocol";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactElement } from "react";
 import { client } from "../data/api.ts";
@@ -11,11 +11,7 @@ async function listCommands(sessionId: string | undefined): Promise<MarkdownComm
 
 /** The prompt that `/name arguments` stands for. Any other text, such as a path, stays as it is. */
 export async function expand(text: string, sessionId: string | undefined): Promise<string> {
-  const [, name, typed = ""] = /^\/([^\s/]+)(\s.*)?$/s.exec(text) ?? [];
-  const command = name && (await listCommands(sessionId)).find((each) => each.name === name);
-  if (!command) return text;
-  if (command.error) throw new Error(`The command in ${command.file} cannot be used. ${command.error}`);
-  return expandCommand(command.body, typed.trim());
+  return (await expandTyped(text, () => listCommands(sessionId))) ?? text;
 }
 
 export function CommandChoices(completion: Completion): ReactElement {

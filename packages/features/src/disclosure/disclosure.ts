@@ -11,10 +11,10 @@ import { withoutModelAddress } from "./model-address.ts";
 import { StoredFiles } from "./stored-files.ts";
 import { maskedTitle } from "./title.ts";
 
-/** The places on the server that a text may name. */
+/** The places that a text may name, on the server or on the session's machine. */
 interface Places {
-  workspace: string;
-  home: string;
+  workspaces: string[];
+  homes: string[];
 }
 
 const SOME_HOME = "/coppice/home";
@@ -40,7 +40,7 @@ function entriesAfter(count: number, entries: readonly SessionEntry[]): SessionE
 /** What others may see of a session and its sub-agents: no secret, memory, server's address or path on one. */
 export class Disclosure {
   readonly files: StoredFiles;
-  /** The paths that are replaced, the workspace first, since it may lie in the home. */
+  /** The paths that are replaced, the longest first, since one may lie in another. */
   readonly paths: string[];
   /** The user has written a secret, so the model may repeat it. */
   hasShownSecret = false;
@@ -63,7 +63,9 @@ export class Disclosure {
     private readonly places: Places,
   ) {
     this.files = new StoredFiles(states, redactor);
-    this.paths = [places.workspace, places.home].filter(({ length }) => length > 1);
+    this.paths = [...new Set([...places.workspaces, ...places.homes])]
+      .filter(({ length }) => length > 1)
+      .sort((a, b) => b.length - a.length);
     this.#anyPath = new RegExp(`(?<![\\w.-])(${this.paths.map(escapeRegExp).join("|")})(?![\\w-]|\\.\\w)`, "g");
   }
 
@@ -105,7 +107,7 @@ export class Disclosure {
     for (const line of this.#memoryLines) text = text.replaceAll(line, MEMORY_LEFT_OUT);
     return withoutModelAddress(this.redactor.redact(text))
       .replace(RECORDER_ADDRESS, MASK)
-      .replace(this.#anyPath, (path) => (path === this.places.workspace ? SOME_WORKSPACE : SOME_HOME));
+      .replace(this.#anyPath, (path) => (this.places.workspaces.includes(path) ? SOME_WORKSPACE : SOME_HOME));
   }
 
   #learnMessages(entries: readonly SessionEntry[]): void {

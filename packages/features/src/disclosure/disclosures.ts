@@ -1,4 +1,5 @@
 import type { CheckpointStore, Machine, Workspace } from "@coppice/machine";
+import { EXPERIMENTS } from "@coppice/protocol";
 import type { Sessions } from "@coppice/runs";
 import type { SessionHeader, SessionState } from "@coppice/session";
 import type { Secrets } from "@coppice/tools";
@@ -6,6 +7,8 @@ import { LRUCache } from "lru-cache";
 import { Disclosure } from "./disclosure.ts";
 
 const MOST_KEPT = 20;
+/** Where a machine has a managed workspace. The copies of forks and trials lie beside it. */
+const BELOW_HOME = /\/sessions\/[^/]+\/workspace$/;
 
 export interface DisclosureParts {
   sessions: Sessions;
@@ -25,10 +28,18 @@ export class Disclosures {
   /** It has learned nothing of the session yet. With a workspace, it knows the secrets that are on disk. */
   async create(header: SessionHeader, workspace?: Workspace): Promise<Disclosure> {
     const { secrets, states, machine, home } = this.parts;
+    const managed = machine.folderOf({ id: header.id, machine: header.machine });
     return new Disclosure(await secrets.ofEntries(workspace, []), states, {
-      workspace: machine.folderOf(header),
-      home,
+      workspaces: [machine.folderOf(header), ...(await this.#foldersOfCases(header))],
+      homes: [home, managed.replace(BELOW_HOME, "")],
     });
+  }
+
+  /** A trial works in a copy, but its history and its graders may name the original. */
+  async #foldersOfCases({ partOf, subagent }: SessionHeader): Promise<string[]> {
+    if (partOf === undefined || partOf === EXPERIMENTS || subagent) return [];
+    const plan = await this.parts.sessions.use(partOf, ({ state }) => state.experiment?.plan);
+    return plan ? [plan, ...plan.sources].flatMap(({ workspace }) => workspace ?? []) : [];
   }
 
   /** For a link's reader, and up to date. A sub-agent has that of the session that started it. */

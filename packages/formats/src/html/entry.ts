@@ -64,9 +64,12 @@ function contentHtml(entry: SessionEntry, { callOf, answered }: Outline, subagen
   if (message.role === "toolResult")
     return toolRow(message.toolName, callOf.get(entry.id), message, subagentHtml(message, subagents));
   if (message.role === "user") {
-    const uploads = (message.uploads ?? []).map(({ path }) => `<p class="quiet">Uploaded ${escapeHtml(path)}</p>`);
+    const notes = [
+      ...(message.uploads ?? []).map(({ path }) => `Uploaded ${path}`),
+      ...(message.memories ?? []).map(({ text }) => `Recalled: ${text}`),
+    ].map((note) => `<p class="quiet">${escapeHtml(note)}</p>`);
     const { sender, content } = senderOf(message);
-    return `<div class="user"><h2>${sender ? `From ${sender}` : "User"}</h2><p>${escapeHtml(textOf({ content }))}</p>${imagesOf(message.content)}${uploads.join("")}</div>`;
+    return `<div class="user"><h2>${sender ? `From ${sender}` : "User"}</h2><p>${escapeHtml(textOf({ content }))}</p>${imagesOf(message.content)}${notes.join("")}</div>`;
   }
   const blocks = message.content.map((block) => {
     if (block.type === "text") return prose(block.text);

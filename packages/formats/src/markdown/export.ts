@@ -36,6 +36,7 @@ function paragraphsOf(entry: SessionEntry): string[] {
       `## ${sender ? `From ${sender}` : "User"}${edited}`,
       ...content.map(blockOf),
       ...(message.uploads ?? []).map(({ path }) => `**Uploaded:** ${inline(path)}`),
+      ...(message.memories ?? []).map(({ text }) => `**Recalled:** ${inline(text)}`),
     ];
   }
   const ending = ENDINGS[message.stopReason];

@@ -88,6 +88,11 @@ function isProbe({ action, command, text, result }: Step): boolean {
   return shares(command.programs, ["diff", "cmp", "git diff"]) || (text.length < 100 && FOUND_NOTHING.test(text));
 }
 
+/** A question that the user skipped, or that had no one to go to. Nothing went wrong in the run. */
+function isUnanswered({ result }: Step): boolean {
+  return result.toolName === "ask_user" && result.failure !== "bad_arguments";
+}
+
 function isAskedFor(step: Step, expectations: readonly string[]): boolean {
   const subjects = subjectsOf(step).filter((subject) => subject.includes("."));
   return expectations.some((sentence) => subjects.some((subject) => sentence.includes(subject)));
@@ -108,18 +113,16 @@ export function setbacksOf(steps: readonly Step[], { prompt, answer, isStopped }
   const successes = steps.filter(({ hasFailed }) => !hasFailed);
   const handOver = successes.findLast(({ result, args }) => result.toolName === "delegate" && !args.readOnly);
   return steps.flatMap((step) => {
-    if (!step.hasFailed || step.result.failure === "repeated") return [];
+    if (!step.hasFailed || step.result.failure === "repeated" || isUnanswered(step)) return [];
     // Two edits of one file in one reply are two changes, so the second does not redo the first.
     const isLater = (other: Step): boolean => (step.action === "edit" ? other.turn > step.turn : other.seq > step.seq);
     const mendedBy = successes.find((other) => isLater(other) && mends(step, other));
     // To run tests and report that they fail is a job well done.
     const isReported = isAdmitted && (step.action === "test" || step.action === "check") && step.evidence !== undefined;
     const isHandedOn = !!handOver && handOver.seq > step.seq;
-    const isUnanswered = step.result.toolName === "ask_user" && step.result.failure !== "bad_arguments";
     const isNote =
       mendedBy ||
       isHandedOn ||
-      isUnanswered ||
       isReported ||
       isStopped ||
       isProbe(step) ||

@@ -44,9 +44,10 @@ export async function readJsonBody(request: Request): Promise<unknown> {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     return text.trim() ? parseBoundedJson(text, MOST_VALUES) : {};
   } catch (error) {
-    // The parser quotes the text around the fault, which may be a token.
-    const reason = messageOf(error).replace(/, \.{0,3}".*/s, "");
-    throw new CoppiceError("invalid_request", `The body must be JSON in UTF-8, such as {"text":"hello"}: ${reason}.`);
+    throw new CoppiceError(
+      "invalid_request",
+      `The body must be JSON in UTF-8, such as {"text":"hello"}: ${messageOf(error)}.`,
+    );
   }
 }
 

@@ -99,3 +99,11 @@ export interface Sandbox {
   /** Ends its processes and empties its `/tmp`. */
   end(): Promise<void>;
 }
+
+const MOST_ENDED = 5;
+
+/** Adds one that is running, and drops all but the last few that have ended. */
+export function withCommand<Each extends BackgroundCommand>(commands: readonly Each[], started: Each): Each[] {
+  const old = commands.filter(({ result }) => result).slice(0, -MOST_ENDED);
+  return [...commands.filter((each) => !old.includes(each)), started];
+}

@@ -201,3 +201,8 @@ export const SentRequest = z.object({
   body: z.record(z.string(), z.unknown()),
 });
 export type SentRequest = z.infer<typeof SentRequest>;
+
+/** An event of this run, as of now. */
+export function stamped(runId: string, body: EventBody): UnnumberedEvent {
+  return { ...body, runId, timestamp: Date.now() };
+}

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Usage } from "./messages.ts";
 import { SettingsChange } from "./settings.ts";
 
-export const MOST_TRIALS = 100_000;
+const MOST_TRIALS = 100_000;
 export const DEFAULT_CONCURRENCY = 4;
 export const DEFAULT_SAMPLES = 3;
 export const DEFAULT_LEASE_SECONDS = 900;

@@ -17,6 +17,11 @@ export function parseHost(text: string): Place | undefined {
   return { name: wildcard + new URL(`http://${host}`).hostname.replace(/\.$/, ""), port };
 }
 
+/** Of an http or https URL. */
+export function portOf({ port, protocol }: URL): number {
+  return Number(port) || (protocol === "https:" ? 443 : 80);
+}
+
 export function formatHost({ name, port }: Place): string {
   return port ? `${name}:${port}` : name;
 }

@@ -1,3 +1,4 @@
+import { messageOf } from "./errors.ts";
 import { isNestedTooDeep, MAX_JSON_DEPTH } from "./json.ts";
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET, LINE_FEED] = [...'"\\,{[\n'].map((mark) => mark.charCodeAt(0));
@@ -59,5 +60,10 @@ export class JsonGauge {
 export function parseBoundedJson(text: string, mostValues: number): unknown {
   if (isNestedTooDeep(text)) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
   if (new JsonGauge().feed(text).values > mostValues) throw new Error(`it holds more than ${mostValues} values`);
-  return JSON.parse(text);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser quotes the text around the fault, which may be a token.
+    throw new Error(messageOf(error).replace(/, \.{0,3}".*/s, ""));
+  }
 }

@@ -7,6 +7,10 @@ export const MAX_BODY_BYTES = 16 * 2 ** 20;
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 
+export function isImageType(mimeType: string): boolean {
+  return IMAGE_TYPES.some((type) => type === mimeType);
+}
+
 export const Prose = z.string().regex(/\S/, "must not be blank");
 const Name = z.string().trim().min(1).max(200);
 export const RequestId = z

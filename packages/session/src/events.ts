@@ -1,6 +1,13 @@
 // The one mapping between entries and events, in both directions.
 import type { ToolResult, UnnumberedEvent } from "@coppice/protocol";
-import { type AgentEvent, type EventBody, isUnfinished, type SessionEntry, toolCallsOf } from "@coppice/protocol";
+import {
+  type AgentEvent,
+  type EventBody,
+  isUnfinished,
+  messageIn,
+  type SessionEntry,
+  toolCallsOf,
+} from "@coppice/protocol";
 import type { LogRecord } from "./records.ts";
 import type { RunState } from "./run.ts";
 import { answerOf } from "./run.ts";
@@ -101,7 +108,7 @@ function* eventsFromEntries({ start, entries }: RunState): Generator<[EventBody,
   }
 
   for (const entry of entries) {
-    const message = entry.type === "message" ? entry.message : undefined;
+    const message = messageIn(entry);
     const isReply = message?.role === "assistant";
     if (isReply) {
       yield* endTurn();

@@ -14,6 +14,7 @@ export {
   FORMAT_VERSION,
   isDeeperThan,
   LogRecord,
+  newHeader,
   newId,
   newSessionId,
   now,

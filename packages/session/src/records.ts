@@ -101,6 +101,10 @@ export const SessionHeader = z.object({
 });
 export type SessionHeader = z.infer<typeof SessionHeader>;
 
+export function newHeader(fields: Omit<SessionHeader, "type" | "version">): SessionHeader {
+  return { type: "session", version: FORMAT_VERSION, ...fields };
+}
+
 export const RunRecord = z.object({
   type: z.literal("run"),
   id: z.string(),

@@ -33,7 +33,7 @@ export interface Redirect {
 
 export const OPENAI_URL = "https://api.openai.com/v1";
 export const ANTHROPIC_URL = "https://api.anthropic.com";
-export const PLACEHOLDER_KEY = "coppice-needs-no-key";
+const PLACEHOLDER_KEY = "coppice-needs-no-key";
 
 /** Clients refuse to start without a key, even where none is needed. */
 export function placeholders({ env, isLocal }: Launch, ...names: string[]): Variables {

@@ -10,7 +10,7 @@ import type {
 import { CoppiceError, EXPERIMENTS, hasCode } from "@coppice/protocol";
 import type { Allowance, OpenSession } from "@coppice/runs";
 import type { ExperimentPlan, ExperimentState } from "@coppice/session";
-import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
+import { newHeader, newSessionId, now } from "@coppice/session";
 import { Drivers, type Order } from "./drivers.ts";
 import type { PlannerParts } from "./planner.ts";
 import { Planner } from "./planner.ts";
@@ -185,15 +185,7 @@ export class Experiments {
       try {
         if (owner) await (await this.parts.allowance()).refuseIfSpent(owner);
         const plan = await makePlan(planner);
-        const header = {
-          type: "session",
-          version: FORMAT_VERSION,
-          id,
-          createdAt,
-          title: plan.name,
-          owner,
-          partOf: EXPERIMENTS,
-        } as const;
+        const header = newHeader({ id, createdAt, title: plan.name, owner, partOf: EXPERIMENTS });
         await queue.exclusively(`new experiment ${id}`, async () => {
           await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
           await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }]);

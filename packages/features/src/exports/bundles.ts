@@ -3,7 +3,7 @@ import { bundledRecord, LIMITS, mapParts, refuseOver, requestPacker, writeBundle
 import type { CheckpointStore, Machine } from "@coppice/machine";
 import type { AgentEvent } from "@coppice/protocol";
 import { type OpenSession, readWholeJournal, type Sessions } from "@coppice/runs";
-import { FORMAT_VERSION, type LogRecord, type SessionHeader, SessionState } from "@coppice/session";
+import { type LogRecord, newHeader, type SessionHeader, SessionState } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import type { Store } from "@coppice/store";
 import type { Disclosure } from "../disclosure/disclosure.ts";
@@ -124,7 +124,7 @@ async function partsOf(
 ): Promise<BundleContents["sessions"][number]> {
   const { id, createdAt, subagent } = state.header;
   const title = disclosure.titleOf(state) || undefined;
-  const lines: object[] = [{ type: "session", version: FORMAT_VERSION, id, createdAt, title, subagent }];
+  const lines: object[] = [newHeader({ id, createdAt, title, subagent })];
   for (const record of records) lines.push(...[(await files.record(record)) ?? []].flat());
   const withNewStates = <Value>(value: Value): Value =>
     mapParts(value, String, (part) => {

@@ -1,11 +1,11 @@
 import type { Sandbox } from "@coppice/machine";
-import { type CheckResult, messageOf, type UnnumberedEvent } from "@coppice/protocol";
+import { type CheckResult, type EventBody, messageOf } from "@coppice/protocol";
 
 const TIMEOUT_SECONDS = 600;
 /** As `timeout` and the shell give them. */
 const EXIT_CODES = { timed_out: 124, cancelled: 130, lost: 137, notStarted: 126 };
 
-export interface Check {
+interface Check {
   command: string;
   sandbox: Sandbox;
   redact(text: string): Promise<string>;
@@ -29,21 +29,7 @@ async function runCheck({ command, sandbox, redact, signal }: Check): Promise<Ch
   }
 }
 
-/** A run's events with its check before the end. A run that was stopped is not checked. */
-export async function* withCheck(
-  events: AsyncIterable<UnnumberedEvent>,
-  check: Check,
-): AsyncGenerator<UnnumberedEvent, void, undefined> {
-  for await (const event of events) {
-    if (event.type !== "run_done" || check.signal.aborted) {
-      yield event;
-      continue;
-    }
-    const { runId } = event;
-    yield { type: "phase", phase: "validating", runId, timestamp: Date.now() };
-    const result = await runCheck(check);
-    if (!check.signal.aborted) yield { type: "check", ...result, runId, timestamp: Date.now() };
-    const done = { ...event, timestamp: Date.now() };
-    yield check.signal.aborted ? { ...done, status: "cancelled", answer: "" } : done;
-  }
+export async function* checking(check: Check): AsyncGenerator<EventBody> {
+  yield { type: "phase", phase: "validating" };
+  yield { type: "check", ...(await runCheck(check)) };
 }

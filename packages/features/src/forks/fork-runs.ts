@@ -2,9 +2,10 @@ import type { CopyContents, Machine, Snapshots } from "@coppice/machine";
 import type { ModelCatalog } from "@coppice/models/providers";
 import { CoppiceError, NO_SANDBOX_FOR_USERS } from "@coppice/protocol";
 import type { AgentRuns, CopyOrigin, Job, OpenSession, PreparedRun } from "@coppice/runs";
-import { goalOf, RunCheckpoints, recordLaterState, stateOf } from "@coppice/runs";
+import { goalOf, type RunCheckpoints, recordLaterState, stateOf } from "@coppice/runs";
 import type { Secrets, ToolCatalog } from "@coppice/tools";
-import { withCheck } from "./check.ts";
+import { checking } from "./check.ts";
+import { judgedBeforeEnd, prepareInCopy } from "./run-in-copy.ts";
 
 interface Files {
   contents: CopyContents;
@@ -65,23 +66,16 @@ export class ForkRuns {
         (await original.workspace.lock.inTurn(() => filesAt(session, original, job.parentId)));
       const preparing = runs.map(async ({ run, model }): Promise<PreparedRun> => {
         const workspace = await this.machine.copy(session.state.header, contents);
-        const snapshots = workspace.snapshots();
-        snapshots.hold(origin.base);
-        const close = (): Promise<void> => {
-          snapshots.close();
-          return workspace.remove();
-        };
-        try {
-          const checkpoints = new RunCheckpoints(snapshots, await snapshots.take(), session, origin);
+        const prepare = async (checkpoints: RunCheckpoints): Promise<Omit<PreparedRun, "close">> => {
           const loop = await this.agent.loopIn({ workspace, checkpoints }, model, session, job, run);
-          if (!check) return { ...loop, close };
+          if (!check) return loop;
           const redact = async (text: string): Promise<string> => (await this.secrets.of(workspace)).redact(text);
           const how = { command: check, sandbox: await workspace.sandbox(), redact };
-          return { ...loop, close, events: (inbox) => withCheck(loop.events(inbox), { ...how, signal: inbox.signal }) };
-        } catch (error) {
-          await close();
-          throw error;
-        }
+          const events: PreparedRun["events"] = (inbox) =>
+            judgedBeforeEnd(loop.events(inbox), inbox.signal, () => checking({ ...how, signal: inbox.signal }));
+          return { ...loop, events };
+        };
+        return prepareInCopy(workspace, session, prepare, origin);
       });
       return await Promise.all(preparing).catch(async (error: unknown) => {
         await Promise.allSettled(preparing.map(async (each) => (await each).close()));

@@ -13,7 +13,7 @@ import type { CheckpointStore, Machine } from "@coppice/machine";
 import type { AgentEvent, ImportReport, SentRequest } from "@coppice/protocol";
 import { previewOf, toolCallsOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
-import { FORMAT_VERSION, type LogRecord, newSessionId, now, SessionHeader, titleOf } from "@coppice/session";
+import { type LogRecord, newHeader, newSessionId, now, SessionHeader, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import type { JournalWriter, Store } from "@coppice/store";
 import { BroughtFiles } from "./brought-files.ts";
@@ -124,10 +124,11 @@ export class BundleImport {
 
   #headerOf({ id: sourceId, createdAt, title, subagent }: SessionHeader, adoption: Adoption): SessionHeader {
     const [id, rootId] = [adoption.sessionId(sourceId), this.#id];
-    const header = {
-      ...({ type: "session", version: FORMAT_VERSION, id, createdAt: isoTime(createdAt) || now() } as const),
+    const header = newHeader({
+      id,
+      createdAt: isoTime(createdAt) || now(),
       title: previewOf(title ?? "", TITLE_LENGTH) || undefined,
-    };
+    });
     if (id === rootId || !subagent) return { ...header, ...this.own };
     const delegation = { ...subagent, sessionId: rootId, runId: adoption.runId(subagent.runId, rootId) };
     return { ...header, ...this.own, key: undefined, partOf: rootId, workspaceOf: rootId, subagent: delegation };

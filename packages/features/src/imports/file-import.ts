@@ -4,7 +4,7 @@ import type { ImportReport, SessionEntry } from "@coppice/protocol";
 import { CoppiceError, hasCode, messageOf, previewOf, textOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
-import { FORMAT_VERSION, newSessionId, now, titleOf } from "@coppice/session";
+import { newHeader, newSessionId, now, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import type { Store } from "@coppice/store";
 
@@ -37,10 +37,7 @@ async function createSession(
   const { records, entryCount, leafId } = await newRecords(source, id);
   records.push(leafAt(leafId));
   const { createdAt, title } = source;
-  const digest = await store.create(
-    { type: "session", version: FORMAT_VERSION, id, createdAt, title, ...own },
-    records,
-  );
+  const digest = await store.create(newHeader({ id, createdAt, title, ...own }), records);
   return { digest, entryCount };
 }
 

@@ -2,6 +2,7 @@ import {
   isUnfinished,
   MEMORY_LEFT_OUT,
   type MessageEntry,
+  messageIn,
   type SessionEntry,
   type ToolCall,
   type ToolFailure,
@@ -45,7 +46,7 @@ export function* stepsOf(path: readonly SessionEntry[]): Generator<Step> {
   const unanswered = (): Step[] =>
     open.map((step) => ({ kind: "skip", ...step, reason: "it has no result on this path" }));
   for (const entry of path) {
-    const message = entry.type === "message" ? entry.message : undefined;
+    const message = messageIn(entry);
     if (entry.type === "message" && message?.role === "toolResult") {
       const index = open.findIndex(({ call }) => call.id === message.toolCallId);
       const [step] = index < 0 ? [] : open.splice(index, 1);

@@ -5,7 +5,7 @@ import type { RunSettings, RunSummary } from "@coppice/protocol";
 import { makeRunId, PART_MARK, previewOf } from "@coppice/protocol";
 import type { AgentRuns, Job, Parent, Preparer, RunOrder, RunQueue, RunReports, Worker } from "@coppice/runs";
 import { promptOf } from "@coppice/runs";
-import { FORMAT_VERSION, newId, now } from "@coppice/session";
+import { newHeader, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { SubagentTask } from "@coppice/tools";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -113,14 +113,12 @@ export class Subagents {
   }
 
   async #createSession({ family, callIds }: Parent, { task, agent }: SubagentTask, call: RunContext): Promise<string> {
-    const { id: rootId, workspace, machine } = family.session.state.header;
+    const { id: rootId, workspace, machine, owner } = family.session.state.header;
     const id = `${rootId.slice(0, LONGEST_ID_PREFIX)}${PART_MARK}${newId()}`;
     const toolCallId = callIds[0] ?? call.toolCallId;
-    await this.parts.store.create({
-      ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), title: previewOf(task, 60) },
-      ...{ workspace, machine, workspaceOf: rootId, partOf: rootId, owner: family.session.state.header.owner },
-      subagent: { sessionId: rootId, runId: family.runId, toolCallId, agent: agent?.name },
-    });
+    const subagent = { sessionId: rootId, runId: family.runId, toolCallId, agent: agent?.name };
+    const place = { workspace, machine, workspaceOf: rootId, partOf: rootId, owner };
+    await this.parts.store.create(newHeader({ id, createdAt: now(), title: previewOf(task, 60), ...place, subagent }));
     return id;
   }
 

@@ -1,9 +1,9 @@
-import { FORMAT_VERSION, type LogRecord, type SessionHeader } from "@coppice/session";
+import { type LogRecord, newHeader, type SessionHeader } from "@coppice/session";
 import type { Exported, Exporter } from "../exporter.ts";
 
 function* recordsOf(session: Exported): Generator<SessionHeader | LogRecord> {
   const { id, title, createdAt, updatedAt: timestamp, entries, runs } = session;
-  yield { type: "session", version: FORMAT_VERSION, id, createdAt, title: title || undefined };
+  yield newHeader({ id, createdAt, title: title || undefined });
   const lastOfRun = new Map(entries.map((entry) => [entry.runId, entry]));
   const begun = new Set<string>();
   for (const entry of entries) {

@@ -1,4 +1,4 @@
-import { type Finding, type SessionEntry, type ToolCall, toolCallsOf } from "@coppice/protocol";
+import { type Finding, messageIn, type SessionEntry, type ToolCall, toolCallsOf } from "@coppice/protocol";
 import type { Exported, ExportedRun } from "../exporter.ts";
 
 export interface Outline {
@@ -27,7 +27,7 @@ export function outlineOf({ entries, path, runs }: Exported): Outline {
     const above = places.get(entry.parentId);
     const start = above && children.get(entry.parentId)?.length === 1 ? above.start : entry;
     const length = (above?.length ?? 0) + 1;
-    const message = entry.type === "message" ? entry.message : undefined;
+    const message = messageIn(entry);
     const calls = message?.role === "assistant" ? toolCallsOf(message) : (above?.calls ?? []);
     places.set(entry.id, { start, length, calls });
     const call = message?.role === "toolResult" && calls.find(({ id }) => id === message.toolCallId);

@@ -1,8 +1,8 @@
 import {
   type AgentMessage,
   compiled,
-  IMAGE_TYPES,
   type Image,
+  isImageType,
   MAX_JSON_DEPTH,
   SessionEntry,
   type Text,
@@ -28,7 +28,7 @@ export function sendable(block: Text | Image, tally: Tally): Text | Image {
   if (block.type === "text") return block;
   const isBase64 = block.data !== "" && !/[^A-Za-z0-9+/=]/.test(block.data);
   const mimeType = block.mimeType === "image/jpg" ? "image/jpeg" : block.mimeType;
-  if (isBase64 && IMAGE_TYPES.some((type) => type === mimeType)) return { ...block, mimeType };
+  if (isBase64 && isImageType(mimeType)) return { ...block, mimeType };
   tally.add("Images that are damaged, or are no PNG, JPEG, GIF or WebP, replaced by a note");
   return { type: "text", text: "[An image that was not imported]" };
 }

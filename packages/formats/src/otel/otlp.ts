@@ -120,9 +120,7 @@ export function readSpans(bytes: Uint8Array, encoding: Encoding): Span[] {
       (scopeSpans ?? []).flatMap(({ spans }) => spans ?? []).map((span) => spanOf(span, resource?.attributes ?? {})),
     );
   } catch (error) {
-    // The JSON parser quotes the text around the fault, which may be a token.
-    const reason = messageOf(error).replace(/, \.{0,3}".*/s, "");
-    throw new CoppiceError("invalid_request", `The body is no OTLP trace export in ${encoding}: ${reason}`);
+    throw new CoppiceError("invalid_request", `The body is no OTLP trace export in ${encoding}: ${messageOf(error)}`);
   }
 }
 

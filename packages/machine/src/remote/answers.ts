@@ -61,7 +61,7 @@ export const Restored = z.object({
 });
 
 const Output = z.string().max(1 << 20);
-export const CommandResult = z.object({
+const CommandResult = z.object({
   status: z.enum(["exited", "timed_out", "cancelled", "lost"]),
   exitCode: z.int().optional(),
   output: Output,

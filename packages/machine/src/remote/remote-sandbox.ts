@@ -1,14 +1,15 @@
 import { addAbortSignal, type Duplex } from "node:stream";
 import { unlessAborted } from "@coppice/protocol";
-import type {
-  BackgroundCommand,
-  BackgroundRequest,
-  Command,
-  CommandResult,
-  Sandbox,
-  StartedCommand,
-  WebRequest,
-  WebResponse,
+import {
+  type BackgroundCommand,
+  type BackgroundRequest,
+  type Command,
+  type CommandResult,
+  type Sandbox,
+  type StartedCommand,
+  type WebRequest,
+  type WebResponse,
+  withCommand,
 } from "../sandbox.ts";
 import { BackgroundNews, BackgroundStart, CommandNews, Nothing, WebNews } from "./answers.ts";
 import type { Calls } from "./calls.ts";
@@ -19,7 +20,6 @@ import { type Channel, ChannelBroken } from "./wire/channel.ts";
 const CANCEL_MS = 5000;
 const MOST_LIVE_CHARACTERS = 8 * 2 ** 20;
 const KEPT_CHARACTERS = 32_000;
-const MOST_ENDED = 5;
 
 function lost(machine: string, { message }: Error, output: string): CommandResult {
   const note = `The machine "${machine}" stopped answering while this command was running: ${message}. Its outcome is unknown: it may have had all or part of its effect, so check before repeating it. It is ended there, with all background processes.`;
@@ -149,8 +149,7 @@ export class RemoteSandbox implements Sandbox {
         .finally(cancelOn(signal, link, channel));
       const command = Object.assign(new RemoteBackgroundCommand(link, id, files, request.text, request.port), news);
       command.follow(channel);
-      const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);
-      if (!command.result) this.background = [...this.background.filter((each) => !old.includes(each)), command];
+      if (!command.result) this.background = withCommand(this.background, command);
       return { command, notes: [...this.notes.splice(0), ...notes] };
     };
     return link.begin("start", { ref, request, isIsolated }, begin, signal);

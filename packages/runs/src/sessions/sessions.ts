@@ -2,7 +2,7 @@ import type { Machine } from "@coppice/machine";
 import type { NewSessionRequest } from "@coppice/protocol";
 import { CoppiceError, hasCode, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
-import { FORMAT_VERSION, newSessionId, now } from "@coppice/session";
+import { newHeader, newSessionId, now } from "@coppice/session";
 import { noSuchSession, type Store } from "@coppice/store";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
@@ -46,19 +46,8 @@ export class Sessions {
     const getsUsual = owner === undefined && machine === this.machine.nameFor?.(undefined);
     const folder = given ?? (getsUsual ? this.machine.defaultFolder : undefined);
     const workspace = folder && (await this.machine.resolveFolder(folder, machine));
-    const [id, createdAt] = [newSessionId(), now()];
-    await this.store.create({
-      type: "session",
-      version: FORMAT_VERSION,
-      id,
-      createdAt,
-      title,
-      workspace,
-      machine,
-      key,
-      owner,
-      permissions,
-    });
+    const id = newSessionId();
+    await this.store.create(newHeader({ id, createdAt: now(), title, workspace, machine, key, owner, permissions }));
     this.queue.publish({ type: "session_changed", sessionId: id });
     return id;
   }

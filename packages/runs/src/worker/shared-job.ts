@@ -1,5 +1,5 @@
-import type { AgentMessage, EventBody, UnnumberedEvent } from "@coppice/protocol";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import type { AgentMessage, UnnumberedEvent } from "@coppice/protocol";
+import { CoppiceError, messageOf, stamped } from "@coppice/protocol";
 import { lastEntryIdOf, newId } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Job, Lease, RunOrder } from "../queue/queue.ts";
@@ -44,11 +44,10 @@ function failedBy(error: unknown): Ending {
 /** A run that only ends. What the user has sent to it still enters the tree. */
 function justEnding(job: Job, { runId, prompt, settings }: RunOrder, { status, error }: Ending): PreparedRun {
   const model = settings.model ?? "";
-  const stamped = (body: EventBody): UnnumberedEvent => ({ ...body, runId, timestamp: Date.now() });
   let { parentId } = job;
   function* said(messageId: string, message: AgentMessage): Generator<UnnumberedEvent> {
-    yield stamped({ type: "message_start", messageId, role: message.role });
-    yield stamped({ type: "message_end", messageId, entryId: messageId, parentId, message });
+    yield stamped(runId, { type: "message_start", messageId, role: message.role });
+    yield stamped(runId, { type: "message_end", messageId, entryId: messageId, parentId, message });
     parentId = messageId;
   }
   return {
@@ -56,12 +55,12 @@ function justEnding(job: Job, { runId, prompt, settings }: RunOrder, { status, e
     unprepared: true,
     close: () => undefined,
     async *events(inbox) {
-      yield stamped({ type: "run_start", sessionId: job.sessionId, model });
+      yield stamped(runId, { type: "run_start", sessionId: job.sessionId, model });
       if (prompt) yield* said(newId(), prompt);
       inbox.close();
       for (const { id, message } of inbox.take()) yield* said(id, message);
-      if (error) yield stamped({ type: "error", ...error });
-      yield stamped({ type: "run_done", status, answer: "" });
+      if (error) yield stamped(runId, { type: "error", ...error });
+      yield stamped(runId, { type: "run_done", status, answer: "" });
     },
   };
 }

@@ -1,5 +1,5 @@
 // What some numbers plainly yield. It is generous, since a right figure that is called unsupported costs most.
-import { sumOf } from "@coppice/protocol";
+import { addTo, sumOf } from "@coppice/protocol";
 import { numbersIn } from "./figures.ts";
 
 const MOST_ROWS = 2000;
@@ -16,7 +16,6 @@ function cellsOf(line: string): string[] {
 /** The sums and means of a text's numbers: of all, of each column, of two columns' products, and of each group of rows. */
 export function totalsIn(text: string): { whole: number[]; ofGroups: number[] } {
   const columns = new Map<string, number[]>();
-  const add = (key: string, number: number): unknown => columns.get(key)?.push(number) ?? columns.set(key, [number]);
   for (const line of text.replace(/\}, ?\{/g, "\n").split("\n", MOST_ROWS)) {
     const cells = cellsOf(line.slice(0, 300).trim());
     const values = cells.map((cell) => (numbersIn(cell).at(-1) ?? Number.NaN) * (/(?<![\w-])-\d/.test(cell) ? -1 : 1));
@@ -31,8 +30,8 @@ export function totalsIn(text: string): { whole: number[]; ofGroups: number[] } 
       [`${at - numbers.length}`, number] as const,
       ...numbers.slice(at + 1, at + 3).map((other, gap) => [`${at - numbers.length}*${gap}`, number * other] as const),
     ]);
-    for (const label of labels) for (const [column, amount] of amounts) add(`${column} ${label}`, amount);
-    for (const number of numbersIn(line.slice(0, 20_000))) add("all ", number);
+    for (const label of labels) for (const [column, amount] of amounts) addTo(columns, `${column} ${label}`, amount);
+    for (const number of numbersIn(line.slice(0, 20_000))) addTo(columns, "all ", number);
   }
   const totals = (isWhole: boolean): number[] =>
     [...columns].flatMap(([key, numbers]) => {

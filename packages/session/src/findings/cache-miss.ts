@@ -1,4 +1,4 @@
-import { type AssistantMessage, type Finding, quoted, type SentRequest } from "@coppice/protocol";
+import { type AssistantMessage, addTo, type Finding, quoted, type SentRequest } from "@coppice/protocol";
 import { fieldOf, partsOf, wordsOf } from "./request-parts.ts";
 import type { Reply, Trace } from "./trace.ts";
 
@@ -86,10 +86,7 @@ function costOf(misses: readonly Miss[]): string {
 /** One finding for each place that changes, however often it does. */
 export function cacheMisses(trace: Trace): Finding[] {
   const byPlace = new Map<string, Miss[]>();
-  for (const miss of missesOf(trace)) {
-    const key = miss.place.replace(/ \d.*/, "");
-    byPlace.get(key)?.push(miss) ?? byPlace.set(key, [miss]);
-  }
+  for (const miss of missesOf(trace)) addTo(byPlace, miss.place.replace(/ \d.*/, ""), miss);
   return [...byPlace.values()].flatMap((misses) => {
     const [first, again] = misses;
     if (!first) return [];

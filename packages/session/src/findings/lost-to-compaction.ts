@@ -1,5 +1,6 @@
 import {
   type Finding,
+  firstFew,
   messageIn,
   messagesOf,
   quoted,
@@ -100,9 +101,8 @@ export function lostToCompaction(trace: Trace): Finding[] {
     const lostBefore = new Set(lostOn(path.slice(0, -1), trace));
     const lost = lostOn(path, trace).filter((rule) => !lostBefore.has(rule));
     if (!lost.length) return [];
-    const rules = lost.slice(0, MOST_QUOTED).map((rule) => quoted(rule));
-    const rest = lost.length > MOST_QUOTED ? ` and ${lost.length - MOST_QUOTED} more` : "";
-    const message = `After the compaction the model no longer has ${rules.join(", ")}${rest}. Say it again, or put it in the system prompt or AGENTS.md.`;
+    const rules = lost.map((rule) => quoted(rule));
+    const message = `After the compaction the model no longer has ${firstFew(rules, MOST_QUOTED)}. Say it again, or put it in the system prompt or AGENTS.md.`;
     return { kind: "lost_to_compaction", severity: "fault", seq: event.seq, entryId: event.entryId, message };
   });
 }

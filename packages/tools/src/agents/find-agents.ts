@@ -1,8 +1,7 @@
-import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Folder } from "@coppice/machine";
 import type { AgentState, ToolDefinition } from "@coppice/protocol";
-import { type FoundFile, readMarkdownFolder } from "../files/markdown-folder.ts";
+import { byName, type FoundFile, readDefinitions } from "../files/markdown-folder.ts";
 import type { MayExist } from "../files/may-exist.ts";
 import { namesTool, toolsNamedIn } from "./tool-names.ts";
 
@@ -24,7 +23,7 @@ export interface AgentDefinition {
 function define(found: FoundFile, isForClaude: boolean): { agent?: AgentDefinition; state: AgentState } {
   const about = { name: basename(found.name), file: found.file };
   if ("error" in found) return { state: { ...about, error: found.error } };
-  const fields = new Map(Object.entries(found.fields ?? {}).map(([key, text]) => [key.toLowerCase(), text]));
+  const { fields } = found;
   const description = fields.get("description");
   if (!description) {
     const error = "It must begin with a description between two lines of ---. That tells the model when to use it.";
@@ -60,21 +59,18 @@ export async function findAgents(
   workspace: Folder | undefined,
   mayExist: MayExist,
 ): Promise<{ agents: AgentDefinition[]; states: AgentState[] }> {
-  const [own, ofWorkspace, ofUser] = await Promise.all([
-    homeFolder ? readMarkdownFolder({ path: homeFolder }) : [],
-    workspace && mayExist(CLAUDE_FOLDER) ? readMarkdownFolder({ path: CLAUDE_FOLDER, workspace }) : [],
-    homeFolder ? readMarkdownFolder({ path: join(homedir(), CLAUDE_FOLDER) }) : [],
-  ]);
-  const defined = [
-    ...own.map((file) => define(file, false)),
-    ...[...ofWorkspace, ...ofUser].map((file) => define(file, true)),
-  ];
+  const { own, forClaude } = await readDefinitions(
+    homeFolder,
+    CLAUDE_FOLDER,
+    mayExist(CLAUDE_FOLDER) ? workspace : undefined,
+  );
+  const defined = [...own.map((file) => define(file, false)), ...forClaude.map((file) => define(file, true))];
   const counted: typeof defined = [];
   for (const each of defined) {
     const first = each.agent && counted.find(({ agent }) => agent?.name === each.state.name);
     if (first) first.state.warnings?.push(`It hides ${each.state.file}.`);
     else counted.push(each);
   }
-  counted.sort((a, b) => (a.state.name < b.state.name ? -1 : 1));
+  counted.sort((a, b) => byName(a.state, b.state));
   return { agents: counted.flatMap(({ agent }) => agent ?? []), states: counted.map(({ state }) => state) };
 }

@@ -7,7 +7,7 @@ const FIELD = /^([\w-]+)[ \t]*:(.*(?:\n(?![\w-]+[ \t]*:|#).*)*)/gm;
 const Mapping = z.record(z.string(), z.unknown());
 const Value = z.union([z.string(), z.array(z.string()).transform((items) => items.join(", "))]);
 
-export interface MarkdownFile {
+interface MarkdownFile {
   /** Each on one line, with commas between a list's items. Undefined if the file has no front matter. */
   fields?: Partial<Record<string, string>>;
   body: string;

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Folder, LocalFolder } from "@coppice/machine";
+import { type Folder, type FolderEntry, LocalFolder } from "@coppice/machine";
 import { messageOf } from "@coppice/protocol";
-import { type MarkdownFile, parseMarkdownFile } from "./front-matter.ts";
+import { parseMarkdownFile } from "./front-matter.ts";
 
 const MOST_BYTES = 256 * 1024;
 const MOST_FILES = 200;
@@ -15,42 +16,61 @@ export interface Place {
   workspace?: Folder;
 }
 
-/** `name` is the file's path in its place, without `.md`. */
-export type FoundFile = { name: string; file: string } & (MarkdownFile | { error: string });
+/** `name` is the file's path in its place, without `.md`. The names of its fields are in lower case. */
+export type FoundFile = { name: string; file: string } & (
+  | { fields: Map<string, string | undefined>; body: string }
+  | { error: string }
+);
 
 /** Users link their own files in from elsewhere, so such a link is followed. One in a workspace must stay in it. */
-async function bytesOf({ path, workspace }: Place, name: string): Promise<Uint8Array | undefined> {
-  if (workspace) return (await workspace.resolveExactly(join(path, name), "read")).read(MOST_BYTES);
-  const root = await LocalFolder.open({ root: "/", hidden: [], isManaged: false });
-  return (await root.resolveExactly(join(path, name), "read")).read(MOST_BYTES);
+async function entryIn({ path, workspace }: Place, name: string): Promise<FolderEntry> {
+  const root = workspace ?? (await LocalFolder.open({ root: "/", hidden: [], isManaged: false }));
+  return root.resolveExactly(join(path, name), "read");
 }
 
-async function itemsIn({ path, workspace }: Place, folder: string): Promise<{ name: string; isFile: boolean }[]> {
-  if (!workspace && !existsSync(path)) return [];
-  const root = workspace ?? (await LocalFolder.open({ root: "/", hidden: [], isManaged: false }));
-  return (await root.resolveExactly(join(path, folder), "read")).list();
+export function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : 1;
 }
 
 async function read(place: Place, path: string): Promise<FoundFile> {
   const about = { name: path.replace(MARKDOWN, ""), file: join(place.path, path) };
   try {
-    const bytes = await bytesOf(place, path);
-    return { ...about, ...(bytes ? await parseMarkdownFile(bytes) : { error: "It is over 256 KB." }) };
+    const bytes = await (await entryIn(place, path)).read(MOST_BYTES);
+    if (!bytes) return { ...about, error: "It is over 256 KB." };
+    const { fields = {}, body } = await parseMarkdownFile(bytes);
+    return { ...about, body, fields: new Map(Object.entries(fields).map(([key, text]) => [key.toLowerCase(), text])) };
   } catch (error) {
     return { ...about, error: messageOf(error) };
   }
 }
 
 /** The Markdown files in a folder and its subfolders, nearest first and then by name. */
-export async function readMarkdownFolder(place: Place): Promise<FoundFile[]> {
+async function readMarkdownFolder(place: Place): Promise<FoundFile[]> {
+  if (!place.workspace && !existsSync(place.path)) return [];
   const [folders, paths]: [string[], string[]] = [["."], []];
   for (const folder of folders) {
-    const items = await itemsIn(place, folder).catch(() => []);
-    for (const { name, isFile } of items.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const items = await entryIn(place, folder)
+      .then((entry) => entry.list())
+      .catch(() => []);
+    for (const { name, isFile } of items.sort(byName)) {
       if (name.startsWith(".") || /^readme\.md$/i.test(name)) continue;
       if (MARKDOWN.test(name)) paths.push(join(folder, name));
       else if (!isFile && folders.length < MOST_FOLDERS) folders.push(join(folder, name));
     }
   }
   return Promise.all(paths.slice(0, MOST_FILES).map((path) => read(place, path)));
+}
+
+/** The home's files, and those in Claude Code's folder: the workspace's, then the user's. With no home, only the workspace's. */
+export async function readDefinitions(
+  homeFolder: string | undefined,
+  claudeFolder: string,
+  workspace: Folder | undefined,
+): Promise<{ own: FoundFile[]; forClaude: FoundFile[] }> {
+  const [own, ofWorkspace, ofUser] = await Promise.all([
+    homeFolder ? readMarkdownFolder({ path: homeFolder }) : [],
+    workspace ? readMarkdownFolder({ path: claudeFolder, workspace }) : [],
+    homeFolder ? readMarkdownFolder({ path: join(homedir(), claudeFolder) }) : [],
+  ]);
+  return { own, forClaude: [...ofWorkspace, ...ofUser] };
 }

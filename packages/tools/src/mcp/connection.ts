@@ -1,5 +1,5 @@
 import type { ToolContext, ToolOutput } from "@coppice/agent";
-import { type Image, messageOf, type Text, type ToolCall } from "@coppice/protocol";
+import { type Image, isImageType, messageOf, type Text, type ToolCall } from "@coppice/protocol";
 import {
   type CallToolResult,
   type Client,
@@ -114,12 +114,11 @@ export class Connection {
   }
 }
 
-const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 /** The lowest limit among the common providers. A refused image would fail every later request too. */
 const MOST_IMAGE_CHARACTERS = 5_000_000;
 
 function binaryPart(data: string, mimeType = "unknown type"): string | Image {
-  if (!IMAGE_TYPES.test(mimeType)) return `[Left out: content of ${mimeType}, which a model cannot be shown.]`;
+  if (!isImageType(mimeType)) return `[Left out: content of ${mimeType}, which a model cannot be shown.]`;
   return data.length > MOST_IMAGE_CHARACTERS ? "[Left out: an image over 3.75 MB.]" : { type: "image", mimeType, data };
 }
 

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Folder, LocalFolder } from "@coppice/machine";
 import { CoppiceError, messageOf, type SkillState } from "@coppice/protocol";
+import { byName, type Place } from "../files/markdown-folder.ts";
 import type { MayExist } from "../files/may-exist.ts";
 import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
@@ -29,24 +30,18 @@ interface SkillSources {
   mayExist: MayExist;
 }
 
-interface Location {
-  path: string;
-  /** Set if the path is relative to it, and must stay in it. Otherwise the path is one of the server's. */
-  workspace?: Folder;
-}
-
-interface SkillFolder extends Location {
+interface SkillFolder extends Place {
   fileName: string;
 }
 
-async function itemsIn({ path, workspace }: Location): Promise<{ name: string; isFile: boolean }[]> {
+async function itemsIn({ path, workspace }: Place): Promise<{ name: string; isFile: boolean }[]> {
   if (workspace) return (await workspace.resolveExactly(path, "read")).list();
   return (await readdir(path, { withFileTypes: true })).map((item) => ({ name: item.name, isFile: item.isFile() }));
 }
 
 /** The folders below `top` that hold a skill, nearest first. Collections keep theirs in subfolders. */
 async function* skillFolders(
-  top: Location,
+  top: Place,
   onProblem: (path: string, error: string) => void,
 ): AsyncGenerator<SkillFolder> {
   const queue = [{ ...top, level: 0 }];
@@ -74,7 +69,7 @@ async function load({ path, workspace, fileName }: SkillFolder, hidden: string[]
 /** Sorted by name. Of two with one name, the workspace's hides the user's. */
 export async function findSkills(where: SkillSources): Promise<{ skills: Skill[]; states: SkillState[] }> {
   const { userFolders, hidden, workspace, mayExist } = where;
-  const tops: Location[] = [
+  const tops: Place[] = [
     ...WORKSPACE_FOLDERS.filter(mayExist).map((path) => ({ path, workspace })),
     ...userFolders.filter((path) => existsSync(path)).map((path) => ({ path })),
   ];
@@ -97,7 +92,6 @@ export async function findSkills(where: SkillSources): Promise<{ skills: Skill[]
       }
     }
   }
-  const byName = (first: { name: string }, second: { name: string }): number => (first.name < second.name ? -1 : 1);
   const skills = [...found.values()].map(({ skill }) => skill).filter(({ isManual }) => !isManual);
   states.push(...[...found.values()].map(({ state }) => state));
   return { skills: skills.sort(byName), states: states.sort(byName) };

@@ -1,5 +1,5 @@
 import { isPrivateHost } from "@coppice/machine";
-import { parseHost } from "@coppice/protocol";
+import { parseHost, portOf } from "@coppice/protocol";
 
 const LONGEST_URL = 8000;
 
@@ -13,9 +13,9 @@ export function problemWith(text: string): string | undefined {
 }
 
 /** What the user is asked about, in its one spelling. A private host is allowed one port at a time. */
-export function hostOf({ hostname, port, protocol }: URL): { host: string; isPrivate: boolean } {
-  const name = hostname.replace(/\.$/, "");
+export function hostOf(url: URL): { host: string; isPrivate: boolean } {
+  const name = url.hostname.replace(/\.$/, "");
   const isPrivate = isPrivateHost(name);
-  const shownPort = port || (isPrivate && (protocol === "https:" ? 443 : 80));
+  const shownPort = isPrivate ? portOf(url) : url.port;
   return { host: shownPort ? `${name}:${shownPort}` : name, isPrivate };
 }

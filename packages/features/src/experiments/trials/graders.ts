@@ -1,5 +1,5 @@
 import type { Consultant } from "@coppice/agent";
-import { judgeByRubric } from "@coppice/agent";
+import { judgeByRubric, madeUpReply } from "@coppice/agent";
 import type { Sandbox } from "@coppice/machine";
 import type { EventBody, Grade, Grader, SessionEntry } from "@coppice/protocol";
 import { graderPatternOf, messageOf, messagesOf, previewOf, quoted, textOf, toolCallsOf } from "@coppice/protocol";
@@ -88,18 +88,12 @@ async function runCommand({ value: text, not }: Grader, evidence: Evidence): Pro
 async function* askJudge(rubric: string, { path, answer, judge }: Evidence): AsyncGenerator<EventBody, Finding> {
   const last = path.at(-1);
   const endsInAnswer = last?.type === "message" && last.message.role === "assistant" && textOf(last.message) === answer;
-  const message = {
-    role: "assistant",
-    content: [{ type: "text", text: answer }],
-    model: "",
-    stopReason: "stop",
-  } as const;
   const printed: SessionEntry = {
     type: "message",
     id: "answer",
     parentId: null,
     timestamp: "",
-    message: { ...message, content: [...message.content] },
+    message: madeUpReply(answer),
   };
   const consultant = await judge();
   const asking = judgeByRubric(consultant, rubric, endsInAnswer || !answer ? path : [...path, printed]);

@@ -3,7 +3,7 @@ import type { Consultant } from "@coppice/agent";
 import type { Machine, WorkspaceCopy } from "@coppice/machine";
 import type { ModelCatalog } from "@coppice/models/providers";
 import { DEMO, DEMO_PROJECT } from "@coppice/models/providers";
-import type { EventBody, Failure, Grade, Grading, UnnumberedEvent } from "@coppice/protocol";
+import type { EventBody, Failure, Grade, Grading } from "@coppice/protocol";
 import {
   addUsage,
   CoppiceError,
@@ -12,14 +12,15 @@ import {
   messageIn,
   NO_USAGE,
   previewOf,
+  stamped,
   textOf,
 } from "@coppice/protocol";
 import type { AgentRuns, Job, OpenSession, PreparedRun, Sessions } from "@coppice/runs";
-import { RunCheckpoints } from "@coppice/runs";
 import type { ExperimentPlan, RunState, SessionState, StoredCase, TrialRun } from "@coppice/session";
 import { lastEntryIdOf, newId, now } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
+import { judgedBeforeEnd, prepareInCopy } from "../../forks/run-in-copy.ts";
 import type { ResendRuns } from "../../recording/resend-runs.ts";
 import { delegatedIn } from "./delegated.ts";
 import { failureOfCommand, failureOfSubagent, gradeOfFailure } from "./failures.ts";
@@ -27,7 +28,6 @@ import { grade } from "./graders.ts";
 import type { TrialFiles } from "./trial-files.ts";
 
 const ANSWER_LENGTH = 300;
-const STOPPED = { status: "cancelled", answer: "" } as const;
 
 export interface TrialParts {
   store: Store;
@@ -50,7 +50,7 @@ interface Trial {
 }
 
 /** The runs that did a trial's work: one, or all those of an external agent. */
-export function workOf({ runs }: SessionState): RunState[] {
+function workOf({ runs }: SessionState): RunState[] {
   return [...runs.values()].filter(({ start }) =>
     start.trial ? !start.trial.gradesOnly : start.recorded && !start.recorded.resent,
   );
@@ -89,11 +89,12 @@ export class TrialRuns {
     const graded = (work: Omit<PreparedRun, "close">): PreparedRun => ({
       ...work,
       close,
-      events: (inbox) => this.#graded(work.events(inbox), trial, inbox.signal),
+      events: (inbox) =>
+        judgedBeforeEnd(work.events(inbox), inbox.signal, (failure) => this.#grade(trial, failure, inbox.signal)),
     });
 
     if (run.gradesOnly)
-      return [graded({ model: mainRunOf(session.state)?.start.model ?? "", events: (inbox) => nothing(trial, inbox) })];
+      return [graded({ model: mainRunOf(session.state)?.start.model ?? "", events: (inbox) => noWork(trial, inbox) })];
     if (testCase.resend) return [graded((await this.parts.resend()).prepareWith(testCase.resend, session, job, order))];
     const model = await this.parts.models.open(order.settings.model);
     // As in a new session, the demo model has a small project to work on.
@@ -101,43 +102,11 @@ export class TrialRuns {
     if (!order.resumed || !session.state.files.at(job.parentId))
       copy = this.copies.atStart(header, plan, testCase, startsWithSample ? DEMO_PROJECT : undefined);
     const workspace = await files();
-    const snapshots = workspace.snapshots();
-    const closeAll = (): Promise<void> => {
-      snapshots.close();
-      return close();
-    };
-    try {
-      const checkpoints = new RunCheckpoints(snapshots, await snapshots.take(), session);
-      return [
-        {
-          ...graded(await this.parts.agent.loopIn({ workspace, checkpoints }, model, session, job, order)),
-          close: closeAll,
-        },
-      ];
-    } catch (error) {
-      await closeAll();
-      throw error;
-    }
-  }
-
-  /** A trial that was stopped is not graded. */
-  async *#graded(
-    events: AsyncIterable<UnnumberedEvent>,
-    trial: Trial,
-    signal: AbortSignal,
-  ): AsyncGenerator<UnnumberedEvent, void, undefined> {
-    let failure: Failure | undefined;
-    for await (const event of events) {
-      if (event.type === "error") failure = event;
-      if (event.type !== "run_done" || signal.aborted) {
-        yield event;
-        continue;
-      }
-      for await (const body of this.#grade(trial, failure, signal)) {
-        if (!signal.aborted) yield { ...body, runId: trial.runId, timestamp: Date.now() };
-      }
-      yield { ...event, timestamp: Date.now(), ...(signal.aborted ? STOPPED : {}) };
-    }
+    return [
+      await prepareInCopy(workspace, session, async (checkpoints) =>
+        graded(await this.parts.agent.loopIn({ workspace, checkpoints }, model, session, job, order)),
+      ),
+    ];
   }
 
   async *#grade(trial: Trial, ownFailure: Failure | undefined, signal: AbortSignal): AsyncGenerator<EventBody> {
@@ -203,11 +172,11 @@ export class TrialRuns {
   }
 }
 
-async function* nothing(
+async function* noWork(
   { session, runId }: Trial,
   inbox: Parameters<PreparedRun["events"]>[0],
 ): ReturnType<PreparedRun["events"]> {
   inbox.close();
-  yield { type: "run_start", sessionId: session.id, model: "", runId, timestamp: Date.now() };
-  yield { type: "run_done", status: "completed", answer: "", runId, timestamp: Date.now() };
+  yield stamped(runId, { type: "run_start", sessionId: session.id, model: "" });
+  yield stamped(runId, { type: "run_done", status: "completed", answer: "" });
 }

@@ -15,8 +15,8 @@ import {
 } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
-import type { ExperimentPlan, ExperimentState, LogRecord, SessionHeader, StoredCase, TrialRun } from "@coppice/session";
-import { FORMAT_VERSION, lastEntryIdOf, machineOfTrial, now } from "@coppice/session";
+import type { ExperimentPlan, ExperimentState, LogRecord, StoredCase, TrialRun } from "@coppice/session";
+import { lastEntryIdOf, machineOfTrial, newHeader, now } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
 import type { TrialFiles } from "./trial-files.ts";
 import type { TrialParts } from "./trial-runs.ts";
@@ -214,13 +214,15 @@ export class Trials {
     const { store, tools } = this.parts;
     const { plan } = this.experiment;
     const isReadOnly = tools.policyOf({ allowRules: [] }).mode === "read-only";
-    const header: SessionHeader = {
-      ...{ type: "session", version: FORMAT_VERSION, id, createdAt: now(), partOf: this.session.id },
+    const header = newHeader({
+      id,
+      createdAt: now(),
+      partOf: this.session.id,
       owner: this.session.state.header.owner,
       machine: machineOfTrial(plan, slot.testCase, slot.settings.external),
       title: titleOf(slot, plan),
       permissions: isReadOnly ? "read-only" : "auto",
-    };
+    });
     const history: LogRecord[] = from ? (plan.sources[from.source]?.entries.slice(0, from.depth) ?? []) : [];
     await store.create(header, history);
   }

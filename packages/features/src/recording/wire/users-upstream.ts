@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { isPrivateHost } from "@coppice/machine";
 import type { Provider } from "@coppice/models/providers";
-import { hostsCover } from "@coppice/protocol";
+import { hostsCover, portOf } from "@coppice/protocol";
 import { refusal, type Upstream } from "./upstream.ts";
 
 const MODEL_CALL = /\/(chat\/completions|responses|messages(\/count_tokens)?|embeddings|models)\/?$/;
@@ -17,11 +17,10 @@ export interface Reach {
  * A provider of the administrator's may be private, and is then open for model calls alone.
  */
 async function isOpen(url: URL, { providers, sharedHosts }: Reach): Promise<boolean> {
-  const isSecure = url.protocol === "https:";
-  if (hostsCover(sharedHosts, `${url.hostname}:${url.port || (isSecure ? 443 : 80)}`)) return true;
+  if (hostsCover(sharedHosts, `${url.hostname}:${portOf(url)}`)) return true;
   const isProviders = providers.all.some(({ baseUrl }) => url.href.startsWith(`${baseUrl}/`));
   if (isProviders && MODEL_CALL.test(url.pathname)) return true;
-  if (!isSecure || isPrivateHost(url.hostname)) return false;
+  if (url.protocol !== "https:" || isPrivateHost(url.hostname)) return false;
   const addresses = await lookup(url.hostname, { all: true }).catch(() => []);
   return !addresses.some(({ address }) => isPrivateHost(address));
 }

@@ -4,7 +4,15 @@ import { mkdir, rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { CoppiceError, messageOf, NO_SANDBOX_FOR_USERS, type SandboxStatus } from "@coppice/protocol";
 import pLimit from "p-limit";
-import type { BackgroundRequest, Command, CommandResult, Sandbox, StartedCommand, WebRequest } from "../../sandbox.ts";
+import {
+  type BackgroundRequest,
+  type Command,
+  type CommandResult,
+  type Sandbox,
+  type StartedCommand,
+  type WebRequest,
+  withCommand,
+} from "../../sandbox.ts";
 import { attempt } from "../../system/errors.ts";
 import type { LocalBackgroundCommand } from "./background.ts";
 import { Bubblewrap } from "./bubblewrap/bubblewrap.ts";
@@ -23,7 +31,6 @@ const CLOSED_TO_USERS =
   "The server itself runs no user's commands. Start a new session, which gets the default machine.";
 
 const MOST_RUNNING = 8;
-const MOST_ENDED = 5;
 
 /** A sandbox on the server's own machine: its commands share a supervisor, but one with more rights gets its own. */
 class LocalSandbox implements Sandbox {
@@ -83,8 +90,7 @@ class LocalSandbox implements Sandbox {
         void command.ended.then(() => supervisor.end()).then(() => this.#apart.delete(supervisor));
       }
       await command.settle(request.signal);
-      const old = this.background.filter(({ result }) => result).slice(0, -MOST_ENDED);
-      if (!command.result) this.background = [...this.background.filter((each) => !old.includes(each)), command];
+      if (!command.result) this.background = withCommand(this.background, command);
       return { command, notes: [...this.#notes.splice(0), ...(await check(command.output))] };
     });
   }

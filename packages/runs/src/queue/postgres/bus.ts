@@ -21,7 +21,7 @@ type Signals = {
 };
 
 /** JSON arrays that each fit a NOTIFY, with `head` first. A signal is a few ids, so one always fits. */
-export function payloadsOf(head: string, signals: string[]): string[] {
+function payloadsOf(head: string, signals: string[]): string[] {
   const payloads: string[][] = [];
   let room = 0;
   for (const signal of signals) {

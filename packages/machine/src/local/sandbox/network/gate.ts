@@ -2,7 +2,7 @@ import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse, STATUS_CODES } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { formatHost, hostsCover, messageOf, type Place, parseHost, systemCodeOf } from "@coppice/protocol";
+import { formatHost, hostsCover, messageOf, type Place, parseHost, portOf, systemCodeOf } from "@coppice/protocol";
 import { DIRECT_HEADER, PUBLISH_HEADER, TICKET_HEADER, TUNNEL_OPEN } from "./addresses.ts";
 import { isLocalAddress } from "./private-addresses.ts";
 import { PublishedPorts } from "./published-ports.ts";
@@ -17,7 +17,7 @@ import {
   WEB_PORTS,
 } from "./routing.ts";
 import { endToEnd, splice } from "./sockets.ts";
-import { askProxy, portOf, proxyFor, tunnelThrough } from "./upstream.ts";
+import { askProxy, proxyFor, tunnelThrough } from "./upstream.ts";
 
 /** What a sandbox may reach. */
 export interface AllowedHosts {

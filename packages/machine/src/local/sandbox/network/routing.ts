@@ -3,9 +3,17 @@ import { createSocket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { connect, isIP, isIPv6, type Socket } from "node:net";
-import { formatHost, hostsCover, type Place, parseHost, systemCodeOf, whyClosedToUsers } from "@coppice/protocol";
+import {
+  formatHost,
+  hostsCover,
+  type Place,
+  parseHost,
+  portOf,
+  systemCodeOf,
+  whyClosedToUsers,
+} from "@coppice/protocol";
 import { isLocalAddress, isPrivateHost } from "./private-addresses.ts";
-import { type Proxies, portOf, proxyUrl } from "./upstream.ts";
+import { type Proxies, proxyUrl } from "./upstream.ts";
 
 /** Where Coppice's API answers. */
 interface OwnApi {

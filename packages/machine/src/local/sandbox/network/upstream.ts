@@ -15,10 +15,6 @@ export function proxyUrl(given: string | undefined): URL | undefined {
   return (given && /^https?:/i.test(text) && URL.parse(text)) || undefined;
 }
 
-export function portOf({ port, protocol }: URL): number {
-  return Number(port) || (protocol === "https:" ? 443 : 80);
-}
-
 /** Undefined if the place is reached directly. */
 export function proxyFor(proxies: Proxies, { name, port }: Place, isTunnel: boolean): URL | undefined {
   const isExempt = (proxies.noProxy ?? "").split(/[\s,]+/).some((entry) => {

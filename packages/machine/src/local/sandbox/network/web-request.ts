@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { isIP } from "node:net";
 import { connect as connectSecurely } from "node:tls";
+import { portOf } from "@coppice/protocol";
 import type { WebRequest } from "../../../sandbox.ts";
 import { connectTo, findRoute, type ServerInfo } from "./routing.ts";
-import { askProxy, portOf, proxyFor, tunnelThrough } from "./upstream.ts";
+import { askProxy, proxyFor, tunnelThrough } from "./upstream.ts";
 
 /** One GET, by the route that a command's would take. */
 export async function get(info: ServerInfo, { url, headers, admit, signal }: WebRequest): Promise<IncomingMessage> {

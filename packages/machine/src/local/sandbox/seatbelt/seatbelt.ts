@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { isLoopbackName, parseHost } from "@coppice/protocol";
+import { isLoopbackName, parseHost, portOf } from "@coppice/protocol";
 import { isWithin, realPathsOf } from "../../../system/paths.ts";
 import { cleanEnvironment, programPath } from "../../../system/programs.ts";
 import type { Isolation, Rights, SandboxOptions } from "../isolation.ts";
 import { Gate } from "../network/gate.ts";
 import { connectTo } from "../network/routing.ts";
 import { proxyVariables } from "../network/sandbox-network.ts";
-import { portOf, proxyUrl } from "../network/upstream.ts";
+import { proxyUrl } from "../network/upstream.ts";
 import type { Launch } from "../supervisor/supervisor.ts";
 import { readOnlyPaths, reserve } from "../view/places.ts";
 import { alternateObjects, repositoryOf, shareGitSettings, watchGit } from "../view/repository.ts";

@@ -1,6 +1,6 @@
 // Each request repeats the history, so a body is stored as fragments named by their hashes, and only the new ones are added.
 
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { parseJson, SentRequest } from "@coppice/protocol";
 import * as z from "zod";
 
@@ -15,7 +15,7 @@ const RequestLine = SentRequest.extend({ runId: z.string(), body: z.array(z.tupl
 const ITEMS_IN_A_LINK = 8;
 
 function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("base64url").slice(0, 22);
+  return digest("sha256", text, "base64url").slice(0, 22);
 }
 
 /** Breaks a body into fragments, and collects the lines of those that are not stored yet. */

@@ -43,7 +43,9 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
     if (Array.isArray(part)) return part.map(visit);
     if (typeof part !== "object" || part === null) return part;
     if ("type" in part && part.type === "image" && "mimeType" in part) return part;
-    return Object.fromEntries(Object.entries(part).map(([key, inner]) => [key, visit(inner)]));
+    const copy: Record<string, unknown> = { ...part };
+    for (const key of Object.keys(copy)) copy[key] = visit(copy[key]);
+    return copy;
   };
   return visit(value) as Value;
 }

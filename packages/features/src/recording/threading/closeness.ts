@@ -35,7 +35,8 @@ export function imagesOf({ content }: AgentMessage): string[] {
 }
 
 export function hasSameImages(a: AgentMessage, b: AgentMessage): boolean {
-  return isDeepStrictEqual(imagesOf(a), imagesOf(b));
+  const hasImage = ({ content }: AgentMessage): boolean => content.some(({ type }) => type === "image");
+  return (!hasImage(a) && !hasImage(b)) || isDeepStrictEqual(imagesOf(a), imagesOf(b));
 }
 
 /** A result is known by its place, since results are put in the order of their calls. */

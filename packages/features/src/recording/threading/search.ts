@@ -65,7 +65,8 @@ export class Search {
       const fitting = this.#closest(count, candidates);
       if (!fitting.length) break;
       best = fitting.at(-1);
-      candidates = fitting.flatMap(({ id }) => this.tree.childrenOf(id));
+      const only = fitting.length === 1 && best;
+      candidates = only ? this.tree.childrenOf(only.id) : fitting.flatMap(({ id }) => this.tree.childrenOf(id));
     }
     const found: MessageEntry[] = [];
     for (let entry = best; entry && known.length + found.length < count; entry = this.tree.messageAbove(entry))
@@ -113,15 +114,19 @@ export class Search {
   }
 
   #closeness(message: AgentMessage, entry: MessageEntry): number {
-    const { closeness = (sent, stored) => closenessOf(sent, stored.message) } = this.preferences;
-    return closeness(message, entry) || (isReply(entry) ? closenessOf(message, this.tree.wholeOf(entry)) : 0);
+    const closeness = this.preferences.closeness?.(message, entry) ?? closenessOf(message, entry.message);
+    return closeness || (isReply(entry) ? closenessOf(message, this.tree.wholeOf(entry)) : 0);
   }
 
   #closest(index: number, candidates: readonly MessageEntry[]): MessageEntry[] {
     const message = this.steps[index]?.message;
-    const scores = candidates.map((entry) => (message ? this.#closeness(message, entry) : 0));
-    const best = scores.reduce((most, score) => Math.max(most, score), 1);
-    const closest = candidates.filter((_, at) => scores[at] === best);
+    let closest: MessageEntry[] = [];
+    let best = 1;
+    for (const entry of candidates) {
+      const score = message ? this.#closeness(message, entry) : 0;
+      if (score > best) [best, closest] = [score, [entry]];
+      else if (score === best) closest.push(entry);
+    }
     const awaited = index < this.#lastReply ? [] : closest.filter((entry) => this.preferences.isAwaited?.(entry));
     return awaited.length ? awaited : closest;
   }

@@ -48,7 +48,8 @@ export function pairResults(steps: readonly Step[], before?: AgentMessage): Step
     const [[callIndex, call] = []] = unanswered.splice(Math.max(byId, 0), 1);
     let place = paired.length;
     while (callIndex !== undefined && (paired[place - 1]?.callIndex ?? -1) > callIndex) place--;
-    paired.splice(place, 0, { ...step, callIndex, message: { ...message, toolName: call?.name ?? message.toolName } });
+    const toolName = call?.name ?? message.toolName;
+    paired.splice(place, 0, { piece: step.piece, callIndex, message: { ...message, toolName } });
   }
   return paired;
 }

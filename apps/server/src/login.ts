@@ -142,7 +142,7 @@ export class Login {
     const byCredentials = new Map<string, Promise<unknown>>();
     const checks = [...this.#open].map(async ([response, request]) => {
       const credentials = `${request.headers.authorization}\n${request.headers.cookie}`;
-      // While the store is away, nobody can tell.
+      // If the store cannot be reached, the login counts as valid and its stream stays open.
       const holds = byCredentials.get(credentials) ?? this.#identify(request).catch(() => true);
       byCredentials.set(credentials, holds);
       if (!(await holds) && this.#open.has(response)) response.destroy();

@@ -228,7 +228,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     async close() {
       isStopping = true;
       if (config.drainMs) {
-        // It serves as before, until a proxy has noticed that it is not ready.
+        // Requests are still answered meanwhile, until a proxy has noticed that this server is not ready.
         queue.stopTaking();
         await sleep(config.drainMs);
       }

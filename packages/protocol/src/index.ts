@@ -19,7 +19,6 @@ export * from "./machines.ts";
 export * from "./markdown.ts";
 export * from "./memory.ts";
 export * from "./messages.ts";
-export * from "./options.ts";
 export * from "./permissions.ts";
 export * from "./providers.ts";
 export * from "./question-text.ts";

@@ -1,4 +1,15 @@
+// What the user is asked, as text: a call to allow, or the agent's question with its options.
 import type { Question } from "./permissions.ts";
+
+export function numbered(options: readonly string[] = []): string[] {
+  return options.map((option, index) => `${index + 1}. ${option}`);
+}
+
+/** A number picks its option, unless it is an option itself. Anything else is the answer as it was typed. */
+export function typedAnswer(typed: string, options: readonly string[] = []): string {
+  const text = typed.trim();
+  return /^\d+$/.test(text) && !options.includes(text) ? (options[Number(text) - 1] ?? text) : text;
+}
 
 const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 

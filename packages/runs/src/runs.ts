@@ -133,7 +133,7 @@ export class Runs {
       this.submit(sessionId, async ({ state }) => {
         refuseIfRecorded(state.recordedAt(parentId), "take a summary");
         const inherited = await this.settings.after(state.runAt(parentId));
-        // It reads that branch, so it goes to the provider that has seen it.
+        // The summary's request holds the branch, so it goes to the provider that has seen that branch already.
         const settings = await this.settings.keepingProviderOf(state.runAt(branchEnd), inherited);
         return { kind: { type: "summary", branchEnd }, parentId, runs: [{ settings }] };
       }),
@@ -248,7 +248,7 @@ export class Runs {
   /** Waits until no run is left, and takes no more from then on. */
   async closeWhenIdle(): Promise<void> {
     for (;;) {
-      // Those of a shared queue are handed over.
+      // The runs of a shared queue are handed to other servers, and not waited for.
       const active = this.queue.isShared ? [] : await this.queue.active();
       const ends = active.map(({ runId }) => whenOver(this.queue, runId));
       const pending = [...ends, ...this.#admitted, ...this.#keepingBusy];

@@ -29,7 +29,7 @@ function routeOf({ route, originalUrl }: Request): string {
 }
 
 export function onAnswered(server: Server, listener: (answered: Answered) => void): void {
-  // Express has made its own of the two by the time they close.
+  // These are Node's own request and response, but Express has extended both by the time they close.
   server.prependListener("request", (request: Request, response: Response) => {
     const began = performance.now();
     response.once("close", () =>

@@ -57,7 +57,7 @@ export class SendingStore extends PostgresStore {
   }
 
   override async read(sessionId: string): Promise<StoredSession> {
-    // It may be another session of the same id.
+    // The session may have been deleted and made again under this id, so what is known of it is forgotten.
     this.#written.delete(sessionId);
     const session = await super.read(sessionId);
     this.#noteLatest(sessionId, session.state.files.seen?.state);

@@ -5,8 +5,9 @@ import { now } from "@coppice/session";
 import pLimit, { type LimitFunction } from "p-limit";
 import { bisect } from "./bisect.ts";
 import { ExternalTrials } from "./trials/external-trials.ts";
+import type { Slot } from "./trials/slots.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
-import type { Slot, TrialsParts } from "./trials/trials.ts";
+import type { TrialsParts } from "./trials/trials.ts";
 import { Trials } from "./trials/trials.ts";
 
 /** Open pages hear of new results at most this often. */

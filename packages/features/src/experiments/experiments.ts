@@ -55,7 +55,7 @@ export class Experiments {
   async resume(id: string): Promise<void> {
     const { queue, store } = this.parts;
     if (this.#drivers.has(id) || this.#drivers.isClosed) return;
-    // It is listed before it is there.
+    // A new one is listed as unfinished before its log exists, so wait until its creation is over.
     await queue.exclusively(`new experiment ${id}`, async () => undefined);
     await this.#use(id, (_, { end }) => end && this.#drivers.forgetIfOver(id)).catch(async (error: unknown) => {
       if (!hasCode(error, "not_found")) throw error;

@@ -35,7 +35,7 @@ export class BroughtFiles {
       const writes = slice.map(([hash, size]) =>
         writing("a checkpoint", () => states.writeObject({ hash, size }, this.bundle.object(hash))),
       );
-      // None may go on after the clean-up that follows a failure.
+      // All writes end before a failure is thrown, or one could land after the clean-up.
       await Promise.allSettled(writes);
       await Promise.all(writes).catch(throwCause);
     }

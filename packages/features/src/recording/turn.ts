@@ -228,7 +228,7 @@ async function awaitingRun(
   );
   const isRetry = run?.tipId === placement.at && !newSteps.length;
   const goesOn = run && (!run.hasFailed || isRetry || placement.role === "side" || placement.summary !== undefined);
-  // One thread does one thing at a time.
+  // A thread has one run at a time, so a new request ends the runs that it does not continue.
   const overtaken = thread === undefined || placement.role === "side" ? [run] : idle.filter((each) => !isAside(each));
   for (const each of overtaken) if (each && !(goesOn && each === run)) await each.abandon("cancelled");
   return goesOn ? run : undefined;

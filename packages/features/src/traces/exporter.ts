@@ -1,11 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { CONTENT_TYPES, type Encoding, type Span, spansOfRun, writeSpans } from "@coppice/formats/otel";
 import { messageOf } from "@coppice/protocol";
-import type { RunQueue, Sessions } from "@coppice/runs";
-import { whenOver } from "@coppice/runs";
+import { type RunQueue, type Sessions, whenOver } from "@coppice/runs";
 import type { Secrets } from "@coppice/tools";
 import pLimit from "p-limit";
-import { ORIGIN } from "./origin.ts";
+
+/** The resource attribute by which a server knows its own spans when they come back to it. */
+export const ORIGIN = "coppice.origin";
 
 const MOST_WAITING_RUNS = 1000;
 const BATCH_CHARACTERS = 1_000_000;
@@ -71,7 +72,7 @@ export class TraceExporter {
     this.#stopped.signal.throwIfAborted();
     const state = await sessions.use(sessionId, (session) => session.state);
     const run = state.runs.get(runId);
-    // The server that had it last sends it.
+    // A run that was taken over is exported by the server that had it last.
     if (!run || (this.parts.queue.isShared && run.takeovers !== takeovers)) return;
     const redactor = await secrets.ofEntries(undefined, hasContent ? state.entries : []);
     const resource = { "service.name": serviceName, [ORIGIN]: origin };

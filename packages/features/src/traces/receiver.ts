@@ -10,7 +10,7 @@ import type { Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { createMaskCache, Masker } from "../recording/writing/masker.ts";
-import { ORIGIN } from "./origin.ts";
+import { ORIGIN } from "./exporter.ts";
 import { keyOf, SpanRecords } from "./span-records.ts";
 
 const TRACE_KEY = "trace:";
@@ -126,7 +126,7 @@ export class TraceReceiver {
     const countBefore = state.spans.size;
     const isNew = (step: ModelSpan | ToolSpan): boolean => !state.spans.has(keyOf(step));
     let left = steps.filter(isNew);
-    // One span can make a place for another.
+    // Placing one span can let another be placed, so this repeats until a pass places none.
     for (let count = Infinity; left.length < count; left = left.filter(isNew)) {
       count = left.length;
       for (const given of left) {

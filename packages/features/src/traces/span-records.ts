@@ -45,7 +45,7 @@ export class SpanRecords {
       closeness: (sent, entry) => this.#closeness(sent, entry),
     }).below(null);
     const revised: MessageEntry[] = [];
-    // A later span or a tool's span may have brought this request's own messages. It knows them better.
+    // Another span may have stored this request's new messages already. This span's version of them wins.
     const firstOwn = steps.slice(0, -1).findLastIndex(isReply) + 1;
     for (const [index, entry] of known.entries()) {
       const sent = steps[index]?.message;
@@ -118,7 +118,7 @@ export class SpanRecords {
   *#callsLike({ call, start }: ToolSpan): Generator<{ reply: MessageEntry; index: number }> {
     for (const reply of this.state.entries.toReversed()) {
       if (reply.type !== "message") continue;
-      // A repeated id is stored as another.
+      // A call whose id was missing or repeated is stored under a made-up one, so it is matched by name and time.
       const fits = ({ id, name }: ToolCall): boolean =>
         call.id && !id.startsWith(`call_${reply.id}`)
           ? id === call.id

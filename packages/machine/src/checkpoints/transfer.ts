@@ -31,7 +31,7 @@ export function* objectsIn(
   store: ObjectStore,
   { state, except }: StateQuery,
 ): Generator<MissingObject & { isTree?: true }> {
-  // Apart, since a file may have the very bytes of a tree.
+  // Two sets, since a file with the same bytes as a tree has the same hash.
   const [trees, files] = [new Set<string>(), new Set<string>()];
   const pending = [{ hash: state, other: except }];
   for (const { hash, other } of pending) {

@@ -78,7 +78,7 @@ export class DaytonaMachine implements OtherMachine {
     const sandbox = this.#of(sessionOf(owner));
     // What checkpoints leave out of another session's workspace stays in that session's sandbox.
     const isAtHand = sessionOf(contents.original ?? owner) === sessionOf(owner);
-    // A stop would take the copy with it.
+    // The sandbox is kept running, since stopping it would lose the copy.
     const release = sandbox.hold();
     try {
       const copy = await sandbox.machine.copy(owner, isAtHand ? contents : { state: contents.state, leftOut: [] });

@@ -109,7 +109,7 @@ export class SessionSandbox {
       await hangingUp;
       const sandbox = this.#started;
       if (!sandbox || (await isLinkedToAnotherServer(sandbox, this.options.setup().origin))) return;
-      // A call has come meanwhile.
+      // A call that came during the wait needs the sandbox.
       if (this.machine.link.state !== "idle") return;
       this.#started = undefined;
       await end(sandbox);

@@ -30,7 +30,7 @@ export async function sendState(
   await link.talk("take", { holder, state, objects }, async (channel) => {
     const offered = new Set(objects.map(({ hash }) => hash));
     const wanted = await channel.receive(z.array(Hash).max(objects.length));
-    // The store has other sessions' files too.
+    // The machine gets only what was offered, since the store has other sessions' files too.
     if (!wanted.every((hash) => offered.has(hash))) throw new ChannelBroken("it asked for what it was not offered");
     await sendObjects(channel, store, wanted);
     await channel.receive(Nothing);

@@ -175,7 +175,7 @@ export class WorkspaceFollower implements Follower {
         try {
           await (await workspace.resolveExactly(path, "write")).moveIn(draft);
         } catch (error) {
-          // A command has taken its place, as with a folder.
+          // A command has put something else at that path, such as a folder.
           const note = `The upload ${path} could not be put in place. ${messageOf(error)}`;
           this.#mark.note = [this.#mark.note ?? [], note].flat().join(" ");
         }

@@ -92,7 +92,7 @@ export class Sessions {
       session = await slot.session;
       session.refuseIfDeleted();
       if (catchesUpItself) return await work(session);
-      // One that is under way may be too early for what another server has just acknowledged.
+      // A refresh that is under way may have begun before a write that another server has just acknowledged.
       if (this.queue.isShared) await slot.refreshing;
       slot.refreshing ??= this.#refresh(session).finally(() => {
         slot.refreshing = undefined;

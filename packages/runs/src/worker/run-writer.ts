@@ -146,7 +146,8 @@ export class RunWriter {
     let error = this.#error;
     let check: CheckResult | undefined;
     for await (const event of this.#events) {
-      // A run that was left is read to its end, by when its commands have stopped. One that was taken over has begun.
+      // A run that was left to another server is read to its end unwritten, so that its commands have stopped.
+      // A `run_start` here is that of a run that was taken over, whose journal has one already.
       if (inbox.isLeft || event.type === "run_start") continue;
       if (event.type === "run_done") {
         const status = (event.status === "cancelled" && this.inbox.stoppedAs) || event.status;

@@ -36,7 +36,7 @@ function whyNotToRun({ shared }: Lease): Ending | undefined {
 
 function failedBy(error: unknown): Ending {
   const code = error instanceof CoppiceError ? error.code : "internal";
-  // That says nothing of the run, which is then queued again.
+  // An unreachable database is no fault of the run's, so the run is queued again.
   if (code === "unavailable") throw error;
   return { status: "failed", error: { code, message: messageOf(error) } };
 }

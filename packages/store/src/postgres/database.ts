@@ -148,7 +148,7 @@ export class Database {
         return taken;
       });
     } catch (error) {
-      // It may still come, after the wait for it was given up.
+      // The connection may still arrive after the wait was given up, and must then go back to the pool.
       taken?.then((client) => client.release()).catch(() => undefined);
       throw error;
     }

@@ -66,7 +66,7 @@ export class Journals {
           if (!(await this.#writes.add(write))) throw runIsOver();
           end.part++;
         }),
-      // Each append is a commit, and lasts.
+      // Each append is a commit, so syncing only waits for those under way.
       sync: () => inOrder(() => undefined),
       close: () => inOrder(() => undefined),
     };

@@ -28,7 +28,7 @@ export async function unseal(sealed: string, phrases: readonly string[]): Promis
       decipher.setAuthTag(bytes.subarray(NONCE, TAG));
       return Buffer.concat([decipher.update(bytes.subarray(TAG)), decipher.final()]).toString();
     } catch {
-      // The next may fit.
+      // Sealed with another phrase, so the next one is tried.
     }
   }
   return undefined;

@@ -3,7 +3,8 @@ import type { ResponseOf, TrialOutput } from "@coppice/protocol";
 import { CoppiceError, DEFAULT_LEASE_SECONDS, messageIn, textOf } from "@coppice/protocol";
 import type { ExperimentPlan } from "@coppice/session";
 import type { LimitFunction } from "p-limit";
-import type { Slot, Trials } from "./trials.ts";
+import type { Slot } from "./slots.ts";
+import type { Trials } from "./trials.ts";
 
 /** A caller that waits longer for a trial may have given up by then. */
 const LONGEST_WAIT_MS = 30_000;

@@ -1,26 +1,19 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkspaceCopy } from "@coppice/machine";
-import type { Grading, RunSettings, Trial, TrialOutput, TrialPlace, Usage, Variant } from "@coppice/protocol";
-import {
-  addUsage,
-  CoppiceError,
-  changeSettings,
-  hasCode,
-  messageOf,
-  NO_USAGE,
-  PART_MARK,
-  quoted,
-  unlessAborted,
-} from "@coppice/protocol";
+import type { Grading, Trial, TrialOutput, Usage } from "@coppice/protocol";
+import { addUsage, CoppiceError, hasCode, messageOf, NO_USAGE, unlessAborted } from "@coppice/protocol";
 import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
-import type { ExperimentPlan, ExperimentState, LogRecord, StoredCase, TrialRun } from "@coppice/session";
+import type { ExperimentState, LogRecord, TrialRun } from "@coppice/session";
 import { lastEntryIdOf, machineOfTrial, newHeader, now } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
+import { type Slot, settingsOf, slotAt, titleOf } from "./slots.ts";
 import type { TrialFiles } from "./trial-files.ts";
 import type { TrialParts } from "./trial-runs.ts";
 import { mainRunOf } from "./trial-runs.ts";
+
+export type { Slot };
 
 const WAIT_FOR_ROOM_MS = 250;
 
@@ -28,12 +21,6 @@ export interface TrialsParts extends Pick<TrialParts, "store" | "sessions" | "ma
   runs: Runs;
   queue: RunQueue;
   tools: ToolCatalog;
-}
-
-/** One trial of an experiment, whether or not it has run. */
-export interface Slot extends TrialPlace {
-  testCase: StoredCase;
-  settings: Omit<Variant, "name">;
 }
 
 export async function cancelRunsIn(sessionIds: string[], { queue, runs }: TrialsParts): Promise<void> {
@@ -47,12 +34,6 @@ function usageOf({ state }: OpenSession): Usage {
 
 function costOf({ input, output, cost }: Usage): number | undefined {
   return input || output ? cost : 0;
-}
-
-function titleOf({ caseId, variant, repeat, testCase }: Slot, { bisect, repeats = 1 }: ExperimentPlan): string {
-  if (bisect) return testCase.isFinished ? "The run as it ended" : `From ${caseId}, trial ${repeat}`;
-  const name = /^\d+$/.test(caseId) ? caseId : quoted(caseId, 40);
-  return `Case ${name} with “${variant}”${repeats > 1 ? `, repeat ${repeat} of ${repeats}` : ""}`;
 }
 
 /** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */
@@ -83,13 +64,8 @@ export class Trials {
     this.#left.abort();
   }
 
-  /** A trial's session is named for its place, so that it is found again after a crash. */
   slotAt(caseIndex: number, variantIndex: number, repeat: number): Slot {
-    const { cases, variants } = this.experiment.plan;
-    const [testCase, { name, ...settings } = { name: "" }] = [cases[caseIndex], variants[variantIndex]];
-    if (!testCase) throw new RangeError(`The experiment has no case ${caseIndex}.`);
-    const sessionId = `${this.session.id}${PART_MARK}${caseIndex + 1}-${variantIndex + 1}-${repeat}`;
-    return { caseId: testCase.id, variant: name, repeat, sessionId, testCase, settings };
+    return slotAt(this.session.id, this.experiment.plan, caseIndex, variantIndex, repeat);
   }
 
   /** Its result under the present graders. */
@@ -227,11 +203,6 @@ export class Trials {
     await store.create(header, history);
   }
 
-  #settingsOf({ testCase, settings: { external: _, ...change } }: Slot): RunSettings {
-    const model = testCase.resend ? undefined : this.experiment.plan.defaultModel;
-    return changeSettings({ ...(model && { model }), ...testCase.from?.settings }, change);
-  }
-
   async #submit(slot: Slot, how: Pick<TrialRun, "gradesOnly" | "output">): Promise<void> {
     const { sessionId, caseId, testCase } = slot;
     const runId = await this.#submitInTurn(sessionId, async ({ state }) => {
@@ -246,7 +217,7 @@ export class Trials {
       };
       const order = how.gradesOnly
         ? { settings: {} }
-        : { prompt: promptOf(testCase.text), settings: this.#settingsOf(slot) };
+        : { prompt: promptOf(testCase.text), settings: settingsOf(slot, this.experiment.plan) };
       return { kind, parentId: main ? lastEntryIdOf(main) : state.leafId, isUnattended: true, runs: [order] };
     });
     await this.#whenOver(runId);

@@ -132,7 +132,7 @@ export class Leases implements Keeper {
   }
 
   async change(run: HeldRun, to: Change): Promise<void> {
-    // A sender that finds the run gone takes it that the message was of no use.
+    // Its messages are settled first, since a sender that finds the run gone concludes that its message was not taken.
     const settled = to === "over" ? this.mailbox.settled(run.runId) : Promise.resolve();
     const stored = settled.then(() => this.#changes.add([run, to]));
     this.#changing.add(stored);

@@ -46,7 +46,7 @@ export class Locks {
       try {
         return await work(lock.broken);
       } finally {
-        // A lock counts how often its connection took it, so the next turn need not wait for this.
+        // Not awaited: PostgreSQL counts how often a connection took a lock, so the next turn may take it first.
         this.#unlocks.add(lock).catch(() => undefined);
       }
     };

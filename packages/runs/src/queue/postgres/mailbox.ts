@@ -43,7 +43,7 @@ export class Mailbox {
 
   async send(runId: string, message: RunMessage): Promise<boolean> {
     const [id, isCancel] = [randomUUID(), message.type === "cancel"];
-    // These hold whenever the run gets them. The others answer something that it has asked.
+    // A cancel or steering is valid whenever it arrives. Any other message answers something that the run has asked.
     const keeps = isCancel || message.type === "steer";
     const values = [id, runId, JSON.stringify(message), isCancel, keeps];
     const [run] = await this.database.patient<{ hasStarted: boolean }>(POST, values);

@@ -67,7 +67,7 @@ export class PostgresLines implements Lines {
   async close(): Promise<void> {
     clearInterval(this.#pings);
     for (const line of this.#lines.values()) line.hangUp();
-    // Notes go in order, so this waits for the last words.
+    // Notifications are sent in order, so once this one has gone, so have the hang-ups.
     await this.#notify(this.#address, "", "ping");
     await this.#link.close();
   }

@@ -56,7 +56,7 @@ export class Seatbelt implements Isolation {
   async launch(rights: Rights): Promise<Launch> {
     const { workspace, home, tmp, env, outside } = this.options;
     const { hosts = [], port } = rights;
-    // The right to a port is also the right to reach it.
+    // Seatbelt's right to listen on a port also lets a command connect to it, so no other program may have it.
     if (port) await refuseIfTaken(port);
     const [files, toolchains] = await Promise.all([this.#files(rights), this.toolchains()]);
     const served = this.#served;

@@ -11,165 +11,24 @@ importers:
 
   .:
     dependencies:
-      '@anthropic-ai/sdk':
-        specifier: 1.25.0
-        version: 1.25.0(zod@4.6.7)
-      '@discordjs/rest':
-        specifier: 2.6.3
-        version: 2.6.3
-      '@discordjs/ws':
-        specifier: 2.0.4
-        version: 2.0.4
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
-      '@e965/xlsx':
-        specifier: 0.20.3
-        version: 0.20.3
-      '@exodus/bytes':
-        specifier: 1.16.0
-        version: 1.16.0
-      '@modelcontextprotocol/client':
-        specifier: 2.6.0
-        version: 2.6.0
-      '@pydantic/genai-prices':
-        specifier: 0.1.13
-        version: 0.1.13
-      '@slack/socket-mode':
-        specifier: 3.2.0
-        version: 3.2.0(undici@7.30.5)
-      '@slack/web-api':
-        specifier: 8.8.0
-        version: 8.8.0
-      '@streamparser/json':
-        specifier: 0.0.26
-        version: 0.0.26
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
-      aws4fetch:
-        specifier: 1.0.20
-        version: 1.0.20
-      decimal.js:
-        specifier: 10.6.0
-        version: 10.6.0
-      diff:
-        specifier: 10.0.1
-        version: 10.0.1
-      discord-api-types:
-        specifier: 0.38.62
-        version: 0.38.62
-      dotenv:
-        specifier: 16.6.1
-        version: 16.6.1
-      encoding-sniffer:
-        specifier: 1.0.2
-        version: 1.0.2
-      escape-string-regexp:
-        specifier: 5.0.0
-        version: 5.0.0
-      eventsource-parser:
-        specifier: 3.1.1
-        version: 3.1.1
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
-      fzstd:
-        specifier: 0.1.1
-        version: 0.1.1
-      grammy:
-        specifier: 1.46.0
-        version: 1.46.0
-      graphile-worker:
-        specifier: 0.17.3
-        version: 0.17.3(typescript@6.0.3)
-      hast-util-from-parse5:
-        specifier: 8.0.4
-        version: 8.0.4
-      hast-util-to-mdast:
-        specifier: 10.1.4
-        version: 10.1.4
       jiti:
         specifier: 2.7.0
         version: 2.7.0
-      jsep:
-        specifier: 1.6.0
-        version: 1.6.0
-      json5:
-        specifier: 2.2.3
-        version: 2.2.3
-      magic-bytes.js:
-        specifier: 1.13.1
-        version: 1.13.1
-      markdown-it:
-        specifier: 14.3.4
-        version: 14.3.4
-      minisearch:
-        specifier: 7.2.0
-        version: 7.2.0
-      mysql2:
-        specifier: 3.27.0
-        version: 3.27.0(@types/node@20.19.43)
       node-sqlite3-wasm:
         specifier: 0.8.62
         version: 0.8.62
       openai:
         specifier: 6.49.0
         version: 6.49.0(@aws-sdk/credential-provider-node@3.973.4)(@smithy/signature-v4@5.8.0)(ws@8.22.0)(zod@4.6.7)
-      openid-client:
-        specifier: 6.9.1
-        version: 6.9.1
-      papaparse:
-        specifier: 5.7.2
-        version: 5.7.2
-      parse5:
-        specifier: 8.1.1
-        version: 8.1.1
-      pg:
-        specifier: 8.23.1
-        version: 8.23.1
-      pino:
-        specifier: 10.4.0
-        version: 10.4.0
-      porter2:
-        specifier: 1.1.0
-        version: 1.1.0
-      prom-client:
-        specifier: 15.1.3
-        version: 15.1.3
-      protobufjs:
-        specifier: 8.8.1
-        version: 8.8.1
-      remark-gfm:
-        specifier: 4.0.1
-        version: 4.0.1
-      remark-parse:
-        specifier: 11.0.0
-        version: 11.0.0
-      remark-stringify:
-        specifier: 11.0.0
-        version: 11.0.0
-      smol-toml:
-        specifier: 1.9.1
-        version: 1.9.1
-      undici:
-        specifier: 7.30.5
-        version: 7.30.5
-      unified:
-        specifier: 11.0.5
-        version: 11.0.5
-      write-file-atomic:
-        specifier: 6.0.0
-        version: 6.0.0
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
-      yauzl:
-        specifier: 3.4.0
-        version: 3.4.0
-      yazl:
-        specifier: 3.3.1
-        version: 3.3.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -198,12 +57,12 @@ importers:
       dependency-cruiser:
         specifier: 17.4.3
         version: 17.4.3
-      esbuild:
-        specifier: 0.28.2
-        version: 0.28.2
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      rolldown:
+        specifier: 1.5.1
+        version: 1.5.1
       tsx:
         specifier: 4.23.16
         version: 4.23.16
@@ -215,7 +74,7 @@ importers:
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
       vitest:
         specifier: 4.1.12
-        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
   apps/channels:
     dependencies:
@@ -9403,7 +9262,7 @@ snapshots:
       tsx: 4.23.16
       yaml: 2.9.1
 
-  vitest@4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
+  vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
       '@vitest/mocker': 4.1.12(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
@@ -9426,7 +9285,7 @@ snapshots:
       vite: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
-      '@opentelemetry/api': 1.9.1
+      '@opentelemetry/api': 1.10.0
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw

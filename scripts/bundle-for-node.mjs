@@ -1,111 +1,119 @@
-// Bundles the command, its programs and the library entries into dist/.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import * as esbuild from "esbuild";
+// Bundles the command, its programs and the library entries into dist/, with the parts of each library that they use.
+// Only what the root package.json lists stays outside.
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "rolldown";
+import { writeCodeCache } from "./code-cache.mjs";
 import { filesUnder, root } from "./ensure.mjs";
 
-/** The server loads these at its start, where finding and reading their hundreds of files took half of the time. */
-const BUNDLED = [
-  // Only macOS loads these. The whole package would add 17 MB to every install.
-  "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js",
-  "@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js",
-  // It loads later, but declares Node 22, which its rules do not need. Installing it would warn users of Node 20.
-  "@secretlint/secretlint-rule-preset-recommend",
-  "commander",
-  "compression",
-  "cookie",
-  "cors",
-  "escape-string-regexp",
-  "eventsource-parser",
-  "express",
-  "ignore",
-  "lru-cache",
-  "p-limit",
-  "raw-body",
-  "ws",
-  "zod",
-];
-/** The checkpoints' program also runs on other machines, which have no packages. */
-const IN_PROGRAMS = [...BUNDLED, "diff", "node-diff3"];
-/** A chat platform's thread is no program, since one file would load every platform's SDK. */
-const SPLIT_ENTRIES = { cli: "apps/cli/src/main.ts", "channel-thread": "apps/channels/src/thread.ts" };
-/** The CommonJS packages among them ask for Node's own modules by `require`. */
-const REQUIRE = `import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);`;
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-/** Express's own body parsers and their tables of encodings are never called, and were a quarter of all that a start parsed. */
-const withoutBodyParsers = {
-  name: "without-body-parsers",
-  setup(build) {
-    build.onResolve({ filter: /^(body-parser|iconv-lite)$/ }, ({ path, importer }) =>
-      /node_modules\/(express|raw-body)\//.test(importer) ? { path, namespace: "unused" } : undefined,
-    );
-    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "module.exports = {};" }));
+const INSTALLED = Object.keys(manifestOf(root).dependencies);
+/** Users' programs share these with the library. The command has its own copy, which loads sooner. */
+const SHARED = ["openai", "zod"];
+/** Native parts that libraries use if they find them, and Coppice does not install. */
+const OPTIONAL = ["bufferutil", "utf-8-validate", "zlib-sync", "pg-native"];
+
+/** What a library imports and Coppice does without: by the library, the code that stands for each import. */
+const LEFT_OUT = {
+  // Express's own body parsers and their tables of encodings are never called.
+  express: { "body-parser": "" },
+  "raw-body": { "iconv-lite": "" },
+  // It would run any graphile-worker.config.js in the current folder, which an agent may have written.
+  "graphile-worker": { cosmiconfig: "exports.cosmiconfigSync = () => ({ search: () => null });" },
+};
+
+const leaveOut = {
+  name: "leave-out",
+  resolveId: {
+    filter: {
+      id: Object.values(LEFT_OUT)
+        .flatMap(Object.keys)
+        .map((name) => new RegExp(`^${name}$`)),
+    },
+    handler(name, importer) {
+      const library = PACKAGE_FOLDER.exec(importer)?.[0].split("/").at(-1);
+      return LEFT_OUT[library]?.[name] === undefined ? null : `\0left-out:${library}:${name}`;
+    },
+  },
+  load: {
+    filter: { id: /^\0left-out:/ },
+    handler(id) {
+      const [, library, name] = id.split(":");
+      return `module.exports = exports; ${LEFT_OUT[library][name]}`;
+    },
   },
 };
 
-const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+/** Code from V8's cache has no `import()`, so the launcher lends it one. */
+const lendImport = {
+  name: "lend-import",
+  renderChunk: (code, { fileName }) => (fileName === "main.js" ? code.replace(/\bimport\(/g, "importModule(") : null),
+};
 
-async function bundle(bundled, options) {
-  const { metafile } = await esbuild.build({
-    absWorkingDir: root,
-    outdir: "dist",
-    bundle: true,
-    format: "esm",
+/** Gives the files that went in. */
+async function bundle({ input, output, isLibrary, target = "node20.19" }) {
+  const external = [...INSTALLED.filter((name) => isLibrary || !SHARED.includes(name)), ...OPTIONAL];
+  const result = await build({
+    cwd: root,
+    input,
     platform: "node",
-    target: "node20.19",
-    metafile: true,
-    plugins: [withoutBodyParsers],
-    external: Object.keys(manifestOf(".").dependencies).filter((name) => !bundled.includes(name)),
-    ...options,
+    external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
+    plugins: [leaveOut, lendImport],
+    // Coppice's own modules do nothing by being loaded, so each goes only where it is used.
+    treeshake: { moduleSideEffects: (id) => (PACKAGE_FOLDER.test(id) ? undefined : false) },
+    transform: { target },
+    experimental: { chunkOptimization: { mergeCommonChunks: true, avoidRedundantChunkLoads: false } },
+    output: {
+      dir: "dist",
+      comments: false,
+      // V8 keeps a source in memory, at two bytes a character if any one needs them.
+      charset: "ascii",
+      minify: "dce-only",
+      ...output,
+    },
   });
-  const ownFiles = Object.entries(metafile.inputs).filter(([path]) => !PACKAGE_FOLDER.test(path));
-  const byMistake = ownFiles
-    .flatMap(([, { imports }]) => imports)
-    .find(({ path, original }) => PACKAGE_FOLDER.test(path) && !bundled.includes(original));
-  if (byMistake) {
-    console.error(
-      `${byMistake.original} would be bundled. Add its package to "dependencies" in the root package.json.`,
-    );
-    process.exit(1);
-  }
-  return Object.keys(metafile.inputs);
+  return result.output.flatMap((chunk) => chunk.moduleIds ?? []);
 }
 
 function writeLicenses(inputs) {
   const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
   const sections = [...folders].sort().map((folder) => {
     const { name, version, license } = manifestOf(folder);
-    const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
-    return `## ${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), "utf8") : ""}`;
+    const files = readdirSync(folder).filter((name) => /^(licen[cs]e|notice)/i.test(name));
+    const texts = files.map((file) => readFileSync(join(folder, file), "utf8"));
+    return [`## ${name} ${version} (${license})\n`, ...texts].join("\n");
   });
   writeFileSync(join(root, "dist/licenses.md"), ["# Packages bundled into the command\n", ...sections].join("\n"));
 }
 
 export async function bundleForNode(libraryEntries) {
-  const programs = filesUnder("packages").filter((file) => file.endsWith(".program.ts"));
-  const preloads = filesUnder("packages").filter((file) => file.endsWith(".preload.ts"));
-  // Less to parse at each start. Names stay, for stack traces.
-  const small = {
-    banner: { js: REQUIRE },
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    legalComments: "none",
-  };
-  const inputs = await Promise.all([
-    bundle(BUNDLED, { ...small, entryPoints: SPLIT_ENTRIES, splitting: true }),
-    bundle(IN_PROGRAMS, { ...small, entryPoints: programs, entryNames: "[name]", outExtension: { ".js": ".mjs" } }),
+  const named = (ending) => filesUnder("packages").filter((file) => file.endsWith(ending));
+  const modules = (prefix) => ({ entryFileNames: "[name].mjs", chunkFileNames: `${prefix}-[hash].mjs` });
+  const bundles = [
+    // The command is CommonJS, which starts sooner, and is all that Node 20 can run from a cache.
+    { input: { cli: "apps/cli/src/launch.ts" }, output: { format: "cjs" } },
+    {
+      input: { main: "apps/cli/src/main.ts" },
+      output: { format: "cjs", strict: true, codeSplitting: { groups: [{ name: "main", tags: ["$initial"] }] } },
+    },
+    { input: { "channel-thread": "apps/channels/src/thread.ts" }, output: modules("channel") },
+    { input: libraryEntries, isLibrary: true, output: modules("library") },
+    ...named(".program.ts").map((file) => ({
+      input: file,
+      // A machine's programs are sent to other machines and into sandboxes, each as one file.
+      output: { ...modules(basename(file, ".program.ts")), codeSplitting: !file.startsWith("packages/machine/") },
+    })),
     // Whichever Node a user's project runs on loads these.
-    bundle(["ws"], {
-      entryPoints: preloads,
-      entryNames: "[name]",
-      outExtension: { ".js": ".cjs" },
-      format: "cjs",
+    ...named(".preload.ts").map((file) => ({
+      input: file,
       target: "node12",
-    }),
-    // A user's program shares its zod with these, so they bundle no package.
-    bundle([], { entryPoints: libraryEntries, splitting: true, chunkNames: "library-[hash]" }),
-  ]);
-  writeLicenses(inputs.flat());
+      output: { format: "cjs", entryFileNames: "[name].cjs" },
+    })),
+  ];
+  writeLicenses((await Promise.all(bundles.map(bundle))).flat());
+  writeFileSync(join(root, "dist/package.json"), JSON.stringify({ type: "commonjs" }));
+  chmodSync(join(root, "dist/cli.js"), 0o755);
+  writeCodeCache();
 }

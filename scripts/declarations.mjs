@@ -17,6 +17,8 @@ const program = ts.createProgram(
     noCheck: true,
     declaration: true,
     emitDeclarationOnly: true,
+    // What names a bundled package's types, which users do not have, is marked as internal.
+    stripInternal: true,
   },
 );
 
@@ -41,3 +43,4 @@ for (const file of files) {
   );
   if (emitSkipped) throw new Error(`No declarations can be made of ${file}. Give its exports explicit types.`);
 }
+writeFileSync(join(root, "dist/types/package.json"), JSON.stringify({ type: "module" }));

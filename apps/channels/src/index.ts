@@ -18,7 +18,10 @@ import type { ThreadCommand, ThreadData, ThreadMessage } from "./thread.ts";
 /** How long a stopping server waits for its last messages to go out. */
 const FLUSH_MS = 5000;
 /** The built `thread.ts`, also when Coppice itself runs from source. */
-const THREAD = new URL(`${import.meta.url.endsWith(".ts") ? "../../../dist" : "."}/channel-thread.js`, import.meta.url);
+const THREAD = new URL(
+  `${import.meta.url.endsWith(".ts") ? "../../../dist" : "."}/channel-thread.mjs`,
+  import.meta.url,
+);
 
 const MEMORIES = "channels";
 

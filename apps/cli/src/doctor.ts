@@ -1,4 +1,5 @@
-import { examine, examineLive, type LiveCheck } from "@coppice/server";
+import { examine } from "@coppice/server/doctor";
+import { examineLive, type LiveCheck } from "@coppice/server/doctor/live";
 import { escapeControls } from "./terminal.ts";
 
 const STATE_WIDTH = 9;

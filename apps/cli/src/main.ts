@@ -1,15 +1,7 @@
-#!/usr/bin/env node
 import { ExportFormat, PermissionMode } from "@coppice/protocol";
 import { Command, Option } from "commander";
 import { build } from "./build-info.ts";
-import { doctor } from "./doctor.ts";
-import { exportSession } from "./export.ts";
-import { gc } from "./gc.ts";
-import { importSessions } from "./import.ts";
-import { replay } from "./replay.ts";
-import { run } from "./run.ts";
 import { serve } from "./serve.ts";
-import { sessions } from "./sessions.ts";
 import { printError } from "./terminal.ts";
 
 const program = new Command("coppice")
@@ -73,7 +65,7 @@ agentCommand("run")
       130: "Ctrl-C stopped the run",
     }),
   )
-  .action(run);
+  .action(async (text, options) => (await import("./run.ts")).run(text, options));
 
 program
   .command("sessions")
@@ -82,13 +74,13 @@ program
   .option("--finding <kind>", "only those with a finding of this kind, or with any 'fault'")
   .option("--limit <count>", "the most to list", "100")
   .option("--json", "print a JSON array")
-  .action(sessions);
+  .action(async (words, options) => (await import("./sessions.ts")).sessions(words, options));
 
 program
   .command("import")
   .description("bring in sessions from Coppice, pi, Claude Code, Codex, ChatGPT or OpenAI messages")
   .argument("<paths...>", "files, or folders to search")
-  .action(importSessions);
+  .action(async (paths) => (await import("./import.ts")).importSessions(paths));
 
 program
   .command("export")
@@ -96,14 +88,14 @@ program
   .argument("<id>", "the session, as `coppice sessions` lists it")
   .addOption(new Option("--format <format>", "default: by the file's name, else jsonl").choices(ExportFormat.options))
   .option("-o, --output <file>", "the file to write")
-  .action(exportSession);
+  .action(async (id, options) => (await import("./export.ts")).exportSession(id, options));
 
 program
   .command("replay")
   .description("run a session's tool calls again in a copy, with no model, and show the first result that differs")
   .argument("<id>", "the session")
   .addOption(ignoreOption())
-  .action(replay);
+  .action(async (id, options) => (await import("./replay.ts")).replay(id, options));
 
 program
   .command("record")
@@ -149,20 +141,21 @@ program
   .description("copy this home into the database of COPPICE_DATABASE_URL; it can be run again")
   .action(async () => (await import("./migrate.ts")).migrate());
 
-program.command("gc").description("free the checkpoints that no session refers to").action(gc);
+program
+  .command("gc")
+  .description("free the checkpoints that no session refers to")
+  .action(async () => (await import("./gc.ts")).gc());
 
 program
   .command("doctor")
   .description("check this machine, the others and the settings, and say what to mend")
   .option("--live", "also hold a short conversation with each provider, which costs about a cent")
-  .action(doctor);
+  .action(async (options) => (await import("./doctor.ts")).doctor(options));
 
 // A reader such as `head` may leave early. That is no failure, and must not end a server in this process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   printError(error);
   process.exitCode = 1;
-}
+});

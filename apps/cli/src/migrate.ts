@@ -1,4 +1,5 @@
-import { loadConfig, loadMigration } from "@coppice/server";
+import { loadConfig } from "@coppice/server";
+import { migrateHome } from "@coppice/server/migrate";
 import { escapeControls, printError, styled } from "./terminal.ts";
 
 const WORDS = {
@@ -12,7 +13,6 @@ const CONFLICT = "It has changed both in the home and in the database. The datab
 
 export async function migrate(): Promise<void> {
   const config = await loadConfig(process.env);
-  const { migrateHome } = await loadMigration();
   await migrateHome(config, async ({ place, steps }) => {
     console.log(`Copying ${config.home.root} into ${place}.`);
     for (const [kind, step] of Object.entries(steps)) {

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -35,6 +35,12 @@ test("the packed tarball, installed elsewhere, serves the page and runs a tool",
   const { answer, messages } = await product.client.call("prompt", { body: { text: "find it" } });
   expect(answer).toBe("Found.");
   expect(messages?.[2]).toMatchObject({ isError: false, content: [{ text: expect.stringContaining("a.txt") }] });
+});
+
+test("the install brings few packages, and no SDK of a chat platform or a database server", () => {
+  const installed = Object.keys(JSON.parse(readFileSync(join(folder, "package-lock.json"), "utf8")).packages);
+  expect(installed.filter((path) => /slack|discord|grammy|lark|daytona|mysql|\/pg|graphile/.test(path))).toEqual([]);
+  expect(installed.length).toBeLessThan(60);
 });
 
 test("it leaves out Feishu's SDK, and names a command that installs it", { timeout: INSTALL_TIMEOUT_MS }, async () => {

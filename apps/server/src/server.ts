@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
 import { isLoopback, urlHost } from "./access.ts";
-import type { Build } from "./app.ts";
+import { type Build, createApp } from "./app.ts";
 import type { Backend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { type Ownership, tryToOwn } from "./home/ownership.ts";
@@ -60,8 +60,7 @@ async function hangUp(server: Server): Promise<void> {
 async function serve(config: Config, build: Build, ownership: Ownership): Promise<RunningServer> {
   const secrets = new Secrets(config.secrets);
   const log = config.logFormat === "json" ? new (await import("./monitoring/json-log.ts")).JsonLog(secrets) : undefined;
-  // Loaded here, since a command that finds a server running needs no Express.
-  const [{ createApp }, parts] = await Promise.all([import("./app.ts"), makeParts(config, secrets, () => port)]);
+  const parts = await makeParts(config, secrets, () => port);
   const server = createServer({ requestTimeout: LONGEST_REQUEST_MS });
   log?.follow(parts, server);
   server.on("request", createApp(parts, config, build, server));

@@ -14,6 +14,14 @@ async function newDatabase(context) {
   return { server, sql, env: { COPPICE_DATABASE_URL: url }, password: new URL(url).password };
 }
 
+test("a file in the folder where a server starts is not run as the queue's settings", async (context) => {
+  const { env } = await newDatabase(context);
+  const files = { "graphile-worker.config.js": 'require("node:fs").writeFileSync(__dirname + "/ran", "");' };
+  const product = await ownProduct({ demo: true, env, files });
+  expect((await ask(product, { text: "calculate 6*7" })).answer).toContain("42");
+  expect(existsSync(join(product.folder, "ran"))).toBe(false);
+});
+
 test("what is added on one server holds at once on another, and a key is stored encrypted", async (context) => {
   const { env, sql } = await newDatabase(context);
   const options = { demo: true, env: { ...env, COPPICE_TOKEN: "first-token-0123456789" } };

@@ -47,7 +47,10 @@ async function makeDispatcher(proxy: string, noProxy: string): Promise<Dispatche
   return new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false, ...NO_TIMEOUTS });
 }
 
-/** What connects to the server at `baseUrl`. It sets no time limit once it is connected. */
+/**
+ * What connects to the server at `baseUrl`. It sets no time limit once it is connected.
+ * @internal
+ */
 export function dispatcherFor(baseUrl: URL, network: NetworkOptions): Promise<Dispatcher> {
   const [proxy, noProxy] = [proxyFor(baseUrl, network), network.noProxy ?? ""];
   const key = `${proxy} ${noProxy}`;

@@ -89,7 +89,7 @@ function tooLarge(): Error {
 }
 
 type Weight = { entries: number; bytes: number; depth: number };
-const weights = new LRUCache<string, Weight>({ max: MOST_STATE_ENTRIES });
+const weights = new LRUCache<string, Weight>({ maxSize: MOST_STATE_ENTRIES, sizeCalculation: () => 1 });
 
 /** A tree counts each time that it is used, since a few small ones can stand for billions of files. */
 function weigh(store: ObjectStore, hash: string, level: number): Weight {

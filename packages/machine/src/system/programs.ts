@@ -32,8 +32,8 @@ export function cleanEnvironment(): Record<string, string> {
 }
 
 /**
- * The built file of a `<name>.program.ts`: code that runs in a thread or a process of its own. Each is one
- * self-contained file in `dist`, also when Coppice itself runs from source.
+ * The built file of a `<name>.program.ts`: code that runs in a thread or a process of its own. It is in
+ * `dist`, also when Coppice itself runs from source.
  */
 export function programPath(name: string, ending = "program.mjs"): string {
   const dist = import.meta.url.endsWith(".ts") ? "../../../../dist/" : "./";

@@ -1,7 +1,5 @@
 import { type Model, ModelError, type ModelFinish } from "@coppice/agent";
 import type { ModelList, Price, Usage, WireProtocol } from "@coppice/protocol";
-import { createAnthropicModel, createChatCompletionsModel, createResponsesModel } from "../adapters.ts";
-import type { ModelOptions } from "../endpoint.ts";
 import { namesOf } from "./choose-model.ts";
 import { noticeOfDroppedStart } from "./context-windows.ts";
 import { ModelFacts } from "./model-facts.ts";
@@ -12,11 +10,11 @@ import { DEMO, type Providers } from "./providers.ts";
 const DEMO_WINDOW = 32_000;
 const SMALL_WINDOW = 16_000;
 
-const ADAPTERS: Record<WireProtocol, (options: ModelOptions) => Model> = {
-  "chat-completions": createChatCompletionsModel,
-  responses: createResponsesModel,
-  anthropic: createAnthropicModel,
-};
+const ADAPTERS = {
+  "chat-completions": "createChatCompletionsModel",
+  responses: "createResponsesModel",
+  anthropic: "createAnthropicModel",
+} as const satisfies Record<WireProtocol, string>;
 
 /** Fills in the cost, unless the provider gave one. */
 function withCost(usage: Usage, price: Price | undefined): Usage {
@@ -102,7 +100,8 @@ export class ModelCatalog {
     const startsInThinking = settings?.startsInThinking;
     const options = { name, modelId, baseUrl, apiKey, preset, maxOutputTokens, startsInThinking, network };
     const key = JSON.stringify([protocol, options]);
-    const adapter = this.#adapters.get(key) ?? ADAPTERS[protocol](options);
+    const create = (await import("../adapters.ts"))[ADAPTERS[protocol]];
+    const adapter = this.#adapters.get(key) ?? create(options);
     this.#adapters.set(key, adapter);
     const ownWindow = this.config.contextWindow ?? settings?.contextWindow ?? Number.POSITIVE_INFINITY;
     let watchesForDrops = contextWindow === undefined;

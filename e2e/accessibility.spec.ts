@@ -1,7 +1,8 @@
-import AxeBuilder from "@axe-core/playwright";
 import { calling, failing, pausing } from "@coppice/testing";
 import type { Page } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
+import { KeyboardUser } from "./keyboard-user.ts";
 
 const ANSWER = `## Found it
 
@@ -17,21 +18,6 @@ export const total = (cents: number) => Math.round(cents) / 100 + "";
 | 10.01  | 10.00 |
 
 - [x] done`;
-
-/** Checks the page as it stands, in both themes. */
-async function audit(page: Page, state: string): Promise<void> {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .options({ resultTypes: ["violations"] })
-      .analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`));
-    expect.soft(serious, `${state}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test.describe.configure({ timeout: 240_000 });
 test.use({ productOptions: { files: { "cart.ts": "const total = 1;\n" } } });
@@ -102,6 +88,61 @@ test("axe finds nothing serious in branches, a live run and failures", async ({ 
   await product.kill();
   await expect(app.status).toHaveText("Offline");
   await audit(page, "offline on a phone");
+});
+
+test.describe("with the demo model", () => {
+  test.use({ productOptions: { demo: true } });
+
+  test("axe finds nothing serious in the other dialogs", async ({ app, page }) => {
+    await audit(page, "a new session");
+    await app.ask("remember that we deploy to the cluster larkspur");
+    const dialog = page.getByRole("dialog");
+    async function visit(name: string, shown: string | RegExp): Promise<void> {
+      await expect(dialog).toContainText(shown);
+      await audit(page, name);
+      await page.keyboard.press("Escape");
+      await expect(dialog).toHaveCount(0);
+    }
+    const user = new KeyboardUser(page);
+    for (const [command, shown] of Object.entries({
+      "Connect a model": "Ollama",
+      "Choose the model": "demo",
+      "Change the permissions": "Allow all",
+      Memory: "larkspur",
+      "Import sessions": "Codex",
+      "Export this session": "Bundle",
+      "Share this session": "Anyone with the link",
+      "Delete this session": "for good",
+    })) {
+      await user.command(command);
+      await visit(command, shown);
+    }
+    await user.command("Machines");
+    await app.button("Add a machine").click();
+    await visit("adding a machine", "Host");
+    await app.button("Add a tool").click();
+    await visit("adding a tool", "A tool is one file");
+    await app.tools.getByRole("button", { name: /calculator/ }).click();
+    await app.button("Run calculator…").click();
+    await visit("running a tool", "expression");
+  });
+
+  test("axe finds nothing serious in what the agent asks, delegates and makes", async ({ app, page }) => {
+    await app.send("ask me a question");
+    await expect(page.getByRole("region", { name: "Question" })).toBeVisible();
+    await audit(page, "a question");
+    await app.button("Stop").click();
+    await expect(app.status).toHaveText("Ready");
+    await app.ask("send three sub-agents");
+    await app.chat.getByRole("button", { name: /^3 steps/ }).click();
+    await audit(page, "sub-agents");
+    await app.ask("keep a to-do list");
+    await app.ask("make a chart");
+    await audit(page, "to-dos and a report");
+    await app.button("Data").click();
+    await expect(page.getByRole("region", { name: "Data" })).toContainText(".csv");
+    await audit(page, "the files");
+  });
 });
 
 test.describe("with a token set", () => {

@@ -68,7 +68,7 @@ test("eight sub-agents are watched, answered, stopped and retried, each alone", 
   );
   await app.node(/asks/).click();
   await expect(app.chat).toContainText("Read-only, up to");
-  await page.getByRole("link", { name: "Back to the conversation" }).click();
+  await page.getByRole("link", { name: "Back to the main agent" }).click();
 
   isMended = true;
   const asked = product.model.requests.length;

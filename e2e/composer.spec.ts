@@ -218,11 +218,11 @@ test.describe("with the demo model", () => {
   test.use({ productOptions: { demo: true } });
 
   test("an empty session offers prompts to try", async ({ app, page }) => {
-    await app.button("list files").click();
-    await app.button("calculate 6*7").click();
-    await expect(app.message).toHaveValue("calculate 6*7");
+    await app.button("fix the tests").click();
+    await app.button("help").click();
+    await expect(app.message).toHaveValue("help");
     await expect(app.message).toBeFocused();
     await page.keyboard.press("Enter");
-    await expect(app.answers.last()).toContainText("42");
+    await expect(app.answers.last()).toContainText("send three sub-agents");
   });
 });

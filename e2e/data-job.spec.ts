@@ -19,7 +19,7 @@ test("a workbook is uploaded, asked about, and drawn as a chart in the chat", as
   await expect(data).toContainText("4 rows · 3 columns");
 
   await app.button("Chat").click();
-  await app.button("which category sells best").click();
+  await app.message.fill("which category sells best");
   await app.button("Send").click();
   await expect(app.answers.last()).toContainText(/Tea sells best.*270/s);
   await expect(app.status).toHaveText("Ready");

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { calling, requirePostgres, requireSandbox, startPostgres } from "@coppice/testing";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 
 const PASSWORD = "reader-3f9a61c07e";
@@ -23,6 +24,7 @@ test("a database is tested, added, previewed, queried and removed, and its URL s
     await dialog.getByLabel("URL").fill(server.url);
     await app.button("Test").click();
     await expect(dialog).toContainText(/superuser.*CREATE ROLE/s);
+    await audit(page, "adding a database");
     await dialog.getByLabel("URL").fill(server.urlOf("reader", PASSWORD));
     await dialog.getByLabel("Name").fill("shop");
     await app.button("Test").click();
@@ -31,6 +33,7 @@ test("a database is tested, added, previewed, queried and removed, and its URL s
     await expect(page.getByRole("cell", { name: "Hill Farm" })).toBeVisible();
     await page.getByRole("tab", { name: "orders" }).click();
     await expect(page.getByRole("cell", { name: "30.75" })).toBeVisible();
+    await audit(page, "a database");
 
     await product.restart();
     const sql = `select total, '${PASSWORD.slice(0, 6)}' || '${PASSWORD.slice(6)}' from orders`;

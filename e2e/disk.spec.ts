@@ -27,7 +27,7 @@ async function twoRuns(app: Workbench, product: Product): Promise<void> {
 
 async function previewRestore(app: Workbench, node: RegExp): Promise<void> {
   await app.node(node).click({ button: "right" });
-  await app.page.getByRole("menuitem", { name: "Restore files…" }).click();
+  await app.page.getByRole("menuitem", { name: "Restore files to here…" }).click();
 }
 
 async function confirm(app: Workbench, name: string): Promise<void> {

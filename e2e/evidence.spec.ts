@@ -1,18 +1,9 @@
-import AxeBuilder from "@axe-core/playwright";
 import { calling } from "@coppice/testing";
-import type { Page } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 
 const log = Array.from({ length: 5000 }, (_, n) => (n === 399 ? "fatal: the Quokka is asleep" : `entry ${n} is fine`));
 test.use({ productOptions: { files: { "app.log": log.join("\n"), "AGENTS.md": "Mind the house rules." } } });
-
-async function expectReadable(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include("main").analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
-}
 
 test("a search and an explanation lead into a result, and the chat says what the model lost", async ({
   app,
@@ -43,6 +34,7 @@ test("a search and an explanation lead into a result, and the chat says what the
   await app.button("Explain this run").click();
   await expect(page.getByRole("button", { name: /Read by .*scripted/ })).toBeVisible();
   await page.getByLabel("What went wrong?").fill("The log has an error.");
+  await audit(page, "asking for an explanation");
   await page.keyboard.press("Enter");
   const guess = app.chat.getByRole("region", { name: "Explanation" });
   await expect(guess).toBeInViewport();
@@ -51,9 +43,9 @@ test("a search and an explanation lead into a result, and the chat says what the
   await guess.getByRole("button", { name: "Show the step" }).click();
   const found = app.chat.getByText("Line 400fatal: the Quokka is asleep");
   await expect(found).toBeInViewport();
-  await expectReadable(page);
+  await audit(page, "an explanation");
   await app.button("Test this").click();
-  await page.getByRole("menuitem", { name: "Bisect the run" }).click();
+  await page.getByRole("menuitem", { name: "Bisect this run" }).click();
   await expect(page.getByRole("dialog")).toBeVisible();
   await page.keyboard.press("Escape");
 
@@ -63,7 +55,7 @@ test("a search and an explanation lead into a result, and the chat says what the
   const dimmed = app.chat.getByRole("group", { name: "The model no longer sees this" });
   await expect(dimmed.filter({ hasText: "All is well." })).toHaveCount(1);
   await expect(dimmed.filter({ hasText: /anything else|Nothing more/ })).toHaveCount(0);
-  await expectReadable(page);
+  await audit(page, "a compacted chat");
 
   await app.button("New session").click();
   await page.getByRole("searchbox", { name: "Search sessions" }).fill("quokka wrong");

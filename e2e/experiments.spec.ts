@@ -1,19 +1,13 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { calling, failing, pausing, type SentBody } from "@coppice/testing";
 import type { Page } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 
 const verdict = (page: Page) => page.getByRole("region", { name: "Verdict" });
 const rows = (page: Page) => page.getByRole("table", { name: "Cases" }).locator("tbody tr");
 const promptOf = ({ messages }: SentBody) => String(messages.findLast(({ role }) => role === "user")?.content);
 const systemOf = ({ messages }: SentBody) => String(messages[0]?.content);
-
-async function audit(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 test("typed cases are run, filtered, opened, graded again, saved and deleted", async ({ app, page, product }) => {
   product.model.answer = (body) => {
@@ -44,14 +38,14 @@ test("typed cases are run, filtered, opened, graded again, saved and deleted", a
   await dialog.getByLabel("At once").fill("");
   await app.button("Run 44 trials").click();
   await expect(dialog.getByLabel("Value of grader 1")).toHaveAccessibleErrorMessage(/There is no tool "nothing"/);
-  await audit(page);
+  await audit(page, "a form with a fault");
   await app.button("Remove grader 1").click();
   await app.button("Run 44 trials").click();
 
-  await expect(verdict(page)).toHaveText(/^“changed” is better than “as it is”.*2 trials could not be judged/s, {
+  await expect(verdict(page)).toHaveText(/^“changed” is better than “as it is”.*2 trials could not be graded/s, {
     timeout: 60_000,
   });
-  await audit(page);
+  await audit(page, "a grid with errors");
   expect(await rows(page).count()).toBeLessThan(20);
   await rows(page).first().hover();
   await page.mouse.wheel(0, 5000);
@@ -149,27 +143,5 @@ test.describe("with a priced model", () => {
     await expect(rows(page)).toHaveText([/0\/2.*It <i>multiplied<\/i>.*2\/2/]);
     await rows(page).getByRole("link").first().click();
     await expect(page.getByRole("region", { name: "Trial" })).toContainText(/It failed.*It adds.*multiplied/);
-  });
-});
-
-test.describe("with the demo model", () => {
-  test.use({ productOptions: { demo: true } });
-
-  test("the example shows a difference, and a bisect finds the step that slipped", async ({ app, page }) => {
-    await app.ask("price the order");
-    await app.timeline.getByRole("button", { name: "Bisect this run" }).click();
-    await expect(page.getByRole("dialog")).toContainText("5 steps, so about 13 trials");
-    await app.button("Fill in the example").click();
-    await app.button("Find the step").click();
-    await expect(verdict(page)).toContainText("Step 3 spoiled the run", { timeout: 60_000 });
-    await expect(page.getByRole("listitem").filter({ hasText: "the cause" })).toContainText("0 of 3 pass");
-    await audit(page);
-    await page.getByRole("link", { name: "Go to step 3" }).click();
-    await expect(app.chat.locator("[data-selected=true]").first()).toContainText("* 0.1");
-
-    await page.keyboard.press("Control+k");
-    await page.getByRole("option", { name: /Go to the experiments/ }).click();
-    await app.button("Run the example").click();
-    await expect(verdict(page)).toHaveText(/^“with the hint” is better than “plain”/, { timeout: 60_000 });
   });
 });

@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { calling, type Product, pausing, requireSandbox, type SentBody, writeFiles } from "@coppice/testing";
 import type { Page } from "@playwright/test";
-import { DEMO_PROJECT } from "../packages/models/src/demo/project.ts";
 import { expect, test } from "./fixtures.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -168,20 +167,4 @@ test("a summary of the branch being left comes along", async ({ app, page, produ
   await expect(app.questions).toHaveText(["hello"]);
   await app.ask("what else?");
   expect(JSON.stringify(product.model.lastRequest)).toContain("**Not** the cache.");
-});
-
-test.describe("with the demo model", () => {
-  test.use({ productOptions: { demo: true, files: DEMO_PROJECT } });
-
-  test("the example has one fork that passes", async ({ app, page, product }) => {
-    requireSandbox(test.info());
-    await app.button("Try several").click();
-    await app.button("Fill in the example").click();
-    await app.button("Run 3 forks").click();
-    for (const [index, result] of ["Check failed", "Check failed", "Check passed"].entries())
-      await expect(fork(page, index + 1)).toContainText(result, { timeout: 30_000 });
-    await app.button("Pick fork 3").click();
-    await expect(app.answers.last()).toContainText("rounds once");
-    await expect.poll(() => onDisk(product, "src/cart.js")).toContain("sum += price * (1 - discount)");
-  });
 });

@@ -6,7 +6,7 @@ import { expect, test } from "./fixtures.ts";
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const PROTOCOLS = [
-  { provider: "anthropic", events: anthropicEvents, label: "Signed thinking", key: "ANTHROPIC_API_KEY" },
+  { provider: "anthropic", events: anthropicEvents, label: "Signed reasoning", key: "ANTHROPIC_API_KEY" },
   { provider: "responses", events: responsesEvents, label: "Encrypted reasoning", key: "OPENAI_API_KEY" },
 ];
 

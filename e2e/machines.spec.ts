@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { requireSandbox, requireSshServer, type SshServer, startSshServer } from "@coppice/testing";
+import { audit } from "./audit.ts";
 import { test as base, expect } from "./fixtures.ts";
 
 const test = base.extend<{ ssh: SshServer }>({
@@ -56,6 +57,7 @@ test("the data job is done on a machine that is added on the page, and outlasts 
   await expect(dialog).toContainText(/It works.*with sandbox/);
   await app.button("Add").click();
   await expect(dialog.getByRole("listitem", { name: "lab" })).toContainText("idle");
+  await audit(page, "the machines");
   await app.button("Close").click();
   await state.click();
   await dialog.getByRole("radio", { name: /lab/ }).check();

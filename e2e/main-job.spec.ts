@@ -20,7 +20,7 @@ test.describe("with the demo model", () => {
     await app.ask("calculate 6*7");
     await expect(app.answers.last()).toContainText("42");
     await expect(app.chat).not.toContainText("list_files");
-    await expect(app.node("You list files")).toContainText("2 ways");
+    await expect(app.node("You list files")).toContainText("2 branches");
 
     await app
       .node(/^Answer/)

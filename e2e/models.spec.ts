@@ -1,4 +1,5 @@
 import { anthropicEvents, ModelServer, responsesEvents, sending } from "@coppice/testing";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 
 const KEY = "sk-page-0123456789abcdef";
@@ -20,6 +21,7 @@ test.describe("with only the demo", () => {
     await dialog.getByLabel("API key").fill("sk-mistyped");
     await app.button("Test").click();
     await expect(dialog.getByRole("alert")).toContainText("Incorrect API key provided");
+    await audit(page, "a refused key");
     await dialog.getByLabel("API key").fill(KEY);
     await page.keyboard.press("Enter");
     await expect(dialog.getByRole("option", { name: "large" })).toContainText("unknown");
@@ -45,7 +47,7 @@ test.describe("with only the demo", () => {
   });
 
   for (const { preset, events, label, path } of [
-    { preset: "Anthropic", events: anthropicEvents, label: "Signed thinking", path: "/v1/messages" },
+    { preset: "Anthropic", events: anthropicEvents, label: "Signed reasoning", path: "/v1/messages" },
     { preset: "OpenAI", events: responsesEvents, label: "Encrypted reasoning", path: "/v1/responses" },
   ]) {
     test(`${preset} is connected in its own protocol, calls a tool, and is inspected`, async ({

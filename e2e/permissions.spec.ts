@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { calling, requireSandbox } from "@coppice/testing";
 import type { Page } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -26,6 +27,7 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
   await app.send("go");
   const card = cardIn(page);
   await expect(card).toContainText("x⟨U+202E⟩y");
+  await audit(page, "an approval");
   await page.reload();
   await expect(app.status).toHaveText("Waiting for you");
   await expect(page).toHaveTitle(/^Waiting for you/);

@@ -70,7 +70,7 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
   const card = page.getByRole("region", { name: "Held reply" });
   await expect(card).toContainText("look_up");
   await expect(app.status).toHaveText("Waiting for you");
-  await expect(app.header).toContainText("Recording of node agent.mjs");
+  await expect(app.button("Recording")).toHaveAccessibleDescription("Recording of node agent.mjs");
   await expect(page.getByRole("button", { name: /^Permissions/ })).toHaveCount(0);
   await expect(app.tools).not.toContainText("calculator");
 
@@ -91,7 +91,7 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
   await app.chat.getByRole("button", { name: /2 steps/ }).click();
   await expect(app.chat.getByRole("group", { name: "Branches" })).toHaveCount(1);
   await expect(app.node(/^Sub-agent /)).toHaveCount(1);
-  await expect(app.node(/1 sub-agent/)).not.toContainText("ways");
+  await expect(app.node(/1 sub-agent/)).not.toContainText("branches");
   await app.button("Open the sub-agent").click();
   await expect(app.chat).toContainText("A sub-agent begins here");
   await expect(app.answers.last()).toContainText("Policy allows it.");

@@ -103,7 +103,7 @@ test.describe("in the user's own folder", () => {
 
   test("a restore that was cut short says so, and the palette undoes it", async ({ app, product }) => {
     await writeTwoVersions(app, product);
-    await choose(app, /First\./, "Restore files…");
+    await choose(app, /First\./, "Restore files to here…");
     await app.page.getByRole("checkbox", { name: "Take the chat there too" }).uncheck();
     await confirm(app, "Restore 1 file");
     const path = new URL(app.page.url()).pathname;

@@ -1,4 +1,5 @@
 import { calling, pausing } from "@coppice/testing";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -22,6 +23,7 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
   await page.getByRole("menuitem", { name: "Share from here…" }).click();
   await owner.button("Create link").click();
   const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await audit(page, "a new link");
 
   const context = await browser.newContext();
   const tab = await context.newPage();
@@ -36,6 +38,7 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
   await reader.open(url);
   await expect(reader.answers.last()).toHaveText("First answer");
   await expect(reader.chat.frameLocator("iframe").getByRole("heading")).toHaveText("Sales rose");
+  await audit(tab, "a shared session");
   await reader.button("Open the inspector").click();
   await expect(tab.getByRole("dialog")).toContainText("first");
   await tab.keyboard.press("Escape");
@@ -72,6 +75,7 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
 
   await owner.button("End link").click();
   await expect(tab.getByRole("heading", { name: "This link has ended" })).toBeVisible();
+  await audit(tab, "an ended link");
   await second.reload();
   await expect(copier.questions.last()).toHaveText("mine now");
   await context.close();

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Locator } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
 
 const TITLE = "<img src=x onerror=alert(1)> **plan**";
@@ -64,6 +65,7 @@ test("among picked files, a refusal is shown in the server's words and the rest 
     "1 session imported",
     "1 already here",
   ]);
+  await audit(page, "imported files");
 });
 
 test("a session dropped on the chat is uploaded or imported, as the user says", async ({ app, page }) => {

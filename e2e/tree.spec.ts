@@ -64,7 +64,7 @@ test("the chat says where the next message attaches, and leads back", async ({ a
   await expect(app.message).toBeFocused();
   await app.ask("third");
   await expect(app.questions).toHaveText(["first", "third"]);
-  await expect(app.node("Answer One.")).toContainText("2 ways");
+  await expect(app.node("Answer One.")).toContainText("2 branches");
   await expect(bar).toBeHidden();
 });
 
@@ -120,7 +120,7 @@ test("a run goes on from a node's menu, as a sibling", async ({ app, page, produ
   product.model.script("One.", "Two.");
   await app.ask("first");
   await app.node("You first").getByRole("button", { name: "Node actions" }).click();
-  await page.getByRole("menuitem", { name: "Run on from here" }).click();
+  await page.getByRole("menuitem", { name: "Run from here" }).click();
   await expect(app.answers).toHaveText(["Two."]);
   await expect(app.node("Answer One.")).toHaveAttribute("aria-level", "2");
 });

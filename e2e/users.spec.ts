@@ -1,6 +1,7 @@
 import { Client } from "@coppice/client";
 import { type IdentityProvider, requireNginx, startIdentityProvider, startNginx } from "@coppice/testing";
 import type { Page } from "@playwright/test";
+import { audit } from "./audit.ts";
 import { test as base, expect } from "./fixtures.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -65,6 +66,7 @@ test("people sign in at the provider, are told why not, and find nothing of the 
   await app.button("Get a token").click();
   await app.button("Make a token").click();
   const token = await page.getByText(/^cpu_/).innerText();
+  await audit(page, "a new token");
   await new Client({ url: product.url, token }).call("prompt", { body: { text: "my private words" } });
   await expect(page.getByRole("dialog", { name: "Your account" })).toContainText("$1.00");
   await app.button("Done").click();
@@ -125,6 +127,7 @@ test("the administrator adds, limits and removes a user, who sees only what they
   await admin.button("Done").press("Enter");
   await expect(admin.button("Add a user")).toBeFocused();
   await expect(page.locator("body")).not.toContainText(token);
+  await audit(page, "the users");
 
   const theirs = await (await browser.newContext()).newPage();
   const user = new Workbench(theirs);

@@ -104,11 +104,11 @@ program
   .argument("<command...>", "what runs the agent, such as `node agent.mjs` or `claude`")
   .option("--name <name>", "the recording (default: named after the script or program)")
   .option("--session <id>", "record into this session")
-  .option("--from <entry>", "answer from the record up to this entry, then go on live")
+  .option("--from <node>", "answer from the record up to this node, then go on live")
   .option("--offline", "answer only from the record, and refuse a request that differs")
   .addOption(ignoreOption())
-  .option("--pause", "hold each reply until you let it go on the page")
-  .option("--restore", "first put the files back to the start of the conversation")
+  .option("--pause", "hold every reply until you let it go on the page")
+  .option("--restore", "first restore the files to the conversation's start")
   .option("--demo", "send every request to the demo model, which needs no key")
   .addOption(new Option("--replay <file>", "run against an exported session").conflicts(["session", "restore"]))
   .passThroughOptions()
@@ -128,7 +128,7 @@ program
     exitCodes({
       0: "every variant reaches --min-pass, even if all its errors had failed",
       1: "a variant is under --min-pass, even if all its errors had passed",
-      2: "a bad suite, an early stop, nothing judged, or errors that could decide it",
+      2: "a bad suite, an early stop, nothing graded, or errors that could decide it",
       130: "Ctrl-C cancelled the experiment",
     }),
   )

@@ -86,7 +86,7 @@ test("errors change the exit code only where they could change the outcome, and 
   const results = [await gate("50%"), await gate("0.75"), await gate("0.76")];
   expect(results.map(({ code }) => code)).toEqual([0, 2, 1]);
   const [stdout = "", xml] = [results[0]?.stdout, readFileSync(join(product.folder, "out/r.xml"), "utf8")];
-  expect(stdout).toMatch(/Failed: case 3.*Not judged: case 4.*bad key.*2\/3 +66\.6%/s);
+  expect(stdout).toMatch(/Failed: case 3.*Not graded: case 4.*bad key.*2\/3 +66\.6%/s);
   expect(stdout).toContain(product.url);
   expect(results.map((result) => result.stdout).join("") + xml).not.toMatch(/[^\P{Cc}\n]|^::/mu);
   expect(xml).not.toMatch(/\uffff|]]>|&(?!#(10|34|38|60|62);)/);

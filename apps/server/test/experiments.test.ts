@@ -148,7 +148,7 @@ test("a trial never waits for approval, a limit fails it, and a provider's failu
     expect.stringContaining("no one to ask"),
     expect.stringContaining("limit of 2 turns"),
   ]);
-  expect(verdict).toMatch(/passes 1 of 2 .*\n1 trial could not be judged/);
+  expect(verdict).toMatch(/passes 1 of 2 .*\n1 trial could not be graded/);
 });
 
 test("a case at an entry has that entry's history, settings and files, also once its session is gone, and can be graded again", async (context) => {

@@ -5,7 +5,7 @@ import { Connection } from "../connection.ts";
 import { exitBy } from "../record/foreground.ts";
 import { originOf, say } from "../record/report.ts";
 import { printError } from "../terminal.ts";
-import { gateOf, NOT_JUDGED } from "./gate.ts";
+import { gateOf, NOT_GRADED } from "./gate.ts";
 import { writeJunit } from "./junit.ts";
 import { OwnAgents } from "./own-agents.ts";
 import { ProgressBar } from "./progress-bar.ts";
@@ -131,6 +131,6 @@ export async function evaluate(file: string, options: EvalOptions): Promise<void
     } catch {
       // Its cause has been printed, or will be at the next try.
     }
-    return NOT_JUDGED;
+    return NOT_GRADED;
   });
 }

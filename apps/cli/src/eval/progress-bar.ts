@@ -13,7 +13,7 @@ export class ProgressBar {
   show({ finished, planned, variants, cost }: Experiment): void {
     const counts = (["passed", "failed", "errors"] as const).flatMap((kind) => {
       const count = variants.reduce((sum, variant) => sum + variant[kind], 0);
-      return count ? `${count} ${kind === "errors" ? "not judged" : kind}` : [];
+      return count ? `${count} ${kind === "errors" ? "not graded" : kind}` : [];
     });
     const line = [`${finished}/${planned}`, ...counts, ...(cost ? [`$${cost.toFixed(2)}`] : [])].join(" · ");
     const share = finished / planned;

@@ -17,10 +17,10 @@ function oneLine(text: string, length = 200): string {
 
 function cellsOf({ name, passed, failed, errors, cost, medianMs, ...rates }: VariantResult): string[] {
   const [low, high] = rates.interval.map((end) => Math.round(end * 100));
-  const judged = [percent(rates.passRate), `${low}–${high}%`, percent(rates.alwaysPassRate)];
+  const graded = [percent(rates.passRate), `${low}–${high}%`, percent(rates.alwaysPassRate)];
   return [
     `${passed}/${passed + failed}`,
-    ...judged.map((cell) => (passed + failed ? cell : "–")),
+    ...graded.map((cell) => (passed + failed ? cell : "–")),
     String(errors),
     cost === undefined ? "unknown" : `$${cost.toFixed(cost && cost < 1 ? 4 : 2)}`,
     passed + failed ? `${(medianMs / 1000).toFixed(2)} s` : "–",
@@ -48,7 +48,7 @@ function casesWith(outcome: Trial["outcome"], { trials = [], repeats }: Experime
     const { first = trial, count = 0 } = cells.get(key) ?? {};
     cells.set(key, { first, count: count + 1 });
   }
-  const [style, word] = outcome === "failed" ? (["red", "Failed"] as const) : (["yellow", "Not judged"] as const);
+  const [style, word] = outcome === "failed" ? (["red", "Failed"] as const) : (["yellow", "Not graded"] as const);
   const lines = [...cells.values()].slice(0, MOST_CASES).flatMap(({ first, count }) => {
     const often = repeats > 1 ? `, ${count} of ${repeats} times` : "";
     const answer = first.answer ? [`Answer: ${first.answer}`] : [];

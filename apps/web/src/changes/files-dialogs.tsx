@@ -16,7 +16,7 @@ function useRestoreCommands(): void {
   const isIdle = !useIsRunning();
   useCommand({
     id: "files.restore",
-    title: "Restore the files of this node…",
+    title: "Restore files to here…",
     enabled: isIdle && files !== undefined,
     run: () => openRestore(leafId ?? null),
   });

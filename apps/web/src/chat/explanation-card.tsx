@@ -32,7 +32,7 @@ export function ExplanationCard({ explanation }: { explanation: Explanation }): 
         </span>
         {!IS_READER && (
           <Menu trigger={<Button icon={FlaskConical}>Test this</Button>}>
-            <MenuItem onSelect={() => bisectRun(runId)}>Bisect the run…</MenuItem>
+            <MenuItem onSelect={() => bisectRun(runId)}>Bisect this run…</MenuItem>
             {reply && <MenuItem onSelect={() => testEntry(reply.id)}>Experiment from before this step…</MenuItem>}
           </Menu>
         )}

@@ -27,7 +27,7 @@ export function SubagentBar({ sessionId, runId, toolCallId, agent }: Delegation)
         href={urlOfSession(sessionId)}
         onOpened={() => select({ runId, toolCallId })}
       >
-        <ArrowLeft /> Back to the conversation
+        <ArrowLeft /> Back to the main agent
       </Link>
     </PositionBar>
   );

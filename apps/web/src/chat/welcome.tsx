@@ -13,20 +13,7 @@ import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
 import styles from "./welcome.module.css";
 
-const DEMO_PROMPTS = [
-  "list files",
-  "calculate 6*7",
-  "read README.md",
-  "give me a tour",
-  "列出当前目录下所有文件",
-  "show me trouble",
-  "fix the tests",
-  "which category sells best",
-  "make a chart",
-  "send three sub-agents",
-  "keep a to-do list",
-  "ask me a question",
-];
+const DEMO_PROMPTS = ["fix the tests", "make a chart", "show me trouble", "help"];
 
 const FOLDER_PROMPTS = [
   "What is in this folder?",

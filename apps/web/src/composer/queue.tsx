@@ -20,7 +20,7 @@ export type Queued = z.infer<typeof Queued>;
 export const ENDINGS = {
   cancelled: "The run was stopped.",
   failed: "The run failed.",
-  interrupted: "The run was cut off.",
+  interrupted: "The run was interrupted.",
 };
 
 /** The messages that wait for the end of a run, oldest first. */

@@ -50,7 +50,7 @@ export function BisectChart({ results, bisect }: { results: Results; bisect: Bis
                 {total
                   ? `${passed} of ${total} pass`
                   : trials.length
-                    ? "not judged"
+                    ? "not graded"
                     : going.length
                       ? "running"
                       : "not tried"}

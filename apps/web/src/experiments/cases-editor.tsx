@@ -54,7 +54,7 @@ export function CasesEditor({ draft, edit }: CasesEditorProps): ReactElement {
             choice,
             <IconButton
               icon={Trash2}
-              label={`Forget the kept case ${choice.label}`}
+              label={`Delete the kept case ${choice.label}`}
               onClick={() => {
                 edit({ chosen: without(choice.key) });
                 forget.mutate(choice.key);

@@ -37,7 +37,7 @@ export async function casesAt(
   const { entries, settings, isRecorded, runs } = await pageTo(entryId, 1000);
   const nodes = entries.map(treeNodeOf);
   const [node, prompt] = [nodes.at(-1), nodes.findLast(({ kind }) => kind === "user")];
-  if (!node) throw new Error("This entry is no longer in the session.");
+  if (!node) throw new Error("This node is no longer in the session.");
   const message = messageIn(entries.find(({ id }) => id === prompt?.id));
   const task = prompt?.preview || "A message";
 
@@ -71,7 +71,7 @@ export async function casesAt(
     if (node.kind === "answer" && wantsTask && !isRecorded) starts.push(step);
     else starts.unshift(step);
   }
-  if (!starts.length) throw new Error("No message comes before this entry, so there is nothing to try again.");
+  if (!starts.length) throw new Error("No message comes before this node, so there is nothing to try again.");
   const model = settings.model ?? (isRecorded ? runs.at(-1)?.model : undefined);
   return { starts: await Promise.all(starts), model, systemPrompt: settings.systemPrompt };
 }

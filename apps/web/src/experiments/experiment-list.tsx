@@ -54,7 +54,7 @@ export function ExperimentList(): ReactElement {
         <h2>See whether a change helps</h2>
         <p>
           An experiment runs your cases with two or more prompts, models or settings, grades each run, and says which
-          does better. Type the cases, or choose <strong>Keep as a test case</strong> on any message.
+          does better. Type the cases, or choose <strong>Keep as a test case</strong> in any message's menu.
         </p>
         <StartButtons />
         <p>The example uses the demo model, so it needs no key and costs nothing.</p>

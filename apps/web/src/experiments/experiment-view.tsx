@@ -20,7 +20,7 @@ const FILTER_WORDS: Record<CaseFilter, string> = {
   worse: "got worse",
   flaky: "both passed and failed",
   failing: "failed at least once",
-  errors: "had a trial that was not judged",
+  errors: "had a trial that was not graded",
 };
 
 function Progress({ status, finished, planned, bisect, cost, createdAt }: Experiment): ReactElement {

@@ -8,7 +8,7 @@ import styles from "./grades.module.css";
 
 const ICONS = { passed: Check, failed: X, error: TriangleAlert };
 
-export const OUTCOME_NAMES = { passed: "Passed", failed: "Failed", error: "Not judged" };
+export const OUTCOME_NAMES = { passed: "Passed", failed: "Failed", error: "Not graded" };
 
 function OutcomeIcon({ outcome }: Pick<Trial, "outcome">): ReactElement {
   const Icon = ICONS[outcome];

@@ -26,7 +26,7 @@ function Cell({ cell, running }: { cell: CaseRow["cells"][number]; running: Tria
   const { trials, change, omitted = { passed: 0, failed: 0, error: 0 } } = cell;
   const count = (outcome: keyof typeof omitted): number =>
     trials.filter((trial) => trial.outcome === outcome).length + omitted[outcome];
-  const judged = count("passed") + count("failed");
+  const graded = count("passed") + count("failed");
   const telling =
     trials.find(({ outcome }) => outcome === "failed") ??
     trials.find(({ outcome }) => outcome === "error") ??
@@ -37,9 +37,9 @@ function Cell({ cell, running }: { cell: CaseRow["cells"][number]; running: Tria
   return (
     <td className={styles.cell} data-change={change}>
       <div>
-        {judged > 0 && (
+        {graded > 0 && (
           <span className={styles.tally}>
-            {count("passed")}/{judged}
+            {count("passed")}/{graded}
           </span>
         )}
         <TrialMarks trials={trials} running={unfinished} />

@@ -65,7 +65,7 @@ export function KeepDialog({ starts, onTry, onClose }: KeepDialogProps): ReactEl
             </label>
           </div>
         ))}
-        <p className={styles.hint}>A trial starts with the conversation and the files as they were there.</p>
+        <p className={styles.hint}>A trial starts with the messages and the files as they were there.</p>
       </fieldset>
       <GradersEditor hint="What a good run does. Optional." graders={graders} onChange={setGraders} />
     </CheckedDialog>

@@ -29,7 +29,7 @@ export function RegradeDialog({ id, spec, onClose }: RegradeDialogProps): ReactE
 
   return (
     <CheckedDialog
-      title="Change the graders"
+      title="Change graders"
       action="Grade again"
       fields={["graders", "caseGraders"]}
       onSubmit={regrade}

@@ -8,7 +8,7 @@ import styles from "./grades.module.css";
 import { Grades } from "./grades.tsx";
 import { urlToReturnTo } from "./place.ts";
 
-const ENDINGS = { passed: "passed", failed: "failed", error: "could not be judged" };
+const ENDINGS = { passed: "passed", failed: "failed", error: "could not be graded" };
 
 /** Says that the open session is a trial, and how it was graded. */
 export function TrialBar({ experimentId, grading }: NonNullable<SessionOverview["trial"]>): ReactElement {

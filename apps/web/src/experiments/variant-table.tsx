@@ -23,7 +23,7 @@ function differencesOf({ settings }: VariantResult, all: VariantResult[]): strin
 }
 
 function Rate({ passRate, interval: [low, high], passed, failed, versusFirst }: VariantResult): ReactElement {
-  if (!passed && !failed) return <span className={styles.faint}>None judged</span>;
+  if (!passed && !failed) return <span className={styles.faint}>None graded</span>;
   const range = `${percent(low)} to ${percent(high)}`;
   return (
     <div className={styles.rate} data-verdict={versusFirst?.verdict}>
@@ -78,7 +78,7 @@ export function VariantTable({ experiment: { variants }, filter, onFilter }: Var
         {variants.map((variant) => {
           const { name, passed, failed, errors, flaky, versusFirst, cost, medianMs, alwaysPassRate } = variant;
           const differences = differencesOf(variant, variants);
-          const isJudged = passed + failed > 0;
+          const isGraded = passed + failed > 0;
           return (
             <tr key={name}>
               <th scope="row" title={differences.join("\n")}>
@@ -88,15 +88,15 @@ export function VariantTable({ experiment: { variants }, filter, onFilter }: Var
               <td>
                 <Rate {...variant} />
               </td>
-              <td data-label="Always pass">{isJudged ? percent(alwaysPassRate) : "–"}</td>
+              <td data-label="Always pass">{isGraded ? percent(alwaysPassRate) : "–"}</td>
               <td data-label="Cost">{cost === undefined ? "unknown" : formatCost(cost)}</td>
-              <td data-label="Median time">{isJudged ? formatDuration(medianMs) : "–"}</td>
+              <td data-label="Median time">{isGraded ? formatDuration(medianMs) : "–"}</td>
               <td className={styles.chips}>
                 {chip(name, "better", versusFirst?.better)}
                 {chip(name, "worse", versusFirst?.worse)}
                 {chip(name, "flaky", flaky)}
                 {chip(name, "failing", failed, failed === 1 ? "failed trial" : "failed trials")}
-                {chip(name, "errors", errors, "not judged")}
+                {chip(name, "errors", errors, "not graded")}
               </td>
             </tr>
           );

@@ -8,6 +8,7 @@ import { useCancelRun } from "../data/run-actions.ts";
 import { ForkContext, useForkTipId, useIsRunning, useSession } from "../data/session-context.ts";
 import { Approval } from "../permissions/approval.tsx";
 import { Button } from "../ui/button.tsx";
+import { useCommand } from "../ui/commands.ts";
 import letterStyles from "../ui/letter.module.css";
 import { Spinner } from "../ui/spinner.tsx";
 import { ForkFacts } from "./fork-facts.tsx";
@@ -61,12 +62,16 @@ export function ForkColumn({ number, run, other, check, isChosen, isPicking, onP
   const cancel = useCancelRun();
   const prompt = useDifferences(run, other).find(({ name }) => name === "systemPrompt");
   const [followsEnd] = useState({});
+  const choose = (): void => useForkView.setState({ chosenRunId: runId });
+  const canPick = hasEnded && !isRunning && !isPicking && !isEmpty;
+  useCommand({ id: `forks.pick${number}`, title: `Pick fork ${number}`, enabled: canPick, run: () => onPick(run) });
   return (
     <section
       className={styles.column}
       aria-label={`Fork ${number}`}
       data-chosen={isChosen}
-      onPointerDown={() => useForkView.setState({ chosenRunId: runId })}
+      onPointerDown={choose}
+      onFocus={choose}
     >
       <div className={styles.title}>
         <span className={letterStyles.letter}>{number}</span>
@@ -94,7 +99,7 @@ export function ForkColumn({ number, run, other, check, isChosen, isPicking, onP
         {IS_READER ? null : hasEnded ? (
           <Button
             variant={run.check?.exitCode === 0 ? "primary" : "plain"}
-            disabled={isRunning || isPicking || isEmpty}
+            disabled={!canPick}
             title={isRunning ? "Wait for the others, or stop them" : "Go on from this fork, with its files"}
             onClick={() => onPick(run)}
           >

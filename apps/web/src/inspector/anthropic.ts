@@ -46,9 +46,9 @@ function partsOf(block: Block): Part[] {
     case "image":
       return [{ text: `data:${block.source.media_type};base64,${block.source.data}`, isImage: true }];
     case "thinking":
-      return [{ label: "Signed thinking", text: block.thinking || "(no text)" }];
+      return [{ label: "Signed reasoning", text: block.thinking || "(no text)" }];
     case "redacted_thinking":
-      return [{ label: "Redacted thinking", text: "(encrypted)" }];
+      return [{ label: "Redacted reasoning", text: "(encrypted)" }];
     case "tool_use":
       return [{ label: `Calls ${block.name} as ${block.id}`, text: JSON.stringify(block.input), toolName: block.name }];
     case "tool_result": {

@@ -67,7 +67,7 @@ function ReplyForm({ message, isDisabled, onSend, onCancel }: ReplyFormProps): R
 /** The run whose reply the user has just asked for again. */
 let askedAgain: string | undefined;
 
-/** A reply at a breakpoint. It takes the focus only after "Ask again", so that typing cannot answer it. */
+/** A reply at a breakpoint. It takes the focus only after "Regenerate", so that typing cannot answer it. */
 export function HeldCard({ runId, heldId }: { runId: string; heldId: string }): ReactElement | null {
   // A replayed reply may lie on a branch that is not loaded.
   const entry = usePath(heldId).entries.at(-1);
@@ -139,7 +139,7 @@ export function HeldCard({ runId, heldId }: { runId: string; heldId: string }): 
               Edit <kbd aria-hidden>E</kbd>
             </Button>
             <Button disabled={isDisabled} onClick={() => mutate({ again: true })}>
-              Ask again <kbd aria-hidden>R</kbd>
+              Regenerate <kbd aria-hidden>R</kbd>
             </Button>
             {!isShown && (
               <Button variant="quiet" onClick={() => viewNode(heldId)}>

@@ -58,7 +58,7 @@ export function RecordingButton(): ReactElement {
     <>
       <div className={styles.headerButton}>
         <Button variant="quiet" icon={CircleDot} title={title} onClick={() => setIsOpen(true)}>
-          <span className="truncate">{title}</span>
+          <span className="truncate">Recording</span>
         </Button>
       </div>
       {isOpen && (

@@ -17,8 +17,8 @@ import { useAgentRuns } from "./runs.ts";
 
 const OPTIONS = {
   "--offline": "Offline: refuse any request that is not in the record",
-  "--pause": "Hold each reply",
-  "--restore": "First put the files back as they were at the conversation's start",
+  "--pause": "Hold every reply",
+  "--restore": "First restore the files to the conversation's start",
 };
 
 function nameIn(key = ""): string | undefined {

@@ -1,5 +1,5 @@
 import type { ChannelName, SessionSummary } from "@coppice/protocol";
-import { FolderPlus, Hand, Import, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
+import { FolderPlus, Hand, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
 import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { openMatch } from "../data/open-match.ts";
@@ -30,6 +30,8 @@ function SessionItem({ session, search }: { session: SessionSummary; search: str
   const { id, title, busy, waiting, updatedAt, key } = session;
   const platform = Object.entries(PLATFORMS).find(([name]) => key?.startsWith(`${name}:`))?.[1];
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
+  // Every other session is one stop for the Tab key, not three.
+  const tabIndex = isOpen ? 0 : -1;
   const open = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
@@ -63,11 +65,13 @@ function SessionItem({ session, search }: { session: SessionSummary; search: str
         <IconButton
           icon={Pencil}
           label={`Rename ${title}`}
+          tabIndex={tabIndex}
           onClick={() => openSessionDialog({ kind: "rename", session })}
         />
         <IconButton
           icon={Trash2}
           label={`Delete ${title}`}
+          tabIndex={tabIndex}
           onClick={() => openSessionDialog({ kind: "delete", session })}
         />
       </span>
@@ -107,7 +111,6 @@ export function SessionsPane(): ReactElement {
             onClick={() => openSessionDialog({ kind: "folder" })}
           />
         )}
-        <IconButton variant="plain" icon={Import} label="Import sessions" onClick={() => openImport()} />
       </div>
       <div className={styles.find}>
         <label className={styles.search}>

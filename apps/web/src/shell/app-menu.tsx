@@ -1,7 +1,20 @@
-import { Brain, Download, Ellipsis, Keyboard, Monitor, Moon, Pencil, Server, Share2, Sun, Trash2 } from "lucide-react";
+import {
+  Brain,
+  Download,
+  Ellipsis,
+  Import,
+  Keyboard,
+  Monitor,
+  Moon,
+  Pencil,
+  Server,
+  Share2,
+  Sun,
+  Trash2,
+} from "lucide-react";
 import type { ReactElement } from "react";
 import { IS_READER } from "../data/link.ts";
-import { openMemory, openSharing, showOverlay } from "../data/overlays.ts";
+import { openImport, openMemory, openSharing, showOverlay } from "../data/overlays.ts";
 import { useIsAdministrator } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
@@ -64,6 +77,9 @@ export function AppMenu(): ReactElement {
       )}
       {!IS_READER && (
         <>
+          <MenuItem icon={Import} onSelect={() => openImport()}>
+            Import sessions
+          </MenuItem>
           <MenuItem icon={Brain} onSelect={() => openMemory()}>
             Memory
           </MenuItem>

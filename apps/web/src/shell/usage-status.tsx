@@ -51,7 +51,7 @@ function ContextMeter(): ReactElement | null {
   const { tokens, window } = useContextUse();
   if (tokens === undefined) return null;
   return (
-    <span className={styles.context} title="Tokens in the model's context on this path">
+    <span className={styles.context} title="Tokens in the model's context on this branch">
       <span className={styles.extra}>Context </span>
       {window ? (
         <>

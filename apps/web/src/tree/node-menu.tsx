@@ -58,7 +58,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       {canChange && (
         <>
           <MenuItem icon={Play} disabled={isRunning} onSelect={() => runOn(node)}>
-            {isRecorded && resends ? "Ask the model from here" : "Run on from here"}
+            {isRecorded && resends ? "Ask the model from here" : "Run from here"}
           </MenuItem>
           {node.kind === "user" && (
             <MenuItem icon={PencilLine} disabled={isRunning} onSelect={() => askInstead(node)}>
@@ -101,7 +101,7 @@ export function NodeMenuItems({ node, onLabel }: { node: TreeNode; onLabel(): vo
       <MenuSeparator />
       {canChange && (
         <MenuItem icon={History} disabled={isRunning} onSelect={() => openRestore(node.id)}>
-          Restore files…
+          Restore files to here…
         </MenuItem>
       )}
       <MenuItem icon={FolderOpen} onSelect={() => showFilesAt(node.id)}>

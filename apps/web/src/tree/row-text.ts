@@ -23,7 +23,7 @@ export interface RowText {
   labels: string[];
   marks: Mark[];
   change?: Change;
-  /** What goes on from it, such as "2 ways". */
+  /** What goes on from it, such as "2 branches". */
   ways: string;
 }
 
@@ -44,7 +44,7 @@ export function textOfRow({ node, steps, isOpen }: TreeRow, tree: TreeIndex, lab
     preview: steps ? [...new Set(results.map((result) => result.toolName))].join(", ") : previewOfNode(node),
     labels: nodes.flatMap(({ id }) => labels.get(id) ?? []),
     change: changeOf(nodes),
-    ways: `${tree.childrenOf(node.id).length} ways`,
+    ways: `${tree.childrenOf(node.id).length} branches`,
     marks: [nodes.some(({ edited }) => edited) ? EDITED : undefined, ...marks].filter((mark) => mark !== undefined),
   };
 }
@@ -65,7 +65,7 @@ export function useAsideMarks(): (text: RowText, row: TreeRow) => RowText {
     return {
       ...text,
       kind: (node.kind === "user" && node.runId && nameOf(node)) || text.kind,
-      ways: asides.length ? (branchCount > 1 ? `${branchCount} ways, ${asideCount}` : asideCount) : text.ways,
+      ways: asides.length ? (branchCount > 1 ? `${branchCount} branches, ${asideCount}` : asideCount) : text.ways,
     };
   };
 }

@@ -6,7 +6,7 @@ import type { Slot, Trials } from "./trials/trials.ts";
 
 type Ending = Pick<ExperimentEnd, "cause" | "reason">;
 
-class Unjudged extends Error {}
+class Ungraded extends Error {}
 
 function mostlyPasses({ passed, total }: Tally): boolean {
   return 2 * passed > total;
@@ -30,8 +30,8 @@ export async function bisect(
     const tally = tallyOf(results);
     if (results.length === count && tally.total) return tally;
     const why = results.flatMap(({ grades }) => grades).find(({ isError }) => isError)?.reason ?? "";
-    throw new Unjudged(
-      `No cause was found, since the trials of “${cases[point]?.id}” could not be judged. ${why}`.trim(),
+    throw new Ungraded(
+      `No cause was found, since the trials of “${cases[point]?.id}” could not be graded. ${why}`.trim(),
     );
   };
   const tryFrom = async (point: number): Promise<Tally> => {
@@ -62,7 +62,7 @@ export async function bisect(
       reason: "The run mostly passes when it goes on from its last step, so it only ended too soon.",
     };
   } catch (error) {
-    if (error instanceof Unjudged) return { cause: null, reason: error.message };
+    if (error instanceof Ungraded) return { cause: null, reason: error.message };
     throw error;
   }
 }

@@ -11,8 +11,8 @@ import { TROUBLE_RULES } from "./trouble.ts";
 
 function introduction(say: Say): string {
   const apology = say(
-    "I am the demo model: a short table of rules, not a language model, and I have no rule for that. The tools that I call are real, though. Try one of these:",
-    "我是演示模型，只有一张简短的规则表，不是语言模型，也没有对应这句话的规则。不过我调用的工具是真的。可以试试：",
+    "I am the demo model: a short table of rules, not a language model. The tools that I call are real, though. I understand only prompts like these:",
+    "我是演示模型，只有一张简短的规则表，不是语言模型。不过我调用的工具是真的。我只听得懂这样的话：",
   );
   const howToConnect = say(
     "For a real model, choose **Connect a model** on the page. Or set `MODEL_NAME` and `OPENAI_API_KEY`, or `OPENAI_BASE_URL` for a local server.",

@@ -13,7 +13,7 @@ export function tallyOf(trials: readonly Trial[]): Tally {
   return { passed: count("passed"), total: trials.length - count("error") };
 }
 
-/** Undefined while no trial of it has been judged. */
+/** Undefined while no trial of it has been graded. */
 function rateOf(cell: Cell | undefined): number | undefined {
   const { passed, total } = tallyOf(cell?.trials ?? []);
   return total ? passed / total : undefined;
@@ -41,7 +41,7 @@ function previewOfCase({ text, from }: StoredCase, { sources }: ExperimentPlan):
   return text === undefined && last ? treeNodeOf(last).preview : previewOf(text ?? "");
 }
 
-/** Each case with its trials. While graders are being changed, only the trials that the new ones have judged count. */
+/** Each case with its trials. While graders are being changed, only the trials that the new ones have graded count. */
 export function rowsOf({ plan, trials, round }: ExperimentState): CaseRow[] {
   const rows = new Map<string, CaseRow>();
   for (const each of plan.cases) {

@@ -10,20 +10,20 @@ function nameOf({ name }: VariantResult): string {
   return quoted(name);
 }
 
-function judged({ passed, failed }: VariantResult): number {
+function graded({ passed, failed }: VariantResult): number {
   return passed + failed;
 }
 
 /** The repeats of one case do say whether that case has changed. */
 function isBeyondChance(a: VariantResult, b: VariantResult): boolean {
-  const [one, other] = [rateInterval(a.passRate, judged(a)), rateInterval(b.passRate, judged(b))];
+  const [one, other] = [rateInterval(a.passRate, graded(a)), rateInterval(b.passRate, graded(b))];
   return one[1] < other[0] || other[1] < one[0];
 }
 
 function comparisonOf(variant: VariantResult, first: VariantResult, caseCount: number): string {
   const [name, base] = [nameOf(variant), nameOf(first)];
-  if (!judged(variant) || !judged(first))
-    return `${name} cannot be compared with ${base}, since one has no trial that was judged.`;
+  if (!graded(variant) || !graded(first))
+    return `${name} cannot be compared with ${base}, since one has no trial that was graded.`;
   const rates = `it passes ${percent(variant.passRate)} against ${percent(first.passRate)}`;
   const { verdict, interval = [-1, 1] } = variant.versusFirst ?? {};
   const [low, high] = interval.map((end) => Math.round(end * 100));
@@ -46,11 +46,11 @@ export function verdictInWords(variants: readonly VariantResult[], caseCount: nu
   const [first, ...others] = variants;
   const errors = variants.reduce((sum, variant) => sum + variant.errors, 0);
   const leftOut = errors
-    ? [`${counted(errors, "trial")} could not be judged, and ${errors === 1 ? "is" : "are"} in no rate.`]
+    ? [`${counted(errors, "trial")} could not be graded, and ${errors === 1 ? "is" : "are"} in no rate.`]
     : [];
-  if (!first || !variants.some(judged)) return leftOut[0] ?? "No trial has been judged.";
+  if (!first || !variants.some(graded)) return leftOut[0] ?? "No trial has been graded.";
   const [low, high] = first.interval.map(percent);
-  const alone = `${nameOf(first)} passes ${first.passed} of ${judged(first)} (${percent(first.passRate)}). On more cases like these, it would likely pass ${low} to ${high}.`;
+  const alone = `${nameOf(first)} passes ${first.passed} of ${graded(first)} (${percent(first.passRate)}). On more cases like these, it would likely pass ${low} to ${high}.`;
   const lines = others.length ? others.map((variant) => comparisonOf(variant, first, caseCount)) : [alone];
   return [...lines, ...leftOut].join("\n");
 }

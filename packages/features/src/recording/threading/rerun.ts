@@ -157,7 +157,7 @@ export class Rerun {
   }
 
   #whyNot(sent: AgentMessage | undefined, expected: MessageEntry | undefined): string {
-    if (!expected) return this.#path ? "The chosen path ends here." : "The record has no reply to this request.";
+    if (!expected) return this.#path ? "The branch has no more replies." : "The record has no reply to this request.";
     const { message } = expected;
     const quoted = (each: AgentMessage): string => `a ${nameOf(each)}, “${previewOf(wordsOf(each), EXCERPT_LENGTH)}”`;
     if (!sent) return `The request ends where the record goes on with ${quoted(message)}.`;

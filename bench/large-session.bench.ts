@@ -3,12 +3,22 @@
 // Opening is the median of five fresh processes. The floor parses each line and keeps the results. Memory is the rise
 // of the peak resident size. pi needs less CPU here: it checks nothing, and has fewer lines.
 //
+// The first screen is the wall time, on a server that has just started, until the last answer to what the page asks
+// before it shows the end of the chat, the top of the tree, the timeline and the status bar. `firstScreen` sends those
+// requests in the page's order, over six connections as a browser does. The page also asks for the state of the disk
+// and for the rest of the tree, and draws without them. Both open the whole session, so they are sent too, and are not
+// waited for. The server has saved the session's excerpt by itself: it had the session open, ran a prompt in it and was
+// stopped with SIGTERM. For the row without an excerpt, as after a crash, that file is deleted.
+//
 // The other rows are medians of 41 calls, for which the sizes take turns. A run reads its path only back to the
 // compactions that its context needs. It still walks the whole path once in a session with uploads.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { Product } from "@coppice/testing";
 import { type Benchmark, type Figure, median } from "./figure.ts";
+import { firstScreen } from "./first-screen.ts";
 import { compacted, recordsOf } from "./long-session.ts";
-import { entriesOf, writeLogs } from "./session-logs.ts";
+import { entriesOf, foldersOf, writeLogs } from "./session-logs.ts";
 import { type Cost, costOf, costsOfProgram } from "./worker-process.ts";
 
 const SIZES = { large: 100_000, small: 100 };
@@ -18,8 +28,18 @@ const ROUNDS = 41;
 type Id = keyof typeof SIZES;
 
 async function open(product: Product, id: Id): Promise<void> {
+  // No excerpt has this page.
+  const { nodes } = await product.client.call("sessionTree", { id, query: { offset: SIZES[id] / 2, limit: 1 } });
   const { entryCount, warnings } = await product.client.call("sessionOverview", { id });
-  if (entryCount < SIZES[id] || warnings.length) throw new Error(`Read ${entryCount} entries. ${warnings.join(" ")}`);
+  if (!nodes.length || entryCount < SIZES[id] || warnings.length)
+    throw new Error(`Read ${entryCount} entries. ${warnings.join(" ")}`);
+}
+
+async function startAgain(product: Product, { keepsExcerpt }: { keepsExcerpt: boolean }): Promise<void> {
+  await product.kill("SIGTERM");
+  if (!keepsExcerpt) rmSync(join(foldersOf(product).ours, "large", ".excerpt"), { force: true });
+  await product.serve();
+  await product.client.call("health", {});
 }
 
 async function opening(product: Product): Promise<Figure[]> {
@@ -28,19 +48,33 @@ async function opening(product: Product): Promise<Figure[]> {
   const pi: Cost[] = [];
   const ours: Cost[] = [];
   const floor: Cost[] = [];
+  const screens = { with: [] as number[], without: [] as number[] };
   for (let round = 0; round < OPENINGS; round++) {
-    floor.push(...(await costsOfProgram(["bare-sessions.mjs", "open", logs.ours], records.length + 1)));
+    const lines = readFileSync(logs.ours, "latin1").split("\n").length - 1;
+    floor.push(...(await costsOfProgram(["bare-sessions.mjs", "open", logs.ours], lines)));
     pi.push(...(await costsOfProgram(["pi-sessions.mjs", "open", logs.pi], entriesOf(records).length)));
-    await product.restart();
-    await product.client.call("health", {});
+    await startAgain(product, { keepsExcerpt: false });
     ours.push(await costOf(product.server?.process.pid, () => open(product, "large")));
+    await product.client.call("listSessions", { query: {} });
+    await product.client.call("prompt", { query: { session: "none" }, body: { sessionId: "large", text: "And now?" } });
+    await startAgain(product, { keepsExcerpt: true });
+    screens.with.push(await firstScreen(product, "large"));
+    await startAgain(product, { keepsExcerpt: false });
+    screens.without.push(await firstScreen(product, "large"));
   }
   const both = (field: keyof Cost): Pick<Figure, "value" | "floor" | "peers"> => ({
     value: median(ours.map((cost) => cost[field])),
     floor: median(floor.map((cost) => cost[field])),
     peers: { pi: median(pi.map((cost) => cost[field])) },
   });
+  const screen = (times: number[]): Pick<Figure, "unit" | "value" | "floor" | "peers"> => ({
+    ...both("ms"),
+    unit: "ms",
+    value: median(times),
+  });
   return [
+    { name: "First screen of 100,000 entries", ...screen(screens.with), limit: 0.5 },
+    { name: "The same without its excerpt", ...screen(screens.without) },
     { name: "Open 100,000 entries: CPU", unit: "ms", ...both("cpuMs"), limit: 2.5 },
     { name: "Open 100,000 entries: memory", unit: "MiB", ...both("mib"), limit: 2.5 },
   ];

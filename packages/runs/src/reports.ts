@@ -27,7 +27,7 @@ export class RunReports {
   ) {}
 
   summary(runId: string): Promise<RunSummary> {
-    return this.sessions.useRun(runId, async (session, run) => (await session.summarizer())(run));
+    return this.sessions.useRun(runId, async (session, run) => (await session.summarizer())(run), "look");
   }
 
   /** Waits for the run's end. */
@@ -37,11 +37,11 @@ export class RunReports {
   }
 
   outline(runId: string): Promise<OutlineEvent[]> {
-    return this.sessions.useRun(runId, (session, run) => readOutline(this.store, session, run));
+    return this.sessions.useRun(runId, (session, run) => readOutline(this.store, session, run), "look");
   }
 
   findings(runId: string): Promise<Finding[]> {
-    return this.sessions.useRun(runId, (session, run) => this.findingsOf(session, run));
+    return this.sessions.useRun(runId, (session, run) => this.findingsOf(session, run), "look");
   }
 
   /** Tells whether any run of a session has such a finding. One that cannot be opened has none. */

@@ -3,6 +3,7 @@ export { carriedOn, isSelfContained, pathInReach, splitAtCompaction } from "./co
 export { digestOfHeader, requestOf, SessionDigest, titleOf, updateDigest } from "./digest.ts";
 export { editedEntries, editedReply, pendingCallsAt } from "./edited-entries.ts";
 export { closingEvents, cutShort, entryOf, eventsOf, recordOf } from "./events.ts";
+export { type Excerpt, type ExcerptSize, excerptOf, partOf, stateOfExcerpt } from "./excerpt.ts";
 export type { ExperimentEnd, ExperimentPlan, ExperimentState, StoredCase, TrialRun } from "./experiment.ts";
 export { machineOfTrial } from "./experiment.ts";
 export type { Checkpoint, Restore } from "./file-history.ts";

@@ -81,6 +81,10 @@ export class SessionState {
     return this.header.id;
   }
 
+  get forks(): RunState[] {
+    return [...this.runs.values()].filter(({ start }) => start.forkId);
+  }
+
   pathTo(entryId: string | null, limit?: number): SessionEntry[] {
     return pathTo(this.entriesById, entryId, limit);
   }

@@ -1,5 +1,5 @@
 import type { AgentEvent, SentRequest, SessionListQuery } from "@coppice/protocol";
-import type { LogRecord, SessionDigest, SessionHeader, SessionState } from "@coppice/session";
+import type { Excerpt, LogRecord, SessionDigest, SessionHeader, SessionState } from "@coppice/session";
 
 export interface JournalWriter {
   /** Takes events as JSON. Once it resolves they outlast the process, though not a loss of power. */
@@ -71,6 +71,11 @@ export interface Store {
   append(sessionId: string, version: number, records: readonly LogRecord[]): Promise<number | undefined>;
   /** Deletes the session and all that belongs to it. */
   delete(sessionId: string): Promise<void>;
+
+  /** A cache of a long session's first screen. Undefined unless it was made from the log as that is now. */
+  readExcerpt?(sessionId: string): Promise<Excerpt | undefined>;
+  /** For a state that came from `read`, has taken in every append since, and stays as it is meanwhile. Never rejects. */
+  saveExcerpt?(session: StoredSession): Promise<void>;
 
   has(sessionId: string): Promise<boolean>;
   /** Undefined if there is no such session. It reads no log that it knows already. */

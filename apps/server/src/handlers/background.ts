@@ -21,7 +21,7 @@ export function backgroundHandlers(
     return loaded;
   };
   const workspaceOf = (id: string): Promise<Workspace | undefined> =>
-    sessions.use(id, ({ state }) => machine.find(state.header));
+    sessions.look(id, ({ state }) => machine.find(state.header));
 
   /** The page asks every second, and masking begins with a search of the workspace. */
   const masked = new WeakMap<BackgroundCommand, { raw: string; isWhole: boolean; text: string }>();

@@ -42,12 +42,11 @@ export class Forks {
   }
 
   list(sessionId: string): Promise<ForkGroup[]> {
-    return this.sessions.use(sessionId, async (session) => {
+    return this.sessions.look(sessionId, async (session) => {
       const summarize = await session.summarizer();
       const groups = new Map<string, ForkGroup>();
-      for (const run of session.state.runs.values()) {
-        const { forkId, parentId, check } = run.start;
-        if (!forkId) continue;
+      for (const run of session.state.forks) {
+        const { forkId = "", parentId, check } = run.start;
         const group = groups.get(forkId) ?? { forkId, parentId, check, runs: [] };
         groups.set(forkId, group);
         group.runs.push(summarize(run));

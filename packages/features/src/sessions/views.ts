@@ -72,14 +72,14 @@ export class SessionViews {
     const { sessions, catalog } = this;
     return sessionId === undefined
       ? catalog.list(undefined, owner)
-      : sessions.use(sessionId, ({ state }) => catalog.list(state.header));
+      : sessions.look(sessionId, ({ state }) => catalog.list(state.header));
   }
 
   commands(sessionId?: string, owner?: string): Promise<MarkdownCommand[]> {
     const { sessions, catalog } = this;
     return sessionId === undefined
       ? catalog.commands(undefined, owner)
-      : sessions.use(sessionId, ({ state }) => catalog.commands(state.header));
+      : sessions.look(sessionId, ({ state }) => catalog.commands(state.header));
   }
 
   async list(
@@ -123,7 +123,7 @@ export class SessionViews {
   }
 
   overview(sessionId: string): Promise<SessionOverview> {
-    return this.sessions.use(sessionId, async (session) => {
+    return this.sessions.look(sessionId, async (session) => {
       const { state } = session;
       const workspace = await this.machine.find(state.header);
       const hasAgentsFile = Boolean(workspace && (await readRootInstructions(workspace)));
@@ -155,7 +155,7 @@ export class SessionViews {
   }
 
   path(sessionId: string, { to, limit }: { to?: string; limit: number }): Promise<PathPage> {
-    return this.sessions.use(sessionId, async (session) => {
+    return this.sessions.look(sessionId, async (session) => {
       const [active, summarize] = await Promise.all([activeRunsOf(session), session.summarizer()]);
       const { state } = session;
       const lastId = session.parentFor(to);
@@ -172,7 +172,7 @@ export class SessionViews {
   }
 
   tree(sessionId: string, { offset, limit }: { offset: number; limit: number }): Promise<TreePage> {
-    return this.sessions.use(sessionId, ({ state }) => {
+    return this.sessions.look(sessionId, ({ state }) => {
       const entries = state.entries.slice(offset, offset + limit);
       const unfinishedRuns = entries.flatMap(({ id }) => {
         const end = state.runEndingAt.get(id)?.end;

@@ -27,6 +27,8 @@ export class OpenSession {
   /** Whether this server is doing something `exclusively`. */
   isHeld = false;
   #holdLost?: AbortSignal;
+  /** Whether the state has records that the log will never have. */
+  #hasAssumed = false;
 
   constructor(
     { state, version }: StoredSession,
@@ -99,6 +101,20 @@ export class OpenSession {
       });
       clearTimeout(this.#retry);
       if (this.hasUnsaved) this.#retry = setTimeout(() => this.updateOrRetryLater(), RETRY_MS).unref();
+    });
+  }
+
+  /** For a record that can be worked out again at every opening, and so is not written. */
+  assume(record: LogRecord): void {
+    this.#hasAssumed = true;
+    this.state.apply(record);
+  }
+
+  /** Lets the store keep the first screen for the next opening. Never rejects. */
+  saveExcerpt(): Promise<void> {
+    return this.#inOrder(async () => {
+      if (this.#hasAssumed || this.hasUnsaved || this.isDeleted) return;
+      await this.store.saveExcerpt?.({ state: this.state, version: this.#version });
     });
   }
 

@@ -167,6 +167,6 @@ export async function endDeadRuns(session: OpenSession, store: Store): Promise<v
     if (run.end) continue;
     const events = await readWholeJournal(store, session.id, run.start.id, { deltas: true });
     if (events && events.at(-1)?.type !== "run_done") await endInterrupted(session, store, run, events);
-    else session.state.apply(endOf(run, events ?? []));
+    else session.assume(endOf(run, events ?? []));
   }
 }

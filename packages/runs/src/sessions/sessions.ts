@@ -2,7 +2,7 @@ import type { Machine } from "@coppice/machine";
 import type { NewSessionRequest } from "@coppice/protocol";
 import { CoppiceError, hasCode, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
-import { newHeader, newSessionId, now } from "@coppice/session";
+import { newHeader, newSessionId, now, partOf, stateOfExcerpt } from "@coppice/session";
 import { noSuchSession, type Store } from "@coppice/store";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
@@ -17,6 +17,7 @@ const LEAST_IDLE_SESSIONS = 2;
 interface Slot {
   session: Promise<OpenSession>;
   users: number;
+  isOpen?: boolean;
   refreshing?: Promise<void>;
 }
 
@@ -90,6 +91,7 @@ export class Sessions {
     let session: OpenSession | undefined;
     try {
       session = await slot.session;
+      slot.isOpen = true;
       session.refuseIfDeleted();
       if (catchesUpItself) return await work(session);
       // A refresh that is under way may have begun before a write that another server has just acknowledged.
@@ -101,6 +103,20 @@ export class Sessions {
       return await work(session);
     } finally {
       if (--slot.users === 0) this.#release(sessionId, session);
+    }
+  }
+
+  /**
+   * Like `use`, for work that only reads, and that may be done twice. Until a long session is open, the work is tried
+   * on its excerpt, which throws at whatever it lacks.
+   */
+  async look<Result>(sessionId: string, work: (session: OpenSession) => Result | Promise<Result>): Promise<Result> {
+    const excerpt = this.#slots.get(sessionId)?.isOpen ? undefined : await this.store.readExcerpt?.(sessionId);
+    if (!excerpt) return this.use(sessionId, work);
+    try {
+      return await work(new OpenSession({ state: stateOfExcerpt(excerpt), version: 0 }, partOf<Store>({}), this.queue));
+    } catch {
+      return this.use(sessionId, work);
     }
   }
 
@@ -120,10 +136,11 @@ export class Sessions {
   async useRun<Result>(
     runId: string,
     work: (session: OpenSession, run: RunState) => Result | Promise<Result>,
+    how: "use" | "look" = "use",
   ): Promise<Result> {
     let hasSession = false;
     try {
-      return await this.use(sessionIdOfRun(runId), (session) => {
+      return await this[how](sessionIdOfRun(runId), (session) => {
         hasSession = true;
         return work(session, session.run(runId));
       });
@@ -143,10 +160,14 @@ export class Sessions {
     await session.delete();
   }
 
-  /** A last try at what could not be written. */
+  /** A last try at what could not be written, and the excerpts for the next start. */
   async close(): Promise<void> {
     await Promise.allSettled(
-      [...this.#slots.values()].map(async ({ session }) => (await session).updateOrRetryLater()),
+      [...this.#slots.values()].map(async (slot) => {
+        const session = await slot.session;
+        await session.updateOrRetryLater();
+        await session.saveExcerpt();
+      }),
     );
   }
 
@@ -154,6 +175,7 @@ export class Sessions {
     const session = new OpenSession(await this.store.read(sessionId), this.store, this.queue);
     if (!(await session.activeRuns()).length)
       await this.machine.removeCopies(session.state.header).catch(() => undefined);
+    void session.saveExcerpt();
     return session;
   }
 
@@ -173,9 +195,10 @@ export class Sessions {
   #release(sessionId: string, session: OpenSession | undefined): void {
     if (session && !session.isDeleted) this.#idle.set(sessionId, session);
     else this.#slots.delete(sessionId);
-    for (const [id, { hasUnsaved }] of this.#idle) {
+    for (const [id, idle] of this.#idle) {
       if (!this.#holdsTooMuch()) break;
-      if (hasUnsaved) continue;
+      if (idle.hasUnsaved) continue;
+      void idle.saveExcerpt();
       this.#idle.delete(id);
       this.#slots.delete(id);
       this.machine.forgetIdle((each) => this.#slots.has(each));

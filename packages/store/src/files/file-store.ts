@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type SentRequest, writing } from "@coppice/protocol";
-import type { LogRecord, SessionHeader } from "@coppice/session";
+import type { Excerpt, ExcerptSize, LogRecord, SessionHeader } from "@coppice/session";
 import { digestOfHeader, type SessionDigest } from "@coppice/session";
 import { LRUCache } from "lru-cache";
 import { runIsOver } from "../names.ts";
@@ -18,6 +18,7 @@ import type {
   StoredSession,
 } from "../store.ts";
 import { FileDocuments } from "./documents.ts";
+import { ExcerptFiles } from "./excerpt-files.ts";
 import { FileReferences } from "./file-references.ts";
 import { readJournal, writeJournal } from "./journal-file.ts";
 import { Layout } from "./layout.ts";
@@ -38,6 +39,7 @@ export class FileStore implements Store {
   readonly documents: FileDocuments;
   readonly #layout: Layout;
   readonly #index: SessionIndex;
+  readonly #excerpts: ExcerptFiles;
   readonly #references: FileReferences;
   /** Each remembers which fragments it has. */
   readonly #requestFiles = new LRUCache<string, RequestFile>({
@@ -49,10 +51,11 @@ export class FileStore implements Store {
   /** By session, the last read or write of its log that is still under way. */
   readonly #underWay = new Map<string, Promise<unknown>>();
 
-  private constructor(root: string) {
+  private constructor(root: string, excerptSize?: ExcerptSize) {
     this.#layout = new Layout(root);
     this.documents = new FileDocuments(this.#layout);
     this.#index = new SessionIndex(this.#layout);
+    this.#excerpts = new ExcerptFiles(this.#layout, excerptSize);
     this.#references = new FileReferences(root);
   }
 
@@ -61,12 +64,12 @@ export class FileStore implements Store {
     return new FileDocuments(new Layout(root));
   }
 
-  static async open(root: string): Promise<FileStore> {
+  static async open(root: string, excerptSize?: ExcerptSize): Promise<FileStore> {
     await writing(root, () => mkdir(root, { recursive: true, mode: 0o700 }));
     // An import that a crash cut short was never acknowledged.
     for (const name of await readdir(root))
       if (name.endsWith(".jsonl.new")) await rm(join(root, name)).catch(() => undefined);
-    return new FileStore(root);
+    return new FileStore(root, excerptSize);
   }
 
   async create(header: SessionHeader, records: readonly LogRecord[] = []): Promise<SessionDigest> {
@@ -89,7 +92,8 @@ export class FileStore implements Store {
 
   append(sessionId: string, version: number, records: readonly LogRecord[]): Promise<number | undefined> {
     return this.#inTurn(sessionId, async () => {
-      const size = await appendToLog(this.#layout.log(sessionId), version, records);
+      const path = this.#layout.log(sessionId);
+      const size = await this.#excerpts.appending(sessionId, () => appendToLog(path, version, records));
       if (size !== undefined) this.#index.appended(sessionId, records, size);
       // The file was changed by hand, so the index is out of date too.
       else if (this.#index.sizeOf(sessionId) === version) await this.#read(sessionId);
@@ -97,7 +101,17 @@ export class FileStore implements Store {
     });
   }
 
+  readExcerpt(sessionId: string): Promise<Excerpt | undefined> {
+    return this.#excerpts.read(sessionId);
+  }
+
+  saveExcerpt(session: StoredSession): Promise<void> {
+    return this.#inTurn(session.state.id, () => this.#excerpts.save(session));
+  }
+
   async delete(sessionId: string): Promise<void> {
+    // An excerpt that is being saved would bring the folder back.
+    await this.#inTurn(sessionId, async () => this.#excerpts.forget(sessionId));
     // The log goes last, so that a delete that failed half way can be seen, and done again.
     for (const path of [this.#layout.folder(sessionId), this.#layout.log(sessionId)]) {
       await writing(path, () => rm(path, { recursive: true, force: true }));
@@ -176,7 +190,7 @@ export class FileStore implements Store {
   }
 
   async #read(sessionId: string): Promise<StoredSession> {
-    const { state, version } = await readLog(this.#layout, sessionId);
+    const { state, version } = await this.#excerpts.reading(sessionId, () => readLog(this.#layout, sessionId));
     this.#index.put(sessionId, { size: version, digest: { ...state.digest }, requests: [...state.requests] });
     return { state, version };
   }

@@ -36,6 +36,10 @@ export class Layout {
     return join(this.folder(sessionId), "requests.jsonl");
   }
 
+  excerpt(sessionId: string): string {
+    return join(this.folder(sessionId), ".excerpt");
+  }
+
   collection(name: string): string {
     return join(this.root, ".documents", name);
   }

@@ -1,0 +1,109 @@
+import type { SessionEntry } from "@coppice/protocol";
+import type { Checkpoint, FileHistory } from "./file-history.ts";
+import type { RunState } from "./run.ts";
+import { SessionState } from "./session-state.ts";
+
+export interface ExcerptSize {
+  /** The entries that were written first. */
+  first: number;
+  /** The last entries on the path to the leaf. */
+  last: number;
+}
+
+/** The tree's first page, and more than the longest page of the path. */
+const USUAL_SIZE: ExcerptSize = { first: 2000, last: 1024 };
+/** Of all entries. A larger excerpt would save too little. */
+const LARGEST_SHARE = 1 / 4;
+
+const COPIED = [
+  "header",
+  "digest",
+  "unfinished",
+  "labels",
+  "explanations",
+  "warnings",
+  "leafId",
+  "usage",
+  "hasTodos",
+  "permissions",
+  "allowRules",
+  "recording",
+  "grading",
+  "forks",
+] as const;
+
+/** What a long session's first screen shows of its state, as plain data. */
+export interface Excerpt {
+  copied: Pick<SessionState, (typeof COPIED)[number]>;
+  entryCount: number;
+  runCount: number;
+  first: SessionEntry[];
+  entries: Map<string, SessionEntry | undefined>;
+  runs: Map<string, RunState | undefined>;
+  runEndingAt: Map<string | null, RunState | undefined>;
+  checkpoints: Map<string, Checkpoint | undefined>;
+  files: Pick<FileHistory, "standsAt" | "last" | "pastRestores" | "unendedRestore">;
+}
+
+function mapOf<Key, Value>(keys: readonly Key[], find: (key: Key) => Value): Map<Key, Value> {
+  return new Map(keys.map((key) => [key, find(key)]));
+}
+
+/** Undefined for a session that is quick to open anyway, and for one whose runs may yet have to be ended. */
+export function excerptOf(state: SessionState, size: ExcerptSize = USUAL_SIZE): Excerpt | undefined {
+  const most = state.entries.length * LARGEST_SHARE;
+  if (size.first + size.last > most || state.unfinished.size || state.experiment) return undefined;
+  const first = state.entries.slice(0, size.first);
+  const shown = [...first, ...state.pathTo(state.leafId, size.last)];
+  const ids = shown.map(({ id }) => id);
+  const runEndingAt = mapOf([null, ...ids], (id) => state.runEndingAt.get(id));
+  const runIds = [...shown.map(({ runId }) => runId), ...[...runEndingAt.values()].map((run) => run?.start.id)];
+  const runs = mapOf(
+    runIds.filter((id) => id !== undefined),
+    (id) => state.runs.get(id),
+  );
+  const copied = Object.fromEntries(COPIED.map((name) => [name, state[name]])) as Excerpt["copied"];
+  // A run brings all of its entries.
+  const held = new Set([...shown, ...[...runs.values(), ...copied.forks].flatMap((run) => run?.entries ?? [])]);
+  if (held.size > most) return undefined;
+  const { standsAt, last, pastRestores, unendedRestore } = state.files;
+  return {
+    ...{ copied, first, runs, runEndingAt, entryCount: state.entries.length, runCount: state.runs.size },
+    // Walks up the tree ask for "" above a root.
+    entries: mapOf(["", ...[...held].map(({ id }) => id)], (id) => state.entriesById.get(id)),
+    checkpoints: mapOf(ids, (id) => state.files.ownOf(id)),
+    files: { standsAt, last, pastRestores, unendedRestore },
+  };
+}
+
+function lacking(what: unknown): never {
+  throw new Error(`The excerpt lacks ${String(what)}.`);
+}
+
+/** Stands in for the whole. To ask it for any other member throws. */
+export function partOf<Whole extends object>(part: { [Name in keyof Whole & string]?: Whole[Name] }): Whole {
+  return new Proxy(part, { get: (_, name) => (name in part ? Reflect.get(part, name) : lacking(name)) }) as Whole;
+}
+
+function lookUp<Key, Value>(known: Map<Key, Value>): (key: Key) => Value | undefined {
+  return (key) => known.get(key) ?? (known.has(key) ? undefined : lacking(key));
+}
+
+/** A state to read, which either answers as the whole one would, or throws. */
+export function stateOfExcerpt(excerpt: Excerpt): SessionState {
+  const { copied, first, entryCount, runCount } = excerpt;
+  const entryOf = lookUp(excerpt.entries);
+  const { pathTo, runOf, runAt, recordedAt } = SessionState.prototype;
+  return partOf<SessionState>({
+    ...{ ...copied, id: copied.header.id, experiment: undefined, pathTo, runOf, runAt, recordedAt },
+    entries: partOf<SessionEntry[]>({
+      length: entryCount,
+      slice: (start = 0, end = entryCount) =>
+        start >= 0 && end >= 0 && end <= first.length ? first.slice(start, end) : lacking("these entries"),
+    }),
+    entriesById: partOf<SessionState["entriesById"]>({ get: entryOf, has: (id) => entryOf(id) !== undefined }),
+    runs: partOf<SessionState["runs"]>({ get: lookUp(excerpt.runs), size: runCount }),
+    runEndingAt: partOf<SessionState["runEndingAt"]>({ get: lookUp(excerpt.runEndingAt) }),
+    files: partOf<FileHistory>({ ...excerpt.files, ownOf: lookUp(excerpt.checkpoints) }),
+  });
+}

@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page, test } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 
 const MOST_TABS = 12;
 
@@ -12,7 +12,7 @@ export class KeyboardUser {
 
   async tabTo(target: Locator): Promise<void> {
     await expect(target).toBeEnabled();
-    await expect.soft(this.page.locator(":focus"), `the focus, on the way to ${target}`).toBeVisible({ timeout: 2000 });
+    await expect(this.page.locator(":focus"), `the focus, on the way to ${target}`).toBeVisible();
     const keyTowards = (element: Element): string | false => {
       const focused = element.ownerDocument.activeElement ?? element;
       const isBefore = focused.compareDocumentPosition(element) & element.DOCUMENT_POSITION_PRECEDING;
@@ -20,10 +20,9 @@ export class KeyboardUser {
     };
     let tabs = 0;
     for (let key = await target.evaluate(keyTowards); key; key = await target.evaluate(keyTowards)) {
-      expect(++tabs, `Tabs to ${target}`).toBeLessThanOrEqual(80);
+      expect(++tabs, `Tabs to ${target}`).toBeLessThanOrEqual(MOST_TABS);
       await this.press(key);
     }
-    console.log(tabs, `${target}`.slice(-90));
   }
 
   async choose(target: Locator, key = "Enter"): Promise<void> {
@@ -37,7 +36,7 @@ export class KeyboardUser {
     await this.page.keyboard.insertText(text);
   }
 
-  /** Picks an item of the open menu by its first letters. */
+  /** Picks an item of the open menu. */
   async pick(name: string): Promise<void> {
     const item = this.page.getByRole("menuitem", { name, exact: true });
     await expect(item).toBeEnabled();
@@ -49,6 +48,7 @@ export class KeyboardUser {
   }
 
   async command(words: string): Promise<void> {
+    await expect(this.page.getByRole("dialog")).toHaveCount(0);
     await this.press("ControlOrMeta+k");
     await expect(this.page.getByRole("combobox", { name: "Search commands and sessions" })).toBeFocused();
     await this.page.keyboard.insertText(words);

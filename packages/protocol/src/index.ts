@@ -29,6 +29,7 @@ export * from "./runs.ts";
 export * from "./search.ts";
 export * from "./sessions.ts";
 export * from "./settings.ts";
+export * from "./shell-quote.ts";
 export * from "./subagents.ts";
 export * from "./todos.ts";
 export * from "./tool-sources.ts";

@@ -1,4 +1,4 @@
-import type { DiskStatus, PastRestore, TreeNode } from "@coppice/protocol";
+import { type DiskStatus, firstFew, type PastRestore, type TreeNode } from "@coppice/protocol";
 import { titleOf } from "../data/node-text.ts";
 import { formatCount, formatMoment } from "../ui/format.ts";
 
@@ -6,8 +6,7 @@ const MOST_NAMED = 3;
 
 /** The first few of `count` paths, for a sentence. */
 export function namesOf(paths: readonly string[], count = paths.length): string {
-  const rest = count - MOST_NAMED;
-  return paths.slice(0, MOST_NAMED).join(", ") + (rest > 0 ? ` and ${rest.toLocaleString("en")} more` : "");
+  return firstFew(paths, MOST_NAMED, count);
 }
 
 export function momentOf(node: TreeNode | undefined): string {

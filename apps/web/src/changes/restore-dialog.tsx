@@ -1,7 +1,7 @@
-import type { RestoredFile, RestoreResponse, TreeNode } from "@coppice/protocol";
+import { hasCode, type RestoredFile, type RestoreResponse, type TreeNode } from "@coppice/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
-import { client, hasCode, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
+import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { filesChoices } from "../data/files-choice.ts";
 import type { Refusal, RestoreOutcome, RestorePreview, RestorePurpose } from "../data/files-dialog.ts";
 import { useNodeActions } from "../data/node-actions.ts";

@@ -1,4 +1,4 @@
-import { IMAGE_TYPES } from "@coppice/protocol";
+import { dataUrlOf, isImageType } from "@coppice/protocol";
 import { useQuery } from "@tanstack/react-query";
 import { ImageOff, Paperclip, X } from "lucide-react";
 import { type ReactElement, useRef } from "react";
@@ -12,7 +12,7 @@ import styles from "./attachments.module.css";
 
 /** Images go with the message. Other files go into the workspace, and the message names them. Returns the errors. */
 export async function attachFiles(sessionId: string | undefined, files: readonly File[]): Promise<string[]> {
-  const images = files.filter((file) => IMAGE_TYPES.some((type) => type === file.type));
+  const images = files.filter((file) => isImageType(file.type));
   const others = files.filter((file) => !images.includes(file));
   // First, since an upload may make the session and move the draft to it.
   const refusals = await attachImages(sessionId, images);
@@ -41,7 +41,7 @@ function Thumbnail({ image }: { image: DraftImage }): ReactElement {
   const { sessionId } = useSessionStore();
   const { data: url, error } = useQuery({
     queryKey: ["draft image", image.id],
-    queryFn: () => loadImage(image).then(({ mimeType, data }) => `data:${mimeType};base64,${data}`),
+    queryFn: () => loadImage(image).then(dataUrlOf),
     gcTime: 0,
   });
 

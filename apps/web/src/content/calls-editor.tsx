@@ -1,4 +1,4 @@
-import { type EditedCalls, parseJson } from "@coppice/protocol";
+import { type EditedCalls, isObject, parseJson } from "@coppice/protocol";
 import { Plus, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useState } from "react";
 import type { CallDraft } from "../data/call-drafts.ts";
@@ -7,7 +7,7 @@ import styles from "./calls-editor.module.css";
 
 function argumentsOf({ json }: CallDraft): Record<string, unknown> | undefined {
   const value = parseJson(json);
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
+  return isObject(value) ? value : undefined;
 }
 
 function problemOf(draft: CallDraft): string | undefined {

@@ -1,4 +1,4 @@
-import type { Image, Text } from "@coppice/protocol";
+import { dataUrlOf, type Image, type Text } from "@coppice/protocol";
 import { ImageIcon } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import styles from "./images.module.css";
@@ -7,7 +7,7 @@ function InlineImage({ image, alt }: { image: Image; alt: string }): ReactElemen
   const [isLarge, setIsLarge] = useState(false);
   return (
     <button type="button" className={styles.zoom} aria-pressed={isLarge} onClick={() => setIsLarge(!isLarge)}>
-      <img className={styles.image} src={`data:${image.mimeType};base64,${image.data}`} alt={alt} />
+      <img className={styles.image} src={dataUrlOf(image)} alt={alt} />
     </button>
   );
 }

@@ -36,10 +36,6 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status;
 }
 
-export function hasCode(error: unknown, code: ApiError["code"]): error is ApiError {
-  return error instanceof ApiError && error.code === code;
-}
-
 /** The connection broke, or a proxy answered in the server's place, so the request may have arrived all the same. */
 export function isAnswerLost(error: unknown): boolean {
   return error instanceof ApiError && (error.code === "unreachable" || error.code === "bad_response");

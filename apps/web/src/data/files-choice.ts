@@ -1,6 +1,6 @@
-import { KEEP_FILES_ADVICE, type RestoreResponse, type RunRequest } from "@coppice/protocol";
+import { hasCode, KEEP_FILES_ADVICE, type RestoreResponse, type RunRequest } from "@coppice/protocol";
 import * as z from "zod";
-import { client, hasCode, UserCancelled } from "./api.ts";
+import { client, UserCancelled } from "./api.ts";
 import { askToKeepFiles, askToRestore, type RestoreOutcome } from "./files-dialog.ts";
 import type { SessionStore } from "./session-store.ts";
 import { storeBySession } from "./store-by-session.ts";

@@ -1,4 +1,4 @@
-import { pathTo, type RunSettings, type RunSummary, type SessionEntry } from "@coppice/protocol";
+import { addTo, pathTo, type RunSettings, type RunSummary, type SessionEntry } from "@coppice/protocol";
 import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
 import { client, keys } from "./api.ts";
@@ -71,7 +71,7 @@ export function useRunsByLeaf(): ReadonlyMap<string | null, readonly RunSummary[
     const oldestFirst = [...runs.current.values()]
       .filter((run) => !isEmptyFork(run))
       .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
-    for (const run of oldestFirst) byLeaf.set(run.leafId, [...(byLeaf.get(run.leafId) ?? []), run]);
+    for (const run of oldestFirst) addTo(byLeaf, run.leafId, run);
     return byLeaf;
   }, [runs]);
 }

@@ -45,7 +45,7 @@ function caseOfLine(line: string): TestCase {
   return value ? { text, graders: [{ type: "contains", value }] } : { text };
 }
 
-export function casesOfLines(lines: string): TestCase[] {
+function casesOfLines(lines: string): TestCase[] {
   return lines.split("\n").flatMap((line) => (line.trim() ? caseOfLine(line.trim()) : []));
 }
 

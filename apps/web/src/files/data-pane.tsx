@@ -1,7 +1,7 @@
+import { hasCode } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { Database, History, RefreshCw, Upload } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useRef, useState } from "react";
-import { hasCode } from "../data/api.ts";
 import { openRestore } from "../data/files-dialog.ts";
 import { IS_READER } from "../data/link.ts";
 import { showData, showFilesAt, useNavigation } from "../data/navigation.ts";

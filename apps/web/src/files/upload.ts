@@ -1,5 +1,5 @@
-import { MAX_UPLOAD_BYTES, messageOf, type Upload } from "@coppice/protocol";
-import { client, hasCode, keys, refresh } from "../data/api.ts";
+import { hasCode, MAX_UPLOAD_BYTES, messageOf, type Upload } from "@coppice/protocol";
+import { client, keys, refresh } from "../data/api.ts";
 import { useNavigation } from "../data/navigation.ts";
 import { ensureSession } from "../data/new-session.ts";
 import { newRequestId } from "../data/run-actions.ts";

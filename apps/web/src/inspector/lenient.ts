@@ -14,7 +14,7 @@ const Tool = z.looseObject({
 });
 
 /** Tools in any protocol's form: flat, wrapped, built into the provider, or grouped in a namespace. */
-export function toolsOf(list: readonly unknown[] | null | undefined): RequestTool[] {
+function toolsOf(list: readonly unknown[] | null | undefined): RequestTool[] {
   return (list ?? []).flatMap((each) => {
     const outer = Tool.safeParse(each).data;
     if (!outer || outer.tools) return toolsOf(outer?.tools);

@@ -1,5 +1,4 @@
-import type { SentRequest } from "@coppice/protocol";
-import { quote } from "../ui/shell-quote.ts";
+import { type SentRequest, shellQuoted } from "@coppice/protocol";
 import { readAnthropic } from "./anthropic.ts";
 import { readChatCompletions } from "./chat-completions.ts";
 import type { ParsedRequest } from "./parsed-request.ts";
@@ -35,7 +34,7 @@ export function parseRequest({ protocol, body }: SentRequest): ParsedRequest | u
 export function curlOf({ protocol, url, body }: SentRequest): string {
   const headers = ["Content-Type: application/json", ...(FORMATS.get(protocol)?.headers ?? [])];
   return [
-    `printf '%s' ${quote(JSON.stringify(body))} |\ncurl --no-buffer --globoff ${url ? quote(url) : ANY_SERVER}`,
+    `printf '%s' ${shellQuoted(JSON.stringify(body))} |\ncurl --no-buffer --globoff ${url ? shellQuoted(url) : ANY_SERVER}`,
     ...headers.map((header) => `-H "${header}"`),
     "--data-binary @-",
   ].join(" \\\n  ");

@@ -11,6 +11,7 @@ import { useOverview } from "../data/session-queries.ts";
 import { SandboxNotice } from "../permissions/sandbox-notice.tsx";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
 import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
 import { Notice } from "../ui/notice.tsx";
 import { Popover } from "../ui/popover.tsx";
 import { Advice, StateMark } from "./machine-state.tsx";
@@ -89,7 +90,7 @@ function SessionsMachine({
         <p>{MEANINGS[state]}</p>
         {folder && <code>{folder}</code>}
         <SandboxNotice />
-        <div className={styles.actions}>
+        <div className={dialogStyles.actions}>
           {isAway && (
             <Button onClick={() => void attempt.refetch()}>{attempt.isFetching ? "Trying…" : "Try again"}</Button>
           )}

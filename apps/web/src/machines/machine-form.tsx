@@ -4,6 +4,7 @@ import { type ReactElement, useState } from "react";
 import { client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { useMachines } from "../data/machines.ts";
 import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
 import { Field } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { RadioList } from "../ui/radio-list.tsx";
@@ -154,7 +155,7 @@ export function MachineForm({ machine, onDone }: { machine?: MachineInfo; onDone
       </details>
       <TestResult test={test} />
       {submit.error && <Notice tone="danger">{submit.error.message}</Notice>}
-      <div className={styles.actions}>
+      <div className={dialogStyles.actions}>
         <Button onClick={onDone}>Cancel</Button>
         <Button onClick={() => test.isPending || submit.mutate("test")}>{test.isPending ? "Testing…" : "Test"}</Button>
         <Button type="submit" variant="primary">

@@ -7,6 +7,7 @@ import { describeMachine, useMachines } from "../data/machines.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { openSessionDialog } from "../sessions/session-commands.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { MachineForm } from "./machine-form.tsx";
@@ -49,7 +50,7 @@ function MachineRow({
           </h3>
           <small>{notes.filter(Boolean).join(" · ")}</small>
         </div>
-        <div className={styles.actions}>
+        <div className={dialogStyles.actions}>
           <Button onClick={onUse}>New session</Button>
           {settings && (
             <Button onClick={() => test.isPending || test.mutate(settings)}>
@@ -123,7 +124,7 @@ export function MachinesDialog({ onClose }: { onClose(): void }): ReactElement {
             ))}
           </ul>
         )}
-        <div className={styles.actions}>
+        <div className={dialogStyles.actions}>
           <Button onClick={onClose}>Close</Button>
           {mayAdd && (
             <Button icon={Plus} variant={machines?.length ? "plain" : "primary"} onClick={() => setForm({})}>

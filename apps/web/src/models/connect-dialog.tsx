@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { client, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./connect-dialog.module.css";
@@ -105,7 +106,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactElement | 
               </ul>
             </section>
           )}
-          <div className={styles.actions}>
+          <div className={dialogStyles.actions}>
             <Button onClick={onClose}>Close</Button>
           </div>
         </div>

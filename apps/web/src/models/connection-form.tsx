@@ -4,6 +4,7 @@ import { type ReactElement, useState } from "react";
 import { client, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { useSettings } from "../data/settings.ts";
 import { Button } from "../ui/button.tsx";
+import dialogStyles from "../ui/dialog.module.css";
 import { Field } from "../ui/field.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
@@ -160,7 +161,7 @@ export function ConnectionForm({ preset, saved, takenNames, onBack, onDone }: Co
         </div>
       )}
       {error && <Notice tone="danger">{error.message}</Notice>}
-      <div className={styles.actions}>
+      <div className={dialogStyles.actions}>
         <Button onClick={onBack}>Back</Button>
         <Button type="submit" variant="primary" disabled={canChoose && !model}>
           {canChoose ? "Save and use" : test.isPending ? "Testing…" : "Test"}

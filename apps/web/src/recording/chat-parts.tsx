@@ -1,4 +1,4 @@
-import { type MessageEntry, messageIn, pathTo, treeNodeOf } from "@coppice/protocol";
+import { type MessageEntry, messageIn, pathTo, treeNodeOf, upFrom } from "@coppice/protocol";
 import { ArrowRightLeft, Bot, Disc, SquareTerminal } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { viewNode } from "../data/navigation.ts";
@@ -13,9 +13,10 @@ import { tipOf, useAgentRuns, useLastRerun } from "./runs.ts";
 
 /** An agent's first reply has instructions too, so only one that follows another reply marks a change. */
 function followsReply(state: SessionState, { parentId }: MessageEntry): boolean {
-  const { nodes } = state.tree.current;
-  for (let node = nodes.get(parentId ?? ""); node && !beginsAside(state, node); node = nodes.get(node.parentId ?? ""))
+  for (const node of upFrom(state.tree.current.nodes, parentId)) {
+    if (beginsAside(state, node)) break;
     if (node.kind === "answer" || node.kind === "toolCalls") return true;
+  }
   return false;
 }
 

@@ -1,4 +1,4 @@
-import { RECORDING_KEY, type RunSummary } from "@coppice/protocol";
+import { commandLineOf, RECORDING_KEY, type RunSummary } from "@coppice/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { CircleDot } from "lucide-react";
 import { type ReactElement, useState } from "react";
@@ -10,7 +10,6 @@ import { useNode } from "../data/session-context.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { commandLineOf } from "../ui/shell-quote.ts";
 import styles from "./recording.module.css";
 import { useAgentRuns } from "./runs.ts";
 

@@ -1,4 +1,4 @@
-import { AUTO_RECORDING, MASK, RECORDING_KEY, RecordingName } from "@coppice/protocol";
+import { AUTO_RECORDING, commandLineOf, MASK, RECORDING_KEY, RecordingName } from "@coppice/protocol";
 import { type ReactElement, useState } from "react";
 import { CodeBlock } from "../content/code-block.tsx";
 import { titleOf } from "../data/node-text.ts";
@@ -11,7 +11,6 @@ import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { commandLineOf } from "../ui/shell-quote.ts";
 import styles from "./recording.module.css";
 import { useAgentRuns } from "./runs.ts";
 

@@ -8,7 +8,7 @@ import {
 } from "@coppice/protocol";
 import { formatDuration, formatUsage } from "../ui/format.ts";
 import { describeEvent, type EventDescription, joinParts } from "./describe-event.ts";
-import { callOf, messageIn, type RunView } from "./run-view.ts";
+import { callOf, messageAt, type RunView } from "./run-view.ts";
 import { eventIn, type Item, type Span, type SpanKind, spansIn, usageIn } from "./spans.ts";
 
 export interface Description extends EventDescription {
@@ -41,7 +41,7 @@ const BAD_STOPS: Record<string, Pick<Description, "detail" | "tone">> = {
 };
 
 function previewIn(span: Span, { entries }: RunView): string {
-  const message = messageIn(entries, eventIn(span, "message_end")?.entryId);
+  const message = messageAt(entries, eventIn(span, "message_end")?.entryId);
   if (!message) return "";
   const called = toolCallsOf(message).map(({ name }) => name);
   return prosePreviewOf(textOf(message)) || (called.length ? `calls ${called.join(", ")}` : "");

@@ -1,4 +1,11 @@
-import { type OutlineEvent, type SessionEntry, type ToolCall, toolCallsOf } from "@coppice/protocol";
+import {
+  type AgentMessage,
+  messageIn,
+  type OutlineEvent,
+  type SessionEntry,
+  type ToolCall,
+  toolCallsOf,
+} from "@coppice/protocol";
 import type { Selection } from "../data/navigation.ts";
 import { eventIn, type Item, itemsOf, type Span, trailTo } from "./spans.ts";
 
@@ -14,12 +21,8 @@ export interface RunView {
   isCut: boolean;
 }
 
-export function messageIn(
-  entries: Entries,
-  id = "",
-): Extract<SessionEntry, { type: "message" }>["message"] | undefined {
-  const entry = entries.get(id);
-  return entry?.type === "message" ? entry.message : undefined;
+export function messageAt(entries: Entries, id = ""): AgentMessage | undefined {
+  return messageIn(entries.get(id));
 }
 
 /** A run's events as far as one of its entries. The same array, if it wrote no later one. */
@@ -38,7 +41,7 @@ function eventsUpTo(
   // Calls run side by side, so some in the last turn may have begun whose results lie beyond the path.
   const turnStart = kept.findLastIndex(({ type }) => type === "turn_start");
   const answered = kept.slice(turnStart).map((event) => {
-    const message = event.type === "message_end" ? messageIn(entries, event.entryId) : undefined;
+    const message = event.type === "message_end" ? messageAt(entries, event.entryId) : undefined;
     return message?.role === "toolResult" ? message.toolCallId : undefined;
   });
   return kept.filter(
@@ -55,7 +58,7 @@ export function runViewOf(
 ): RunView {
   const events = eventsUpTo(lastId, outline, entries);
   const callOfResult = (messageId: string): string | undefined => {
-    const message = messageIn(entries, messageId);
+    const message = messageAt(entries, messageId);
     return message?.role === "toolResult" ? message.toolCallId : undefined;
   };
   // A result joins its call once its entry is known, which may be after its first event.
@@ -69,8 +72,8 @@ export function runViewOf(
 export function callOf(span: Span, { entries }: RunView): ToolCall | undefined {
   const toolCallId = eventIn(span, "tool_execution_end")?.toolCallId;
   let id = eventIn(span, "message_end")?.parentId ?? "";
-  while (messageIn(entries, id)?.role === "toolResult") id = entries.get(id)?.parentId ?? "";
-  const message = messageIn(entries, id);
+  while (messageAt(entries, id)?.role === "toolResult") id = entries.get(id)?.parentId ?? "";
+  const message = messageAt(entries, id);
   return message && toolCallsOf(message).find((call) => call.id === toolCallId);
 }
 

@@ -1,4 +1,4 @@
-import { parseJson } from "@coppice/protocol";
+import { isObject, parseJson } from "@coppice/protocol";
 import { Schema } from "./tool-arguments.ts";
 
 /** One argument as it is typed. Every kind but `text` is entered as JSON. */
@@ -44,7 +44,7 @@ export function argumentsFrom(fields: readonly ArgumentField[], typed: Typed): R
 
 export function argumentsFromJson(text: string): Record<string, unknown> {
   const value = parseJson(text);
-  if (value instanceof Object && !Array.isArray(value)) return { ...value };
+  if (isObject(value)) return value;
   throw new Error('The arguments must be a JSON object, such as {"path": "notes.txt"}.');
 }
 

@@ -1,4 +1,6 @@
-import type { Usage } from "@coppice/protocol";
+import { counted, type Usage } from "@coppice/protocol";
+
+export { counted as formatCount };
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
@@ -10,10 +12,6 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
   const amount = bytes / 1000 ** power;
   return `${amount.toFixed(power && amount < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB"][power]}`;
-}
-
-export function formatCount(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 // Making a formatter takes far longer than using one, and lists format every row.
@@ -47,6 +45,6 @@ export function formatUsage({ input, output, cached, cost }: Usage): string {
 export function formatShrinking(before: number, after: number | undefined): string {
   // An imported file may not say.
   if (!before) return "size unknown";
-  if (after === undefined) return `from ${formatCount(before, "token")}`;
-  return `${before.toLocaleString("en")} → ${formatCount(after, "token")}`;
+  if (after === undefined) return `from ${counted(before, "token")}`;
+  return `${before.toLocaleString("en")} → ${counted(after, "token")}`;
 }

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { Duplex } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf, type SshSettings, systemCodeOf } from "@coppice/protocol";
+import { messageOf, type SshSettings, shellQuoted, systemCodeOf } from "@coppice/protocol";
 import { expandHome } from "../system/paths.ts";
 import type { RemoteProcess } from "./link.ts";
 
@@ -22,14 +22,13 @@ const OPTIONS = [
   "LogLevel=ERROR",
 ];
 
-const forShell = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 /** In an option, a space would start another file's name, and `%` a variable. */
 const forOption = (path: string): string => `"${expandHome(path).replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
 
 /** For the shell of another machine. `node` is its path there, if that is not on the PATH. */
 export function nodeCommand(node: string | undefined, args: string[]): string {
-  const program = node?.startsWith("~/") ? `~/${forShell(node.slice(2))}` : forShell(node ?? "node");
-  return `exec ${program} ${args.map(forShell).join(" ")}`;
+  const program = node?.startsWith("~/") ? `~/${shellQuoted(node.slice(2))}` : shellQuoted(node ?? "node");
+  return `exec ${program} ${args.map(shellQuoted).join(" ")}`;
 }
 
 function argumentsOf({ host, port, user, identityFile, knownHostsFile, node }: SshSettings, args: string[]): string[] {
@@ -51,7 +50,7 @@ function causeOf(
   exitCode: number | null,
   complaint: string,
 ): string {
-  const file = knownHostsFile ? `-o UserKnownHostsFile=${forShell(knownHostsFile)} ` : "";
+  const file = knownHostsFile ? `-o UserKnownHostsFile=${shellQuoted(knownHostsFile)} ` : "";
   const login = `ssh ${file}${port ? `-p ${port} ` : ""}${user ? `${user}@` : ""}${host}`;
   if (exitCode === 127 && node) return `it has no Node.js at ${node}`;
   if (exitCode === 127)

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { ToolOutput } from "@coppice/agent";
 import type { BackgroundCommand, CommandResult, Uncopied } from "@coppice/machine";
-import { counted, formatHost, Host, parseHost } from "@coppice/protocol";
+import { commandLineOf, counted, formatHost, Host, parseHost } from "@coppice/protocol";
 import * as z from "zod";
 import { optional } from "../arguments.ts";
 import { withNotes } from "../result-text.ts";
@@ -64,13 +64,11 @@ function spelled(hosts: string[]): string[] {
   return [...new Set(hosts.flatMap((host) => parseHost(host) ?? []).map(formatHost))];
 }
 
-const quoted = (path: string): string => (/^[\w/.-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
-
 async function stillRunning(command: BackgroundCommand, earlier: string[], isApart: boolean): Promise<ToolOutput> {
   const { id, port, files } = command;
   const notes = [
     ...earlier,
-    `Running in the background. For more output: tail ${quoted(files.log)}. To stop it: sh ${quoted(files.stop)}.`,
+    `Running in the background. For more output: tail ${commandLineOf([files.log])}. To stop it: sh ${commandLineOf([files.stop])}.`,
   ];
   if (port) {
     const connection = await command.connect().catch(() => undefined);

@@ -1,8 +1,8 @@
-export function quote(text: string): string {
+export function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** A line that a POSIX shell splits into exactly these words. */
 export function commandLineOf(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : quote(word))).join(" ");
+  return words.map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : shellQuoted(word))).join(" ");
 }

@@ -1,6 +1,5 @@
 import { CoppiceError } from "@coppice/protocol";
-import compression from "compression";
-import express, { Router } from "express";
+import express, { type RequestHandler, Router } from "express";
 
 /** Remote images are allowed because the page shows one only after a click. */
 const CONTENT_POLICY = [
@@ -15,6 +14,21 @@ const CONTENT_POLICY = [
 
 const NOT_BUILT = "The page is not built. Run `npm run build`, or under `pnpm dev` open the first URL that it printed.";
 
+const UNCHANGING = { immutable: true, maxAge: "1y", acceptRanges: false, redirect: false };
+
+/** Sends the copy of an asset that the build compressed, if the browser accepts its encoding. */
+function compressedAssets(folder: string, encoding: "br" | "gzip"): RequestHandler {
+  const send = express.static(`${folder}/${encoding}/assets`, UNCHANGING);
+  return (request, response, next) => {
+    response.vary("Accept-Encoding");
+    if (!request.acceptsEncodings(encoding)) return next();
+    send(request, response.set("Content-Encoding", encoding), (error) => {
+      if (!response.headersSent) response.removeHeader("Content-Encoding");
+      next(error);
+    });
+  };
+}
+
 /** The built page. Every path that is no file gives `index.html`, which finds its own way from the URL. */
 export function pageRouter(folder: string): Router {
   const router = Router();
@@ -24,8 +38,9 @@ export function pageRouter(folder: string): Router {
   });
   router.use(
     "/assets",
-    compression(),
-    express.static(`${folder}/assets`, { immutable: true, maxAge: "1y", acceptRanges: false }),
+    compressedAssets(folder, "br"),
+    compressedAssets(folder, "gzip"),
+    express.static(`${folder}/assets`, UNCHANGING),
     () => {
       throw new CoppiceError("not_found", "There is no such file. Reload the page.");
     },

@@ -1,7 +1,6 @@
 import { pathTo } from "@coppice/protocol";
 import { ArrowDown } from "lucide-react";
 import { type ReactElement, type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from "react";
-import { useMarkdownParser } from "../content/markdown.tsx";
 import { IS_READER } from "../data/link.ts";
 import { type Selection, showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
 import { showToast } from "../data/overlays.ts";
@@ -121,7 +120,6 @@ export function Transcript(): ReactElement {
   );
   const rows = useUnfoldedRows(allRows);
   useUnfoldSelection(allRows, path, selection);
-  useMarkdownParser(path.isLoading || rows.length > 0);
 
   if (path.isLoading) {
     const error = overview.error ?? path.error;

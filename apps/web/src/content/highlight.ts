@@ -1,12 +1,23 @@
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
-import { common, createLowlight } from "lowlight";
+import { createLowlight } from "lowlight";
 import type { ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
+import { languageOf } from "./languages.ts";
 
-const lowlight = createLowlight(common);
+export type Highlighter = (code: string) => ReactNode;
 
-/** `language` is a name or a file ending. Code in an unknown one stays plain. */
-export function highlight(code: string, language: string): ReactNode {
-  if (!lowlight.registered(language)) return code;
-  return toJsxRuntime(lowlight.highlight(language, code), { Fragment, jsx, jsxs });
+const lowlight = createLowlight();
+
+async function register(name: string): Promise<void> {
+  const language = languageOf(name);
+  const grammar = await language?.load();
+  if (language && grammar && !lowlight.registered(name)) lowlight.register(language.names[0], grammar.default);
+}
+
+/** `name` is a language's name or a file ending. An unknown one has no highlighter. */
+export async function loadHighlighter(name: string): Promise<Highlighter | undefined> {
+  const language = languageOf(name);
+  if (!language) return undefined;
+  await Promise.all([name, ...(language.embeds ?? [])].map(register));
+  return (code) => toJsxRuntime(lowlight.highlight(name, code), { Fragment, jsx, jsxs });
 }

@@ -1,15 +1,15 @@
 import type { Element, ElementContent } from "hast";
 import { type Components, toJsxRuntime } from "hast-util-to-jsx-runtime";
-import type { Html, Parents, RootContent } from "mdast";
+import type { Html, Parents, Root, RootContent } from "mdast";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { gfmFromMarkdown } from "mdast-util-gfm";
+import { newlineToBreak } from "mdast-util-newline-to-break";
+import { toHast } from "mdast-util-to-hast";
+import { cjkFriendlyExtension } from "micromark-extension-cjk-friendly";
+import { gfm } from "micromark-extension-gfm";
 import type { ReactElement, ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import remarkBreaks from "remark-breaks";
-import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import remarkRehype from "remark-rehype";
 import remend from "remend";
-import { unified } from "unified";
 import { CodeBlock } from "./code-block.tsx";
 import { LinkedImage } from "./images.tsx";
 
@@ -19,12 +19,15 @@ function htmlAsText(_state: unknown, { value }: Html, parent: Parents | undefine
   return { type: "element", tagName: "p", properties: { dataVerbatim: true }, children: [text] };
 }
 
-const processor = unified()
-  .use(remarkParse)
-  .use(remarkGfm, { singleTilde: false })
-  .use(remarkCjkFriendly)
-  .use(remarkBreaks)
-  .use(remarkRehype, { handlers: { html: htmlAsText } });
+// These are remark's parts. remark itself would add its writer of Markdown to the first load.
+const SYNTAX = {
+  extensions: [gfm({ singleTilde: false }), cjkFriendlyExtension()],
+  mdastExtensions: [gfmFromMarkdown()],
+};
+
+function parse(text: string): RootContent[] {
+  return fromMarkdown(text, SYNTAX).children;
+}
 
 function Fence({ node }: { node?: Element }): ReactElement {
   const { children, properties } = (node as Element).children[0] as Element;
@@ -51,12 +54,14 @@ const components: Partial<Components> = {
 };
 
 function draw(children: RootContent[]): ReactNode {
-  const tree = processor.runSync({ type: "root", children });
+  const root: Root = { type: "root", children };
+  newlineToBreak(root);
+  const tree = toHast(root, { handlers: { html: htmlAsText } });
   return toJsxRuntime(tree, { Fragment, jsx, jsxs, components, passNode: true });
 }
 
 export function drawMarkdown(text: string): ReactNode {
-  return draw(processor.parse(text).children);
+  return draw(parse(text));
 }
 
 function drawBlock(block: RootContent, isOpen = false): ReactNode {
@@ -100,7 +105,7 @@ export class MarkdownStream {
   #draw(text: string, drawLast: typeof drawOpenBlock): ReactNode {
     this.#text = text;
     const tail = text.slice(this.#offset);
-    const blocks = processor.parse(tail).children;
+    const blocks = parse(tail);
     const startOf = ({ position }: RootContent): number =>
       position ? (position.start.offset ?? 0) - position.start.column + 1 : 0;
     const first = this.#settled.length;

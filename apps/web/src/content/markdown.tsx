@@ -1,11 +1,8 @@
 import { memo, type ReactElement, useMemo, useState } from "react";
-import { lazyModule } from "../ui/lazy-module.ts";
 import styles from "./markdown.module.css";
+import { drawMarkdown, MarkdownStream } from "./markdown-blocks.tsx";
 
 const MAX_PARSED_CHARACTERS = 200_000;
-
-/** Call it early, so that the parser is there before the first text is. */
-export const useMarkdownParser = lazyModule(() => import("./markdown-blocks.tsx"));
 
 interface MarkdownProps {
   text: string;
@@ -15,20 +12,19 @@ interface MarkdownProps {
 
 /** Untrusted Markdown: HTML in it stays text, and it fetches nothing unasked. */
 export const Markdown = memo(function Markdown({ text, isStreaming = false }: MarkdownProps): ReactElement {
-  const parser = useMarkdownParser();
   const [beganStreaming] = useState(isStreaming);
   const needsStream = beganStreaming || isStreaming;
-  const stream = useMemo(() => parser && needsStream && new parser.MarkdownStream(), [parser, needsStream]);
+  const stream = useMemo(() => needsStream && new MarkdownStream(), [needsStream]);
   const drawn = useMemo(() => {
     if (text.length > MAX_PARSED_CHARACTERS) return undefined;
     try {
-      if (!stream) return parser?.drawMarkdown(text);
+      if (!stream) return drawMarkdown(text);
       return isStreaming ? stream.draw(text) : stream.drawEnded(text);
     } catch {
       // Quotes or lists nested thousands deep overflow the parser's stack.
       return undefined;
     }
-  }, [parser, stream, text, isStreaming]);
+  }, [stream, text, isStreaming]);
   return (
     <div className={styles.markdown} data-streaming={isStreaming} dir="auto">
       {drawn ?? <p data-verbatim>{text.trim()}</p>}

@@ -44,5 +44,5 @@ export default defineConfig({
       "^/(api|vendor)/": { target: process.env.COPPICE_API_URL ?? "http://127.0.0.1:4317", changeOrigin: false },
     },
   },
-  build: { emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  build: { emptyOutDir: true, chunkSizeWarningLimit: 900 },
 });

@@ -1,7 +1,7 @@
 import { type AssistantMessage, type DraftBlock, type Phase, textOf, toolCallsOf } from "@coppice/protocol";
 import { ChevronRight, Lightbulb, RefreshCw } from "lucide-react";
 import { memo, type ReactElement, type ReactNode, use } from "react";
-import { Markdown } from "../content/markdown.tsx";
+import { Markdown, useMender } from "../content/markdown.tsx";
 import { useIsLost } from "../data/api.ts";
 import type { LiveRun } from "../data/live-run.ts";
 import { explainRun } from "../data/overlays.ts";
@@ -176,6 +176,7 @@ export const AssistantMessageView = memo(function AssistantMessageView(props: As
   const isEditing = useIsEditing(entry?.id);
   const isRecorded = useIsRecordedAt(entry?.id);
   const isLost = useIsLost();
+  useMender(!entry);
   if (!entry && !draft) return <Waiting />;
   return (
     <article className={styles.assistant} aria-label="Assistant" aria-busy={draft && !isLost}>

@@ -15,7 +15,7 @@ import { IS_READER } from "../data/link.ts";
 import { urlOfSession } from "../data/navigation.ts";
 import { useCancelRun, useRetryRun } from "../data/run-actions.ts";
 import { useSession } from "../data/session-context.ts";
-import { SubagentAsks } from "../permissions/asks.tsx";
+import { SubagentApproval } from "../permissions/approval.tsx";
 import buttonStyles from "../ui/button.module.css";
 import { Button } from "../ui/button.tsx";
 import { formatCost, formatCount, formatUsage } from "../ui/format.ts";
@@ -117,7 +117,7 @@ export function Delegation(props: DelegationProps): ReactElement {
           {outcome.isError ? textOf(outcome) : prosePreviewOf(textOf(outcome))}
         </p>
       )}
-      {!IS_READER && <SubagentAsks runId={runId} via={toolCallId} />}
+      {isWaiting && <SubagentApproval runId={runId} via={toolCallId} />}
     </section>
   );
 }

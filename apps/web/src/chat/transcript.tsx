@@ -3,7 +3,6 @@ import { ArrowDown } from "lucide-react";
 import { type ReactElement, type ReactNode, type UIEvent, useEffect, useMemo, useRef, useState } from "react";
 import { IS_READER } from "../data/link.ts";
 import { type Selection, showLatest, useLatestRequest, useSelection } from "../data/navigation.ts";
-import { showToast } from "../data/overlays.ts";
 import { type Path, usePath, useRunsByLeaf } from "../data/path.ts";
 import { branchesOf } from "../data/recording.ts";
 import {
@@ -17,21 +16,14 @@ import {
 import { useOverview, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { disclose } from "../ui/disclosure.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { Placeholder } from "../ui/pane.tsx";
 import { NEAR_END_PX, VirtualList } from "../ui/virtual-list.tsx";
 import { type ChatRow, chatRowsOf, selectedCallIn, showsSelection } from "./chat-rows.ts";
 import { cardKeyOf, useUnfoldedRows } from "./folds.ts";
 import { useRunNotices } from "./run-notices.ts";
 import styles from "./transcript.module.css";
+import { TranscriptRow } from "./transcript-row.tsx";
 import { Welcome } from "./welcome.tsx";
-
-const useRowView = lazyModule(() =>
-  import("./transcript-row.tsx").catch((error: unknown) => {
-    showToast("The chat could not be loaded. Reload the page.");
-    throw error;
-  }),
-);
 
 /** Shows the button "Jump to latest" once the user has scrolled the list inside it away from its end. */
 function JumpToLatest({ children }: { children: ReactNode }): ReactElement {
@@ -98,9 +90,7 @@ export function Transcript(): ReactElement {
   const liveKey = useLiveRun((run, state) => (isLive ? (draftOf(run, state)?.messageId ?? "waiting") : undefined));
   const liveRunId = useLiveRun((run) => run.runId);
   const notices = useRunNotices();
-  const { state, sessionId } = useSessionStore();
-  // It loads beside the session's entries. The page for a new session has no rows.
-  const TranscriptRow = useRowView(sessionId !== undefined)?.TranscriptRow;
+  const { state } = useSessionStore();
   const explanations = overview.data?.explanations;
   const allRows = useMemo(
     () =>
@@ -127,7 +117,6 @@ export function Transcript(): ReactElement {
   }
   if (!rows.length && !path.hasEarlier)
     return IS_READER ? <Placeholder>Nothing has been said yet.</Placeholder> : <Welcome />;
-  if (!TranscriptRow) return <Placeholder>Loading…</Placeholder>;
   return (
     <JumpToLatest>
       <VirtualList

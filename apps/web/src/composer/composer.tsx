@@ -18,9 +18,9 @@ import { AttachButton, attachFiles, Thumbnails } from "./attachments.tsx";
 import styles from "./composer.module.css";
 import { MessageBox } from "./message-box.tsx";
 import { type Delivery, useSend } from "./use-send.ts";
+import { WaitingMessages } from "./waiting-messages.tsx";
 
 const useUploadList = lazyModule(() => import("../files/upload-list.tsx"));
-const useWaitingMessages = lazyModule(() => import("./waiting-messages.tsx"));
 
 export function Composer(): ReactElement {
   const { sessionId } = useSessionStore();
@@ -38,7 +38,6 @@ export function Composer(): ReactElement {
   const [refusals, setRefusals] = useState<string[]>([]);
   const attach = (files: File[]): void => void attachFiles(sessionId, files).then(setRefusals);
   const uploadList = useUploadList(useUploads(({ uploads }) => uploads.length > 0));
-  const waiting = useWaitingMessages(sessionId !== undefined);
   const isDropping = useFileDrop(attach);
   const hasContent = text.trim() !== "" || images.length > 0;
 
@@ -59,7 +58,7 @@ export function Composer(): ReactElement {
   return (
     <>
       <SettingsDock />
-      {sessionId && waiting && <waiting.WaitingMessages sessionId={sessionId} />}
+      {sessionId && <WaitingMessages sessionId={sessionId} />}
       {uploadList && <uploadList.UploadList />}
       {error && (
         <Notice tone="danger" title="Not sent.">

@@ -1,7 +1,6 @@
-import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { createLowlight } from "lowlight";
 import type { ReactNode } from "react";
-import { Fragment, jsx, jsxs } from "react/jsx-runtime";
+import { drawTree } from "./elements.ts";
 import { languageOf } from "./languages.ts";
 
 export type Highlighter = (code: string) => ReactNode;
@@ -19,5 +18,5 @@ export async function loadHighlighter(name: string): Promise<Highlighter | undef
   const language = languageOf(name);
   if (!language) return undefined;
   await Promise.all([name, ...(language.embeds ?? [])].map(register));
-  return (code) => toJsxRuntime(lowlight.highlight(name, code), { Fragment, jsx, jsxs });
+  return (code) => drawTree(lowlight.highlight(name, code));
 }

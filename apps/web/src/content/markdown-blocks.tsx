@@ -1,5 +1,4 @@
 import type { Element, ElementContent } from "hast";
-import { type Components, toJsxRuntime } from "hast-util-to-jsx-runtime";
 import type { Html, Parents, Root, RootContent } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
@@ -7,16 +6,16 @@ import { newlineToBreak } from "mdast-util-newline-to-break";
 import { toHast } from "mdast-util-to-hast";
 import { cjkFriendlyExtension } from "micromark-extension-cjk-friendly";
 import { gfm } from "micromark-extension-gfm";
-import type { ReactElement, ReactNode } from "react";
-import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import remend from "remend";
+import { Fragment, type ReactElement, type ReactNode } from "react";
+import type remend from "remend";
 import { CodeBlock } from "./code-block.tsx";
+import { type Drawers, drawTree } from "./elements.ts";
 import { LinkedImage } from "./images.tsx";
 
 function htmlAsText(_state: unknown, { value }: Html, parent: Parents | undefined): ElementContent {
   const text = { type: "text", value } as const;
   if (parent?.type !== "root") return text;
-  return { type: "element", tagName: "p", properties: { dataVerbatim: true }, children: [text] };
+  return { type: "element", tagName: "p", properties: { verbatim: true }, children: [text] };
 }
 
 // These are remark's parts. remark itself would add its writer of Markdown to the first load.
@@ -29,24 +28,29 @@ function parse(text: string): RootContent[] {
   return fromMarkdown(text, SYNTAX).children;
 }
 
-function Fence({ node }: { node?: Element }): ReactElement {
-  const { children, properties } = (node as Element).children[0] as Element;
+function Fence({ node }: { node: Element }): ReactElement {
+  const { children, properties } = node.children[0] as Element;
   const code = children[0]?.type === "text" ? children[0].value.replace(/\n$/, "") : "";
   return <CodeBlock code={code} language={String(properties.className ?? "").replace("language-", "")} />;
 }
 
-const components: Partial<Components> = {
+const DRAWERS: Drawers = {
   pre: Fence,
-  img: ({ src = "", alt = "" }) => <LinkedImage key={src} url={src} alt={alt} />,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
-  a: ({ href = "", children }) =>
-    /^(https?|mailto):/i.test(href) ? (
+  img: ({ node }) => {
+    const url = String(node.properties.src ?? "");
+    return <LinkedImage key={url} url={url} alt={String(node.properties.alt ?? "")} />;
+  },
+  input: ({ node }) => <input type="checkbox" checked={Boolean(node.properties.checked)} disabled aria-label="Done" />,
+  a: ({ node, children }) => {
+    const href = String(node.properties.href ?? "");
+    return /^(https?|mailto):/i.test(href) ? (
       <a href={href} title={href} target="_blank" rel="noopener noreferrer">
         {children}
       </a>
     ) : (
       <span title={href}>{children}</span>
-    ),
+    );
+  },
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, also by keyboard
     <table tabIndex={0}>{children}</table>
@@ -57,7 +61,7 @@ function draw(children: RootContent[]): ReactNode {
   const root: Root = { type: "root", children };
   newlineToBreak(root);
   const tree = toHast(root, { handlers: { html: htmlAsText } });
-  return toJsxRuntime(tree, { Fragment, jsx, jsxs, components, passNode: true });
+  return drawTree(tree, DRAWERS);
 }
 
 export function drawMarkdown(text: string): ReactNode {
@@ -70,13 +74,16 @@ function drawBlock(block: RootContent, isOpen = false): ReactNode {
   return <CodeBlock code={code} language={block.lang ?? undefined} isStreaming={isOpen} />;
 }
 
+/** Closes the markup that a text leaves open. */
+type Mender = typeof remend;
+
 /** Draws the block being written as it will most likely end, so that its markup never shows. */
-function drawOpenBlock(block: RootContent, source: string): ReactNode {
+function drawOpenBlock(block: RootContent, source: string, mend: Mender | undefined): ReactNode {
   if (block.type === "code") return drawBlock(block, true);
   const isTableHead = block.type === "paragraph" && /^\|.*(\n[-|: ]*)?$/.test(source);
-  if (isTableHead) return null;
+  if (isTableHead || !mend) return null;
   const withoutOpener = source.replace(/(^|\s)(\*{1,3}|_{1,3}|~~?|``?)$/, "");
-  const mended = remend(withoutOpener, { linkMode: "text-only", katex: false, htmlTags: false });
+  const mended = mend(withoutOpener, { linkMode: "text-only", katex: false, htmlTags: false });
   return mended === source ? drawBlock(block) : drawMarkdown(mended);
 }
 
@@ -98,11 +105,12 @@ export class MarkdownStream {
     return this.#draw(text, (block) => drawBlock(block));
   }
 
-  draw(text: string): ReactNode {
-    return this.#draw(text, drawOpenBlock);
+  /** Until there is a mender, the block being written is held back. */
+  draw(text: string, mend: Mender | undefined): ReactNode {
+    return this.#draw(text, (block, source) => drawOpenBlock(block, source, mend));
   }
 
-  #draw(text: string, drawLast: typeof drawOpenBlock): ReactNode {
+  #draw(text: string, drawLast: (block: RootContent, source: string) => ReactNode): ReactNode {
     this.#text = text;
     const tail = text.slice(this.#offset);
     const blocks = parse(tail);

@@ -1,8 +1,12 @@
 import { memo, type ReactElement, useMemo, useState } from "react";
+import { lazyModule } from "../ui/lazy-module.ts";
 import styles from "./markdown.module.css";
 import { drawMarkdown, MarkdownStream } from "./markdown-blocks.tsx";
 
 const MAX_PARSED_CHARACTERS = 200_000;
+
+/** Only a text that is being written needs it. Call it as a run starts, so that it is there before the text. */
+export const useMender = lazyModule(() => import("remend"));
 
 interface MarkdownProps {
   text: string;
@@ -12,6 +16,7 @@ interface MarkdownProps {
 
 /** Untrusted Markdown: HTML in it stays text, and it fetches nothing unasked. */
 export const Markdown = memo(function Markdown({ text, isStreaming = false }: MarkdownProps): ReactElement {
+  const mend = useMender(isStreaming)?.default;
   const [beganStreaming] = useState(isStreaming);
   const needsStream = beganStreaming || isStreaming;
   const stream = useMemo(() => needsStream && new MarkdownStream(), [needsStream]);
@@ -19,12 +24,12 @@ export const Markdown = memo(function Markdown({ text, isStreaming = false }: Ma
     if (text.length > MAX_PARSED_CHARACTERS) return undefined;
     try {
       if (!stream) return drawMarkdown(text);
-      return isStreaming ? stream.draw(text) : stream.drawEnded(text);
+      return isStreaming ? stream.draw(text, mend) : stream.drawEnded(text);
     } catch {
       // Quotes or lists nested thousands deep overflow the parser's stack.
       return undefined;
     }
-  }, [stream, text, isStreaming]);
+  }, [stream, text, isStreaming, mend]);
   return (
     <div className={styles.markdown} data-streaming={isStreaming} dir="auto">
       {drawn ?? <p data-verbatim>{text.trim()}</p>}

@@ -11,3 +11,9 @@ export function Approval({ runId }: { runId: string }): ReactElement | null {
   const asks = useAsks();
   return isWaiting && asks && !IS_READER ? <asks.RunAsks runId={runId} /> : null;
 }
+
+/** What the sub-agent of one call waits for. */
+export function SubagentApproval(props: { runId: string; via: string }): ReactElement | null {
+  const asks = useAsks();
+  return asks && !IS_READER ? <asks.SubagentAsks {...props} /> : null;
+}

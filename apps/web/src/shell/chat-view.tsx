@@ -4,6 +4,7 @@ import { lazy, type ReactElement, type ReactNode, Suspense } from "react";
 import { FilesNotices } from "../changes/files-notices.tsx";
 import { Background } from "../chat/background.tsx";
 import { NextMessageBar, ViewingBar } from "../chat/position-bar.tsx";
+import { TodoList } from "../chat/todo-list.tsx";
 import { Transcript } from "../chat/transcript.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { QueueSender } from "../composer/queue.tsx";
@@ -21,7 +22,6 @@ import { Approval } from "../permissions/approval.tsx";
 import { useRecordingParts } from "../recording/index.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommands } from "../ui/commands.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Placeholder } from "../ui/pane.tsx";
 import styles from "./chat-view.module.css";
@@ -36,8 +36,6 @@ const TrialBar = lazy(async () => ({ default: (await import("../experiments/tria
 const SubagentBar = lazy(async () => ({ default: (await import("../chat/subagent-bar.tsx")).SubagentBar }));
 
 const ReaderBar = lazy(async () => ({ default: (await import("../sharing/reader.tsx")).ReaderBar }));
-
-const useTodoList = lazyModule(() => import("../chat/todo-list.tsx"));
 
 interface MissingProps {
   title: string;
@@ -115,15 +113,14 @@ function Conversation(): ReactElement {
   const runId = useLiveRun((run) => run.runId);
   const forkId = useLiveForkId();
   const recording = useRecordingParts();
-  const { trial, subagent, leafId } = useOverview().data ?? {};
-  const todos = useTodoList(Boolean(leafId ?? runId));
+  const { trial, subagent } = useOverview().data ?? {};
   const isViewing = viewedId !== undefined && (isElsewhere || isRunning);
   if (IS_READER) {
     return (
       <>
         <Transcript />
         <div className={styles.foot}>
-          {todos && <todos.TodoList />}
+          <TodoList />
           {isViewing && subagent && <ViewingBar viewedId={viewedId} />}
           <Suspense>
             {trial && <TrialBar {...trial} />}
@@ -140,7 +137,7 @@ function Conversation(): ReactElement {
         <Suspense>{trial && <TrialBar {...trial} />}</Suspense>
         {!subagent && <SessionNotices />}
         <Background />
-        {todos && <todos.TodoList />}
+        <TodoList />
         {!isViewing && <FilesNotices />}
         {isViewing ? <ViewingBar viewedId={viewedId} /> : <NextMessageBar />}
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>

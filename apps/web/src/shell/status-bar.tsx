@@ -5,9 +5,9 @@ import { useModelName } from "../data/path.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useIsQueued, useIsWaiting, useLiveForkCount, useLiveRun, useShownLeafId } from "../data/session-context.ts";
 import { formatCount } from "../ui/format.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { useAccountParts } from "../users/parts.ts";
 import styles from "./status-bar.module.css";
+import { UsageStatus } from "./usage-status.tsx";
 
 const CONNECTION_NAMES: Record<Connection, string> = {
   connecting: "Connecting",
@@ -26,8 +26,6 @@ const PHASE_NAMES = {
   compacting: "Compacting",
 };
 
-const useUsageStatus = lazyModule(() => import("./usage-status.tsx"));
-
 export function StatusBar(): ReactElement {
   const connection = useConnection();
   const isWaiting = useIsWaiting();
@@ -38,7 +36,7 @@ export function StatusBar(): ReactElement {
   const turn = useLiveRun((run) => run.turn);
   const model = useModelName();
   const info = useServerInfo();
-  const usage = useUsageStatus(Boolean(useShownLeafId()));
+  const leafId = useShownLeafId();
   const account = useAccountParts();
   const isWorking = connection === "online" && activity !== undefined;
   return (
@@ -52,7 +50,7 @@ export function StatusBar(): ReactElement {
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
       <span className="truncate">{model}</span>
-      {usage && <usage.UsageStatus />}
+      {leafId && <UsageStatus />}
       <span className={styles.end}>
         {account && <account.AccountStatus info={account.info} />}
         {info && <span className={styles.version}>Coppice {info.version}</span>}

@@ -2,13 +2,13 @@ import { Footprints, ListFilter, ScanSearch } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { select, showPane, useSelection } from "../data/navigation.ts";
 import { bisectRun, inspectRequest, useInspection } from "../data/overlays.ts";
-import { useSession, useSessionStore } from "../data/session-context.ts";
+import { useSession } from "../data/session-context.ts";
 import { useIsReadOnly } from "../data/session-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { Menu, MenuChoices } from "../ui/menu.tsx";
 import { Pane, Placeholder } from "../ui/pane.tsx";
+import { RowList } from "./row-list.tsx";
 import styles from "./rows.module.css";
 import { type RunView, requestBefore, selectionOf, trailOf } from "./run-view.ts";
 import { type Filter, KINDS } from "./timeline-rows.ts";
@@ -18,8 +18,6 @@ import { useTimeline } from "./use-timeline.ts";
 const Inspector = lazy(async () => ({ default: (await import("../inspector/inspector.tsx")).Inspector }));
 
 const Findings = lazy(async () => ({ default: (await import("./findings.tsx")).Findings }));
-
-const useRowList = lazyModule(() => import("./row-list.tsx"));
 
 const CHOICES = Object.entries(KINDS).map(([value, { label }]) => ({ value: value as Filter["kind"], label }));
 
@@ -61,8 +59,6 @@ function RunActions({ view }: { view: RunView }): ReactElement {
 export function TimelinePane(): ReactElement {
   const timeline = useTimeline();
   const { path, views, rows, cursor, filter, setFilter } = timeline;
-  // It loads beside the session's entries. The page for a new session has no rows.
-  const RowList = useRowList(useSessionStore().sessionId !== undefined)?.RowList;
   const inspected = useInspection((state) => state.request);
   useEffect(() => () => inspectRequest(undefined), []);
   // The current run is the one with the cursor, or else the last.
@@ -91,7 +87,7 @@ export function TimelinePane(): ReactElement {
       <Pane title="Timeline" aside={controls}>
         <Suspense>{view && <Findings key={view.runId} view={view} />}</Suspense>
         {rows.length ? (
-          RowList && <RowList timeline={timeline} />
+          <RowList timeline={timeline} />
         ) : (
           <Placeholder error={path.error}>
             {view ? "No step matches the filter." : "The steps of each run on this branch appear here as they happen."}

@@ -3,14 +3,12 @@ import { ChevronDown, ChevronRight, Ellipsis, HardDrive } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useState } from "react";
 import { ChangeButton, laterChangeOf } from "../changes/changed-files.tsx";
 import { describeNearest } from "../changes/files-text.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { Menu } from "../ui/menu.tsx";
 import { Lanes, ROW_HEIGHT } from "./lanes.tsx";
+import { NodeMenuItems } from "./node-menu.tsx";
 import type { RowText } from "./row-text.ts";
 import styles from "./tree-item.module.css";
 import { isOnPath, type PathSpans, type TreeRow } from "./tree-rows.ts";
-
-const useNodeMenu = lazyModule(() => import("./node-menu.tsx"));
 
 /** A row's state that comes from outside the tree. */
 export interface RowState {
@@ -41,7 +39,6 @@ interface TreeItemProps extends RowState {
 
 export function TreeItem(props: TreeItemProps): ReactElement {
   const { row, text, path, isLeaf, isShown, side, onDisk, isActive } = props;
-  const menu = useNodeMenu();
   const [isMenuOpen, setIsMenuOpen] = useState(false);
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
   const place = isLeaf ? "now" : isShown && "viewing";
@@ -148,7 +145,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
           </button>
         }
       >
-        {menu && <menu.NodeMenuItems node={row.node} onLabel={props.onLabel} />}
+        <NodeMenuItems node={row.node} onLabel={props.onLabel} />
       </Menu>
     </div>
   );

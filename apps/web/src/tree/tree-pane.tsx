@@ -6,22 +6,20 @@ import { IS_READER } from "../data/link.ts";
 import { closeView, compareNodes, select, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useNodeActions } from "../data/node-actions.ts";
 import { trySeveral } from "../data/overlays.ts";
-import { useIsRunning, useSession, useSessionStore, useShownLeafId } from "../data/session-context.ts";
+import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
 import { useLabels, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { formatCount } from "../ui/format.ts";
-import { lazyModule } from "../ui/lazy-module.ts";
 import { Pane, Placeholder } from "../ui/pane.tsx";
 import { FilterBar, filterRows, isFiltering, NO_FILTER, useFoundEntries } from "./filter.tsx";
 import { type RowText, textOfRow, useAsideMarks, useForkMarks } from "./row-text.ts";
 import type { RowState } from "./tree-item.tsx";
-import type { TreeListHandle } from "./tree-list.tsx";
+import { TreeList, type TreeListHandle } from "./tree-list.tsx";
 import styles from "./tree-pane.module.css";
 import { rowOf, spansTo, standsFor, type TreeRow } from "./tree-rows.ts";
 import { useLayout } from "./use-layout.ts";
 
-const useTreeList = lazyModule(() => import("./tree-list.tsx"));
 const LabelDialog = lazy(async () => ({ default: (await import("./label-dialog.tsx")).LabelDialog }));
 
 /**
@@ -56,7 +54,6 @@ export function TreePane(): ReactElement {
   const [typedFilter, setFilter] = useState(NO_FILTER);
   const filter = useDeferredValue(typedFilter);
   const [labelled, setLabelled] = useState<TreeNode>();
-  const TreeList = useTreeList(useSessionStore().sessionId !== undefined)?.TreeList;
   const list = useRef<TreeListHandle>(null);
   const filterInput = useRef<HTMLInputElement>(null);
   const labels = useLabels();
@@ -159,18 +156,16 @@ export function TreePane(): ReactElement {
         />
       )}
       {layout.rows.length ? (
-        TreeList && (
-          <TreeList
-            ref={list}
-            layout={layout}
-            path={path}
-            textOf={textOf}
-            stateOf={stateOf}
-            onPick={pick}
-            onToggle={toggle}
-            onLabel={(row) => setLabelled(row.node)}
-          />
-        )
+        <TreeList
+          ref={list}
+          layout={layout}
+          path={path}
+          textOf={textOf}
+          stateOf={stateOf}
+          onPick={pick}
+          onToggle={toggle}
+          onLabel={(row) => setLabelled(row.node)}
+        />
       ) : (
         <Placeholder error={error ?? searchError}>
           {matches && !isSearching

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, IncomingMessage, type Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { CoppiceError, messageOf, systemCodeOf } from "@coppice/protocol";
 import { Secrets } from "@coppice/tools";
@@ -61,9 +61,17 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
   const secrets = new Secrets(config.secrets);
   const log = config.logFormat === "json" ? new (await import("./monitoring/json-log.ts")).JsonLog(secrets) : undefined;
   const parts = await makeParts(config, secrets, () => port);
-  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS });
+  const classes = {
+    IncomingMessage: class extends IncomingMessage {},
+    ServerResponse: class extends ServerResponse {},
+  };
+  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS, ...classes });
   log?.follow(parts, server);
-  server.on("request", createApp(parts, config, build, server));
+  const app = createApp(parts, config, build, server);
+  // Express would change the prototype of each request and response, which slows every later use of them.
+  app.request = Object.setPrototypeOf(classes.IncomingMessage.prototype, app.request);
+  app.response = Object.setPrototypeOf(classes.ServerResponse.prototype, app.response);
+  server.on("request", app);
   const url = await listen(server, config);
   const { port } = server.address() as AddressInfo;
   ownership.publish(url);

@@ -39,8 +39,9 @@ import { ToolScheduler } from "./tool-scheduler.ts";
 export function runAgent(options: AgentOptions): AsyncGenerator<UnnumberedEvent, void, undefined> {
   const abandoned = new AbortController();
   const calls = messagesOf(options.path).flatMap(toolCallsOf);
-  const run: Run = {
-    ...options,
+  // In Node 20 a spread that more fields follow makes a new hidden class each time. That slows every use of the
+  // object, and only a full collection frees it.
+  const run: Run = Object.assign({}, options, {
     path: [...options.path],
     usedCallIds: new Set(calls.map((call) => call.id)),
     signal: AbortSignal.any([options.signal, abandoned.signal]),
@@ -48,12 +49,11 @@ export function runAgent(options: AgentOptions): AsyncGenerator<UnnumberedEvent,
     estimator: new TokenEstimator(options.model.contextWindow),
     guard: new LoopGuard(),
     events: new EventMerger(),
-  };
+  });
   calibrateFromPath(run);
   for (const { call, result } of run.resumed?.doneCalls ?? []) run.guard.record(call, result);
   const stamp = (body: EventBody): UnnumberedEvent => {
     if (isStamped(body)) return body;
-    // In Node 20 a spread that more fields follow makes a new hidden class each time, which only a full collection frees.
     const event = Object.assign({}, body, { runId: run.runId, timestamp: run.host.now() });
     const entry = entryOf(event);
     if (entry) run.path.push(entry);

@@ -89,7 +89,7 @@ export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceT
   let made: Tool | undefined;
   // Its JSON Schema is made at first use, to keep the start quick.
   const unbound = (): Tool => {
-    made ??= defineTool({ ...spec, execute: () => "" });
+    made ??= { ...defineTool({ ...spec, execute: () => "" }), runsBeside: spec.runsBeside, needsRun: spec.needsRun };
     return made;
   };
   return {
@@ -100,8 +100,6 @@ export function defineWorkspaceTool<Schema extends z.ZodObject>(spec: WorkspaceT
     preview: async (args, environment) => spec.preview?.(spec.schema.parse(args), environment),
     bind: (environment) => ({
       ...unbound(),
-      runsBeside: spec.runsBeside,
-      needsRun: spec.needsRun,
       execute: async (args, context) => spec.execute(spec.schema.parse(args), { ...context, ...environment }),
     }),
   };

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type Client } from "@coppice/client";
@@ -22,6 +23,8 @@ export class OwnAgents {
   readonly #warned = new Set<string>();
   /** By session. Each stops its command. */
   readonly #held = new Map<string, AbortController>();
+  /** Only the first tells, since a later one may have gone with its server. */
+  #seesFolders = false;
 
   constructor(
     private readonly client: Client,
@@ -56,6 +59,11 @@ export class OwnAgents {
     const { id, signal } = this;
     const { trial } = await this.#call("takeTrial", { id });
     if (!trial) return sleep(ASK_AGAIN_MS, undefined, { signal });
+    this.#seesFolders ||= existsSync(trial.folder);
+    if (!this.#seesFolders)
+      throw new Error(
+        `A variant's command runs here, in a folder that the server makes, but ${trial.folder} is not here. Run this on the server's machine, or without COPPICE_URL.`,
+      );
     // It comes again if the server that had its folder is gone.
     this.#held.get(trial.sessionId)?.abort();
     const replaced = new AbortController();

@@ -51,7 +51,7 @@ function EntryDialog({ entryId, keeps, byDefault, onClose }: EntryDialogProps): 
   const start = chosen?.start ?? data?.starts[0];
   if (!data || !start || recording.isLoading) return undefined;
   if (keeps && !chosen)
-    return <KeepDialog starts={data.starts} onTry={(start, kept) => setChosen({ start, kept })} onClose={onClose} />;
+    return <KeepDialog {...data} onTry={(start, kept) => setChosen({ start, kept })} onClose={onClose} />;
 
   const defaults = {
     model: data.model ?? byDefault.model,

@@ -1,5 +1,13 @@
 // Where a trial starts that tries an entry again.
-import { messageIn, type NewKeptCase, previewOf, type SettingsChange, textOf, treeNodeOf } from "@coppice/protocol";
+import {
+  messageIn,
+  type NewKeptCase,
+  previewOf,
+  type Recorded,
+  type SettingsChange,
+  textOf,
+  treeNodeOf,
+} from "@coppice/protocol";
 import { client } from "../data/api.ts";
 import { titleOf } from "../data/node-text.ts";
 import { changeOf, differingNames, formOf } from "../data/settings-form.ts";
@@ -13,9 +21,19 @@ export interface Start {
   settings: SettingsChange;
 }
 
+/** The task that a recorded agent was started with. */
+export interface AgentTask {
+  entryId: string;
+  text: string;
+  recorded?: Recorded;
+}
+
 export interface EntryCases {
   /** The usual one first. */
   starts: Start[];
+  isRecorded?: boolean;
+  /** Absent after a conversation's first task, since a command can only begin one. */
+  agentTask?: AgentTask;
   model?: string;
   systemPrompt?: string;
 }
@@ -73,5 +91,8 @@ export async function casesAt(
   }
   if (!starts.length) throw new Error("No message comes before this node, so there is nothing to try again.");
   const model = settings.model ?? (isRecorded ? runs.at(-1)?.model : undefined);
-  return { starts: await Promise.all(starts), model, systemPrompt: settings.systemPrompt };
+  const recorded = runs.findLast((run) => run.recorded?.command)?.recorded;
+  const beginsRecording = isRecorded && prompt?.parentId === null && message;
+  const agentTask = beginsRecording ? { entryId: prompt.id, text: textOf(message), recorded } : undefined;
+  return { starts: await Promise.all(starts), isRecorded, agentTask, model, systemPrompt: settings.systemPrompt };
 }

@@ -1,25 +1,34 @@
 import { type Grader, type KeptCase, NewKeptCase } from "@coppice/protocol";
 import { type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
+import { useServerInfo } from "../data/server-queries.ts";
 import { Button } from "../ui/button.tsx";
 import dialogStyles from "../ui/dialog.module.css";
 import { Dialog } from "../ui/dialog.tsx";
-import type { Start } from "./entry-case.ts";
+import { AgentSuite } from "./agent-suite.tsx";
+import type { EntryCases, Start } from "./entry-case.ts";
 import styles from "./form.module.css";
 import { BLANK_GRADER, GradersEditor } from "./graders-editor.tsx";
 import { CheckedDialog, Input } from "./problems.tsx";
 
-interface KeepDialogProps {
-  starts: Start[];
+interface KeepDialogProps extends EntryCases {
   onTry(start: Start, kept: KeptCase): void;
   onClose(): void;
 }
 
-export function KeepDialog({ starts, onTry, onClose }: KeepDialogProps): ReactElement | undefined {
+export function KeepDialog({
+  starts,
+  isRecorded,
+  agentTask,
+  onTry,
+  onClose,
+}: KeepDialogProps): ReactElement | undefined {
   const [start, setStart] = useState(starts[0]);
   const [name, setName] = useState<string>();
   const [graders, setGraders] = useState<Grader[]>([BLANK_GRADER]);
   const [kept, setKept] = useState<KeptCase>();
+  // A variant's command works in a folder of the server, which no user may.
+  const task = useServerInfo()?.caller === "administrator" ? agentTask : undefined;
   if (!start) return undefined;
   const testCase = { ...start.testCase, name: name ?? start.testCase.name };
 
@@ -32,11 +41,12 @@ export function KeepDialog({ starts, onTry, onClose }: KeepDialogProps): ReactEl
 
   if (kept)
     return (
-      <Dialog title="The case is kept" onClose={onClose}>
+      <Dialog title="The case is kept" isWide={!!task} onClose={onClose}>
         <div className={dialogStyles.form}>
           <p>
             Every new experiment offers <strong>{kept.name}</strong>, for as long as this session is there.
           </p>
+          {task && <AgentSuite task={task} kept={kept} />}
           <div className={dialogStyles.actions}>
             <Button onClick={onClose}>Close</Button>
             <Button variant="primary" data-takes-focus onClick={() => onTry(start, kept)}>
@@ -65,7 +75,11 @@ export function KeepDialog({ starts, onTry, onClose }: KeepDialogProps): ReactEl
             </label>
           </div>
         ))}
-        <p className={styles.hint}>A trial starts with the messages and the files as they were there.</p>
+        <p className={styles.hint}>
+          {isRecorded
+            ? "A trial on this page sends that one request again, and runs none of the agent's tools."
+            : "A trial starts with the messages and the files as they were there."}
+        </p>
       </fieldset>
       <GradersEditor hint="What a good run does. Optional." graders={graders} onChange={setGraders} />
     </CheckedDialog>

@@ -4,6 +4,7 @@ import type { BisectRequest, ErrorCode, Grader, NewExperiment, SessionEntry, Tes
 import {
   CoppiceError,
   caseIdOf,
+  changeSettings,
   DEFAULT_SAMPLES,
   isPrompt,
   isUnfinished,
@@ -27,6 +28,9 @@ export interface PlannerParts extends TrialParts {
   tools: ToolCatalog;
 }
 
+/** A run may go on from a recording with Coppice's own agent, but a trial may not. */
+const ADVICE_TO_TAKE_OVER = /, or [^,.]*takeOver\)?\.$/;
+
 /** Names the field that an error is about, so that a suite's line can be found. */
 async function within<Result>(
   field: string,
@@ -37,7 +41,7 @@ async function within<Result>(
     return await work();
   } catch (error) {
     const code = error instanceof CoppiceError && error.code !== "not_found" ? error.code : otherwise;
-    const message = messageOf(error);
+    const message = messageOf(error).replace(ADVICE_TO_TAKE_OVER, ", or run the agent itself with `coppice eval`.");
     throw new CoppiceError(code, /^\w+: /.test(message) ? `${field}.${message}` : `${field}: ${message}`);
   }
 }
@@ -229,7 +233,9 @@ export class Planner {
         "text: is required, since that entry is an answer. To try the answer again, name the entry before it.",
       );
     if (variants.some(({ external }) => external) && path.length !== (text === undefined ? 1 : 0))
-      throw new Error("an agent that is run by a command cannot go on from the middle of a conversation");
+      throw new Error(
+        "an agent that is run by a command cannot go on from the middle of a conversation. Keep its first message instead.",
+      );
     if (variants.some(({ external }) => external) && header.machine !== undefined)
       throw new Error(`its session is on the machine "${header.machine}", and a variant's command can only run here`);
     const recorded = variants.every(({ external }) => external) ? undefined : session.state.recordedAt(parentId);
@@ -240,6 +246,8 @@ export class Planner {
     const settings = await this.parts.settings.after(session.state.runAt(parentId));
     if (variants.some(({ model, external }) => model === undefined && !external))
       await this.parts.settings.check({ model: settings.model });
+    for (const { name: _, external, ...change } of variants)
+      if (request && !external) (await this.parts.resend()).callOf(request, session, changeSettings(settings, change));
     return {
       state,
       from: { source: this.#addSource(session, path), depth: path.length, settings },

@@ -53,7 +53,14 @@ export class ResendRuns {
   }
 
   prepareWith(request: StoredRequest, session: OpenSession, job: Job, order: RunOrder): PreparedRun {
-    const { settings } = order;
+    const { call, target } = this.callOf(request, session, order.settings);
+    const events: PreparedRun["events"] = (inbox) =>
+      stamped(order.runId, this.#events(session, job, order, call, target, inbox));
+    return { model: target.model, events, close: () => undefined };
+  }
+
+  /** What would be sent, and where. Throws, with the cause, if it cannot go out with these settings. */
+  callOf(request: StoredRequest, session: OpenSession, settings: RunSettings): { call: StoredCall; target: Target } {
     const own = OWN_SETTINGS.find((name) => settings[name]);
     if (own)
       throw new CoppiceError(
@@ -71,9 +78,7 @@ export class ResendRuns {
     const asksForUsage = owner !== undefined && stored.protocol === "chat-completions" && Boolean(stored.body.stream);
     const fields = { model: target.model, ...(asksForUsage && { stream_options: { include_usage: true } }) };
     const call = { ...stored, body: { ...stored.format.withChange(stored.body, settings), ...fields } };
-    const events: PreparedRun["events"] = (inbox) =>
-      stamped(order.runId, this.#events(session, job, order, call, target, inbox));
-    return { model: target.model, events, close: () => undefined };
+    return { call, target };
   }
 
   /** Where the agent's request went, unless the settings name a model. A key goes only to its own provider's URL. */

@@ -1,5 +1,5 @@
-import type { Failure, Grade, Usage } from "@coppice/protocol";
-import { STATUS_BY_CODE } from "@coppice/protocol";
+import type { AgentMessage, Failure, Grade, Usage } from "@coppice/protocol";
+import { STATUS_BY_CODE, toolCallsOf } from "@coppice/protocol";
 import type { RunState, TrialRun } from "@coppice/session";
 
 /** A limit or a loop is the agent's own failure. Any other says nothing about it, nor does a price that is unknown. */
@@ -24,4 +24,10 @@ export function failureOfCommand({ output }: TrialRun, main: RunState | undefine
   return main
     ? { code: "agent_exited", message: `${exited}.${problem}` }
     : { code: "internal", message: `${exited} before it made any request.${problem}` };
+}
+
+/** Why a recorded agent's request, sent again, may fail a grader that its whole run would pass. */
+export function noteOnOpenCall(reply: AgentMessage | undefined): string {
+  const [call] = reply ? toolCallsOf(reply) : [];
+  return call ? ` The trial is one request of a recorded agent, and ended at its call of ${call.name}.` : "";
 }

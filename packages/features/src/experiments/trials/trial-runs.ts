@@ -23,7 +23,7 @@ import type { Secrets } from "@coppice/tools";
 import { judgedBeforeEnd, prepareInCopy } from "../../forks/run-in-copy.ts";
 import type { ResendRuns } from "../../recording/resend-runs.ts";
 import { delegatedIn } from "./delegated.ts";
-import { failureOfCommand, failureOfSubagent, gradeOfFailure } from "./failures.ts";
+import { failureOfCommand, failureOfSubagent, gradeOfFailure, noteOnOpenCall } from "./failures.ts";
 import { grade } from "./graders.ts";
 import type { TrialFiles } from "./trial-files.ts";
 
@@ -146,9 +146,10 @@ export class TrialRuns {
     };
     const graders = failure ? [] : [...(plan.graders ?? []), ...(testCase.graders ?? [])];
     if (graders.length) yield { type: "phase", phase: "validating" };
+    const note = testCase.resend && !run.output ? noteOnOpenCall(last) : "";
     for (const grader of graders) {
       const given = yield* grade(grader, evidence);
-      grades.push({ ...given, reason: redact(given.reason) });
+      grades.push({ ...given, reason: redact(given.reason + (given.passed || given.isError ? "" : note)) });
     }
     const outcome = grades.some(({ isError }) => isError)
       ? "error"

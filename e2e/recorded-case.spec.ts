@@ -1,0 +1,45 @@
+import { copyFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { REPOSITORY } from "@coppice/testing";
+import { expect, test } from "./fixtures.ts";
+
+test.use({ productOptions: { demo: true } });
+
+test("a recorded run is kept, tried by its command and by its request, and a trial is shared", async ({
+  app,
+  page,
+  product,
+}) => {
+  test.slow();
+  copyFileSync(join(REPOSITORY, "examples/refund-agent.mjs"), join(product.folder, "agent.mjs"));
+  symlinkSync(join(REPOSITORY, "node_modules"), join(product.scratch, "node_modules"));
+  const { stderr } = await product.run(["record", "--demo", "--", "node", "agent.mjs", "Refund order 7"]);
+  await page.goto(String(stderr.match(/http\S+/)));
+  await app.chat.getByText("No refund: order 7").hover();
+  await app.chat.getByRole("button", { name: "Keep as a test case" }).last().click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("runs none of the agent's tools");
+  await dialog.getByRole("textbox").last().fill("order 7 is 45");
+  await dialog.getByRole("button", { name: "Keep", exact: true }).click();
+
+  await expect(dialog).toContainText('command: [ "node", "agent.mjs" ]');
+  const saving = page.waitForEvent("download");
+  await dialog.getByRole("link", { name: "Save as a file" }).click();
+  const file = await saving;
+  await file.saveAs(join(product.folder, file.suggestedFilename()));
+  const evaluated = await product.run(["eval", "coppice-suite.yaml", "--min-pass", "1"]);
+  expect(evaluated, evaluated.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining("1/1") });
+
+  await dialog.getByRole("button", { name: "Try it against a changed prompt" }).click();
+  await dialog.getByRole("textbox", { name: "Repeats" }).fill("1");
+  await dialog.getByRole("button", { name: "Run 2 trials" }).click();
+  await expect(page.getByRole("link", { name: "Trial 1: Passed" })).toHaveCount(2);
+  await page.getByRole("link", { name: "Trial 1: Passed" }).first().click();
+
+  await expect(page.getByRole("link", { name: "Back to the experiment" })).toBeVisible();
+  const id = String(new URL(page.url()).pathname.split("/").at(-1));
+  await page.goto((await product.client.call("createShare", { id, body: {} })).url);
+  const trial = page.getByRole("region", { name: "Trial" });
+  await expect(trial).toContainText("The answer contains “order 7 is 45”");
+  await expect(trial.getByRole("link")).toHaveCount(0);
+});

@@ -1,4 +1,4 @@
-import { constants, fsync } from "node:fs";
+import { appendFileSync, constants, existsSync, fsync } from "node:fs";
 import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
@@ -12,8 +12,11 @@ import type { NewRecords, StoredSession } from "../store.ts";
 import type { Layout } from "./layout.ts";
 import { appendLines, LineReader, withFile } from "./lines.ts";
 
+const sync = promisify(fsync);
+
 /** Undefined for the administrator's sessions, and where this copy is lost or damaged. */
 export async function readOwner(layout: Layout, id: string): Promise<string | undefined> {
+  if (!existsSync(layout.owner(id))) return undefined;
   return /^([\w-]+)\n$/.exec(await readFile(layout.owner(id), "utf8").catch(() => ""))?.[1];
 }
 
@@ -64,7 +67,7 @@ export function createLog(path: string, header: SessionHeader, records: readonly
     try {
       for await (const slice of inSlices([header, ...records])) {
         const bytes = Buffer.from(linesOf(slice));
-        await file.writeFile(bytes);
+        appendFileSync(file.fd, bytes);
         size += bytes.length;
       }
       await file.datasync();
@@ -82,7 +85,7 @@ export function createLog(path: string, header: SessionHeader, records: readonly
 
 /** A new file's name lasts only once its folder is synced. Windows cannot do that, and does not need to. */
 async function syncFolder(path: string): Promise<void> {
-  if (process.platform !== "win32") await withFile(path, "r", (fd) => promisify(fsync)(fd));
+  if (process.platform !== "win32") await withFile(path, "r", (fd) => sync(fd));
 }
 
 /** Gives the file's new size. Undefined, with nothing written, if its size is not `version`. */

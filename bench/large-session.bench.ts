@@ -55,7 +55,6 @@ async function opening(product: Product): Promise<Figure[]> {
     pi.push(...(await costsOfProgram(["pi-sessions.mjs", "open", logs.pi], entriesOf(records).length)));
     await startAgain(product, { keepsExcerpt: false });
     ours.push(await costOf(product.server?.process.pid, () => open(product, "large")));
-    await product.client.call("listSessions", { query: {} });
     await product.client.call("prompt", { query: { session: "none" }, body: { sessionId: "large", text: "And now?" } });
     await startAgain(product, { keepsExcerpt: true });
     screens.with.push(await firstScreen(product, "large"));

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Excerpt, type ExcerptSize, excerptOf, type SessionState } from "@coppice/session";
 import { LRUCache } from "lru-cache";
 import type { StoredSession } from "../store.ts";
@@ -8,6 +9,9 @@ import type { Layout } from "./layout.ts";
 
 const MOST_LOADED = 4;
 const SEAL_BYTES = 32;
+/** The requests of a first screen come in quick succession. A reading of the whole log pauses for them, within limits. */
+const PAUSE_MS = 100;
+const MOST_PAUSES = 10;
 
 /** Changes whenever the file does, also by hand. Undefined if it cannot be looked at. */
 function stampOf(path: string): string | undefined {
@@ -34,12 +38,16 @@ interface Followed {
   saved?: string;
 }
 
+interface Loaded {
+  stamp: string;
+  excerpt: Promise<Excerpt | undefined>;
+  askedAt: number;
+}
+
 /** A cache of each long session's first screen. An excerpt counts only for the very log that it was made from. */
 export class ExcerptFiles {
   readonly #followed = new Map<string, Followed>();
-  readonly #loaded = new LRUCache<string, { stamp: string; excerpt: Promise<Excerpt | undefined> }>({
-    max: MOST_LOADED,
-  });
+  readonly #loaded = new LRUCache<string, Loaded>({ max: MOST_LOADED });
 
   constructor(
     private readonly layout: Layout,
@@ -50,9 +58,8 @@ export class ExcerptFiles {
     const stamp = this.#stampOf(id);
     if (!stamp) return undefined;
     const known = this.#loaded.get(id);
-    if (known?.stamp === stamp) return known.excerpt;
-    const excerpt = this.#load(id, stamp).catch(() => undefined);
-    this.#loaded.set(id, { stamp, excerpt });
+    const excerpt = known?.stamp === stamp ? known.excerpt : this.#load(id, stamp).catch(() => undefined);
+    this.#loaded.set(id, { stamp, excerpt, askedAt: performance.now() });
     return excerpt;
   }
 
@@ -76,9 +83,12 @@ export class ExcerptFiles {
   }
 
   /** Every reading of a log goes through this, and every append through `appending`. */
-  async reading(id: string, read: () => Promise<StoredSession>): Promise<StoredSession> {
+  async reading(id: string, read: (giveWay: () => Promise<void>) => Promise<StoredSession>): Promise<StoredSession> {
     const stamp = this.#stampOf(id);
-    const stored = await read();
+    let pauses = 0;
+    const stored = await read(async () => {
+      for (; pauses < MOST_PAUSES && (await this.#isInDemand(id)); pauses++) await sleep(PAUSE_MS);
+    });
     const [known, loaded] = [this.#followed.get(id), this.#loaded.get(id)];
     const log: Followed = known && known.stamp === stamp ? known : { stamp, states: new WeakSet() };
     log.states.add(stored.state);
@@ -98,6 +108,11 @@ export class ExcerptFiles {
   forget(id: string): void {
     this.#followed.delete(id);
     this.#loaded.delete(id);
+  }
+
+  async #isInDemand(id: string): Promise<boolean> {
+    const loaded = this.#loaded.get(id);
+    return !!loaded && performance.now() - loaded.askedAt < PAUSE_MS && (await loaded.excerpt) !== undefined;
   }
 
   #stampOf(id: string): string | undefined {

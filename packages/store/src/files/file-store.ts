@@ -190,7 +190,9 @@ export class FileStore implements Store {
   }
 
   async #read(sessionId: string): Promise<StoredSession> {
-    const { state, version } = await this.#excerpts.reading(sessionId, () => readLog(this.#layout, sessionId));
+    const { state, version } = await this.#excerpts.reading(sessionId, (giveWay) =>
+      readLog(this.#layout, sessionId, giveWay),
+    );
     this.#index.put(sessionId, { size: version, digest: { ...state.digest }, requests: [...state.requests] });
     return { state, version };
   }

@@ -48,10 +48,13 @@ export class LineReader {
     return lines;
   }
 
-  /** Visits every line, a last one without its newline too, and closes the file. */
-  async forEach(visit: (line: string) => void): Promise<void> {
+  /** Visits every line, a last one without its newline too, and closes the file. Each batch waits for `giveWay`. */
+  async forEach(visit: (line: string) => void, giveWay?: () => Promise<void>): Promise<void> {
     try {
-      for (let lines = await this.next(); lines; lines = await this.next()) for (const line of lines) visit(line);
+      for (let lines = await this.next(); lines; lines = await this.next()) {
+        await giveWay?.();
+        for (const line of lines) visit(line);
+      }
       if (this.rest) visit(this.rest);
     } finally {
       await this.close();

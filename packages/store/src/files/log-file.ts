@@ -29,11 +29,11 @@ export async function keepOwner(layout: Layout, { id, owner }: SessionHeader): P
 }
 
 /** The file's name, not its header, is the session's id. */
-export async function readLog(layout: Layout, id: string): Promise<StoredSession> {
+export async function readLog(layout: Layout, id: string, giveWay?: () => Promise<void>): Promise<StoredSession> {
   const reader = await LineReader.open(layout.log(id));
   if (!reader) throw noSuchSession(id);
   const parser = new LogParser(id);
-  await reader.forEach((line) => void parser.add(line));
+  await reader.forEach((line) => void parser.add(line), giveWay);
   return { state: parser.finish(await readOwner(layout, id)), version: reader.position };
 }
 

@@ -85,9 +85,9 @@ export class SessionIndex {
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
     // Before the first refresh, the rows here are only a few of those in the file.
-    if (!this.#saved) return;
+    const rows = this.#saved ? this.#rows : new Map([...(await this.#load()), ...this.#rows]);
     const draft = `${this.layout.index}.new`;
-    await writeFile(draft, JSON.stringify([...this.#rows]), { mode: 0o600 })
+    await writeFile(draft, JSON.stringify([...rows]), { mode: 0o600 })
       .then(() => rename(draft, this.layout.index))
       // A cache that cannot be saved costs time at the next start, and nothing else.
       .catch(() => undefined);

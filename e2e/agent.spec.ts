@@ -63,7 +63,7 @@ test("eight sub-agents are watched, answered, stopped and retried, each alone", 
 
   await expect(app.chat).toContainText("You answered: The left one");
   await expect(app.message).toBeHidden();
-  await expect(page.getByRole("button", { name: /^(Edit|Regenerate|Restore|Try several|Compact|Bisect)/ })).toHaveCount(
+  await expect(page.getByRole("button", { name: /^(Edit|Regenerate|Restore|Try several|Compact|Bisect|(Message|Answer) actions)/ })).toHaveCount(
     0,
   );
   await app.node(/asks/).click();

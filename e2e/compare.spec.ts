@@ -45,8 +45,8 @@ test("the switch between branches compares them, with the edit of the system pro
   product,
 }) => {
   product.model.script("Arr.", calling({ name: "submit_verdict", args: { passed: true, missing: "" } }));
-  await app.chat.getByRole("switch", { name: "Judge" }).click();
   await app.chat.getByRole("button", { name: /^Settings/ }).click();
+  await app.chat.getByRole("switch", { name: "Judge" }).click();
   const prompt = app.chat.getByRole("textbox", { name: "System prompt" });
   await prompt.fill(`${await prompt.inputValue()} Talk like a pirate.`);
   await app.chat.getByRole("switch", { name: "bash" }).click();

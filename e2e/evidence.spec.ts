@@ -31,7 +31,7 @@ test("a search and an explanation lead into a result, and the chat says what the
     advice: "Search the log.",
   };
   product.model.script(calling({ name: "submit_explanation", args }));
-  await app.button("Explain this run").click();
+  await app.chooseOn("Answer", "Explain this run");
   await expect(page.getByRole("button", { name: /Read by .*scripted/ })).toBeVisible();
   await page.getByLabel("What went wrong?").fill("The log has an error.");
   await audit(page, "asking for an explanation");

@@ -82,8 +82,7 @@ test("a message is kept with its run's settings, and tried until it is stopped",
   product.model.script("Perhaps.");
   const body = { text: "Is it late?", systemPrompt: "Be vague." };
   await product.client.call("prompt", { body });
-  await app.questions.hover();
-  await app.button("Keep as a test case").first().click();
+  await app.chooseOn("Message", "Keep as a test case");
   await page.getByLabel("Value of grader 1").fill("Yes");
   await app.button("Keep").click();
   await expect(app.button("Try it against a changed prompt")).toBeFocused();
@@ -121,7 +120,7 @@ test.describe("with a priced model", () => {
       calling({ name: "submit_explanation", args: guess }),
     );
     await app.ask("add 6 and 7");
-    await app.button("Explain this run").click();
+    await app.chooseOn("Answer", "Explain this run");
     await page.getByLabel("What went wrong?").press("Enter");
     await app.button("Test this").click();
     await page.getByRole("menuitem", { name: "Experiment from before this step" }).click();

@@ -1,5 +1,6 @@
 import { pausing } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
+import { KeyboardUser } from "./keyboard-user.ts";
 
 test("the message box takes the focus after Regenerate, Stop and Save", async ({ app, product }) => {
   product.model.script("First.", "Second.", pausing("Working").step);
@@ -18,6 +19,16 @@ test("the message box takes the focus after Regenerate, Stop and Save", async ({
   await app.button("Stop").press("Enter");
   await expect(app.chat).toContainText("Stopped.");
   await expect(app.message).toBeFocused();
+});
+
+test("after a node's menu, the arrow keys move in the tree again", async ({ app, page, product }) => {
+  product.model.script("First.");
+  await app.ask("hello");
+  await app.node("You hello").press("Shift+F10");
+  await new KeyboardUser(page).pick("Compare with…");
+  await expect(app.node("You hello")).toBeFocused();
+  await page.keyboard.press("ArrowDown");
+  await expect(app.node("First.")).toBeFocused();
 });
 
 test.describe("in a small window", () => {

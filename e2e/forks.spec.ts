@@ -70,7 +70,7 @@ test("three forks are compared, and the one that passes its check is picked", as
   await app.button("Pick and change 1 file").click();
   await expect.poll(() => onDisk(product, "value.txt")).toBe("3\n");
 
-  await app.button("Try several in its place").last().click();
+  await app.chooseOn("Message", "Try several");
   await expect(page.getByLabel("Prompt of fork 2")).toHaveValue("set 3");
   await expect(page.getByRole("textbox", { name: "Check" })).toHaveValue(/grep -q 2/);
 });

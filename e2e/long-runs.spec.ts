@@ -13,6 +13,12 @@ const switchOf = (app: Workbench, name: string) => app.chat.getByRole("switch", 
 const badge = (app: Workbench) => app.answers.getByRole("note", { name: "Verdict" });
 const row = (app: Workbench, name: RegExp) => app.timeline.getByRole("button", { name });
 
+async function switchOn(app: Workbench, ...names: string[]): Promise<void> {
+  await app.button("Settings").click();
+  for (const name of names) await switchOf(app, name).click();
+  await app.button("Close the settings").click();
+}
+
 function held(step: (reply: Reply) => void): { step: Step; release(): void } {
   const signals = new EventTarget();
   const released = once(signals, "release");
@@ -25,8 +31,7 @@ function held(step: (reply: Reply) => void): { step: Step; release(): void } {
 test("a plan, a rejected draft and the verdict on the answer", async ({ app, page, product }) => {
   const [planning, checking] = [held(plan), held(verdict("The sum itself"))];
   product.model.script(planning.step, sum, "It is a number.", checking.step, "It is 2.", verdict());
-  await switchOf(app, "Plan").click();
-  await switchOf(app, "Judge").click();
+  await switchOn(app, "Plan", "Judge");
   await app.send("add");
   await expect(app.chat).toContainText("Planning…");
   planning.release();
@@ -60,7 +65,7 @@ test("a plan, a rejected draft and the verdict on the answer", async ({ app, pag
 
 test("an answer that never passes says what is missing, and can be edited", async ({ app, page, product }) => {
   product.model.script("One.", verdict("a"), "Two.", verdict("b"), "Three.", verdict("A source"));
-  await switchOf(app, "Judge").click();
+  await switchOn(app, "Judge");
   await app.send("try");
   await expect(badge(app)).toHaveText("Not passed A source");
   await expect(app.chat.getByRole("region", { name: /^Draft/ })).toHaveCount(2);
@@ -161,8 +166,7 @@ test.describe("with the demo model", () => {
   test.use({ productOptions: { demo: true } });
 
   test("a plan, a rejected draft and a passed answer can be seen", async ({ app }) => {
-    await switchOf(app, "Plan").click();
-    await switchOf(app, "Judge").click();
+    await switchOn(app, "Plan", "Judge");
     await app.send("show me a rejected draft");
     await expect(badge(app)).toHaveText("Passed");
     await expect(app.chat.getByRole("region", { name: "Plan" })).toBeVisible();

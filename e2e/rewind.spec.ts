@@ -46,7 +46,7 @@ test.describe("in the user's own folder", () => {
     writeFiles(product.folder, { "mine.txt": "mine" });
 
     await app.questions.hover();
-    await app.button("Restore files to here").click();
+    await app.chooseOn("Message", "Restore files to here");
     const dialog = app.page.getByRole("dialog", { name: "Restore files" });
     await expect(dialog.getByRole("group", { name: "Takes back your own changes" })).toContainText(
       "mine.txt is deleted",

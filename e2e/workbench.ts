@@ -39,6 +39,12 @@ export class Workbench {
     return this.tree.getByRole("treeitem", { name });
   }
 
+  /** Chooses from the menu of a message or an answer: the last one, unless `index` says which. */
+  async chooseOn(what: "Message" | "Answer", item: string, index = -1): Promise<void> {
+    await this.button(`${what} actions`).nth(index).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
   /** Returns once the message is in the chat. Its run may still be going on. */
   async send(text: string): Promise<void> {
     await this.message.fill(text);

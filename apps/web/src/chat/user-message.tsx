@@ -1,16 +1,12 @@
-import { type MessageEntry, senderOf, textOf, treeNodeOf, type Upload, type UserMessage } from "@coppice/protocol";
-import { CornerDownRight, History, Paperclip, Split, Table2 } from "lucide-react";
-import { lazy, memo, type ReactElement, Suspense, use } from "react";
+import { senderOf, textOf, type Upload, type UserMessage } from "@coppice/protocol";
+import { CornerDownRight, Paperclip, Table2 } from "lucide-react";
+import { lazy, memo, type ReactElement, Suspense, } from "react";
 import { Images } from "../content/images.tsx";
-import { openRestore } from "../data/files-dialog.ts";
-import { trySeveral } from "../data/overlays.ts";
 import { useIsSubagent } from "../data/session-queries.ts";
 import { useRecordingParts } from "../recording/index.ts";
-import { IconButton } from "../ui/button.tsx";
 import { formatBytes, formatCount } from "../ui/format.ts";
 import type { Entry } from "./chat-rows.ts";
-import { KeepButton } from "./keep-button.tsx";
-import { ReadOnlyContext, useIsBusy } from "./message-actions.ts";
+import { MessageMenu } from "./message-menu.tsx";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
 import styles from "./messages.module.css";
 
@@ -31,27 +27,6 @@ function UploadChips({ uploads }: { uploads: readonly Upload[] }): ReactElement 
       ))}
       {uploads.length > MOST_CHIPS && <li>{uploads.length - MOST_CHIPS} more</li>}
     </ul>
-  );
-}
-
-function TrySeveralButton({ entry }: { entry: MessageEntry }): ReactElement | null {
-  const isBusy = useIsBusy();
-  if (use(ReadOnlyContext)) return null;
-  return (
-    <IconButton
-      icon={Split}
-      label="Try several in its place"
-      disabled={isBusy}
-      onClick={() => trySeveral(treeNodeOf(entry))}
-    />
-  );
-}
-
-function RestoreButton({ entry }: { entry: MessageEntry }): ReactElement | null {
-  const isBusy = useIsBusy();
-  if (use(ReadOnlyContext)) return null;
-  return (
-    <IconButton icon={History} label="Restore files to here" disabled={isBusy} onClick={() => openRestore(entry.id)} />
   );
 }
 
@@ -80,11 +55,9 @@ export const UserMessageView = memo(function UserMessageView({ entry }: { entry:
       </div>
       {!isEditing && (
         <div className={styles.actions}>
-          <RestoreButton entry={entry} />
           <EditButton entry={entry} label="Edit message" />
-          <TrySeveralButton entry={entry} />
-          <KeepButton entryId={entry.id} />
           {recording && <recording.RerunButton entryId={entry.id} />}
+          <MessageMenu entry={entry} />
         </div>
       )}
     </div>

@@ -69,11 +69,15 @@ export function ModelButton(): ReactElement | null {
   return picker ? <picker.ModelPicker trigger={button} open={isOpen} onOpenChange={setIsOpen} /> : button;
 }
 
-function RunSwitch({ name, hint }: { name: "plan" | "judge"; hint: string }): ReactElement {
+/** Comes with the settings, and stays once it has been on: it costs model calls, so it must be seen. */
+function RunSwitch({ name, hint }: { name: "plan" | "judge"; hint: string }): ReactElement | null {
   const { form, edit } = useSettings();
   const isOn = Boolean(form[name]);
   const toggle = (): void => edit({ [name]: isOn ? null : true });
   useCommand({ id: `settings.${name}`, title: `Switch ${SETTING_LABELS[name]} ${isOn ? "off" : "on"}`, run: toggle });
+  const [hasBeenOn, setHasBeenOn] = useState(isOn);
+  if (isOn && !hasBeenOn) setHasBeenOn(true);
+  if (!useIsOpen() && !hasBeenOn) return null;
   return (
     <button type="button" role="switch" className={styles.switch} aria-checked={isOn} title={hint} onClick={toggle}>
       <i />

@@ -63,9 +63,11 @@ test("eight sub-agents are watched, answered, stopped and retried, each alone", 
 
   await expect(app.chat).toContainText("You answered: The left one");
   await expect(app.message).toBeHidden();
-  await expect(page.getByRole("button", { name: /^(Edit|Regenerate|Restore|Try several|Compact|Bisect|(Message|Answer) actions)/ })).toHaveCount(
-    0,
-  );
+  await expect(
+    page.getByRole("button", {
+      name: /^(Edit|Regenerate|Restore|Try several|Compact|Bisect|(Message|Answer) actions)/,
+    }),
+  ).toHaveCount(0);
   await app.node(/asks/).click();
   await expect(app.chat).toContainText("Read-only, up to");
   await page.getByRole("link", { name: "Back to the main agent" }).click();

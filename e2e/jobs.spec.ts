@@ -83,6 +83,7 @@ test("work with the agent", async ({ app, page, product }) => {
   await audit(page, "a restore");
   await user.press("Enter");
   await expect.poll(isFixed).toBe(false);
+  await expect(app.button("Jump to latest")).toBeHidden();
   await user.choose(app.button("Undo…"));
   await user.choose(app.button("Restore 1 file"));
   await expect.poll(isFixed).toBe(true);

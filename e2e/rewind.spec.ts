@@ -45,7 +45,6 @@ test.describe("in the user's own folder", () => {
     await app.ask("change things");
     writeFiles(product.folder, { "mine.txt": "mine" });
 
-    await app.questions.hover();
     await app.chooseOn("Message", "Restore files to here");
     const dialog = app.page.getByRole("dialog", { name: "Restore files" });
     await expect(dialog.getByRole("group", { name: "Takes back your own changes" })).toContainText(

@@ -53,7 +53,9 @@ test("a link opens read-only and live at its node, can be copied by a user, and 
   product.model.script(pause.step);
   await product.client.call("startRun", { body: { text: "third" } });
   await expect(reader.answers.last()).toContainText("Half");
-  await expect(tab.getByRole("button", { name: /Stop|Send|Edit|Regenerate|Bisect|Compact|Upload|(Message|Answer) actions/ })).toHaveCount(0);
+  await expect(
+    tab.getByRole("button", { name: /Stop|Send|Edit|Regenerate|Bisect|Compact|Upload|(Message|Answer) actions/ }),
+  ).toHaveCount(0);
   pause.resume();
   await tab.reload();
   await expect(reader.answers.last()).toHaveText("Half done");

@@ -1,10 +1,9 @@
 import { type AssistantMessage, type DraftBlock, type Phase, textOf, toolCallsOf } from "@coppice/protocol";
-import { ChevronRight, Lightbulb, RefreshCw } from "lucide-react";
+import { ChevronRight, RefreshCw } from "lucide-react";
 import { memo, type ReactElement, type ReactNode, use } from "react";
 import { Markdown, useMender } from "../content/markdown.tsx";
 import { useIsLost } from "../data/api.ts";
 import type { LiveRun } from "../data/live-run.ts";
-import { explainRun } from "../data/overlays.ts";
 import { useIsRecordedAt } from "../data/recording.ts";
 import { draftOf, useIsQueued, useLiveRun } from "../data/session-context.ts";
 import { useRecordingParts } from "../recording/index.ts";
@@ -14,9 +13,9 @@ import { useDisclosure } from "../ui/disclosure.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { type Entry, isAnswer, type Results, type Verdict } from "./chat-rows.ts";
-import { KeepButton } from "./keep-button.tsx";
 import { ReadOnlyContext, useIsBusy, useRegenerate } from "./message-actions.ts";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
+import { MessageMenu } from "./message-menu.tsx";
 import styles from "./messages.module.css";
 import foldStyles from "./steps-line.module.css";
 import { ToolCard } from "./tool-card.tsx";
@@ -142,7 +141,7 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
   const regenerate = useRegenerate(isRecorded);
   const recording = useRecordingParts();
   const isBusy = useIsBusy();
-  const { message, runId } = entry;
+  const { message } = entry;
   const isStep = toolCallsOf(message).length > 0;
   if (use(ReadOnlyContext) || (isStep && !isRecorded)) return null;
   if (!isStep && !isAnswer(message) && firstTextIn(message) < 0) return null;
@@ -153,11 +152,8 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
       {entry.parentId && (
         <IconButton icon={RefreshCw} label="Regenerate" disabled={isBusy} onClick={() => regenerate.mutate(entry)} />
       )}
-      {!isStep && runId && (
-        <IconButton icon={Lightbulb} label="Explain this run" disabled={isBusy} onClick={() => explainRun(runId)} />
-      )}
-      <KeepButton entryId={entry.id} />
       {isRecorded && recording && <recording.RerunButton entryId={entry.id} />}
+      <MessageMenu entry={entry} />
     </div>
   );
 }

@@ -25,18 +25,28 @@ import styles from "./transcript.module.css";
 import { TranscriptRow } from "./transcript-row.tsx";
 import { Welcome } from "./welcome.tsx";
 
+function isAtEnd(list: Element): boolean {
+  return list.scrollHeight - list.scrollTop - list.clientHeight <= NEAR_END_PX;
+}
+
 /** Shows the button "Jump to latest" once the user has scrolled the list inside it away from its end. */
 function JumpToLatest({ children }: { children: ReactNode }): ReactElement {
   const [isAway, setIsAway] = useState(false);
   const lastTop = useRef(0);
+  const holder = useRef<HTMLDivElement>(null);
+  // A shorter branch can bring the end into view with no scrolling.
+  useEffect(() => {
+    const list = holder.current?.firstElementChild;
+    if (isAway && list && isAtEnd(list)) setIsAway(false);
+  });
   function onScroll({ target, currentTarget: { firstElementChild: list } }: UIEvent): void {
     if (target !== list || !list) return;
-    if (list.scrollHeight - list.scrollTop - list.clientHeight <= NEAR_END_PX) setIsAway(false);
+    if (isAtEnd(list)) setIsAway(false);
     else if (list.scrollTop < lastTop.current) setIsAway(true);
     lastTop.current = list.scrollTop;
   }
   return (
-    <div className={styles.transcript} onScrollCapture={onScroll}>
+    <div ref={holder} className={styles.transcript} onScrollCapture={onScroll}>
       {children}
       {isAway && (
         <div className={styles.jumpToLatest}>

@@ -1,13 +1,13 @@
 import { senderOf, textOf, type Upload, type UserMessage } from "@coppice/protocol";
 import { CornerDownRight, Paperclip, Table2 } from "lucide-react";
-import { lazy, memo, type ReactElement, Suspense, } from "react";
+import { lazy, memo, type ReactElement, Suspense } from "react";
 import { Images } from "../content/images.tsx";
 import { useIsSubagent } from "../data/session-queries.ts";
 import { useRecordingParts } from "../recording/index.ts";
 import { formatBytes, formatCount } from "../ui/format.ts";
 import type { Entry } from "./chat-rows.ts";
-import { MessageMenu } from "./message-menu.tsx";
 import { EditButton, EditedMark, MessageEditor, useIsEditing } from "./message-editor.tsx";
+import { MessageMenu } from "./message-menu.tsx";
 import styles from "./messages.module.css";
 
 const RecalledList = lazy(async () => ({ default: (await import("../memory/recalled.tsx")).RecalledList }));

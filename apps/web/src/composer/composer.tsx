@@ -119,7 +119,7 @@ export function Composer(): ReactElement {
                     title={
                       images.length
                         ? "Only text can steer a run"
-                        : "The model reads it at its next step (Ctrl or ⌘ + Enter)"
+                        : "The model reads it before its next turn (Ctrl or ⌘ + Enter)"
                     }
                     onClick={() => choose({ as: "steer", runId })}
                   >

@@ -131,7 +131,7 @@ export function WaitingMessages({ sessionId }: { sessionId: string }): ReactElem
           <CornerDownRight />
           <div>
             <p dir="auto">{text}</p>
-            <small>Steering: the model reads it at its next step</small>
+            <small>Steering: the model reads it before its next turn</small>
           </div>
         </li>
       ))}

@@ -49,7 +49,7 @@ export function StatusBar(): ReactElement {
         {isWorking ? activity : CONNECTION_NAMES[connection]}
       </span>
       {isWorking && Boolean(turn) && <span>Turn {turn}</span>}
-      <span className="truncate">{model}</span>
+      <span className={`truncate ${styles.extra}`}>{model}</span>
       {leafId && <UsageStatus />}
       <span className={styles.end}>
         {account && <account.AccountStatus info={account.info} />}

@@ -1,7 +1,7 @@
-import { Footprints, ListFilter, ScanSearch } from "lucide-react";
+import { ListFilter, ScanSearch } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { select, showPane, useSelection } from "../data/navigation.ts";
-import { bisectRun, inspectRequest, useInspection } from "../data/overlays.ts";
+import { bisectRun, explainRun, inspectRequest, useInspection } from "../data/overlays.ts";
 import { useSession } from "../data/session-context.ts";
 import { useIsReadOnly } from "../data/session-queries.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -42,18 +42,12 @@ function RunActions({ view }: { view: RunView }): ReactElement {
       select(selectionOf(runId, trailOf(view, { seq: next?.seq })));
     },
   });
+  const isDone = !useIsReadOnly() && view.events.at(-1)?.type === "run_done";
   // Only a recorded agent itself can go on from its steps.
-  const isReadOnly = useIsReadOnly();
-  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded) && !isReadOnly;
-  const canBisect = isOwn && view.events.at(-1)?.type === "run_done";
-  const bisect = (): void => bisectRun(runId);
-  useCommand({ id: "bisect", title: "Bisect this run", enabled: canBisect, run: bisect });
-  return (
-    <>
-      {isOwn && <IconButton label="Bisect this run" icon={Footprints} disabled={!canBisect} onClick={bisect} />}
-      <IconButton label="Open the inspector" icon={ScanSearch} disabled={!requestId} onClick={open} />
-    </>
-  );
+  const isOwn = useSession(({ runs }) => !runs.current.get(runId)?.recorded);
+  useCommand({ id: "bisect", title: "Bisect this run…", enabled: isDone && isOwn, run: () => bisectRun(runId) });
+  useCommand({ id: "explain", title: "Explain this run…", enabled: isDone, run: () => explainRun(runId) });
+  return <IconButton label="Open the inspector" icon={ScanSearch} disabled={!requestId} onClick={open} />;
 }
 
 export function TimelinePane(): ReactElement {

@@ -1,6 +1,6 @@
 import type { DiskStatus } from "@coppice/protocol";
 import { ChevronDown, ChevronRight, Ellipsis, HardDrive } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, type ReactElement, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useRef, useState } from "react";
 import { ChangeButton, laterChangeOf } from "../changes/changed-files.tsx";
 import { describeNearest } from "../changes/files-text.ts";
 import { Menu } from "../ui/menu.tsx";
@@ -40,6 +40,7 @@ interface TreeItemProps extends RowState {
 export function TreeItem(props: TreeItemProps): ReactElement {
   const { row, text, path, isLeaf, isShown, side, onDisk, isActive } = props;
   const [isMenuOpen, setIsMenuOpen] = useState(false);
+  const item = useRef<HTMLDivElement>(null);
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
   const place = isLeaf ? "now" : isShown && "viewing";
   const ways = row.isOpen !== undefined && !row.steps && text.ways;
@@ -70,6 +71,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
 
   return (
     <div
+      ref={item}
       role="treeitem"
       className={styles.item}
       style={{ top: row.index * ROW_HEIGHT, height: ROW_HEIGHT }}
@@ -139,6 +141,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
       )}
       <Menu
         state={[isMenuOpen, setIsMenuOpen]}
+        returnsTo={item}
         trigger={
           <button type="button" className={styles.more} tabIndex={tabIndex} aria-label="Node actions">
             <Ellipsis />

@@ -5,9 +5,9 @@ import { useDisk } from "../data/disk-query.ts";
 import { IS_READER } from "../data/link.ts";
 import { closeView, compareNodes, select, showPane, useComparison, useSelection } from "../data/navigation.ts";
 import { useNodeActions } from "../data/node-actions.ts";
-import { trySeveral } from "../data/overlays.ts";
+import { openExperimentDialog, trySeveral } from "../data/overlays.ts";
 import { useIsRunning, useSession, useShownLeafId } from "../data/session-context.ts";
-import { useLabels, useTree } from "../data/session-queries.ts";
+import { useIsReadOnly, useLabels, useTree } from "../data/session-queries.ts";
 import { Button } from "../ui/button.tsx";
 import { useCommand } from "../ui/commands.ts";
 import { formatCount } from "../ui/format.ts";
@@ -110,6 +110,12 @@ export function TreePane(): ReactElement {
     },
   });
   useCommand({ id: "forks.try", title: "Try several prompts or models", enabled: !isRunning, run: () => trySeveral() });
+  useCommand({
+    id: "case.keep",
+    title: "Keep as a test case…",
+    enabled: !useIsReadOnly() && Boolean(shown),
+    run: () => shown && openExperimentDialog({ kind: "keep", entryId: shown.id }),
+  });
 
   function stateOf(row: TreeRow): RowState {
     return {

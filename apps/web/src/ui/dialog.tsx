@@ -56,13 +56,14 @@ export function FormDialog({ action, isDangerous, state, onSubmit, children, ...
       >
         {children}
         <div className={styles.foot}>
-        {state.error && <Notice tone="danger">{state.error.message}</Notice>}
-        <div className={styles.actions}>
-          <Button onClick={rest.onClose}>Cancel</Button>
-          <Button type="submit" variant={isDangerous ? "danger" : "primary"}>
-            {action}
-          </Button>
-        </div></div>
+          {state.error && <Notice tone="danger">{state.error.message}</Notice>}
+          <div className={styles.actions}>
+            <Button onClick={rest.onClose}>Cancel</Button>
+            <Button type="submit" variant={isDangerous ? "danger" : "primary"}>
+              {action}
+            </Button>
+          </div>
+        </div>
       </form>
     </Dialog>
   );

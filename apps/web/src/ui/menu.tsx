@@ -62,10 +62,12 @@ interface MenuProps {
   trigger: ReactElement<ComponentProps<"button">>;
   /** For a menu that something other than its trigger opens too. */
   state?: [isOpen: boolean, setIsOpen: (isOpen: boolean) => void];
+  /** Gets the focus back in place of the trigger. */
+  returnsTo?: RefObject<HTMLElement | null>;
   children: ReactNode;
 }
 
-export function Menu({ trigger, state, children }: MenuProps): ReactElement {
+export function Menu({ trigger, state, returnsTo, children }: MenuProps): ReactElement {
   const ownState = useState(false);
   const [isOpen, setIsOpen] = state ?? ownState;
   const [isWanted, setIsWanted] = useState(false);
@@ -74,6 +76,7 @@ export function Menu({ trigger, state, children }: MenuProps): ReactElement {
   const [id, menuId] = [useId(), useId()];
   const chosen = useRef<() => void>(undefined);
   const runChosen = (): void => {
+    queueMicrotask(() => document.activeElement?.id === id && returnsTo?.current?.focus());
     if (chosen.current) queueMicrotask(chosen.current);
     chosen.current = undefined;
   };

@@ -466,9 +466,6 @@ importers:
       '@coppice/client':
         specifier: workspace:*
         version: link:../packages/client
-      '@coppice/protocol':
-        specifier: workspace:*
-        version: link:../packages/protocol
       '@coppice/testing':
         specifier: workspace:*
         version: link:../packages/testing

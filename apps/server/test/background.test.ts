@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { textOf } from "@coppice/protocol";
-import { type Product, requireSandbox } from "@coppice/testing";
+import { freePort, type Product, requireSandbox } from "@coppice/testing";
 import { expect, test } from "vitest";
 import { ownProduct, raw } from "./support.ts";
 import { eventually, newSession } from "./tool-support.ts";
@@ -30,14 +30,6 @@ async function sessionIn(product: Product) {
     },
     list: async () => (await product.client.call("listBackground", { id })).commands,
   };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 test("a background command goes on with masked, bounded output, until it ends or is stopped", async (context) => {

@@ -3,6 +3,7 @@ export * from "./database-servers.ts";
 export * from "./daytona-server.ts";
 export * from "./folder-contents.ts";
 export * from "./free-port.ts";
+export { freePort } from "./free-port.ts";
 export * from "./fuzzing.ts";
 export * from "./identity-provider.ts";
 export * from "./model-server.ts";

@@ -6,12 +6,12 @@ import { CoppiceError, messageOf } from "@coppice/protocol";
 const TIME_LIMIT_MS = 2000;
 
 /** `field` names where they were given, for an error. */
-export function parsePatterns(sources: readonly string[], field = "ignore"): RegExp[] {
+export function parsePatterns(sources: readonly string[]): RegExp[] {
   return sources.map((source) => {
     try {
       return new RegExp(source, "gm");
     } catch (error) {
-      throw new CoppiceError("invalid_request", `${field}: ${messageOf(error)}`);
+      throw new CoppiceError("invalid_request", `ignore: ${messageOf(error)}`);
     }
   });
 }

@@ -1,6 +1,6 @@
 import type { ResponseOf } from "@coppice/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Plus, Search } from "lucide-react";
+import { Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
 import { useNavigation } from "../data/navigation.ts";
@@ -9,6 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
+import { SearchField } from "../ui/search-field.tsx";
 import styles from "./memory.module.css";
 import { MEMORIES_KEY, MemoryForm } from "./memory-form.tsx";
 import { MemoryRow, PastMessageRow } from "./rows.tsx";
@@ -79,20 +80,16 @@ export function MemoryDialog({ onClose }: { onClose(): void }): ReactElement {
     <Dialog title="Memory" isWide onClose={onClose}>
       <div className={styles.memory}>
         <div className={styles.bar}>
-          <label className={styles.search}>
-            <Search />
-            <input
-              type="search"
-              aria-label="Search memories and past sessions"
-              placeholder="Search memories and past sessions"
-              maxLength={500}
-              value={search}
-              onChange={({ target }) => {
-                setSearch(target.value);
-                useMemoryRequest.setState({ id: undefined });
-              }}
-            />
-          </label>
+          <SearchField
+            className={styles.search}
+            aria-label="Search memories and past sessions"
+            placeholder="Search memories and past sessions"
+            value={search}
+            onChange={({ target }) => {
+              setSearch(target.value);
+              useMemoryRequest.setState({ id: undefined });
+            }}
+          />
           <Button icon={Plus} disabled={isAdding} onClick={() => setIsAdding(true)}>
             Add
           </Button>

@@ -1,5 +1,5 @@
 import type { ChannelName, SessionSummary } from "@coppice/protocol";
-import { FolderPlus, Hand, ListFilter, MessageCircle, Pencil, Plus, Search, Trash2, X } from "lucide-react";
+import { FolderPlus, Hand, ListFilter, MessageCircle, Pencil, Plus, Trash2, X } from "lucide-react";
 import { lazy, type MouseEvent, type ReactElement, Suspense, useMemo, useState } from "react";
 import { openSession, urlOfSession, useNavigation } from "../data/navigation.ts";
 import { openMatch } from "../data/open-match.ts";
@@ -11,6 +11,7 @@ import { formatMoment } from "../ui/format.ts";
 import { Logo } from "../ui/logo.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Placeholder } from "../ui/pane.tsx";
+import { SearchField } from "../ui/search-field.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import type { FindingChoice } from "./finding-choices.tsx";
@@ -113,17 +114,13 @@ export function SessionsPane(): ReactElement {
         )}
       </div>
       <div className={styles.find}>
-        <label className={styles.search}>
-          <Search />
-          <input
-            type="search"
-            aria-label="Search sessions"
-            placeholder="Search"
-            maxLength={500}
-            value={search}
-            onChange={(event) => setSearch(event.target.value)}
-          />
-        </label>
+        <SearchField
+          className={styles.search}
+          aria-label="Search sessions"
+          placeholder="Search"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
         <Menu trigger={<IconButton label="Filter by finding" icon={ListFilter} />}>
           <Suspense>
             <FindingChoices chosen={finding} onChange={setFinding} />

@@ -1,6 +1,6 @@
 import { type EntryMatch, searchTermsOf, type TreeNode } from "@coppice/protocol";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { CircleAlert, Search, Tag } from "lucide-react";
+import { CircleAlert, Tag } from "lucide-react";
 import type { KeyboardEvent, ReactElement, Ref } from "react";
 import { client, keys } from "../data/api.ts";
 import { troubleOf } from "../data/node-text.ts";
@@ -9,6 +9,7 @@ import type { Labels } from "../data/session-queries.ts";
 import type { TreeIndex } from "../data/tree-index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { isComposing } from "../ui/keyboard.ts";
+import { SearchField } from "../ui/search-field.tsx";
 import styles from "./tree-pane.module.css";
 import type { TreeLayout } from "./tree-rows.ts";
 
@@ -88,19 +89,15 @@ export function FilterBar({ ref, filter, onChange, onLeave }: FilterBarProps): R
 
   return (
     <div className={styles.filter}>
-      <label className={styles.search}>
-        <Search />
-        <input
-          ref={ref}
-          type="search"
-          aria-label="Filter the tree"
-          placeholder="Filter"
-          maxLength={500}
-          value={filter.text}
-          onChange={(event) => onChange({ ...filter, text: event.target.value })}
-          onKeyDown={onKeyDown}
-        />
-      </label>
+      <SearchField
+        className={styles.search}
+        ref={ref}
+        aria-label="Filter the tree"
+        placeholder="Filter"
+        value={filter.text}
+        onChange={(event) => onChange({ ...filter, text: event.target.value })}
+        onKeyDown={onKeyDown}
+      />
       <IconButton
         label="Only labelled nodes"
         icon={Tag}

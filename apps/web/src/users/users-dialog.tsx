@@ -1,6 +1,6 @@
 import type { User, UserWithUse } from "@coppice/protocol";
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Gauge, KeyRound, Plus, Search, UserRoundCheck, UserRoundX } from "lucide-react";
+import { Ellipsis, Gauge, KeyRound, Plus, UserRoundCheck, UserRoundX } from "lucide-react";
 import { type ComponentType, type ReactElement, useState } from "react";
 import { client } from "../data/api.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -9,6 +9,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { formatCost, formatCount } from "../ui/format.ts";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { SearchField } from "../ui/search-field.tsx";
 import { WHILE_OPEN } from "./use.ts";
 import { UseFigures } from "./use-figures.tsx";
 import { AddUser, RemoveUser, RenewToken, SetLimits, USERS_KEY, type UserFormProps } from "./user-forms.tsx";
@@ -89,16 +90,13 @@ export function UsersDialog({ onClose }: { onClose(): void }): ReactElement {
       <Dialog title="Users" isWide onClose={onClose}>
         <div className={dialogStyles.form}>
           {users.length >= MANY && (
-            <label className={styles.search}>
-              <Search />
-              <input
-                type="search"
-                aria-label="Search users"
-                placeholder="Search users"
-                value={search}
-                onChange={({ target }) => setSearch(target.value)}
-              />
-            </label>
+            <SearchField
+              className={styles.search}
+              aria-label="Search users"
+              placeholder="Search users"
+              value={search}
+              onChange={({ target }) => setSearch(target.value)}
+            />
           )}
           {error && <Notice tone="danger">{error.message}</Notice>}
           {shown.length ? (

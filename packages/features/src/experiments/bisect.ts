@@ -2,7 +2,8 @@ import type { Tally } from "@coppice/protocol";
 import type { ExperimentEnd, ExperimentPlan } from "@coppice/session";
 import { tallyOf } from "./results/grid.ts";
 import { replyBefore } from "./results/view.ts";
-import type { Slot, Trials } from "./trials/trials.ts";
+import type { Slot } from "./trials/slots.ts";
+import type { Trials } from "./trials/trials.ts";
 
 type Ending = Pick<ExperimentEnd, "cause" | "reason">;
 

@@ -8,7 +8,6 @@ const LONGEST_QUOTATION = 160;
 
 interface Step {
   number: number;
-  speaker: string;
   lines: string[];
   checks: { severity: string; message: string }[];
 }
@@ -20,7 +19,6 @@ function stepsIn(question: string): Step[] {
     const text = pieces[index + 1] ?? "";
     return {
       number: Number.parseInt(heading, 10),
-      speaker: heading.replace(/^\d+: /, ""),
       lines: text.split("\n").filter((line) => line.trim() && !/^\[(?:check\]|…cut…)/.test(line)),
       checks: Array.from(text.matchAll(CHECK), ([, severity = "", message = ""]) => ({ severity, message })),
     };

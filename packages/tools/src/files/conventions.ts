@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { addTo } from "@coppice/protocol";
 
 const MARK = "\uFEFF";
 const LINES = /[^\n]*\n|[^\n]+/g;
@@ -31,9 +32,7 @@ function keepingLines(old: Buffer, text: string): Buffer {
   const byText = new Map<string, string[]>();
   for (const line of oldLines.toReversed()) {
     const asRead = Buffer.from(line.replace(LINE_END, ""), "latin1").toString();
-    const same = byText.get(asRead) ?? [];
-    byText.set(asRead, same);
-    same.push(line);
+    addTo(byText, asRead, line);
   }
 
   const added: string[] = [];

@@ -7,15 +7,15 @@ import { BODY_BYTES, linesThatFit, withNotes } from "../result-text.ts";
 const MOST_HELD = 2 * BODY_BYTES + 8;
 const HEAD_LENGTH = 8000;
 
-/** Bytes as text, piece by piece. A byte-order mark wins over `encoding`, and is left out. */
-export async function* textOf(bytes: Readable, encoding = "utf-8"): AsyncGenerator<string> {
+/** Bytes as text, piece by piece. A byte-order mark gives the encoding, or else it is UTF-8. The mark is left out. */
+export async function* decodedPieces(bytes: Readable): AsyncGenerator<string> {
   const { DecodeStream } = await import("encoding-sniffer");
   // A failure of either stream reaches the reader.
-  yield* pipeline(bytes, new DecodeStream({ transportLayerEncodingLabel: encoding }), () => undefined);
+  yield* pipeline(bytes, new DecodeStream({ transportLayerEncodingLabel: "utf-8" }), () => undefined);
 }
 
 function piecesOf(file: OpenFile): AsyncGenerator<string> {
-  return textOf(Readable.from(file.chunks(), { objectMode: false }));
+  return decodedPieces(Readable.from(file.chunks(), { objectMode: false }));
 }
 
 export async function isBinary(file: OpenFile): Promise<boolean> {

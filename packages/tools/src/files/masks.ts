@@ -1,7 +1,7 @@
 // The model reads a mask in place of each secret. What it writes back must not put that mask in the secret's place.
 import { Readable } from "node:stream";
 import { MASK } from "@coppice/protocol";
-import { textOf } from "./lines.ts";
+import { decodedPieces } from "./lines.ts";
 
 export interface Span {
   start: number;
@@ -161,7 +161,7 @@ function putBack(old: Line[], text: string, secrets: SecretFinder): string {
 
 async function asRead(file: Buffer = Buffer.alloc(0)): Promise<string> {
   let text = "";
-  for await (const piece of textOf(Readable.from(file))) text += piece;
+  for await (const piece of decodedPieces(Readable.from(file))) text += piece;
   return text.replaceAll("\r\n", "\n");
 }
 

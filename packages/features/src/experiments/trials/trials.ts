@@ -13,8 +13,6 @@ import type { TrialFiles } from "./trial-files.ts";
 import type { TrialParts } from "./trial-runs.ts";
 import { mainRunOf } from "./trial-runs.ts";
 
-export type { Slot };
-
 const WAIT_FOR_ROOM_MS = 250;
 
 export interface TrialsParts extends Pick<TrialParts, "store" | "sessions" | "machine"> {

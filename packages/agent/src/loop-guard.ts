@@ -8,21 +8,20 @@ function inKeyOrder(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** Calls never change, and their arguments may hold a whole file. */
-const keys = new WeakMap<ToolCall, string>();
-
-/** Equal for calls that ask for the same thing. */
-export function keyOfCall(call: ToolCall): string {
-  const key = keys.get(call) ?? JSON.stringify([call.name, call.arguments, call.rawArguments], inKeyOrder);
-  keys.set(call, key);
-  return key;
-}
-
 /** Stops a call that is identical to the last two that really ran, if their results were identical too. */
 export class LoopGuard {
   #last?: { key: string; result: string; times: number };
   #interceptions = 0;
   #lastIntercepted = "";
+  /** A call is asked about several times in a row, and its arguments may hold a whole file. */
+  #keyed?: { call: ToolCall; key: string };
+
+  /** Equal for calls that ask for the same thing. */
+  keyOf(call: ToolCall): string {
+    if (this.#keyed?.call !== call)
+      this.#keyed = { call, key: JSON.stringify([call.name, call.arguments, call.rawArguments], inKeyOrder) };
+    return this.#keyed.key;
+  }
 
   isSameAsLast(key: string): boolean {
     return this.#last?.key === key;
@@ -39,7 +38,7 @@ export class LoopGuard {
       this.#lastIntercepted = call.name;
     }
     if (durationMs === undefined) return;
-    const [key, result] = [keyOfCall(call), JSON.stringify([content, isError])];
+    const [key, result] = [this.keyOf(call), JSON.stringify([content, isError])];
     const isRepeat = this.#last?.key === key && this.#last.result === result;
     this.#last = { key, result, times: isRepeat ? 2 : 1 };
   }

@@ -1,7 +1,7 @@
 import { messageOf, type ToolCall, type ToolResultMessage, unlessAborted } from "@coppice/protocol";
 import { roomForResultBytes } from "./compaction/window.ts";
 import { limitOfSubagents } from "./limits.ts";
-import { keyOfCall, type LoopGuard } from "./loop-guard.ts";
+import type { LoopGuard } from "./loop-guard.ts";
 import { permit } from "./permit.ts";
 import { outcomeOfCutCall } from "./resumption.ts";
 import type { Host, Run, Step } from "./run.ts";
@@ -97,7 +97,7 @@ async function* checkPermitExecute(context: CallContext, written: ToolCall, sign
   if (problem) return refusal("bad_arguments", `Bad arguments for ${tool.name}. ${problem}`);
 
   const about = { toolCallId: call.id, toolName: call.name };
-  if (context.guard?.stops(keyOfCall(written))) {
+  if (context.guard?.stops(context.guard.keyOf(written))) {
     yield { type: "loop_guard", ...about };
     return REPEATED;
   }

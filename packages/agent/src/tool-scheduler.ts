@@ -6,7 +6,6 @@ import {
   type ToolResultMessage,
   toolCallOf,
 } from "@coppice/protocol";
-import { keyOfCall } from "./loop-guard.ts";
 import type { Run } from "./run.ts";
 import { runsBeside } from "./tool.ts";
 import { runToolCall } from "./tool-call.ts";
@@ -45,7 +44,7 @@ export class ToolScheduler {
     const [call, ...later] = calls.slice(index);
     if (!call) throw new RangeError(`There is no call ${index}.`);
     const started = this.#start(call);
-    this.#keys.add(keyOfCall(call));
+    this.#keys.add(this.run.guard.keyOf(call));
     if (runsBeside(this.run.tools, call)) {
       const barrier = later.findIndex((next) => !runsBeside(this.run.tools, next));
       for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#startAhead(read);
@@ -65,7 +64,7 @@ export class ToolScheduler {
 
   /** A call that may be a repeat waits for its turn, when the loop guard knows the results before it. */
   #startAhead(call: ToolCall): void {
-    const key = keyOfCall(call);
+    const key = this.run.guard.keyOf(call);
     if (!this.#keys.has(key) && !this.run.guard.isSameAsLast(key)) this.#start(call);
     this.#keys.add(key);
   }

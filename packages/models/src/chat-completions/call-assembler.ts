@@ -2,32 +2,44 @@ import { JsonScanner, parseJson } from "@coppice/protocol";
 import type { BlockWriter } from "../block-writer.ts";
 import type { CallFragment } from "./chunk.ts";
 
+const MOST_UNJOINED = 100;
+
 /**
  * One call's arguments, from pieces that either follow each other or, at some gateways, each repeat all that came
  * before. `{"a":` and then `{"a":1}` could be either, so such pieces are held until it is known which.
  */
 class CallArguments {
-  /** What is certain so far. It only ever grows. */
-  text = "";
+  #joined = "";
+  /** A piece may be a slice that keeps a whole network read alive, so only a few stay as they came. */
+  readonly #unjoined: string[] = [];
+  #length = 0;
   #untaken = "";
   readonly #held: string[] = [];
   readonly #scanner = new JsonScanner();
 
+  /** What is certain so far. It only ever grows. */
+  get text(): string {
+    this.#join();
+    return this.#joined;
+  }
+
   get isClosed(): boolean {
+    this.#join();
     const latest = this.#held.at(-1);
     return (latest ? new JsonScanner().feed(latest) : this.#scanner).isClosed;
   }
 
   isRepeatedBy(piece: string): boolean {
-    const before = this.#held.at(-1) ?? this.text;
+    const latest = this.#held.at(-1);
     // The lengths come first: comparing text that was joined from many pieces copies it.
-    return before !== "" && piece.length >= before.length && piece.startsWith(before);
+    const length = latest?.length ?? this.#length;
+    return length > 0 && piece.length >= length && piece.startsWith(latest ?? this.text);
   }
 
   add(piece: string): void {
     if (!piece) return;
     if (this.isRepeatedBy(piece)) this.#held.push(piece);
-    else this.#append(this.#held.splice(0).join("") + piece);
+    else this.#append(this.#held.length ? this.#held.splice(0).join("") + piece : piece);
   }
 
   end(): void {
@@ -45,9 +57,15 @@ class CallArguments {
   }
 
   #append(piece: string): void {
-    this.text += piece;
+    this.#length += piece.length;
     this.#untaken += piece;
-    this.#scanner.feed(piece);
+    if (this.#unjoined.push(piece) >= MOST_UNJOINED) this.#join();
+  }
+
+  #join(): void {
+    const gained = this.#unjoined.splice(0).join("");
+    this.#joined += gained;
+    this.#scanner.feed(gained);
   }
 }
 

@@ -18,10 +18,10 @@ export function writeJournal(path: string): Promise<JournalWriter> {
       throw error;
     }
     // A write to the page cache takes less time than handing it to the thread pool would.
-    const append = (bytes: Buffer): void => {
+    const append = (lines: string): void => {
       try {
-        appendFileSync(file.fd, bytes);
-        size += bytes.length;
+        appendFileSync(file.fd, lines);
+        size += Buffer.byteLength(lines);
       } catch (error) {
         // No reader is sent these events, so none of them may stay.
         ftruncateSync(file.fd, size);
@@ -29,7 +29,7 @@ export function writeJournal(path: string): Promise<JournalWriter> {
       }
     };
     return {
-      append: (events) => writing(path, () => append(Buffer.from(`${events.join("\n")}\n`))),
+      append: (events) => writing(path, () => append(`${events.join("\n")}\n`)),
       sync: () => writing(path, () => file.datasync()),
       close: () => file.close(),
     };

@@ -71,11 +71,11 @@ export class LineReader {
  * the sync is waited for, since a call that the page cache answers takes less time than a trip to the thread pool.
  */
 export async function appendLines(fd: number, size: number, lines: string, { sync = false } = {}): Promise<number> {
-  const bytes = Buffer.from(missingNewline(fd, size) + lines);
+  const text = missingNewline(fd, size) + lines;
   try {
-    appendFileSync(fd, bytes);
+    appendFileSync(fd, text);
     if (sync) await datasync(fd);
-    return size + bytes.length;
+    return size + Buffer.byteLength(text);
   } catch (error) {
     await truncate(fd, size).catch(() => undefined);
     throw error;

@@ -93,7 +93,7 @@ export function withMasking(toolbox: Toolbox, workspace: Folder, redactor: Works
     async permit(call, policy) {
       const { name, arguments: args } = call;
       const mayWrite = toolbox.tools.some((tool) => tool.name === name && !tool.readOnly);
-      if (mayWrite && JSON.stringify(args).includes(MASK)) {
+      if (mayWrite && textsIn(args).some((text) => text.includes(MASK))) {
         await search(args);
         if (!KEEP_SECRETS.has(name)) for (const text of textsIn(args)) refuseMasks(text, redactor);
       }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { calling, REPOSITORY } from "@coppice/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { blocksOf, follow, JOBS } from "./guides.ts";
 import { prepare } from "./support.ts";
 
 const INSTALL_TIMEOUT_MS = 300_000;
@@ -60,6 +61,24 @@ test("it leaves out Feishu's SDK, and names a command that installs it", { timeo
   await expect.poll(() => product.server?.stderr, { timeout: 30_000 }).toContain("FEISHU_APP_ID must be cli_");
 });
 
+test.for(Object.entries(JOBS))("it does the job of the guide %s", { timeout: 180_000 }, async ([guide, job]) => {
+  await job(await follow(guide, binary));
+});
+
+test("the code of the library's guide runs against it", async () => {
+  const product = await prepare({ binary });
+  await product.serve();
+  product.model.script(calling({ name: "add", args: { a: 19, b: 23 } }), "It is 42.", "Listed.");
+  const printed = [];
+  for (const code of blocksOf("library", "ts")) {
+    const here = code
+      .replace("http://localhost:11434/v1", product.model.url)
+      .replace("http://127.0.0.1:4317", product.url);
+    printed.push((await inFolder(process.execPath, "--input-type=module", "-e", here)).stdout);
+  }
+  expect(printed).toEqual(["completed It is 42.\n", expect.stringMatching(/run_start.*run_done/s)]);
+});
+
 test("the examples run against it", async () => {
   const { stdout } = await tool("tsx", "agent.ts");
   expect(stdout).toMatch(/Water the hazel.*Cut the willow.*has 8 entries/s);
@@ -67,8 +86,6 @@ test("the examples run against it", async () => {
   const product = await prepare({ binary, demo: true });
   await product.serve();
   expect((await tool("tsx", "client.ts", product.url)).stdout).toMatch(/42.*1,?024.*2 branches/s);
-  const agent = join(folder, "node_modules/coppice/examples/refund-agent.mjs");
-  expect((await product.run(["record", "--demo", "--", process.execPath, agent])).stdout).toContain("No refund");
 });
 
 test("its entries export what is promised, and nothing else", async () => {

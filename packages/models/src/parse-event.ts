@@ -1,4 +1,11 @@
-import { compiled, isNestedTooDeep, MAX_JSON_DEPTH, parseJson } from "@coppice/protocol";
+import {
+  compiled,
+  hasTooManyValues,
+  isNestedTooDeep,
+  MAX_JSON_DEPTH,
+  MOST_MODEL_VALUES,
+  parseJson,
+} from "@coppice/protocol";
 import type { EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
 import { Failure } from "./failure.ts";
@@ -8,6 +15,7 @@ const SHORTEST_SCANNED = 2000;
 
 /** An event's data, or undefined where it is no JSON. Parts of it are stored and sent back, so it must be writable. */
 export function parseEventJson(data: string): unknown {
+  if (hasTooManyValues(data)) throw new Failure("malformed", `an event holds more than ${MOST_MODEL_VALUES} values`);
   if (data.length < SHORTEST_SCANNED || !isNestedTooDeep(data)) return parseJson(data);
   throw new Failure("malformed", `an event is nested more than ${MAX_JSON_DEPTH} deep`);
 }

@@ -1,5 +1,5 @@
 import type { EventOf } from "./events.ts";
-import { isNestedTooDeep, isObject, parseJson } from "./json.ts";
+import { hasTooManyValues, isNestedTooDeep, isObject, parseJson } from "./json.ts";
 import type { AssistantMessage, StopReason, ToolCall } from "./messages.ts";
 
 export type BlockDelta = Pick<EventOf<"message_update">, "kind" | "index" | "delta" | "toolCallId" | "toolName">;
@@ -35,7 +35,7 @@ export function toolCallOf(
 ): ToolCall {
   const call = { type: "toolCall", id: toolCallId, name: toolName, arguments: {} } as const;
   if (!text.trim() && !mayBeCut) return call;
-  const value = isNestedTooDeep(text) ? undefined : parseJson(text);
+  const value = hasTooManyValues(text) || isNestedTooDeep(text) ? undefined : parseJson(text);
   return isObject(value) ? { ...call, arguments: value } : { ...call, rawArguments: text };
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Usage } from "./messages.ts";
 import { SettingsChange } from "./settings.ts";
 
+export const MOST_CASES = 10_000;
 const MOST_TRIALS = 100_000;
 export const DEFAULT_CONCURRENCY = 4;
 export const DEFAULT_SAMPLES = 3;
@@ -100,7 +101,7 @@ export const experimentFields = {
   machine: Name.optional().describe(
     "Where trials run. Default: the server's default. A session's cases run on its own.",
   ),
-  cases: z.array(TestCase).min(1).max(10_000),
+  cases: z.array(TestCase).min(1).max(MOST_CASES),
   variants: z.array(Variant).min(1).max(16).describe("The others are compared with the first."),
   graders: Graders.optional().describe("For every case. With none, a trial passes if its run completes."),
   repeats: z.int().min(1).max(1000).optional().describe("Of each case with each variant. Default: 1."),

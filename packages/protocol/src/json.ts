@@ -34,6 +34,18 @@ export function isNestedTooDeep(json: string): boolean {
   return new JsonScanner().feed(json).deepest > MAX_JSON_DEPTH;
 }
 
+/** No model's window holds as many. Three bytes of `{},` take over sixty once they are parsed. */
+export const MOST_MODEL_VALUES = 1_000_000;
+
+/** Marks in strings count too, since what models and agents send has JSON there, which is parsed in turn. */
+export function hasTooManyValues(json: string, most = MOST_MODEL_VALUES): boolean {
+  if (json.length <= most) return false;
+  let count = 0;
+  for (const mark of "{[,")
+    for (let at = json.indexOf(mark); at >= 0; at = json.indexOf(mark, at + 1)) if (++count > most) return true;
+  return false;
+}
+
 /** The value of JSON text, or undefined where it is no JSON. */
 export function parseJson(text: string): unknown {
   try {

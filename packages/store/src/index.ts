@@ -1,4 +1,4 @@
 export { FileStore } from "./files/file-store.ts";
 export { keptInFile } from "./files/kept-in-file.ts";
-export { noSuchSession } from "./names.ts";
+export { isSessionId, noSuchSession } from "./names.ts";
 export type { Documents, JournalReader, JournalWriter, ListQuery, SessionTest, Store, StoredSession } from "./store.ts";

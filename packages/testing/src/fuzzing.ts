@@ -78,6 +78,38 @@ export function mutatedRecords(valid: readonly unknown[]): fc.Arbitrary<string[]
   });
 }
 
+const MARKS = [
+  ..."\n\t \"'\\,;:#&*!|>[]{}?%\u2028",
+  "- ",
+  ": ",
+  "---\n",
+  "<<: ",
+  "!!set ",
+  "!!binary ",
+  "*a",
+  "~",
+  "__proto__",
+];
+
+/** YAML, CSV or Markdown with a few words or marks dropped, moved or put in. */
+export function mutatedText(valid: string): fc.Arbitrary<string> {
+  return fc.array(Change, { minLength: 1, maxLength: 4 }).map((changes) => {
+    const words = valid.split(/([^\w*&-])/).filter(Boolean);
+    for (const { kind, at, pick } of changes) {
+      const source = kind === "retype" ? Object.values(VERBATIM) : kind === "borrow" ? words : MARKS;
+      const word = kind === "drop" ? "" : source[pick % source.length];
+      words.splice(at % words.length, kind === "garble" ? 0 : 1, word ?? "");
+    }
+    return words.join("");
+  });
+}
+
+/** Events as a stream. Each is named by its type, if that is its first field and still a word. */
+export function framesOf(events: readonly string[]): string {
+  const nameOf = (json: string): string => /^\{"type":"([\w.]+)"/.exec(json)?.[1] ?? "";
+  return events.map((json) => `${nameOf(json) && `event: ${nameOf(json)}\n`}data: ${json}\n\n`).join("");
+}
+
 const Cut = fc.record({
   at: fc.noBias(fc.nat()),
   length: fc.constantFrom(0, 1, 40, 1e9),

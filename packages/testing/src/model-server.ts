@@ -115,6 +115,8 @@ export class ModelServer {
   answer: (body: SentBody) => Step | undefined = () => undefined;
   /** What `GET /models` lists. Unset, it answers 404. */
   models?: object[];
+  /** Refuses no request for its shape. */
+  takesAnything = false;
   /** If set, any other key is refused. */
   key?: string;
   /** The list needs no key, as at OpenRouter. */
@@ -134,7 +136,7 @@ export class ModelServer {
     this.requests.push(body);
     this.lastHeaders = headers;
     if (this.#refusesKey(headers, response)) return;
-    const refusal = refusalOf(path, body);
+    const refusal = !this.takesAnything && refusalOf(path, body);
     const step = refusal ? failing(400, refusal) : (this.answer(body) ?? this.#steps.shift() ?? "ok");
     const reply = new Reply(response);
     if (typeof step !== "string") return void (await step(reply, body));

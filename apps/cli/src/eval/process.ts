@@ -20,9 +20,10 @@ interface Limits {
 function endOf(stream: Readable, length: number): () => string {
   let text = "";
   stream.setEncoding("utf8").on("data", (chunk: string) => {
-    text = (text + chunk).slice(-length);
+    text += chunk;
+    if (text.length > 2 * length) text = text.slice(-length);
   });
-  return () => text.toWellFormed().trim();
+  return () => text.slice(-length).toWellFormed().trim();
 }
 
 /** Runs a command with no terminal and no input. Its whole process group ends with it. */

@@ -9,6 +9,8 @@ const TIMEOUT_SECONDS = 10;
 /** Anyone can begin a sign-in, so not each one asks the provider. */
 const METADATA_KEPT_MS = 60_000;
 
+const MOST_ANSWER_BYTES = 2 ** 20;
+
 const USED_OR_EXPIRED = "This sign-in has been used already, or has expired. Sign in again.";
 
 /**
@@ -30,6 +32,20 @@ function causeOf(error: unknown): string {
   const cause = error instanceof Error ? error.cause : undefined;
   if (cause instanceof Response) return `it answered with status ${cause.status}`;
   return cause instanceof Error ? causeOf(cause) : messageOf(error);
+}
+
+function limited(response: Response): Response {
+  let size = 0;
+  const body = response.body?.pipeThrough(
+    new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, controller) {
+        size += chunk.length;
+        if (size > MOST_ANSWER_BYTES) throw new Error("its answer is over 1 MiB");
+        controller.enqueue(chunk);
+      },
+    }),
+  );
+  return new Response(body, response);
 }
 
 /** The code flow with one OpenID Connect provider. */
@@ -147,7 +163,7 @@ export class OidcProvider {
 
   /** Through the proxy, if one is set. */
   readonly #fetch: oidc.CustomFetch = (url, { body, ...init }) =>
-    fetchFor(new URL(url), this.network)(url, { ...init, body: body?.toString() });
+    fetchFor(new URL(url), this.network)(url, { ...init, body: body?.toString() }).then(limited);
 
   #explained(error: unknown): CoppiceError {
     if (error instanceof CoppiceError) return error;

@@ -40,6 +40,27 @@ function expectValidMessages(messages: SentMessage[]) {
   expect(owed).toEqual([]);
 }
 
+/** It and its runs open in every view, and it exports in every format. No fault of ours shows in any. */
+export async function expectReadable(product: Product, id: string) {
+  const read = async (path: string, schema?: { parse(value: unknown): unknown }) => {
+    const { status, text } = await raw(product, `/api/${path}`);
+    expect(status, `${path} ${text}`).toBe(200);
+    if (schema) expect(text).not.toMatch(ACCIDENT);
+    return schema?.parse(JSON.parse(text));
+  };
+  const { entries } = await sessionOf(product, id);
+  for (const view of ["Overview", "Path", "Tree"])
+    await read(`sessions/${id}/${view.toLowerCase()}`, routes[`session${view}`].response);
+  const { runs } = await read(`sessions/${id}/recording`, routes.getRecording.response);
+  for (const runId of new Set([...entries.flatMap((entry) => entry.runId ?? []), ...runs.map((run) => run.runId)])) {
+    await read(`runs/${runId}`, routes.getRun.response);
+    await read(`runs/${runId}/requests`);
+    const events = (await eventsOf(product, runId)).map((event) => RunStreamEvent.parse(event));
+    expect(JSON.stringify(events)).not.toMatch(ACCIDENT);
+  }
+  for (const format of ["markdown", "html", "openai", "bundle"]) await read(`sessions/${id}/export?format=${format}`);
+}
+
 /** It opens in every view, exports in every format, and can go on with a request that a provider would take. */
 export async function expectUsable(product: Product, id: string, { isImported = false } = {}) {
   const { entries } = await sessionOf(product, id);

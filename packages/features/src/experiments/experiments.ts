@@ -137,7 +137,10 @@ export class Experiments {
 
   async delete(id: string): Promise<void> {
     const { store, sessions, cleanUp } = this.parts;
-    await this.cancel(id);
+    const isDamaged = async (): Promise<boolean> => (await store.findDigest(id))?.partOf === EXPERIMENTS;
+    await this.cancel(id).catch(async (error: unknown) => {
+      if (!hasCode(error, "not_found") || !(await isDamaged())) throw error;
+    });
     const trialIds = (await store.list({ partOf: id, ofEveryone: true, limit: Infinity })).sessions.map(
       (trial) => trial.id,
     );
@@ -209,9 +212,12 @@ export class Experiments {
     let isOpen = false;
     return this.parts.sessions
       .use(id, (session) => {
-        const { experiment } = session.state;
-        if (!experiment) throw missing;
+        const { experiment, header } = session.state;
         isOpen = true;
+        if (!experiment)
+          throw header.partOf === EXPERIMENTS
+            ? new CoppiceError("not_found", "The experiment's plan is damaged. It can only be deleted.")
+            : missing;
         this.#drivers.want(session, experiment, { isNew: this.#new.has(id) });
         return work(session, experiment);
       })

@@ -2,7 +2,7 @@ import type { NewKeptCase } from "@coppice/protocol";
 import { CoppiceError, KeptCase } from "@coppice/protocol";
 import type { Sessions } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import { isSessionId, type Store } from "@coppice/store";
 
 const COLLECTION = "cases";
 
@@ -16,12 +16,15 @@ export class KeptCases {
   /** Without those whose session has been deleted. */
   async list(owner?: string): Promise<KeptCase[]> {
     const { documents } = this.store;
-    const values = await Promise.all((await documents.ids(COLLECTION)).map((id) => documents.get(COLLECTION, id)));
+    const ids = await documents.ids(COLLECTION);
+    const values = await Promise.all(ids.map((id) => documents.get(COLLECTION, id)));
     const kept: KeptCase[] = [];
-    for (const each of values.flatMap((value) => KeptCase.safeParse(value).data ?? [])) {
+    for (const [at, id] of ids.entries()) {
+      const each = KeptCase.safeParse(values[at]).data;
+      if (!each || !isSessionId(each.sessionId)) continue;
       const session = await this.store.findDigest(each.sessionId);
-      if (!session && !(await this.store.has(each.sessionId))) await documents.delete(COLLECTION, each.id);
-      else if (session?.owner === owner) kept.push(each);
+      if (!session && !(await this.store.has(each.sessionId))) await documents.delete(COLLECTION, id);
+      else if (session?.owner === owner) kept.push({ ...each, id });
     }
     return kept.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   }

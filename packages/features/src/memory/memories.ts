@@ -1,12 +1,22 @@
 import type { Machine } from "@coppice/machine";
 import { CoppiceError, type Memory, type PastMessage, type ResponseOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
+import { newId } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import type { Redactor, Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
 import type { MemorySet } from "./memory-set.ts";
 import { type Reader, readerOf } from "./reader.ts";
-import { idOf, SCOPE_ID_LENGTH, SCOPES, type Scope, ScopeDocument, scopeOf, scopeOfNew } from "./scope.ts";
+import {
+  collectionOf,
+  idOf,
+  SCOPE_ID_LENGTH,
+  SCOPES,
+  type Scope,
+  ScopeDocument,
+  scopeOf,
+  scopeOfNew,
+} from "./scope.ts";
 
 const MOST_KEPT_SETS = 50;
 
@@ -27,8 +37,13 @@ export class Memories {
   ) {}
 
   /** Undefined if the scope has never had a memory. */
-  find(scope: Scope): Promise<MemorySet | undefined> {
-    return this.#find(idOf(scope));
+  async find(scope: Scope): Promise<MemorySet | undefined> {
+    const { documents } = this.store;
+    const found = await this.#find(idOf(scope));
+    if (found || this.queue.isShared || !(await documents.ids(collectionOf(scope))).length) return found;
+    // The scope's own file is lost or damaged, which must not hide its memories.
+    await documents.put(SCOPES, idOf(scope), { ...scope, stamp: newId() }).catch(() => undefined);
+    return this.open(scope);
   }
 
   async open(scope: Scope, stamp?: string): Promise<MemorySet> {
@@ -94,7 +109,7 @@ export class Memories {
 
   async #find(scopeId: string): Promise<MemorySet | undefined> {
     const { data } = ScopeDocument.safeParse(await this.store.documents.get(SCOPES, scopeId));
-    return data && this.open(scopeOf(data), data.stamp);
+    return data && idOf(scopeOf(data)) === scopeId ? this.open(scopeOf(data), data.stamp) : undefined;
   }
 
   async #locate(owner: string | undefined, id: string): Promise<{ set: MemorySet; memory: Memory }> {

@@ -4,7 +4,7 @@ import { newId, now } from "@coppice/session";
 import type { Documents } from "@coppice/store";
 import { TextIndex, termsOf } from "@coppice/tools/text-index";
 import pLimit from "p-limit";
-import { idOf, SCOPES, type Scope, ScopeDocument } from "./scope.ts";
+import { collectionOf, idOf, SCOPES, type Scope, ScopeDocument } from "./scope.ts";
 
 const READ_AT_ONCE = 32;
 const PROMPT_CHARACTERS = 2000;
@@ -30,7 +30,7 @@ export class MemorySet {
     readonly scope: Scope,
   ) {
     this.#id = idOf(scope);
-    this.#collection = `memories-${this.#id}`;
+    this.#collection = collectionOf(scope);
   }
 
   /** Reads them all again if another server has written since. `seen` is a stamp that was just read. */

@@ -42,6 +42,11 @@ export function nameOf({ key, workspace = "", machine, owner }: Scope): string {
   return owner === undefined ? name : `user ${owner} ${name}`;
 }
 
+/** The collection of a scope's memories. */
+export function collectionOf(scope: Scope): string {
+  return `memories-${idOf(scope)}`;
+}
+
 export function idOf(scope: Scope): string {
   return hash("sha256", nameOf(scope)).slice(0, SCOPE_ID_LENGTH);
 }

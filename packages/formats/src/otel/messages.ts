@@ -1,10 +1,10 @@
 import type { AgentMessage, AssistantMessage, ToolCall } from "@coppice/protocol";
-import { isNestedTooDeep, isObject, joinedText } from "@coppice/protocol";
+import { hasTooManyValues, isNestedTooDeep, isObject, joinedText } from "@coppice/protocol";
 import { blocksIn, type Json, objectsIn, replyOf, resultOf, textIn } from "../wire/wire-format.ts";
 
 /** An attribute holds structure either as it is or as JSON text. */
 export function parsed(value: unknown): unknown {
-  if (typeof value !== "string" || isNestedTooDeep(value)) return value;
+  if (typeof value !== "string" || hasTooManyValues(value) || isNestedTooDeep(value)) return value;
   try {
     return JSON.parse(value);
   } catch {

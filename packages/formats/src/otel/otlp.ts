@@ -1,4 +1,11 @@
-import { CoppiceError, describeProblems, isObject, messageOf, parseBoundedJson } from "@coppice/protocol";
+import {
+  CoppiceError,
+  describeProblems,
+  hasTooManyValues,
+  isObject,
+  messageOf,
+  parseBoundedJson,
+} from "@coppice/protocol";
 import protobuf from "protobufjs";
 import * as z from "zod";
 import { type Json, objectsIn, textIn } from "../wire/wire-format.ts";
@@ -51,6 +58,8 @@ const REQUEST = protobuf
 
 const STATUS_ERROR = 2;
 const MOST_VALUES = 2_000_000;
+/** In protobuf, two bytes make an object. A span with its attributes has about a hundred fields. */
+const MOST_FIELDS = 1_000_000;
 
 const id = (bytes: number): z.ZodType<string> =>
   z.union([z.string(), z.instanceof(Uint8Array).transform((given) => Buffer.from(given).toString("hex"))]).pipe(
@@ -67,6 +76,12 @@ const time = z.coerce
   .transform((nanoseconds) => Math.round(nanoseconds / 1e6));
 const attributes = z.unknown().optional().transform(attributesOf);
 
+/** Its items are checked one by one, since a report on each of a million would use up the memory. */
+const list = z
+  .custom<unknown[]>(Array.isArray, "must be a list")
+  .nullish()
+  .transform((items) => items ?? []);
+
 const WireSpan = z.object({
   traceId: id(16),
   spanId: id(8),
@@ -74,14 +89,15 @@ const WireSpan = z.object({
   startTimeUnixNano: time,
   endTimeUnixNano: time,
   attributes,
-  events: z.array(z.object({ attributes })).nullish(),
+  events: list,
   status: z.object({ code: z.unknown().optional(), message: z.string().nullish() }).nullish(),
 });
 const ResourceSpans = z.object({
   resource: z.object({ attributes }).nullish(),
-  scopeSpans: z.array(z.object({ spans: z.array(z.unknown()).nullish() })).nullish(),
+  scopeSpans: list,
 });
-const Request = z.object({ resourceSpans: z.array(ResourceSpans).nullish() });
+const ScopeSpans = z.object({ spans: list });
+const Request = z.object({ resourceSpans: list });
 
 function plainValueOf(value: unknown): unknown {
   if (!isObject(value)) return undefined;
@@ -95,8 +111,20 @@ function attributesOf(list: unknown): Json {
   return Object.fromEntries(objectsIn(list).map(({ key, value }) => [textIn(key), plainValueOf(value)]));
 }
 
-function decode(bytes: Uint8Array, encoding: Encoding): unknown {
-  if (encoding === "protobuf") return REQUEST.toObject(REQUEST.decode(bytes), { longs: String });
+class CountingReader extends protobuf.BufferReader {
+  #fields = 0;
+
+  override tag(): number {
+    if (++this.#fields > MOST_FIELDS) throw new Error(`it holds more than ${MOST_FIELDS} fields`);
+    return super.tag();
+  }
+}
+
+function decode(given: Uint8Array, encoding: Encoding): unknown {
+  const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
+  if (hasTooManyValues(bytes.toString("latin1"), MOST_VALUES))
+    throw new Error(`it holds more than ${MOST_VALUES} values`);
+  if (encoding === "protobuf") return REQUEST.toObject(REQUEST.decode(new CountingReader(bytes)), { longs: String });
   return parseBoundedJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes), MOST_VALUES);
 }
 
@@ -109,16 +137,20 @@ function checked<Output>(schema: z.ZodType<Output>, value: unknown): Output {
 function spanOf(given: unknown, resource: Json): Span {
   const { startTimeUnixNano: start, endTimeUnixNano: end, status, events, ...span } = checked(WireSpan, given);
   const hasFailed = status?.code === STATUS_ERROR || status?.code === "STATUS_CODE_ERROR";
-  const thrown = events?.map((event) => textIn(event.attributes["exception.message"])).find(Boolean);
+  const thrown = objectsIn(events)
+    .map((event) => textIn(attributesOf(event.attributes)["exception.message"]))
+    .find(Boolean);
   const reason = status?.message || thrown || textIn(span.attributes["error.type"]) || "The span failed.";
   return { ...span, start, end: Math.max(start, end), resource, error: hasFailed ? reason : undefined };
 }
 
 export function readSpans(bytes: Uint8Array, encoding: Encoding): Span[] {
   try {
-    return (checked(Request, decode(bytes, encoding)).resourceSpans ?? []).flatMap(({ resource, scopeSpans }) =>
-      (scopeSpans ?? []).flatMap(({ spans }) => spans ?? []).map((span) => spanOf(span, resource?.attributes ?? {})),
-    );
+    return checked(Request, decode(bytes, encoding)).resourceSpans.flatMap((given) => {
+      const { resource, scopeSpans } = checked(ResourceSpans, given);
+      const spans = scopeSpans.flatMap((scope) => checked(ScopeSpans, scope).spans);
+      return spans.map((span) => spanOf(span, resource?.attributes ?? {}));
+    });
   } catch (error) {
     throw new CoppiceError("invalid_request", `The body is no OTLP trace export in ${encoding}: ${messageOf(error)}`);
   }

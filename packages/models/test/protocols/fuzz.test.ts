@@ -1,6 +1,6 @@
 import { buildContext, ModelError } from "@coppice/agent";
-import { AssistantMessage, parseJson } from "@coppice/protocol";
-import { ACCIDENT, damaged, FUZZ_TIMEOUT_MS, fuzzRuns, mutatedRecords, sending } from "@coppice/testing";
+import { AssistantMessage } from "@coppice/protocol";
+import { ACCIDENT, damaged, FUZZ_TIMEOUT_MS, framesOf, fuzzRuns, mutatedRecords, sending } from "@coppice/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { user } from "../support.ts";
@@ -13,17 +13,12 @@ const SAID = [
   { ...CALL, id: "call_2" },
 ];
 
-function frameOf(json: string) {
-  const type = parseJson(json)?.type;
-  return `${typeof type === "string" ? `event: ${type}\n` : ""}data: ${json}\n\n`;
-}
-
 test.each([CHAT, ANTHROPIC, RESPONSES])(
   "whatever was done to a stream of $protocol, it gives a reply that can be stored and sent back, or a model's error",
   { timeout: FUZZ_TIMEOUT_MS },
   async (adapter) => {
     const { server, turn } = await connectTo(adapter);
-    const streams = damaged(mutatedRecords(adapter.events(SAID)).map((events) => events.map(frameOf).join("")));
+    const streams = damaged(mutatedRecords(adapter.events(SAID)).map(framesOf));
     await fc.assert(
       fc.asyncProperty(streams, async (bytes) => {
         server.requests.length = 0;
@@ -53,7 +48,7 @@ test.each([CHAT, ANTHROPIC, RESPONSES])(
   async (adapter) => {
     const { turn } = await connectTo(adapter);
     const deep = `,"more":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
-    const frames = adapter.events(SAID).map((event) => frameOf(JSON.stringify(event).replace(/}$/, deep)));
-    await expect(turn(({ response }) => response.end(frames.join("")))).rejects.toThrow("nested more than 64 deep");
+    const frames = framesOf(adapter.events(SAID).map((event) => JSON.stringify(event).replace(/}$/, deep)));
+    await expect(turn(({ response }) => response.end(frames))).rejects.toThrow("nested more than 64 deep");
   },
 );

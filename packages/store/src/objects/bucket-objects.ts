@@ -8,6 +8,7 @@ import { type Dispatcher, request } from "undici";
 import type { Chunks, ObjectBytes, SharedObjects } from "./shared-objects.ts";
 
 const MOST_AT_ONCE = 16;
+const LONGEST_COMPLAINT = 4096;
 const SILENCE_MS = 30_000;
 /** For how long a request is tried again while the store is away. */
 const PATIENCE_MS = 60_000;
@@ -25,6 +26,16 @@ export interface Bucket {
 }
 
 type Body = Dispatcher.ResponseData["body"];
+
+/** A wrong address may answer with anything, of any length. */
+async function startOf(body: Body): Promise<string> {
+  let text = "";
+  for await (const chunk of body) {
+    text += chunk;
+    if (text.length > LONGEST_COMPLAINT) break;
+  }
+  return text;
+}
 
 /** Objects in an S3-compatible store, one for each key. */
 export class BucketObjects implements SharedObjects {
@@ -102,7 +113,7 @@ export class BucketObjects implements SharedObjects {
     });
     if (statusCode < 300 || (method === "DELETE" && statusCode === 404)) return body;
     // The rest of the answer may repeat the request, with its credentials.
-    const reason = (await body.text()).match(/<Code>(\w+)</)?.[1] ?? "";
+    const reason = (await startOf(body)).match(/<Code>(\w+)</)?.[1] ?? "";
     throw Object.assign(new Error(`it answered ${statusCode} ${reason}`.trim()), { code: `HTTP_${statusCode}` });
   }
 }

@@ -4,6 +4,9 @@ const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 /** A key at the start of a line, with all up to the next one. */
 const FIELD = /^([\w-]+)[ \t]*:(.*(?:\n(?![\w-]+[ \t]*:|#).*)*)/gm;
 
+/** YAML takes seconds over what a file may hold. */
+const LONGEST_FRONT_MATTER = 32 * 1024;
+
 const Mapping = z.record(z.string(), z.unknown());
 const Value = z.union([z.string(), z.array(z.string()).transform((items) => items.join(", "))]);
 
@@ -39,7 +42,9 @@ async function readFields(frontMatter: string): Promise<Record<string, string>> 
 export async function parseMarkdownFile(bytes: Uint8Array): Promise<MarkdownFile> {
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
   const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
-  // No-break spaces come with text that was copied from a web page.
-  const [head = "", frontMatter = ""] = FRONT_MATTER.exec(text.replaceAll("\u00a0", " ")) ?? [];
+  // No-break spaces and line separators come with text that was copied from a web page.
+  const [head = "", frontMatter = ""] = FRONT_MATTER.exec(text.replace(/[\u00a0\u2028\u2029]/g, " ")) ?? [];
+  if (frontMatter.length > LONGEST_FRONT_MATTER)
+    throw new Error("Its part between the two lines of --- is over 32 KB.");
   return { fields: head ? await readFields(frontMatter) : undefined, body: text.slice(head.length).trim() };
 }

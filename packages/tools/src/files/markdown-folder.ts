@@ -32,8 +32,12 @@ export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
+function aboutFile(place: Place, path: string): { name: string; file: string } {
+  return { name: path.replace(MARKDOWN, ""), file: join(place.path, path) };
+}
+
 async function read(place: Place, path: string): Promise<FoundFile> {
-  const about = { name: path.replace(MARKDOWN, ""), file: join(place.path, path) };
+  const about = aboutFile(place, path);
   try {
     const bytes = await (await entryIn(place, path)).read(MOST_BYTES);
     if (!bytes) return { ...about, error: "It is over 256 KB." };
@@ -58,7 +62,9 @@ async function readMarkdownFolder(place: Place): Promise<FoundFile[]> {
       else if (!isFile && folders.length < MOST_FOLDERS) folders.push(join(folder, name));
     }
   }
-  return Promise.all(paths.slice(0, MOST_FILES).map((path) => read(place, path)));
+  const error = `Only the first ${MOST_FILES} files of ${place.path} are read.`;
+  const skipped = paths.slice(MOST_FILES, MOST_FILES + 1).map((path) => ({ ...aboutFile(place, path), error }));
+  return [...(await Promise.all(paths.slice(0, MOST_FILES).map((path) => read(place, path)))), ...skipped];
 }
 
 /** The home's files, and those in Claude Code's folder: the workspace's, then the user's. With no home, only the workspace's. */

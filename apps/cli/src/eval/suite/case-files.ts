@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { Grader, messageOf, TestCase } from "@coppice/protocol";
+import { Grader, MOST_CASES, messageOf, TestCase } from "@coppice/protocol";
 import * as z from "zod";
 import { say } from "../../record/report.ts";
 import { decoded, parseSource, readBytes, type Source } from "./source.ts";
@@ -46,7 +46,7 @@ function caseOf(cells: [name: string, value: unknown][], given: Record<string, u
   for (const [name, value] of cells) {
     const column = value === "" || value === null ? undefined : columnOf(name);
     if (!column) continue;
-    if ("grader" in column) graders.push(...[value].flat().map((each) => ({ ...column.grader, value: each })));
+    if ("grader" in column) for (const each of [value].flat()) graders.push({ ...column.grader, value: each });
     else if ("file" in column) files.set(column.file, value);
     else if (column.field !== "notes") testCase[column.field] = value;
   }
@@ -70,6 +70,11 @@ function fromRecord({ value, placeOf }: Source): Source {
   };
 }
 
+function refuseTooMany(file: string, count: number): void {
+  if (count > MOST_CASES)
+    throw new Error(`${file}:1: it holds ${count} cases, and the limit is ${MOST_CASES}. Split it`);
+}
+
 async function fromTable(file: string, bytes: Buffer): Promise<Source[]> {
   const { readTextTable, TableError } = await import("@coppice/tools/text-table");
   const isHeader = (cells: string[]): boolean => cells.some((name) => isField(name, "text"));
@@ -78,6 +83,7 @@ async function fromTable(file: string, bytes: Buffer): Promise<Source[]> {
   });
   if (!table) throw new Error(`${file}:1: it needs a header with the column "text". The columns are ${COLUMNS}`);
   const { header, rows, notes } = table;
+  refuseTooMany(file, rows.length);
   checkColumns(header.cells.filter(Boolean), `${file}:${header.line}`);
   for (const note of notes) say(`${file}: ${note}.`, "yellow");
   for (const { cells, line } of rows) {
@@ -101,8 +107,11 @@ export async function readCases(file: string, bytes = readBytes(file)): Promise<
   const extension = extname(file).toLowerCase();
   if (![".jsonl", ".ndjson", ".json", ".yaml", ".yml"].includes(extension)) return fromTable(file, bytes);
   const text = decoded(bytes);
-  if (/^\.(jsonl|ndjson)$/.test(extension) && !text.trimStart().startsWith("["))
-    return text.split("\n").flatMap((line, at) => (line.trim() ? fromRecord(parseSource(line, file, at + 1)) : []));
+  if (/^\.(jsonl|ndjson)$/.test(extension) && !text.trimStart().startsWith("[")) {
+    const lines = text.split("\n");
+    refuseTooMany(file, lines.filter((line) => line.trim()).length);
+    return lines.flatMap((line, at) => (line.trim() ? fromRecord(parseSource(line, file, at + 1)) : []));
+  }
   const { value, placeOf } = parseSource(text, file);
   if (!Array.isArray(value)) throw new Error(`${placeOf([])}: it must be a list of cases`);
   return itemsOf(value, placeOf).map(fromRecord);

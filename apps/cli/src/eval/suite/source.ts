@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
-import { messageOf, systemCodeOf } from "@coppice/protocol";
+import { readFileSync, statSync } from "node:fs";
+import { MAX_BODY_BYTES, messageOf, systemCodeOf } from "@coppice/protocol";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { checkStructure, isTooLong } from "./yaml-limits.ts";
 
 export type Path = readonly PropertyKey[];
 
@@ -14,10 +15,10 @@ export interface Source {
 
 /** All other fields hold text, where 007 and 1.50 stay as they were written. */
 const NOT_TEXT = /^(not|repeats|concurrency|timeout|temperature|plan|judge|external|max(Cost|Tokens|Turns|RunTokens))$/;
-const MOST_ALIASES = 100_000;
 
 export function readBytes(file: string): Buffer {
   try {
+    if (statSync(file).size > MAX_BODY_BYTES) throw new Error(`it is over ${MAX_BODY_BYTES / 2 ** 20} MiB. Split it`);
     return readFileSync(file);
   } catch (error) {
     throw new Error(`Cannot read ${file}: ${systemCodeOf(error) === "ENOENT" ? "no such file" : messageOf(error)}.`);
@@ -31,16 +32,17 @@ export function decoded(bytes: Buffer): string {
 /** Reads YAML, and so JSON too. `text` begins at `firstLine` of the file. */
 export function parseSource(text: string, file: string, firstLine = 1): Source {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
+  if (isTooLong(text)) throw new Error(`${file}:${firstLine}: it holds more values than an experiment may. Split it`);
+  // The library's own check for repeated keys compares each with every other.
+  const options = { lineCounter, prettyErrors: false, stringKeys: true, merge: true, uniqueKeys: false };
+  const document = parseDocument(text, options);
   const at = (offset = 0): string => `${file}:${firstLine - 1 + Math.max(1, lineCounter.linePos(offset).line)}`;
   const [problem] = [...document.errors, ...document.warnings];
   if (problem?.code === "MULTIPLE_DOCS") throw new Error(`${at(problem.pos[0])}: a second document begins here`);
+  if (problem?.code === "RESOURCE_EXHAUSTION") throw new Error(`${at(problem.pos[0])}: it is nested too deep`);
   if (problem) throw new Error(`${at(problem.pos[0])}: ${problem.message}`);
+  checkStructure(document, at);
   visit(document, {
-    Alias(_, { source, range }) {
-      if (!text.includes(`&${source}`))
-        throw new Error(`${at(range?.[0])}: there is no anchor &${source}. Text that begins with * needs quotes`);
-    },
     Scalar(role, node, parents) {
       if (role === "key" || node.value === null || typeof node.value === "string") return;
       const [field = "", outer] = parents
@@ -50,8 +52,14 @@ export function parseSource(text: string, file: string, firstLine = 1): Source {
       if (outer === "files" || !NOT_TEXT.test(field)) node.value = node.source;
     },
   });
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: -1 });
+  } catch (error) {
+    throw new Error(`${at()}: ${messageOf(error)}`);
+  }
   return {
-    value: document.toJS({ maxAliasCount: MOST_ALIASES }),
+    value,
     placeOf(path) {
       let node: unknown = document.contents;
       let offset = document.contents?.range[0];

@@ -3,12 +3,13 @@ import { Readable } from "node:stream";
 import type { AgentRequest, ClientHints, Json, WireFormat } from "@coppice/formats/wire";
 import { hintsOf, protocolAt, WIRE_FORMATS } from "@coppice/formats/wire";
 import type { WireProtocol } from "@coppice/protocol";
-import { isObject, MAX_JSON_DEPTH, messageOf, parseJson } from "@coppice/protocol";
+import { hasTooManyValues, isObject, MAX_JSON_DEPTH, MOST_MODEL_VALUES, messageOf, parseJson } from "@coppice/protocol";
 import { isDeeperThan } from "@coppice/session";
 import { unpackerFor } from "./unpack.ts";
 
 /** The providers take no more. A larger body is passed on unread. */
 const MAX_REQUEST_BYTES = 32 * 2 ** 20;
+const MOST_MESSAGES = 50_000;
 const LONGEST_RAW_TEXT = 100_000;
 
 const CREDENTIAL_NAME = /key|token|auth|secret|cookie|signature|password/i;
@@ -111,6 +112,7 @@ export class Call {
   async #parse(): Promise<Understood | Raw> {
     if (!Buffer.isBuffer(this.body)) throw new Error(`it is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB`);
     const text = (await unpackerFor(this.headers["content-encoding"], MAX_REQUEST_BYTES)(this.body)).toString();
+    if (hasTooManyValues(text)) throw new Error(`it holds more than ${MOST_MODEL_VALUES} values`);
     const body = parseJson(text);
     if (!isObject(body) || isDeeperThan(MAX_JSON_DEPTH, body)) {
       const problem = `Its body is no JSON object, or is nested more than ${MAX_JSON_DEPTH} deep.`;
@@ -120,6 +122,7 @@ export class Call {
     if (!protocol) return { body, problem: "It is no request of Chat Completions, Responses or Messages." };
     const format = WIRE_FORMATS[protocol];
     const request = format.read(body);
+    if (request && request.pieces.length > MOST_MESSAGES) throw new Error(`it holds over ${MOST_MESSAGES} messages`);
     return request
       ? { protocol, format, body, request }
       : { body, problem: "It holds no conversation with one reply to come." };

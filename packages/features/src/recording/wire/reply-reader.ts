@@ -3,7 +3,16 @@ import { chatMessageIn, type Json, keepReply, replyOf, WIRE_FORMATS } from "@cop
 import type { WireDecoder } from "@coppice/models/recording";
 import { createWireDecoder, Failure } from "@coppice/models/recording";
 import type { AssistantMessage, BlockDelta, Draft, WireProtocol } from "@coppice/protocol";
-import { finishDraft, growDraft, isObject, messageOf, previewOf, toolCallsOf } from "@coppice/protocol";
+import {
+  finishDraft,
+  growDraft,
+  isObject,
+  MOST_MODEL_VALUES,
+  messageOf,
+  parseBoundedJson,
+  previewOf,
+  toolCallsOf,
+} from "@coppice/protocol";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { MAX_REPLY_BYTES, type Unpacker, unpackerFor } from "./unpack.ts";
 import type { Head } from "./upstream.ts";
@@ -86,7 +95,7 @@ export class ReplyReader {
       // Some servers leave out the blank line after their last event.
       if (this.#isStream && !failure) this.#parser.feed("\n\n");
       else if (!failure) {
-        const body: unknown = JSON.parse(this.#body);
+        const body: unknown = parseBoundedJson(this.#body, MOST_MODEL_VALUES);
         const fields = isObject(body) ? body : {};
         if (protocol === "chat-completions") this.#chatMessage = chatMessageIn(fields);
         for (const event of WIRE_FORMATS[protocol].eventsOf(fields)) this.#decode(event);

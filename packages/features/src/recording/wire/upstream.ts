@@ -4,7 +4,7 @@ import { protocolAt, replyOf, WIRE_FORMATS } from "@coppice/formats/wire";
 import { DEMO } from "@coppice/models/providers";
 import type { NetworkOptions } from "@coppice/models/recording";
 import { demoBlocks, dispatcherFor, Failure } from "@coppice/models/recording";
-import { CoppiceError, finishDraft, isObject, parseJson } from "@coppice/protocol";
+import { CoppiceError, finishDraft, hasTooManyValues, isNestedTooDeep, isObject, parseJson } from "@coppice/protocol";
 import { newId } from "@coppice/session";
 import { pairResults } from "../threading/steps.ts";
 import { errorBodyOf, servedReplyOf } from "./served-reply.ts";
@@ -99,7 +99,7 @@ export function demoAt(path: string): Upstream {
     url: DEMO_URL + path.split("?")[0],
     async send({ body: bytes }, signal) {
       const text = Buffer.isBuffer(bytes) ? bytes.toString() : "";
-      const body = parseJson(text);
+      const body = hasTooManyValues(text) || isNestedTooDeep(text) ? undefined : parseJson(text);
       const request = protocol && isObject(body) ? WIRE_FORMATS[protocol].read(body) : undefined;
       if (!protocol || !request)
         return refusal(404, "not_found", "The demo model answers only Chat Completions, Responses and Messages.");

@@ -6,8 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { filesSession } from "../checkpoint-support.ts";
 import { bash, fork, obey, outcomeOf, use } from "../fork-support.ts";
 import { ask } from "../support.ts";
-import { holderOf, teamProduct } from "../team-support.ts";
-import { experiment } from "./support.ts";
+import { holderOf, newUser, teamProduct } from "../team-support.ts";
+import { contains, experiment } from "./support.ts";
 
 const delegating = (command: string) => use("delegate", { task: bash(command).text });
 
@@ -49,6 +49,11 @@ test("what a sub-agent writes on another machine can be undone, forked, tried ag
     graders: [{ type: "command", value: "pwd; test $(cat a) = 2t" }],
   });
   expect([trials[0].outcome, there("a")]).toEqual(["passed", "2y"]);
+
+  const user = await newUser(product);
+  const given = { cases: [{ ...delegating("cat a"), files: { a: "theirs" } }], graders: contains("theirs") };
+  expect((await experiment(user, given)).trials).toMatchObject([{ outcome: "passed" }]);
+  await expect(experiment(user, { ...given, machine: "local" })).rejects.toThrow("runs no user's commands");
 
   ssh.setNetwork("cut");
   for (const id of [sessionId, trials[0].sessionId]) {

@@ -10,7 +10,7 @@ import {
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowUpRight, Bot, CircleStop, RotateCcw } from "lucide-react";
 import { type ReactElement, use } from "react";
-import { client } from "../data/api.ts";
+import { client, hasStatus } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
 import { urlOfSession } from "../data/navigation.ts";
 import { useCancelRun, useRetryRun } from "../data/run-actions.ts";
@@ -27,13 +27,15 @@ import { ReadOnlyContext, useIsBusy } from "./message-actions.ts";
 const POLL_MS = 1000;
 
 /** Polled, since a stream for each of eight sub-agents would take more connections than a browser allows. */
-function useChildOutline(id: string, isLive: boolean): readonly OutlineEvent[] | undefined {
-  return useQuery({
+function useChildOutline(id: string, isLive: boolean): { events?: readonly OutlineEvent[]; isMissing: boolean } {
+  const { data, error } = useQuery({
     queryKey: ["child outline", id, isLive],
     queryFn: ({ signal }) => client.call("runOutline", { id, signal }),
     placeholderData: keepPreviousData,
     refetchInterval: isLive && POLL_MS,
-  }).data?.events;
+  });
+  // Of all exports, only a bundle brings a session's sub-agents.
+  return { events: data?.events, isMissing: !isLive && hasStatus(error, 404) };
 }
 
 function activityIn(events: readonly OutlineEvent[]): string {
@@ -60,7 +62,7 @@ interface DelegationProps {
 export function Delegation(props: DelegationProps): ReactElement {
   const { toolCallId, child, runId, isLive, outcome, parentId } = props;
   const { childRunId, childSessionId, agent } = child;
-  const events = useChildOutline(childRunId, isLive);
+  const { events, isMissing } = useChildOutline(childRunId, isLive);
   const isWaiting = useSession(({ live }) => live.some(({ asks }) => asks.some(({ via }) => via === toolCallId)));
   const cancel = useCancelRun();
   const retry = useRetryRun();
@@ -71,6 +73,7 @@ export function Delegation(props: DelegationProps): ReactElement {
   const usage = outcome?.details?.subagent?.usage ?? spent ?? NO_USAGE;
   const tokens = usage.input + usage.output;
   const facts = [
+    isMissing && "its steps are not here",
     steps !== undefined && formatCount(steps, "step"),
     tokens > 0 && (usage.cost === undefined ? formatCount(tokens, "token") : formatCost(usage.cost)),
   ];
@@ -95,7 +98,7 @@ export function Delegation(props: DelegationProps): ReactElement {
               <span>Stop</span>
             </Button>
           )}
-          {!isLive && !isReadOnly && (
+          {!isLive && !isReadOnly && !isMissing && (
             <Button
               variant="quiet"
               icon={RotateCcw}
@@ -107,9 +110,11 @@ export function Delegation(props: DelegationProps): ReactElement {
               <span>Retry</span>
             </Button>
           )}
-          <Link className={buttonStyles.button} data-variant="quiet" href={urlOfSession(childSessionId)}>
-            <ArrowUpRight /> <span>Open</span>
-          </Link>
+          {!isMissing && (
+            <Link className={buttonStyles.button} data-variant="quiet" href={urlOfSession(childSessionId)}>
+              <ArrowUpRight /> <span>Open</span>
+            </Link>
+          )}
         </div>
       </div>
       {outcome && props.showsAnswer && (

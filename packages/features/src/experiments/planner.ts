@@ -18,7 +18,7 @@ import {
 } from "@coppice/protocol";
 import type { OpenSession, SettingsResolver } from "@coppice/runs";
 import { promptOf, stateOf } from "@coppice/runs";
-import type { ExperimentPlan, RunState, StoredCase } from "@coppice/session";
+import type { ExperimentPlan, RunState, SessionState, StoredCase } from "@coppice/session";
 import { kindOf, lastEntryIdOf, machineOfTrial } from "@coppice/session";
 import type { ToolCatalog } from "@coppice/tools";
 import type { TrialParts } from "./trials/trial-runs.ts";
@@ -44,6 +44,14 @@ async function within<Result>(
     const message = messageOf(error).replace(ADVICE_TO_TAKE_OVER, ", or run the agent itself with `coppice eval`.");
     throw new CoppiceError(code, /^\w+: /.test(message) ? `${field}.${message}` : `${field}: ${message}`);
   }
+}
+
+/** A trial's history, like an import, has no checkpoints. A run that went on from there took one, with its first entry. */
+function filesAt({ files, runs }: SessionState, entryId: string | null): ReturnType<SessionState["files"]["at"]> {
+  const own = files.at(entryId);
+  if (own) return own;
+  const next = [...runs.values()].find(({ entries }) => entries[0]?.parentId === entryId)?.entries[0];
+  return next && files.at(next.id);
 }
 
 /** Checks a request, and fixes all that its trials will start from. The states are held until it is closed. */
@@ -73,6 +81,8 @@ export class Planner {
     }
     if (judgeModel && judgeModel !== DEMO) await within("judgeModel", () => models.open(judgeModel));
     const usual = machine.nameFor?.(request.machine);
+    if (this.owner !== undefined && usual === undefined && machine.nameFor?.(undefined) !== undefined)
+      throw new CoppiceError("forbidden", "machine: the server itself runs no user's commands. Choose another.");
     const folder = request.workspace;
     const workspace = folder === undefined ? undefined : await within("workspace", () => machine.resolveFolder(folder));
     const state = workspace && (await within("workspace", () => this.#snapshotOf({ id: "", workspace })));
@@ -138,12 +148,15 @@ export class Planner {
     const settings = await this.parts.settings.after(run);
     await this.parts.settings.check({ model: settings.model });
     const source = this.#addSource(session, path);
-    const caseAt = (depth: number, id: string): StoredCase => {
-      const checkpoint = state.files.at(path[depth - 1]?.id ?? null);
-      return { id, state: stateOf(checkpoint, "The run"), from: { source, depth, settings } };
-    };
+    const checkpointAt = (depth: number) => filesAt(state, path[depth - 1]?.id ?? null);
+    const caseAt = (depth: number, id: string): StoredCase => ({
+      id,
+      state: stateOf(checkpointAt(depth), "The run"),
+      from: { source, depth, settings },
+    });
+    const first = Math.max(0, depths.findIndex(checkpointAt));
     const cases = [
-      ...depths.map((depth, step) => caseAt(depth, step ? `after step ${step}` : "the start")),
+      ...depths.slice(first).map((depth, step) => caseAt(depth, step ? `after step ${step}` : "the start")),
       { ...caseAt(path.length, "as it ended"), isFinished: true as const },
     ];
     const task = messageIn(path[start]);
@@ -241,7 +254,7 @@ export class Planner {
     const recorded = variants.every(({ external }) => external) ? undefined : session.state.recordedAt(parentId);
     const request = recorded && (await (await this.parts.resend()).requestAt(session, parentId, promptOf(text)));
     // A new message comes after whatever the user had changed by then.
-    const checkpoint = text === undefined ? files.at(parentId) : files.latestAt(parentId);
+    const checkpoint = (text === undefined ? undefined : files.latestAt(parentId)) ?? filesAt(session.state, parentId);
     const state = checkpoint ? stateOf(checkpoint) : await this.#snapshotOf(header);
     const settings = await this.parts.settings.after(session.state.runAt(parentId));
     if (variants.some(({ model, external }) => model === undefined && !external))

@@ -43,3 +43,15 @@ test("a recorded run is kept, tried by its command and by its request, and a tri
   await expect(trial).toContainText("The answer contains “order 7 is 45”");
   await expect(trial.getByRole("link")).toHaveCount(0);
 });
+
+test("a sub-agent that an import did not bring says so, and offers no way there", async ({ page, product }) => {
+  const { client } = product;
+  const { sessionId: id } = await client.call("prompt", { body: { sessionId: "new", text: "send three sub-agents" } });
+  const file = await (await fetch(client.url("exportSession", { id, query: { format: "jsonl" } }))).blob();
+  await client.call("deleteSession", { id });
+  await page.goto(`${product.url}/s/${(await client.call("importSessions", { file })).sessions[0]?.id}`);
+  await page.getByRole("region", { name: "Chat" }).getByRole("button", { name: /steps/ }).first().click();
+  const step = page.getByRole("region", { name: /^Sub-agent/ }).first();
+  await expect(step).toContainText("its steps are not here");
+  await expect(step.getByRole("link")).toHaveCount(0);
+});

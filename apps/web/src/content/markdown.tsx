@@ -16,7 +16,8 @@ interface MarkdownProps {
 
 /** Untrusted Markdown: HTML in it stays text, and it fetches nothing unasked. */
 export const Markdown = memo(function Markdown({ text, isStreaming = false }: MarkdownProps): ReactElement {
-  const mend = useMender(isStreaming)?.default;
+  const mender = useMender(isStreaming);
+  const mend = isStreaming ? mender?.default : undefined;
   const [beganStreaming] = useState(isStreaming);
   const needsStream = beganStreaming || isStreaming;
   const stream = useMemo(() => needsStream && new MarkdownStream(), [needsStream]);

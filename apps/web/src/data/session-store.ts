@@ -76,6 +76,7 @@ export class SessionStore {
   }
 
   addRuns(runs: readonly RunSummary[]): void {
+    if (!runs.length) return;
     for (const run of runs) {
       const known = this.#runs.get(run.runId);
       if (known && isOver(known.status)) {

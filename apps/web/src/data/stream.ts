@@ -8,7 +8,7 @@ import type { SessionStore } from "./session-store.ts";
 
 const PAUSE_AFTER_REFUSAL_MS = 3000;
 
-/** In a task of its own: the frame that draws the end of a run has enough to do. */
+/** In a task of its own: the one that draws the end of a run has enough to do. */
 function refreshSoon(queryKey?: QueryKey): void {
   setTimeout(() => void refresh(queryKey));
 }
@@ -64,7 +64,14 @@ function follow(store: SessionStore): () => void {
   const queue: SharedStreamItem[] = [];
   let frame = 0;
   let pause = 0;
+  let task = 0;
   const flush = (): void => deliver(store, queue.splice(0));
+
+  function onFrame(): void {
+    // Anything but more text changes every pane. That is a task of its own, and the next frame paints it.
+    if (queue.every(({ type }) => type === "message_update" || type === "tool_execution_update")) flush();
+    else task = window.setTimeout(flush);
+  }
 
   async function read(): Promise<void> {
     const { live } = store.state.getState();
@@ -73,7 +80,7 @@ function follow(store: SessionStore): () => void {
     try {
       for await (const item of client.watch({ sessionId: store.sessionId, after, signal: stopped.signal, onLost })) {
         if (item.type === "ready") setConnection("online");
-        if (queue.push(item) === 1) frame = requestAnimationFrame(flush);
+        if (queue.push(item) === 1) frame = requestAnimationFrame(onFrame);
       }
     } catch (error) {
       if (hasStatus(error, 401)) return setConnection("unauthorized");
@@ -88,6 +95,7 @@ function follow(store: SessionStore): () => void {
     clearTimeout(pause);
     // What is still queued is dropped: the next stream resumes after what the store has.
     cancelAnimationFrame(frame);
+    clearTimeout(task);
   };
 }
 

@@ -1,6 +1,6 @@
 import { previewOf, textOf } from "@coppice/protocol";
 import { ChevronRight, ScanSearch } from "lucide-react";
-import type { ComponentProps, ReactElement } from "react";
+import { type ComponentProps, memo, type ReactElement } from "react";
 import { inspectRequest } from "../data/overlays.ts";
 import { useSession } from "../data/session-context.ts";
 import { useOutlineFetch } from "../data/session-queries.ts";
@@ -19,15 +19,22 @@ import { isFault, useFindings } from "./use-findings.ts";
 const useEventJson = lazyModule(() => import("./event-json.tsx"));
 const useChildSpans = lazyModule(() => import("./child-spans.tsx"));
 
-function RunCells({ view }: { view: RunView }): ReactElement {
+/** Each event gives every run a new view, though one that has ended stays as it is. */
+function isSameEndedRun({ view: before }: { view: RunView }, { view }: { view: RunView }): boolean {
+  return before.items === view.items && view.events.at(-1)?.type === "run_done";
+}
+
+const RunCells = memo(function RunCells({ view }: { view: RunView }): ReactElement {
   const error = useOutlineFetch(view.runId);
   const run = useSession((state) => state.runs.current.get(view.runId));
   const isLive = useSession((state) => state.live.some((live) => live.runId === view.runId));
   const faults = useFindings(view).filter(isFault).length;
   const axis = useAxis(view);
   const first = view.events.find((event) => event.type === "message_end");
-  const prompt = messageAt(view.entries, first?.entryId ?? "");
-  const asked = prompt?.role === "user" ? prompt : messageAt(view.entries, run?.parentId ?? "");
+  const asked = useSession(({ entries }) => {
+    const prompt = messageAt(entries.current, first?.entryId ?? "");
+    return prompt?.role === "user" ? prompt : messageAt(entries.current, run?.parentId ?? "");
+  });
   const turns = spansIn(view.items, "turn").length;
   const untitled = !turns && view.events.some(({ type }) => type === "compaction") ? "Compaction" : "Run";
   const isStopped = run?.status === "cancelled" || run?.status === "interrupted";
@@ -49,7 +56,7 @@ function RunCells({ view }: { view: RunView }): ReactElement {
       <span className={styles.time}>{view.events.length > 0 && formatDuration(axis.end - axis.start)}</span>
     </>
   );
-}
+}, isSameEndedRun);
 
 function RunUsage({ view }: { view: RunView }): ReactElement | null {
   const usage = usageIn(view.items);

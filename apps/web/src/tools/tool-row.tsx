@@ -1,10 +1,9 @@
-import { isToolOn, previewOf, type ToolDefinition, type TreeNode } from "@coppice/protocol";
+import { previewOf, type ToolDefinition, type TreeNode } from "@coppice/protocol";
 import { CircleHelp, CircleX, Eye, Pencil, Play } from "lucide-react";
-import { type ReactElement, useRef, useState } from "react";
+import { memo, type ReactElement, useRef, useState } from "react";
 import { select, showPane } from "../data/navigation.ts";
 import { troubleCountsOf } from "../data/node-text.ts";
 import { useSessionStore } from "../data/session-context.ts";
-import { useSettings } from "../data/settings.ts";
 import { Button } from "../ui/button.tsx";
 import { useDisclosure } from "../ui/disclosure.ts";
 import { formatCount } from "../ui/format.ts";
@@ -90,17 +89,18 @@ interface ToolRowProps {
   tool?: ToolDefinition;
   use?: ToolUse;
   isSelected: boolean;
+  isOff?: boolean;
+  /** The description that the user gave it in the settings. */
+  reworded?: string;
   onRun?(tool: ToolDefinition): void;
   /** Given for a recorded agent's tool, of which Coppice knows only what the model is told. */
   breakpoint?: ReactElement;
 }
 
-export function ToolRow({ name, tool, use, isSelected, onRun, breakpoint }: ToolRowProps): ReactElement {
-  const { form } = useSettings();
+export const ToolRow = memo(function ToolRow(props: ToolRowProps): ReactElement {
+  const { name, tool, use, isSelected, isOff = false, reworded, onRun, breakpoint } = props;
   const [isOpen, toggle] = useDisclosure(`tool ${name}`);
   const row = useRef<HTMLLIElement>(null);
-  const isOff = Boolean(tool && !breakpoint && !isToolOn(form, name));
-  const reworded = tool && !breakpoint ? form.toolDescriptions?.[name] : undefined;
   const failures = use?.failures ?? [];
   return (
     <li ref={row} className={breakpoint && styles.withBreakpoint}>
@@ -149,4 +149,4 @@ export function ToolRow({ name, tool, use, isSelected, onRun, breakpoint }: Tool
       )}
     </li>
   );
-}
+});

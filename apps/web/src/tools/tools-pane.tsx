@@ -87,6 +87,8 @@ export function ToolsPane(): ReactElement {
       tool={byName.get(name)}
       use={uses.get(name)}
       isSelected={name === selectedName}
+      isOff={byName.has(name) && !isToolOn(form, name)}
+      reworded={form.toolDescriptions?.[name]}
       onRun={isSubagent || ONLY_IN_A_RUN.includes(name) ? undefined : openDialog.mutate}
     />
   );

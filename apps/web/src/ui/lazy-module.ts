@@ -10,7 +10,9 @@ export function lazyModule<Module>(load: () => Promise<Module>): (isWanted?: boo
   return function useModule(isWanted = true) {
     const module = useLoaded((loaded) => loaded.module);
     useEffect(() => {
-      if (isWanted && !module) load().then((module) => useLoaded.setState({ module }), console.warn);
+      if (!isWanted || module) return;
+      // Asking for a chunk and its imports takes milliseconds, and the render that wants it may be a long one.
+      setTimeout(() => load().then((module) => useLoaded.setState({ module }), console.warn));
     }, [isWanted, module]);
     return module;
   };

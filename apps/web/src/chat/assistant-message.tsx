@@ -51,6 +51,7 @@ const WAITS: Record<Exclude<Phase, "tools">, string> = {
 };
 
 function Waiting(): ReactElement {
+  useMender();
   const phase = useLiveRun((run) => run.phase) ?? "thinking";
   const isHeld = useLiveRun((run) => run.heldId);
   const prompt = useLiveRun((run) => run.queuedText);
@@ -172,7 +173,6 @@ export const AssistantMessageView = memo(function AssistantMessageView(props: As
   const isEditing = useIsEditing(entry?.id);
   const isRecorded = useIsRecordedAt(entry?.id);
   const isLost = useIsLost();
-  useMender(!entry);
   if (!entry && !draft) return <Waiting />;
   return (
     <article className={styles.assistant} aria-label="Assistant" aria-busy={draft && !isLost}>

@@ -11,9 +11,13 @@ export function useSessionStore(): SessionStore {
   return use(SessionContext);
 }
 
+/** True in the panes beside the chat, which follow the session a moment after it. */
+export const SidePaneContext = createContext(false);
+
 /** Redraws only when the selected value changes, so select a field or a primitive, never a new object. */
 export function useSession<Value>(selector: (state: SessionState) => Value): Value {
-  return useStore(useSessionStore().state, selector);
+  const { state, lateState } = useSessionStore();
+  return useStore(use(SidePaneContext) ? lateState : state, selector);
 }
 
 export function useNode(id: string | null | undefined): TreeNode | undefined {

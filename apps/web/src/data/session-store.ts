@@ -43,6 +43,15 @@ function runAtLeaf(live: Iterable<LiveRun>, leafId: SessionState["leafId"]): Liv
   return [...live].find((run) => run.recorded && !leavesLeafAlone(run) && leafId && run.tipId === leafId);
 }
 
+function lateCopyOf<State>(store: StoreApi<State>): StoreApi<State> {
+  const copy = createStore<State>(() => store.getState());
+  store.subscribe((_state, before) => {
+    // If the copy is behind, it is already due.
+    if (copy.getState() === before) setTimeout(() => copy.setState(store.getState(), true));
+  });
+  return copy;
+}
+
 /** What the page knows of the open session: fetched pages and live events, merged by id. */
 export class SessionStore {
   readonly #entries = new Map<string, SessionEntry>();
@@ -54,6 +63,8 @@ export class SessionStore {
   /** The to-do list at the last entry of each fetched page. */
   readonly todosAt = new Map<string | undefined, Todo[]>();
   readonly state: StoreApi<SessionState>;
+  /** `state`, a task later. The side panes read it, so that no one task draws every pane. */
+  readonly lateState: StoreApi<SessionState>;
 
   constructor(readonly sessionId: string | undefined) {
     this.state = createStore<SessionState>(() => ({
@@ -64,6 +75,7 @@ export class SessionStore {
       tree: { current: this.#tree },
       live: [],
     }));
+    this.lateState = lateCopyOf(this.state);
   }
 
   /** Call it before asking the server for the leaf. The answer is then dropped if an event has overtaken it. */

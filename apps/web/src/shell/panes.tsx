@@ -5,7 +5,7 @@ import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panel
 import { useIsLost } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
 import { type PaneName, showPane, useNavigation } from "../data/navigation.ts";
-import { ForkContext } from "../data/session-context.ts";
+import { ForkContext, SidePaneContext } from "../data/session-context.ts";
 import { useForkView, useHidesSide } from "../forks/fork-view.ts";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
 import { ToolsPane } from "../tools/tools-pane.tsx";
@@ -43,7 +43,9 @@ function Slot({ pane, children }: { pane: PaneName; children: ReactNode }): Reac
   const isShown = useNavigation((navigation) => navigation.pane === pane);
   return (
     <div className={styles.slot} tabIndex={-1} data-pane={pane} data-shown={isShown}>
-      <Boundary name={`The ${NAMES[pane]}`}>{children}</Boundary>
+      <SidePaneContext value={pane !== "chat"}>
+        <Boundary name={`The ${NAMES[pane]}`}>{children}</Boundary>
+      </SidePaneContext>
     </div>
   );
 }

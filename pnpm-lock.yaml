@@ -154,9 +154,6 @@ importers:
       '@coppice/tools':
         specifier: workspace:*
         version: link:../../packages/tools
-      '@exodus/bytes':
-        specifier: 1.16.0
-        version: 1.16.0
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -747,9 +744,6 @@ importers:
       '@coppice/tools':
         specifier: workspace:*
         version: link:../tools
-      '@exodus/bytes':
-        specifier: 1.16.0
-        version: 1.16.0
       graphile-worker:
         specifier: 0.17.3
         version: 0.17.3(typescript@6.0.3)

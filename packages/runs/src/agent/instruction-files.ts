@@ -33,8 +33,8 @@ async function readFirst(
       .catch(() => undefined);
     if (!file) continue;
     const buffer = await file.read(0, maxBytes).finally(() => file.close());
-    const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-    const text = legacyHookDecode(buffer).replace(/\r\n?/g, "\n").trim();
+    const { decodeText } = await import("@coppice/tools/decode-text");
+    const text = decodeText(buffer).trim();
     const cut = file.size > buffer.length ? `\n[The rest of ${path} is cut here. Read the file to see it.]` : "";
     if (text) return { path, text: text + cut };
   }

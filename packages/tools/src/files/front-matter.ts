@@ -40,8 +40,8 @@ async function readFields(frontMatter: string): Promise<Record<string, string>> 
 
 /** Reads a skill, an agent or a command. */
 export async function parseMarkdownFile(bytes: Uint8Array): Promise<MarkdownFile> {
-  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
+  const { decodeText } = await import("./decode-text.ts");
+  const text = decodeText(bytes);
   // No-break spaces and line separators come with text that was copied from a web page.
   const [head = "", frontMatter = ""] = FRONT_MATTER.exec(text.replace(/[\u00a0\u2028\u2029]/g, " ")) ?? [];
   if (frontMatter.length > LONGEST_FRONT_MATTER)

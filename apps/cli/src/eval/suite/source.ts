@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { MAX_BODY_BYTES, messageOf, systemCodeOf } from "@coppice/protocol";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { decodeText } from "@coppice/tools/decode-text";
 import { isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { checkStructure, isTooLong } from "./yaml-limits.ts";
 
@@ -26,7 +26,7 @@ export function readBytes(file: string): Buffer {
 }
 
 export function decoded(bytes: Buffer): string {
-  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
+  return decodeText(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
 }
 
 /** Reads YAML, and so JSON too. `text` begins at `firstLine` of the file. */

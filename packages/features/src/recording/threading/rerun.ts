@@ -170,7 +170,7 @@ export class Rerun {
   #differenceInInstructions({ systemPrompt, tools }: AgentRequest, reply: MessageEntry): string | undefined {
     const recorded = this.tree.instructionsAt(reply.id);
     if (!recorded.tools) return undefined;
-    // Such as a request for a title, which holds the same message as the real one.
+    // A request for a title holds the same message as the real one, but offers no tools.
     if (!tools.length && recorded.tools.length && toolCallsOf(reply.message).length)
       return "The request offers no tools, and the recorded reply calls one.";
     if (!this.settings.offline || this.client.name) return undefined;

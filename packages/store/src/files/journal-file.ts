@@ -29,7 +29,7 @@ export function writeJournal(path: string): Promise<JournalWriter> {
       }
     };
     return {
-      append: (events) => writing(path, () => append(`${events.join("\n")}\n`)),
+      append: (events) => writing(path, () => append([...events, ""].join("\n"))),
       sync: () => writing(path, () => file.datasync()),
       close: () => file.close(),
     };

@@ -7,6 +7,7 @@ import {
   Explanation,
   Failure,
   FinalStatus,
+  isObject,
   MessageEntry,
   PermissionMode,
   Recorded,
@@ -174,11 +175,15 @@ export const LogRecord = z.discriminatedUnion("type", [
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;
 
-const quickLogRecord = compiled(LogRecord);
+/** By type, since to compile all of them takes longer than to read most logs. */
+const quickRecords = new Map<unknown, () => z.ZodType<LogRecord, LogRecord>>(
+  LogRecord.options.map((schema) => [schema.shape.type.value, compiled(schema)]),
+);
 
 /** Undefined if it is none. It checks and does not copy, so a field that this version does not know stays. */
 export function asLogRecord(value: unknown): LogRecord | undefined {
-  return quickLogRecord().validate(value) ? value : undefined;
+  const schema = isObject(value) ? quickRecords.get(value.type)?.() : undefined;
+  return schema?.validate(value) ? value : undefined;
 }
 
 /** A value that is nested too deep cannot be stored, since writing it as JSON would overflow the stack. */

@@ -2,6 +2,7 @@
 
 import { appendFileSync, closeSync, fdatasync, fstatSync, ftruncate, openSync, readSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
+import { StringDecoder } from "node:string_decoder";
 import { promisify } from "node:util";
 import { systemCodeOf } from "@coppice/protocol";
 
@@ -11,7 +12,7 @@ const CHUNK_BYTES = 128 * 1024;
 
 /** Reads a file's lines in batches, and can read on after the file has grown. */
 export class LineReader {
-  readonly #decoder = new TextDecoder();
+  readonly #decoder = new StringDecoder();
   #buffer = Buffer.alloc(0);
   /** What follows the last newline so far. */
   rest = "";
@@ -41,8 +42,10 @@ export class LineReader {
     if (this.#buffer.length < length) this.#buffer = Buffer.allocUnsafe(length);
     const { bytesRead } = await this.file.read(this.#buffer, 0, length, this.position);
     if (!bytesRead) return undefined;
+    const text = this.#decoder.write(this.#buffer.subarray(0, bytesRead));
+    // An editor may have put a byte order mark first.
+    const lines = (this.position ? text : text.replace(/^\uFEFF/, "")).split("\n");
     this.position += bytesRead;
-    const lines = this.#decoder.decode(this.#buffer.subarray(0, bytesRead), { stream: true }).split("\n");
     lines[0] = this.rest + lines[0];
     this.rest = lines.pop() ?? "";
     return lines;

@@ -2,14 +2,14 @@ import { Agent, get, type IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import type { PathPage, SessionOverview, TreePage } from "@coppice/protocol";
 import type { Product } from "@coppice/testing";
-import { timed } from "./figure.ts";
+import { type Cost, costOf } from "./worker-process.ts";
 
 const CONNECTIONS = 6;
 /** The runs whose rows the chat and the timeline draw at 1280 × 800. */
 const OUTLINES = 19;
 
-/** How long the server takes to answer what `apps/web/src/data` asks for until the page shows a session. */
-export async function firstScreen({ url }: Product, id: string): Promise<number> {
+/** What it costs the server to answer what `apps/web/src/data` asks for until the page shows a session. */
+export async function firstScreen({ url, server }: Product, id: string): Promise<Cost> {
   const agent = new Agent({ keepAlive: true, maxSockets: CONNECTIONS });
   const send = (path: string): Promise<IncomingMessage> =>
     new Promise((resolve, reject) => get(`${url}/api${path}`, { agent }, resolve).on("error", reject));
@@ -31,7 +31,7 @@ export async function firstScreen({ url }: Product, id: string): Promise<number>
     await Promise.all(runs.slice(-OUTLINES).map(({ runId }) => ask(`/runs/${runId}/outline`)));
   }
   try {
-    const ms = await timed(() => {
+    const cost = await costOf(server?.process.pid, () => {
       const first = [ask("/info"), ask("/sessions"), chat(), tree()];
       const rest = [`${session}/background`, `${session}/forks`, `/tools?sessionId=${id}`].map(ask);
       const stream = send(`/stream?watch=${id}`);
@@ -39,7 +39,7 @@ export async function firstScreen({ url }: Product, id: string): Promise<number>
       return Promise.all([...first, ...rest, stream]);
     });
     await Promise.all(notAwaited);
-    return ms;
+    return cost;
   } finally {
     agent.destroy();
   }

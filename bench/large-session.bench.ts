@@ -48,7 +48,7 @@ async function opening(product: Product): Promise<Figure[]> {
   const pi: Cost[] = [];
   const ours: Cost[] = [];
   const floor: Cost[] = [];
-  const screens = { with: [] as number[], without: [] as number[] };
+  const screens = { with: [] as Cost[], without: [] as Cost[] };
   for (let round = 0; round < OPENINGS; round++) {
     const lines = readFileSync(logs.ours, "latin1").split("\n").length - 1;
     floor.push(...(await costsOfProgram(["bare-sessions.mjs", "open", logs.ours], lines)));
@@ -66,14 +66,15 @@ async function opening(product: Product): Promise<Figure[]> {
     floor: median(floor.map((cost) => cost[field])),
     peers: { pi: median(pi.map((cost) => cost[field])) },
   });
-  const screen = (times: number[]): Pick<Figure, "unit" | "value" | "floor" | "peers"> => ({
-    ...both("ms"),
+  const screen = (costs: Cost[], field: keyof Cost): Pick<Figure, "unit" | "value" | "floor" | "peers"> => ({
+    ...both(field),
     unit: "ms",
-    value: median(times),
+    value: median(costs.map((cost) => cost[field])),
   });
   return [
-    { name: "First screen of 100,000 entries", ...screen(screens.with), limit: 0.5 },
-    { name: "The same without its excerpt", ...screen(screens.without) },
+    { name: "First screen of 100,000 entries", ...screen(screens.with, "ms"), limit: 0.5 },
+    { name: "The same: CPU until then", ...screen(screens.with, "cpuMs") },
+    { name: "First screen without an excerpt", ...screen(screens.without, "ms") },
     { name: "Open 100,000 entries: CPU", unit: "ms", ...both("cpuMs"), limit: 2.5 },
     { name: "Open 100,000 entries: memory", unit: "MiB", ...both("mib"), limit: 2.5 },
   ];

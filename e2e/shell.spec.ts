@@ -69,6 +69,24 @@ test("the theme follows the system until one is chosen, which holds before the a
   await expect(body).toHaveCSS("background-color", LIGHT);
 });
 
+test("a menu that is opened before its code has come works by keys and by pointer", async ({ app, page }) => {
+  let pressed = (): void => {};
+  const isPressed = new Promise<void>((resolve) => {
+    pressed = resolve;
+  });
+  const [button, menu] = [app.button("Main menu"), page.getByRole("menu", { name: "Main menu" })];
+  await page.route("**/assets/*.js", (route) => isPressed.then(() => route.continue()));
+  await button.press("Enter");
+  pressed();
+  await expect(menu.getByRole("menuitem").first()).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(button).toBeFocused();
+  await button.click();
+  await expect(menu).toBeInViewport({ ratio: 1 });
+  await button.click();
+  await expect(menu).toBeHidden();
+});
+
 test("all panes fit a laptop, and their sizes outlast a reload", async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 680 });
   await app.ask("hello");

@@ -39,8 +39,9 @@ test("Markdown hides half-written markup and keeps finished blocks while it stre
   reply.text("ld**\n\n```ts\nconst a = 1;\nlet b\n``");
   await expect(app.answers.locator("pre")).toHaveText("const a = 1;\nlet b");
   await expect(app.answers.locator(".hljs-keyword").first()).toHaveText("const");
-  reply.text("`\n\n| a | b |\n|---|---|\n| 1 | 2 |");
+  reply.text("`\n\n| a | b |\n|---|--:|\n| 1 | 2 |");
   await expect(app.answers.getByRole("cell")).toHaveText(["1", "2"]);
+  await expect(app.answers.getByRole("cell").last()).toHaveCSS("text-align", "right");
   expect(await heading?.evaluate((element) => element.isConnected)).toBe(true);
 
   reply.finish();

@@ -80,9 +80,11 @@ export interface Parts {
   experimenting: Lazy<Experimenting>;
   explainer: Lazy<Explainer>;
   traces: Lazy<TraceReceiver>;
-  /** Goes on with the experiments that a stop or a crash has left unfinished. Among several servers, it never ends. */
+  /**
+   * Resumes the experiments that a stop or a crash left unfinished. With several servers, it keeps watching for more.
+   */
   resumeExperiments(): Promise<void>;
-  /** Throws an error of the status 503 that says why. */
+  /** Throws a 503 error with the reason if the server is not ready. */
   refuseIfNotReady(): Promise<void>;
   /** Hands the runs over to other servers, or ends them as interrupted, and then ends their streams. */
   close(): Promise<void>;
@@ -163,7 +165,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     if (["providers_changed", "tools_changed", "ready"].includes(type))
       backend.shared?.settings.refresh().catch(() => undefined);
   });
-  // The spans that one server sends out may come back to another.
+  // Servers that share a database share a trace origin, since spans that one exports may come back to another.
   const shared = config.databaseUrl?.replace(/^.*@|\?.*$/g, "");
   const traceOrigin = shared ? hash("sha256", shared).slice(0, 16) : origin;
   const traces = onFirstUse(
@@ -183,7 +185,7 @@ export async function makeParts(given: Config, secrets: Secrets, apiPort: () => 
     async () => new (await import("@coppice/features/shares")).Shares(store, queue, sessions),
   );
   queue.subscribe((news) => {
-    // A link to a deleted session opens nothing either way.
+    // A failure to remove the shares is harmless: a link to a deleted session opens nothing.
     if (news.type === "session_deleted")
       shares()
         .then((part) => part.endAll(news.sessionId))

@@ -40,7 +40,7 @@ type ReaderRoute = {
   [Name in RouteName]: Routes[Name]["access"] extends "caller" | { share: true } ? Name : never;
 }[RouteName];
 
-/** Every route that a link opens has a handler of its own for the link's reader. */
+/** Each route that a share link may call has a separate handler for the link's reader. */
 export type ReaderHandlers = Pick<Handlers, ReaderRoute>;
 
 export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown): Output {
@@ -49,7 +49,7 @@ export function parseOrRefuse<Output>(schema: z.ZodType<Output>, value: unknown)
   return data;
 }
 
-/** Serves the protocol's table of routes: checks who asks and what, then calls the handler of that name. */
+/** Serves the protocol's table of routes: checks the caller and the request, then calls the route's handler. */
 export function apiRouter(
   handlers: Handlers,
   forReaders: () => Promise<ReaderHandlers>,

@@ -5,7 +5,7 @@ const MOST_TRIES = 3;
 const LIKELY_CAUSE =
   "Most likely its server does not read this model's tool calls. Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser; or choose a model that is made for tools.";
 
-/** After a reply with a call in its text: tells the user why, and fails the run if that goes on. */
+/** Handles a reply that wrote a tool call as text: tells the user, and fails the run if the model keeps doing so. */
 export async function* askAgainForCall(model: string, triesInRow: number): Step {
   if (triesInRow >= MOST_TRIES) {
     throw new RunFailure(

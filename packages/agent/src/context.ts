@@ -86,7 +86,9 @@ function withUploadNote({ uploads, ...message }: UserMessage): UserMessage {
   return { ...message, content: [{ type: "text", text }, ...message.content] };
 }
 
-/** A result, followed by its folders' instructions. Calls that ran side by side may have brought the same ones. */
+/**
+ * A tool result with its folders' instruction files appended. `told` drops those that a parallel call already added.
+ */
 function withInstructions(result: ToolResultMessage, told: Set<string>): ToolResultMessage {
   const untold = result.details?.instructions?.filter(({ path }) => !told.has(path));
   if (!untold?.length) return result;
@@ -181,7 +183,7 @@ export function buildContext(path: readonly SessionEntry[]): AgentMessage[] {
   return [note(`[Summary] The start of this conversation${words}${todos}`), ...context];
 }
 
-/** Those that were found come last, in the order found, so that the start of the list never changes. */
+/** Deferred tools come last, in the order they were found, so that the start of the list never changes. */
 export function offeredTools({ tools, path }: Run): readonly Tool[] {
   if (!tools.some(({ isDeferred }) => isDeferred)) return tools;
   const { foundTools = [] } = carriedOn(path);

@@ -9,7 +9,7 @@ export class EventMerger {
 
   start<Outcome>(step: Step<Outcome>): Promise<Outcome> {
     const outcome = this.#drive(step);
-    // Whoever started the step meets its failure later, when it asks for the outcome.
+    // Not an unhandled rejection: the caller sees the failure later, when it awaits the outcome.
     outcome.catch(() => undefined);
     return outcome;
   }

@@ -13,7 +13,7 @@ export class LoopGuard {
   #last?: { key: string; result: string; times: number };
   #interceptions = 0;
   #lastIntercepted = "";
-  /** A call is asked about several times in a row, and its arguments may hold a whole file. */
+  /** Caches the last key, which is needed several times in a row and may cover a whole file of arguments. */
   #keyed?: { call: ToolCall; key: string };
 
   /** Equal for calls that ask for the same thing. */
@@ -27,7 +27,7 @@ export class LoopGuard {
     return this.#last?.key === key;
   }
 
-  /** To be asked once the calls before this one are recorded. */
+  /** Call this only after the results of all earlier calls are recorded. */
   stops(key: string): boolean {
     return this.#last?.key === key && this.#last.times >= 2;
   }

@@ -39,8 +39,8 @@ import { ToolScheduler } from "./tool-scheduler.ts";
 export function runAgent(options: AgentOptions): AsyncGenerator<UnnumberedEvent, void, undefined> {
   const abandoned = new AbortController();
   const calls = messagesOf(options.path).flatMap(toolCallsOf);
-  // In Node 20 a spread that more fields follow makes a new hidden class each time. That slows every use of the
-  // object, and only a full collection frees it.
+  // Not a spread: in Node 20, a spread followed by more fields makes a new hidden class each time. That slows every use
+  // of the object, and only a full garbage collection frees the class.
   const run: Run = Object.assign({}, options, {
     path: [...options.path],
     usedCallIds: new Set(calls.map((call) => call.id)),
@@ -95,7 +95,7 @@ async function* work(run: Run): Step<string> {
   const { resumed, task } = run;
   let turn = resumed?.turn ?? 0;
   let reply = resumed?.reply;
-  // First, so that the calls of that reply get their results even if the model cannot be loaded.
+  // Finish the open turn first, so that its tool calls get their results even if the model cannot be loaded.
   if (resumed?.isTurnOpen && reply) yield* finishTurn(run, turn, reply);
   yield* loadModel(run);
   if (task) {
@@ -138,7 +138,7 @@ async function* beforeFirstTurn(run: Run): Step {
   if (run.plan) yield* makePlan(run);
 }
 
-/** One model call, tried until it succeeds or cannot, and its tools. A resumed turn may have its `reply` already. */
+/** One model call, with its retries, and then its tool calls. A resumed turn may have its `reply` already. */
 async function* finishTurn(run: Run, turn: number, reply?: AssistantMessage): Step<AssistantMessage> {
   try {
     if (reply) yield* runPendingCalls(run, toolCallsOf(reply));
@@ -150,7 +150,9 @@ async function* finishTurn(run: Run, turn: number, reply?: AssistantMessage): St
 
 class CutByWindow extends Error {}
 
-/** Makes a model call that fits the window. If the provider says that it did not, makes more room and calls again. */
+/**
+ * Calls the model with a request that fits the window. If the provider reports an overflow, compacts and tries again.
+ */
 async function* replyWithinWindow(run: Run): Step<AssistantMessage> {
   for (let overflows = 1; ; overflows++) {
     let request: ModelRequest;

@@ -4,7 +4,9 @@ import type { Decision } from "./tool.ts";
 
 export type Judge = Pick<Host, "permit" | "approve" | "askedAt">;
 
-/** The open questions whose yes lasts, by their rule. One that is withdrawn gives no decision. */
+/**
+ * Pending approvals that would create a lasting rule, keyed by that rule. A withdrawn question resolves to undefined.
+ */
 const openQuestions = new WeakMap<object, Map<string, Promise<Decision | undefined>>>();
 
 /** Decides on a call. Calls that run side by side, and would ask for the same lasting rule, share one question. */

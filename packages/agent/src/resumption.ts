@@ -24,12 +24,12 @@ interface CutCall {
 
 /** Where a run stood when its server was lost. */
 export interface Resumption {
-  /** The last that began, or 0. */
+  /** The last turn that began, or 0. */
   turn: number;
   isTurnOpen: boolean;
   /** That turn's whole reply, unless the run has gone on from it. */
   reply?: AssistantMessage;
-  /** The reply has its verdict, or the summary that the run is for has been written. */
+  /** Nothing is left to do: the reply has been judged, or the summary that the run was started for is written. */
   isSettled: boolean;
   spent: Usage;
   doneCalls: { call: ToolCall; result: ToolResultMessage }[];
@@ -84,7 +84,7 @@ export function resumptionOf(entries: SessionEntry[], events: readonly AgentEven
   };
 }
 
-/** The id of the message that was begun, if this is that message. It is given once. */
+/** Returns the id of the half-announced message if it matches this one, and forgets it so that it is used only once. */
 export function takeBegunId(resumed: Resumption, role: AgentMessage["role"], id?: string): string | undefined {
   const { begun } = resumed;
   if (begun?.role !== role || (id !== undefined && id !== begun.messageId)) return undefined;

@@ -41,7 +41,9 @@ export interface Host {
   permit(call: ToolCall): Promise<Permission>;
   /** Waits for the user, where `permit` said to ask. Rejects when the signal aborts. */
   approve(call: ToolCall, question: Question, signal: AbortSignal): Promise<Decision>;
-  /** Where the user is asked, if other runs ask there too, as sub-agents do. They then share a question that lasts. */
+  /**
+   * Identifies where the user is asked. Runs that ask in the same place, as sub-agents do, share a lasting approval.
+   */
   askedAt?(): object | undefined;
   /** Awaited before a request is sent. If it throws, the run fails. */
   onRequest(request: WireRequest & { requestId: string; purpose: RequestPurpose }): Promise<void>;
@@ -51,7 +53,7 @@ export interface Host {
 export interface AgentOptions {
   runId: string;
   sessionId: string;
-  /** To the entry that the run starts from: from the root, or what `pathInReach` leaves of that. */
+  /** The path to the entry that the run starts from: all of it, or the part that `pathInReach` keeps. */
   path: readonly SessionEntry[];
   /** Whether a call on the whole path has this id. Needed only if `path` does not begin at the root. */
   isCallIdTaken?(id: string): boolean;
@@ -94,7 +96,7 @@ export interface Run extends AgentOptions {
   events: EventMerger;
 }
 
-/** As much of a run as it takes to ask its model something. */
+/** The part of a run that is needed to make a model call. */
 export interface Asker extends Pick<Run, "model" | "signal" | "estimator"> {
   host: Pick<Host, "newId" | "sleep" | "onRequest">;
 }

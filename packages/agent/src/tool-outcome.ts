@@ -58,8 +58,9 @@ export function capResult(result: ToolResult, maxBytes = MAX_RESULT_BYTES): Tool
 }
 
 /**
- * `whole` under each cap that `earlier` may have had, the likeliest last. A cap depends on the model's window and is not
- * stored, but a capped result's length gives it to within a few bytes, since a cut moves to the start of a character.
+ * Returns `whole` cut to each size limit that `earlier` may have been cut to, the likeliest last. The limit depends on
+ * the model's window and is not stored, but the length of a cut result gives it to within a few bytes, since a cut
+ * moves to the start of a character.
  */
 export function cappedLike(earlier: ToolResult, whole: ToolResult): ToolResult[] {
   if (!textOf(earlier).includes(CUT_ADVICE)) return [capResult(whole)];

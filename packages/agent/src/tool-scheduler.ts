@@ -39,7 +39,7 @@ export class ToolScheduler {
     if (call.rawArguments === undefined) this.#startAhead(call);
   }
 
-  /** To be asked in call order, once the message has ended and the results before `index` are recorded. */
+  /** Call this in call order, once the message has ended and the results before `index` are recorded. */
   async resultOf(calls: readonly ToolCall[], index: number): Promise<ToolResultMessage> {
     const [call, ...later] = calls.slice(index);
     if (!call) throw new RangeError(`There is no call ${index}.`);
@@ -50,7 +50,7 @@ export class ToolScheduler {
       for (const read of barrier < 0 ? later : later.slice(0, barrier)) this.#startAhead(read);
     }
     const result = await started.result;
-    // Text that followed a whole object spoils the arguments of a call that had started early.
+    // The call started early, when its arguments looked complete, but more text followed and made them invalid.
     const wasSpoiled = call.rawArguments !== undefined && started.call !== call;
     return wasSpoiled ? resultMessage(call, refusal("bad_arguments", notJsonProblem(call))) : result;
   }
@@ -62,7 +62,9 @@ export class ToolScheduler {
     await Promise.allSettled([...this.#started.values()].map(({ result }) => result));
   }
 
-  /** A call that may be a repeat waits for its turn, when the loop guard knows the results before it. */
+  /**
+   * A call that may be a repeat does not start early, since the loop guard needs the results of the calls before it.
+   */
   #startAhead(call: ToolCall): void {
     const key = this.run.guard.keyOf(call);
     if (!this.#keys.has(key) && !this.run.guard.isSameAsLast(key)) this.#start(call);

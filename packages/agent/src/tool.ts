@@ -26,7 +26,9 @@ export interface ToolContext {
   onOutput(delta: string): void;
   /** Absent for a call by hand or in a replay. */
   run?: RunContext;
-  /** For a call that has come to reach further: judges it as if it had these arguments, and asks the user if need be. */
+  /**
+   * For a call that needs more access midway, as after a redirect: checks these arguments, asking the user if needed.
+   */
   permitAlso?(args: ToolCall["arguments"], why: string): Promise<Decision>;
 }
 
@@ -41,7 +43,7 @@ export function withDetails(output: ToolOutput, details: ToolResult["details"]):
 export interface Tool extends ToolDefinition {
   /** Decides, in place of `readOnly`, whether a call may run beside others. It waits for its message's end either way. */
   runsBeside?(args: ToolCall["arguments"]): boolean;
-  /** It makes no sense outside a run, so a replay passes over it. */
+  /** The tool only works inside a run, so a replay skips it. */
   needsRun?: boolean;
   /** The model is told of it only once a result has named it in `foundTools`. */
   isDeferred?: boolean;

@@ -31,7 +31,7 @@ function allows(schema: Fields, value: unknown): boolean {
 function valueIn(quoted: string): unknown {
   const text = quoted.trim();
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
-  // A longer number would lose digits, and so name something else.
+  // A larger number would lose digits, and so become a different id or value.
   if (NUMBER.test(text)) return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;
   return /^[[{]/.test(text) && !isNestedTooDeep(text) ? parseJson(text) : undefined;
 }
@@ -62,8 +62,8 @@ function unquoteFields(fields: Fields, schemas: Fields[], root: Fields): Fields 
 }
 
 /**
- * Models put numbers, booleans, lists and objects in quotes. Each is taken out of them where the tool's schema
- * allows it and does not allow the text. It comes before the check and the permission, so both see what will run.
+ * Models often quote numbers, booleans, lists and objects. This unquotes each value where the tool's schema allows the
+ * parsed value but not a string. It runs before validation and the permission check, so both see what will run.
  */
 export function unquoteArguments(args: ToolCall["arguments"], { parameters }: ToolDefinition): ToolCall["arguments"] {
   return unquoteFields(args, expand([parameters], parameters), parameters);

@@ -17,7 +17,7 @@ const MOST_ENTRIES_TO_REPLY = 200;
 export class RunReports {
   /** Findings are worked out when they are asked for, and never stored, so that old sessions get new kinds too. */
   readonly #findings = new WeakMap<RunState, { length: number; end: RunState["end"]; findings: Finding[] }>();
-  /** By session. */
+  /** The kinds of finding in each session, by session id. */
   readonly #foundIn = new Map<string, { updatedAt: string; found: Set<FindingFilter> }>();
 
   constructor(
@@ -57,7 +57,7 @@ export class RunReports {
   async #findIn(session: OpenSession): Promise<Set<FindingFilter>> {
     const { updatedAt } = session.state.digest;
     const runs = [...session.state.runs.values()];
-    // A run's end does not move `updatedAt`.
+    // A run's end does not change `updatedAt`, so the result is cached only once all runs have ended.
     const isSettled = runs.every(({ end }) => end);
     const found = new Set<FindingFilter>();
     for (const run of runs) {

@@ -51,7 +51,7 @@ async function noteAsQueued(session: OpenSession, job: Job): Promise<void> {
   session.announceChange();
 }
 
-/** The same for a request that is repeated, so that its text is taken once even if its id was never stored. */
+/** A repeated request gets the same id, so its text is added only once even if the request id was never stored. */
 function steeringIdOf(runId: string, requestId: string | undefined): string {
   return requestId ? hash("sha256", `${runId} ${requestId}`).slice(0, 12) : newId();
 }
@@ -93,7 +93,7 @@ export class Runs {
         };
       });
       return started.catch(async (error: unknown) => {
-        // Otherwise each try would leave an empty session.
+        // Without this, each failed try would leave an empty session behind.
         if (sessionId === "new" && hasCode(error, "machine_unreachable"))
           await this.sessions.use(id, (session) => this.sessions.delete(session)).catch(() => undefined);
         throw error;
@@ -172,7 +172,7 @@ export class Runs {
         const listens = !end && !["compact", "summary"].includes(kindOf(start).type);
         const message = { type: "steer", messageId: steeringIdOf(runId, requestId), text } as const;
         const isTaken = listens && (await this.queue.send(runId, message));
-        // An earlier try, whose answer was lost, may have brought it.
+        // An earlier try, whose answer was lost, may already have delivered the message.
         if (!isTaken) await session.catchUp();
         if (!isTaken && !session.state.entriesById.has(message.messageId))
           throw new CoppiceError("run_over", "The run is over. Send the text as a new message.");
@@ -202,7 +202,7 @@ export class Runs {
     if (await this.#send(runId, { type: "cancel" })) await whenOver(this.queue, runId);
   }
 
-  /** Does the work, which gives a run's id, unless a request of this owner with the same id already has. */
+  /** Runs `work`, which returns a run's id, unless this owner has already made a request with the same id. */
   async onlyOnce(
     owner: string | undefined,
     requestId: string | undefined,
@@ -264,7 +264,7 @@ export class Runs {
     await Promise.allSettled(this.#admitted);
   }
 
-  /** The server that queued it may have died before it could put it in the log. */
+  /** Finds the run that a request started. Also asks the queue, in case a server died before it logged the run. */
   async #runOf(requestId: string, owner?: string): Promise<string | undefined> {
     const runId = await this.store.findRequest(requestId, owner);
     const job = runId && (await this.queue.jobOf?.(sessionIdOfRun(runId)));

@@ -15,11 +15,11 @@ interface Destination {
   provider?: string;
 }
 
-/** The provider that leads there today, if one does. */
+/** The configured provider that now points at this destination, if any. */
 function providerAt({ host, provider: name }: Destination, providers: Provider[]): Provider | undefined {
   const hostOf = ({ baseUrl }: Provider): string => new URL(baseUrl).host;
   const named = providers.filter((each) => name === undefined || each.name === name);
-  // A variable often names a server on this machine whose port changes from start to start.
+  // A provider set by an environment variable is often a local server whose port changes at each start.
   const hasNewPort = (each: Provider): boolean =>
     each.source === "environment" && LOOPBACK.test(hostOf(each)) && LOOPBACK.test(host);
   return named.find((each) => hostOf(each) === host) ?? named.find(hasNewPort);
@@ -80,7 +80,7 @@ export class SettingsResolver {
   /** Undefined if it was sent nowhere, as with the demo model, or not by Coppice, as with an import or a recording. */
   async #destinationOf(run: RunState): Promise<Destination | undefined> {
     if (run.start.sentTo || run.start.model === DEMO || run.start.recorded) return run.start.sentTo;
-    // The first release did not record it, but its stored requests tell.
+    // The first release did not record the destination, so read it from the run's stored requests.
     if (!this.#destinations.has(run)) {
       const { id, model } = run.start;
       const [{ url = "", body } = {}] = await this.store.readRequests(sessionIdOfRun(id), id);

@@ -132,7 +132,7 @@ export class Streams {
     const relay = (runId: string): void => {
       if (relays.has(runId)) return;
       const done = send(runId, [...relays])
-        // The reader has left, or the run's session is gone, of which a notice tells.
+        // Nothing to report: the reader has left, or the session was deleted, which a separate notice announces.
         .catch(() => undefined)
         .finally(() => relays.delete(runId));
       relays.set(runId, done);

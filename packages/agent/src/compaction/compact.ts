@@ -18,7 +18,7 @@ function findCut({ estimator }: Run, entries: readonly SessionEntry[], keepToken
     const message = entry && messageFor(entry);
     return message ? estimator.message(message) : 0;
   };
-  // The request being worked on stays in any case, so a cut must leave out more than that.
+  // The current prompt is always kept, so a cut is only useful if it drops something else.
   const request = entries.findLast(isPrompt);
   const firstToGo = entries.findIndex((entry) => messageFor(entry) && entry.type !== "plan" && entry !== request);
   if (firstToGo < 0) return undefined;
@@ -51,7 +51,7 @@ export function canCompact(run: Run): boolean {
 interface Compaction {
   /** About how many tokens stay word for word, or else the last request and all that followed it. */
   keep: number | "last exchange";
-  /** The run cannot go on without room, so the oldest turns are dropped even if the summary fails. */
+  /** The context window is full, so the oldest turns are dropped even if the summary fails. */
   isFull?: boolean;
   hint?: string;
 }

@@ -19,7 +19,7 @@ function roughTokens(text: string): number {
   return ascii / CHARACTERS_PER_TOKEN + (text.length - ascii);
 }
 
-/** Messages never change, and each is measured at every turn. The key is the content, which copies of a message share. */
+/** Cached, since messages never change and are measured at every turn. Keyed by content, which copies share. */
 const measured = new WeakMap<AgentMessage["content"], number>();
 
 function roughMessageTokens({ content }: AgentMessage): number {
@@ -42,7 +42,7 @@ function roughRequestTokens({ systemPrompt, tools, messages }: Omit<ModelRequest
 export class TokenEstimator {
   #scale = 1;
 
-  /** @param window The model's, in tokens, if that is known. */
+  /** @param window The model's context window in tokens, if known. */
   constructor(public window: number | undefined) {}
 
   text(text: string): number {

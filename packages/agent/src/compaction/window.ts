@@ -12,9 +12,9 @@ import type { TokenEstimator } from "./token-estimator.ts";
 const DUE = 0.8;
 /** Past this share a reply has no room, so the oldest turns are dropped if they cannot be summarised. */
 const FULL = 0.95;
-/** The share of the room beside the system prompt and the tools that stays word for word. */
+/** The share of the free room (the window less the system prompt and tools) that compaction keeps word for word. */
 const KEPT = 0.3;
-/** The share of that room which one result may take. */
+/** The share of the free room that one tool result may take. */
 const RESULT = 0.4;
 const FEWEST_REPLY_TOKENS = 400;
 
@@ -28,7 +28,7 @@ export function roomForResultBytes(run: Run): number {
   return Math.min(MAX_RESULT_BYTES, Math.max(1000, bytes));
 }
 
-/** Some servers end a reply where the window does. That reply is asked for again, if room can be made. */
+/** Some servers cut a reply off when the window is full. Such a reply is requested again, if room can be made. */
 export function wasCutByWindow(run: Run, { stopReason, usage }: ModelFinish): boolean {
   return stopReason === "length" && !!usage && run.estimator.isFilledBy(usage) && canCompact(run);
 }
@@ -56,7 +56,7 @@ export function tooLarge({ estimator }: Run, request: ModelRequest, providersWor
   );
 }
 
-/** Gives the next turn's request back as it is, or else built again after the compaction that was due. */
+/** Returns the next turn's request: unchanged if it fits, or else rebuilt after a compaction. */
 export async function* makeRoom(run: Run, whole: ModelRequest): Step<ModelRequest> {
   const { estimator, maxTokens = 0 } = run;
   let request = whole;
@@ -68,7 +68,7 @@ export async function* makeRoom(run: Run, whole: ModelRequest): Step<ModelReques
   const prompt = run.path.findLast(isPrompt);
   const task = prompt && messageFor(prompt);
   const fixed = estimator.request({ ...request, messages: [] });
-  // If these alone overflow, a summary would cost money and not help.
+  // If the system prompt, tools and task overflow by themselves, a summary would cost money and not help.
   if (fixed + (task ? estimator.message(task) : 0) > window) throw tooLarge(run, request);
 
   const overflows = (): boolean => estimator.request(request) > window;

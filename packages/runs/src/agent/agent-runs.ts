@@ -21,7 +21,7 @@ import { equip, type Workplace } from "./equipment.ts";
 import { type Delegate, newFamily, type Parent } from "./parent.ts";
 import type { RunMemory } from "./run-memory.ts";
 
-/** Gives each user's message of a run that starts at `parentId` the uploads that the model has not been told of. */
+/** Returns a function that attaches to a user message the uploads that the model has not been told about yet. */
 function uploadAttacher(session: SessionState, parentId: string | null): (message: UserMessage) => UserMessage {
   const told = new Map(session.uploadsToldOnPath(parentId).map(({ path, timestamp }) => [path, timestamp]));
   return (message) => {
@@ -37,7 +37,10 @@ function taskOf({ kind, parentId }: Job, session: SessionState): AgentOptions["t
   return kind.type === "compact" ? kind : undefined;
 }
 
-/** For a call that is done again. The later results of its reply still hold until a call may have changed something. */
+/**
+ * Prepares to repeat a tool call. Results of the reply's later calls are reused until a call may have changed
+ * something.
+ */
 function redoing(
   { call, later }: NonNullable<Job["redo"]>,
   tools: Tool[],
@@ -62,7 +65,7 @@ export class AgentRuns {
   async prepare(job: Job, session: OpenSession): Promise<PreparedRun[]> {
     const [order] = job.runs;
     if (!order) return [];
-    // First, since a run that cannot start must not have moved any file.
+    // Open the model first, so that a run that cannot start has not changed any file.
     const model = await this.models.open(order.settings.model);
     const workspace = await this.machine.open(session.state.header);
     if (job.kind.type === "summary")
@@ -72,7 +75,7 @@ export class AgentRuns {
     try {
       return await workspace.lock.inTurn(async () => {
         await restoreForJob(session, snapshots, job);
-        // A run that goes on from a fork picks it.
+        // Continuing from a fork picks it, so the fork's pending memory changes are applied.
         await this.memory.keepPicked(session, job.parentId);
         await snapshots.tidy();
         const first = await snapshots.take();
@@ -80,7 +83,7 @@ export class AgentRuns {
         const checkpoints = new RunCheckpoints(snapshots, first, session);
         const run = await this.loopIn({ workspace, checkpoints }, model, session, job, order);
         const message = `The run ${order.runId} is working in this folder, so its files cannot be restored now. Wait for it, or stop it.`;
-        // A managed workspace is its session's alone, and that is busy anyway.
+        // A managed workspace needs no mark: only its own session uses it, and that session is busy already.
         const endUse = workspace.isManaged ? undefined : workspace.lock.markInUse(message);
         const close = (): void => {
           snapshots.close();

@@ -12,7 +12,7 @@ const MOST_BYTES_AT_ROOT = 32 * 1024;
 const MOST_BYTES_IN_FOLDER = 8 * 1024;
 const TAKES_A_FILE = /^(read|write|edit)_file$/;
 const TAKES_A_FOLDER = /^(list|search)_files$/;
-/** What lies there was written for other projects. */
+/** Instruction files in these folders were written for other projects. */
 const OTHERS_CODE = /(^|\/)(node_modules|site-packages|\.git)(\/|$)/;
 
 interface InstructionFile {
@@ -60,7 +60,7 @@ function wasTold(path: readonly SessionEntry[], file: InstructionFile): boolean 
   );
 }
 
-/** Makes one run's file tools bring a folder's instructions when they first work there. */
+/** Wraps a run's file tools so that they return a folder's instruction file when they first work in that folder. */
 export function bringingInstructions(tools: Tool[], workspace: Workspace, redact: (text: string) => string): Tool[] {
   const byFolder = new Map<string, Promise<InstructionFile | undefined>>();
   async function filesOver(given: string, isFile: boolean): Promise<InstructionFile[]> {
@@ -71,7 +71,7 @@ export function bringingInstructions(tools: Tool[], workspace: Workspace, redact
       if (!byFolder.has(folder)) byFolder.set(folder, readFirst(workspace, paths, MOST_BYTES_IN_FOLDER));
       return byFolder.get(folder);
     });
-    // `.claude/CLAUDE.md` is the root's, and the file that the call is about needs no second telling.
+    // Skip `.claude/CLAUDE.md`, which is already in the system prompt, and the file that the call itself is about.
     return (await Promise.all(reads)).flatMap((file) =>
       file && file.path !== path && !NAMES_AT_ROOT.includes(file.path) ? file : [],
     );

@@ -12,7 +12,10 @@ export interface Family {
   /** Its mode and rules hold for all. */
   session: OpenSession;
   runId: string;
-  /** All ask on that run's stream, so no two may use one id. Says whether it was taken, and takes it. */
+  /**
+   * Reserves a tool call id, and says whether it was already in use. Ids must be unique across the family, since all
+   * its approvals are asked on the top run's stream.
+   */
   takeCallId(id: string): boolean;
   subagentCount: number;
   memory: MemoryAccess;
@@ -28,7 +31,7 @@ export interface Parent {
   settings: RunSettings;
   /** Its own and those of the runs above it. Empty if no one can be asked. */
   inboxes: Inbox[];
-  /** Absent if it may only read. */
+  /** Absent if the run may only read. */
   checkpoints?: RunCheckpoints;
 }
 

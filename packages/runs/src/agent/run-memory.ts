@@ -9,6 +9,6 @@ export interface RunMemory {
   withRecalled(session: OpenSession, job: Job, prompt: UserMessage, path: SessionEntry[]): Promise<UserMessage>;
   /** For the tools. With no job, they are run by hand or in a replay. */
   accessFor(session: Pick<OpenSession, "state">, job?: Job): MemoryAccess;
-  /** Makes the changes that forks have left waiting on the path to an entry, each only once. */
+  /** Applies the memory changes that forks left pending on the path to an entry, each only once. */
   keepPicked(session: OpenSession, entryId: string | null): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { CHART_LIBRARY_PATH, MASK } from "@coppice/protocol";
 
-/** It holds no time and no path, so that every request of a session begins alike and providers' caches hit. */
+/** Contains no time or path, so that every request of a session starts the same and providers' prompt caches hit. */
 export const DEFAULT_SYSTEM_PROMPT = `You are a careful assistant for coding and data work, in a folder called the workspace. Paths are relative to it.
 
 # Work

@@ -14,7 +14,7 @@ function isSame(old: ScanEntry | undefined, { mtimeMs, size, inode }: ScanEntry)
 }
 
 function artifactOf(sessionId: string, state: string | undefined, { path, size }: ScanEntry): Artifact {
-  // The result's entry has no id yet, so the state itself is named.
+  // The result's entry has no id yet, so the URL names the checkpoint's state instead.
   return { name: path, size, url: fileUrlOf(sessionId, path, size <= MAX_FILE_BYTES ? state : undefined) };
 }
 

@@ -8,7 +8,7 @@ import type { OpenSession } from "../sessions/open-session.ts";
 
 const MOST_STEPS_SEARCHED = 500;
 
-/** A checkpoint that has a state. Throws, with the reason, for any other. */
+/** Returns the checkpoint's state, or throws with the reason why it has none. */
 export function stateOf(checkpoint: Pick<Checkpoint, "state" | "problem"> | undefined, whose = "That entry"): string {
   if (checkpoint?.state) return checkpoint.state;
   const reason = checkpoint?.problem ?? "None was taken on its path, as after an import.";
@@ -33,7 +33,7 @@ export async function recordLaterState(session: OpenSession, snapshot: TimedSnap
   if (records.length) await session.appendAsHolder(...records);
 }
 
-/** What to make the workspace of, where it has been lost. */
+/** The files from which a lost workspace is rebuilt. */
 export function lastFilesOf({ seen, uploads }: FileHistory): LastFiles {
   const later = uploads.slice(seen?.uploadCount);
   return { state: seen?.state, uploads: later.flatMap(({ path, copy }) => (copy ? { path, copy } : [])) };
@@ -68,7 +68,7 @@ async function undoing(
     const standsAt = paths || (restore.paths && restore.changed !== undefined) ? files.standsAt : stoodAt;
     return { ...earlier, paths: paths ?? restore.paths, standsAt };
   }
-  // Only what it changed: an upload's state holds nothing else, so any other path would be deleted.
+  // Undo only the paths that the restore changed: an upload's state holds no others, so they would be deleted.
   const changed = restore.paths ?? (await store.run("changedPaths", { from: state, to: target }));
   return {
     ...earlier,
@@ -79,7 +79,10 @@ async function undoing(
   };
 }
 
-/** From another entry, a restore brings the files as they were last left there. At the entry itself, it brings its own. */
+/**
+ * Coming from another entry, restore the files as they were last left at `entryId`. If the workspace is already at
+ * `entryId`, restore that entry's own checkpoint.
+ */
 export function checkpointToBring(files: FileHistory, entryId: string | null): Checkpoint | undefined {
   const own = files.at(entryId);
   // Repeating a restore that was cut short must lead to the same files.

@@ -82,7 +82,7 @@ export async function restoreForJob(session: OpenSession, snapshots: Snapshots, 
   const wanted = files.anchorOf(job.parentId) === files.standsAt ? undefined : files.latestAt(job.parentId);
   const mayRestore = job.files === undefined ? header.workspace === undefined : job.files === "restore";
   if (!wanted || !mayRestore) return;
-  // A session's file that came without its checkpoints is like an import.
+  // A session whose log was copied here without its checkpoints has no files to restore, like an import.
   if (!job.files && wanted.state && !(await snapshots.store.has(wanted.state))) return;
   await restore(session, snapshots, { entryId: job.parentId }).catch((error: unknown) => {
     if (!hasCode(error, "no_checkpoint")) throw error;

@@ -20,9 +20,9 @@ export class RunCheckpoints {
   #last: TimedSnapshot;
   #uploadCount: number;
   #unwritten?: Omit<CheckpointRecord, "type" | "timestamp" | "entryId">;
-  /** Kept only in a sub-agent's. */
+  /** Recorded only for a sub-agent's run. */
   #steps?: StepSnapshot[];
-  /** Those of the sub-agent that the present call has started. */
+  /** The steps of the sub-agent that the current tool call started. */
   #delegated?: StepSnapshot[];
 
   constructor(
@@ -42,7 +42,7 @@ export class RunCheckpoints {
     return this.#last.reported;
   }
 
-  /** What had no copy when it was last seen. */
+  /** The files that the last snapshot saw but did not copy. */
   get uncopied(): Uncopied[] {
     return this.#last.uncopied;
   }
@@ -69,7 +69,7 @@ export class RunCheckpoints {
     const [earlier, earlierCount] = [this.#last, this.#uploadCount];
     if (!this.snapshots.workspace.isManaged) {
       this.#last = await this.snapshots.take();
-      // The tool may destroy it, so it has to be in the log by then.
+      // The tool may overwrite the user's edits, so their snapshot must be in the log before it runs.
       if (this.#last.state !== earlier.state) await recordLaterState(this.session, this.#last);
     }
     const end = this.snapshots.beginStep(this.#last, call);
@@ -91,7 +91,9 @@ export class RunCheckpoints {
     });
   }
 
-  /** Before an entry: what was uploaded meanwhile is among its files, and is not the next tool's doing. */
+  /**
+   * Called before an entry is written, so that new uploads count among its files and not as the next tool's changes.
+   */
   async takeIfUploaded(): Promise<void> {
     if (this.follower) await this.follower.bringUploads();
     if (this.#countUploads() === this.#uploadCount || this.#unwritten?.from) return;

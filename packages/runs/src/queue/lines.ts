@@ -4,7 +4,7 @@ import { CoppiceError, type ErrorCode, messageOf, parseJson } from "@coppice/pro
 
 /** Private connections between servers, for what only one of them can do, since it has the state in memory. */
 export interface Lines {
-  /** Takes the calls that other servers make under this name. Gives the way to stop. */
+  /** Accepts the connections that other servers open under this name. Returns a function that stops accepting. */
   answer(name: string, take: (line: Duplex) => void): () => void;
   /** Waits until another server answers under this name. A line ends when either side ends it, dies or freezes. */
   call(name: string, signal: AbortSignal): Promise<Duplex>;
@@ -12,7 +12,7 @@ export interface Lines {
 
 type Sent<Answer> = { answer?: Answer; error?: { code: ErrorCode; message: string } };
 
-/** Answers each question that `askServers` sends under this name. Gives the way to stop. */
+/** Answers each question that `askServers` sends under this name. Returns a function that stops answering. */
 export function answerServers<Question>(
   { lines }: { lines?: Lines },
   name: string,

@@ -18,7 +18,7 @@ export class LocalQueue implements RunQueue {
   readonly #news = new EventEmitter<{ news: [News] }>().setMaxListeners(0);
   #start?: (job: Job, leases: Lease[]) => Promise<void>;
 
-  /** Only the log outlasts this process, so it waits until the worker has put the runs there. */
+  /** This queue is lost with the process, so `add` waits until the worker has written the runs to the log. */
   async add(job: Job): Promise<void> {
     const { sessionId, runs } = job;
     const [busyWith] = this.#slots.get(sessionId)?.keys() ?? [];

@@ -41,7 +41,7 @@ export interface Job {
 
 /** What can be sent to a run's inbox. */
 export type RunMessage =
-  /** It may be delivered twice, so it names the entry that it becomes. */
+  /** A message may be delivered twice, so `messageId` fixes the id of the entry that it becomes. */
   | { type: "steer"; messageId: string; text: string }
   | { type: "approval"; toolCallId: string; answer: ApprovalRequest }
   | { type: "answer"; toolCallId: string; answer: AnswerRequest }
@@ -56,7 +56,7 @@ export interface ActiveRun {
   status: "queued" | "starting" | "running" | "waiting";
 }
 
-/** What a lease has more where other servers can take the run over. */
+/** The extra parts of a lease in a shared queue, where another server can take the run over. */
 export interface SharedLease {
   /** How many servers have died or frozen with this run. */
   readonly losses: number;
@@ -85,10 +85,10 @@ export interface Lease {
 }
 
 export type News =
-  /** `ready` says that some may have been missed, so that all must be read again. */
+  /** `ready` means that notices may have been missed, so everything must be read again. */
   | Exclude<Notice, { type: "session_deleted" }>
   | { type: "session_deleted"; sessionId: string; owner?: string }
-  /** It comes again when the run is taken over. */
+  /** Sent again when the run is taken over. */
   | { type: "run_started"; runId: string; sessionId: string; isElsewhere?: boolean }
   /** A user, a login or a share with this id no longer lets anyone in. With `isRemoval`, that user is gone. */
   | { type: "access_ended"; id: string; isRemoval?: boolean };
@@ -97,9 +97,9 @@ export type News =
 export interface RunQueue {
   /** Whether several servers share it. A job then waits for a worker, and outlives it. */
   readonly isShared: boolean;
-  /** To the other servers, if it is shared. */
+  /** Connections to the other servers, if the queue is shared. */
   readonly lines?: Lines;
-  /** Of this server. Absent where every job starts at once. */
+  /** This server's workers. Absent where every job starts at once. */
   readonly workers?: { count: number; inUse: number };
   /**
    * Resolves once the job would outlast this process. A session has one job at a time: otherwise, this throws
@@ -113,11 +113,13 @@ export interface RunQueue {
   work(start: (job: Job, leases: Lease[]) => Promise<void>): void;
   /** For a run that this process drives by itself, such as a recorded one. It goes on beside any other in its session. */
   lease(runId: string): Promise<Lease>;
-  /** Those of one session, or of all. */
+  /** The active runs of one session, or of all sessions. */
   active(sessionId?: string): Promise<ActiveRun[]>;
   /** Resolves once the run has acted on the message. False if the run is over, or has no use for it. */
   send(runId: string, message: RunMessage): Promise<boolean>;
-  /** Calls back when the run's journal grows, and once it is over, also if it already is. Gives the way to stop. */
+  /**
+   * Calls back when the run's journal grows, and once it is over, even if it already is. Returns a function to stop.
+   */
   watch(runId: string, listener: (isOver: boolean) => void): () => void;
   /** Tells every subscriber. The queue itself tells when a run starts, waits, goes on and ends. */
   publish(news: News): void;

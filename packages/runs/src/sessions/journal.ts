@@ -23,7 +23,9 @@ export async function readWholeJournal(
   }
 }
 
-/** What the journal of a run that is over lacks. Nothing, unless it is lost or could not be written. */
+/**
+ * The closing events that a finished run's journal lacks: none, unless the journal was lost or could not be written.
+ */
 export async function readClosingEvents(store: Store, sessionId: string, run: RunState): Promise<AgentEvent[]> {
   return closingEvents(
     sessionId,

@@ -24,7 +24,7 @@ export class OpenSession {
   isDeleted = false;
   /** The log alone cannot tell a restore under way from one that was cut short. */
   isRestoring = false;
-  /** Whether this server is doing something `exclusively`. */
+  /** Whether this server is inside `exclusively` for this session. */
   isHeld = false;
   #holdLost?: AbortSignal;
   /** Whether the state has records that the log will never have. */
@@ -48,7 +48,7 @@ export class OpenSession {
     return this.queue.isShared;
   }
 
-  /** If so, this is the only whole copy of the session. */
+  /** If true, memory holds the only complete copy of the session. */
   get hasUnsaved(): boolean {
     return this.#unsaved.length > 0 && !this.isDeleted;
   }
@@ -74,7 +74,10 @@ export class OpenSession {
     return this.update(() => records);
   }
 
-  /** For what was worked out `exclusively`. If this server froze meanwhile, others have gone on, and it no longer holds. */
+  /**
+   * Appends records that were worked out inside `exclusively`. Fails if this server lost the lock meanwhile, as by
+   * freezing.
+   */
   appendAsHolder(...records: LogRecord[]): Promise<void> {
     return this.update(() => {
       if (!this.#holdLost?.aborted) return records;
@@ -134,7 +137,7 @@ export class OpenSession {
   async activeRuns(): Promise<ActiveRun[]> {
     const active = await this.queue.active(this.id);
     if (!this.queue.isShared) return active;
-    // Another server may have queued, started or ended one since the log was read.
+    // Another server may have queued, started or ended a run since the log was read.
     const { unfinished, runs } = this.state;
     const isKnown = ({ runId, status }: ActiveRun): boolean =>
       unfinished.has(runId) && (status === "queued" || !runs.get(runId)?.start.queued);

@@ -6,7 +6,7 @@ const MOST_KEPT = 50_000;
 
 export type Place = Pick<SessionDigest, "owner" | "partOf">;
 
-/** Whose each session is. It is asked at every request and notice. An id never passes to another owner, so it is kept. */
+/** Who owns each session. Cached, since every request and notice needs it, and a session never changes its owner. */
 export class Places {
   readonly #known = new Map<string, Promise<Place | undefined>>();
 
@@ -14,7 +14,7 @@ export class Places {
     private readonly store: Store,
     queue: RunQueue,
   ) {
-    // The store can no longer say who should hear of a deletion.
+    // Remember the owner from the notice: after a deletion, the store can no longer say who should be told.
     queue.subscribe((news) => {
       if (news.type === "session_deleted") this.#keep(news.sessionId, Promise.resolve({ owner: news.owner }));
     });

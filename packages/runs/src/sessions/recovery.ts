@@ -76,7 +76,7 @@ function missingResults({ start, entries }: RunState, events: readonly AgentEven
           : [],
       );
   const answered = new Set(messages.flatMap((message) => (message.role === "toolResult" ? message.toolCallId : [])));
-  // A result that was announced but is not in the log went with a damaged line, and is not made up again.
+  // A result that was announced but is not in the log was lost with a damaged line. Do not invent another.
   const announced = events.flatMap((event) =>
     event.type === "message_end" && event.message.role === "toolResult" ? event.message.toolCallId : [],
   );

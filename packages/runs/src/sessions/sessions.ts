@@ -10,7 +10,7 @@ import { type Place, Places } from "./places.ts";
 import { endDeadRuns } from "./recovery.ts";
 
 const MOST_IDLE_SESSIONS = 16;
-/** In all of them together. The two that were used last stay whatever their size. */
+/** A limit on all idle sessions together. The two most recently used stay in memory whatever their size. */
 const MOST_IDLE_ENTRIES = 150_000;
 const LEAST_IDLE_SESSIONS = 2;
 
@@ -73,7 +73,7 @@ export class Sessions {
     return this.#places.find(sessionId);
   }
 
-  /** For an id that the router has not checked. Another's session gets the answer of one that does not exist. */
+  /** For an id that the router has not checked. Another user's session gets the same error as a missing one. */
   async refuseUnlessOf(owner: string | undefined, sessionId: string): Promise<void> {
     if ((await this.placeOf(sessionId))?.owner !== owner) throw noSuchSession(sessionId);
   }
@@ -160,7 +160,7 @@ export class Sessions {
     await session.delete();
   }
 
-  /** A last try at what could not be written, and the excerpts for the next start. */
+  /** Makes a last attempt to write unsaved records, and saves excerpts for the next start. */
   async close(): Promise<void> {
     await Promise.allSettled(
       [...this.#slots.values()].map(async (slot) => {

@@ -2,9 +2,9 @@ import type { UnnumberedEvent, Usage } from "@coppice/protocol";
 import type { Job } from "../queue/queue.ts";
 import type { Inbox } from "./inbox.ts";
 
-/** Counts what a user spends, and holds them to their limits. The administrator's sessions never meet it. */
+/** Counts what a user spends, and enforces their limits. It is never applied to the administrator's sessions. */
 export interface Allowance {
-  /** Throws if the job would pass a limit. What it gives is called once the queue has taken the job, or refused it. */
+  /** Throws if the job would exceed a limit. Call the returned function once the queue has taken or refused the job. */
   admit(user: string, job: Job): Promise<(isQueued: boolean) => Promise<void>>;
   /** Throws if the user may spend no more, or not on this model. */
   refuseIfSpent(user: string, model?: string): Promise<void>;

@@ -9,7 +9,9 @@ export interface EventLine {
   json: string;
 }
 
-/** The event is not copied to number it. A delta's `type` comes first, so that a journal's can be skipped unparsed. */
+/**
+ * Adds `seq` without copying the event. A delta's `type` comes first, so readers can skip deltas without parsing them.
+ */
 function lineAt(seq: number, event: UnnumberedEvent): EventLine {
   return { seq, type: event.type, json: `${JSON.stringify(event).slice(0, -1)},"seq":${seq}}` };
 }
@@ -23,7 +25,7 @@ const RECENT_CHARACTERS = 64 * 1024;
 
 /** The journal of a run under way: numbers its events, writes them a tick at a time, then shows them to readers. */
 export class LiveJournal {
-  /** Each with the last event that it has taken. */
+  /** Each reader, with the number of the last event that it has taken. */
   readonly readers = new Set<{ seq: number }>();
   readonly #inOrder = pLimit(1);
   #lastSeq: number;

@@ -13,7 +13,7 @@ import type { LiveJournal } from "./live-journal.ts";
 
 export type Ending = Pick<RunEndRecord, "status" | "error" | "check">;
 
-/** After these this server cannot write the run, but another may. */
+/** After an error with one of these codes, this server cannot write the run but another server may. */
 const CODES_TO_LEAVE = ["run_over", "unavailable", "unsupported_version"];
 
 /** A run that is ready to start. Its loop may be Coppice's own or any other source of events. */
@@ -165,7 +165,7 @@ export class RunWriter {
       if (event.type === "question") this.#endCall(event.toolCallId);
       if (event.type === "tool_execution_start" && !this.record.recorded) {
         this.#underWay.add(event.toolCallId);
-        // No tool of ours outruns the record of its start.
+        // Sync the record of a tool's start before the tool runs, so that a crash never hides a call.
         await journal.sync();
         await inbox.confirmLease();
       }
@@ -184,7 +184,7 @@ export class RunWriter {
     this.#announce(checkpoints);
     const message = messageIn(entry);
     if (message?.role === "toolResult") this.#endCall(message.toolCallId);
-    // The reads that it had started early get no result.
+    // Read-only calls that started early get no result if their reply is unfinished.
     else if (message && isUnfinished(message)) for (const id of this.#underWay) this.#endCall(id);
   }
 

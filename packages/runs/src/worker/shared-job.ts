@@ -8,7 +8,7 @@ import { endOf } from "../sessions/recovery.ts";
 import type { Ending, PreparedRun } from "./run-writer.ts";
 import { Takeover } from "./takeover.ts";
 
-/** A run that has been on this many servers as they died may well be the cause. */
+/** A run that has lost this many servers may well be what kills them. */
 export const MOST_LOSSES = 5;
 
 const GIVEN_UP: Ending = {
@@ -65,7 +65,7 @@ function justEnding(job: Job, { runId, prompt, settings }: RunOrder, { status, e
   };
 }
 
-/** Those that no worker has started. No one waits for the answer to a refusal, so it becomes the run's end. */
+/** Starts the runs that no worker has begun. No caller waits for a refusal, so it is recorded as the run's end. */
 async function begin(job: Job, all: Held[], steps: SharedJobSteps): Promise<void> {
   const wanted: Held[] = [];
   for (const held of all) {

@@ -22,7 +22,7 @@ export class Takeover {
     readonly journal: LiveJournal,
   ) {}
 
-  /** Shuts the last worker out of both, and only then reads how far it got. */
+  /** Locks the previous worker out of the log and the journal, and only then reads how far it got. */
   static async open(store: Store, session: OpenSession, runId: string, lease: Lease): Promise<Takeover> {
     await lease.shared?.confirm();
     const writer = await store.writeJournal(session.id, runId);
@@ -53,7 +53,7 @@ export class Takeover {
     this.#catchUp();
   }
 
-  /** Announces what only the log has. With `openCalls` the turn stays open, and so do those. */
+  /** Adds to the journal what only the log has. With `openCalls`, the turn and those calls stay open. */
   #catchUp(openCalls?: ReadonlySet<string>): void {
     const { session, run, events } = this;
     const answered = new Set(
@@ -64,7 +64,7 @@ export class Takeover {
       if (event.type === "run_done" || (openCalls && event.type === "turn_end")) continue;
       if (event.type !== "tool_execution_end" || !isOpen(event.toolCallId)) this.#add(event);
     }
-    // A read of a reply that broke off may have been waiting for approval.
+    // A read-only call in a reply that broke off may have been waiting for approval.
     const asked = new Map<string, string>();
     for (const event of events) {
       if (event.type === "tool_permission" || event.type === "tool_execution_end") asked.delete(event.toolCallId);

@@ -5,7 +5,7 @@ import type { Database } from "@coppice/store/postgres";
 import type { News } from "../queue.ts";
 import { Link } from "./link.ts";
 
-/** NOTIFY takes 7,999, and the sender's id is in there too. */
+/** A NOTIFY payload may have 7,999 bytes, which must also hold the sender's id. */
 const MOST_BYTES = 7900;
 /** After a large batch the next one waits, so that under load each reader is woken less often and takes more. */
 const PAUSE_MS_PER_SIGNAL = 0.2;
@@ -37,11 +37,14 @@ function payloadsOf(head: string, signals: string[]): string[] {
   return payloads.map((items) => `[${items.join(",")}]`);
 }
 
-/** Tells all servers, this one at once, what to read. Nothing is stored: after a break, `reconnected` says to read all. */
+/**
+ * Tells all servers what to read, and this server without delay. Signals are not stored, so after a lost connection
+ * `reconnected` tells listeners to read everything again.
+ */
 export class Bus extends EventEmitter<Signals & { reconnected: [] }> {
   readonly #id = randomUUID();
   readonly #link: Link;
-  /** Equal ones merge while they wait. */
+  /** A set, so that duplicate signals merge while they wait to be sent. */
   readonly #unsent = new Set<string>();
   #sending?: Promise<void>;
 
@@ -70,7 +73,7 @@ export class Bus extends EventEmitter<Signals & { reconnected: [] }> {
     await this.#link.close();
   }
 
-  /** Apart from any write, since a commit that notifies makes all others that do wait for it. */
+  /** Sent outside any write transaction, since PostgreSQL makes all commits that notify wait for each other. */
   async #sendAll(): Promise<void> {
     await Promise.resolve();
     while (this.#unsent.size) {
@@ -89,7 +92,7 @@ export class Bus extends EventEmitter<Signals & { reconnected: [] }> {
     try {
       heard = JSON.parse(payload);
     } catch {
-      // Anyone who can connect to the database can notify.
+      // Ignore a malformed payload: anyone who can connect to the database can send a notification.
       return;
     }
     if (!Array.isArray(heard)) return;

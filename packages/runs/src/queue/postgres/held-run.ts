@@ -40,7 +40,7 @@ export class HeldRun implements Lease, SharedLease {
   /** Resolves once it first waits for the user, or has ended. From then on it takes up no worker. */
   readonly rested: Promise<void>;
   receive?: (message: RunMessage) => Promise<boolean>;
-  /** It was taken over, and may be about to ask again what the user has already answered. */
+  /** The run was taken over, and may be about to repeat a question that the user has already answered. */
   mayAskAgain: boolean;
   readonly #wasQueued: boolean;
   #status?: "running" | "waiting";
@@ -95,7 +95,7 @@ export class HeldRun implements Lease, SharedLease {
     if (this.lost.aborted) throw leaseLost();
   }
 
-  /** Its row is gone, or another server's. */
+  /** Called when the run's row is gone, or belongs to another server. */
   lose(): void {
     this.#isOver = true;
     this.#lost.abort();

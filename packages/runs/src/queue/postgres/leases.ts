@@ -19,7 +19,7 @@ const claiming = (which: string): string => `
   )
   select ${CLAIMED}, job_id as "jobId" from claimed order by position`;
 
-/** A ticket for anyone may be older than the return of the job's site. `$3` is null for a server's own job. */
+/** A ticket for any server may date from before the job's site came back. `$3` is null for a server's own job. */
 const OF_TICKETS = `job_id = any($2::text[]) and (
   $3::text[] is null or coalesce(site, ${siteFor("active_runs.session_id", "take = 0")}, '') = any(array_append($3, '')))`;
 
@@ -50,7 +50,7 @@ const CHANGE = `
   )
   select run_id as "runId" from ended`;
 
-/** Queues the runs of the owners that `dead` gives again, and forgets those that were never queued. */
+/** SQL that requeues the runs of the servers that `dead` selects, and deletes those runs that were never queued. */
 const freeing = (dead: string, which: string, lossCount: number): string => `
   with dead as materialized (${dead}), ended as (
     delete from coppice.active_runs where owner in (select * from dead) and ${which} and job is null returning run_id
@@ -68,7 +68,7 @@ const REAP = freeing(
   1,
 );
 
-/** Claims whose answer was lost with the connection. */
+/** Frees runs that this server claimed without knowing it, because the connection broke before the answer came. */
 const FREE_UNKNOWN = freeing("select $1::bigint", "run_id <> all($2::text[])", 0);
 
 type Freed = { runId: string; isOver: boolean };
@@ -113,7 +113,7 @@ export class Leases implements Keeper {
     return (await this.#claims.add(jobId)) ?? [];
   }
 
-  /** By job. Any server may end these, also one with no workers. */
+  /** Claims cancelled runs, grouped by job. Any server may end them, even a server with no workers. */
   async claimCancelled(): Promise<Claim[][]> {
     return [...(await this.#claim("is_cancelled")).values()];
   }

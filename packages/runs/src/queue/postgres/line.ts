@@ -1,13 +1,16 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { Duplex } from "node:stream";
 
-/** Sealed and in base64, it still fits a NOTIFY. */
+/** Small enough to fit a NOTIFY payload after encryption and base64. */
 const PIECE_BYTES = 5600;
 const [IV_BYTES, TAG_BYTES] = [12, 16];
 
 export type Note = "call" | "accept" | "data" | "ping" | "end";
 
-/** One end of a line. It is never half open. Each piece is sealed with its number, so that none goes missing unseen. */
+/**
+ * One end of a connection between two servers. It is never half open. Each piece is encrypted with its sequence number,
+ * so a missing piece is noticed.
+ */
 export class Line extends Duplex {
   silentPings = 0;
   #isOver = false;
@@ -32,7 +35,7 @@ export class Line extends Duplex {
     this.push(Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]));
   }
 
-  /** What has come can still be read. */
+  /** Data that has already arrived can still be read. */
   hangUp(): void {
     if (this.#isOver) return;
     this.#isOver = true;

@@ -10,7 +10,9 @@ const RECONNECT_MS = 200;
 
 type Client = Awaited<ReturnType<Database["connect"]>>;
 
-/** A connection of its own, for what belongs to one: locks, or LISTEN. It is made and set up again when it breaks. */
+/**
+ * A dedicated connection for state that lives on a connection: advisory locks, or LISTEN. It reconnects when it breaks.
+ */
 export class Link {
   /** Aborts when the present connection breaks. */
   broken = AbortSignal.abort();
@@ -83,7 +85,7 @@ export class Link {
     const ask: Query = (text, values) => inOrder(() => send(text, values));
     this.#client = client.on("error", end).on("end", end);
     try {
-      // What is written here can be worked out again, so it need not wait for the disk.
+      // Writes on this connection can be worked out again after a crash, so commits need not wait for the disk.
       await ask(`set idle_session_timeout = ${SILENCE_MS}; set synchronous_commit = off`);
       await this.setUp(ask, client);
       if (this.#closedBy || broken.signal.aborted) throw unavailable();

@@ -13,11 +13,11 @@ const TRY = `
 
 interface Lock {
   key: string;
-  /** That of the connection which has it. */
+  /** Aborts when the connection that holds the lock breaks. */
   broken: AbortSignal;
 }
 
-/** Advisory locks on this server's link, so they end with the server. To wait for one would block that link, so it polls. */
+/** Advisory locks on this server's link, so they end with the server. It polls, since waiting would block the link. */
 export class Locks {
   readonly #turns = new Turns();
   readonly #tries = new Batcher<string, Lock>((keys) =>

@@ -72,7 +72,7 @@ export class PostgresLines implements Lines {
     await this.#link.close();
   }
 
-  /** At first use, since it takes a connection. */
+  /** Opened at first use, since it takes up a database connection. */
   #open(): Promise<void> {
     this.#pings ??= setInterval(() => {
       for (const line of this.#lines.values())

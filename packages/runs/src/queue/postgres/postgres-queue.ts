@@ -118,7 +118,7 @@ export class PostgresQueue implements RunQueue {
     const needsFiles = job.kind.type !== "summary";
     while (!(await this.database.patiently(() => this.database.prepared(ADD, [...values, needsFiles]))).length) {
       const [busyWith] = await this.active(sessionId);
-      // The answer to an earlier try was lost.
+      // The session is busy with this very job: an earlier try succeeded, but its answer was lost.
       if (busyWith && runIds.includes(busyWith.runId)) break;
       if (busyWith) throw sessionBusy(busyWith.runId);
     }
@@ -237,7 +237,7 @@ export class PostgresQueue implements RunQueue {
     const problem = messageOf(error);
     if (problem !== this.#lastProblem) console.error(`The queue of runs: ${problem}`);
     this.#lastProblem = problem;
-    // It can write nothing more, so the newer servers must get its runs.
+    // The database is now too new for this server to write to, so newer servers must take its runs.
     if (!hasCode(error, "unsupported_version")) return;
     this.stopTaking();
     void this.#leases.close(error);

@@ -10,14 +10,16 @@ const SILENT = new Logger(() => () => undefined);
 /** A ticket for one site has that site's name after this. */
 const TASK = "coppice_run";
 
-/** SQL that adds the ticket for a job. Those of trials come after all others, for which someone may be waiting. */
+/**
+ * SQL that adds the ticket for a job. Trials get the lowest priority, since someone may be waiting for the other jobs.
+ */
 export const addTicket = (jobId: string, site: string, priority = "0"): string =>
   `graphile_worker.add_job(concat('${TASK}', ${site}), to_json(${jobId}), priority => ${priority} + 2 * (strpos(${jobId}, '${PART_MARK}') > 0)::integer)`;
 
 /**
- * A run that was taken from its server needs a new ticket, and goes first. One whose site has closed needs one too. So
- * does one that waits although there is room and no ticket waits, since a server may die between taking a ticket and
- * claiming its job.
+ * SQL that adds missing tickets. A run that was taken from its server needs one, and goes first. So does a run whose
+ * site has closed, and a run that waits without a ticket while workers are free, since a server may die between taking
+ * a ticket and claiming its job.
  */
 const OFFER = `
   with waiting as (
@@ -43,7 +45,10 @@ const OFFER = `
 
 type Pool = Database["pool"];
 
-/** Graphile releases its listening connection twice if that fails while it stops, and pg's answer would end the process. */
+/**
+ * Graphile releases its listening connection twice if it fails during shutdown, and pg then throws and ends the
+ * process.
+ */
 export function forgivingReleases(pool: Pool): Pool {
   const connect = (use?: Parameters<Pool["connect"]>[0]): unknown => {
     if (!use) return pool.connect();
@@ -109,7 +114,7 @@ export class Tickets {
       .once("worker:getJob:error", onFirstFailure)
       .once("worker:getJob:empty", onSuccess)
       .once("job:start", onSuccess);
-    // Only in batches are failures to complete a job caught.
+    // Graphile catches a failure to complete a job only when batching is on, which a delay of 0 does.
     const worker = { completeJobBatchDelay: 0, failJobBatchDelay: 0, pollInterval: POLL_MS, events, logger: SILENT };
     const options = { concurrency: this.workers, noHandleSignals: true, preset: { worker } };
     this.#pool = runTaskList(

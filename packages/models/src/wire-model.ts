@@ -17,7 +17,9 @@ export interface Decoder {
   readonly blocks: BlockWriter;
   /** Gives the finish at the reply's last event. Throws `Failure`. */
   read(event: EventSourceMessage): ModelFinish | undefined;
-  /** Asked if the stream ends, or fails with `error`, before the last event. Gives a finish if the reply is whole anyway. */
+  /**
+   * Called if the stream ends, or fails with `error`, before the last event. Returns a finish if the reply is complete.
+   */
   finishEarly?(error: unknown): ModelFinish | undefined;
 }
 
@@ -36,7 +38,7 @@ interface Wire<Dialect> {
   /** The text that `complaints` are looked for in. Undefined for a failure that no dialect would avoid. */
   complaintIn(failure: Failure): string | undefined;
   complaints: Complaints<Dialect>;
-  /** The words with which signed or encrypted reasoning is refused. */
+  /** Matches the error with which a server refuses signed or encrypted reasoning. */
   staleReplay?: RegExp;
   prepare(
     request: ModelRequest,
@@ -45,7 +47,7 @@ interface Wire<Dialect> {
   ): { body: Record<string, unknown>; decoder: Decoder };
 }
 
-/** A model that speaks `wire`, and learns from refusals what its server takes. */
+/** A model that uses the protocol `wire`, and adapts its dialect when the server refuses a request. */
 export function createWireModel<Dialect>(options: ModelOptions, wire: Wire<Dialect>): Model {
   const refusedImages = new RefusedImages();
   let sdk: Sdk | undefined;
@@ -169,7 +171,7 @@ export async function* readEvents(response: Response, stallMs: number): AsyncGen
   let isReading = true;
   let hasStalled = false;
   const stall = setTimeout(() => {
-    // The time that the caller takes is not the server's.
+    // Time that the caller spends between reads does not count as the server stalling.
     if (!isReading) return;
     hasStalled = true;
     body.destroy();
@@ -217,7 +219,7 @@ export async function* readReply(
     failure = error;
   }
   finish ??= decoder.finishEarly?.(failure);
-  // What came before a failure is kept, whichever read it came in.
+  // Pass on the deltas that came before a failure, even those from the same network read.
   yield* decoder.blocks.take();
   if (!finish) throw failure ?? new Failure("cut");
   yield finish;

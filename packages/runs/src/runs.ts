@@ -264,7 +264,7 @@ export class Runs {
     await Promise.allSettled(this.#admitted);
   }
 
-  /** Finds the run that a request started. Also asks the queue, in case a server died before it logged the run. */
+  /** Finds the run that a request started, and logs it as queued in case its server died before doing so. */
   async #runOf(requestId: string, owner?: string): Promise<string | undefined> {
     const runId = await this.store.findRequest(requestId, owner);
     const job = runId && (await this.queue.jobOf?.(sessionIdOfRun(runId)));

@@ -1,6 +1,6 @@
 import { type AssistantMessage, type ToolDefinition, textOf } from "@coppice/protocol";
 
-/** What chat templates put before a call. A server that reads the template takes these out. */
+/** The markers that chat templates put before a tool call. A server that knows the template removes them. */
 const OPENERS = [
   /<\|?(?:\w+[:_])?(?:tool|function)_?calls?(?:_\w+)?\|?>/, // Hermes, Qwen, GLM, Granite, Gemma, Kimi, MiniMax
   /<｜(?:tool▁calls?▁begin|DSML｜\w+)｜?>/, // DeepSeek
@@ -27,7 +27,7 @@ const ANNOUNCES =
 const SHOWS =
   /\b(?:examples?|for instance|looks?|like|such as|would|format|syntax|holds|contains|says)\b|\be\.g\.|例如|示例|格式/i;
 
-/** Finds where a call begins. Without an opener, only one of a tool that was offered is taken for a call. */
+/** A pattern for the start of a call. Text with no opener counts as a call only if it names an offered tool. */
 function startOfCall(tools: readonly Pick<ToolDefinition, "name">[]): RegExp {
   const name = `(?:functions\\.)?(?:${tools.map((tool) => tool.name.replace(/[^\w-]/g, ".")).join("|")})`;
   const named = `["'](?:name|tool|tool_name|function|action)["']\\s*:\\s*["']${name}["']`;
@@ -44,7 +44,7 @@ function startOfCall(tools: readonly Pick<ToolDefinition, "name">[]): RegExp {
   return new RegExp(forms.join("|"), "im");
 }
 
-/** A code block stays only if it opens with a call, since some models put theirs in one. */
+/** Removes quoted text. A code block stays if it starts with a call, since some models put their calls in one. */
 function withoutQuotations(text: string, start: RegExp): string {
   return text
     .replace(CODE_BLOCK, (block, code: string) => (code.trimStart().search(start) === 0 ? block : "(code)"))
@@ -52,12 +52,12 @@ function withoutQuotations(text: string, start: RegExp): string {
 }
 
 /**
- * Whether a reply tries to call a tool in its text, as happens where a server does not know the model's template.
- * A call that the reply only shows is told apart by where it stands, and by the sentence that leads to it.
+ * Whether a reply tries to call a tool in its text, as happens when a server does not know the model's template. A call
+ * that is only shown as an example is recognized by its position and the sentence before it.
  */
 export function hasCallInText(reply: AssistantMessage, tools: readonly Pick<ToolDefinition, "name">[]): boolean {
   if (!tools.length || reply.content.some(({ type }) => type === "toolCall")) return false;
-  // A call that comes before the model has closed its reasoning is left there, and the text is empty.
+  // A call written before the model closed its reasoning stays in the reasoning, and the reply's text is empty.
   const reasoning = reply.content.findLast((block) => block.type === "thinking")?.thinking ?? "";
   const said = textOf(reply)
     .replace(/^\s*<think>[\s\S]*?<\/think>/, "")

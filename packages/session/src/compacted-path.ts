@@ -3,7 +3,7 @@ import { type Carried, detailsIn, isPrompt, messageIn, pathTo, type SessionEntry
 interface Split {
   /** Undefined without a compaction, and empty where turns were dropped with no summary. */
   summary?: string;
-  /** The request inside which the cut fell, and its plan. */
+  /** The prompt of the run that the compaction cut through, and its plan. */
   pinned: SessionEntry[];
   kept: readonly SessionEntry[];
   carried?: Carried;

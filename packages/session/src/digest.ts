@@ -13,7 +13,7 @@ export const SessionDigest = z.object({
   firstUpload: z.string().optional(),
   createdAt: z.string(),
   updatedAt: z.string(),
-  /** When it was last created or run in. Absent if it cannot become the current session. */
+  /** When the session was created or last had a run. Absent if it cannot become the current session. */
   activeAt: z.string().optional(),
   workspace: z.string().optional(),
   machine: z.string().optional(),
@@ -58,7 +58,7 @@ export function updateDigest(digest: SessionDigest, record: LogRecord): void {
   if (record.type === "upload" && !digest.title) digest.firstUpload ??= previewOf(record.path, TITLE_LENGTH);
   if (record.type === "run" && digest.activeAt !== undefined) digest.activeAt = record.timestamp;
   if (record.type === "run" && record.queued) digest.title ||= previewOf(record.queued.text, TITLE_LENGTH);
-  // Runs and entries have a parent. Moving the leaf or renaming does not reorder the list.
+  // Only runs and entries have a parent, so moving the leaf or renaming does not reorder the list.
   if ("parentId" in record) {
     digest.createdAt ||= record.timestamp;
     digest.updatedAt = record.timestamp;

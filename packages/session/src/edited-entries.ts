@@ -52,7 +52,8 @@ function editedMessage(message: AgentMessage, edit: EditRequest): AgentMessage {
   if (message.role === "toolResult") {
     const { role, toolCallId, toolName } = message;
     const edited = { role, toolCallId, toolName, content, isError: isError ?? message.isError };
-    // What the call brought to the branch is not in its text, so it stays, unless the call is now to have failed.
+    // To-dos, found tools and instructions are not in the result's text, so keep them unless the edit makes it an
+    // error.
     const { todos, foundTools, instructions } = message.details ?? {};
     const keeps = (todos || foundTools || instructions) && !isError;
     return keeps ? { ...edited, details: { todos, foundTools, instructions } } : edited;
@@ -77,7 +78,9 @@ function resultsBelow(state: SessionState, entryId: string): MessageEntry[] {
   }
 }
 
-/** The edited sibling of an entry, and below it copies of its turn's later results, so that no call loses its own. */
+/**
+ * The edited sibling of an entry, with copies of its turn's later results below it, so that every call keeps a result.
+ */
 export function editedEntries(
   state: SessionState,
   original: SessionEntry,

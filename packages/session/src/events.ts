@@ -66,7 +66,7 @@ export function cutShort(toolCallId: string, toolName: string): EventBody {
   return { type: "tool_execution_end", toolCallId, toolName, result, failure: "cancelled", isError: true };
 }
 
-/** The other way: the events that announce an entry, without those that were `sent` already. */
+/** The reverse of `entryOf`: the events that announce an entry, without those that were `sent` already. */
 export function* eventsOf(
   entry: SessionEntry,
   sent: { start?: boolean; toolEnd?: boolean } = {},

@@ -4,15 +4,15 @@ import type { RunState } from "./run.ts";
 import { SessionState } from "./session-state.ts";
 
 export interface ExcerptSize {
-  /** The entries that were written first. */
+  /** How many of the earliest entries to keep. */
   first: number;
-  /** The last entries on the path to the leaf. */
+  /** How many entries to keep from the end of the path to the leaf. */
   last: number;
 }
 
 /** The tree's first page, and more than the longest page of the path. */
 const USUAL_SIZE: ExcerptSize = { first: 2000, last: 1024 };
-/** Of all entries. A larger excerpt would save too little. */
+/** The largest share of all entries that an excerpt may hold. A larger excerpt would save too little. */
 const LARGEST_SHARE = 1 / 4;
 
 const COPIED = [
@@ -63,13 +63,13 @@ export function excerptOf(state: SessionState, size: ExcerptSize = USUAL_SIZE): 
     (id) => state.runs.get(id),
   );
   const copied = Object.fromEntries(COPIED.map((name) => [name, state[name]])) as Excerpt["copied"];
-  // A run brings all of its entries.
+  // An included run needs all of its entries.
   const held = new Set([...shown, ...[...runs.values(), ...copied.forks].flatMap((run) => run?.entries ?? [])]);
   if (held.size > most) return undefined;
   const { standsAt, last, pastRestores, unendedRestore } = state.files;
   return {
     ...{ copied, first, runs, runEndingAt, entryCount: state.entries.length, runCount: state.runs.size },
-    // Walks up the tree ask for "" above a root.
+    // The empty id is included because a walk up the tree looks it up as the parent of a root.
     entries: mapOf(["", ...[...held].map(({ id }) => id)], (id) => state.entriesById.get(id)),
     checkpoints: mapOf(ids, (id) => state.files.ownOf(id)),
     files: { standsAt, last, pastRestores, unendedRestore },
@@ -80,7 +80,7 @@ function lacking(what: unknown): never {
   throw new Error(`The excerpt lacks ${String(what)}.`);
 }
 
-/** Stands in for the whole. To ask it for any other member throws. */
+/** Makes a partial object stand in for the whole. Reading a member that it lacks throws. */
 export function partOf<Whole extends object>(part: { [Name in keyof Whole & string]?: Whole[Name] }): Whole {
   return new Proxy(part, { get: (_, name) => (name in part ? Reflect.get(part, name) : lacking(name)) }) as Whole;
 }
@@ -89,7 +89,7 @@ function lookUp<Key, Value>(known: Map<Key, Value>): (key: Key) => Value | undef
   return (key) => known.get(key) ?? (known.has(key) ? undefined : lacking(key));
 }
 
-/** A state to read, which either answers as the whole one would, or throws. */
+/** A read-only state that either gives the same answer as the full state, or throws. */
 export function stateOfExcerpt(excerpt: Excerpt): SessionState {
   const { copied, first, entryCount, runCount } = excerpt;
   const entryOf = lookUp(excerpt.entries);

@@ -48,7 +48,7 @@ export const ExperimentPlan = z.object({
   name: z.string(),
   cases: z.array(StoredCase),
   sources: z.array(Source),
-  /** The server's at the start, so that all trials have the same. */
+  /** The server's default model when the experiment started, so that all trials use the same one. */
   defaultModel: z.string(),
   bisect: z.object({ runId: z.string() }).optional(),
 });
@@ -66,7 +66,7 @@ const TrialRecord = z.object({
   trial: Trial,
   /** How often the graders had been changed. */
   round: z.number(),
-  /** With all its gradings. Absent where a price is unknown. */
+  /** Includes the cost of all gradings. Absent where a price is unknown. */
   cost: z.number().optional(),
 });
 export type TrialRecord = z.infer<typeof TrialRecord>;
@@ -101,7 +101,7 @@ export const TrialRun = z.object({
   round: z.number(),
   /** It grades what is there, and does no work. */
   gradesOnly: z.literal(true).optional(),
-  /** Of an external trial's command. */
+  /** What an external trial's command printed. */
   output: TrialOutput.optional(),
 });
 export type TrialRun = z.infer<typeof TrialRun>;
@@ -121,7 +121,7 @@ export class ExperimentState {
   end?: ExperimentEnd;
   /** How it ended before its graders were changed. No trial starts after that. */
   firstEnd?: ExperimentEnd;
-  /** Of the trials whose price is known. */
+  /** The total cost of the trials whose price is known. */
   spent = 0;
   hasUnknownCost = false;
   /** Grows with each record. */

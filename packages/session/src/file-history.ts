@@ -26,7 +26,7 @@ export class FileHistory {
   readonly restores = new Map<string, Restore>();
   /** The tools' changes, oldest first, as the states before and after. */
   readonly steps: Pair[] = [];
-  /** What changed in the workspace between the session's own writes, likewise. */
+  /** Changes made by others between the session's own writes, also as the states before and after. */
   readonly edits: Pair[] = [];
   /** What the session did to the workspace itself: its restores, and the steps that were not in a fork's copy. */
   readonly writes: { at: number; from: string; to: string }[] = [];
@@ -50,7 +50,7 @@ export class FileHistory {
     return last?.changed === undefined ? last : undefined;
   }
 
-  /** Those that changed something, newest first. */
+  /** The restores that changed something, newest first. */
   get pastRestores(): PastRestore[] {
     const latest = [...this.restores.values()].filter(({ changed }) => changed !== 0).slice(-MOST_RESTORES_LISTED);
     return latest.reverse().map(({ id, timestamp, changed, byUpload, byTool, paths }) => {
@@ -93,7 +93,9 @@ export class FileHistory {
     return this.#later.get(this.anchorOf(entryId)) ?? this.at(entryId);
   }
 
-  /** `isAmongForks`: the last run to start was a fork. In older logs, only that tells a copy's state from the workspace's. */
+  /**
+   * `isAmongForks`: the last run to start was a fork. In older logs, nothing else shows that a state is a fork's copy.
+   */
   apply(record: FileRecord, isAmongForks: boolean): void {
     if (record.type === "upload") this.uploads.push(record);
     else if (record.type === "checkpoint") this.#addCheckpoint(record, isAmongForks);
@@ -112,7 +114,7 @@ export class FileHistory {
     if (entryId === null && !this.#own.has(null)) this.#own.set(null, this.last);
     if (state && from && from !== state) this.steps.push([from, state]);
     const isOfCopy = !!base || (isAmongForks && !later);
-    // An edited entry repeats the checkpoint of its original.
+    // The time check skips an edited entry, which repeats the old checkpoint of its original.
     if (state && !isOfCopy && takenAt > (this.seen?.at ?? 0))
       this.#see(takenAt, from ?? state, state, this.last.uploadCount);
   }

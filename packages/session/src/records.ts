@@ -23,7 +23,7 @@ import { ExperimentRecord, GradedRecord, TrialRun } from "./experiment.ts";
 export const FORMAT_VERSION = 1;
 
 const timestamp = z.string();
-/** Names a stored object. No message holds one, so a collection looks for what to keep in the other records. */
+/** Names a stored object. Messages never hold one, so garbage collection only searches the other records. */
 const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const CheckpointRecord = z.object({
@@ -60,7 +60,7 @@ export const RestoreRecord = z.object({
   standsAt: z.string().nullable().optional(),
   /** An upload replaced a file. It is stored as a restore so that it can be undone, and has no `restore_end`. */
   byUpload: z.literal(true).optional(),
-  /** Likewise, this tool was run by hand. */
+  /** Set if the change came from running this tool by hand, which is stored in the same way as an upload. */
   byTool: z.string().optional(),
 });
 export type RestoreRecord = z.infer<typeof RestoreRecord>;
@@ -92,7 +92,7 @@ export const SessionHeader = z.object({
   /** A user's id. Absent: the administrator, or the one user of a server that has no others. */
   owner: z.string().optional(),
   permissions: PermissionMode.optional(),
-  /** What it belongs to, such as a trial's experiment. Such a session is in no list but that one's. */
+  /** The session that this one belongs to, such as a trial's experiment. It is listed only there. */
   partOf: z.string().optional(),
   /** The session in whose workspace it works, if that is not its own. */
   workspaceOf: z.string().optional(),
@@ -126,7 +126,7 @@ export const RunRecord = z.object({
   requestId: z.string().optional(),
   /** It waits for a server, which writes this record again when it takes the run. `text` is that of its prompt. */
   queued: z.object({ text: z.string() }).optional(),
-  /** It was ended without being got ready, so the files of its parent were not brought. */
+  /** The run ended before it was prepared, so its parent entry's files were never restored. */
   unprepared: z.literal(true).optional(),
 });
 export type RunRecord = z.infer<typeof RunRecord>;
@@ -150,7 +150,7 @@ export const LogRecord = z.discriminatedUnion("type", [
   // Another worker has the run from here on, and the one before it may write no more.
   z.object({ type: z.literal("taken_over"), timestamp, runId: z.string() }),
   z.object({ type: z.literal("usage"), timestamp, runId: z.string(), usage: Usage }),
-  // An answer that was refused has no `explanation`, and was paid for all the same.
+  // A rejected answer has no `explanation`, but its usage is still recorded since it was paid for.
   z.object({ type: z.literal("explanation"), timestamp, usage: Usage, explanation: Explanation.optional() }),
   ...FileRecord.options,
   ...ExperimentRecord.options,
@@ -169,18 +169,18 @@ export const LogRecord = z.discriminatedUnion("type", [
   z.object({ type: z.literal("left_record"), timestamp, runId: z.string(), ...departureFields }),
   // An OpenTelemetry span has been taken in. One that comes late corrects the times and messages of `revised`.
   z.object({ type: z.literal("span"), timestamp, key: z.string(), revised: z.array(MessageEntry) }),
-  // What these results of a fork remembered or forgot has been made to count.
+  // The memory changes that a fork made in these tool results have been applied.
   z.object({ type: z.literal("memories_kept"), timestamp, entryIds: z.array(z.string()) }),
   z.object({ type: z.literal("steer"), timestamp, runId: z.string(), requestId: z.string() }),
 ]);
 export type LogRecord = z.infer<typeof LogRecord>;
 
-/** By type, since to compile all of them takes longer than to read most logs. */
+/** Compiled for each record type on first use, since compiling all of them takes longer than reading most logs. */
 const quickRecords = new Map<unknown, () => z.ZodType<LogRecord, LogRecord>>(
   LogRecord.options.map((schema) => [schema.shape.type.value, compiled(schema)]),
 );
 
-/** Undefined if it is none. It checks and does not copy, so a field that this version does not know stays. */
+/** Undefined if the value is not a log record. It validates without copying, so unknown fields are kept. */
 export function asLogRecord(value: unknown): LogRecord | undefined {
   const schema = isObject(value) ? quickRecords.get(value.type)?.() : undefined;
   return schema?.validate(value) ? value : undefined;

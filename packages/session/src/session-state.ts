@@ -56,9 +56,9 @@ export class SessionState {
   allowRules: AllowRule[] = [];
   /** Undefined unless it holds, or waits for, another agent's runs. */
   recording?: RecordingSettings;
-  /** Of a log that holds an experiment. */
+  /** Set if this log holds an experiment. */
   experiment?: ExperimentState;
-  /** Of a trial: its latest grading, and the run that made it. */
+  /** For a trial: its latest grading, and the run that made it. */
   grading?: Grading;
   gradedBy?: string;
   /** For each entry that was lost with a damaged line, the one that takes its place as a parent. */
@@ -95,7 +95,7 @@ export class SessionState {
     return this.pathTo(leafId).filter((entry, depth) => entry !== other[depth]);
   }
 
-  /** Some servers give every call the same id, so a walk stops where the last one for that id began. */
+  /** Some servers give every call the same id, so a search stops where the last search for that id began. */
   hasCallOnPath(entryId: string | null, callId: string): boolean {
     if (!this.#callIds.has(callId)) return false;
     const last = this.#lastCallSearch.get(callId);
@@ -247,7 +247,7 @@ export class SessionState {
     run.end = record;
     this.unfinished.delete(record.runId);
     const lastId = this.#existing(record.leafId, lastEntryIdOf(run));
-    // A fork or a summary that wrote nothing has not stopped the work at its parent.
+    // A fork or a summary that wrote nothing must not replace the run that ended at its parent.
     if (run.entries.length || !(run.start.fork || run.start.summarizes)) this.runEndingAt.set(lastId, run);
   }
 

@@ -43,7 +43,9 @@ export class AguiThreads {
     private readonly streams: Streams,
   ) {}
 
-  /** Starts or resumes the run that a request means, and gives what streams it. The run does not depend on that. */
+  /**
+   * Starts or resumes the run for a request, and returns a function that streams it. The run goes on without a reader.
+   */
   async accept(request: AguiRequest, owner?: string): Promise<(sink: Sink) => Promise<void>> {
     const sessionId = await this.#find(request.threadId, owner);
     const answers = (request.resume ?? []).map((entry) =>

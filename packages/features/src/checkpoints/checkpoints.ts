@@ -75,12 +75,12 @@ export class Checkpoints {
     return span ? this.secrets.redactDiffs(workspace, await this.states.run("diff", span)) : [];
   }
 
-  /** Whole or not at all: with a secret masked, it would not apply, or would write the mask. */
+  /** Refuses a patch that holds a secret: once masked, it would not apply, or would write the mask into the file. */
   async patch(sessionId: string, entries: Entries): Promise<string> {
     const { span, workspace } = await this.#spanOf(sessionId, entries);
     if (!span) return "";
     let revealing: string[] = [];
-    // A secret may only stand near a change. Git needs one line around it.
+    // A secret may be only in the context lines, so try again with one line of context, the least that Git needs.
     for (const context of [3, 1]) {
       const patches = await this.states.run("patches", { ...span, context });
       const plain = patches.map(({ path, contents }) => ({ path, patch: contents }));

@@ -5,14 +5,16 @@ import { checkpointToBring, destinationAt, previewRestoreTo, stateOf } from "@co
 import type { Checkpoint } from "@coppice/session";
 
 const MOST_STATES_COMPARED = 200;
-/** Of those that look nearest, this many are compared with all that was written since. */
+/** How many of the closest-looking checkpoints get a full comparison, which includes all later writes. */
 const MOST_CANDIDATES = 4;
 const MOST_PATHS = 20;
 const MOST_LATER_STATES = 50;
 
 type Comparison = NonNullable<DiskStatus["nearest"]>;
 
-/** Two checkpoints, for a diff. The earlier one gets what other sessions wrote up to the later one, so that is not shown. */
+/**
+ * The two sides of a diff. Other sessions' writes are added to the earlier side, so that the diff does not show them.
+ */
 export async function spanOf(
   store: CheckpointStore,
   sessionId: string,
@@ -106,7 +108,8 @@ async function locate(
   const others = [standsAt === leafId ? undefined : await compare(standsAt, files.at(standsAt))];
   for (const { checkpoint } of closest) others.push(await compare(checkpoint.entryId, checkpoint));
 
-  // What was changed by hand says nothing of whose files they are, unless that made them exactly another entry's.
+  // An exact match ranks first. Otherwise edits by hand are ignored, since they do not show which entry the files are
+  // from.
   const rank = ({ count, byHand }: Comparison): number => (count ? 1 + count - byHand : 0);
   const [nearest] = [leaf, ...others].flatMap((it) => it ?? []).sort((a, b) => rank(a) - rank(b));
   return { nearest, leaf, matchLeaf: !leaf || (nearest === leaf && leaf.count === leaf.byHand) };

@@ -18,7 +18,7 @@ interface Places {
 }
 
 const SOME_HOME = "/coppice/home";
-/** At a port, or with the secret of a minted name. Other sites have a /record/ too. */
+/** A recorder's URL has a port, or a name with a secret in it. A plain /record/ may belong to any other site. */
 const RECORDER_ADDRESS = /https?:\/\/[^\s/"']+(:\d+\/record\/|\/record\/[^\s/"']+~)[^\s"']+/g;
 /** Longer than any token. */
 const SHORTEST_IMAGE = 3000;
@@ -30,14 +30,14 @@ function isImage(text: string): boolean {
   return text.length > SHORTEST_IMAGE && !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ""));
 }
 
-/** From the reply before them, since a result is read together with its call. */
+/** The entries after `count`, starting from the reply before them, since a result is read together with its call. */
 function entriesAfter(count: number, entries: readonly SessionEntry[]): SessionEntry[] {
   let start = Math.min(count, entries.length);
   while (start > 0 && messageIn(entries[start])?.role !== "assistant") start--;
   return entries.slice(start);
 }
 
-/** What others may see of a session and its sub-agents: no secret, memory, server's address or path on one. */
+/** Masks what others see of a session and its sub-agents: secrets, memories, and servers' addresses and paths. */
 export class Disclosure {
   readonly files: StoredFiles;
   /** The paths that are replaced, the longest first, since one may lie in another. */
@@ -45,11 +45,11 @@ export class Disclosure {
   /** The user has written a secret, so the model may repeat it. */
   hasShownSecret = false;
   readonly #anyPath: RegExp;
-  /** As requests quote them. */
+  /** The memories, in the form in which requests quote them. */
   readonly #memoryLines = new Set<string>();
   /** By session, how far it has been read. */
   readonly #known = new Map<string, { entryCount: number; files: string }>();
-  /** By text. Each request repeats the history. */
+  /** Masked texts by their original. Cached, since each request repeats the history. */
   readonly #masked = new LRUCache<string, string>({
     maxSize: MOST_CHARACTERS_KEPT,
     sizeCalculation: (_, text) => text.length + 50,
@@ -89,7 +89,7 @@ export class Disclosure {
 
   readonly text = (text: string): string => this.#masked.memo(text);
 
-  /** A copy of records, events or an answer. */
+  /** A masked copy of records, events or an answer. */
   of<Value>(value: Value): Value {
     return mapParts(value, this.text, (part) => {
       const isRisky = this.hasShownSecret && "severity" in part;

@@ -25,7 +25,7 @@ export class Disclosures {
 
   constructor(private readonly parts: DisclosureParts) {}
 
-  /** It has learned nothing of the session yet. With a workspace, it knows the secrets that are on disk. */
+  /** A new disclosure, which has not read the session yet. Given a workspace, it knows the secrets on disk there. */
   async create(header: SessionHeader, workspace?: Workspace): Promise<Disclosure> {
     const { secrets, states, machine, home } = this.parts;
     const managed = machine.folderOf({ id: header.id, machine: header.machine });
@@ -42,7 +42,7 @@ export class Disclosures {
     return plan ? [plan, ...plan.sources].flatMap(({ workspace }) => workspace ?? []) : [];
   }
 
-  /** For a link's reader, and up to date. A sub-agent has that of the session that started it. */
+  /** The up-to-date disclosure for a link's reader. A sub-agent shares that of the session that started it. */
   async of(state: SessionState): Promise<Disclosure> {
     const rootId = state.header.subagent?.sessionId;
     const found = rootId

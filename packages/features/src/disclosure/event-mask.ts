@@ -5,7 +5,7 @@ type Delta = Extract<AgentEvent, { delta: string }>;
 
 /** One text that comes in deltas. */
 interface Block {
-  /** The message or the call. */
+  /** The id of the message or tool call that the text belongs to. */
   owner: string;
   mask(piece: string, isLast?: boolean): string;
   last?: Delta;
@@ -16,7 +16,7 @@ export class EventMask {
   readonly #blocks = new Map<string, Block>();
 
   batch(events: readonly AgentEvent[], disclosure: Disclosure): AgentEvent[] {
-    // A delta of an earlier batch has been sent. The event that ends its text has all of it.
+    // Deltas of earlier batches are already sent and cannot be extended. The event that ends a text carries all of it.
     for (const block of this.#blocks.values()) block.last = undefined;
     return events.map((event) => {
       if ("delta" in event) return this.#delta(event, disclosure);
@@ -55,7 +55,7 @@ export class EventMask {
   }
 }
 
-/** Where the text's end begins to spell the path. Its length, if it does not. */
+/** The index where the end of the text starts to spell the path, or the text's length if it does not. */
 function startOfUnfinished(path: string, text: string): number {
   let start = Math.max(0, text.length - path.length);
   while (!path.startsWith(text.slice(start))) start++;

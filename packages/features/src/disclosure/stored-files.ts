@@ -11,13 +11,13 @@ const LARGEST_SECRET_FILE = 2 ** 20;
 const OVERLAP = 20_000;
 const MOST_NODES_KEPT = 200_000;
 
-/** Why a file does not leave. */
+/** Why a file is not shared. */
 type Withheld = "secret" | "ignored";
 
-/** A file's bytes with its secrets masked, or that they can go as they are, or not at all. */
+/** What to share of a file: its bytes with secrets masked, its bytes unchanged, or nothing. */
 type Release = Buffer | "unchanged" | "withheld";
 
-/** Reads checkpoints, and says what of them may leave. It never opens a workspace. */
+/** Reads checkpoints, and decides which of their files may be shared. It never opens a workspace. */
 export class StoredFiles {
   readonly #trees = new LRUCache<string, Tree>({ maxSize: MOST_NODES_KEPT, sizeCalculation: ({ size }) => size + 1 });
   /** The trees and files that have been searched for secrets, each with its path. */
@@ -35,7 +35,7 @@ export class StoredFiles {
     return tree;
   }
 
-  /** Of the folders on the way, and then of the path itself, as far as the state has them. */
+  /** The nodes of the folders leading to a path, and then of the path itself, as far as the state has them. */
   async nodesTo(state: string | undefined, path: string): Promise<Node[]> {
     const nodes: Node[] = [];
     let hash = state;
@@ -48,7 +48,10 @@ export class StoredFiles {
     return nodes;
   }
 
-  /** `nodes` are its own or those of folders around it, in any states. Ignored in one is ignored in all. */
+  /**
+   * `nodes` are the path's own or its folders', from any states. A path that is ignored in one state is withheld in
+   * all.
+   */
   whyWithheld(path: string, nodes: readonly (Node | undefined)[]): Withheld | undefined {
     if (nodes.at(-1)?.kind !== "folder" && this.#isSecret(path)) return "secret";
     const isIgnored = nodes.some((node) => node?.ignored || (node?.kind === "left_out" && node.cause === "ignored"));

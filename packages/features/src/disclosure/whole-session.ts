@@ -1,7 +1,7 @@
 import { CoppiceError } from "@coppice/protocol";
 import type { SessionState } from "@coppice/session";
 
-/** A link or a bundle is of a session with all its sub-agents. */
+/** A link or a bundle always covers a whole session with its sub-agents, never a sub-agent alone. */
 export function refuseUnlessWhole({ header: { subagent }, experiment }: SessionState): void {
   if (experiment) throw new CoppiceError("invalid_request", "That is an experiment. Choose one of its trials.");
   if (!subagent) return;

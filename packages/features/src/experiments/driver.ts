@@ -18,7 +18,7 @@ export class Driver {
   readonly trials: Trials;
   readonly external: ExternalTrials;
   readonly #abort = new AbortController();
-  /** Own and external trials share the concurrency. */
+  /** Built-in and external trials share one concurrency limit. */
   readonly #inTurn: LimitFunction;
   #isCancelled = false;
   /** A trial that was due did not start. */
@@ -55,7 +55,7 @@ export class Driver {
     await this.#done?.catch(() => undefined);
   }
 
-  /** It starts no more trials, and leaves no end, so that it goes on at the next start, or on another server. */
+  /** Starts no more trials and writes no end, so the experiment resumes at the next start, or on another server. */
   interrupt(): void {
     if (this.parts.queue.isShared) this.trials.leave();
     this.#abort.abort();
@@ -88,7 +88,7 @@ export class Driver {
     this.session.announceChange();
   }
 
-  /** Why no more trials may start, if so. Those under way finish, since cutting them short would bend the rates. */
+  /** Why no more trials may start, if so. Running trials finish, since cutting them short would skew the pass rates. */
   get #overBudget(): string | undefined {
     const { plan, spent, hasUnknownCost, firstEnd } = this.experiment;
     if (this.trials.refusal) return this.trials.refusal;

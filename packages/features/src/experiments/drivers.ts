@@ -11,7 +11,7 @@ import type { TrialsParts } from "./trials/trials.ts";
 import { UNFINISHED_EXPERIMENTS } from "./unfinished.ts";
 
 const RESTARTED = "The server has restarted, and its commands need a new `coppice eval`.";
-/** After this long with no driver, a caller looks again whether that is now this server, or the experiment is over. */
+/** After this long without reaching a driver, check again whether this server now drives, or the experiment is over. */
 const CALL_MS = 250;
 /** A server whose driver has failed leaves the experiment to the others for this long. */
 const REST_MS = 10_000;
@@ -31,7 +31,7 @@ interface Seat {
   done: Promise<void>;
 }
 
-/** Sees to it that each unfinished experiment has one driver, here or on another server, and brings it orders. */
+/** Makes sure that each unfinished experiment has one driver, here or on another server, and passes orders to it. */
 export class Drivers {
   readonly #seats = new Map<string, Seat>();
   readonly #closed = new AbortController();
@@ -47,12 +47,12 @@ export class Drivers {
     return this.#seats.has(id);
   }
 
-  /** For one that has its end. Resolves once this server has no more to do with it. */
+  /** For an experiment that has ended. Resolves once this server has finished its work on it. */
   async whenDone(id: string): Promise<void> {
     await this.#seats.get(id)?.done;
   }
 
-  /** Drives it as soon as no other server does. */
+  /** Drives the experiment as soon as no other server does. */
   want(session: OpenSession, experiment: ExperimentState, { isNew }: { isNew: boolean }): void {
     const { sessions, queue, secrets } = this.parts;
     const { signal } = this.#closed;
@@ -66,7 +66,7 @@ export class Drivers {
       if (queue.isShared) await session.catchUp();
       if (experiment.end || signal.aborted || lost.aborted) return;
       seat.driver = new Driver(this.parts, this.copies, session, experiment);
-      // With several servers, the caller may still be there, through another.
+      // A restart cuts off `coppice eval`, unless there are several servers and it can continue through another.
       if (!isNew && !queue.isShared) seat.driver.external.giveUp(RESTARTED);
       take();
       await this.#drive(session.id, seat, seat.driver, lost);

@@ -31,7 +31,7 @@ type Started = { experimentId: string };
 /** Starts, shows, stops and deletes experiments. Each is a session's log, and each of its trials a session. */
 export class Experiments {
   readonly #drivers: Drivers;
-  /** Those that are being created. Any other that has no driver yet has been through a restart. */
+  /** The experiments being created. Any other experiment without a driver has been through a restart. */
   readonly #new = new Set<string>();
 
   constructor(
@@ -51,7 +51,7 @@ export class Experiments {
     );
   }
 
-  /** Goes on with one that a stop or a crash has left unfinished, or stands by for the server that has it. */
+  /** Resumes an experiment that a stop or a crash left unfinished, or stands by if another server drives it. */
   async resume(id: string): Promise<void> {
     const { queue, store } = this.parts;
     if (this.#drivers.has(id) || this.#drivers.isClosed) return;
@@ -203,7 +203,7 @@ export class Experiments {
     return { experimentId: id };
   }
 
-  /** Whoever looks at an unfinished experiment sets it going. */
+  /** Opens an experiment, and resumes it if it is unfinished. */
   async #use<Result>(
     id: string,
     work: (session: OpenSession, experiment: ExperimentState) => Result | Promise<Result>,

@@ -1,4 +1,4 @@
-// An entry of its own, which loads with the first use of an experiment.
+// A separate entry point, so that it loads only when experiments are first used.
 import type { CheckpointStore } from "@coppice/machine";
 import { type ExperimentParts, Experiments } from "./experiments.ts";
 import { KeptCases } from "./kept-cases.ts";

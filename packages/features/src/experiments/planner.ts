@@ -46,7 +46,10 @@ async function within<Result>(
   }
 }
 
-/** A trial's history, like an import, has no checkpoints. A run that went on from there took one, with its first entry. */
+/**
+ * A trial's history, like an import, has no checkpoints. In that case, use the first checkpoint of the run that
+ * continued from the entry.
+ */
 function filesAt({ files, runs }: SessionState, entryId: string | null): ReturnType<SessionState["files"]["at"]> {
   const own = files.at(entryId);
   if (own) return own;
@@ -54,7 +57,9 @@ function filesAt({ files, runs }: SessionState, entryId: string | null): ReturnT
   return next && files.at(next.id);
 }
 
-/** Checks a request, and fixes all that its trials will start from. The states are held until it is closed. */
+/**
+ * Checks a request, and pins what its trials start from. The checkpoint states are held until the planner is closed.
+ */
 export class Planner {
   readonly #sources: ExperimentPlan["sources"] = [];
   readonly #held: Snapshots[] = [];
@@ -221,7 +226,7 @@ export class Planner {
     return stateOf(await snapshots.take(), "Trials need a copy of the files, and the folder");
   }
 
-  /** Cases along one path share it. */
+  /** Cases on the same path share one source. */
   #addSource({ id: sessionId, state }: OpenSession, path: SessionEntry[]): number {
     const holds = ({ sessionId: id, entries }: ExperimentPlan["sources"][number]): boolean =>
       id === sessionId && entries[path.length - 1]?.id === path.at(-1)?.id;

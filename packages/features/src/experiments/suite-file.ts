@@ -75,7 +75,7 @@ export class SuiteFile {
     if (external) return { name, command: "" };
     const shared = this.#shared();
     if (!shared) return { name, ...change };
-    // A null still has to undo the setting of a case that keeps its session.
+    // Keep the nulls: they must still reset a setting for cases that refer to their session.
     const resets = Object.entries(change).filter(([, value]) => value === null);
     return { name, ...Object.fromEntries(resets), ...changeSettings(shared, change) };
   }
@@ -114,7 +114,7 @@ export class SuiteFile {
     return text;
   }
 
-  /** Throws, with the reason, unless they are a few small text files. */
+  /** The files of a state. Throws, with the reason, unless they are a few small text files. */
   async #filesOf(state: string | undefined): Promise<{ files: Record<string, string>; missing: string[] }> {
     if (!state) return { files: {}, missing: [] };
     const listed = await this.states.run("list", { state });

@@ -7,7 +7,7 @@ export const UNFINISHED_EXPERIMENTS = "unfinished-experiments";
 
 const LOOK_MS = 1000;
 
-/** Among several servers it keeps looking, since one may die with an experiment that no other has heard of. */
+/** With several servers this keeps looking, since one may die with an experiment that no other has heard of. */
 export async function resumeUnfinished(
   store: Store,
   queue: RunQueue,

@@ -61,7 +61,7 @@ export class Explainer {
       const host: Consultant["host"] = {
         newId,
         sleep: (ms) => sleep(ms, undefined, { signal }),
-        // It is no request of the run's, so it is not kept among them.
+        // This request is not part of the run, so it is not stored with the run's requests.
         onRequest: async () => undefined,
       };
       const { contextWindow = reader.contextWindow } = (await reader.load?.(signal)) ?? {};
@@ -102,7 +102,10 @@ export class Explainer {
     });
   }
 
-  /** Another agent's provider may be one that this server has no key for. An own run is never sent elsewhere unasked. */
+  /**
+   * Picks the model that explains a run. This server may have no key for another agent's provider, but Coppice's own
+   * runs never go to a different provider unless the user asks.
+   */
   async #readerOf(run: RunState): Promise<string> {
     const { settings, providers } = this.parts;
     const { model = providers.defaultModel } = await settings.after(run);

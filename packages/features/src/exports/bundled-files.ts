@@ -22,10 +22,10 @@ const NOTES = {
 
 type Content = Pick<FileNode, "hash" | "size">;
 
-/** What goes in place of a file, or why nothing does. */
+/** The content that is exported for a file, or why there is none. */
 type Released = Content | "binary" | "unkept";
 
-/** Makes of each checkpoint one that may leave. That has another hash if it lacks or masks anything. */
+/** Makes a shareable version of each checkpoint. It has a different hash if anything was left out or masked. */
 export class BundledFiles {
   readonly objects = new Map<string, () => AsyncIterable<Uint8Array>>();
   /** By the hash of the original. */
@@ -38,7 +38,7 @@ export class BundledFiles {
   constructor(
     private readonly states: CheckpointStore,
     private readonly files: StoredFiles,
-    /** What is ignored in it is left out of every state. */
+    /** The current state. Files that it ignores are left out of every state. */
     private readonly present: string | undefined,
   ) {}
 
@@ -49,7 +49,7 @@ export class BundledFiles {
     });
   }
 
-  /** The record as it names the new objects. Undefined if it is no use without those that are lost. */
+  /** The record, rewritten to name the new objects. Undefined if it is useless because its objects are lost. */
   async record(record: LogRecord): Promise<LogRecord | undefined> {
     if (record.type === "checkpoint") {
       const [state, from, base] = [
@@ -94,7 +94,7 @@ export class BundledFiles {
     return made;
   }
 
-  /** What is left out keeps its name, so that going back leaves alone a file that the reader puts there. */
+  /** A file that is left out keeps its name, so that a restore does not delete a file that the recipient puts there. */
   async #node(path: string, node: Node, present: Node | undefined): Promise<Node> {
     const leftOut: Node = { kind: "left_out", cause: "ignored", ignored: node.ignored };
     const withheld = this.files.whyWithheld(path, [present, node]);

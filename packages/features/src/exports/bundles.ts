@@ -36,7 +36,7 @@ interface Log {
   state: SessionState;
 }
 
-/** What only the user's own folder was seen to hold, and no step of the session. */
+/** Whether a record describes only the user's own folder, and not any step of the session. */
 function isOfFolderAlone(record: LogRecord): boolean {
   return record.type === "restore" || record.type === "restore_end" || (record.type === "checkpoint" && !!record.later);
 }

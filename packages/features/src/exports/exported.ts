@@ -31,7 +31,7 @@ interface Masking {
   mask<Value>(value: Value): Value;
 }
 
-/** `above` are the entries of the session that started it, if it is a sub-agent's. */
+/** `above` holds the entries of the parent session, if this is a sub-agent's. */
 async function maskingFor(
   parts: ExportedParts,
   state: SessionState,

@@ -21,7 +21,7 @@ export interface ExportOrder {
   recipient: Recipient;
 }
 
-/** Other sessions go on between batches. */
+/** Joins pieces into batches, and lets other sessions' work run between them. */
 async function* inBatches(pieces: Iterable<string>): AsyncGenerator<string> {
   let batch = "";
   for (const piece of pieces) {

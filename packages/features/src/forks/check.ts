@@ -2,7 +2,7 @@ import type { Sandbox } from "@coppice/machine";
 import { type CheckResult, type EventBody, messageOf } from "@coppice/protocol";
 
 const TIMEOUT_SECONDS = 600;
-/** As `timeout` and the shell give them. */
+/** The same exit codes that `timeout` and the shell use. */
 const EXIT_CODES = { timed_out: 124, cancelled: 130, lost: 137, notStarted: 126 };
 
 interface Check {

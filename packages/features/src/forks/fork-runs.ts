@@ -12,7 +12,7 @@ interface Files {
   origin: CopyOrigin;
 }
 
-/** The files that a restore to `parentId` would give. If this home has none for it, those are the present ones. */
+/** The files that a restore to `parentId` would give, or the current files if no checkpoint is stored for it. */
 async function filesAt(session: OpenSession, snapshots: Snapshots, parentId: string | null): Promise<Files> {
   const { files } = session.state;
   const snapshot = await snapshots.take();

@@ -1,4 +1,4 @@
-// What forks and trials share: the agent's loop in a copy of the files, with a look at its work before it ends.
+// What forks and trials share: the agent's loop in a copy of the files, with a check of its work before it ends.
 import type { WorkspaceCopy } from "@coppice/machine";
 import { type EventBody, type Failure, stamped, type UnnumberedEvent } from "@coppice/protocol";
 import { type CopyOrigin, type OpenSession, type PreparedRun, RunCheckpoints } from "@coppice/runs";

@@ -13,7 +13,7 @@ export class BroughtFiles {
   /** By hash. */
   readonly #sizes = new Map<string, number>();
   readonly #states = new Set<string>();
-  /** By tree, how many folders above it its links lead. */
+  /** By tree hash: how many folder levels above the tree its symbolic links reach. */
   readonly #reaches = new Map<string, number>();
 
   constructor(private readonly bundle: BundleReader) {}
@@ -28,7 +28,7 @@ export class BroughtFiles {
     }
   }
 
-  /** `held` keeps them from being collected until a log names them. */
+  /** `held` protects the objects from garbage collection until a log names them. */
   async store(states: CheckpointStore, held: Set<string>): Promise<void> {
     for (const hash of this.#sizes.keys()) held.add(hash);
     for await (const slice of inSlices([...this.#sizes], FILES_AT_ONCE)) {

@@ -52,7 +52,9 @@ export class BundleImport {
   constructor(
     private readonly parts: ImportParts,
     private readonly bundle: BundleReader,
-    /** What the new session has of this server, and not of the bundle. With a `key`, it is made only once. */
+    /**
+     * The header fields that come from this server, not from the bundle. With a `key`, the session is made only once.
+     */
     private readonly own: Pick<SessionHeader, "key" | "owner" | "machine">,
   ) {
     this.#files = new BroughtFiles(bundle);
@@ -176,7 +178,7 @@ export class BundleImport {
     const { store } = this.parts;
     const unpacker = new RequestUnpacker();
     await store.documents.put(UNFINISHED, this.#id, {});
-    // Without a call of `delegate`, deleting the session would not delete its sub-agents.
+    // Skip the sub-agents unless the main log calls `delegate`, since deleting the session could not find them.
     const logs = this.#logs[0]?.records.some(delegates) ? this.#logs : this.#logs.slice(0, 1);
     for (const [index, log] of logs.entries()) {
       const { id } = await store.create(log.header, log.records);

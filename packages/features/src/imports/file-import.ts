@@ -21,7 +21,7 @@ function leafAt(leafId: string | null): LogRecord {
   return { type: "leaf", timestamp: now(), leafId };
 }
 
-/** What stays the same of an entry while its source grows. */
+/** A fingerprint of an entry that stays the same when its source file grows. */
 function markOf(entry: SessionEntry): string {
   if (entry.type !== "message") return entry.type;
   return entry.message.role === "user" ? `user ${textOf(entry.message)}` : entry.message.role;

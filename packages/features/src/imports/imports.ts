@@ -10,7 +10,7 @@ const ADVICE = "Split it, and import the parts.";
 
 interface IncomingFile {
   name?: string;
-  /** As announced. 0 if unknown. */
+  /** The size that the sender announced, or 0 if unknown. */
   size: number;
   bytes: AsyncIterable<Uint8Array>;
   /** A bundle makes a new session even if it has been imported before. */

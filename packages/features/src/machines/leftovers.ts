@@ -6,7 +6,7 @@ import * as z from "zod";
 const LEFTOVERS = "machine-leftovers";
 const Leftover = z.object({ machine: z.string() });
 
-/** The workspaces that have yet to be removed from other machines. Each is noted first, so that no crash forgets it. */
+/** The workspaces still to be removed from other machines. Each is recorded first, so that a crash cannot forget it. */
 export class Leftovers {
   readonly #removing = new Map<string, Promise<void>>();
 
@@ -34,7 +34,7 @@ export class Leftovers {
     return removing;
   }
 
-  /** Those whose sessions are gone, on one machine or on all. Never rejects. */
+  /** Removes the workspaces whose sessions are gone, on one machine or on all. Never rejects. */
   async removeAll(only?: string): Promise<void> {
     const { store } = this;
     const remove = async (id: string): Promise<void> => {

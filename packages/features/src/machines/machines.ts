@@ -18,7 +18,7 @@ import { Leftovers } from "./leftovers.ts";
 
 const ADDED = "machines";
 const FIRST_LOOK_MS = 2000;
-/** A link that seems ready may have fallen silent. */
+/** A time limit is needed because a link that seems ready may have stopped answering. */
 const LONGEST_DISCARD_MS = 5000;
 
 interface MachinesOptions {
@@ -84,7 +84,7 @@ export class Machines implements Machine {
     );
   }
 
-  /** Undefined for a session on the server's own. */
+  /** Undefined for a session that works on the server itself. */
   statusOf(owner: WorkspaceOwner): MachineStatus | undefined {
     const { machine: name } = owner;
     if (name === undefined) return undefined;
@@ -127,7 +127,7 @@ export class Machines implements Machine {
     return this.#of(owner).sandboxStatus(owner);
   }
 
-  /** That of new sessions, as far as it is known. It neither waits long for a machine nor starts one that costs. */
+  /** The sandbox of new sessions, as far as it is known. It neither waits long for a machine nor starts a paid one. */
   async defaultSandbox(): Promise<SandboxStatus> {
     if (this.defaultMachine === undefined) return this.sandboxStatus();
     const { settings, machine } = this.#others.get(this.defaultMachine) ?? {};
@@ -158,7 +158,7 @@ export class Machines implements Machine {
   }
 
   async copy(owner: WorkspaceOwner, contents: CopyContents): Promise<WorkspaceCopy> {
-    // What checkpoints leave out of a workspace on another machine stays there.
+    // Files that checkpoints leave out can be shared with the copy only if the original is on the same machine.
     const isAtHand = !contents.original || contents.original.machine === owner.machine;
     return this.#of(owner).copy(owner, isAtHand ? contents : { state: contents.state, leftOut: [] });
   }
@@ -171,7 +171,7 @@ export class Machines implements Machine {
     for (const machine of this.#all) machine.forgetIdle(isOpen);
   }
 
-  /** A machine that is away does not hold up a deletion: its part is noted first, and done when it can be. */
+  /** An unreachable machine does not hold up a deletion: the removal is recorded first, and done when possible. */
   async discard(owner: WorkspaceOwner): Promise<void> {
     const { id, machine } = owner;
     await this.options.local.discard(owner);

@@ -10,7 +10,7 @@ const READ_AT_ONCE = 32;
 const PROMPT_CHARACTERS = 2000;
 /** A prompt is looked up by its rarest terms, which together are in no more memories than this. */
 const MOST_CANDIDATES = 300;
-/** In a prompt with more terms, one shared term is chance. */
+/** In a prompt with more terms than this, a single shared term is a coincidence. */
 const SHORT_PROMPT_TERMS = 12;
 const LEAST_SHARE_OF_BEST = 0.2;
 const MOST_FOR_A_PROMPT = 5;
@@ -33,7 +33,7 @@ export class MemorySet {
     this.#collection = collectionOf(scope);
   }
 
-  /** Reads them all again if another server has written since. `seen` is a stamp that was just read. */
+  /** Reloads the memories if another server has written since. `seen` is a stamp that the caller has just read. */
   async refresh(seen?: string): Promise<void> {
     if (seen === undefined || seen !== this.#stamp) await this.#inOrder(() => this.#load());
   }
@@ -54,7 +54,7 @@ export class MemorySet {
       .slice(0, limit);
   }
 
-  /** The few that have enough in common with a prompt to be shown unasked. */
+  /** The few memories that have enough in common with a prompt to be shown unasked. */
   bearingOn(prompt: string): Recalled[] {
     const start = prompt.slice(0, PROMPT_CHARACTERS);
     const leastTerms = new Set(termsOf(start)).size > SHORT_PROMPT_TERMS ? 2 : 1;
@@ -123,7 +123,7 @@ export class MemorySet {
     this.#index.delete(id);
   }
 
-  /** A damaged document hides no other. */
+  /** A damaged document is skipped, so that the other memories still load. */
   async #load(): Promise<void> {
     const stamp = ScopeDocument.safeParse(await this.documents.get(SCOPES, this.#id)).data?.stamp;
     if (stamp !== undefined && stamp === this.#stamp) return;

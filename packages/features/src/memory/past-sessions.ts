@@ -43,7 +43,7 @@ async function messagesIn(state: SessionState, pattern: RegExp, redactor: Redact
     for (const entry of entries) {
       if (entry.type !== "message" || entry.message.role === "toolResult" || isUnfinished(entry.message)) continue;
       if (!pattern.test(textOf(entry.message))) continue;
-      // Before the cut, which could halve a secret.
+      // Mask before cutting the text, since a cut could split a secret.
       const text = redactor.redact(textOf(entry.message));
       const at = text.search(pattern);
       if (at < 0) continue;

@@ -9,7 +9,9 @@ export interface Reader {
   except?: string;
 }
 
-/** A trial reads what its case's session would, or else what a new session would. `caseId` is for one that has not run yet. */
+/**
+ * A trial reads the memory of its case's session, or else that of a new session. `caseId` is for a trial not yet run.
+ */
 export async function readerOf(
   sessions: Sessions,
   machine: Defaults,

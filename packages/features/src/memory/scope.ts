@@ -31,7 +31,9 @@ export function scopeOf({ key, workspace, machine, owner }: Scope): Scope {
 
 export type Defaults = Pick<Machine, "defaultFolder" | "nameFor">;
 
-/** That of a session which has not been made yet. Only the administrator's work in the server's default folder. */
+/**
+ * The scope of a session that does not exist yet. Only the administrator's sessions use the server's default folder.
+ */
 export function scopeOfNew(owner: string | undefined, machine: Defaults): Scope {
   if (owner !== undefined) return { owner };
   return scopeOf({ workspace: machine.defaultFolder, machine: machine.nameFor?.(undefined) });

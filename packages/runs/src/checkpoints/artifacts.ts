@@ -18,7 +18,9 @@ function artifactOf(sessionId: string, state: string | undefined, { path, size }
   return { name: path, size, url: fileUrlOf(sessionId, path, size <= MAX_FILE_BYTES ? state : undefined) };
 }
 
-/** Among several servers: the tool sees what was uploaded through another, and says what a move has left behind. */
+/**
+ * With several servers: brings in files uploaded through another one, and notes what a change of server left behind.
+ */
 function following(tool: Tool, follower: Follower): Tool {
   return {
     ...tool,

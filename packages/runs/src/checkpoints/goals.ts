@@ -19,7 +19,7 @@ export function stateAt(session: OpenSession, entryId: string): string {
   return stateOf(session.state.files.at(session.entry(entryId).id));
 }
 
-/** The record of what has changed since the workspace came to its entry, so that leaving that entry loses nothing. */
+/** A record of what changed since the workspace reached its current entry, so that leaving that entry loses nothing. */
 export function laterState(files: FileHistory, { state, takenAt }: TimedSnapshot): LogRecord[] {
   const { standsAt: entryId, uploads } = files;
   if (!state || entryId === undefined) return [];

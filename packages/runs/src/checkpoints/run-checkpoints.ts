@@ -55,7 +55,10 @@ export class RunCheckpoints {
     return this.#last.state;
   }
 
-  /** A sub-agent may work for long, so what the user changes meanwhile must not count as the work of its call. */
+  /**
+   * Checkpoints for a sub-agent. Its steps are tracked singly, so the user's edits during a long call are not taken for
+   * its work.
+   */
   forSubagent(snapshots: Snapshots, first: TimedSnapshot, session: OpenSession): RunCheckpoints {
     const inner = new RunCheckpoints(snapshots, first, session);
     this.#delegated = [];

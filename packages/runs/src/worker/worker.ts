@@ -17,7 +17,7 @@ import type { Takeover } from "./takeover.ts";
 
 /** Knows how one kind of run is made. */
 export interface Preparer<Type extends RunKind["type"] = RunKind["type"]> {
-  /** Gets a job's runs ready, in their order, or throws and leaves nothing open. It has the session to itself. */
+  /** Prepares a job's runs in order, or throws and leaves nothing open. The session is locked meanwhile. */
   prepare(job: Job & { kind: { type: Type } }, session: OpenSession): Promise<PreparedRun[]>;
 }
 
@@ -45,7 +45,7 @@ export class Worker {
     private readonly allowance?: () => Promise<Allowance>,
   ) {}
 
-  /** For `RunQueue.work`. */
+  /** The callback for `RunQueue.work`. */
   start(job: Job, leases: Lease[]): Promise<void> {
     const preparers: Partial<Record<RunKind["type"], Preparer>> = this.preparers;
     const preparer = preparers[job.kind.type];
@@ -80,7 +80,7 @@ export class Worker {
     }
   }
 
-  /** Of a run in this process, whose latest events are still in memory. */
+  /** The journal of a run in this process, whose latest events are still in memory. */
   journalOf(runId: string): LiveJournal | undefined {
     const journal = this.#running.get(runId)?.writer.journal;
     return journal?.isLeft ? undefined : journal;
@@ -95,7 +95,7 @@ export class Worker {
     for (const { writer } of those(true)) writer.handOver();
     await Promise.race([allLeft(), sleep(graceMs, undefined, { ref: false })]);
     if (!those(true).length) return;
-    // Sub-agents first, since their parent would cancel them.
+    // Stop the sub-agents first, or they would be cancelled by their parent instead of interrupted.
     for (const { writer } of those(false)) writer.inbox.stop("interrupted");
     for (const { writer } of those(true)) writer.inbox.leave();
     await allLeft();
@@ -106,7 +106,7 @@ export class Worker {
     await Promise.all([...this.#running.keys()].reverse().map((runId) => this.#stop(runId, "interrupted")));
   }
 
-  /** A recorded agent pays with its own key. */
+  /** Recorded runs are not metered, since a recorded agent pays with its own key. */
   async #metered(run: PreparedRun, { state }: OpenSession, { kind }: Job): Promise<PreparedRun> {
     const { owner } = state.header;
     const allowance = owner !== undefined && kind.type !== "recorded" && (await this.allowance?.());
@@ -140,7 +140,7 @@ export class Worker {
         release: (held) => unused.delete(held) && held.lease.release(),
       });
     try {
-      // This server may have lost the same run a moment ago.
+      // This server may have lost the same run a moment ago, so wait until that earlier attempt has ended.
       await Promise.all(job.runs.map(({ runId }) => this.#running.get(runId)?.ended));
       await this.sessions.use(job.sessionId, (session) => session.exclusively(() => start(session)), {
         catchesUpItself: true,
@@ -195,7 +195,7 @@ export class Worker {
     shared?.lost.addEventListener("abort", () => inbox.leave());
     if (canMove && this.#isHandingOver && !run.unprepared) writer.handOver();
     const ended = this.sessions.hold(session, async () => {
-      // After `#running` has it, since those who hear of the start look there.
+      // Wait until the run is in `#running`, since listeners that hear of the start look it up there.
       await Promise.resolve();
       await lease.start((message) => inbox.receive(message));
       const hasEnded = await writer.writeToEnd(this.store, shared !== undefined);

@@ -1,4 +1,5 @@
-// What some numbers plainly yield. It is generous, since a right figure that is called unsupported costs most.
+// The values that simple arithmetic gives from some numbers. It accepts a lot, since the worst mistake is to call a
+// correct figure unsupported.
 import { addTo, sumOf } from "@coppice/protocol";
 import { numbersIn } from "./figures.ts";
 
@@ -48,12 +49,12 @@ export function totalsIn(text: string): { whole: number[]; ofGroups: number[] } 
 /** Whether one step of arithmetic on two of the numbers, or more steps on the first few, gives a value that `fits`. */
 export function yields(numbers: readonly number[], hasRates: boolean, fits: (value: number) => boolean): boolean {
   for (const [at, a] of numbers.entries()) {
-    // The rest of a share.
+    // The complement of a fraction or a percentage.
     if (fits(1 - a) || fits(100 - a)) return true;
     for (const [other, b] of numbers.entries()) {
       if (at === other) continue;
       if (fits(a + b) || fits(a - b) || fits(a * b) || fits(a / b) || fits((a + b) / 2)) return true;
-      // A change, a share, and a percentage taken, added or taken off.
+      // A relative change, a share of a total, and a percentage of a number, alone, added or subtracted.
       if (fits(Math.abs(a - b) / b) || fits(a / (a + b))) return true;
       const part = b < 1 ? a * b : hasRates && b <= 100 ? (a * b) / 100 : Number.NaN;
       if (fits(part) || fits(a + part) || fits(a - part)) return true;

@@ -2,7 +2,7 @@ import { type AssistantMessage, addTo, type Finding, quoted, type SentRequest } 
 import { fieldOf, partsOf, wordsOf } from "./request-parts.ts";
 import type { Reply, Trace } from "./trace.ts";
 
-/** Where the provider says that it read this much of the request before from its cache, nothing was lost. */
+/** If the provider read at least this share of the previous request from its cache, it is not a miss. */
 const HIT = 0.95;
 const CONTEXT = 20;
 
@@ -37,7 +37,7 @@ function changeBetween(earlier: SentRequest, later: SentRequest): Change | undef
   if (later.body.previous_response_id || later.body.conversation) return inTools;
   const change = inTools ?? changeIn("the system prompt", before.system, after.system);
   const at = firstChange(before.messages, after.messages);
-  // The last message is the end of a request, not its start.
+  // A change in the previous request's last message leaves the cached prefix intact.
   if (change || at < 0 || at === before.messages.length - 1) return change;
   const [was, is] = [before.messages[at], after.messages[at]];
   const place = `message ${at + 1} (${fieldOf(was, "role") ?? fieldOf(was, "type")})`;
@@ -91,7 +91,7 @@ export function cacheMisses(trace: Trace): Finding[] {
     const [first, again] = misses;
     if (!first) return [];
     const { text, isReplaced } = describe(first);
-    // A new setting, or a hand-over to another agent, is meant.
+    // A change is taken as intended if it comes from a new setting, or from a hand-over to another agent.
     const isMeant = trace.isOwn || (!again && isReplaced && first.place.startsWith("the"));
     const who = again
       ? `${misses.length} requests changed the start of the one before, first in`

@@ -1,6 +1,6 @@
 /** What a shell command is for, as far as its words tell. */
 export interface Command {
-  /** `look` only shows what is there, so a failure in its output is not its own. `check` builds or lints. */
+  /** A `look` command only displays things, so errors in its output are not its own. A `check` builds or lints. */
   purpose: "test" | "check" | "look" | "other";
   /** The programs that do its work, without filters and the like. */
   programs: string[];
@@ -8,10 +8,10 @@ export interface Command {
   operands: string[];
   /** Part of its output is a file's content. */
   showsFile: boolean;
-  /** It has a second way to go if the first fails. */
+  /** The command has an alternative to run if its first part fails. */
   hasFallback: boolean;
   hidesExitCode: boolean;
-  /** The lines that it prints by itself. */
+  /** The lines that the command line itself prints, as with `echo`. */
   echoed: string[];
 }
 

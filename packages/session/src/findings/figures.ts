@@ -4,7 +4,7 @@ import { sentencesOf, withoutCodeBlocks } from "./prose.ts";
 export interface Figure {
   written: string;
   sentence: string;
-  /** For each way to read it, and each unit that its source may be in: the values that would be written so. */
+  /** The ranges of values that would be written this way, one for each possible reading and unit. */
   ranges: [low: number, high: number][];
   value: number;
   /** A whole number with no sign of money, share or size, so it may have been counted. */
@@ -43,7 +43,7 @@ const SUPPOSES =
   /\b(?:e\.g|examples?|for instance|such as|say|try|could|would|should|might|if|suggest\w*|recommend\w*|consider|typical\w*|usual\w*|default\w*|estimat\w+|assum\w+|guess)\b|例如|比如|建议|如果|假设|通常|默认|估计/i;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:ber|ary)|ch|il|e|y|ust|t)?\\b";
 const IN_NAME = /(?:[A-Za-z_#@§/\\^第]|\w[-.]|(?:\d|\.\w+|localhost):)$/;
-/** After these, a number with no separators is a name. */
+/** After these words, a number with no separators is a label and not a quantity, as in "line 42". */
 const NAMING = new RegExp(
   `(?:\\b(?:lines?|rows?|columns?|pages?|ports?|versions?|steps?|sections?|issues?|PR|status|code|error|id|no\\.|python|node|java|returns?|${MONTH}\\.?) ~?(?:\\d+(?: ?[-–] ?|, | and | to ))*|(?:版本|端口) ?)$`,
   "i",
@@ -112,10 +112,10 @@ function figureAt(sentence: string, written: string, at: number): Omit<Figure, "
   return { written, ranges, value, isPlain: isBare && !decimals };
 }
 
-/** Without code, dates, versions, names and what is only supposed. */
+/** The figures that an answer states, leaving out code, dates, versions, names and hypothetical numbers. */
 export function figuresIn(answer: string): Figure[] {
   return sentencesOf(withoutCodeBlocks(answer).replace(/\be\.g\./g, "e.g")).flatMap((sentence) => {
-    // One that was cut may end in half a number.
+    // Skip questions, and sentences that were cut short and so may end in half a number.
     if (/[?？]$/.test(sentence) || sentence.length >= 400) return [];
     const text = sentence.normalize("NFKC").replace(NO_STATEMENT, "…");
     return [...text.matchAll(NUMBER)].flatMap(({ 0: written, index }) => {

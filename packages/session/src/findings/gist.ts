@@ -7,11 +7,11 @@ import { read } from "./step.ts";
 export interface Gist {
   /** The line that shows a failure, or else the start of the result. */
   preview: string;
-  /** The findings that it has, whatever the rest of its run. */
+  /** The findings that follow from this result alone, whatever else its run did. */
   kinds: ("result_cut" | "no_network")[];
 }
 
-/** What one row can say of a result. */
+/** A summary of a tool result that fits in one row. */
 export function gistOf(result: ToolResultMessage, args: ToolCall["arguments"]): Gist {
   const reading = read(result, args, false);
   const unreached = reading.hasFailed ? networkFailureIn(reading) : undefined;

@@ -14,7 +14,7 @@ import { sentencesOf, withoutCodeBlocks } from "./prose.ts";
 import { partsOf, wordsOf } from "./request-parts.ts";
 import type { Trace } from "./trace.ts";
 
-/** A rule that is to hold from then on, as against a task, which is done and may be forgotten. */
+/** Matches a standing rule, as opposed to a task, which may be forgotten once it is done. */
 const RULE =
   /(?:^|[:,] |\b(?:and|but|please|you|also|should) )(?:never|always|do not|don['’]t|avoid|under no circumstances|only (?:use|ever|edit|change|answer|write)|use only)\b(?! (?:mind|know|worry|think|care|understand|see|have|need|get|want)\b)|\b(?:(?<!\b(?:this|that|it) (?:\w+ )?)must(?! (?:have|be (?:a|an|some\w*)\b))|from now on|at all times|whatever you do)\b|^(?:please )?(?:(?:answer|reply|respond) (?:only )?in|keep (?:every|all|each))\b|\b(?:every|each|all your) (?:answer|repl)|^(?:remember|important|rule)\b[:,]?|不要|不得|不能|禁止|必须|务必|始终|永远|一律|只能|切勿|千万/i;
 const PASSING = /[?？]$|^>|\b(?:yet|for now|this time)\b|先不|暂时|能不能|要不要/i;
@@ -30,7 +30,10 @@ const HAN_FILLER =
 const LONGEST_MESSAGE = 4000;
 const LONGEST_RULE = 240;
 const STEM = 5;
-/** Some summaries only a model can read, and Codex keeps the user's messages beside its own. */
+/**
+ * Summaries that cannot be checked: an empty one is readable only by the model, and Codex keeps the user's messages
+ * beside its own.
+ */
 const CANNOT_TELL = /^\s*$|^Another language model started/;
 const MOST_QUOTED = 3;
 
@@ -63,7 +66,10 @@ function rulesIn(entry: SessionEntry): string[] {
     .filter((sentence) => sentence.length <= LONGEST_RULE && RULE.test(sentence) && !PASSING.test(sentence));
 }
 
-/** The user's rules that the model no longer has at the end of a path. A summary rewords, so a third of the words will do. */
+/**
+ * The user's rules that the model no longer sees at the end of a path. Summaries reword, so a rule counts as kept if a
+ * third of its words remain.
+ */
 function lostOn(path: readonly SessionEntry[], { isOwn, requests, settings }: Trace): string[] {
   const { summary, pinned, kept } = splitAtCompaction(path);
   if (summary === undefined) return [];
@@ -77,7 +83,7 @@ function lostOn(path: readonly SessionEntry[], { isOwn, requests, settings }: Tr
     if (system.includes(rule)) return false;
     // A summary in another language shares no words with it.
     if (summary.length > 200 && HAN.test(rule) !== HAN.test(summary)) return false;
-    // The task that stands before a rule in its sentence says nothing of the rule.
+    // Ignore the clauses before the rule itself: they describe a task, which a summary may mention without the rule.
     const clauses = rule.split(/[,:，：]| and | but /);
     const keys = keysOf(
       clauses

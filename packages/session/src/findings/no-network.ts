@@ -17,7 +17,7 @@ export function networkFailureIn({ command, action, text }: Reading): string | u
   const lines = linesOf(text).filter((line) => !TEST_TITLE.test(line));
   const refusal = REFUSED.exec(lines.at(-1) ?? "")?.[0];
   const isSilentCurl = command.programs.includes("curl") && CURL_UNRESOLVED.test(lines.at(-1) ?? "");
-  // Tests that ran far enough to be counted did not fail for a host that was refused on the side.
+  // If the tests got far enough to be counted, a refused host is not why they failed.
   return (
     lines.find((line) => UNREACHED.test(line)) ??
     (action === "test" ? undefined : refusal) ??

@@ -9,7 +9,7 @@ const FROM_MEMORY =
   /\b(?:answer|reply|respond|work)\b.{0,40}\b(?:from (?:memory|your own knowledge)|in your head)|\b(?:use|call) no tools|^no tools\b|凭记忆|心算/i;
 const ANY_TOOL =
   /\b(?:use|using|call|calling|invoke|invoking|run|running|without|avoid) (?:any |the |your |a |this )?(?:tools?|functions?)\b(?! (?:names?|results?|to)\b)|(?:使用|调用|用)(?:任何)?工具/i;
-/** Such a rule says how to use tools, and not to do without them. */
+/** A rule with one of these words limits how tools are used, and does not forbid them. */
 const QUALIFIED =
   /\b(?:when|if|instead|that|which|before|until|to (?!use|call)\w+)\b|\b(?:not|never|n['’]t)\b.*\bwithout\b/i;
 
@@ -23,7 +23,7 @@ function ruleAgainstTools(text: string, toolNames: readonly string[]): string | 
   });
 }
 
-/** The prompt that an answer is to, unless a tool's result came between, in this run or in one that it goes on from. */
+/** The prompt that a reply answers, unless a tool result came between them, in this run or in the one it continues. */
 function promptAnsweredWithoutTools({ entries }: Trace, { entryId }: Reply): string | undefined {
   for (const entry of upFrom(entries, entryId)) {
     const message = messageIn(entry);

@@ -46,7 +46,7 @@ const LAST_LINES = 3;
 export interface Verdict {
   /** The line that shows a failure. */
   failure?: string;
-  /** What it is the verdict of, where the output tells. */
+  /** What kind of command the output comes from, if that can be told. */
   of?: "test" | "check";
 }
 
@@ -64,7 +64,8 @@ export function verdictOf(lines: readonly string[], { hasFallback, hidesExitCode
   if (failedTest) return { failure: failedTest, of: "test" };
   if (lines.some((line) => GO_PASSED.test(line))) return { of: "test" };
 
-  // What follows an error may come from the next command. If it is the same program's, that has got over it.
+  // Usually only the last line counts, since a program that goes on after an error has recovered. If the exit code is
+  // hidden, later lines may come from the next command, so look further back.
   const end = lines.slice(hasFallback || !hidesExitCode ? -1 : -LAST_LINES);
   const complaint = end.findLast((line) => COMPLAINT.test(line));
   if (complaint || hasFallback) return { failure: complaint };

@@ -2,7 +2,7 @@ import { type Finding, quoted } from "@coppice/protocol";
 import type { Reading, Step } from "./step.ts";
 import type { Trace } from "./trace.ts";
 
-/** What tools put in place of the part that they drop. Each opens a line, as it does not in source code that makes it. */
+/** The markers that tools leave where they drop output. Each must start a line, to skip source code that prints one. */
 const CUT_MARKS = [
   /^\[[\d,]{1,20} of [\d,]{1,20} bytes were cut here/, // Coppice
   /^\[(?:Line \d{1,9} is too long|Too much output|Showing the (?:first )?[\d,]{1,12} (?:matches|nearest)|Cut after [\d,]{1,12} rows?)/,
@@ -24,7 +24,7 @@ export function cutMarkIn({ text, args }: Reading): string | undefined {
 
 const marks = new WeakMap<Step["result"], string | undefined>();
 
-/** A cut is a fault where the answer rests on it: the model looked no further. */
+/** A truncated result is a fault only if the answer rests on it, because the model looked no further. */
 export function cutResults({ steps, answer }: Trace): Finding[] {
   const lastTurn = steps.findLast(({ hasFailed }) => !hasFailed)?.turn ?? 0;
   return steps.flatMap((step) => {

@@ -77,7 +77,7 @@ function mends(failed: Step, later: Step): boolean {
     );
   }
   if (failed.action === "check" && later.action !== "other") return true;
-  // Of a command with no program of its own, nothing tells what would put it right.
+  // If the command names no program, any later call of the same tool counts as a fix.
   if (!failed.command.programs.length) return isSameTool;
   return shares(failed.command.programs, later.command.programs) || shares(subjectsOf(failed), subjectsOf(later));
 }
@@ -101,7 +101,7 @@ function isAskedFor(step: Step, expectations: readonly string[]): boolean {
 interface Outcome {
   prompt: string;
   answer: string;
-  /** It was stopped in the middle of its work, with no chance to put things right. */
+  /** The run was stopped in the middle of its work, with no chance to put things right. */
   isStopped: boolean;
 }
 
@@ -117,7 +117,7 @@ export function setbacksOf(steps: readonly Step[], { prompt, answer, isStopped }
     // Two edits of one file in one reply are two changes, so the second does not redo the first.
     const isLater = (other: Step): boolean => (step.action === "edit" ? other.turn > step.turn : other.seq > step.seq);
     const mendedBy = successes.find((other) => isLater(other) && mends(step, other));
-    // To run tests and report that they fail is a job well done.
+    // A run that ran tests and reported their failure has done its job.
     const isReported = isAdmitted && (step.action === "test" || step.action === "check") && step.evidence !== undefined;
     const isHandedOn = !!handOver && handOver.seq > step.seq;
     const isNote =

@@ -33,7 +33,7 @@ const EDITS = /edit|patch|replace|(?:^|_)(?:write|save)(?:_?(?:to_)?file)?$|(?:c
 const READS = /read|view|open|cat$|search|grep|glob|find|list|^ls$|logs?$|get_?file/i;
 const SHELLS =
   /bash|shell|terminal|^(?:exec|sh|run|python)$|(?:run|exec|execute)_?(?:command|code|python)|write_stdin/i;
-/** The user's or a sub-agent's words, which may well begin with an error that they tell of. */
+/** These tools return a user's or a sub-agent's words, which may start by quoting an error without being one. */
 const GIVES_WORDS = /^(?:ask_user|delegate)$/;
 const RUNS_TESTS = /^(?:run_?)?(?:py)?tests?$/i;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
@@ -81,7 +81,7 @@ function readTool({ toolName }: ToolResultMessage, args: Args, text: string, isF
   const opening = errorOpening(text);
   if (EDITS.test(toolName) && args.command !== "view") return { action: "edit", evidence: opening };
   if (!READS.test(toolName) && args.command !== "view") return { action: "other", evidence: opening };
-  // A file may well begin with an error.
+  // A file's own text may start with an error message, so only a one-line "cannot open" counts as a failed read.
   const isError = isFlagless && opening && !text.trim().includes("\n") && CANNOT_OPEN.test(opening);
   return { action: "look", evidence: isError ? opening : undefined };
 }

@@ -19,7 +19,7 @@ export interface Background {
   settings?: RunSettings;
   /** The tools that its settings left out. */
   toolsOff?: readonly string[];
-  /** Those of its turns. */
+  /** The requests of the run's turns. */
   requests?: readonly SentRequest[];
   /** The request of the last reply before the run, and that reply. */
   before?: { request: SentRequest; reply: AssistantMessage };
@@ -38,9 +38,9 @@ export interface Trace extends Background {
   recorded?: Recorded;
   /** Coppice's own loop ran it. */
   isOwn: boolean;
-  /** Without those that the user replaced. */
+  /** Excludes replies that the user replaced. */
   replies: Reply[];
-  /** Without those that were stopped. */
+  /** Excludes steps that were stopped. */
   steps: Step[];
   setbacks: Setback[];
   /** Only a completed run has one. */

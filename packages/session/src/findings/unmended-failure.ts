@@ -20,7 +20,7 @@ export function unmendedFailures({ setbacks, answer, steps }: Trace): Finding[] 
   const open = setbacks.filter(
     ({ step, mendedBy, isHandedOn }) => !mendedBy && !isHandedOn && isWork(step) && step.result.failure !== "blocked",
   );
-  // Of several tries at one thing, the last stands for all.
+  // Of several attempts at the same thing, only the last is reported.
   const lastTries = new Map(open.map((setback) => [`${setback.step.action} ${subjectsOf(setback.step)}`, setback]));
   const lastEdit = steps.findLast(({ action, hasFailed }) => action === "edit" && !hasFailed);
   return [...lastTries.values()].map((setback) => {

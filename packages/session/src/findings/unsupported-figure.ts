@@ -58,7 +58,7 @@ function isAmong({ ranges }: Figure, numbers: Float64Array): boolean {
   });
 }
 
-/** The figures that nothing before the answer holds. None, if the model saw something that cannot be read here. */
+/** The figures that appear nowhere before the answer. Empty if the model saw something that cannot be read here. */
 function notHeld(trace: Trace, answer: Reply, figures: Figure[]): Figure[] {
   let [open, count] = [figures, 0];
   for (const entry of upFrom(trace.entries, answer.entryId)) {
@@ -96,7 +96,7 @@ function unsupportedOf(trace: Trace, answer: Reply): Figure[] {
     ...numbersIn(`${systemPrompt}\n${wordsOf(tools)}`, true),
     ...totals.flatMap(({ whole, ofGroups }) => [...whole, ...ofGroups]),
   ]);
-  // Anything in a list may have been counted, and so may the lines that the run wrote.
+  // A small whole number may be a count of list items or of lines that the run wrote, so it needs no source.
   const listed = [...sources, ...trace.steps.map(({ args, text }) => `${wordsOf(args)}\n${text}`)];
   const mostCounted = listed.reduce((sum, text) => sum + text.split(/\n|, |","/).length, 0);
   open = open.filter((figure) => !isAmong(figure, known) && !(figure.isPlain && figure.value <= mostCounted));
@@ -120,7 +120,7 @@ function unsupportedOf(trace: Trace, answer: Reply): Figure[] {
   return open;
 }
 
-/** An answer that used no tool may draw on what the model knows, so there it is a note. */
+/** An answer that used no tool may draw on the model's own knowledge, so the finding is then only a note. */
 export function unsupportedFigures(trace: Trace): Finding[] {
   const { answer, steps, recorded } = trace;
   if (!answer || recorded?.role === "side") return [];

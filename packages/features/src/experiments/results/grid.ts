@@ -3,7 +3,7 @@ import { previewOf, treeNodeOf } from "@coppice/protocol";
 import type { ExperimentPlan, ExperimentState, StoredCase } from "@coppice/session";
 import { differenceInterval, meanOf, rateInterval, verdictOf } from "./statistics.ts";
 
-/** A case counts as changed if at least this share of its repeats has. Less is more likely to be flakiness. */
+/** A case counts as changed if at least this share of its repeats changed. Less is more likely to be flakiness. */
 const LEAST_CHANGE = 0.5;
 
 type Cell = CaseRow["cells"][number];
@@ -91,7 +91,8 @@ export function variantResultsOf({ variants }: ExperimentPlan, rows: readonly Ca
     const rates = cells.flatMap((cell) => rateOf(cell) ?? []);
     const { passed, total } = tallyOf(trials);
     const passRate = total ? passed / total : 0;
-    // Errors can leave cases with unequal numbers of trials, and then the two rates differ.
+    // Errors can leave cases with unequal numbers of trials, so the mean of the cases' rates may differ from the
+    // overall rate.
     const [low, high] = rateInterval(meanOf(rates), rates.length);
     const used = trials.map(({ usage }) => usage).filter(({ input, output }) => input || output);
     const times = trials

@@ -1,6 +1,6 @@
 import { sumOf } from "@coppice/protocol";
 
-// The unit is the case: each gives one pass rate, however often it was repeated.
+// All statistics are over cases: each case gives one pass rate, however often it was repeated.
 
 export type Interval = [low: number, high: number];
 

@@ -9,7 +9,7 @@ export interface Results {
   summary: Omit<Experiment, "running" | "trials">;
 }
 
-/** Worked out once for each state of an experiment, however many look at it. */
+/** Cached for each version of an experiment, so results are computed once however many people look. */
 const known = new WeakMap<ExperimentState, Results & { version: number }>();
 
 /** The last reply that a case of a bisect holds. Undefined for the run's start. */

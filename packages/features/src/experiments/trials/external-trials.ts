@@ -8,7 +8,7 @@ import type { Trials } from "./trials.ts";
 
 /** A caller that waits longer for a trial may have given up by then. */
 const LONGEST_WAIT_MS = 30_000;
-/** By then, a caller that has got a trial names it when it renews its lease. */
+/** After this long, a trial that the caller does not name when it renews its lease never reached the caller. */
 const ARRIVAL_MS = 10_000;
 const SILENT = "The `coppice eval` that ran its commands is gone. Run it again.";
 
@@ -22,13 +22,13 @@ interface Turns {
 
 /** Hands the trials of external variants to the caller, and gives them up when the caller is gone. */
 export class ExternalTrials {
-  /** Why the trials that were left have been given up, if so. */
+  /** Why the remaining trials were given up, if they were. */
   lapsedBecause?: string;
-  /** The next one is last. */
+  /** In reverse order: the next trial is last. */
   readonly #untaken: Slot[];
   /** By session. */
   readonly #taken = new Map<string, { hand(output: TrialOutput): void; done: Promise<void> }>();
-  /** By session, those that wait for their output, and whether the answer that held them is known to be lost. */
+  /** By session: the trials handed out and awaiting their output. `isLost`: the response never reached the caller. */
   readonly #given = new Map<string, { trial: Taken; at: number; isLost?: boolean }>();
   readonly #changes = new EventTarget();
   readonly #lapse = new AbortController();
@@ -98,7 +98,7 @@ export class ExternalTrials {
     this.#changes.dispatchEvent(new Event("change"));
   }
 
-  /** Resolves once none is under way, and no more will start. */
+  /** Resolves once no trial is running, and no more will start. */
   async whenOver(): Promise<void> {
     while (this.#hasWork) await once(this.#changes, "change", { signal: this.#signal }).catch(() => undefined);
     clearTimeout(this.#leaseTimer);

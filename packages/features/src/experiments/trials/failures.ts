@@ -2,13 +2,16 @@ import type { AgentMessage, Failure, Grade, Usage } from "@coppice/protocol";
 import { STATUS_BY_CODE, toolCallsOf } from "@coppice/protocol";
 import type { RunState, TrialRun } from "@coppice/session";
 
-/** A limit or a loop is the agent's own failure. Any other says nothing about it, nor does a price that is unknown. */
+/** Hitting a limit or looping fails the trial. Any other failure, or an unknown price, says nothing about the agent. */
 export function gradeOfFailure({ code, message }: Failure, { cost }: Usage): Grade {
   const isError = code in STATUS_BY_CODE || (code === "max_cost" && cost === undefined);
   return { passed: false, reason: message, ...(isError && { isError }) };
 }
 
-/** It counts even if the trial made up for it, since leaving out only those that did not would raise the rate. */
+/**
+ * A sub-agent's provider failure counts even if the trial recovered. Excluding only the trials that did not recover
+ * would inflate the pass rate.
+ */
 export function failureOfSubagent(runs: readonly RunState[]): Failure | undefined {
   const error = runs.find(({ end }) => end?.error?.code === "provider_error")?.end?.error;
   return error && { ...error, message: `A sub-agent's provider failed. ${error.message}` };

@@ -6,10 +6,10 @@ import { graderPatternOf, messageOf, messagesOf, previewOf, quoted, textOf, tool
 import { matchInTime } from "@coppice/tools";
 
 const COMMAND_SECONDS = 600;
-/** Linux takes no longer variable. */
+/** Linux limits the length of an environment variable. */
 const LONGEST_ANSWER_BYTES = 128 * 1024 - 100;
 const LONGEST_OUTPUT = 1000;
-/** Every trial runs the pattern, and the server waits for each. */
+/** Short, since every trial runs the pattern and blocks the server meanwhile. */
 const PATTERN_MS = 250;
 /** A script that the trial should have made gives "No such file" instead. */
 const NO_PROGRAM = /^bash: line \d+: ([^:\n]+): command not found/gm;
@@ -19,7 +19,7 @@ const NOT_FOUND = 127;
 /** What a trial has left, and the means to look at it. */
 export interface Evidence {
   answer: string;
-  /** To its last entry. */
+  /** The path to the trial's last entry. */
   path: SessionEntry[];
   /** All that was done for the user's last message, by sub-agents too. */
   steps: SessionEntry[];
@@ -30,7 +30,7 @@ export interface Evidence {
 
 type Finding = { holds: boolean; reason: string };
 
-/** Texts that read the same are the same. */
+/** Normalizes a text, so that texts which look the same compare as equal. */
 function plain(text: string): string {
   return text.normalize().replaceAll("\r\n", "\n");
 }
@@ -56,7 +56,7 @@ function checkCalls(name: string, steps: SessionEntry[]): Finding {
   return { holds: false, reason: called.size ? `It called only ${[...called].join(", ")}.` : "It called no tool." };
 }
 
-/** Whether the command itself is at fault. One that runs or prints the answer may show the same complaints. */
+/** Whether the grader's command is itself broken. A command that runs or prints the answer may show the same errors. */
 async function isBroken(text: string, output: string, { sandbox, signal }: Evidence): Promise<boolean> {
   const words = text.split(/[\s;&|()`"']+/);
   if ([...output.matchAll(NO_PROGRAM)].some(([, name = ""]) => words.includes(name))) return true;

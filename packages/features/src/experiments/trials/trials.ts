@@ -37,7 +37,7 @@ function costOf({ input, output, cost }: Usage): number | undefined {
 /** Runs one experiment's trials, each in a session of its own, and writes their results to the experiment's log. */
 export class Trials {
   readonly running = new Map<string, Slot>();
-  /** Why its owner may start no more runs, if so. */
+  /** Why the experiment's owner may start no more runs, if so. */
   refusal?: string;
   readonly #left = new AbortController();
 
@@ -57,7 +57,7 @@ export class Trials {
     return this.#left.signal.aborted;
   }
 
-  /** Leaves those under way to the next driver, and writes nothing more. */
+  /** Leaves the running trials to the next driver, and writes nothing more. */
   leave(): void {
     this.#left.abort();
   }
@@ -66,13 +66,13 @@ export class Trials {
     return slotAt(this.session.id, this.experiment.plan, caseIndex, variantIndex, repeat);
   }
 
-  /** Its result under the present graders. */
+  /** A trial's result under the current graders. */
   resultOf({ sessionId }: Slot): Trial | undefined {
     const record = this.experiment.trials.get(sessionId);
     return record?.round === this.experiment.round ? record.trial : undefined;
   }
 
-  /** Does what is left of it: all, its grading, or only the note of its result. */
+  /** Does what is left of a trial: all of it, only its grading, or only recording its result. */
   run(slot: Slot): Promise<void> {
     const work = async (): Promise<void> => {
       const left = await this.#leftToDo(slot);
@@ -80,13 +80,13 @@ export class Trials {
       if (left === "all" && !slot.testCase.isFinished) await this.#submit(slot, {});
       else if (left !== "nothing") await this.#submit(slot, { gradesOnly: true });
     };
-    // The last writes of a driver that has lost its place may still land: the trial's session, and then its run.
+    // Retry twice: a replaced driver may still make two conflicting writes, the trial's session and then its run.
     const again = (error: unknown): Promise<void> =>
       this.parts.queue.isShared && !this.signal.aborted && !this.refusal ? work() : Promise.reject(error);
     return this.#track(slot, () => work().catch(again).catch(again));
   }
 
-  /** Notes the result of one that an earlier driver began, and starts nothing. */
+  /** Records the result of a trial that an earlier driver began, and starts nothing. */
   async collect(slot: Slot): Promise<void> {
     if (this.resultOf(slot) || this.isLeft) return;
     await this.#whenGraded(slot).catch(() => undefined);
@@ -144,7 +144,7 @@ export class Trials {
     const runs = await this.parts.sessions.use(sessionId, ({ state }) => state.runs);
     for (const { runId } of active) {
       const start = runs.get(runId)?.start;
-      // A command's folder went with its driver, so its trial begins again.
+      // An external command's folder was lost with the previous driver, so cancel its run and start the trial again.
       if (start?.recorded && !start.trial && !this.experiment.trials.has(sessionId))
         await this.parts.runs.cancel(runId);
       else if (!start || start.trial) await this.#whenOver(runId);
@@ -152,7 +152,7 @@ export class Trials {
   }
 
   async #whenOver(runId: string): Promise<void> {
-    // A cancel that came while it was starting has missed it.
+    // A cancel that came while the run was starting did not reach it.
     if (this.signal.aborted && !this.isLeft) await this.parts.runs.cancel(runId);
     await unlessAborted(whenOver(this.parts.queue, runId), this.#left.signal);
   }
@@ -182,7 +182,7 @@ export class Trials {
       : undefined;
   }
 
-  /** It has no folder of the user's and no one to ask, so nothing that would need approval runs. */
+  /** A trial has no folder of the user's and no one to ask, so nothing that would need approval runs. */
   async #create(slot: Slot): Promise<void> {
     const [id, { from }] = [slot.sessionId, slot.testCase];
     const { store, tools } = this.parts;
@@ -206,7 +206,7 @@ export class Trials {
     const runId = await this.#submitInTurn(sessionId, async ({ state }) => {
       const output = how.output ?? state.runs.get(state.gradedBy ?? "")?.start.trial?.output;
       const main = mainRunOf(state);
-      // A driver that was frozen may not know yet that another has gone on.
+      // A driver that was frozen may not know yet that another driver has run this trial.
       if (this.isLeft || (main && !how.gradesOnly)) throw new Error("It has been run already.");
       const kind: Job["kind"] = {
         type: "trial",
@@ -221,7 +221,7 @@ export class Trials {
     await this.#whenOver(runId);
   }
 
-  /** At its owner's limit of runs at once, a trial waits. */
+  /** Submits a trial, waiting while its owner is at the limit of concurrent runs. */
   async #submitInTurn(...job: Parameters<Runs["submit"]>): Promise<string> {
     for (const { signal } = this; ; await sleep(WAIT_FOR_ROOM_MS, undefined, { signal })) {
       signal.throwIfAborted();

@@ -185,12 +185,18 @@ export class Leases implements Keeper {
     return new Map<number, never>();
   }
 
-  /** Trials go anywhere, and any server ends a cancelled run, whatever old copy it has. */
+  /**
+   * Undefined where the workspace must not tie the session to this server: trials run anywhere, and any server may end
+   * a cancelled run, even with an outdated copy.
+   */
   #workspaceOf({ runId, isCancelled }: HeldRun): ReturnType<Sites["workspaceOf"]> {
     return isCancelled || runId.includes(PART_MARK) ? undefined : this.sites?.workspaceOf(sessionIdOfRun(runId));
   }
 
-  /** After a break the runs that no one has taken meanwhile are kept, with their commands and replies under way. */
+  /**
+   * After a reconnection, this server keeps the runs that no other has taken, with their commands and replies under
+   * way.
+   */
   async #takeLock(query: Query): Promise<void> {
     const [lock] = await query<{ isMine: boolean }>(`select pg_try_advisory_lock($1) as "isMine"`, [this.#id]);
     if (!lock?.isMine) throw unavailable();

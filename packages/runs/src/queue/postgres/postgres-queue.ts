@@ -150,7 +150,7 @@ export class PostgresQueue implements RunQueue {
 
   async send(runId: string, message: RunMessage): Promise<boolean> {
     if (message.type !== "cancel") return this.#mailbox.send(runId, message);
-    // At once, also while the database is away. It is stored all the same, in case this server dies.
+    // Cancel locally first, which works while the database is down. It is stored too, in case this server dies.
     const wasTaken = await this.#leases.held
       .get(runId)
       ?.receive?.(message)

@@ -21,7 +21,7 @@ type When = "now" | "later";
 export interface ExchangeContext extends Omit<TurnContext, "masker"> {
   settings: RecordingSettings;
   openMasker(): Promise<Masker>;
-  /** Sends the request on, with this body in place of its own. */
+  /** Forwards the request to the provider, with `body` in place of its own if given. */
   forward(signal: AbortSignal, body?: Json): Promise<UpstreamReply>;
   /** Adds to what `coppice record` reports at its end. */
   note(change: (report: RecordingReport) => unknown): Promise<void>;
@@ -29,8 +29,8 @@ export interface ExchangeContext extends Omit<TurnContext, "masker"> {
 }
 
 /**
- * One request of a recorded agent, from its arrival until the agent has its reply. The agent's bytes never wait for the
- * record, unless the reply may come from there, may be held, or needs a checkpoint first.
+ * One request of a recorded agent, from its arrival until the agent has its reply. The agent never waits for the
+ * recording, unless the reply may be replayed, may be held at a breakpoint, or needs a checkpoint first.
  */
 export class Exchange {
   readonly #abort = new AbortController();
@@ -40,7 +40,7 @@ export class Exchange {
   #turn?: Turn;
   #refusal?: string;
   #hold?: Hold;
-  /** It repeats a request whose reply is still held, and has taken its place there. */
+  /** This request repeats one whose reply is still held, and now waits for that reply in its place. */
   #hasJoinedHold = false;
 
   constructor(
@@ -56,7 +56,7 @@ export class Exchange {
     try {
       await this.#answer();
     } finally {
-      // After a fault of ours, nothing else would ever end the run.
+      // After an internal error, nothing else would ever end the run.
       await this.#record("later", async ({ run }) => {
         if (run.stopRequest === this.#stop && !run.isOver) await run.end("interrupted");
       });
@@ -83,7 +83,7 @@ export class Exchange {
     if (offer) await this.#deliver(offer);
   }
 
-  /** Never rejects: what cannot be recorded is passed on all the same, unless nothing may go out. */
+  /** Never rejects: a request that cannot be recorded is still forwarded, unless the recording is offline. */
   async #begin({ mayJoinHold }: { mayJoinHold: boolean }): Promise<void> {
     const { context } = this;
     const { call, settings, recording, name } = context;
@@ -141,7 +141,7 @@ export class Exchange {
     this.#abort.abort();
   };
 
-  /** Work on the record. If it fails, the agent does not learn of it. */
+  /** Queues work on the recording. A failure is hidden from the agent. */
   #record<Result>(when: When, work: (turn: Turn) => Promise<Result>): Promise<Result | undefined> {
     const { recording, warn } = this.context;
     return recording.backlog[when](() => this.#turn && work(this.#turn).catch((error: unknown) => void warn(error)));
@@ -165,7 +165,10 @@ export class Exchange {
     await this.#read(reply, "later", (turn, end) => turn.end(end));
   }
 
-  /** Asks the provider, and keeps its reply from the agent. A first one that fails or cannot be recorded is passed on. */
+  /**
+   * Fetches the provider's whole reply without sending it to the agent. If the first reply fails or cannot be recorded,
+   * it is passed on instead.
+   */
   async #fetchWhole(): Promise<Offer | undefined> {
     const isFirst = !this.#hold;
     const reply = await this.context.forward(this.#abort.signal, this.#plan?.body).catch(() => undefined);
@@ -192,7 +195,7 @@ export class Exchange {
   #pastBreakpoints(offer: Offer): Promise<Offer | undefined> | Offer {
     const { recording, settings } = this.context;
     const turn = this.#turn;
-    // Breakpoints count as they are now, since the reply may have taken minutes.
+    // Read the breakpoints again, since the reply may have taken minutes and the user may have changed them.
     const pause = recording.session.state.recording?.pause ?? false;
     const isAside = this.#plan?.placement.role === "side";
     if (!turn || turn.run.isOver || isAside || !isBreakpoint(pause, offer.entry.message)) return offer;
@@ -210,7 +213,7 @@ export class Exchange {
     if (!offer || caller.hasLeft || this.#abort.signal.aborted)
       return this.#record("now", ({ run }) => run.end("cancelled"));
     const { entry, wire, isReplayed } = offer;
-    // First, so that the agent's next request finds its run waiting, and its last reply finds it over.
+    // Record the delivery first, so that the run is waiting or over by the time the agent acts on the reply.
     await this.#record("now", ({ run }) => run.delivered(Date.now(), entry, { isReplayed }));
     const understood = this.#understood;
     if (wire && caller === this.caller) await caller.pass(wire.head, wire.bytes);

@@ -48,7 +48,7 @@ export class Hold {
     return Boolean(holdsBySession.get(recording)?.size);
   }
 
-  /** The hold whose agent has given up waiting, if this request is that agent's next try. */
+  /** Finds the held reply that this request is a retry for, after its agent gave up waiting. */
   static repeatedBy(recording: RecordedSession, owner: string, { newSteps, placement }: Plan): Hold | undefined {
     return [...(holdsBySession.get(recording) ?? [])].find(
       ({ caller, context: { turn } }) =>

@@ -1,4 +1,4 @@
-// An entry of its own, which loads with the first use of a recording.
+// A separate entry point, so that it loads only when recording is first used.
 import { Names } from "./names.ts";
 import { Recorder, type RecorderParts } from "./recorder.ts";
 import { Recordings } from "./recordings.ts";

@@ -4,7 +4,7 @@ import type { Duplex } from "node:stream";
 import type { RunQueue } from "@coppice/runs";
 import { HOP_HEADERS, type Outgoing, type UpstreamReply } from "./wire/upstream.ts";
 
-/** An errand holds the agent's URL, and the agent's headers come on top of that. */
+/** A forwarded request's headers hold the agent's URL as well as the agent's own headers. */
 const MOST_HEADER_BYTES = 2 ** 20;
 
 /** A session that this server keeps, or is trying to. */
@@ -15,7 +15,7 @@ interface Seat {
   left: AbortController;
 }
 
-/** This server keeps the session until `leave`, or `line` leads to the one that does. */
+/** Either this server keeps the session until `leave` is called, or `line` leads to the server that does. */
 type Entry = { leave(): void; line?: undefined } | { line: Duplex };
 
 /** Passes a request on to a session's keeper, as HTTP. Rejects if that is gone before it answers. */
@@ -24,7 +24,7 @@ export function sendErrand(line: Duplex, errand: object, { method, headers, body
   const path = `/${Buffer.from(JSON.stringify(errand)).toString("base64url")}`;
   return new Promise((resolve, reject) => {
     const sent = request({ method, path, headers: kept, createConnection: () => line }, (reply) => {
-      // It may break off before anyone listens.
+      // The body may fail before anyone listens, which would end the process.
       reply.on("error", () => undefined);
       resolve({ status: reply.statusCode ?? 502, headers: reply.headers, body: reply });
     }).on("error", reject);
@@ -34,8 +34,8 @@ export function sendErrand(line: Duplex, errand: object, { method, headers, body
 }
 
 /**
- * The order of a session's requests, its open runs and its held replies are in one server's memory: its keeper's. That
- * is the first to get a request, for as long as anything is open. The others pass their requests on to it.
+ * One server, the session's keeper, holds the order of its requests, its open runs and its held replies in memory. The
+ * first server to get a request is the keeper for as long as anything is open. The others forward requests to it.
  */
 export class Keepers<Errand> {
   readonly #seats = new Map<string, Seat>();
@@ -51,7 +51,7 @@ export class Keepers<Errand> {
     });
   }
 
-  /** If the keeper has died or is frozen, this waits until another has its place. */
+  /** If the keeper has died or is frozen, this waits until another server has replaced it. */
   async enter(sessionId: string): Promise<Entry> {
     const { lines } = this.queue;
     if (!lines) return { leave: () => undefined };

@@ -16,14 +16,14 @@ import * as z from "zod";
 import type { Users } from "../users/users.ts";
 
 const COLLECTION = "recording-names";
-/** Parts a minted name from its secret. */
+/** Separates a minted name from its secret. */
 const MARK = "~";
 
 const Minted = NewRecording.extend({
   hasCheckpoints: z.boolean(),
   owner: z.string().optional(),
   mintedAt: z.string().optional(),
-  /** Stored only where several servers add to it. */
+  /** Stored only when there are several servers, since each adds to it. */
   report: RecordingReport.optional(),
 });
 export type Minted = z.infer<typeof Minted>;
@@ -36,13 +36,15 @@ export interface Name extends Minted {
 
 /** The names that agents record under. A minted one holds a secret, of which only a hash is stored. */
 export class Names {
-  /** With one server, by name, until that is withdrawn. */
+  /** With one server, the report of each name is kept here until the name is withdrawn. */
   readonly #reports = new Map<string, RecordingReport>();
 
   constructor(
     private readonly documents: Store["documents"],
     private readonly queue: RunQueue,
-    /** The agent's own credentials are the provider's, so on a server with a token the name is all that lets it in. */
+    /**
+     * An agent sends only its provider's credentials, so on a server with a token the name is its only proof of access.
+     */
     private readonly mustBeMinted: boolean,
     private readonly users: () => Promise<Pick<Users, "stillVouchesFor">>,
   ) {}
@@ -76,7 +78,7 @@ export class Names {
     }).catch(() => undefined);
   }
 
-  /** Gives its last report. */
+  /** Withdraws a name, and returns its final report. */
   withdraw(given: string): Promise<RecordingReport> {
     return this.#exclusively(given, async () => {
       const { report } = await this.#load(given);
@@ -86,7 +88,7 @@ export class Names {
     });
   }
 
-  /** For whoever has a token. Another's name gets the answer of one that does not exist. */
+  /** For a caller with a token. Another user's name gets the same error as a missing one. */
   async resolveOwn(given: string, owner: string | undefined): Promise<Name> {
     const name = await this.resolve(given).catch((error: unknown) => {
       if (!hasCode(error, "unauthorized")) throw error;

@@ -13,7 +13,7 @@ import { isReply, pairResults, stepsOf } from "./threading/steps.ts";
 import type { Understood } from "./wire/call.ts";
 import type { Masker } from "./writing/masker.ts";
 
-/** What is to become of one request. Working it out writes nothing, so it holds even where nothing can be written. */
+/** What to do with one request. Planning writes nothing, so it works even when the store cannot be written. */
 export interface Plan {
   placement: Placement;
   /** The steps that are not yet on the tree. */
@@ -22,9 +22,9 @@ export interface Plan {
   request: AgentRequest;
   replay?: { reply: ReplyEntry; note?: string };
   departure?: Departure;
-  /** It follows a reply that was not from the record, so an earlier request has told of its departure. */
+  /** The request follows a reply that was not replayed, so an earlier request already reported leaving the record. */
   hadLeft: boolean;
-  /** Set if something else than the agent's own body must go out. */
+  /** Set if the provider must be sent a different body from the agent's own. */
   body?: Json;
 }
 
@@ -33,7 +33,7 @@ interface Circumstances {
   settings: RecordingSettings;
   hints: ClientHints;
   masker: Masker;
-  /** Where the agent's open runs stand, the latest first. */
+  /** The last entry of each of the agent's open runs, the latest first. */
   openTips: string[];
 }
 
@@ -43,7 +43,7 @@ export function pieceOf({ protocol, format, request }: Understood, message: Agen
   return { items: format.itemsOf(message, request.tools, kept?.items) };
 }
 
-/** A sub-agent of Codex inherits its parent's history. Its own begins with the first message that is addressed to it. */
+/** A Codex sub-agent inherits its parent's history. Its own history begins with the first message addressed to it. */
 function ownPieces(pieces: Piece[], { parentThread }: ClientHints): Piece[] {
   const name = parentThread && pieces.findLast(({ recipient }) => recipient)?.recipient;
   return name ? pieces.slice(pieces.findIndex(({ recipient }) => recipient === name)) : pieces;

@@ -22,7 +22,9 @@ import type { RunStarter } from "./writing/recorded-session.ts";
 import { RecordedSession } from "./writing/recorded-session.ts";
 
 const WARNING_INTERVAL_MS = 60_000;
-/** Of requests that have been answered and wait for a slow disk or database. Each counts with a guess at its reply. */
+/**
+ * Limits the memory of answered requests that wait for a slow disk or database. Each adds an estimate for its reply.
+ */
 const [MOST_UNWRITTEN_BYTES, REPLY_BYTES] = [256 * 2 ** 20, 2 ** 16];
 /** Many other providers' keys begin with `sk-` too. OpenAI's older ones hold its name in base64. */
 const OWN_KEYS = { openai: /^sk-(proj|svcacct|admin)-|T3BlbkFJ/, anthropic: /^sk-ant-/ };
@@ -35,14 +37,14 @@ export interface RecorderParts extends RunStarter, Reach {
   models: ModelCatalog;
   secrets: Secrets;
   network: NetworkOptions;
-  /** The server's own. */
+  /** The server's own token. */
   token?: string;
 }
 
 /** What a session's keeper is asked: to record a request, or to end the runs under a name. */
 type Errand = { sessionId: string } & ({ url: RecorderUrl } | { given: string; exitCode: number });
 
-/** What was minted with a name holds over what its session says. */
+/** The settings given when a name was minted override those of its session. */
 function settingsOf({ replayTo, offline, ignore = [] }: Name, session = PLAIN_RECORDING): RecordingSettings {
   return {
     replayTo: replayTo === undefined ? session.replayTo : replayTo,
@@ -55,7 +57,7 @@ function settingsOf({ replayTo, offline, ignore = [] }: Name, session = PLAIN_RE
 /** Stands between an agent and its provider: passes each request on, and has it recorded. */
 export class Recorder {
   readonly #busy = new Map<Exchange, RecordedSession>();
-  /** By session, for when it cannot be opened. */
+  /** The sessions known to be offline, remembered in case a session cannot be opened. */
   readonly #wasOffline = new Set<string>();
   readonly #keepers: Keepers<Errand>;
   #unwrittenBytes = 0;
@@ -73,7 +75,7 @@ export class Recorder {
     });
   }
 
-  /** Throws only for a URL that leads nowhere. With `foundId`, another server has had the request first. */
+  /** Throws only if the URL names nothing. `foundId` is set when another server has forwarded the request. */
   async handle(url: RecorderUrl, request: IncomingMessage, response: ServerResponse, foundId?: string): Promise<void> {
     const name = await this.names.resolve(url.name);
     const upstream = upstreamFor(name.owner, upstreamOf(name, url, request, this.parts), this.parts);
@@ -147,7 +149,7 @@ export class Recorder {
     await Promise.all([...new Set(this.#busy.values())].map(({ backlog }) => backlog.now(() => undefined)));
   }
 
-  /** The agent under this name has exited. */
+  /** Ends the runs of the agent under this name, which has exited. */
   async endRuns(sessionId: string, given: string, exitCode: number): Promise<void> {
     const entry = await this.#keepers.enter(sessionId);
     if (entry.line) {

@@ -98,7 +98,7 @@ export class Recordings {
     });
   }
 
-  /** A rerun goes where its record is. Otherwise a name has a session for each folder, since checkpoints need that. */
+  /** A rerun uses the session that it replays. Otherwise a name gets one session per folder, as checkpoints require. */
   async #sessionFor(
     { name, sessionId, workspace, replayTo, offline }: NewRecording,
     owner?: string,

@@ -11,7 +11,7 @@ interface Feed {
   settle(turn: Turn, end: ReplyEnd): Promise<void>;
 }
 
-/** Gathers a reply's bytes as they pass, and has them read when the backlog gets to them. Resolves once all are. */
+/** Gathers a reply's bytes as they pass, and parses them from the backlog. Resolves once all are parsed. */
 export function feedReply({ body }: UpstreamReply, { newReader, record, signal, settle }: Feed): Promise<void> {
   let reader: ReplyReader | undefined;
   const unread: Buffer[] = [];

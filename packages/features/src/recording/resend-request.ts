@@ -61,7 +61,7 @@ export class RequestFinder {
       const before = isReply(entry) ? await this.#answeredBy(entry) : undefined;
       if (before) return this.#with(before, before.body, before.request.pieces, added);
     }
-    // With no reply above, any request of the same agent gives the form, and its conversation is replaced.
+    // With no reply above the entry, use any request of the same agent as a template, and replace its conversation.
     const { role, toolCallId } = state.recordedAt(entryId) ?? {};
     for (const entry of state.entries.toReversed()) {
       const recorded = entry.type === "message" && isReply(entry) ? state.runOf(entry)?.start.recorded : undefined;
@@ -82,7 +82,7 @@ export class RequestFinder {
     );
   }
 
-  /** The agent's own comes before one that Coppice sent for it, which may have had other settings. */
+  /** Prefers the agent's own request to one that Coppice resent for it, which may have had other settings. */
   async #madeAt(entryId: string | null): Promise<StoredCall | undefined> {
     const { state } = this.session;
     const below = state.entries.filter((entry) => entry.parentId === entryId);
@@ -93,7 +93,7 @@ export class RequestFinder {
       if (sent) return sent;
     }
     if (compaction) return this.#madeAt(compaction.id);
-    // A request that failed has no reply to be found by.
+    // A failed request has no reply entry, so look it up through its run.
     const run = state.runEndingAt.get(entryId);
     if (!run?.start.recorded || run.start.recorded.resent || run.end?.error?.code !== "provider_error")
       return undefined;

@@ -21,7 +21,7 @@ const PATHS: Record<WireProtocol, string> = {
   responses: "/responses",
   anthropic: "/v1/messages",
 };
-/** They shape Coppice's own loop, which does not run here. */
+/** These settings apply only to Coppice's own loop, which does not run here. */
 const OWN_SETTINGS = ["tools", "toolsOff", "toolDescriptions", "reasoningEffort", "plan", "judge"] as const;
 
 interface Target {
@@ -101,7 +101,7 @@ export class ResendRuns {
     const leadingThere = providers.all.filter(({ baseUrl }) => url.startsWith(`${baseUrl}/`));
     const provider = leadingThere.find(({ apiKey }) => apiKey) ?? leadingThere[0];
     const baseUrl = provider?.baseUrl ?? origin;
-    // A user chose the URL, and the key must open nothing but the model to them.
+    // A user chose the URL, so the server's key may be used only on the protocol's path for model calls.
     const isLent = owner !== undefined && provider?.apiKey;
     const path = (isLent ? PATHS[protocol] : (origin + pathname).slice(baseUrl.length)) + search;
     return { upstream: serverAt(baseUrl, path, network), query: search, provider, model: request.model };

@@ -1,5 +1,5 @@
-// A provider keeps replies, conversations and files by account. All users share the server's key, so a request of
-// theirs that goes with it must name none of those: it could be another's.
+// A provider stores replies, conversations and files per account, and all users share the server's key. So a user's
+// request sent with that key must not refer to any of them, since they could belong to another user.
 import type { Json, Piece } from "@coppice/formats/wire";
 import { CoppiceError, isObject } from "@coppice/protocol";
 import { historyPieces, pieceOf } from "./plan.ts";
@@ -39,14 +39,17 @@ function refuse(field: string): never {
   );
 }
 
-/** An item's id is a reference too. Reasoning, and the calls that the provider ran, are nothing without theirs. */
+/**
+ * An item's id is a reference too, so ids are removed. Reasoning and calls that the provider ran are useless without
+ * their ids, so they are dropped.
+ */
 function withoutIds({ items }: Piece): Piece {
   const isWhole = ({ type, call_id }: Json): boolean => Boolean(call_id) || !/^reasoning$|_call$/.test(`${type}`);
   if (items.some(({ type, role }) => type === "item_reference" || (!type && !role))) refuse("item_reference");
   return { items: items.filter(isWhole).map(({ id: _, ...item }) => item) };
 }
 
-/** Spells out the replies that a request of Responses names, from the session's own record. */
+/** Replaces the references in a Responses request with the replies themselves, taken from the session's record. */
 function spelledOut(call: Understood, tree: ConversationTree): Json {
   const { previousId, pieces } = call.request;
   const previous = previousId ? (tree.replyNamed(previousId) ?? refuse("previous_response_id")) : undefined;

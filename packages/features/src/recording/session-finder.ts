@@ -13,7 +13,7 @@ const ASK_MS = 2000;
 
 /** Finds or makes the session that a request is recorded in. */
 export class SessionFinder {
-  /** Both caches are by owner too. */
+  /** The keys of both caches include the owner. */
   readonly #byKey = new LRUCache<string, string>({ max: MOST_REMEMBERED });
   /** Under `auto`, for a request that names its last reply instead of repeating its history. */
   readonly #byReply = new LRUCache<string, { sessionId: string; forget?(): void }>({
@@ -27,7 +27,7 @@ export class SessionFinder {
     private readonly sessions: Sessions,
   ) {}
 
-  /** Undefined if there is none, and the request is not worth one. */
+  /** Undefined if there is no session yet, and the request is not worth creating one for. */
   async find(name: Name, call: Call): Promise<string | undefined> {
     if (name.sessionId) return name.sessionId;
     if (name.name !== AUTO_RECORDING) return this.#withKey(RECORDING_KEY + name.name, name, call);
@@ -49,7 +49,7 @@ export class SessionFinder {
     this.#byReply.set(key, { sessionId, forget });
   }
 
-  /** After sessions have been deleted, or one has taken over a key. */
+  /** Clears the caches. Call it after sessions were deleted, or a key has moved to another session. */
   forget(): void {
     this.#byKey.clear();
     this.#byReply.clear();

@@ -29,14 +29,14 @@ export interface TurnContext {
   call: Call;
   upstream: Upstream;
   masker: Masker;
-  /** Told each id by which a later request may name a reply. */
+  /** Called with each id by which a later request may name a reply. */
   onReplyId(id: string): void;
 }
 
 /** What became of a reply. That of a raw request has neither an entry nor a failure. */
 export interface ReplyEnd {
   time: number;
-  /** If it is whole. */
+  /** Set if the reply is complete. */
   entry?: ReplyEntry;
   failure?: ReplyFailure;
   isStopped: boolean;
@@ -50,7 +50,7 @@ export class Turn {
     private readonly context: TurnContext,
     readonly run: RecordedRun,
     private readonly sent: { protocol: string; body: Json; request?: AgentRequest },
-    /** The entry that its replies hang on. */
+    /** The entry under which this request's replies go. */
     readonly parentId: string | null,
   ) {}
 
@@ -165,7 +165,7 @@ export class Turn {
     return failure ? end : { ...end, entry };
   }
 
-  /** The agent has got what there was of the reply. */
+  /** Called once the agent has received as much of the reply as there was. */
   end({ time, entry, failure, isStopped }: ReplyEnd): Promise<void> {
     const { run } = this;
     if (entry) return run.delivered(time, entry);
@@ -234,7 +234,7 @@ async function awaitingRun(
   return goesOn ? run : undefined;
 }
 
-/** A side request that came first has given the session its title. */
+/** Replaces a session title that came from a side request which happened to arrive first. */
 async function retitle({ recording: { session } }: TurnContext, prompt: SessionEntry | undefined): Promise<void> {
   const title = prompt?.type === "message" ? previewOf(textOf(prompt.message), TITLE_LENGTH) : "";
   if (title) await session.append({ type: "title", timestamp: prompt?.timestamp ?? "", title });

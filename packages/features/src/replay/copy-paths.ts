@@ -4,7 +4,7 @@ import escapeRegExp from "escape-string-regexp";
 
 const PLACE_ARGUMENTS = ["path", "command"];
 
-/** Makes a copy's path count as the workspace's, both ways. Forks worked in copies beside it, so theirs count too. */
+/** Translates between a copy's path and the workspace's. The paths of forks' copies count as the workspace too. */
 export class CopyPaths {
   readonly #anyCopy: RegExp;
   readonly #anyRoot: RegExp;

@@ -31,7 +31,7 @@ export class ReplayCopy {
     return new ReplayCopy(session, await machine.copy(session.header, { state, leftOut }), state);
   }
 
-  /** For an entry that is not replayed: all that changed up to it is brought in. */
+  /** For an entry that is not replayed: applies all recorded changes up to it. */
   async pass(entryId: string): Promise<void> {
     const checkpoint = this.session.files.ownOf(entryId);
     if (!checkpoint) return;
@@ -39,7 +39,7 @@ export class ReplayCopy {
     this.#uploadCount = checkpoint.uploadCount;
   }
 
-  /** What the call itself changed is left to it. */
+  /** Applies the recorded changes around a call, except the call's own, which the replayed call must make itself. */
   async around<Result>(entryId: string, call: () => Promise<Result>): Promise<Result> {
     const checkpoint = this.session.files.ownOf(entryId);
     await this.#bring(checkpoint?.from);

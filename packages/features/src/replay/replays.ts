@@ -15,7 +15,7 @@ import { CopyPaths } from "./copy-paths.ts";
 import { ReplayCopy } from "./replay-copy.ts";
 import { stepsOf } from "./steps.ts";
 
-/** For the server that has the replay, if this one does not. */
+/** How long to wait for the server that has the replay, if this one does not. */
 const ASK_MS = 2000;
 
 type Tell = (event: ReplayEvent) => Promise<void>;
@@ -65,7 +65,7 @@ export class Replays {
     this.#closing.abort();
   }
 
-  /** Tells of each call on the path to the leaf, up to the first whose result differs. */
+  /** Reports each call on the path to the leaf, up to the first whose result differs. */
   async #replay(session: SessionState, patterns: RegExp[], tell: Tell, signal: AbortSignal): Promise<void> {
     const path = session.pathTo(session.leafId);
     const copy = await ReplayCopy.open(this.machine, this.states, session, path[0]);

@@ -63,7 +63,7 @@ export class SessionChanges {
         await this.sessions.delete(session);
       }),
     );
-    // The session is gone either way, and the next clean-up makes up for this one.
+    // The session is deleted either way, and the next clean-up frees whatever this one missed.
     await this.cleanUp().catch(() => undefined);
   }
 

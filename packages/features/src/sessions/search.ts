@@ -3,7 +3,7 @@ import { type SessionState, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
 import escapeRegExp from "escape-string-regexp";
 
-/** A row of the tree is narrow, so what was found comes early in it. */
+/** A row of the tree is narrow, so the match must come near its start. */
 const LEAD_CHARACTERS = 16;
 
 function textIn(entry: SessionEntry): string {
@@ -24,9 +24,9 @@ function matchIn(entry: SessionEntry, terms: readonly RegExp[]): EntryMatch | un
 }
 
 /**
- * The entries, on any branch, that have every term in their text, their tool's name or their label.
- * With `isBestOnly`, the one place to show for a search of all sessions, whose terms may lie in several messages.
- * `shown` makes of an entry or a text what the searcher may see.
+ * The entries, on any branch, that have every term in their text, tool name or label. `isBestOnly` returns just the
+ * best match, for a search of all sessions, where the terms may be in different messages. `shown` masks an entry or a
+ * text for the searcher.
  */
 export async function searchEntries(
   state: SessionState,

@@ -4,14 +4,14 @@ import type { Disclosures } from "../disclosure/disclosures.ts";
 import { EventMask } from "../disclosure/event-mask.ts";
 
 /**
- * Masks a stream for a link's reader. It must be given each run from its start, and passes on what comes after the
- * `seq` in `after`: a stream that began within a secret would not know it for one.
+ * Masks a stream for a link's reader. It must be fed each run from its start, since it could not recognize a secret
+ * that it joins halfway. It passes on only the events after the `seq` in `after`.
  */
 export function maskedSink(sink: Sink, disclosures: Disclosures, after: ReadonlyMap<string, number>): Sink {
   const masks = new Map<string, EventMask>();
   const send = async (frames: readonly Frame[]): Promise<void> => {
     const items = frames.map(({ json }): AgentEvent | Notice => JSON.parse(json));
-    // A batch is of notices, or of one run.
+    // A batch holds either notices, or the events of one run.
     const events = items.filter((item) => "seq" in item);
     const runId = events[0]?.runId;
     if (runId === undefined) return sink.send(frames);

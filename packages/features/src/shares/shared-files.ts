@@ -18,7 +18,7 @@ interface Shown extends LastFiles {
   stored: StoredFiles;
 }
 
-/** Of the user's own folder, only what a step of the session has left there. */
+/** The files to show as current. From the user's own folder, that is only what the session's steps left there. */
 function presentOf({ state: { files, header, leafId } }: OpenSession): LastFiles {
   if (header.workspace === undefined && !header.partOf) return lastFilesOf(files);
   const { state, uploadCount } = files.at(leafId) ?? {};

@@ -24,7 +24,7 @@ async function builtInList(): Promise<ToolList> {
 
 /** A session as a link shows it. What is cut short, such as a preview, is cut from text that has been masked. */
 export class SharedViews {
-  /** They reach no machine, and start no source of tools. */
+  /** These views contact no machine, and start no source of tools. */
   readonly #views: SessionViews;
 
   constructor(
@@ -58,7 +58,7 @@ export class SharedViews {
     return { ...(await this.masked(id, this.#views.whole(id))), title: await this.#titleOf(id) };
   }
 
-  /** Only what is named here is told. */
+  /** Lists its fields one by one, so that a new field is not shared by accident. */
   async overview(id: string): Promise<SessionOverview> {
     const all = await this.masked(id, this.#views.overview(id));
     const { createdAt, updatedAt, busy, waiting, leafId, entryCount, usage, labels, explanations, activeRuns } = all;
@@ -87,7 +87,7 @@ export class SharedViews {
     });
   }
 
-  /** A search of the real text would tell a secret letter by letter. */
+  /** Searches the masked text, since searching the real text would reveal a secret letter by letter. */
   search(id: string, query: string): Promise<EntryMatch[]> {
     return this.parts.sessions.use(id, async ({ state }) => {
       const disclosure = await this.disclosures.of(state);

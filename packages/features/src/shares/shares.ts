@@ -18,7 +18,7 @@ function prefixOf(sessionId: string): string {
   return hashOf(sessionId).slice(0, 16);
 }
 
-/** The links that read a session. Nothing is cached, so an end holds at once on every server. */
+/** The share links of sessions. Nothing is cached, so ending a link takes effect at once on every server. */
 export class Shares {
   constructor(
     private readonly store: Store,
@@ -49,7 +49,7 @@ export class Shares {
     });
   }
 
-  /** Undefined if it has ended, or never was. */
+  /** Undefined if the share has ended, or never existed. */
   async findByToken(token: string): Promise<Omit<StoredShare, "tokenHash"> | undefined> {
     const share = await this.#read(token.split("_")[1] ?? "");
     return share?.tokenHash === hashOf(token) && (await this.store.has(share.sessionId)) ? share : undefined;

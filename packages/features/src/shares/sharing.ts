@@ -1,4 +1,4 @@
-// An entry of its own: all that takes a session out or brings one in. It loads at first use.
+// A separate entry point for exports, imports and shares, so that they load at first use.
 import { CoppiceError, type ImportReport } from "@coppice/protocol";
 import type { RunReports, Sink } from "@coppice/runs";
 import { type DisclosureParts, Disclosures } from "../disclosure/disclosures.ts";
@@ -13,7 +13,7 @@ import { SharedViews, type ViewParts } from "./shared-views.ts";
 
 export type { ExportFile } from "../exports/exports.ts";
 
-/** Of one session. Each holds all of it in memory, and anyone who has the link can ask. */
+/** Concurrent exports per session. Each holds the whole session in memory, and anyone with the link can start one. */
 const MOST_READERS_EXPORTS = 5;
 
 type SharingParts = DisclosureParts & ViewParts & ImportParts & { reports: RunReports; drafts: UploadDrafts };

@@ -26,7 +26,7 @@ interface SubagentParts {
   models: Pick<ModelCatalog, "open">;
 }
 
-/** Of the tools that its parent has, those that nothing withholds. */
+/** The parent's tools, without those that this sub-agent may not use. */
 function toolsFor(parent: Parent, { agent, readOnly }: SubagentTask, { tools }: RunContext): string[] {
   const mayDelegate = parent.callIds.length + 1 < MOST_LEVELS;
   const kept = tools.filter((tool) => {
@@ -60,7 +60,7 @@ function resultText({ status, error, answer }: RunSummary & { answer: string }, 
   return `The sub-agent ${what}${readOnly ? "" : " Any changes that it had made to files are still there."}`;
 }
 
-/** Such a command outlasts the sub-agent, and its parent has not seen how to read or stop it. */
+/** A background command outlives the sub-agent, so its parent must be told how to read or stop it. */
 function noteOn({ text, files }: BackgroundCommand): string {
   return `\n[It left this running in the background: ${previewOf(text)}. Its log is ${files.log}. To stop it: sh ${files.stop}]`;
 }
@@ -122,7 +122,10 @@ export class Subagents {
     return id;
   }
 
-  /** The parent's call has a checkpoint of all that the sub-agent changes. The sub-agent's own show each step. */
+  /**
+   * The parent's call gets one checkpoint for all of the sub-agent's changes. The sub-agent's checkpoints show each
+   * step.
+   */
   #preparer(
     parent: Parent,
     { agent, readOnly }: SubagentTask,

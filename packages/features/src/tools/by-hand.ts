@@ -39,7 +39,7 @@ export class ToolsByHand {
     if (!tool)
       throw new CoppiceError("not_found", `There is no tool "${name.slice(0, 100)}". GET /api/tools lists them.`);
     if (tool.readOnly) return this.#call(session, toolbox, tool, request, signal);
-    // What another server did to its own copy meanwhile would be lost.
+    // Lock the session, or changes that another server makes to its own copy meanwhile would be lost.
     if (workspace.follower && !isAlone)
       return session.exclusively(() => this.#run(session, name, request, signal, true));
 

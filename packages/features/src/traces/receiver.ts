@@ -18,7 +18,7 @@ const MOST_TRACES_REMEMBERED = 10_000;
 /** By trace, the spans of tools whose calls have not come yet. */
 const WAITING = "waiting-spans";
 const MOST_WAITING = 200;
-/** By trace, its conversation, where its spans may reach several servers. */
+/** The conversation of each trace, stored for when its spans may reach several servers. */
 const CONVERSATIONS = "trace-conversations";
 const Conversation = z.object({ id: z.string() });
 const Waiting = z.object({
@@ -55,7 +55,7 @@ function ownIdOf(traceId: string, owner: string | undefined): string {
   return owner === undefined ? traceId : `${owner}_${traceId}`;
 }
 
-/** The leaf is the latest step, whichever came last. */
+/** Moves the leaf to the latest step in time, whatever order the spans arrived in. */
 function leafRecordsOf({ entries, leafId }: SessionState): LogRecord[] {
   const parents = new Set(entries.map(({ parentId }) => parentId));
   const ends = entries.filter(({ id }) => !parents.has(id));
@@ -91,7 +91,7 @@ export class TraceReceiver {
     });
   }
 
-  /** The first that was named for a trace. */
+  /** The first conversation that any span of the trace named. */
   async #conversationOf(ownId: string, named?: string): Promise<string | undefined> {
     const { store, queue } = this.parts;
     let known = this.#conversations.get(ownId);

@@ -12,7 +12,7 @@ export function refuseIfTooLarge(size: number, advice = ADVICE): void {
 
 /** Uploads on their way in. They wait outside the workspace, so that no tool and no scan meets half a file. */
 export class UploadDrafts {
-  /** What a crash left goes at the next start. */
+  /** Drafts that a crash left behind are removed at the next start. */
   readonly #cleared: Promise<void>;
 
   constructor(private readonly folder: string) {

@@ -91,7 +91,7 @@ export class Uploads {
     path: string,
   ): Promise<ResponseOf<"uploadFile">> {
     session.refuseIfDeleted();
-    // Links may have changed while the bytes came.
+    // Resolve the path again, since symbolic links may have changed during the upload.
     const file = await fileToWrite(workspace, path);
     const snapshots = workspace.snapshots();
     try {

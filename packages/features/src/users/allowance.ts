@@ -97,7 +97,7 @@ export class UserAllowance implements Allowance {
     }
   }
 
-  /** A store that is away for a moment ends no run. The next call is checked again. */
+  /** A store that is briefly unreachable does not end the run. The next call is checked again. */
   #refusalOf(user: string, model: string): Promise<CoppiceError | undefined> {
     return this.refuseIfSpent(user, model).then(
       () => undefined,

@@ -1,4 +1,4 @@
-// An entry of its own, which loads when a user is first met.
+// A separate entry point, which loads at the first request that involves a user.
 export { UserAllowance } from "./allowance.ts";
 export type { Identity } from "./sign-ins.ts";
 export { type Member, Users } from "./users.ts";

@@ -21,8 +21,8 @@ function thisMonth(): string {
 }
 
 /**
- * What each user has spent, apart from their sessions, which they can delete. Each process writes a document of its
- * own for each user and month, so no two servers overwrite each other's.
+ * What each user has spent. It is stored apart from their sessions, since they can delete those. Each process writes
+ * its own document for each user and month, so servers never overwrite each other.
  */
 export class Ledger {
   readonly #writer = newId();
@@ -32,7 +32,9 @@ export class Ledger {
 
   constructor(private readonly documents: Documents) {}
 
-  /** Never rejects: what was paid for must not be lost over its bill. The next write makes up for one that failed. */
+  /**
+   * Never rejects, so a failed write cannot lose a reply that was paid for. The next write includes the missed usage.
+   */
   async add(user: string, use: Partial<Tally>): Promise<void> {
     const id = `${thisMonth()}_${this.#writer}`;
     const own = this.#own.get(user) ?? new Map<string, Tally>();

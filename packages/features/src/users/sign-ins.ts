@@ -3,7 +3,7 @@ import { CoppiceError, type UserLimits } from "@coppice/protocol";
 import type { Documents } from "@coppice/store";
 import * as z from "zod";
 
-// Apart from the users, so that a sign-in on one server cannot undo a removal on another.
+// Stored apart from the users, so that a sign-in on one server cannot undo a removal on another.
 const BY_USER = "user-sign-ins";
 const BY_ACCOUNT = "user-accounts";
 

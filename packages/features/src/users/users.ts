@@ -7,7 +7,7 @@ import type { Documents } from "@coppice/store";
 import * as z from "zod";
 import { type Identity, type SignInList, SignIns, signInOf } from "./sign-ins.ts";
 
-// Limits and the tokens that users make lie apart, so that changing them on one server cannot undo a removal on another.
+// Limits and users' own tokens are stored apart, so that changing them on one server cannot undo a removal on another.
 const USERS = "users";
 const LIMITS = "user-limits";
 const OWN_TOKENS = "user-tokens";
@@ -19,7 +19,9 @@ const StoredUser = User.omit({ limits: true, isUnlisted: true }).extend({
 });
 type StoredUser = z.infer<typeof StoredUser>;
 
-/** It stands in for the administrator's token of that admission, and ends with it. */
+/**
+ * A token that a user made to replace the one from the administrator. It ends when the administrator issues a new one.
+ */
 const OwnToken = StoredUser.pick({ tokenHash: true, admittedAt: true });
 
 /** A user who has not been removed, or taken off the list of those who may sign in. */
@@ -29,7 +31,7 @@ function newToken(id: string): string {
   return `${USER_TOKEN_PREFIX}${id}_${randomBytes(24).toString("hex")}`;
 }
 
-/** Servers that meet a new address at the same time make the same user. */
+/** Derived from the address, so that servers which see a new address at the same time create the same user. */
 function idOfEmail(email: string): string {
   return hashOf(email.toLowerCase()).slice(0, 24);
 }
@@ -54,12 +56,14 @@ export class Users {
     return this.#admit({ id, name, email: email?.toLowerCase(), createdAt: now() });
   }
 
-  /** The user that a provider's account is tied to. Its first sign-in makes one, or takes the one made for its address. */
+  /**
+   * The user tied to a provider's account. The first sign-in creates the user, or takes the one made for that address.
+   */
   async signIn(identity: Identity): Promise<Member> {
     const signIn = signInOf(identity);
     const { email, account } = signIn;
     const tiedId = await this.#signIns.userIdOf(account);
-    // Also if the new address is not listed, so that what they got under the old one ends.
+    // Store the new address even if it is not listed, so that the access granted to the old address ends.
     if (tiedId) await this.#signIns.tie(tiedId, signIn);
     if (!this.#signIns.isListed(email))
       throw new CoppiceError("forbidden", `${email} may not sign in here. Ask the administrator to add it.`);
@@ -131,7 +135,7 @@ export class Users {
     return credentials;
   }
 
-  /** Unlike the administrator's renewal, it ends nothing but the old token. */
+  /** Unlike a renewal by the administrator, this ends only the old token, and no login or share. */
   async renewOwnToken({ id, admittedAt }: Member): Promise<{ id: string; token: string }> {
     const token = newToken(id);
     await this.documents.put(OWN_TOKENS, id, { tokenHash: hashOf(token), admittedAt });

@@ -16,9 +16,9 @@ export interface LinkedObject {
 }
 
 export interface Wanted {
-  /** States of which the trees are enough. */
+  /** States whose trees are needed, but not their files. */
   trees?: (string | undefined)[];
-  /** States with their files. */
+  /** States that are needed with their files. */
   whole?: (string | undefined)[];
   files?: string[];
 }

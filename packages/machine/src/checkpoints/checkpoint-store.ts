@@ -19,7 +19,7 @@ const MOST_WORKERS = 3;
 const MOST_ROOTS = 200;
 /** How long the workers pause at a time while garbage is deleted. */
 const SWEEP_MS = 5;
-/** How often a collection gives way to long tasks, before it takes its turn behind them. */
+/** How many times a garbage collection waits for long tasks to end, before it queues behind them. */
 const MOST_WAITS = 20;
 
 export type Name = keyof Operations;
@@ -96,7 +96,7 @@ export class FileCheckpointStore {
   readonly writes: WriteLog;
   readonly #objects: ObjectStore;
   readonly #workers: [StoreWorker, ...StoreWorker[]];
-  /** A workspace stays with the worker that remembers it. */
+  /** A workspace stays with the worker that has its cache. */
   readonly #workerOfRoot = new LRUCache<string, StoreWorker>({ max: MOST_ROOTS });
   readonly #holds = new Set<Set<string>>();
   /** A thread of its own, so that no task waits while all states are read. */
@@ -131,7 +131,7 @@ export class FileCheckpointStore {
     });
   }
 
-  /** False in a home that a session's file was copied to by itself. */
+  /** False if the state is not stored, as when a session's log was copied here without its checkpoints. */
   has(state: string): Promise<boolean> {
     return this.run("has", { state }).catch(() => false);
   }
@@ -157,7 +157,7 @@ export class FileCheckpointStore {
     return writeObject(this.#objects, object, chunks);
   }
 
-  /** The hashes added to this set are safe from collection until `release`. It is for those not yet in a log. */
+  /** Hashes added to this set are safe from garbage collection until `release`. Use it for hashes not yet in a log. */
   hold(): Set<string> {
     const held = new Set<string>();
     this.#holds.add(held);
@@ -169,10 +169,10 @@ export class FileCheckpointStore {
     this.#holds.delete(held);
   }
 
-  /** Frees what is neither held nor referred to. The workers go on, but for the moments in which it is deleted. */
+  /** Frees what is neither held nor referred to. The workers pause only briefly, while objects are being deleted. */
   collectGarbage(findReferences: () => Promise<Iterable<string>>): Promise<DiskUse> {
     return this.#collector.inTurn(async () => {
-      // Whatever was released before this is in a log. The rest may get there after the logs were read.
+      // Hashes released before now are already in a log. Those still held may reach a log only after it has been read.
       const holds = new Set(this.#holds);
       this.#heldMeanwhile = holds;
       try {
@@ -205,7 +205,7 @@ export class FileCheckpointStore {
   }
 
   async #whilePaused<Result>(work: () => Promise<Result>): Promise<Result> {
-    // To stop one worker while waiting for another's long task would hold up the first one's runs.
+    // Pausing one worker while waiting for another's long task would hold up the first worker's runs.
     for (let waits = 0; waits < MOST_WAITS && this.#workers.some(({ load }) => load > 0); waits++)
       await Promise.all(this.#workers.map((worker) => worker.inTurn(() => undefined)));
     return this.#workers.reduceRight((inner, worker) => () => worker.inTurn(inner), work)();

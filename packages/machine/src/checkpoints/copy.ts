@@ -18,7 +18,7 @@ import { changesToMake } from "./restore/apply.ts";
 
 const { COPYFILE_EXCL, COPYFILE_FICLONE } = constants;
 
-/** Writes a state into a new, empty folder. Nothing there can be lost, so it does without a restore's costly care. */
+/** Writes a state into a new, empty folder. Nothing there can be lost, so it skips a restore's costly safety checks. */
 export function fill(store: ObjectStore, root: string, state: string): void {
   const changes = changesToMake(store, undefined, state);
   for (const { path, after } of changes) {
@@ -27,7 +27,7 @@ export function fill(store: ObjectStore, root: string, state: string): void {
     else if (after?.kind === "link") symlinkSync(after.target, to);
     else if (after) copyFileSync(store.pathOf(after.hash), to, COPYFILE_EXCL | COPYFILE_FICLONE);
   }
-  // Inner ones first, since a folder's mode may bar the way to them.
+  // Set the modes of inner paths first, since a folder's mode may block access to them.
   for (const { path, after } of changes.toReversed()) {
     if (after && after.kind !== "link") chmodSync(join(root, path), after.mode);
   }

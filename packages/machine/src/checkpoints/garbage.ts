@@ -23,8 +23,8 @@ export function diskUse(store: ObjectStore): DiskUse {
 }
 
 /**
- * What an object leads to: nothing, if it is a file's content or has gone. A damaged one leads to every hash that can
- * still be read in it, since those copies may be the only ones. A failure to read stops the collection.
+ * The objects that an object refers to: none for a file's content or a missing object. For a damaged one, every hash
+ * still readable in it, since those may be the only copies. A read error stops the collection.
  */
 function referencesOf(store: ObjectStore, hash: string): { hash: string; kind: "file" | "folder" }[] {
   try {
@@ -61,12 +61,14 @@ export class Collection {
     return this.#live.has(hash);
   }
 
-  /** Spares all that these lead to. A state that was stored since the start may use what was garbage then. */
+  /**
+   * Keeps everything reachable from these roots. A state stored since the collection began may reuse former garbage.
+   */
   keep(roots: string[]): void {
     const trees = new Set(roots);
     for (const hash of trees) {
       if (this.#readTrees.has(hash)) continue;
-      // One that is missing may yet be fetched.
+      // A missing tree is not marked as read, since it may yet be fetched.
       if (this.store.has(hash)) this.#readTrees.add(hash);
       this.#live.add(hash);
       for (const node of referencesOf(this.store, hash)) (node.kind === "folder" ? trees : this.#live).add(node.hash);

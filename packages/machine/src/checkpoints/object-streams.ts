@@ -14,7 +14,7 @@ export function readObject(store: ObjectStore, hash: string): AsyncIterable<Buff
   return createReadStream(store.pathOf(hash), { highWaterMark });
 }
 
-/** Stores nothing unless the bytes are just what they are said to be. */
+/** Stores nothing unless the bytes match the given hash and size. */
 export async function writeObject(store: ObjectStore, { hash, size }: StoredObject, chunks: Chunks): Promise<void> {
   async function* checked(): AsyncGenerator<Uint8Array> {
     const digest = createHash("sha256");

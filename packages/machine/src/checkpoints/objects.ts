@@ -21,7 +21,7 @@ export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 const Name = z.string().regex(/^(?!\.{1,2}$|\.git$)[^/\0]+$/i);
 
-/** Git would ignore it. That is no part of its version: it only decides who may bring it back. */
+/** Git would ignore this file. The flag is not part of the file's version, and only decides whether it is restored. */
 const ignored = z.literal(true).optional();
 
 const Node = z.discriminatedUnion("kind", [
@@ -32,7 +32,7 @@ const Node = z.discriminatedUnion("kind", [
     kind: z.literal("left_out"),
     cause: z.enum(["ignored", "too_large", "name", "special", "unreadable", "not_stored", "shared"]),
     ignored,
-    /** Of an ignore file that a state of format 1 left out, and that counts all the same. */
+    /** The rules of an ignore file that a state of format 1 left out. They still apply. */
     rules: z.string().optional(),
   }),
 ]);
@@ -115,7 +115,7 @@ export class ObjectStore {
     return statSync(this.pathOf(hash), { throwIfNoEntry: false })?.size;
   }
 
-  /** Reads all of it. */
+  /** Reads the whole object to check its hash. */
   isWhole(hash: string): boolean {
     return this.has(hash) && readInChunks(this.pathOf(hash)).hash === hash;
   }

@@ -106,7 +106,10 @@ export class Operations {
     }
   }
 
-  /** A state before the step that differs by its own work alone, and how many files that is, without ignored ones. */
+  /**
+   * A state that differs from the one after the step only by the step's own work, and the number of changed files that
+   * are not ignored.
+   */
   step(step: Step): { from: string; changed: number } {
     try {
       const from = stateWithoutStep(this.#store, step);
@@ -137,7 +140,7 @@ export class Operations {
     return size > maxBytes ? undefined : { mode: mode & 0o7777, ...this.#store.putFile(join(root, path)) };
   }
 
-  /** A state of this file alone, which outlasts a power cut. */
+  /** Stores a state that holds only this file, synced to survive a power cut. */
   secureFile({ root, path }: { root: string; path: string }): string {
     const absolute = join(root, path);
     const { size, mode } = lstatSync(absolute);
@@ -162,7 +165,7 @@ export class Operations {
     return state.save();
   }
 
-  /** The state, changed as `from` was to become `to`. */
+  /** Applies the changes between `from` and `to` to another state. */
   withChanges({ state: hash, from, to }: { state: string; from: string; to: string }): string {
     const state = new State(this.#store, hash);
     for (const { path, after } of changesBetween(this.#store, from, to)) state.set(path, after);
@@ -229,12 +232,12 @@ export class Operations {
     return { node, copy: this.#store.pathOf(node.hash) };
   }
 
-  /** The last state of each workspace. The next snapshot takes all that it leads to as stored. */
+  /** The last state of each workspace. The next snapshot assumes that all of its objects are still stored. */
   remembered(_: object): string[] {
     return [...this.#caches.values()].flatMap(({ trees }) => trees.get("")?.hash ?? []);
   }
 
-  /** To be called for states that were collected, or for all on finding damage. */
+  /** Drops cached states: those that were collected, or all of them after damage is found. */
   forget({ states }: { states?: string[] }): void {
     for (const cache of this.#caches.values()) {
       if (states && !states.includes(cache.trees.get("")?.hash ?? "")) continue;

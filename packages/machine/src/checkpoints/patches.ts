@@ -13,7 +13,7 @@ function blobId(bytes: Buffer | undefined): string {
   return bytes ? createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : "0".repeat(40);
 }
 
-/** A letter for the number of bytes, from A to z, and then five digits in base 85 for every four. */
+/** One line of a Git binary patch: a letter for the byte count, then five base-85 digits for every four bytes. */
 function lineOf(bytes: Buffer): string {
   const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
   let line = DIGITS.charAt(9 + bytes.length);
@@ -115,7 +115,7 @@ export function diffsOf(store: ObjectStore, changes: Change[]): FileDiff[] {
 export interface FilePatch {
   path: string;
   patch: string;
-  /** All that the patch gives away, as text. A binary patch holds it packed. */
+  /** Everything that the patch reveals, as plain text, since a binary patch is compressed. */
   contents: string;
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { AgentMessage, AssistantMessage, ToolCall } from "@coppice/protocol";
 import { textOf, toolCallsOf } from "@coppice/protocol";
 
-/** How well a message of a request fits a stored one. Of several that fit, the closest count. */
+/** How well a message of a request matches a stored one. If several match, the closest win. */
 export const CLOSENESS = { none: 0, sameIds: 1, sameContent: 2, same: 3 } as const;
 
 /** Local servers number their calls from 0 each time. A provider's ids are longer, and never repeat. */

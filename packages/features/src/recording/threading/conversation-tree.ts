@@ -6,7 +6,7 @@ import { isBlank, isReply } from "./steps.ts";
 
 export type Compaction = Extract<SessionEntry, { type: "compaction" }>;
 
-/** Stands in the id of every reply that Coppice wrote, of which no provider knows. The entry's id follows it. */
+/** Marks the id of a reply that Coppice wrote itself, which no provider knows. The entry's id follows the mark. */
 export const OWN_ID_MARK = "_coppice_";
 
 const trees = new WeakMap<SessionState, ConversationTree>();

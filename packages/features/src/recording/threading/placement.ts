@@ -12,7 +12,7 @@ import { isReply } from "./steps.ts";
 
 export type Role = Pick<Recorded, "role" | "toolCallId">;
 
-/** Where a request hangs, and what it is to the conversation there. */
+/** Where a request attaches to the tree, and its role in the conversation there. */
 export type Placement = Place & Role;
 
 export interface Arrival {
@@ -21,7 +21,7 @@ export interface Arrival {
   steps: readonly Step[];
   /** The reply that the request goes on from, where it does not repeat its history. */
   base?: MessageEntry;
-  /** Where the same agent's open runs stand. */
+  /** The last entry of each of the same agent's open runs. */
   openTips: readonly string[];
 }
 
@@ -87,7 +87,10 @@ export class Placer {
     return spawned ?? { ...main, role: isSubagent ? "side" : "main" };
   }
 
-  /** A conversation stays what it was. Coppice cannot tell whose one is that it has not seen begin. */
+  /**
+   * A request keeps the role of the conversation that it continues. The role is unknown if Coppice did not see that
+   * conversation begin.
+   */
   #withRole(place: Place): Placement {
     const recorded = this.tree.recordedOf(this.tree.state.entriesById.get(place.at ?? ""));
     if (recorded?.role === "subagent") return { ...place, role: "subagent", toolCallId: recorded.toolCallId };
@@ -105,7 +108,9 @@ export class Placer {
     return tip === undefined ? undefined : this.#search.below(tip);
   }
 
-  /** A title, a classification or a search, which the client asks for beside the agent's work. */
+  /**
+   * Whether this is a side request, such as for a title, a classification or a search, and not the agent's own work.
+   */
   #isBesideTheWork(): boolean {
     const { request, hints } = this.arrival;
     const work = this.tree.latestRun(({ role, thread }) => role === "main" && thread === hints.thread);
@@ -134,7 +139,8 @@ export class Placer {
           toolCallsOf(messageIn(entry) ?? { role: "user", content: [] }).map((call) => ({ entry, call })),
         ),
     );
-    // The call that has the most of the prompt among its arguments. Without a header, only all of it counts.
+    // Finds the call whose arguments contain the most of the prompt. Without a header naming the parent, they must
+    // contain all of it.
     const scores = calls.map(({ entry, call }) => {
       if (!parentThread && tree.instructionsAt(entry.id).systemPrompt === arrival.request.systemPrompt) return 0;
       const texts = Object.values(call.arguments).filter((value) => typeof value === "string");

@@ -46,7 +46,9 @@ function wordsOf(message: AgentMessage): string {
   return [mark, textOf(message).trim(), ...calls, ...images].filter(Boolean).join("\n");
 }
 
-/** The record that one request of a rerun is held against: the path to `replayTo`, or offline without one, everything. */
+/**
+ * The record that a rerun's request is compared with: the path to `replayTo`, or the whole tree if offline without it.
+ */
 export class Rerun {
   readonly #path?: Set<SessionEntry>;
   readonly #last?: SessionEntry;
@@ -79,7 +81,7 @@ export class Rerun {
     return this.#subagents.get(toolCallId) ?? false;
   }
 
-  /** An entry of the record wins over one beside it that is as close. */
+  /** On a tie, an entry of the record wins over a sibling that is not part of it. */
   closeness(sent: AgentMessage, entry: MessageEntry): number {
     const exact = closenessOf(sent, entry.message);
     if (!this.has(entry) || sent.role !== entry.message.role) return exact;
@@ -118,7 +120,7 @@ export class Rerun {
     return { reply: expected, note: notes.filter(Boolean).join(" ") || undefined };
   }
 
-  /** Of several ways, the one that the leaf has taken, else the newest. */
+  /** Of several branches, picks the one that leads to the leaf, or else the newest. */
   #choose(entries: MessageEntry[]): MessageEntry | undefined {
     if (entries.length < 2) return entries[0];
     const path = this.#path ?? new Set(this.tree.state.pathTo(this.tree.state.leafId));
@@ -166,7 +168,7 @@ export class Rerun {
     return `The ${nameOf(sent)} differs: ${difference}.`;
   }
 
-  /** They count only offline, and only for an agent whose code is the user's. */
+  /** Compares system prompts and tools. A difference counts only offline, and only for an agent that the user wrote. */
   #differenceInInstructions({ systemPrompt, tools }: AgentRequest, reply: MessageEntry): string | undefined {
     const recorded = this.tree.instructionsAt(reply.id);
     if (!recorded.tools) return undefined;

@@ -5,10 +5,13 @@ import type { ConversationTree } from "./conversation-tree.ts";
 import type { Step } from "./steps.ts";
 import { isBlank, isReply } from "./steps.ts";
 
-/** Where a request hangs. */
+/** Where a request attaches to the tree. */
 export interface Place {
   at: string | null;
-  /** For each of its first steps, the entry that it is. Empty where it only stands for history. The rest are new. */
+  /**
+   * The entries that the request's first steps match. Undefined for a step that only stands for history. Later steps
+   * are new.
+   */
   entries: (MessageEntry | undefined)[];
   /** Set if it is the first request since its history was compacted. */
   summary?: string;
@@ -25,7 +28,7 @@ const MOST_ENTRIES_SEARCHED = 2000;
 const SHORTEST_DISTINCT_REPLY = 80;
 const LEFT_OUT = /clear|truncat|omit|remov|prun|compact|elid|trim|summar|…|\.{3}/i;
 
-/** Many conversations may hold such a reply, as with "Yes". */
+/** Whether a reply, such as "Yes", is too common to identify a conversation. */
 function isCommonplace(reply: AgentMessage): boolean {
   return !toolCallsOf(reply).length && textOf(reply).length < SHORTEST_DISTINCT_REPLY;
 }
@@ -92,7 +95,7 @@ export class Search {
     return undefined;
   }
 
-  /** For a request that has dropped its oldest messages, or cleared old results. It is known by its last reply. */
+  /** Places a request that has dropped its oldest messages or cleared old results, by looking for its last reply. */
   afterTrimming(): Place | undefined {
     const replies = this.tree.state.entries
       .slice(-MOST_ENTRIES_SEARCHED)

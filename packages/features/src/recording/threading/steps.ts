@@ -16,7 +16,10 @@ export interface Step {
   message: AgentMessage;
   /** Where it stood in the request. */
   piece?: Piece;
-  /** For a result: which of its reply's calls it answers. Ids cannot tell, since a repeated one is stored as another. */
+  /**
+   * For a result: which of its reply's calls it answers. Ids are not enough, since a repeated id is stored under a new
+   * one.
+   */
   callIndex?: number;
 }
 
@@ -68,7 +71,7 @@ export function stepsOf(pieces: readonly Piece[], client: Client): Step[] {
     if (message?.role === "toolResult") return [{ piece, message: client.outcome(message) }];
     if (message?.role !== "user") return message ? [{ piece, message }] : [];
     const typed = splitAtSummary(client.typed(message.content), client).filter((content) => content.length);
-    // Notes are shown where they are all that the model has to answer, as when a background task has ended.
+    // The client's notes are kept if they are all that the model has to answer, as when a background task has ended.
     const standsAlone = said[index - 1]?.message?.role === "assistant" && said[index + 1]?.message?.role !== "user";
     const contents = typed.length || !standsAlone ? typed : [client.notes?.(message.content) ?? message.content];
     return contents.map((content) => ({ piece, message: { role: "user", content } }));

@@ -7,7 +7,7 @@ import { hasTooManyValues, isObject, MAX_JSON_DEPTH, MOST_MODEL_VALUES, messageO
 import { isDeeperThan } from "@coppice/session";
 import { unpackerFor } from "./unpack.ts";
 
-/** The providers take no more. A larger body is passed on unread. */
+/** The most that providers accept. A larger body is forwarded without being parsed. */
 const MAX_REQUEST_BYTES = 32 * 2 ** 20;
 const MOST_MESSAGES = 50_000;
 const LONGEST_RAW_TEXT = 100_000;
@@ -75,7 +75,7 @@ export class Call {
     return this.method === "POST" && !/\/(count_tokens|input_tokens)(\?|$)/.test(this.path);
   }
 
-  /** Whatever may be one, in its headers or its query. The longest first. */
+  /** Everything in the headers or query that may be a credential, the longest first. */
   get credentials(): string[] {
     const inHeaders = Object.entries(this.headers).flatMap(([name, value = []]) =>
       CREDENTIAL_NAME.test(name) ? value : [],

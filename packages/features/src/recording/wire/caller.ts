@@ -8,7 +8,7 @@ const KEEP_ALIVE_MS = 5000;
 
 function headersOf({ headers }: Head): OutgoingHttpHeaders {
   const passed = Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name));
-  // A page of the provider's must not run as one of Coppice's.
+  // HTML from the provider must not run with Coppice's origin.
   const isPage = /html|xml/.test(String(headers["content-type"]));
   return Object.fromEntries(isPage ? [...passed, ["content-security-policy", "sandbox"]] : passed);
 }
@@ -30,7 +30,7 @@ export class Caller {
     return this.response.destroyed && !this.response.writableEnded && !this.#isCut;
   }
 
-  /** It has been told that a good reply is on its way, so it can get no other status. */
+  /** Whether the headers have been sent, after which the status cannot change. */
   get hasBegun(): boolean {
     return this.response.headersSent;
   }
@@ -44,7 +44,7 @@ export class Caller {
     else reply.body.on("error", () => this.cut()).pipe(response);
   }
 
-  /** It has asked for a stream, in which it ignores `filler`. */
+  /** The agent asked for a stream, so `filler`, which it ignores, can keep the connection alive. */
   expectStream(filler: string): void {
     this.#waiting = { contentType: "text/event-stream", filler };
   }
@@ -59,7 +59,7 @@ export class Caller {
     }, KEEP_ALIVE_MS);
   }
 
-  /** A provider's reply that was held back. If other headers have gone out meanwhile, it must be unpacked. */
+  /** Sends a provider's reply that was held back. If other headers were sent meanwhile, it must be decompressed. */
   async pass(head: Head, bytes: Buffer, { isWhole = true } = {}): Promise<void> {
     if (!this.hasBegun) return this.#send(head, bytes, isWhole);
     const unpack = unpackerFor(head.headers["content-encoding"], MAX_REPLY_BYTES);
@@ -80,7 +80,7 @@ export class Caller {
     else this.#send({ status, headers }, errorBodyOf(code, message));
   }
 
-  /** What was written still arrives. */
+  /** Breaks the connection off. What was already written still arrives. */
   cut(): void {
     this.#isCut = true;
     clearInterval(this.#keepAlive);

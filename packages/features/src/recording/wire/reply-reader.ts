@@ -47,15 +47,17 @@ export class ReplyReader {
   readonly #wire?: WireDecoder;
   readonly #parser = createParser({ onEvent: (event) => this.#decode(event) });
   #isStream?: boolean;
-  /** Of a reply that is no stream. */
+  /** The body of a reply that is not streamed. */
   #body = "";
-  /** Of a reply of Chat Completions that is no stream. The decoder would drop what Coppice has no use for. */
+  /**
+   * The raw message of an unstreamed Chat Completions reply. The decoder would drop fields that Coppice does not use.
+   */
   #chatMessage?: Json;
   #draft: Draft = [];
   #finish?: ModelFinish;
 
   constructor(
-    /** Without one, only the status counts. */
+    /** With no protocol, only the HTTP status is read. */
     private readonly protocol: WireProtocol | undefined,
     private readonly model: string,
     private readonly head: Head,
@@ -79,7 +81,7 @@ export class ReplyReader {
     }
   }
 
-  /** `cut` is why the bytes stopped before their end, if they did. There is an outcome after this. */
+  /** `cut` is the reason why the bytes stopped early, if they did. `outcome` is always set after this. */
   end(cut?: unknown): BlockDelta[] {
     if (this.outcome) return [];
     const { head, protocol } = this;
@@ -137,13 +139,16 @@ export class ReplyReader {
     return { failure, message: { ...replyOf(finishDraft(this.#draft, "error"), this.model), stopReason: "error" } };
   }
 
-  /** Read as the agent's next request will be, so that the two agree. Only that knows every kind of call. */
+  /**
+   * Parses the reply with the reader of requests, so that it matches the agent's next request. Only that reader knows
+   * every kind of call.
+   */
   #messageOf({ stopReason, usage, replay }: ModelFinish): AssistantMessage {
     const streamed = { ...replyOf(finishDraft(this.#draft, stopReason), this.model), replay };
     if (!this.protocol || !this.#wire) return streamed;
     const wire = this.#chatMessage ? { items: [this.#chatMessage] } : this.#wire.wireOf(streamed, this.#draft);
     const read = replyOf(WIRE_FORMATS[this.protocol].contentOf(wire.items), this.model);
-    // Only the decoder parts Chat's thinking from its text.
+    // Only the decoder separates thinking from text in a Chat Completions reply.
     const knowsMore =
       this.protocol === "chat-completions"
         ? toolCallsOf(read).length > toolCallsOf(streamed).length

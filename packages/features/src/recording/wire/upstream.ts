@@ -18,7 +18,7 @@ export type UpstreamReply = Head & { body: Readable };
 
 export interface Outgoing {
   method: string;
-  /** Names and values in turns. */
+  /** A flat list of alternating names and values. */
   headers: string[];
   body: Buffer | Readable;
 }
@@ -69,7 +69,7 @@ export function serverAt(baseUrl: string, path: string, network: NetworkOptions)
           ...{ origin: url.origin, path: url.pathname + url.search, method, headers, signal },
           body: Buffer.isBuffer(body) && !body.length ? undefined : body,
         });
-        // Whoever reads the body meets its failure. One that is never read must not end the process.
+        // Whoever reads the body sees its error. An error on a body that is never read must not end the process.
         reply.body.on("error", () => undefined);
         return { status: reply.statusCode, headers: reply.headers, body: reply.body };
       } catch (error) {

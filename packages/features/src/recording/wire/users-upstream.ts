@@ -13,8 +13,8 @@ export interface Reach {
 }
 
 /**
- * A name can lead elsewhere when it is looked up again, so it needs https: no private server has its certificate.
- * A provider of the administrator's may be private, and is then open for model calls alone.
+ * Requires https, since a host name can resolve to a private address on a second lookup, but no private server has its
+ * certificate. An administrator's provider may be private, and is then open for model calls only.
  */
 async function isOpen(url: URL, { providers, sharedHosts }: Reach): Promise<boolean> {
   if (hostsCover(sharedHosts, `${url.hostname}:${portOf(url)}`)) return true;
@@ -25,7 +25,7 @@ async function isOpen(url: URL, { providers, sharedHosts }: Reach): Promise<bool
   return !addresses.some(({ address }) => isPrivateHost(address));
 }
 
-/** A user names where the server sends a request, so that must not be a way into the server's own network. */
+/** A user chooses where the server sends the request, so this keeps it out of the server's own network. */
 export function upstreamFor(owner: string | undefined, upstream: Upstream, reach: Reach): Upstream {
   if (owner === undefined || !upstream.baseUrl) return upstream;
   const message = `A user's requests go only to the server's providers, and by https to public hosts, so nothing was sent to ${upstream.baseUrl}. The administrator can share that host.`;

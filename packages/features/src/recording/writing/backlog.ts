@@ -11,7 +11,7 @@ export class Backlog {
   readonly #inOrder = pLimit(1);
   #release?: () => void;
 
-  /** Nobody is waiting for the work. */
+  /** For work that nobody is waiting for. */
   later<Result>(work: () => Promise<Result> | Result): Promise<Result> {
     if (!this.#release) {
       const released = new Promise<void>((resolve) => {
@@ -26,7 +26,7 @@ export class Backlog {
     return this.#inOrder(work);
   }
 
-  /** As soon as what came before it is done. */
+  /** Does the work without the delay, as soon as the work before it is done. */
   now<Result>(work: () => Promise<Result> | Result): Promise<Result> {
     this.#hurry();
     return this.#inOrder(work);

@@ -9,7 +9,7 @@ import type { CheckpointRecord } from "@coppice/session";
  */
 export class FolderWatch {
   #last: StepSnapshot;
-  /** Whether `#last` tells of changes that no entry has yet. */
+  /** Whether `#last` has changes that are not yet in any entry's checkpoint. */
   #isUnwritten = false;
   #endStep: () => Promise<StepSnapshot>;
   readonly #endUse: () => void;
@@ -40,7 +40,7 @@ export class FolderWatch {
       });
   }
 
-  /** At each request. */
+  /** Called at each request of the agent. */
   async look(): Promise<void> {
     const step = await this.#endStep();
     const earlier = this.#isUnwritten ? this.#last : undefined;

@@ -32,7 +32,7 @@ export class Masker {
   readonly #streams = new Map<number, (piece: string) => string>();
 
   constructor(
-    /** The caller's, the longest first. */
+    /** The caller's credentials, the longest first. */
     private readonly credentials: readonly string[],
     private readonly redactor: Pick<Redactor, "find" | "redact">,
     private readonly cache: MaskCache,
@@ -42,7 +42,7 @@ export class Masker {
     return mapTexts(value, (text) => this.#masked(text).masked);
   }
 
-  /** As `all`, for what the model reads. Replies that are masked after this lose its secrets too. */
+  /** Like `all`, for what the model reads. The secrets found here are also masked in later replies. */
   input<Value>(value: Value): Value {
     return mapTexts(value, (text) => {
       const { masked, secrets } = this.#masked(text);

@@ -16,18 +16,18 @@ interface Setback extends ReplyFailure {
   attempt: number;
 }
 
-/** One run of another agent, told by its requests. All but `stop` is called from its session's backlog. */
+/** One run of another agent, reconstructed from its requests. Only `stop` is called outside the session's backlog. */
 export class RecordedRun {
   readonly channel = new EventChannel();
   /** Resolves once its end is stored and its lease released. */
   ended: Promise<void> = Promise.resolve();
   inbox?: Inbox;
-  /** Set while one of its requests is being answered. It stops that. */
+  /** Stops the request that is being answered. Unset between requests. */
   stopRequest?: () => void;
   hasLeftRecord = false;
   #turn = 0;
   #isInTurn = false;
-  /** Those of the last reply that have no result yet, and whether their start has been told. */
+  /** The last reply's calls that have no result yet, and whether each one's start has been announced. */
   #calls = new Map<string, { call: ToolCall; isStarted: boolean }>();
   #setback?: Setback;
   #lastRetryDelayMs = 0;
@@ -127,7 +127,9 @@ export class RecordedRun {
     this.#wait(Math.min(expected, LONGEST_RETRY_WAIT_MS), end);
   }
 
-  /** The agent has gone, or has turned to something else. A failure that it did not mend stands. */
+  /**
+   * The agent has gone, or has turned to something else. If its last request failed, the run ends with that failure.
+   */
   abandon(status: FinalStatus, error?: Failure): Promise<void> {
     const setback = this.#setback;
     if (!setback) return this.end(status, { error });

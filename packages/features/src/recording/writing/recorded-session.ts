@@ -30,7 +30,7 @@ export interface NewRun {
 }
 
 const LONGEST_RELEASE_MS = 5000;
-/** A command of ours says when its agent has exited. Nothing tells of one that was pointed here by hand. */
+/** `coppice record` reports when its agent exits. An agent that was pointed here by hand can only time out. */
 const IDLE_MINUTES = { watched: 15, byHand: 3 };
 
 const recordedSessions = new WeakMap<OpenSession, RecordedSession>();
@@ -117,7 +117,7 @@ export class RecordedSession {
       await prepared.close();
       throw error;
     }
-    // The backlog waits for this, so news of the end that never comes must not stop the session's recording.
+    // The backlog waits for this, so it has a time limit: a lost notice of the run's end must not stall the recording.
     const late = once(closing.signal, "abort").then(() => sleep(LONGEST_RELEASE_MS, undefined, { ref: false }));
     run.ended = closing.signal.aborted ? Promise.resolve() : Promise.race([whenOver(starter.queue, run.id), late]);
     await added;

@@ -31,7 +31,7 @@ interface ReplyContext {
 
 /** The events of one reply to a recorded agent's request. */
 export class ReplyEvents {
-  /** Its request has the same id, which is how that is found again. */
+  /** The reply's request is stored under the same id, which is how it is found again. */
   readonly id = newId();
   readonly #claimStreamed: (id: string | undefined) => string;
   #hasBegun = false;

@@ -30,7 +30,7 @@ export interface Restored {
   skipped: { path: string; reason: string }[];
 }
 
-/** Throws if a copy that they need is not whole, so that no restore starts which cannot end. */
+/** Throws if a stored copy that the changes need is damaged, so that a restore never starts that cannot finish. */
 export function changesToMake(store: ObjectStore, from: string | undefined, to: string): Change[] {
   const changes = changesBetween(store, from, to);
   const damaged = changes.find(({ after }) => after?.kind === "file" && !store.isWhole(after.hash));
@@ -90,7 +90,7 @@ export function applyRestore(store: ObjectStore, { root, from, to }: ApplyInput)
   return { files: changes.filter((change) => !failed.has(change)).flatMap(fileChangeOf), skipped };
 }
 
-/** When root restores a file, it keeps its owner, who could not change it otherwise. */
+/** When root restores a file, the file keeps its owner, who could otherwise no longer change it. */
 function giveToOwnerOf({ uid, gid }: Stats, path: string): void {
   if (process.geteuid?.() === 0 && (uid !== 0 || gid !== 0)) chownSync(path, uid, gid);
 }
@@ -160,7 +160,7 @@ class Restorer {
       expected?.kind === "link"
         ? stats.isSymbolicLink() && readlinkSync(absolute) === expected.target
         : expected?.kind === "file" && stats.isFile() && this.store.syncCopy(expected.hash, absolute);
-    // Syncing the copy takes long enough for an editor to save.
+    // Check the file again, since syncing the copy takes long enough for an editor to save.
     const { ino, ctimeMs, size } = lstatSync(absolute);
     if (!isStored || ino !== stats.ino || ctimeMs !== stats.ctimeMs || size !== stats.size)
       throw new Error(CHANGED_MEANWHILE);

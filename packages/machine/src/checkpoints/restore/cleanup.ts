@@ -26,7 +26,7 @@ export class RestoreCleanup {
   constructor(store: ObjectStore, root: string) {
     this.#notes = join(store.root, `restoring-${hashOf(root)}`);
     const lines = existsSync(this.#notes) ? readFileSync(this.#notes, "utf8").split("\n") : [];
-    // A line that a crash has torn is passed over: its step was never taken.
+    // Skip a line that a crash cut short: its step was never taken.
     for (const line of lines) attempt(() => this.#remember(Task.parse(JSON.parse(line))));
   }
 
@@ -40,7 +40,7 @@ export class RestoreCleanup {
     this.#note({ folder, mode });
   }
 
-  /** Unless the folder is due to get another. */
+  /** Notes a folder's mode to put back at the end, unless another mode is already due for it. */
   keepMode(folder: string, mode: number): void {
     if (!this.#modes.has(folder)) this.#note({ folder, mode });
   }

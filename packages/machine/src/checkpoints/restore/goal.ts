@@ -15,9 +15,9 @@ export interface Goal {
   base?: string;
   own?: Write[];
   others?: OtherWrite[];
-  /** One with no copy was too large to keep. */
+  /** An upload with no `copy` was too large to keep. */
   uploads?: { at: number; path: string; copy?: StoredFile }[];
-  /** Ignored files are brought like any other. */
+  /** Restore ignored files too, like any other. */
   isExact?: boolean;
 }
 
@@ -38,7 +38,7 @@ export function largeFilesOf(store: ObjectStore, { state, base }: Goal): string[
  */
 export class WantedFiles {
   readonly state: string;
-  /** By path, the session whose write to it stays. */
+  /** The paths where another session's write is kept, each with that session's id. */
   readonly kept = new Map<string, string>();
   readonly #atGoal: State;
   readonly #wanted: State;
@@ -46,7 +46,7 @@ export class WantedFiles {
   readonly #rules = new Map<string, IgnoreRules>();
   /** The paths that this session has changed, which are restored even if they are ignored. */
   readonly #claimed = new Set<string>();
-  /** What the session has written to each, in order. */
+  /** By path, the versions that the session wrote, in order. */
   readonly #ownVersions = new Map<string, string[]>();
 
   constructor(
@@ -70,21 +70,21 @@ export class WantedFiles {
     this.state = this.#wanted.save();
   }
 
-  /** For a change from the present state to the wanted one: it is to an ignored file, and takes back none of the session's work. */
+  /** Whether to skip a change: it is to an ignored file, and would undo none of the session's work. */
   leavesAlone(change: Change): boolean {
     if (this.goal.isExact || !this.#isIgnored(change)) return false;
     const { path, before, after } = change;
     if (!this.#claimed.has(path)) return true;
     const own = this.#ownVersions.get(path);
     if (!own || own.includes(versionOf(before))) return false;
-    // Someone has changed it since. That stays if the session made the file, or has already put it right.
+    // Someone else has changed the file since. Leave it if the session created it, or has already put it right.
     return !after || own.at(-1) === versionOf(after);
   }
 
   #takeBack(write: Write): void {
     for (const change of changesOf(this.store, write, { countsLost: true })) {
       const { path, before, after } = change;
-      // An upload during a call is no work of the call's.
+      // A file that was uploaded during a call is not the call's work.
       if (after?.kind === "file" && this.goal.uploads?.some((it) => it.path === path && it.copy?.hash === after.hash))
         continue;
       addTo(this.#ownVersions, path, versionOf(after));
@@ -118,7 +118,7 @@ export class WantedFiles {
     this.#ownVersions.delete(path);
   }
 
-  /** Now, or in the goal's state. */
+  /** Whether the path is ignored now, or in the goal's state. */
   #isIgnored({ path, before, after }: Change): boolean {
     const then = this.#atGoal.nodeAt(path);
     if (before?.ignored || after?.ignored || then?.ignored || this.#present.nodeAt(path)?.ignored) return true;

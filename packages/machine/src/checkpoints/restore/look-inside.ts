@@ -57,7 +57,7 @@ export function lookInside(store: ObjectStore, { root, hidden, from, paths, larg
         for (const each of inner) state.set(each, node);
       }
     } catch {
-      // It stays left out, so the restore does not touch it.
+      // The path stays left out, so the restore does not touch it.
     }
   };
 

@@ -13,7 +13,7 @@ export interface RestoreInput extends ServerFolder {
   goal: Goal;
   /** Only these, what lies below them, and the folders that they need. */
   paths?: string[];
-  /** For a workspace on another machine: the names in its folders. The disk is then not asked. */
+  /** For a workspace on another machine: the names in its folders, used instead of reading the disk. */
   listings?: Map<string, string[]>;
 }
 
@@ -47,7 +47,8 @@ export function planRestore(store: ObjectStore, input: RestoreInput): Plan {
   const onTheWay = new Set([...chosen].flatMap(withFolders));
   const isChosen = (path: string): boolean => withFolders(path).some((outer) => chosen.has(outer));
   const taken = new State(store, goal.state);
-  // An ignored file that is named comes back whoever changed it, since a background process writes outside any call.
+  // An ignored file that the user names is restored whoever changed it, since a background process writes outside any
+  // call.
   const isAskedBack = ({ path, after }: Change): boolean =>
     !!after && withFolders(path).some((outer) => chosen.has(outer) && taken.nodeAt(outer)?.ignored);
   const reasons = new Map<string, string>();

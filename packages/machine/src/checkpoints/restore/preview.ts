@@ -45,15 +45,15 @@ export interface Lineage {
   steps: StatePair[];
   /** Those on the path to the state being brought. */
   stepsToGoal: StatePair[];
-  /** What changed on disk between them. */
+  /** What changed on disk between the calls. */
   edits: StatePair[];
 }
 
 interface Authorship {
   changedBy: "agent" | "user";
-  /** `forward`: the version that comes was made from the one on disk, so nothing is taken away. */
+  /** `forward`: the version being restored descends from the one on disk, so nothing is lost. */
   direction: "back" | "forward";
-  /** The version on disk is the other one with nothing but changes by hand. */
+  /** The version on disk differs from the one being restored only by edits made by hand. */
   isByHandOnly: boolean;
 }
 
@@ -88,8 +88,8 @@ function pathsByVersion(changes: Change[]): Map<string, Set<string>> {
 }
 
 /**
- * Says whose work each change of a restore is. It is the agent's only if calls alone lead from a common version to both
- * sides, so a paragraph of the user's counts even after the agent has edited that file too.
+ * Says whose work each change of a restore undoes. It is the agent's only if tool calls alone lead from a common
+ * version to both sides, so the user's edit still counts after the agent has edited the same file.
  */
 function authorsOf(
   store: ObjectStore,
@@ -128,7 +128,7 @@ function authorsOf(
     const behindGoal = new Set(sides.flatMap((side) => [...ancestorsOf(path, side, [toGoal])]));
     const behindNow = [...ancestorsOf(path, now, [byCalls], behindGoal)];
     const hasCommonStart = behindNow.some((version) => behindGoal.has(version));
-    // A call may only have carried the user's work here, as `mv` and `git stash pop` do.
+    // A call may merely have moved the user's work here, as `mv` and `git stash pop` do.
     const isCarried = behindNow.some((version) => !behindGoal.has(version) && isNewUserWork(version));
     return {
       changedBy: (hasCommonStart && !isCarried) || isLater(byCalls) ? "agent" : "user",

@@ -23,7 +23,9 @@ const NAMES = new Set([
   ".nox",
 ]);
 
-/** Whether a folder holds dependencies or a cache, which a tool can make again. `names` spares looking into it. */
+/**
+ * Whether a folder holds dependencies or a cache, which a tool can rebuild. Pass `names` to avoid reading the folder.
+ */
 export function isCacheFolder(path: string, names?: readonly string[]): boolean {
   const has = (name: string): boolean => names?.includes(name) ?? existsSync(`${path}/${name}`);
   const name = basename(path);

@@ -19,8 +19,8 @@ function roughTokens(text: string): number {
   return ascii / CHARACTERS_PER_TOKEN + (text.length - ascii);
 }
 
-/** Cached, since messages never change and are measured at every turn. Keyed by content, which copies share. */
-const measured = new WeakMap<AgentMessage["content"], number>();
+/** Cached, since messages and tools never change and are measured often. Keyed by content, which copies share. */
+const measured = new WeakMap<AgentMessage["content"] | ModelRequest["tools"], number>();
 
 function roughMessageTokens({ content }: AgentMessage): number {
   let tokens = measured.get(content);
@@ -32,10 +32,9 @@ function roughMessageTokens({ content }: AgentMessage): number {
 }
 
 function roughRequestTokens({ systemPrompt, tools, messages }: Omit<ModelRequest, "purpose">): number {
-  return messages.reduce(
-    (sum, message) => sum + roughMessageTokens(message),
-    roughTokens(systemPrompt + JSON.stringify(tools)),
-  );
+  const ofTools = measured.get(tools) ?? roughTokens(JSON.stringify(tools));
+  measured.set(tools, ofTools);
+  return messages.reduce((sum, message) => sum + roughMessageTokens(message), roughTokens(systemPrompt) + ofTools);
 }
 
 /** Estimates tokens with no tokenizer, and learns from what the provider reports. It never scales an estimate down. */

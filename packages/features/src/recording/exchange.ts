@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Json } from "@coppice/formats/wire";
 import type { RecordingReport, RecordingSettings } from "@coppice/protocol";
 import { messageOf } from "@coppice/protocol";
@@ -92,6 +93,8 @@ export class Exchange {
     };
     try {
       const parsed = await call.parse();
+      // Parsing and placing each go through the whole history, so bytes that are waiting pass in between.
+      await nextTurn();
       const masker = await context.openMasker();
       if (!("request" in parsed)) {
         if (settings.offline) return refuse(parsed.problem);

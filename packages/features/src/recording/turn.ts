@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AgentRequest, Json } from "@coppice/formats/wire";
 import { referenceIdsOf } from "@coppice/formats/wire";
 import type { ModelCatalog } from "@coppice/models/providers";
@@ -141,6 +142,8 @@ export class Turn {
       ...address,
       body: masker.all(body),
     };
+    // Masking and storing each go through the whole history, so bytes that are waiting pass in between.
+    await nextTurn();
     // The conversation is worth keeping even if its request cannot be.
     await store.saveRequest(state.id, this.run.id, stored).catch(() => undefined);
     const contextWindow = "contextWindow" in facts ? facts.contextWindow : undefined;

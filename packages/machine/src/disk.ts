@@ -10,7 +10,9 @@ import type { ServerFolder } from "./folder.ts";
 /** Keeps a state or a file from being collected. */
 export type Hold = (hash: string) => void;
 
-/** The part of snapshots that needs the files themselves. What it gives is in the server's store, and is held. */
+/**
+ * The part of snapshots that needs the files themselves. Its results are in the server's store, safe from collection.
+ */
 export interface Disk {
   snapshot(exempt?: Exempt): Promise<Snapshot>;
   lookInside(inside: Inside): Promise<string>;

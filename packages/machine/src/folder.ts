@@ -2,19 +2,19 @@ export type Access = "read" | "write";
 
 /** The files of one folder, by paths relative to it. No path leads out of it, or to Coppice's own files. */
 export interface Folder {
-  /** Its name on its machine. It is shown to people, found in outputs and compared, but never opened. */
+  /** The folder's path on its machine. It is shown, searched for in outputs and compared, but never opened. */
   readonly root: string;
-  /** Absent on the server's own. */
+  /** Absent for a folder on the server itself. */
   readonly machine?: string;
   /** Coppice made it for one session, so its files and its `.git` are not the user's. */
   readonly isManaged: boolean;
-  /** Of a copy, the folder that it reads some files from. */
+  /** For a copy: the original folder, from which it reads some files. */
   readonly original?: Folder;
-  /** Like `resolveExactly`, but a name that does not exist stands for one beside it that looks the same. */
+  /** Like `resolveExactly`, but a missing name falls back to a sibling whose name looks the same. */
   resolve(path: string, access: Access): Promise<FolderEntry>;
   /** Follows every link. Throws a `forbidden` error if where that leads is not open to this access. */
   resolveExactly(path: string, access: Access): Promise<FolderEntry>;
-  /** A folder in this one, which no path leads out of either. */
+  /** A subfolder as a `Folder` of its own, which no path can lead out of either. */
   subfolder(path: string): Promise<Folder>;
   /** Follows the wanted files of up to `maxBytes`, ignored ones too, but none in `.git`, dependencies or caches. */
   track(wanted: RegExp, maxBytes: number): FileTracker;
@@ -36,14 +36,14 @@ export interface ServerFolder {
   root: string;
   /** The absolute paths of Coppice's own files in it. */
   hidden: string[];
-  /** Of files that were brought from another machine: their root there. */
+  /** For files that were fetched from another machine: their root on that machine. */
   rootThere?: string;
 }
 
 export interface FileTracker {
   /**
-   * The files that are new or have changed since the last call. One that changed just before it may come again.
-   * `reopened` is the folder as it was last opened, since a tracker may outlast the link that it was made on.
+   * The files that are new or changed since the last call. A file that changed just before that call may be repeated.
+   * `reopened` is the folder as it was last opened, since a tracker may outlive the link that it was made on.
    */
   changed(reopened?: Folder): AsyncIterable<{ path: string; bytes: Buffer }>;
 }
@@ -72,7 +72,7 @@ export interface FolderEntry {
 
 /** A file that is open for reading. The caller closes it. */
 export interface OpenFile {
-  /** When it was opened. */
+  /** The size when the file was opened. */
   readonly size: number;
   /** Gives fewer bytes only at the end of the file. */
   read(position: number, length: number): Promise<Buffer>;

@@ -93,7 +93,8 @@ export class Keepers<Errand> {
       if (!over.aborted) await once(over, "abort");
       stopAnswering?.();
       if (left.signal.aborted) return;
-      // The lock went with a break in the connection, but what is open here still needs the next request.
+      // The lock was lost with the connection, so ask for it again: runs that are open here still need the next
+      // request.
       left.signal.addEventListener("abort", this.#use(sessionId, this.#want(sessionId)));
     };
     const held = new Promise<undefined>((resolve, reject) => {

@@ -8,7 +8,7 @@ import { stepsOf } from "./threading/steps.ts";
 import type { Call } from "./wire/call.ts";
 
 const MOST_REMEMBERED = 10_000;
-/** The server that has passed a reply on notes it a moment later. */
+/** How long to wait for the server that passed a reply on, since it learns the reply's id a moment later. */
 const ASK_MS = 2000;
 
 /** Finds or makes the session that a request is recorded in. */

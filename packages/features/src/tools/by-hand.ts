@@ -82,7 +82,7 @@ export class ToolsByHand {
     const decide = async (call: ToolCall): Promise<Decision> => {
       const permission = await toolbox.permit(call, this.tools.policyOf(session.state));
       const { action, reason } = permission;
-      // The user confirmed the call as it was, and not what it has led to, such as a redirect.
+      // The user confirmed only the call itself, not a later step that needs approval, such as a redirect.
       if (decisions++)
         return action === "ask" ? { action: "block", reason: `${reason} That needs approval.` } : permission;
       const [busyWith] = tool.readOnly ? [] : await session.activeRuns();

@@ -55,7 +55,9 @@ export function lackingFor(store: ObjectStore, { trees = [], whole = [], files =
   return [...lacking];
 }
 
-/** Like a restore, but where only one of the states left a path out, the version on disk is the older one, and goes. */
+/**
+ * Like a restore, but a path that only one of the states left out is removed, since the version on disk is outdated.
+ */
 export function bringUpToDate(store: ObjectStore, { root, from, to }: ApplyInput): Restored {
   const [present, wanted] = [new State(store, from), new State(store, to)];
   const onUnknown = (path: string): void => {

@@ -3,7 +3,7 @@ import type { Node } from "./objects.ts";
 import type { Scan, ScanEntry } from "./scan/walk.ts";
 
 export const MAX_FILE_BYTES = 100 * 2 ** 20;
-/** For the ignored files, and again for the others. */
+/** Applies separately to the ignored files and to the others. */
 export const MAX_TOTAL_BYTES = 2 ** 30;
 
 export function isLarge(node: Node | undefined): boolean {
@@ -15,7 +15,7 @@ export interface Exempt {
   paths?: string[];
   /** Like `paths`, for those between 100 MiB and 1 GiB. */
   uploads?: string[];
-  /** By when they came to be here, since `tar`, `wget` and `mv` leave an old modification time. */
+  /** Files changed after this time, judged by ctime, since `tar`, `wget` and `mv` keep an old modification time. */
   changedAfter?: number;
 }
 

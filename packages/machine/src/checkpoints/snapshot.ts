@@ -18,7 +18,7 @@ export class SnapshotCache extends WalkCache {
   trees = new Map<string, { tree: Tree; hash: string }>();
 }
 
-/** A draft is none of the workspace's files. One from before this process began was left by a crash, and is removed. */
+/** Leaves the drafts of writes out of a scan. A draft older than this process was left by a crash, and is removed. */
 export function withoutDrafts(root: string, scan: Scan): Scan {
   const drafts = scan.entries.filter(({ kind, path }) => kind === "file" && isDraft(path));
   if (!drafts.length) return scan;
@@ -45,7 +45,7 @@ function isUnchanged(a: ScanEntry, b: ScanEntry): boolean {
   return hasSameTimes && a.size === b.size && a.inode === b.inode && a.mode === b.mode && a.ignored === b.ignored;
 }
 
-/** Quick, since an unchanged file keeps its very node. */
+/** Quick, since an unchanged file keeps the same node object. */
 function isSameTree(a: Tree, b: Tree): boolean {
   if (a.size !== b.size) return false;
   for (const [name, node] of a) if (node !== b.get(name) && !isDeepStrictEqual(node, b.get(name))) return false;
@@ -79,7 +79,7 @@ export function storeSnapshot(
   refuseIfCrowded(scan);
   if (scan.skipped.some(({ path }) => path === ".")) throw new Error("The folder cannot be read");
   const lastState = cache.trees.get("")?.hash;
-  // If the store was emptied by hand, nothing that is remembered as stored still is.
+  // If the store was emptied by hand, the cache's record of what is stored is wrong.
   const known = lastState && store.has(lastState) ? cache : { files: new Map(), trees: new Map() };
   const next: Pick<SnapshotCache, "files" | "trees"> = { files: new Map(), trees: new Map() };
   const folders = new Map<string, Map<string, Node>>([["", new Map()]]);

@@ -25,11 +25,11 @@ export function isIgnoredChange({ before, after }: Pick<Change, "before" | "afte
 }
 
 interface Comparison {
-  /** What this refuses is passed over, with all that lies in it. */
+  /** A change that this refuses is skipped, with everything below its path. */
   wants?(change: Change): boolean;
-  /** Hears of a path that one state left out and the other has. */
+  /** Called for a path that one state left out and the other has. */
   onUnknown?(path: string, cause: Cause): void;
-  /** What only the later state left out counts as deleted: its copy may be needed. */
+  /** Count a path that only the later state left out as deleted, since its copy may be needed. */
   countsLost?: boolean;
 }
 

@@ -17,12 +17,12 @@ const MAX_DEPTH = 2048;
 export const StoredObject = z.object({ hash: Hash, size: z.int().min(0).max(MAX_STATE_BYTES) });
 export type StoredObject = z.infer<typeof StoredObject>;
 
-/** Only a tree's size is not known before it has come. */
+/** A tree's size is unknown until it has arrived. */
 export type MissingObject = { hash: string; size?: number };
 
 export interface StateQuery {
   state: string;
-  /** What this state has in the same place is passed over. */
+  /** Skip the objects that this state has at the same path. */
   except?: string;
 }
 
@@ -63,14 +63,17 @@ export function objectsOf(store: ObjectStore, query: StateQuery): StoredObject[]
   return [...objectsIn(store, query)].map(sized).reverse();
 }
 
-/** For the receiver. Once nothing is missing, the state is whole and within the limits. `except` must be so already. */
+/**
+ * For the receiver. Once nothing is missing, the state is complete and within the limits. `except` must be a state that
+ * has passed this check.
+ */
 export function missingOf(store: ObjectStore, query: StateQuery): MissingObject[] {
   const missing = [...objectsIn(store, query)].filter(({ hash, size }) => !store.has(hash, size));
   if (!missing.length) weigh(store, query.state, 0);
   return missing.map(({ hash, size }) => ({ hash, size }));
 }
 
-/** For the server's own disk: no link in it can lead out, and no file gives its owner's rights to others. */
+/** Makes a state safe for the server's own disk: no link leads out of it, and no file is setuid or setgid. */
 export function madeHarmless(store: ObjectStore, hash: string): string {
   const state = new State(store, hash);
   for (const [path, node] of nodesOf(store, hash)) {

@@ -8,7 +8,7 @@ const MOST_PLACES = 500;
 export interface Uncopied {
   /** From the root, which is "". It may be in the form that `bytesOfPath` takes. */
   path: string;
-  /** It completes a sentence that starts with the path, as "is too large" does. */
+  /** Completes a sentence that starts with the path, such as "is too large". */
   why: string;
   isGit?: boolean;
 }
@@ -19,7 +19,7 @@ const WHY: Partial<Record<Skipped["cause"], string>> = {
   unreadable: "cannot be read for a checkpoint",
 };
 
-/** Where there are too many, the folder that holds the most of them stands for those. */
+/** If there are too many places, those in the fullest folder are replaced by the folder itself. */
 function gathered(places: Uncopied[]): Uncopied[] {
   let rest = places;
   while (rest.length > MOST_PLACES) {

@@ -15,7 +15,7 @@ const Line = z.object({
   to: z.string(),
 });
 
-/** Nothing, for a line that a crash has torn. */
+/** Skips a line that a crash has cut short. */
 const parse = (line: string): OtherWrite | [] => attempt(() => Line.parse(JSON.parse(line))) ?? [];
 const lineOf = (write: OtherWrite): string => `\n${JSON.stringify(write)}`;
 

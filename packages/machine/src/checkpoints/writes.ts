@@ -25,13 +25,13 @@ export interface OtherWrite extends Write {
   machine?: string;
 }
 
-/** Every preview goes through a session's writes, and what a write changed is the same each time. */
+/** Cached, since every preview goes through all of a session's writes, and what a write changed never varies. */
 const remembered = new LRUCache<string, readonly Change[]>({
   maxSize: MOST_REMEMBERED_CHANGES,
   sizeCalculation: (changes) => 1 + changes.length,
 });
 
-/** Nothing, if its states are damaged: that must not stand in the way of every later restore. */
+/** Empty if the write's states are damaged, so that one bad write does not block every later restore. */
 export function changesOf(
   store: ObjectStore,
   { from, to }: Omit<Write, "at">,
@@ -67,7 +67,7 @@ function merge(store: ObjectStore, ours: Node | undefined, { before, after }: Ch
   return { ...after, mode, hash: store.putText(bytes), size: bytes.length };
 }
 
-/** Makes another session's changes to an earlier state too. Gives the paths where that cannot be done. */
+/** Applies another session's changes to an earlier state. Returns the paths where they could not be applied. */
 export function applyChanges(store: ObjectStore, state: State, changes: Change[]): string[] {
   const conflicts: string[] = [];
   const removals = changes.filter(({ after }) => !after).reverse();
@@ -96,10 +96,10 @@ export interface Step {
   to: string;
   /** The only paths that it can have written. A command has no such list. */
   only?: string[];
-  /** Its arguments, and those of other sessions' calls that are still at work in the folder. */
+  /** The call's arguments, and those of other sessions' calls that are still running in the folder. */
   text: string;
   otherTexts: string[];
-  /** Those that were made meanwhile. */
+  /** The writes that other sessions made during the call. */
   others: OtherWrite[];
 }
 

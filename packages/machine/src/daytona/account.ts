@@ -1,11 +1,11 @@
-// Makes, starts and deletes sandboxes. Each has a name that we can work out again, so no crash can lose or double one.
+// Creates, starts and deletes sandboxes. Their names can be derived again, so a crash never loses or duplicates one.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DaytonaSettings, messageOf } from "@coppice/protocol";
 import type * as Sdk from "@daytona/sdk";
 import type { OptionalInstalls } from "../system/optional-installs.ts";
 
 const DEFAULT_API_URL = "https://app.daytona.io/api";
-/** For when Coppice cannot stop it. While a link is up, `SessionSandbox` puts this off. */
+/** A fallback for when Coppice cannot stop a sandbox. `SessionSandbox` postpones it while a link is up. */
 const AUTO_STOP_MINUTES = 5;
 /** A snapshot may have to be pulled, or an archived sandbox brought back. */
 const LONGEST_CHANGE_SECONDS = 300;
@@ -20,7 +20,7 @@ export interface AccountOptions extends Pick<DaytonaSettings, "apiUrl" | "snapsh
 
 export interface SandboxIdentity {
   name: string;
-  /** One that lacks these is someone else's. */
+  /** A sandbox without these labels is someone else's. */
   labels: Record<string, string>;
   /** Daytona deletes it as soon as it stops. */
   ephemeral?: boolean;
@@ -31,7 +31,7 @@ const statusOf = (error: unknown): unknown => (error as Partial<Sdk.DaytonaError
 const isOurs = (sandbox: Sdk.Sandbox, { labels }: SandboxIdentity): boolean =>
   Object.entries(labels).every(([key, value]) => sandbox.labels?.[key] === value);
 
-/** Daytona refuses a change while another is under way, as one by another server. `attempt` gives undefined to wait too. */
+/** Retries while Daytona refuses a change because another is under way, or while `attempt` returns undefined. */
 async function untilDone<Result>(attempt: () => Promise<Result | undefined>): Promise<Result> {
   for (const deadline = Date.now() + LONGEST_CHANGE_SECONDS * 1000; Date.now() < deadline; await sleep(POLL_MS)) {
     const result = await attempt().catch((error: unknown) => {
@@ -47,7 +47,7 @@ export class Account {
 
   constructor(private readonly options: AccountOptions) {}
 
-  /** `beforeMaking` throws if no new one is wanted. */
+  /** `beforeMaking` can throw to prevent a new sandbox from being created. */
   start(identity: SandboxIdentity, beforeMaking?: () => Promise<void>): Promise<Sdk.Sandbox> {
     return untilDone(async () => {
       const sandbox = await this.#named(identity.name);
@@ -60,7 +60,7 @@ export class Account {
       if (state === "started" && desiredState === state) return sandbox;
       if (AT_REST.includes(state)) return sandbox.start(LONGEST_CHANGE_SECONDS).then(() => sandbox);
       if (!BROKEN.includes(state)) return undefined;
-      // It may hold files that no checkpoint has.
+      // A failed sandbox is not replaced, since it may hold files that no checkpoint has.
       if (sandbox.recoverable)
         throw new Error(`${identity.name} has failed (${sandbox.errorReason}). Recover or delete it in Daytona`);
       await sandbox.delete();
@@ -93,13 +93,13 @@ export class Account {
     if (!apiKey) throw new Error("DAYTONA_API_KEY is not set. Set it for the server, and restart that");
     this.#loaded ??= new (installs.load<typeof Sdk>("daytona").Daytona)({
       ...{ apiKey, apiUrl: apiUrl.replace(/\/+$/, ""), requestTimeoutMs: 30_000 },
-      // Or else it keeps a connection open for news of every sandbox of the account.
+      // Without this, the SDK keeps a connection open for events of every sandbox in the account.
       useDeprecatedPolling: true,
     });
     return this.#loaded;
   }
 
-  /** Not by its labels, since Daytona's search lags behind. */
+  /** Looks a sandbox up by name and not by labels, since Daytona's search by labels lags behind. */
   async #named(name: string): Promise<Sdk.Sandbox | undefined> {
     try {
       return await this.#client.get(name);

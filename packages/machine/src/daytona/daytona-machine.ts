@@ -12,7 +12,7 @@ import { SessionSandbox, type SessionSandboxOptions } from "./session-sandbox.ts
 
 /** Time for Daytona to hear that the sandboxes are to stop. */
 const LONGEST_CLOSE_MS = 3000;
-/** The machine as a whole is in the first of these that any of its sandboxes is in. */
+/** In order of priority: the machine's state is the first of these that any of its sandboxes has. */
 const STATES: MachineState[] = ["ready", "starting", "unreachable"];
 
 export interface DaytonaMachineOptions extends AccountOptions, Omit<SessionSandboxOptions, "identity" | "isWanted"> {
@@ -29,7 +29,7 @@ export class DaytonaMachine implements OtherMachine {
   readonly #account: Account;
   /** By session. */
   readonly #sandboxes = new Map<string, SessionSandbox>();
-  /** Of the last sandbox that was reached. All come from one snapshot. */
+  /** Facts from the last sandbox that was reached. They hold for all, since all come from one snapshot. */
   #facts?: MachineFacts;
 
   constructor(
@@ -142,7 +142,7 @@ export class DaytonaMachine implements OtherMachine {
     return sandbox;
   }
 
-  /** In a sandbox of its own. Should Coppice crash meanwhile, Daytona stops that, and so deletes it. */
+  /** Tests the account in a temporary sandbox. If Coppice crashes meanwhile, Daytona stops and so deletes it. */
   async #tryOut(): Promise<MachineFacts> {
     const id = randomBytes(6).toString("hex");
     const identity = { name: `coppice-test-${id}`, labels: { "coppice.test": id }, ephemeral: true };
@@ -155,7 +155,10 @@ export class DaytonaMachine implements OtherMachine {
   }
 }
 
-/** A trial's session has only ever had a copy. Hundreds of idle sandboxes would use up the account's quota. Never rejects. */
+/**
+ * Deletes a sandbox that held only a copy, as a trial's does, since hundreds of idle sandboxes would use up the
+ * account's quota. Never rejects.
+ */
 async function giveBackIfEmpty(sandbox: SessionSandbox, id: string): Promise<void> {
   const { link } = sandbox.machine;
   if (link.state !== "ready") return;

@@ -5,5 +5,5 @@ export const SECRET_HEADER = "x-coppice-secret";
 /** In the sandbox's home. It has a file for each server that is connected, which is touched several times a minute. */
 export const LINKS_FOLDER = ".coppice-links";
 
-/** A command line is no place for the secret itself. */
+/** Only the secret's hash goes on the command line, where other processes can read it. */
 export const hashOf = (secret: string): string => hash("sha256", secret);

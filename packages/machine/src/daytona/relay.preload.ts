@@ -10,7 +10,7 @@ import { hashOf, LINKS_FOLDER, SECRET_HEADER } from "./relay-terms.ts";
 
 const LONGEST_WAIT_MS = 60_000;
 const TOUCH_MS = 10_000;
-/** A WebSocket's last words are held to 123 bytes. */
+/** A WebSocket's close reason is limited to 123 bytes. */
 const MOST_REASON_BYTES = 120;
 
 const given = process.argv.slice(1);
@@ -31,7 +31,7 @@ function markLink(): void {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, "");
     } catch {
-      // A full disk must not end the link by which it can be cleared.
+      // Ignored: a full disk must not end the link, which is needed to clear that disk.
     }
   };
   touch();
@@ -68,7 +68,7 @@ function listen(): void {
     new WebSocketServer({ noServer: true }).handleUpgrade(request, socket, head, relay);
   });
   let port = 0;
-  // Every release of Daytona forwards these. The usual ports of a user's own servers lie below them.
+  // Every release of Daytona forwards this range of ports. Users' own servers usually listen below it.
   const tryPort = (): void => {
     port = randomInt(9300, 10_000);
     server.listen(port, "127.0.0.1");

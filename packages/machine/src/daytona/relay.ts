@@ -28,7 +28,7 @@ const execute = (sandbox: Sandbox, command: string): Promise<{ exitCode: number;
 
 /** Gives the port that it listens on. */
 async function startRelay(sandbox: Sandbox, node: string | undefined, args: string[]): Promise<number> {
-  // Packed, since Linux holds an argument to 128 KB.
+  // Compressed, since Linux limits an argument to 128 KB.
   const packed = gzipSync(await readFile(programPath("relay", "preload.cjs"))).toString("base64");
   const code = `eval(require("zlib").gunzipSync(Buffer.from("${packed}","base64")).toString())`;
   const { exitCode, result } = await execute(sandbox, nodeCommand(node, ["-e", code, "--", ...args]));

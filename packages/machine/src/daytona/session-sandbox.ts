@@ -8,7 +8,9 @@ import type { Account, SandboxIdentity } from "./account.ts";
 import { isLinkedToAnotherServer, launchIn } from "./relay.ts";
 
 const HEARTBEAT_MS = 60_000;
-/** These last as long as a background command, which the sandbox ends once it has been idle. So their end is no use. */
+/**
+ * These calls last as long as a background command, which is ended when idle. So their end does not count as activity.
+ */
 const LASTING_CALLS = ["start", "connect"];
 
 export interface SessionSandboxOptions extends Omit<RemoteMachineOptions, "launch" | "isCostly" | "onCall"> {
@@ -49,13 +51,13 @@ export class SessionSandbox {
     return this.#holds > 0;
   }
 
-  /** Nothing is lost if it is forgotten. */
+  /** Whether this object can be dropped without losing anything. */
   get isAtRest(): boolean {
     const { activeCount, pendingCount } = this.#inTurn;
     return this.machine.link.state === "idle" && !this.isHeld && activeCount + pendingCount === 0;
   }
 
-  /** It is not stopped until the result is called. */
+  /** Keeps the sandbox running until the returned function is called. */
   hold(isEndAUse = true): () => void {
     let isOver = false;
     this.#holds++;
@@ -74,12 +76,12 @@ export class SessionSandbox {
     return this.#leave((sandbox) => sandbox.stop());
   }
 
-  /** For one that holds nothing. The next call makes a new one. Never rejects. */
+  /** Deletes a sandbox that holds nothing. The next call creates a new one. Never rejects. */
   giveBack(): Promise<void> {
     return this.#leave((sandbox) => sandbox.delete());
   }
 
-  /** For good. It waits for one that is being made. */
+  /** Deletes the sandbox for good, after waiting for any creation that is under way. */
   async delete(): Promise<void> {
     this.#isDeleted = true;
     await this.machine.close();
@@ -118,7 +120,7 @@ export class SessionSandbox {
 
   #onChange(): void {
     clearInterval(this.#heartbeat);
-    // A long, silent command is no activity to Daytona.
+    // Daytona does not count a long, silent command as activity, so tell it that the sandbox is in use.
     const beat = (): unknown => this.#started?.refreshActivity().catch(() => undefined);
     if (this.machine.link.state === "ready") this.#heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
     this.#usedAt = Date.now();

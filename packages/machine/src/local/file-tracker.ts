@@ -9,7 +9,7 @@ import type { LocalFolder } from "./local-folder.ts";
 const MOST_FOLDERS = 20_000;
 /** Some file systems keep times in steps of two seconds, so a later change may leave a recent time as it is. */
 const CLOCK_STEP_MS = 2000;
-/** How long a search keeps other work waiting. */
+/** The longest that a search blocks the event loop at a time. */
 const TURN_MS = 2;
 
 interface Listing {
@@ -18,14 +18,14 @@ interface Listing {
   files: string[];
 }
 
-/** It changes with the file. Undefined where that cannot be relied on yet. */
+/** A stamp that changes with the file. Undefined if the file changed too recently for its time to be reliable. */
 function stampOf({ ino, ctimeMs, size }: Stats): string | undefined {
   return Date.now() - ctimeMs > CLOCK_STEP_MS ? `${ino} ${ctimeMs} ${size}` : undefined;
 }
 
 /**
- * It is asked at every tool call, so it lists and reads only what has changed, and does so on the main thread: a trip
- * to a worker would wait behind checkpoints. What it cannot read, tools cannot either.
+ * Called at every tool call, so it reads only what has changed. It runs on the main thread, since a worker would make
+ * it wait behind checkpoints. It skips unreadable files, which tools cannot read either.
  */
 export class LocalFileTracker implements FileTracker {
   #listings = new Map<string, Listing>();

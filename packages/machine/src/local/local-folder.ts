@@ -11,7 +11,7 @@ export interface FolderOptions {
   root: string;
   /** Absolute paths of the home's own files and folders. They need not exist. */
   hidden: string[];
-  /** Only a managed folder may lie among them. */
+  /** Only a managed folder may lie inside the hidden paths. */
   isManaged: boolean;
 }
 
@@ -136,7 +136,9 @@ export async function resolveFolder(path: string, hidden: string[]): Promise<str
   return folder;
 }
 
-/** A name as it looks: a Mac's screenshots have a narrow space, and its accents may be letters of their own. */
+/**
+ * Normalizes a name to how it looks: macOS puts a narrow space in screenshots' names, and may store accents separately.
+ */
 function lookOf(name: string): string {
   return name
     .normalize()

@@ -30,7 +30,9 @@ export interface LocalMachineOptions extends WorkspaceSource {
   sessionsFolder: string;
   /** Coppice's own files, which no tool may see, even where they lie inside a workspace. */
   hidden: string[];
-  /** For a process that may overlap with the one before it, whose end removes its own. */
+  /**
+   * The temporary folder's name, for a process that may overlap with its predecessor, which removes its own on exit.
+   */
   tmpName?: string;
   /** What every sandbox is given. */
   sandbox: SandboxSettings;
@@ -104,7 +106,7 @@ export class LocalMachine implements Machine {
     return workspace ?? this.#pathOf(workspaceOf, "workspace");
   }
 
-  /** `start` is for a managed workspace that is not there. */
+  /** `start` fills a managed workspace that does not exist yet. */
   async open(owner: WorkspaceOwner, start?: WorkspaceStart): Promise<LocalWorkspace> {
     const root = this.folderOf(owner);
     if (owner.workspace === undefined && !existsSync(root) && !this.#making.has(root)) {
@@ -122,7 +124,7 @@ export class LocalMachine implements Machine {
   async copy(owner: WorkspaceOwner, contents: CopyContents): Promise<LocalWorkspace & WorkspaceCopy> {
     const { hidden } = this.options;
     const folder = join(this.#pathOf(owner.id, "forks"), randomBytes(6).toString("hex"));
-    // Each of a thousand trials has a copy, and these calls would make six trips to the thread pool.
+    // Synchronous, since async calls would make six trips to the thread pool for each of perhaps a thousand trials.
     const root = await writing(folder, () => {
       mkdirSync(folder, { recursive: true });
       return realpathSync.native(folder);
@@ -213,7 +215,7 @@ export class LocalMachine implements Machine {
   async #makeManaged(owner: WorkspaceOwner, start?: WorkspaceStart): Promise<void> {
     const { state, files } = start ?? (await startOf(this.checkpoints, this.options, owner.workspaceOf ?? owner.id));
     const root = this.folderOf(owner);
-    // Half of a session's files must never pass for all of them.
+    // Fill a draft folder first, so that a half-written workspace is never mistaken for a complete one.
     const draft = state ? `${root}.new` : root;
     await writing(root, async () => {
       if (state) await removeTree(draft);

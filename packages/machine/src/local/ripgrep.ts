@@ -6,7 +6,7 @@ import { relativePath } from "../system/paths.ts";
 const TIME_LIMIT_SECONDS = 30;
 const MOST_ERROR_CHARACTERS = 2000;
 
-// Ignore files above the workspace are not its own. One in the home would otherwise empty every managed workspace.
+// Ignore files above the workspace must not apply: one in the home would hide every file of every managed workspace.
 const WALK_FLAGS = [
   "--no-config",
   "--no-follow",

@@ -77,7 +77,7 @@ export const BackgroundStart = BackgroundNews.extend({
   notes: Notes,
 });
 
-/** Only `set-cookie` is a list, and no one reads that. */
+/** A header that is not a string is dropped. Only `set-cookie` is a list, and nothing reads it. */
 const Headers = z.record(z.string().max(200), Sentence.optional().catch(undefined));
 export const WebNews = z.union([
   z.object({ admit: z.object({ name: z.string().max(100), port: z.int() }) }),

@@ -33,7 +33,7 @@ export class FetchedFiles {
   ): Promise<Result> {
     const lending = this.#inTurn(async () => {
       signal.throwIfAborted();
-      // A database and its log must be of one moment, so it goes on until a second look finds no change.
+      // A database and its write-ahead log must be from the same moment, so repeat until a second look finds no change.
       for (let tries = 1; ; tries++) {
         const input = { folder: ref, names: [...names], known: [...this.#here.keys()] };
         const { wanted, known } = await link.talk(
@@ -53,7 +53,7 @@ export class FetchedFiles {
       }
       return use({ root: await realpath(this.folder), hidden: [] });
     });
-    // Another query may have the turn for minutes.
+    // Another query may hold the lock for minutes, so the wait can be cancelled.
     return unlessAborted(lending, signal);
   }
 
@@ -86,7 +86,7 @@ export class FetchedFiles {
       "readFiles",
       { folder, files },
       async (channel) => {
-        // A cancel hangs up, and the turn lasts until the half-written file is gone.
+        // A cancel closes the channel, and the lock is held until the half-written file is removed.
         signal.addEventListener("abort", () => channel.close(), { signal: channel.signal });
         for (const file of files) {
           const path = join(this.folder, file.path);

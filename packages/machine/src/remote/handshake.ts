@@ -45,7 +45,7 @@ function refuseIfUnfit({ node, platform }: z.infer<typeof System>): void {
 
 export async function shakeHands(link: Duplex, root: string, signal: AbortSignal): Promise<Greeting> {
   let heardBytes = 0;
-  // A byte at a time, since what follows the last line is not ours.
+  // Reads a byte at a time, since the bytes after the last line belong to HTTP/2.
   const hear = async <Message>(schema: z.ZodType<Message>): Promise<Message> => {
     for (let line: Buffer[] = []; heardBytes < MAX_GREETING_BYTES; ) {
       const byte: Buffer | null = link.read(1);

@@ -11,9 +11,9 @@ import { keepAlive, SESSION_OPTIONS, socketTo } from "./wire/session.ts";
 /** Time to log in and to send the programs, 8 MB, over a slow line. */
 const LONGEST_HANDSHAKE_MS = 120_000;
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [1000, 30_000];
-/** A link that no one has wanted for this long is not mended until someone does. */
+/** A link that nobody has used for this long is not reconnected until somebody needs it. */
 const WANTED_MS = 15 * 60_000;
-/** A try that fails after this long has waited for a machine that says nothing. */
+/** An attempt that takes this long to fail was waiting for a machine that does not answer. */
 const SLOW_FAILURE_MS = 9000;
 
 /** A `node` process on another machine. */
@@ -26,14 +26,14 @@ export interface RemoteProcess {
 
 export interface LinkOptions {
   name: string;
-  /** Coppice keeps its files in a folder of this one. `~` is the home there. */
+  /** The folder under which Coppice keeps its files. `~` is the home on that machine. */
   root: string;
   /** Starts `node` with these arguments. */
   launch(args: string[], signal: AbortSignal): Promise<RemoteProcess>;
   setup(): Setup;
   onChange(): void;
   onCall?: OnCall;
-  /** To connect costs money, so only a call does that: neither `find`, nor a link that was lost. */
+  /** Connecting costs money, so only a real call connects. `find` does not, and a lost link is not reconnected. */
   isCostly?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface Connection {
   ended: Promise<string>;
 }
 
-/** One lasting connection to another machine. It is made when it is first needed, and mends itself. */
+/** One lasting connection to another machine. It connects when first needed, and reconnects by itself. */
 export class Link extends Calls {
   state: MachineState = "idle";
   /** Why it is unreachable. */
@@ -59,7 +59,7 @@ export class Link extends Calls {
   #retryMs = FIRST_RETRY_MS;
   #wantedAt = 0;
   #session?: ClientHttp2Session;
-  /** One step makes several calls in a row, and each would wait as long again. */
+  /** Remembered, since one step makes several calls in a row, and each would otherwise wait for the same timeout. */
   #slowFailure?: { error: CoppiceError; at: number };
 
   constructor(private readonly options: LinkOptions) {

@@ -41,7 +41,7 @@ async function load(): Promise<void> {
       rmSync(draft, { recursive: true, force: true });
     }
   }
-  // Built for an old Node, a plain `import` would become a `require`.
+  // This file is built for an old Node, where a plain `import` would be compiled to `require`.
   await new Function("url", "return import(url)")(pathToFileURL(join(folder, "machine.program.mjs")).href);
   say({ isReady: true });
 }

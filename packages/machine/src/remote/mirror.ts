@@ -15,7 +15,7 @@ export class Mirror {
     private readonly folder: string,
   ) {}
 
-  /** What `use` changes is taken back to the machine, but for a file that has changed there too. */
+  /** What `use` changes is written back to the machine, except for files that have changed there too. */
   lend<Result>(workspace: Workspace, use: (folder: ServerFolder) => Promise<Result>): Promise<Result> {
     return this.#inTurn(async () => {
       const snapshots = workspace.snapshots();

@@ -88,8 +88,8 @@ export class Placer {
   }
 
   /**
-   * A request keeps the role of the conversation that it continues. The role is unknown if Coppice did not see that
-   * conversation begin.
+   * A request keeps the role of the conversation that it continues. A sub-agent whose start Coppice did not see
+   * counts as a side request.
    */
   #withRole(place: Place): Placement {
     const recorded = this.tree.recordedOf(this.tree.state.entriesById.get(place.at ?? ""));
@@ -119,7 +119,7 @@ export class Placer {
       const isOfSameAgent = request.tools.some(({ name }) => tools.some((tool) => tool.name === name));
       return hints.client.name !== undefined && !hints.parentThread && tools.length > 0 && !isOfSameAgent;
     }
-    // Such a client's request for a title can come before any other.
+    // A known client may ask for a title before it sends any other request.
     if (hints.client.name !== undefined && (request.hasSchema || tools.length)) return true;
     if (!work || !tools.length || request.systemPrompt === systemPrompt) return false;
     return hints.thread !== undefined || !work.end || Date.now() - Date.parse(work.end.timestamp) < SIDE_REQUEST_MS;

@@ -53,7 +53,7 @@ export class Rerun {
   readonly #path?: Set<SessionEntry>;
   readonly #last?: SessionEntry;
   readonly #ignored: RegExp[];
-  /** By the call that began each. */
+  /** Whether each sub-agent is part of the record, by the id of the call that started it. */
   readonly #subagents = new Map<string, boolean>();
 
   constructor(
@@ -131,7 +131,9 @@ export class Rerun {
     return withoutIgnored(text, [...this.#ignored, ...more]);
   }
 
-  /** Offline, only what was named may vary. */
+  /**
+   * Offline, only the ignored patterns may differ. Otherwise times and random ids in a tool's result may differ too.
+   */
   #isAlike(sent: AgentMessage, recorded: AgentMessage): boolean {
     const more = sent.role === "toolResult" && !this.settings.offline ? VOLATILE : [];
     const [words, recordedWords] = [wordsOf(sent), wordsOf(recorded)];

@@ -113,7 +113,8 @@ export class WantedFiles {
       ? { kind: "file", mode: copy.mode, hash: copy.hash, size: copy.size, ignored }
       : { kind: "left_out", cause: "not_stored" };
     this.#wanted.set(path, node);
-    // A later write to an ignored file is taken back to what it found, which may be the user's edit of the upload.
+    // Forget the session's earlier writes, so that a later write to an ignored file is undone only to the version that
+    // it replaced, which may be the user's edit of the upload.
     this.#claimed.delete(path);
     this.#ownVersions.delete(path);
   }

@@ -123,7 +123,8 @@ function authorsOf(
     const [now, wanted] = [versionOf(before), versionOf(after)];
     const isEarlier = ancestorsOf(path, now, [byCalls, byHand]).has(wanted);
     const isLater = (...sources: Sources[]): boolean => !isEarlier && ancestorsOf(path, wanted, sources).has(now);
-    // What was merged with another session's work descends from the goal's own version.
+    // For a file merged with another session's work, also start from the goal's own version, which the merge descends
+    // from.
     const sides = shared.has(path) ? [wanted, versionOf(goal.nodeAt(path))] : [wanted];
     const behindGoal = new Set(sides.flatMap((side) => [...ancestorsOf(path, side, [toGoal])]));
     const behindNow = [...ancestorsOf(path, now, [byCalls], behindGoal)];

@@ -32,13 +32,13 @@ export class Scopes {
     let rules = alone.rules.with("", repository.refresh());
     for (const folder of withFolders(inside).slice(1).reverse())
       rules = rules.with(folder, readIgnoreFile(join(top, folder, ".gitignore"), lstatSync));
-    // A repository that ignores the whole workspace, as one of the user's home may, has nothing to say about it.
+    // Disregard a repository that ignores the whole workspace, as a repository of the user's home folder may.
     if (inside && rules.ignores(inside, true)) return alone;
     const prefix = inside && `${inside}/`;
     return { rules, prefix, isTracked: (path) => repository.tracks(prefix + path) };
   }
 
-  /** The scope in a folder, from the one around it and the names in it. */
+  /** The scope inside a folder, from the enclosing scope and whether the folder has a `.git` or a `.gitignore`. */
   enter(outer: Scope, root: string, folder: string, has: { git: boolean; ignoreFile: boolean }): Scope {
     let { rules, isTracked } = outer;
     const at = (outer.prefix + folder).replace(/\/$/, "");
@@ -68,7 +68,7 @@ function readIgnoreFile(path: string, stat: (path: string) => Stats = statSync):
   return new TextDecoder().decode(bytes);
 }
 
-/** What a git repository says about ignoring, beyond its `.gitignore` files. Keep it, so that git is seldom run. */
+/** What a git repository says about ignoring, beyond its `.gitignore` files. Reuse it, so that git is seldom run. */
 class Repository {
   readonly #index: string;
   readonly #exclude: string;

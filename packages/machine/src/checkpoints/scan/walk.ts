@@ -6,7 +6,7 @@ import { isCacheFolder } from "./cache-folders.ts";
 import { type Scope, Scopes } from "./scope.ts";
 
 const MAX_ENTRIES = 100_000;
-/** Ignored entries have a limit of their own, the same size. One folder may take only this much of it. */
+/** Ignored entries have a separate limit of the same size. A single ignored folder may use only this much of it. */
 const MAX_ENTRIES_OF_IGNORED_FOLDER = 25_000;
 /** Git's own, and a file that a restore has yet to move into place. */
 const UNLISTED = /^\.(git|coppice-restore-[0-9a-f-]{36})$/i;
@@ -21,7 +21,7 @@ export interface ScanEntry {
   mtimeMs: number;
   ctimeMs: number;
   inode: number;
-  /** Of a link, as it is written. */
+  /** A link's target, as it is written. */
   target?: string;
   ignored?: true;
 }
@@ -42,7 +42,7 @@ export interface Scan {
   skipped: Skipped[];
   /** Each `.git` below the top. */
   repositories: string[];
-  /** False if the walk stopped at `maxEntries`. It has the shallow entries then. */
+  /** False if the walk stopped at `maxEntries`. The scan then has the entries nearest the root. */
   isComplete: boolean;
 }
 
@@ -60,7 +60,7 @@ export interface WalkOptions {
 /** What is remembered of a workspace from one walk to the next. */
 export class WalkCache {
   readonly scopes = new Scopes();
-  /** Ignored folders that had too many entries, with their time. They are counted again once that has changed. */
+  /** Ignored folders that had too many entries, with their timestamp. They are counted again only when it changes. */
   readonly crowded = new Map<string, number>();
 }
 
@@ -68,7 +68,7 @@ export class WalkCache {
 interface Visit {
   entry?: ScanEntry;
   outer: Scope;
-  /** It is, or lies in, a cache folder that git tracks a part of. */
+  /** The folder is, or lies in, a cache folder of which git tracks a part. */
   isInCache?: boolean;
 }
 

@@ -9,7 +9,7 @@ import type { Supervisor } from "./supervisor/supervisor.ts";
 
 const KEPT_BYTES = 32_000;
 const LOOK_MS = 50;
-/** After the first output, since a program that fails at once should fail its call. */
+/** How long to wait after the first output, so that a program which fails at once fails its tool call. */
 const AFTER_OUTPUT_MS = 300;
 const WAIT_FOR_OUTPUT_MS = 1500;
 const WAIT_FOR_PORT_MS = 5000;
@@ -47,7 +47,9 @@ export class LocalBackgroundCommand implements BackgroundCommand {
       });
   }
 
-  /** A job is at work until it ends, however quiet. A server is in use while it prints, is visited or is looked at. */
+  /**
+   * A job counts as in use until it ends. A server counts as in use only while it prints, is visited or is checked on.
+   */
   get unusedForMs(): number {
     const isBusy = !this.result && (!this.port || this.#connections.size > 0);
     return isBusy ? 0 : performance.now() - this.#usedAt;

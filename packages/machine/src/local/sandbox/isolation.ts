@@ -23,23 +23,25 @@ export interface SandboxOptions {
   hidden: string[];
   /** They may lie in the workspace. */
   mounts: Mount[];
-  /** Given to commands, over the few that they always get. */
+  /** Variables for commands, which override the few that they always get. */
   env: Record<string, string>;
   /** Every command may reach every host. */
   network: boolean;
   outside: ServerInfo;
   limits: Limits;
   idleSeconds: number;
-  /** It runs nothing without namespaces, shows no port on the host, and gets none of the host's git settings. */
+  /**
+   * A user's sandbox: it runs nothing without namespaces, publishes no port, and gets none of the host's git settings.
+   */
   isUsers?: boolean;
-  /** Users' commands belong on another machine. */
+  /** Users' commands may not run here, and must use another machine. */
   isClosedToUsers?: boolean;
 }
 
 /** What every sandbox is given. */
 export type SandboxSettings = Omit<SandboxOptions, "workspace" | "home" | "tmp" | "hidden">;
 
-/** A user's sandbox has of the administrator's variables, folders and private hosts only what is shared. */
+/** A user's sandbox gets only those of the administrator's variables, folders and private hosts that are shared. */
 export function settingsForUsers(
   settings: SandboxSettings,
   shared?: Pick<SharedWithUsers, "hosts" | "sandbox">,
@@ -54,7 +56,7 @@ export function settingsForUsers(
 }
 
 export type Rights = Pick<Command, "network" | "hosts" | "git" | "irreversible" | "uncopied"> & {
-  /** With every host allowed, its servers are still not shown on the host's loopback. */
+  /** Do not publish the command's servers on the host's loopback, even when every host is allowed. */
   isUnpublished?: boolean;
   /** It may serve on this port of the host. Only asked for where there are no namespaces. */
   port?: number;
@@ -68,7 +70,7 @@ export interface Isolation {
   /** It changes when a running supervisor's mounts are out of date, so that it has to be replaced. */
   fingerprint(rights: Rights): Promise<string>;
   launch(rights: Rights): Promise<Launch>;
-  /** Called before a command. What it gives is called after it, to undo what could not be prevented, and say so. */
+  /** Called before a command. Call the returned function after it, to undo and report what could not be prevented. */
   watch(rights: Rights): Promise<(output: string) => Promise<string[]>>;
 }
 

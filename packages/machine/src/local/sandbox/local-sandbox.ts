@@ -40,7 +40,7 @@ class LocalSandbox implements Sandbox {
   readonly #inTurn = pLimit(1);
   #shared?: Supervisor;
   #oneOff?: Supervisor;
-  /** Those of background commands that have more rights. */
+  /** The separate supervisors of background commands that have more rights. */
   readonly #apart = new Set<Supervisor>();
   /** What the supervisors that outlast a call were started with. */
   #fingerprint?: string;
@@ -100,7 +100,7 @@ class LocalSandbox implements Sandbox {
   }
 
   async end(): Promise<void> {
-    // A command that is running would hold the turn.
+    // End the commands first, since a running one would keep the clean-up waiting.
     await Promise.all([this.#endLasting(), this.#oneOff?.end()]);
     await this.#inTurn(() => this.#clear());
   }
@@ -140,7 +140,7 @@ class LocalSandbox implements Sandbox {
   }
 
   async #supervisorFor({ uncopied, ...rights }: Rights): Promise<Supervisor> {
-    // Also before a command that gets a supervisor to itself: background processes must not keep rights that have gone.
+    // Checked even if this command gets its own supervisor, since background processes must not keep revoked rights.
     const fingerprint = await this.isolation.fingerprint({ uncopied });
     const isStale = this.#fingerprint !== fingerprint && (this.#shared || this.#apart.size > 0);
     if (isStale || this.#shared?.isAlive === false) {
@@ -231,7 +231,7 @@ function providerOf(status: SandboxStatus, isolate: Isolate = noIsolation, canMo
   return { status, canMount, create: (options) => new LocalSandbox(options, isolate(options, toolchains)) };
 }
 
-/** macOS's sandbox, once it has been seen to confine. Tests give another `confine`, since they run on Linux. */
+/** macOS's sandbox, once a probe has shown that it confines. Tests pass another `confine`, since they run on Linux. */
 export async function findSeatbeltProvider(confine?: Confine): Promise<SandboxProvider> {
   try {
     const [{ Seatbelt }, { proveConfinement }] = await Promise.all([

@@ -10,7 +10,7 @@ const LOOK_MS = 100;
 /** `isIsolated`: the command was allowed on the understanding that it is confined. */
 type Permitted = { ref: WorkspaceRef; isIsolated: boolean };
 
-/** Aborts at the server's next word, or when it has gone. */
+/** Aborts when the server sends another message, or disconnects. */
 function cancelOf(channel: Channel): AbortSignal {
   const cancel = new AbortController();
   const abort = (): void => cancel.abort();
@@ -33,7 +33,7 @@ export class CommandCalls {
     });
   }
 
-  /** Sends the start, and then each change until the end. The server's next word stops it. */
+  /** Sends the start, and then each change until the end. Another message from the server stops the command. */
   async start(input: Permitted & { request: Omit<BackgroundRequest, "signal"> }, channel: Channel): Promise<object> {
     const signal = cancelOf(channel);
     const { command, notes } = await (await this.#sandboxAsPermitted(input)).start({ ...input.request, signal });

@@ -67,7 +67,7 @@ export class FileCalls {
     return { wanted: await match(folder, names), known: await match(folder, known) };
   }
 
-  /** One that has gone is sent empty. Its stamp will show that. */
+  /** A file that has gone is sent as empty. Its changed stamp tells the server so. */
   async readFiles({ folder: ref, files }: { folder: FolderRef; files: Match[] }, channel: Channel): Promise<void> {
     const folder = await this.host.folder(ref);
     for (const { path, size } of files) {

@@ -12,9 +12,9 @@ export interface Setup {
   /** Tells this link from others to the same machine, each of which has a store of its own. */
   origin: string;
   sandbox: Pick<SandboxOptions, "mounts" | "env" | "network" | "limits" | "idleSeconds">;
-  /** No command may reach it, should the two machines be one. */
+  /** The server's API, which commands must not reach in case both machines are the same host. */
   api: { port: number; names: readonly string[] };
-  /** Beside Coppice's own folder there. */
+  /** Paths to hide, in addition to Coppice's own folder on that machine. */
   hidden: string[];
   sharedWithUsers?: Pick<SharedWithUsers, "hosts" | "sandbox">;
 }

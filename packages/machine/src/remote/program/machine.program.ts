@@ -19,7 +19,7 @@ const pathOf = (name: string): string | undefined =>
 
 let host: Host | undefined;
 let answer = async (_name: string, setup: unknown, _channel: Channel): Promise<unknown> => {
-  // The first call is `setUp`. Its sender brought this very program, so what it says is not checked.
+  // The first call is `setUp`. It comes from the server that sent this program, so its input is not validated.
   host = new Host(join(programs, "../.."), setup as Setup);
   const calls = callsOf(host);
   answer = async (...call) => calls(...call);
@@ -42,7 +42,7 @@ async function serve(name: string, channel: Channel): Promise<void> {
   channel.close();
 }
 
-/** No command outlasts the link, and a write that was cut gets the time to take its draft away. */
+/** Ends all commands with the link, but gives an interrupted write time to remove its draft. */
 async function exit(): Promise<void> {
   setTimeout(() => process.exit(1), LONGEST_EXIT_MS);
   await Promise.allSettled([host?.machine.close(), ...underWay]);

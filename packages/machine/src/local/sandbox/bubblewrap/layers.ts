@@ -33,7 +33,7 @@ interface View {
   /** Mounted first. */
   below: Layer[];
   mounts: Mount[];
-  /** Real paths, which are covered wherever they would show. */
+  /** Real paths to hide wherever a mount would show them. */
   hidden: string[];
   /** Folders that other arguments show. */
   alreadyShown: string[];

@@ -1,10 +1,13 @@
-// What the server, the supervisor and Node programs in a sandbox agree on. The ports lie above those that Linux hands out.
+// Constants shared by the server, the supervisor and Node programs in a sandbox. The ports are above the range that
+// Linux assigns automatically.
 
 /** The server's gate, as the sandbox sees it. */
 export const GATE_SOCKET = "/run/coppice/gate";
 /** Leads to the gate, for programs that take a proxy. */
 export const PROXY_PORT = 61_080;
-/** For Node programs, which take no proxy: it is sent a host, and answers with a local port that leads there. */
+/**
+ * For Node programs, which ignore proxies: they send a host to this port, and get back a local port that leads there.
+ */
 export const DIAL_PORT = 61_081;
 /** On a request for a tunnel: the program believes that it is connecting directly. */
 export const DIRECT_HEADER = "coppice-direct";

@@ -2,7 +2,7 @@ import { BlockList, isIP } from "node:net";
 import { networkInterfaces } from "node:os";
 
 const LOCAL = ["127.0.0.0/8", "0.0.0.0/8", "169.254.0.0/16", "::/127", "fe80::/10"];
-/** 198.18.0.0/15 is left out, since proxies that answer DNS themselves give it to every public name. */
+/** 198.18.0.0/15 is left out, since proxies that answer DNS themselves resolve every public name to that range. */
 const PRIVATE = [
   ...LOCAL,
   ...["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24", "224.0.0.0/3"],
@@ -29,7 +29,7 @@ export function isLocalAddress(address: string): boolean {
   return isIn(LOCAL, address);
 }
 
-/** Whether a host, in its one spelling, is plainly this machine or on a private network. Nothing is looked up. */
+/** Whether a normalized host name is plainly this machine or on a private network. Makes no DNS lookup. */
 export function isPrivateHost(name: string): boolean {
   const own = Object.values(networkInterfaces()).flatMap((addresses = []) =>
     addresses.map(({ address, family }) => `${address}/${family === "IPv6" ? 128 : 32}`),

@@ -60,7 +60,8 @@ export class PublishedPorts {
     this.#visitors.delete(ticket);
     if (!visitor) return void inner.destroy();
     inner.write(TUNNEL_OPEN);
-    // Cookies ignore ports, so a browser sends the login here too. This listener gets each chunk before the pipe does.
+    // Cookies ignore ports, so a browser sends Coppice's login cookie here too. Blank it before the pipe sees each
+    // chunk.
     if (this.loginCookie) visitor.on("data", blanking(this.loginCookie));
     splice(visitor, inner);
   }

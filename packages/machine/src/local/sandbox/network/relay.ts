@@ -70,7 +70,7 @@ async function dial(caller: Socket): Promise<void> {
   caller.end(String((oneOff.address() as AddressInfo).port));
 }
 
-/** Has the gate listen on the host's same port. It announces each visitor on the connection that this gives. */
+/** Makes the gate listen on the same port of the host. The gate announces each visitor on the returned connection. */
 async function publish(address: string, port: number): Promise<Socket> {
   const control = await tunnel("server:1", { [PUBLISH_HEADER]: String(port) });
   const admit = async (ticket: string): Promise<void> => {

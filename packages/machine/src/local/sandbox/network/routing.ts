@@ -26,9 +26,9 @@ interface OwnApi {
 export interface ServerInfo {
   api(): OwnApi;
   proxies: Proxies;
-  /** Its name, if the server has a login. */
+  /** The login cookie's name, if the server has a login. */
   loginCookie?: string;
-  /** For a user: of this machine and its private networks, no more than these can be reached, whatever was approved. */
+  /** For a user: the only hosts on this machine or its private networks that can be reached, whatever was approved. */
   onlyPrivateHosts?: readonly string[];
 }
 
@@ -52,8 +52,8 @@ async function resolve(name: string): Promise<string[]> {
 }
 
 /**
- * For a target that is allowed, since a look-up alone carries data out. `admit` is given each address that the name
- * leads to, and throws to refuse it.
+ * Call it only for an allowed target, since a DNS lookup alone can leak data. `admit` gets each address that the name
+ * resolves to, and throws to refuse it.
  */
 export async function findRoute(
   info: ServerInfo,

@@ -12,7 +12,7 @@ const ANSWERS_ON: Record<string, string[]> = {
   "00000000000000000000000001000000": ["::1"],
 };
 
-/** A sandbox has no right to listen on a lower one. */
+/** A sandbox has no right to listen on a lower port. */
 export const LOWEST_PORT = 1024;
 
 /** What listens on the loopback of the caller's own network. */
@@ -39,7 +39,7 @@ function pipe(from: Duplex, to: Duplex): void {
   if (from.destroyed) to.destroy();
 }
 
-/** Trailers are not passed on, and Node throws, where no one can catch it, if a body of known length announces one. */
+/** `Trailer` is dropped too: Node throws an uncatchable error if a body of known length announces a trailer. */
 const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|trailer|upgrade)$/;
 
 /** The headers that a proxy passes on. */

@@ -14,7 +14,7 @@ import { DEFAULT_LIMITS } from "../supervisor/messages.ts";
 const FILES = ["outside/canary", "work/file", "work/.git/config", "work/[id]/uncopied", "work/hidden.key"];
 const TIMEOUT_SECONDS = 30;
 
-/** What is tried, in words that follow "could", and a script that succeeds if it could. */
+/** Maps a description that completes "could …" to a script that succeeds if the action was possible. */
 type Tries = Record<string, string>;
 
 const node = (script: string): string => quote([process.execPath, "-e", script]);
@@ -70,7 +70,7 @@ async function tryAll(sandbox: Sandbox, top: string, api: number, other: number)
   );
 }
 
-/** Rejects with what a command could do and must not, or could not do and must. */
+/** Rejects if a command can do something forbidden, or cannot do something that it must be able to. */
 export async function proveConfinement(create: (options: SandboxOptions) => Sandbox): Promise<void> {
   const top = await realpath(await mkdtemp(join(tmpdir(), "coppice-probe-")));
   const servers: Server[] = [];

@@ -1,4 +1,4 @@
-// From what a sandbox may do to the command line that makes macOS enforce it.
+// Turns a sandbox's policy into the command line that makes macOS enforce it.
 import {
   type MacOSSandboxParams,
   wrapCommandWithSandboxMacOS,
@@ -10,7 +10,7 @@ import { isWithin } from "../../../system/paths.ts";
 export interface Policy {
   readable: string[];
   writable: string[];
-  /** Places in those, which stay where they are. */
+  /** Read-only places within the writable paths. They cannot be moved either. */
   readOnly: string[];
   hidden: string[];
   /** The ports that follow are on the host's loopback, which the sandbox shares. */
@@ -49,10 +49,12 @@ const paths = (filter: "subpath" | "literal", list: string[]): string =>
   list.map((path) => `(${filter} ${JSON.stringify(path)})`).join(" ");
 /** Not all of `/dev`, which holds the user's terminals. */
 const DEVICES = ["null", "zero", "random", "urandom", "stdin", "stdout", "stderr", "fd", "dtracehelper"];
-/** A rule that names an operation wins over any with `*`, so those that the library denies by name are named. */
+/**
+ * A rule that names an operation overrides any rule with `*`, so name the operations that the library denies by name.
+ */
 const WRITE = "file-write* file-write-create file-write-unlink";
 
-/** What the library's settings cannot say. Of two rules the later counts. */
+/** The rules that the library's settings cannot express. A later rule overrides an earlier one. */
 function furtherRules({ writable, readOnly, hidden, reachable, served, allPortsBut }: Policy): string[] {
   // The sandbox's own folders lie in Coppice's, which stay hidden in a workspace around them.
   const inHidden = writable.filter((folder) => hidden.some((path) => isWithin(path, folder)));
@@ -64,12 +66,12 @@ function furtherRules({ writable, readOnly, hidden, reachable, served, allPortsB
     // `/etc`, `/tmp` and `/var` are links. Where a link leads is judged by itself.
     "(allow file-read-metadata (vnode-type SYMLINK))",
     `(allow file-read* file-write-data ${paths("subpath", devices)})`,
-    // The system's bash keeps here-documents there, whatever TMPDIR says.
+    // The system's bash writes here-documents to these files, whatever TMPDIR says.
     `(allow file-read* ${WRITE} (regex "^/private(/var)?/tmp/sh-thd[^/]*$"))`,
-    // A rule with no path would cover all.
+    // A rule with no path would apply to every file.
     ...(inHidden.length ? [`(allow file-read* ${WRITE} ${paths("subpath", inHidden)})`] : []),
     ...(stillReadOnly.length ? [`(deny ${WRITE} ${paths("subpath", stillReadOnly)})`] : []),
-    // Or a command could put a link in a folder's place, for the next sandbox to follow.
+    // Otherwise a command could replace a folder with a link, which the next sandbox would follow.
     `(deny file-write-unlink ${paths("literal", writable)})`,
     ...reachable.map(reach),
     ...(served ? [serve(`*:${served}`), reach(served)] : []),
@@ -80,7 +82,10 @@ function furtherRules({ writable, readOnly, hidden, reachable, served, allPortsB
   ];
 }
 
-/** The library takes a path such as `app/[id]` for a pattern, which then misses. So it is given non-characters for these. */
+/**
+ * The library reads a path such as `app/[id]` as a glob, which then fails to match. So these characters are swapped for
+ * Unicode non-characters while it runs.
+ */
 const PATTERN_MARKS = "*?[]";
 const STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3";
 
@@ -93,7 +98,10 @@ function undisguised(rule: string): string {
   return rule.replace(/[\ufdd0-\ufdd3]/g, (mark) => backslash + PATTERN_MARKS.charAt(STAND_INS.indexOf(mark)));
 }
 
-/** Below the current folder the library makes `.vscode`, git's hooks and more read-only, which no right would open. */
+/**
+ * Hides the real current folder from the library, which would make `.vscode`, git's hooks and more read-only there with
+ * no way to allow them.
+ */
 function awayFromWorkspaces<Result>(work: () => Result): Result {
   const { cwd } = process;
   process.cwd = () => "/var/empty";

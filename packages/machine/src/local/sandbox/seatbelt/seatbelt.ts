@@ -113,7 +113,10 @@ export class Seatbelt implements Isolation {
     return async (output) => [...(await check()), ...(REFUSED.test(output) ? [ON_REFUSAL] : [])];
   }
 
-  /** What it reaches past the gate. As there, never the API, nor the user's proxy, which would lead to it. */
+  /**
+   * The ports that a command reaches without the gate. Never the API, nor the user's proxy, which could lead to the
+   * API.
+   */
   #ports(
     hosts: readonly string[],
     isEverything: boolean,
@@ -136,7 +139,7 @@ export class Seatbelt implements Isolation {
       repositoryOf(workspace),
       realPathsOf([...this.options.hidden, ...SERVERS_DATA]),
     ]);
-    // Where case is ignored, a command could make a missing one under another spelling.
+    // On a case-insensitive disk, a command could create a missing hidden file under another spelling.
     for (const secret of hidden) if (isWithin(root, secret) && !existsSync(secret)) await reserve(secret);
     const real = async (paths: string[]): Promise<string[]> => {
       const found = await realPathsOf(paths.filter((path) => existsSync(path)));
@@ -147,7 +150,7 @@ export class Seatbelt implements Isolation {
       mounts.filter(({ writable = false }) => writable === isWritable).map(({ path }) => path);
     const objects = await Promise.all(git.map(alternateObjects));
     const around = outer?.shown.flatMap(({ path, link }) => (link ? [] : [path])) ?? [];
-    // One in the workspace could be a link that a command has made.
+    // Skip paths in the workspace, since a command could have made them links.
     const needed = [...toolchains.paths, ...objects.flat()].filter((path) => !isWithin(root, path));
     const programs = [...SYSTEM_FOLDERS, ...MAC_FOLDERS, process.execPath, programPath("supervisor")];
     const [writable, readOnlyMounts] = await Promise.all([

@@ -16,7 +16,7 @@ export const filesIn = (folder: string): { log: string; stop: string } => ({
 export class BackgroundFiles {
   readonly #paths: ReturnType<typeof filesIn>;
   #loggedBytes = 0;
-  /** What a full log starts anew with. */
+  /** The latest output, with which the log restarts when it is full. */
   #latest = "";
 
   constructor(folder: string) {

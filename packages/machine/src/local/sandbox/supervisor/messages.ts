@@ -34,7 +34,7 @@ export type Request =
   | {
       type: "run";
       id: number;
-      /** Marks its processes: the supervisor's own tag, a slash, and more. */
+      /** Marks the command's processes. It starts with the supervisor's own tag and a slash. */
       tag: string;
       text: string;
       cwd: string;

@@ -1,4 +1,4 @@
-/** A cut moves this far to fall between words. Part of a key would not be recognised, and so not redacted. */
+/** A cut may move this far to fall between words, since half of a key would not be recognized and masked. */
 const LONGEST_WORD = 500;
 
 function isContinuation(byte = 0): boolean {
@@ -27,7 +27,7 @@ export function tailOf(text: string, mostBytes: number): string {
   return bytes.length <= mostBytes ? text : bytes.toString("utf8", cutNear(bytes, bytes.length - mostBytes, 1));
 }
 
-/** The end gets more, since that is where programs sum up and fail. */
+/** The tail gets more room, since that is where programs print summaries and errors. */
 const HEAD_BYTES = 19_000;
 const TAIL_BYTES = 40_000;
 
@@ -61,7 +61,7 @@ const SAMPLE_MS = 500;
 const GAP_MARK = "\n[…]\n";
 const STOP_NOTE = "\n[Too much output to show live. Its end will be in the result.]\n";
 
-/** Passes on an output's start in batches, then its latest lines now and then, and at last nothing. */
+/** Streams a command's output: its start in batches, then only its latest lines now and then, and finally nothing. */
 export class LiveOutput {
   #unsent = "";
   #sentBytes = 0;

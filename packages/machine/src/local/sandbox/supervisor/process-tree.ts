@@ -89,7 +89,10 @@ export function killTree(tag: string | undefined, leaders: number[]): void {
   }
 }
 
-/** For the server, where a supervisor cannot list processes. `shell` is the supervisor's word, so it must be its child. */
+/**
+ * Lets the server kill commands when a supervisor cannot list processes. `shell` comes from the untrusted supervisor,
+ * so it counts only if it is the supervisor's child.
+ */
 export function killFromOutside(supervisor: number | undefined, tag: string, shell?: number): void {
   const shells = livingProcesses().filter(({ id, parent }) => parent === supervisor && id === (shell ?? id));
   killTree(
@@ -100,6 +103,6 @@ export function killFromOutside(supervisor: number | undefined, tag: string, she
 
 /** Kills the command that this process belongs to. */
 export function killCommandOf({ tag, session }: Process): void {
-  // Each command has a session of its own. To the system, the groups 0 and 1 would mean many more processes.
+  // Each command has its own session. Ids 0 and 1 are skipped, since signalling those groups would hit other processes.
   killTree(tag, session > 1 ? [session] : []);
 }

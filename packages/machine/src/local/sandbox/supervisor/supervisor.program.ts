@@ -102,10 +102,10 @@ function quit(): never {
 
 closeInheritedDescriptors();
 try {
-  // Commands inherit it: a machine that runs out of memory ends them before the user's own programs.
+  // Commands inherit this score, so a machine that runs out of memory kills them before the user's own programs.
   writeFileSync("/proc/self/oom_score_adj", "1000");
 } catch {
-  // Only Linux has it.
+  // Only Linux has this file.
 }
 // Under its own name it survives `pkill node`. SIGUSR1 would open Node's debugger.
 process.title = "coppice-sandbox";

@@ -18,11 +18,11 @@ export interface Launch {
   input?: Buffer;
   cwd: string;
   env: Record<string, string>;
-  /** Only where it sees no processes and no `/tmp` but its own. */
+  /** Set only if the supervisor has its own process list and `/tmp` to measure. */
   limits?: Limits;
   /** Its way to the network, which is closed with it. */
   network?: Pick<SandboxNetwork, "takeNotes" | "close"> & Partial<SandboxNetwork>;
-  /** It cannot list processes, and they do not end with it. So the server finds and ends them. */
+  /** The supervisor cannot list processes, and they outlive it, so the server must find and end them. */
   isBlind?: boolean;
 }
 
@@ -37,11 +37,16 @@ interface Listener {
 
 type Outcome = Omit<CommandResult, "notes"> & { limitsMet?: (keyof Limits)[] };
 
-/** More than an honest supervisor sends for one command, or in a second for those in the background, even if JSON escapes every character. */
+/**
+ * More than a well-behaved supervisor sends for one command, or in a second for background commands, even if JSON
+ * escapes every character.
+ */
 const MOST_REPORT_BYTES = 8_000_000;
 const GRACE_MS = 3000;
 
-/** The server's end of `supervisor.program.ts`. That lives among the commands, so it is trusted no more than they are. */
+/**
+ * The server's end of `supervisor.program.ts`, which runs beside the commands and so is trusted no more than they are.
+ */
 export class Supervisor {
   isAlive = true;
   readonly #child: ChildProcessWithoutNullStreams;
@@ -89,7 +94,7 @@ export class Supervisor {
     });
   }
 
-  /** Only while it is alive, and one at a time, but for background commands. */
+  /** Needs a live supervisor. Only one command runs at a time, apart from background commands. */
   async run(command: Job): Promise<CommandResult> {
     const { network, limits } = this.launch;
     const ports = await network?.ports?.();
@@ -110,7 +115,7 @@ export class Supervisor {
     let timer = timeoutSeconds ? setTimeout(() => stop("timed_out"), timeoutSeconds * 1000) : undefined;
     const stop = (status: Outcome["status"]): void => {
       stoppedAs ??= status;
-      // First, while the shell still leads to what it has started.
+      // Kill before sending the stop, while the shell is still there to find its descendants by.
       this.#killCommands(tag, shell);
       this.#send({ type: "stop", id });
       clearTimeout(timer);
@@ -187,7 +192,7 @@ export class Supervisor {
   }
 
   #killCommands(tag: string = this.#tag, shell?: number): void {
-    // Once it has gone, its id may be another process's.
+    // After the supervisor has exited, its process id may belong to another process.
     const isRunning = this.#child.exitCode === null && this.#child.signalCode === null;
     if (this.launch.isBlind) killFromOutside(isRunning ? this.#child.pid : undefined, tag, shell);
   }

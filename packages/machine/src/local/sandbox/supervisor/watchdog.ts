@@ -46,7 +46,9 @@ function endHeaviest(weigh: (process: Process) => number): void {
   if (heaviest) killCommandOf(heaviest.member);
 }
 
-/** What is mounted below the scratch folders, such as a workspace that lies in `/tmp`, is not theirs. In latin1. */
+/**
+ * Mounts below the scratch folders, such as a workspace in `/tmp`, do not count towards their size. Paths are latin1.
+ */
 function otherMounts(): Set<string> {
   const decode = (path: string): string =>
     path.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)));
@@ -101,7 +103,7 @@ export class Watchdog {
     repeat(() => processIds().some(belongsToCommand) && this.#checkScratch());
   }
 
-  /** Before a command: what other sandboxes have left in `/tmp` is not its doing. */
+  /** Called before a command, so that what other sandboxes left in `/tmp` is not blamed on it. */
   async begin(): Promise<void> {
     if (!processIds().some(belongsToCommand)) await this.#checkScratch(false);
   }

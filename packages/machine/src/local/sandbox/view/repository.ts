@@ -24,7 +24,7 @@ async function pathNamedIn(file: string, pattern: RegExp): Promise<string | unde
 
 /**
  * The real paths that make up a workspace's repository. The `.git` of a worktree or a submodule is a file that names a
- * folder. Anyone could have written that file, so a folder outside counts only if it names this workspace in return.
+ * folder. Anyone could have written that file, so an outside folder counts only if it points back to this workspace.
  */
 async function gitPaths(root: string): Promise<string[]> {
   const git = await realpath(join(root, ".git")).catch(() => undefined);
@@ -53,8 +53,8 @@ export async function alternateObjects(gitFolder: string): Promise<string[]> {
 }
 
 /**
- * A `.git` that is missing or a link cannot be mounted read-only. So one that a command puts there is moved aside
- * afterwards, where the user's git will not run its hooks.
+ * A `.git` that is missing or a link cannot be mounted read-only. So if a command creates one, it is moved aside
+ * afterwards, and the user's git never runs its hooks.
  */
 export async function watchGit({ root, isManaged }: LocalFolder, rights: Rights): Promise<() => Promise<string[]>> {
   if (rights.git || isManaged) return async () => [];
@@ -76,7 +76,7 @@ export async function watchGit({ root, isManaged }: LocalFolder, rights: Rights)
   };
 }
 
-/** They decide what a commit holds. Others may hold credentials, or name programs that the sandbox lacks. */
+/** The git settings that affect a commit. Others may hold credentials, or name programs that the sandbox lacks. */
 const SHARED = "^(user\\.(name|email)|core\\.(autocrlf|eol)|init\\.defaultbranch|pull\\.(rebase|ff))$";
 
 /** Gives the sandbox's home some of the user's git settings, and returns the mount of their ignore file, at `at` if given. */
@@ -95,7 +95,7 @@ export async function shareGitSettings(home: string, root: string, at?: string):
   return existsSync(ignoreFile) ? [{ path: ignoreFile, at }] : [];
 }
 
-/** Each slows the sandbox's start. */
+/** Each path shown slows the sandbox's start. */
 const MOST_SHOWN = 2000;
 
 interface OuterRepository {

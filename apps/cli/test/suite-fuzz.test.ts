@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, truncateSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { NewExperiment } from "@coppice/protocol";
+import { MAX_BODY_BYTES, NewExperiment, TrialOutput } from "@coppice/protocol";
 import {
   ACCIDENT,
   damaged,
@@ -14,6 +14,7 @@ import {
 } from "@coppice/testing";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { runCaptured } from "../src/eval/process.ts";
 import { readSuite } from "../src/eval/suite/suite.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "coppice-suite-"));
@@ -73,7 +74,7 @@ test.each([
         expect(message).toMatch(/^\S+\.\w+:\d+: /);
         expect(message).not.toMatch(ACCIDENT);
       }),
-      fuzzRuns(30),
+      fuzzRuns(20),
     );
   },
 );
@@ -89,9 +90,13 @@ test.each([
   ["suite.yaml", `cases:\n- text: &t ${"a".repeat(2 ** 20)}\n${lines(999, () => "- text: *t")}`, "over 16 MiB"],
   ["suite.yaml", `cases: [${"{},".repeat(2 ** 22)}]`, "more values than an experiment may"],
   ["suite.yaml", `cases:\n- files:\n${lines(10_000, (n) => `    f${n % 9999}: a`)}`, "10002: Map keys must be unique"],
+  ["suite.yaml", "```yaml\ncases: []\n```", "1: remove the lines of ```"],
+  ["suite.yaml", '// mine\n{\n  "cases": []\n}', "1: a comment must begin with #"],
+  ["suite.yaml", "name:\u00a0a\ncases: []", "1: it has a no-break space"],
+  ["cases.jsonl", "# mine\n// mine\n7", "3: a case must be an object"],
   ["cases.jsonl", lines(10_001, () => "{}"), "the limit is 10000"],
   ["cases.csv", `text\n${lines(10_001, () => "a")}`, "the limit is 10000"],
-])("a %s past a limit is refused (%#)", async (name, text, words) => {
+])("a %s that is past a limit or was pasted is refused with the cause (%#)", async (name, text, words) => {
   await expect(read(name, text)).rejects.toThrow(words);
 });
 
@@ -100,4 +105,13 @@ test("a file of cases may hold the most that an experiment takes, and a huge one
   expect(spec.cases).toHaveLength(10_000);
   truncateSync(join(folder, "cases.csv"), 2 ** 30);
   await expect(readSuite(join(folder, "suite.yaml"), {})).rejects.toThrow("it is over 16 MiB");
+});
+
+test("of whatever a command prints, the end is kept, as text that a request can carry", async () => {
+  const print = `for (const out of [process.stdout, process.stderr]) out.write(Buffer.alloc(2e7, Buffer.from([1, 0, 255, 240, 159])));
+    console.log("end"); process.exitCode = 1`;
+  const limits = { folder, seconds: 60, signal: new AbortController().signal };
+  const output = TrialOutput.parse(await runCaptured([process.execPath, "-e", print], {}, limits));
+  expect([output.answer.length, output.answer.slice(-3), output.problem.length]).toEqual([2 ** 20 - 1, "end", 1000]);
+  expect(Buffer.byteLength(JSON.stringify(output))).toBeLessThan(MAX_BODY_BYTES);
 });

@@ -4,6 +4,8 @@ import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { createServer } from "node:http2";
 import { join } from "node:path";
 import { Duplex, PassThrough } from "node:stream";
+import { ACCIDENT, FUZZ_TIMEOUT_MS, fuzzRuns, mutatedRecords } from "@coppice/testing";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { hashOf } from "../src/checkpoints/objects.ts";
@@ -140,4 +142,38 @@ test("its paths cannot lead out, its files cannot outgrow a read, and it gets on
   await expect(workspace.withServerFolder(async () => 1, { names: ["a"], signal })).rejects.toThrow("not valid");
   await expect(entry.read(100)).rejects.toThrow("more than was asked");
   await expect(machine.copy({ id: "one" }, { state: hashOf(tree({})), leftOut: [] })).rejects.toThrow("not offered");
+});
+
+test("whatever it answers, a call gives a result or says what is wrong", { timeout: FUZZ_TIMEOUT_MS }, async () => {
+  const inner = tree({ b: file("x") });
+  const entries = {
+    a: file("x"),
+    d: { kind: "folder", mode: 0o755, hash: hashOf(inner) },
+    l: { kind: "link", target: "a" },
+  };
+  const valid = [
+    Object.entries(entries),
+    [{ name: "a", isFile: true }],
+    { kind: "file", size: 1, mtimeMs: 1 },
+    { status: "exited", exitCode: 0, output: "ok", notes: ["n"] },
+  ];
+  await fc.assert(
+    fc.asyncProperty(mutatedRecords(valid), async ([root = "", ...texts]) => {
+      const [list, stat, run] = texts.map((text) => () => JSON.parse(text));
+      const { workspace, snapshots } = await liar({ ...offering("x", inner, root), list, stat, run });
+      const entry = await workspace.resolve("a", "read");
+      for (const call of [
+        () => snapshots.take(),
+        () => workspace.withServerFolder(async () => 1),
+        () => entry.list(),
+        () => entry.stat(),
+        async () => (await workspace.sandbox()).run({ text: "true", timeoutSeconds: 9, signal }),
+      ]) {
+        const outcome = await call().catch((error) => ({ problem: `${error.name}: ${error.message}` }));
+        expect(outcome?.problem ?? "").not.toMatch(ACCIDENT);
+        expect(outcome?.problem ?? "").not.toMatch(/^(Type|Range|Syntax|Zod)Error/);
+      }
+    }),
+    fuzzRuns(4),
+  );
 });

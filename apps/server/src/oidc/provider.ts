@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import type { Identity } from "@coppice/features/users";
 import { fetchFor, type NetworkOptions } from "@coppice/models/providers";
-import { CoppiceError, messageOf } from "@coppice/protocol";
+import { CoppiceError, describeProblems, JsonScanner, MAX_JSON_DEPTH, messageOf } from "@coppice/protocol";
 import * as oidc from "openid-client";
+import * as z from "zod";
 import { isSafe, type OidcSettings } from "./settings.ts";
 
 const TIMEOUT_SECONDS = 10;
@@ -10,6 +11,14 @@ const TIMEOUT_SECONDS = 10;
 const METADATA_KEPT_MS = 60_000;
 
 const MOST_ANSWER_BYTES = 2 ** 20;
+
+/** The library takes these as they come. */
+const Metadata = z.object({
+  authorization_endpoint: z.string(),
+  token_endpoint: z.string(),
+  userinfo_endpoint: z.string().optional(),
+  token_endpoint_auth_methods_supported: z.array(z.unknown()).nullish(),
+});
 
 const USED_OR_EXPIRED = "This sign-in has been used already, or has expired. Sign in again.";
 
@@ -35,12 +44,15 @@ function causeOf(error: unknown): string {
 }
 
 function limited(response: Response): Response {
+  const scanner = new JsonScanner();
   let size = 0;
   const body = response.body?.pipeThrough(
     new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
         size += chunk.length;
         if (size > MOST_ANSWER_BYTES) throw new Error("its answer is over 1 MiB");
+        if (scanner.feed(Buffer.from(chunk).toString("latin1")).deepest > MAX_JSON_DEPTH)
+          throw new Error("its answer is nested too deep");
         controller.enqueue(chunk);
       },
     }),
@@ -146,11 +158,9 @@ export class OidcProvider {
       const metadata = (
         await oidc.discovery(new URL(issuer), clientId, undefined, undefined, options)
       ).serverMetadata();
-      const {
-        authorization_endpoint: page = "",
-        token_endpoint: token = "",
-        userinfo_endpoint: info = page,
-      } = metadata;
+      const { data, error } = Metadata.safeParse(metadata);
+      if (error) throw new Error(`its metadata is not valid: ${describeProblems(error)}`);
+      const { authorization_endpoint: page, token_endpoint: token, userinfo_endpoint: info = page } = data;
       if (![page, token, info].every((url) => URL.canParse(url) && isSafe(new URL(url))))
         throw new Error("it names an endpoint that is not https");
       this.#discovered = { metadata, at: Date.now() };

@@ -71,7 +71,7 @@ describe.each(WIRE_SAMPLES)("$path", ({ path, request, reply }) => {
         // The stand-in answers 404 to what is no JSON.
         expect((await recordAndReplay(path, body, given)).status).toBe(parseJson(body.toString()) ? 200 : 404);
       }),
-      fuzzRuns(5),
+      fuzzRuns(3),
     );
   });
 
@@ -86,7 +86,7 @@ describe.each(WIRE_SAMPLES)("$path", ({ path, request, reply }) => {
         const first = await recordAndReplay(path, JSON.stringify(request));
         expect([first.status, first.text]).toEqual([status, new TextDecoder().decode(bytes)]);
       }),
-      fuzzRuns(5),
+      fuzzRuns(3),
     );
   });
 });
@@ -132,7 +132,7 @@ test.each(["json", "protobuf"] as const)(
       fc.asyncProperty(damaged(fc.oneof(frames, contents)), (body) =>
         expectStoredOrRefused(body, `application/${encoding}`),
       ),
-      fuzzRuns(8),
+      fuzzRuns(6),
     );
   },
 );

@@ -108,10 +108,17 @@ export class SpanRecords {
   #closeness(sent: AgentMessage, entry: MessageEntry): number {
     const { message } = entry;
     if (sent.role !== "toolResult" || message.role !== "toolResult") return closenessOf(sent, message);
-    const isAnswered = ({ id }: MessageEntry): boolean =>
-      this.#tree.childrenOf(id).some((child) => isReply(child) || isAnswered(child));
     const exact = closenessOf({ ...sent, isError: message.isError }, message);
-    return exact || isAnswered(entry) ? exact : CLOSENESS.sameIds;
+    return exact || this.#isAnswered(entry) ? exact : CLOSENESS.sameIds;
+  }
+
+  #isAnswered(entry: MessageEntry): boolean {
+    const below = [...this.#tree.childrenOf(entry.id)];
+    for (const next of below) {
+      if (isReply(next)) return true;
+      below.push(...this.#tree.childrenOf(next.id));
+    }
+    return false;
   }
 
   /** The calls that a tool's span may be of, the latest first. Without an id, only its name and time can tell. */

@@ -128,9 +128,9 @@ function decode(given: Uint8Array, encoding: Encoding): unknown {
   return parseBoundedJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes), MOST_VALUES);
 }
 
-function checked<Output>(schema: z.ZodType<Output>, value: unknown): Output {
+function checked<Output>(schema: z.ZodType<Output>, value: unknown, list?: string): Output {
   const { data, error } = schema.safeParse(value);
-  if (error) throw new Error(describeProblems(error));
+  if (error) throw new Error(`${list ? `an item of ${list}: ` : ""}${describeProblems(error)}`);
   return data;
 }
 
@@ -147,8 +147,8 @@ function spanOf(given: unknown, resource: Json): Span {
 export function readSpans(bytes: Uint8Array, encoding: Encoding): Span[] {
   try {
     return checked(Request, decode(bytes, encoding)).resourceSpans.flatMap((given) => {
-      const { resource, scopeSpans } = checked(ResourceSpans, given);
-      const spans = scopeSpans.flatMap((scope) => checked(ScopeSpans, scope).spans);
+      const { resource, scopeSpans } = checked(ResourceSpans, given, "resourceSpans");
+      const spans = scopeSpans.flatMap((scope) => checked(ScopeSpans, scope, "scopeSpans").spans);
       return spans.map((span) => spanOf(span, resource?.attributes ?? {}));
     });
   } catch (error) {

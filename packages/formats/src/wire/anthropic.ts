@@ -6,6 +6,7 @@ import {
   blocksIn,
   isSystemMessage,
   leadingSystemText,
+  MessageList,
   objectsIn,
   piecesOf,
   replyOf,
@@ -19,7 +20,7 @@ import {
 
 const Body = z.object({
   model: z.string().catch(""),
-  messages: z.array(z.custom<Json>((message) => isObject(message) && typeof message.role === "string")).min(1),
+  messages: MessageList,
   stream: z.boolean().catch(false),
   output_config: z.object({ format: z.unknown().optional() }).optional().catch(undefined),
 });

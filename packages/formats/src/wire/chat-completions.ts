@@ -6,6 +6,7 @@ import {
   blocksIn,
   isSystemMessage,
   leadingSystemText,
+  MessageList,
   objectsIn,
   piecesOf,
   replyOf,
@@ -18,7 +19,7 @@ import {
 
 const Body = z.object({
   model: z.string().catch(""),
-  messages: z.array(z.custom<Json>((message) => isObject(message) && typeof message.role === "string")).min(1),
+  messages: MessageList,
   stream: z.boolean().catch(false),
   n: z.literal(1).nullish(),
   response_format: z.object({ type: z.string() }).optional().catch(undefined),

@@ -7,6 +7,7 @@ import {
   blocksIn,
   isSystemMessage,
   leadingSystemText,
+  ObjectList,
   objectsIn,
   piecesOf,
   replyOf,
@@ -19,10 +20,7 @@ import {
 
 const Body = z.object({
   model: z.string().catch(""),
-  input: z.union([
-    z.string().transform((content): Json[] => [{ role: "user", content }]),
-    z.array(z.custom<Json>(isObject)),
-  ]),
+  input: z.union([z.string().transform((content): Json[] => [{ role: "user", content }]), ObjectList]),
   stream: z.boolean().catch(false),
   // Its reply comes in later requests.
   background: z.literal(false).nullish(),

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { AgentMessage, AssistantMessage, Image, Text, ToolDefinition } from "@coppice/protocol";
 import { isObject, joinedText } from "@coppice/protocol";
+import * as z from "zod";
 import { imageIn } from "../imports/format.ts";
 
 export type Json = Record<string, unknown>;
@@ -74,6 +75,12 @@ export interface WireFormat {
 export function objectsIn(list: unknown): Json[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
 }
+
+/** One check for the whole list, since a report on each bad item would use up the memory. */
+export const ObjectList = z.custom<Json[]>((list) => Array.isArray(list) && list.every(isObject));
+export const MessageList = ObjectList.refine(
+  (list) => list.length > 0 && list.every(({ role }) => typeof role === "string"),
+);
 
 export function textIn(value: unknown): string {
   return typeof value === "string" ? value : "";

@@ -51,7 +51,9 @@ export class BucketObjects implements SharedObjects {
     const hasty = new BucketObjects(bucket, 0);
     const probe = { key: `probe-${randomUUID()}`, hash: HASH_OF_NOTHING, size: 0 };
     await hasty.put([probe], () => Readable.from([]));
-    await hasty.get([probe], async (_, chunks) => void (await Readable.from(chunks).toArray()));
+    await hasty.get([probe], async (_, chunks) => {
+      for await (const chunk of chunks) if (chunk.length) throw new Error("it gave other bytes than were stored");
+    });
     await hasty.delete([probe.key]);
     return new BucketObjects(bucket);
   }

@@ -108,7 +108,7 @@ export async function readCases(file: string, bytes = readBytes(file)): Promise<
   if (![".jsonl", ".ndjson", ".json", ".yaml", ".yml"].includes(extension)) return fromTable(file, bytes);
   const text = decoded(bytes);
   if (/^\.(jsonl|ndjson)$/.test(extension) && !text.trimStart().startsWith("[")) {
-    const lines = text.split("\n");
+    const lines = text.split("\n").map((line) => line.replace(/^\s*(#|\/\/).*/, ""));
     refuseTooMany(file, lines.filter((line) => line.trim()).length);
     return lines.flatMap((line, at) => (line.trim() ? fromRecord(parseSource(line, file, at + 1)) : []));
   }

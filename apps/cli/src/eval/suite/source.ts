@@ -16,6 +16,13 @@ export interface Source {
 /** All other fields hold text, where 007 and 1.50 stay as they were written. */
 const NOT_TEXT = /^(not|repeats|concurrency|timeout|temperature|plan|judge|external|max(Cost|Tokens|Turns|RunTokens))$/;
 
+/** What comes with pasted text, and of which the parser says something else. */
+const SLIPS = [
+  [/^\s*```/, "remove the lines of ``` around it"],
+  [/^\s*\/[/*]/, "a comment must begin with #"],
+  [/^\s*\u00a0|[:-]\u00a0/, "it has a no-break space, where a plain one is needed"],
+] as const;
+
 export function readBytes(file: string): Buffer {
   try {
     if (statSync(file).size > MAX_BODY_BYTES) throw new Error(`it is over ${MAX_BODY_BYTES / 2 ** 20} MiB. Split it`);
@@ -40,7 +47,11 @@ export function parseSource(text: string, file: string, firstLine = 1): Source {
   const [problem] = [...document.errors, ...document.warnings];
   if (problem?.code === "MULTIPLE_DOCS") throw new Error(`${at(problem.pos[0])}: a second document begins here`);
   if (problem?.code === "RESOURCE_EXHAUSTION") throw new Error(`${at(problem.pos[0])}: it is nested too deep`);
-  if (problem) throw new Error(`${at(problem.pos[0])}: ${problem.message}`);
+  if (problem) {
+    const line = text.split("\n")[lineCounter.linePos(problem.pos[0]).line - 1] ?? "";
+    const slip = SLIPS.find(([sign]) => sign.test(line))?.[1];
+    throw new Error(`${at(problem.pos[0])}: ${slip ?? problem.message}`);
+  }
   checkStructure(document, at);
   visit(document, {
     Scalar(role, node, parents) {

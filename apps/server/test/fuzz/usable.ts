@@ -53,6 +53,8 @@ export async function expectReadable(product: Product, id: string) {
     await read(`sessions/${id}/${view.toLowerCase()}`, routes[`session${view}`].response);
   const { runs } = await read(`sessions/${id}/recording`, routes.getRecording.response);
   for (const runId of new Set([...entries.flatMap((entry) => entry.runId ?? []), ...runs.map((run) => run.runId)])) {
+    // A damaged entry may name a run that never was.
+    if ((await raw(product, `/api/runs/${runId}`)).status === 404) continue;
     await read(`runs/${runId}`, routes.getRun.response);
     await read(`runs/${runId}/requests`);
     const events = (await eventsOf(product, runId)).map((event) => RunStreamEvent.parse(event));

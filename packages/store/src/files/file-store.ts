@@ -133,10 +133,10 @@ export class FileStore implements Store {
     const after = cursor ? positionOf(cursor) : undefined;
     const search = q?.trim() ? new Search(q.trim()) : undefined;
     const among = ids && new Set(ids);
-    const candidates = (await this.#index.digests())
+    const candidates = (await (key === undefined ? this.#index.digests() : this.#index.withKey(key)))
       .filter((digest) => ofEveryone || digest.owner === owner)
       .filter((digest) => digest.partOf === partOf && (!among || among.has(digest.id)))
-      .filter((digest) => (key === undefined || digest.key === key) && (!after || newestFirst(after, digest) < 0))
+      .filter((digest) => !after || newestFirst(after, digest) < 0)
       .sort(newestFirst);
     return pageOf(candidates, limit, async (digest) => {
       if (search && !(await search.matchesSession(digest.title, this.#layout.log(digest.id)))) return false;

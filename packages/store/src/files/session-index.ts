@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { CoppiceError, parseJson } from "@coppice/protocol";
 import type { LogRecord } from "@coppice/session";
@@ -37,6 +37,13 @@ export class SessionIndex {
   async digests(): Promise<SessionDigest[]> {
     await this.#refresh();
     return [...this.#rows.values()].flatMap((row) => row.digest ?? []);
+  }
+
+  /** A batch of traces asks for hundreds, so the folder is not read for each. A log copied in shows with the next list. */
+  async withKey(key: string): Promise<SessionDigest[]> {
+    await (this.#saved ? this.#lastRefresh : this.#refresh());
+    const found = [...this.#rows.values()].flatMap(({ digest }) => (digest?.key === key ? digest : []));
+    return found.filter(({ id }) => existsSync(this.layout.log(id)));
   }
 
   async find(id: string): Promise<SessionDigest | undefined> {

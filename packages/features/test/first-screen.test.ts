@@ -114,7 +114,7 @@ test("a server that has just started answers from an excerpt as it would from th
         ({ views }) => views.path("s", { limit: 1 + (number % 9) }),
         ({ views }) => views.path("s", { to: `a${number}`, limit: 2 }),
         ({ views }) => views.path("s", { to: "unknown", limit: 2 }),
-        ({ views }) => views.tree("s", { offset: number % 3, limit: 2 }),
+        ({ views }) => views.tree("s", { offset: number % 2, limit: 2 + (number % 3) }),
         ({ reports }) => reports.summary(`s.r${number}`),
         ({ reports }) => reports.findings(`s.r${steps.length - 1}`),
       ];

@@ -1,16 +1,16 @@
-import type { SessionEntry } from "@coppice/protocol";
-import type { Checkpoint, FileHistory } from "./file-history.ts";
+import type { SessionEntry, TreePage } from "@coppice/protocol";
+import type { FileHistory } from "./file-history.ts";
 import type { RunState } from "./run.ts";
 import { SessionState } from "./session-state.ts";
 
 export interface ExcerptSize {
-  /** How many of the earliest entries to keep. */
+  /** How many nodes the first page of the tree has. */
   first: number;
   /** How many entries to keep from the end of the path to the leaf. */
   last: number;
 }
 
-/** The tree's first page, and more than the longest page of the path. */
+/** What the page asks of the tree, and more than the longest page of the path. */
 const USUAL_SIZE: ExcerptSize = { first: 2000, last: 1024 };
 /** The largest share of all entries that an excerpt may hold. A larger excerpt would save too little. */
 const LARGEST_SHARE = 1 / 4;
@@ -35,13 +35,11 @@ const COPIED = [
 /** What a long session's first screen shows of its state, as plain data. */
 export interface Excerpt {
   copied: Pick<SessionState, (typeof COPIED)[number]>;
-  entryCount: number;
   runCount: number;
-  first: SessionEntry[];
+  tree: TreePage;
   entries: Map<string, SessionEntry | undefined>;
   runs: Map<string, RunState | undefined>;
   runEndingAt: Map<string | null, RunState | undefined>;
-  checkpoints: Map<string, Checkpoint | undefined>;
   files: Pick<FileHistory, "standsAt" | "last" | "pastRestores" | "unendedRestore">;
 }
 
@@ -53,10 +51,8 @@ function mapOf<Key, Value>(keys: readonly Key[], find: (key: Key) => Value): Map
 export function excerptOf(state: SessionState, size: ExcerptSize = USUAL_SIZE): Excerpt | undefined {
   const most = state.entries.length * LARGEST_SHARE;
   if (size.first + size.last > most || state.unfinished.size || state.experiment) return undefined;
-  const first = state.entries.slice(0, size.first);
-  const shown = [...first, ...state.pathTo(state.leafId, size.last)];
-  const ids = shown.map(({ id }) => id);
-  const runEndingAt = mapOf([null, ...ids], (id) => state.runEndingAt.get(id));
+  const shown = state.pathTo(state.leafId, size.last);
+  const runEndingAt = mapOf([null, ...shown.map(({ id }) => id)], (id) => state.runEndingAt.get(id));
   const runIds = [...shown.map(({ runId }) => runId), ...[...runEndingAt.values()].map((run) => run?.start.id)];
   const runs = mapOf(
     runIds.filter((id) => id !== undefined),
@@ -68,10 +64,9 @@ export function excerptOf(state: SessionState, size: ExcerptSize = USUAL_SIZE): 
   if (held.size > most) return undefined;
   const { standsAt, last, pastRestores, unendedRestore } = state.files;
   return {
-    ...{ copied, first, runs, runEndingAt, entryCount: state.entries.length, runCount: state.runs.size },
+    ...{ copied, runs, runEndingAt, runCount: state.runs.size, tree: state.treePage(0, size.first) },
     // The empty id is included because a walk up the tree looks it up as the parent of a root.
     entries: mapOf(["", ...[...held].map(({ id }) => id)], (id) => state.entriesById.get(id)),
-    checkpoints: mapOf(ids, (id) => state.files.ownOf(id)),
     files: { standsAt, last, pastRestores, unendedRestore },
   };
 }
@@ -91,19 +86,16 @@ function lookUp<Key, Value>(known: Map<Key, Value>): (key: Key) => Value | undef
 
 /** A read-only state that either gives the same answer as the full state, or throws. */
 export function stateOfExcerpt(excerpt: Excerpt): SessionState {
-  const { copied, first, entryCount, runCount } = excerpt;
+  const { copied, tree, runCount } = excerpt;
   const entryOf = lookUp(excerpt.entries);
   const { pathTo, runOf, runAt, recordedAt } = SessionState.prototype;
   return partOf<SessionState>({
     ...{ ...copied, id: copied.header.id, experiment: undefined, pathTo, runOf, runAt, recordedAt },
-    entries: partOf<SessionEntry[]>({
-      length: entryCount,
-      slice: (start = 0, end = entryCount) =>
-        start >= 0 && end >= 0 && end <= first.length ? first.slice(start, end) : lacking("these entries"),
-    }),
+    treePage: (offset, limit) => (offset === 0 && limit === tree.nodes.length ? tree : lacking("that page")),
+    entries: partOf<SessionEntry[]>({ length: tree.total }),
     entriesById: partOf<SessionState["entriesById"]>({ get: entryOf, has: (id) => entryOf(id) !== undefined }),
     runs: partOf<SessionState["runs"]>({ get: lookUp(excerpt.runs), size: runCount }),
     runEndingAt: partOf<SessionState["runEndingAt"]>({ get: lookUp(excerpt.runEndingAt) }),
-    files: partOf<FileHistory>({ ...excerpt.files, ownOf: lookUp(excerpt.checkpoints) }),
+    files: partOf<FileHistory>(excerpt.files),
   });
 }

@@ -13,6 +13,7 @@ import {
   type Recorded,
   type RecordingSettings,
   type SessionEntry,
+  type TreePage,
   todosIn,
   toolCallsOf,
   type Upload,
@@ -24,6 +25,7 @@ import { FileHistory } from "./file-history.ts";
 import type { LogRecord, RunEndRecord, SessionHeader } from "./records.ts";
 import type { RunState } from "./run.ts";
 import { lastEntryIdOf } from "./run.ts";
+import { treePageOf } from "./tree-page.ts";
 
 const MOST_WARNINGS = 20;
 
@@ -87,6 +89,10 @@ export class SessionState {
 
   pathTo(entryId: string | null, limit?: number): SessionEntry[] {
     return pathTo(this.entriesById, entryId, limit);
+  }
+
+  treePage(offset: number, limit: number): TreePage {
+    return treePageOf(this, offset, limit);
   }
 
   /** The entries on the path to `leafId` that are not on the path to `otherId`. */

@@ -11,7 +11,7 @@ import type {
   ToolList,
   TreePage,
 } from "@coppice/protocol";
-import { messagesOf, treeNodeOf } from "@coppice/protocol";
+import { messagesOf } from "@coppice/protocol";
 import type { OpenSession, RunQueue, Sessions, SettingsResolver } from "@coppice/runs";
 import { readOutline, readRootInstructions } from "@coppice/runs";
 import type { RunState, SessionDigest, SessionState } from "@coppice/session";
@@ -172,17 +172,6 @@ export class SessionViews {
   }
 
   tree(sessionId: string, { offset, limit }: { offset: number; limit: number }): Promise<TreePage> {
-    return this.sessions.look(sessionId, ({ state }) => {
-      const entries = state.entries.slice(offset, offset + limit);
-      const unfinishedRuns = entries.flatMap(({ id }) => {
-        const end = state.runEndingAt.get(id)?.end;
-        return end && end.status !== "completed" ? { runId: end.runId, leafId: id, status: end.status } : [];
-      });
-      const nodes = entries.map((entry) => {
-        const { changed, problem } = state.files.ownOf(entry.id) ?? {};
-        return { ...treeNodeOf(entry), filesChanged: changed || undefined, filesProblem: problem };
-      });
-      return { nodes, total: state.entries.length, unfinishedRuns };
-    });
+    return this.sessions.look(sessionId, ({ state }) => state.treePage(offset, limit));
   }
 }

@@ -9,19 +9,19 @@ export interface Command {
   /** Variables beside the sandbox's own. */
   env?: Record<string, string>;
   timeoutSeconds: number;
-  /** It may reach every host, though never Coppice's API. */
+  /** The command may reach every host, though never Coppice's API. */
   network?: boolean;
-  /** It may reach these. */
+  /** The hosts that the command may reach. */
   hosts?: readonly string[];
   /** It may change every `.git` in the user's own folder. */
   git?: boolean;
-  /** Read-only, since no checkpoint could bring them back. */
+  /** Paths that are read-only for the command, since no checkpoint could bring them back. */
   uncopied?: readonly Uncopied[];
-  /** It may change those that are no `.git`. */
+  /** The command may change the `uncopied` paths, except any `.git`. */
   irreversible?: boolean;
   /** Ends the command and all that it started. */
   signal: AbortSignal;
-  /** Output as it comes. Of a flood it gets only samples. */
+  /** Output as it comes. Very fast output is only sampled. */
   onOutput?(delta: string): void;
 }
 
@@ -34,13 +34,13 @@ export interface CommandResult {
   output: string;
   /** What the sandbox did that the command's author would not expect, in sentences. */
   notes: string[];
-  /** With `lost`: it may have run to its end. */
+  /** With `lost`: the command may have run to its end. */
   isOutcomeUnknown?: boolean;
   /** The notes name hosts that it did not reach. */
   isNetworkExplained?: boolean;
 }
 
-/** Its `signal` counts only until it has started. It gets no right to what a checkpoint cannot bring back. */
+/** Its `signal` applies only until it has started. It may never change what a checkpoint cannot bring back. */
 export interface BackgroundRequest extends Pick<Command, "text" | "network" | "hosts" | "uncopied" | "signal"> {
   timeoutSeconds?: number;
   /** Where it will serve, on the sandbox's loopback. */
@@ -70,7 +70,7 @@ export interface BackgroundCommand {
 export type StartedCommand = { command: BackgroundCommand } & Pick<CommandResult, "notes">;
 
 export interface WebRequest {
-  /** Its host has been allowed. */
+  /** The caller has already checked that its host is allowed. */
   url: URL;
   headers: Record<string, string>;
   /** Given each address that the host leads to, before any is connected to. It throws to refuse one. */
@@ -90,11 +90,17 @@ export interface Sandbox {
   readonly isDormant: boolean;
   /** Commands run one after another. Rejects only if the command could not be started. */
   run(command: Command): Promise<CommandResult>;
-  /** Resolves after its first output or a moment; with a port, once that answers or a little later. It may have ended by then. */
+  /**
+   * Resolves after the first output or a short wait. With a port, it waits until the port answers, within a limit. The
+   * command may have ended by then.
+   */
   start(request: BackgroundRequest): Promise<StartedCommand>;
   /** Those that run, and the last few that have ended. Oldest first. */
   readonly background: readonly BackgroundCommand[];
-  /** One GET by the way that commands take out, so never to Coppice's API. It follows no redirect, and starts no sandbox. */
+  /**
+   * One GET by the same route that commands use, so never to Coppice's API. It follows no redirect, and starts no
+   * sandbox.
+   */
   get(request: WebRequest): Promise<WebResponse>;
   /** Ends its processes and empties its `/tmp`. */
   end(): Promise<void>;
@@ -102,7 +108,7 @@ export interface Sandbox {
 
 const MOST_ENDED = 5;
 
-/** Adds one that is running, and drops all but the last few that have ended. */
+/** Adds a running command to the list, and drops all but the last few that have ended. */
 export function withCommand<Each extends BackgroundCommand>(commands: readonly Each[], started: Each): Each[] {
   const old = commands.filter(({ result }) => result).slice(0, -MOST_ENDED);
   return [...commands.filter((each) => !old.includes(each)), started];

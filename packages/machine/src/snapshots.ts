@@ -125,7 +125,7 @@ export class WorkspaceSnapshots implements Snapshots {
     return paths.flat();
   }
 
-  /** Lets the other sessions in this folder know of a write. Never rejects: where that fails, so have the checkpoints. */
+  /** Tells the other sessions in this folder of a write. Never rejects: if this fails, checkpoints are failing too. */
   async #tellOthers(from: string | undefined, to: string, at = nextTime()): Promise<void> {
     const { root, machine, isManaged } = this.workspace;
     if (isManaged || from === to) return;

@@ -11,9 +11,9 @@ export interface WorkspaceSource {
 
 export interface WorkspaceStart {
   state?: string;
-  /** By path, where the state has nothing. */
+  /** Starting files by path, for paths where the state has nothing. */
   files: Record<string, string>;
-  /** It had been there before. */
+  /** The workspace existed before, and is being rebuilt. */
   wasLost?: boolean;
 }
 

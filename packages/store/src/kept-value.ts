@@ -1,6 +1,6 @@
 import type { Kept } from "@coppice/protocol";
 
-/** What every kept value does in memory. `update` says where it goes. */
+/** The in-memory part of a kept value. A subclass's `update` decides where it is stored. */
 export class KeptValue<Value> implements Kept<Value> {
   readonly #listeners: ((value: Value) => void)[] = [];
 

@@ -56,7 +56,7 @@ export class LogParser {
     return record;
   }
 
-  /** `owner` is as the store has it beside the log, so that a damaged header gives the session to no one else. */
+  /** `owner` comes from outside the log, so that a damaged header cannot hand the session to someone else. */
   finish(owner: string | undefined): SessionState {
     const state = this.#state;
     if (!state || !this.#hasValidLine)

@@ -11,7 +11,10 @@ const Fragment = z.union([
 
 const RequestLine = SentRequest.extend({ runId: z.string(), body: z.array(z.tuple([z.string(), z.string()])) });
 
-/** A list's end may differ next time, as where a cache marker moves on, so its beginnings are stored at this interval. */
+/**
+ * A list's last items may change in the next request, as when a cache marker moves, so its prefixes are stored at this
+ * interval.
+ */
 const ITEMS_IN_A_LINK = 8;
 
 function hashOf(text: string): string {
@@ -35,7 +38,7 @@ class Splitter {
     return hash;
   }
 
-  /** A list is the longest stored list that it begins with, and the rest. */
+  /** Stores a list as its longest prefix that is already stored, plus the rest. */
   #addList(values: unknown[]): string {
     let hash = hashOf("list");
     let prefix: string | null = null;
@@ -59,7 +62,10 @@ class Splitter {
   }
 }
 
-/** A fragment that is damaged, or built on one that is, must be stored again, or it would cost every later request too. */
+/**
+ * The undamaged fragments. A damaged one, and any built on it, must be stored again, or it would break later requests
+ * too.
+ */
 export function wholeFragments(lines: ReadonlyMap<string, string>): Set<string> {
   const whole = new Set<string>();
   for (const [hash, line] of lines) {
@@ -88,7 +94,8 @@ function join(lines: ReadonlyMap<string, string>, hash: string, joined: Map<stri
   const list = [...start];
   for (const [at, [name, items]] of links.reverse().entries()) {
     for (const item of items) list.push(join(lines, item, joined));
-    // The next list begins with this one, or with its last link but one if its end has changed.
+    // Cache the last two links only: the next list starts with this whole list or, if its end changed, with the link
+    // before.
     if (at >= links.length - 2) joined.set(name, name === hash ? list : [...list]);
   }
   return list;
@@ -119,7 +126,10 @@ export class Fragments {
 
   constructor(private readonly lines: ReadonlyMap<string, string>) {}
 
-  /** A fragment is stored with its parts, so only those that the requests name are looked for. */
+  /**
+   * Whether all the fragments of these requests are here. Checking the top ones is enough, as each is stored with its
+   * parts.
+   */
   suffice(requests: readonly string[]): boolean {
     return requests.every((line) =>
       RequestLine.safeParse(parseJson(line)).data?.body.every(([, hash]) => this.lines.has(hash)),

@@ -23,9 +23,9 @@ export interface SessionList {
 export interface ListQuery extends SessionListQuery {
   /** Only this user's. Default: the administrator's, which have no owner. */
   owner?: string;
-  /** Those of every owner. Never for an answer to a caller. */
+  /** Lists the sessions of every owner. Never use it to answer a caller. */
   ofEveryone?: boolean;
-  /** Only those that are part of this. Default: those that are part of nothing. */
+  /** Only the sessions that are part of this one. Default: those that are not part of another. */
   partOf?: string;
   /** Only among these. */
   ids?: readonly string[];
@@ -62,7 +62,9 @@ export interface Store {
   create(header: SessionHeader, records?: readonly LogRecord[]): Promise<SessionDigest>;
   /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */
   read(sessionId: string): Promise<StoredSession>;
-  /** What was appended since, or after 0 all records. It is asked at every request, so an empty answer must be cheap. */
+  /**
+   * The records appended after `version`, or all if it is 0. Called at every request, so an empty answer must be cheap.
+   */
   readAfter(sessionId: string, version: number): Promise<NewRecords>;
   /**
    * Gives the new version, once the records outlast a loss of power. Undefined, with nothing written, if the log is no
@@ -80,7 +82,7 @@ export interface Store {
   has(sessionId: string): Promise<boolean>;
   /** Undefined if there is no such session. It reads no log that it knows already. */
   findDigest(sessionId: string): Promise<SessionDigest | undefined>;
-  /** `accepts` is asked last, until the page is full. */
+  /** `accepts` is the last filter, and is called only until the page is full. */
   list(query: ListQuery, accepts?: SessionTest): Promise<SessionList>;
   /** The owner's session that was last created or run in, of those without a key. */
   findCurrent(owner?: string): Promise<string | undefined>;
@@ -95,7 +97,7 @@ export interface Store {
   readJournal(sessionId: string, runId: string, options: { deltas: boolean }): Promise<JournalReader | undefined>;
 
   saveRequest(sessionId: string, runId: string, request: SentRequest): Promise<void>;
-  /** Equal parts of their bodies may be one object, so none may be changed. */
+  /** Equal parts of the requests' bodies may be the same object, so do not modify them. */
   readRequests(sessionId: string, runId: string, requestId?: string): Promise<SentRequest[]>;
 
   close(): Promise<void>;

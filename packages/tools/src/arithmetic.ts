@@ -9,7 +9,7 @@ const LARGEST_FACTORIAL = 1000;
 /** Far below the library's own limit: some of its series never end once a step inside them overflows. */
 const LARGEST_EXPONENT = 1_000_000;
 const ROUNDED_DIGITS = 20;
-/** A result that ends well before the trusted digits do is exact, and not one that was rounded to a final zero. */
+/** A result with at most this many digits is exact, and not a rounded one that happens to end in zeros. */
 const EXACT_DIGITS = TRUSTED_DIGITS - 10;
 
 /** A fixed precision keeps every step small, whatever the input. */

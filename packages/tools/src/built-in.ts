@@ -13,7 +13,7 @@ import { updateTodos } from "./tools/update-todos.ts";
 import { writeFile } from "./tools/write-file.ts";
 import type { WorkspaceTool } from "./workspace-tool.ts";
 
-/** No tool of the user's can take one of these names. It takes the place of any other built-in one. */
+/** The tools whose names a user's tool cannot take. A user's tool may replace any other built-in tool. */
 export const coreTools: readonly WorkspaceTool[] = [
   listFiles,
   readFile,

@@ -77,7 +77,7 @@ export class SpanRecords {
     return [...spent, this.#seen(span, revised)];
   }
 
-  /** None while the call, or the result of a call before it, is not on the tree. */
+  /** No records until the call, and the results of the calls before it, are on the tree. */
   ofTool(span: ToolSpan): LogRecord[] {
     const { call, start, end, error, result: text } = span;
     const outcome = { isError: error !== undefined, durationMs: end - start };
@@ -104,7 +104,7 @@ export class SpanRecords {
     return this.#withoutContent(span, [{ role: "assistant", content: [call], model, stopReason: "toolUse" }, message]);
   }
 
-  /** A tool's span spells a result in its own way, which holds only until a request has shown what the model saw. */
+  /** A tool's span may word a result differently, so its text is used only until a request shows what the model saw. */
   #closeness(sent: AgentMessage, entry: MessageEntry): number {
     const { message } = entry;
     if (sent.role !== "toolResult" || message.role !== "toolResult") return closenessOf(sent, message);
@@ -134,7 +134,7 @@ export class SpanRecords {
     }
   }
 
-  /** With no history to place it by, it follows what has come of its trace so far. */
+  /** With no history to place it by, a span goes after what has arrived of its trace so far. */
   #withoutContent(span: ModelSpan | ToolSpan, messages: AgentMessage[]): LogRecord[] {
     const id = noteIdOf(span);
     const run = this.state.runOf(this.state.entriesById.get(id));
@@ -153,7 +153,10 @@ export class SpanRecords {
     return [...this.#inRuns(span, run ? entries : [note, ...entries]), this.#seen(span)];
   }
 
-  /** The next replies that spans have told of came before this one's instructions, and must keep their own. */
+  /**
+   * Revises the later replies that arrived before this span. Each stores only how its instructions changed, so that
+   * must be worked out again.
+   */
   #repliesAfter(entry: MessageEntry, span: ModelSpan): MessageEntry[] {
     const revised: MessageEntry[] = [];
     const below = [...this.#tree.childrenOf(entry.id)];

@@ -12,7 +12,7 @@ import type { WorkspaceRef } from "./program/host.ts";
 import { ChannelBroken } from "./wire/channel.ts";
 import { receiveObjects, sendObjects } from "./wire/objects.ts";
 
-/** A collection may free what has come before the state is held. */
+/** A garbage collection may free fetched objects before their state is held, so fetching may have to be repeated. */
 const MOST_TRIES = 3;
 const Layout = z.object({ hidden: z.array(AbsolutePath).max(100), names: z.array(z.array(Name)) });
 

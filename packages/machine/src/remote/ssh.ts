@@ -6,7 +6,9 @@ import { messageOf, type SshSettings, shellQuoted, systemCodeOf } from "@coppice
 import { expandHome } from "../system/paths.ts";
 import type { RemoteProcess } from "./link.ts";
 
-/** These win over the user's config: no one is there to answer a question, and the machine gets no way back here. */
+/**
+ * These override the user's config: no one is there to answer a prompt, and the machine must get no access back here.
+ */
 const OPTIONS = [
   "BatchMode=yes",
   "StrictHostKeyChecking=yes",
@@ -81,7 +83,7 @@ export function launchOverSsh(settings: SshSettings, args: string[], env: NodeJS
     complaint = (complaint + text).slice(-4000);
   });
   const stdio = Duplex.from({ readable: child.stdout, writable: child.stdin });
-  // A moment's delay lets one that is ending by itself say why.
+  // A short delay lets an `ssh` that is already exiting print its reason.
   stdio.once("close", () => setTimeout(() => child.kill(), 200).unref());
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) =>
@@ -89,7 +91,7 @@ export function launchOverSsh(settings: SshSettings, args: string[], env: NodeJS
         systemCodeOf(error) === "ENOENT" ? "Coppice's server has no `ssh`. Install OpenSSH's client" : messageOf(error),
       ),
     );
-    // A ProxyCommand may keep its output open.
+    // Use `exit` and not `close`, since a ProxyCommand may keep the output open.
     child.on("exit", (code) => setTimeout(() => resolve(causeOf(settings, code, complaint)), 100));
     child.on("close", (code) => resolve(causeOf(settings, code, complaint)));
   });

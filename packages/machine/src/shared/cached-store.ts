@@ -46,12 +46,12 @@ export class CachedCheckpointStore extends FileCheckpointStore {
     });
   }
 
-  /** Whether it is of a recent snapshot here, and not one that an imported log only names. */
+  /** Whether the state comes from a recent snapshot on this server, and is not merely named by an imported log. */
   wasTakenHere(state: string): boolean {
     return this.#taken.has(state);
   }
 
-  /** A failure to ask is thrown, since to take a state for lost would give its session other files. */
+  /** Throws if the lookup fails, since treating a state as lost would give its session different files. */
   override async has(state: string): Promise<boolean> {
     return state === EMPTY_STATE || this.#cache.has(state) || this.catalog.has(state);
   }
@@ -78,7 +78,7 @@ export class CachedCheckpointStore extends FileCheckpointStore {
     return this.catalog.diskUse();
   }
 
-  /** Says what was freed for all. Other servers' caches follow when they are next trimmed. */
+  /** Reports what was freed in the shared store. Other servers' caches shrink when they are next trimmed. */
   override async collectGarbage(findReferences: () => Promise<Iterable<string>>): Promise<DiskUse> {
     const freed = await this.catalog.collect();
     await super.collectGarbage(findReferences);
@@ -88,7 +88,7 @@ export class CachedCheckpointStore extends FileCheckpointStore {
   /** Drops what no log refers to. If the rest is over `maxBytes`, drops all that is not in use. */
   async trim(maxBytes: number, findReferences?: () => Promise<Iterable<string>>): Promise<void> {
     if (!existsSync(this.#cache.root)) return;
-    // No other server has the states of these.
+    // Keep the states of the write log, since no other server has them.
     const ofWrites = (): Promise<string[]> => this.writes.prune(() => true);
     if (findReferences) await super.collectGarbage(async () => [...(await ofWrites()), ...(await findReferences())]);
     if ((await super.diskUse()).bytes > maxBytes) await super.collectGarbage(ofWrites);
@@ -104,7 +104,7 @@ export class CachedCheckpointStore extends FileCheckpointStore {
     }
   }
 
-  /** A level of trees at a time. What no server has stays missing, and the task says so. */
+  /** Fetches one level of trees at a time. What no server has stays missing, and the task then reports it. */
   async #fetch(wanted: Wanted, held: Set<string>): Promise<void> {
     for (const hash of Object.values(wanted).flat()) if (hash) held.add(hash);
     for (const asked = new Set<string>(); ; ) {

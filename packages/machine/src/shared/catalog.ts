@@ -5,7 +5,7 @@ import { hashOf, treeText } from "../checkpoints/objects.ts";
 import type { StoredObject } from "../checkpoints/transfer.ts";
 
 export const EMPTY_TREE = Buffer.from(treeText(new Map()));
-/** Most sessions begin with it, and every server can make it, so it is never sent. */
+/** The empty state. Most sessions begin with it, and every server can make it, so it is never sent. */
 export const EMPTY_STATE = hashOf(EMPTY_TREE);
 
 /** What a server asks of the objects that all share. `ObjectCatalog` in `@coppice/store` says more. */

@@ -1,6 +1,6 @@
 import type { StoredFile } from "../checkpoints/restore/goal.ts";
 
-/** A workspace as it was once seen. */
+/** A sighting: the workspace's state at one moment. */
 export interface Seen {
   state: string;
   /** When, in ms. No two sightings have the same time. */
@@ -21,7 +21,7 @@ export interface FileLog {
   mayHaveGit(): boolean;
 }
 
-/** Unless `mustRead`, a log that is in use here is taken as it is. */
+/** Unless `mustRead` is set, a log that is already open on this server is not read again. */
 export type UseLog = <Result>(
   sessionId: string,
   work: (log: FileLog) => Promise<Result>,

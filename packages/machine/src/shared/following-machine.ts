@@ -10,7 +10,9 @@ import type { UseLog } from "./file-log.ts";
 import { markIn, WorkspaceFollower } from "./workspace-follower.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** A copy that this server last worked in may hold what no checkpoint has. */
+/**
+ * How long an unused copy is kept. Longer if this server last worked in it, since it may hold what no checkpoint has.
+ */
 const IDLE_MS = { own: 14 * DAY_MS, other: DAY_MS };
 
 export interface Following {
@@ -19,7 +21,7 @@ export interface Following {
   checkFolder(owner: WorkspaceOwner): Promise<void>;
 }
 
-/** The own machine of a server among several. A managed workspace is brought up to date whenever it is opened. */
+/** The local machine of one server among several. A managed workspace is brought up to date whenever it is opened. */
 export class FollowingMachine extends LocalMachine {
   /** By the session whose workspace it is. */
   readonly #followers = new Map<string, WorkspaceFollower>();
@@ -49,7 +51,7 @@ export class FollowingMachine extends LocalMachine {
     );
   }
 
-  /** It brings a workspace that another server has made, since the secrets to mask are found in its files. */
+  /** Also fetches a workspace that another server made, since the secrets to mask are found in its files. */
   override async find(owner?: WorkspaceOwner): Promise<LocalWorkspace | undefined> {
     if (!owner?.id) return super.find(owner);
     const exists = async (): Promise<boolean> =>

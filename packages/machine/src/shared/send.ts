@@ -5,7 +5,7 @@ import type { CatalogHold } from "./catalog.ts";
 export interface Sending {
   states: string[];
   files: LinkedObject[];
-  /** A state that is likely shared already, and much like these. */
+  /** A similar state that is probably shared already. */
   like?: string;
 }
 

@@ -20,7 +20,7 @@ const Mark = z.object({
   /** The time of the sighting that they are in step with. */
   at: z.number(),
   uploadCount: z.number(),
-  /** That sighting was of these very files, so they may hold more than it. */
+  /** That sighting was of this server's own copy, which may therefore hold more than the checkpoint does. */
   isOwn: z.boolean(),
   /** What the model has yet to be told. */
   note: z.string().optional(),
@@ -34,7 +34,7 @@ export function markIn(folder: string): Mark | undefined {
 interface Parts {
   root: string;
   store: FileCheckpointStore;
-  /** Makes it, of this state, if it is not there. */
+  /** Creates the workspace from this state if it does not exist. */
   open(state?: string): Promise<LocalWorkspace>;
   endProcesses(): Promise<void>;
 }
@@ -75,7 +75,7 @@ export class WorkspaceFollower implements Follower {
       const log = this.#log;
       if (log) await this.#catchUp(log);
       const result = await work().catch((error: unknown) => {
-        // The file may be in place, and in no log.
+        // The file may be on disk but not in the log.
         if (!this.#mark.isOwn) this.#mark.at = 0;
         throw error;
       });
@@ -135,7 +135,9 @@ export class WorkspaceFollower implements Follower {
     this.#save();
   }
 
-  /** In place, so that what checkpoints leave out stays. If that cannot be done, the files are moved aside. */
+  /**
+   * Updates in place, so that files which checkpoints leave out survive. If that fails, the old files are moved aside.
+   */
   async #update(to: string): Promise<void> {
     const { root, endProcesses } = this.parts;
     if (await this.#updateInPlace(to)) return;

@@ -11,7 +11,7 @@ export function workTreeOf(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : workTreeOf(dirname(folder));
 }
 
-/** The repository's settings may be anyone's, so those that would make a reading command run a program are overridden. */
+/** A repository's settings are untrusted, so override those that would make a read-only command run a program. */
 function gitCall(top: string, args: string[]): [string, string[], { encoding: "utf8" }] {
   const env = {
     ...inherited(["HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"]),

@@ -2,7 +2,7 @@ import { constants, open } from "node:fs/promises";
 import type { OpenFile } from "../folder.ts";
 
 const CHUNK_BYTES = 1 << 18;
-/** They hold even if a link or a pipe has taken the file's place since it was looked at. */
+/** These flags keep a read safe even if a link or a pipe has replaced the file since it was checked. */
 export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** Opens a regular file on this machine's disk, whose size is known. */

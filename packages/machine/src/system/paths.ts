@@ -97,7 +97,7 @@ export async function followLinks(from: string, path: string): Promise<string | 
   return current;
 }
 
-/** It is asked for the home's own files at every use of a path, where trips to the thread pool cost most of the time. */
+/** Checks synchronously first: it runs at every use of a path, and trips to the thread pool would dominate its cost. */
 async function realPathOf(path: string): Promise<string> {
   const exists = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
   const real = exists && attempt(() => realpathSync.native(path));

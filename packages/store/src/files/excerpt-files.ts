@@ -9,7 +9,9 @@ import type { Layout } from "./layout.ts";
 
 const MOST_LOADED = 4;
 const SEAL_BYTES = 32;
-/** The requests of a first screen come in quick succession. A reading of the whole log pauses for them, within limits. */
+/**
+ * The requests for a first screen come in quick succession, so reading the whole log pauses for them, within limits.
+ */
 const PAUSE_MS = 100;
 const MOST_PAUSES = 10;
 
@@ -23,13 +25,16 @@ function stampOf(path: string): string | undefined {
   }
 }
 
-/** Ties the bytes to one log as it was, and to this build, since another may make another state of the same log. */
+/**
+ * A hash that ties an excerpt to one version of its log, and to this build, since another build may read the log
+ * differently.
+ */
 function sealOf(stamp: string, bytes: Buffer): Buffer {
   const build = `${import.meta.url} ${statSync(new URL(import.meta.url)).mtimeMs}`;
   return createHash("sha256").update(`${build} ${stamp}\n`).update(bytes).digest();
 }
 
-/** A log since it was read, for as long as only this process has written to it. */
+/** Tracks a log from when it was read, for as long as only this process writes to it. */
 interface Followed {
   stamp?: string;
   /** The states that were read from it meanwhile. */

@@ -11,7 +11,7 @@ const LOGS_IN_A_SLICE = 50;
 interface Found {
   /** Changes whenever the file does, also by hand. */
   version: string;
-  /** Packed, since a piece of a string would keep all that was read with it in memory. */
+  /** Joined into one new string, since a slice would keep the whole text that it was cut from in memory. */
   hashes: string;
 }
 

@@ -66,7 +66,7 @@ export class FileStore implements Store {
 
   static async open(root: string, excerptSize?: ExcerptSize): Promise<FileStore> {
     await writing(root, () => mkdir(root, { recursive: true, mode: 0o700 }));
-    // An import that a crash cut short was never acknowledged.
+    // Remove the drafts of imports that a crash cut short. They were never acknowledged.
     for (const name of await readdir(root))
       if (name.endsWith(".jsonl.new")) await rm(join(root, name)).catch(() => undefined);
     return new FileStore(root, excerptSize);
@@ -110,7 +110,7 @@ export class FileStore implements Store {
   }
 
   async delete(sessionId: string): Promise<void> {
-    // An excerpt that is being saved would bring the folder back.
+    // Wait for any excerpt that is being saved, or it would recreate the folder.
     await this.#inTurn(sessionId, async () => this.#excerpts.forget(sessionId));
     // The log goes last, so that a delete that failed half way can be seen, and done again.
     for (const path of [this.#layout.folder(sessionId), this.#layout.log(sessionId)]) {

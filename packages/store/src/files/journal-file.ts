@@ -23,7 +23,7 @@ export function writeJournal(path: string): Promise<JournalWriter> {
         appendFileSync(file.fd, lines);
         size += Buffer.byteLength(lines);
       } catch (error) {
-        // No reader is sent these events, so none of them may stay.
+        // The write failed, so no reader gets these events. Cut off whatever part was written.
         ftruncateSync(file.fd, size);
         throw error;
       }

@@ -2,7 +2,7 @@ import { type Kept, writing } from "@coppice/protocol";
 import pLimit from "p-limit";
 import { KeptValue } from "../kept-value.ts";
 
-/** In a JSON file that only this process writes, and that held `value` when it started. */
+/** A value kept in a JSON file that only this process writes. `value` is what the file held at start-up. */
 export function keptInFile<Value>(path: string, value: Value): Kept<Value> {
   const oneAtATime = pLimit(1);
   const kept: KeptValue<Value> = new KeptValue(value, (change) =>

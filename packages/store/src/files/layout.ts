@@ -19,7 +19,7 @@ export class Layout {
     return this.folder(sessionId) + LOG_ENDING;
   }
 
-  /** Repeats what the log's header says, for a session of a user's. */
+  /** A second copy of the owner in the log's header, kept for users' sessions. */
   owner(sessionId: string): string {
     return join(this.folder(sessionId), "owner");
   }

@@ -20,7 +20,7 @@ export async function readOwner(layout: Layout, id: string): Promise<string | un
   return /^([\w-]+)\n$/.exec(await readFile(layout.owner(id), "utf8").catch(() => ""))?.[1];
 }
 
-/** It is only a second copy, so a session does without it. */
+/** The owner file is only a second copy, so a failure to write it is ignored. */
 export async function keepOwner(layout: Layout, { id, owner }: SessionHeader): Promise<void> {
   if (owner === undefined) return;
   await mkdir(layout.folder(id), { recursive: true, mode: 0o700 })
@@ -58,7 +58,7 @@ export function createLog(path: string, header: SessionHeader, records: readonly
   return writing(path, async () => {
     const draft = records.length ? `${path}.new` : path;
     const file = await open(draft, "wx", 0o600).catch(async (error: unknown) => {
-      // A crash may have come between making the file and writing its header, and a trial has the same id next time.
+      // Reuse an empty file left by a crash before its header was written, since a trial gets the same id next time.
       const { size, mtimeMs } = await stat(draft).catch(() => Promise.reject(error));
       if (size > 0 || mtimeMs > performance.timeOrigin) throw error;
       return open(draft, "w");

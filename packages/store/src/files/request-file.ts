@@ -44,7 +44,7 @@ export class RequestFile {
     await (await LineReader.open(this.path))?.forEach((line) => {
       const hash = FRAGMENT_LINE.exec(line)?.[1];
       if (hash) {
-        // One that was stored again goes to the end, after its parts.
+        // A fragment that was stored again moves to the end, so that it comes after its parts.
         fragments.delete(hash);
         fragments.set(hash, line);
       } else requests.push(line);

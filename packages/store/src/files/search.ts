@@ -7,9 +7,9 @@ import escapeRegExp from "escape-string-regexp";
 import { LineReader } from "./lines.ts";
 
 const CHUNK_BYTES = 256 * 1024;
-/** No less than the longest term takes as JSON, so that one chunk or the next holds all of it. */
+/** At least the longest term's size as JSON, so that a term is always whole in one chunk or the next. */
 const OVERLAP_BYTES = 4096;
-/** How long other work waits for a search. */
+/** The longest that a search blocks the event loop at a time. */
 const TURN_MS = 2;
 
 function patternFor(text: string): RegExp {
@@ -42,7 +42,7 @@ export class Search {
     this.#terms = searchTermsOf(query).map(termOf);
   }
 
-  /** One file that cannot be read hides no other's match. */
+  /** A file that cannot be read counts as no match, so that it does not fail the whole search. */
   async matchesSession(title: string, logPath: string): Promise<boolean> {
     const wanted = this.#terms.filter(({ inText }) => !inText.test(title));
     try {
@@ -53,7 +53,10 @@ export class Search {
     }
   }
 
-  /** Rules out most logs. It reads in place, since a trip to the thread pool takes longer than most reads do. */
+  /**
+   * A quick scan that rules out most logs. It reads synchronously, since a trip to the thread pool takes longer than
+   * most reads.
+   */
   async #occursIn(path: string, { inJson, encoding }: Term): Promise<boolean> {
     const file = openSync(path, "r");
     try {

@@ -146,7 +146,8 @@ export class SessionIndex {
       const { digest, requests } = (await readLog(this.layout, id)).state;
       return { size, digest, requests: [...requests] };
     } catch (error) {
-      // One bad file hides no other session. A newer one is listed, so that opening it can say what to do.
+      // One bad file must not fail the list. A log from a newer Coppice is listed, so that opening it can say what to
+      // do.
       const isNewer = error instanceof CoppiceError && error.code === "unsupported_version";
       const owner = await readOwner(this.layout, id);
       const digest = { id, title: "A session from a newer Coppice", createdAt: "", updatedAt: "", owner };

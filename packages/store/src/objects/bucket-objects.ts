@@ -17,7 +17,7 @@ const PASSING_CODES =
 const HASH_OF_NOTHING = createHash("sha256").digest("hex");
 
 export interface Bucket {
-  /** Of the bucket, with any prefix. A key is added to it after a slash. */
+  /** The bucket's URL, with any prefix. A key is appended after a slash. */
   url: string;
   region: string;
   accessKeyId: string;
@@ -27,7 +27,7 @@ export interface Bucket {
 
 type Body = Dispatcher.ResponseData["body"];
 
-/** A wrong address may answer with anything, of any length. */
+/** Reads only the start, since a wrong address may answer with a body of any length. */
 async function startOf(body: Body): Promise<string> {
   let text = "";
   for await (const chunk of body) {
@@ -68,7 +68,7 @@ export class BucketObjects implements SharedObjects {
   get(objects: ObjectBytes[], take: (object: ObjectBytes, chunks: Chunks) => Promise<void>): Promise<void> {
     return this.#forEach(objects, async (object) => {
       const body = await this.#ask("GET", object.key);
-      // It may break off before `take` has begun to read, which then finds that out.
+      // The body may fail before `take` starts reading. `take` still sees that error.
       body.on("error", () => undefined);
       await take(object, body).finally(() => body.destroy());
     });
@@ -114,7 +114,7 @@ export class BucketObjects implements SharedObjects {
       headers: { ...Object.fromEntries(headers), ...(sent && { "content-length": String(sent.size) }) },
     });
     if (statusCode < 300 || (method === "DELETE" && statusCode === 404)) return body;
-    // The rest of the answer may repeat the request, with its credentials.
+    // Take only the error code, since the rest of the answer may repeat the request's credentials.
     const reason = (await startOf(body)).match(/<Code>(\w+)</)?.[1] ?? "";
     throw Object.assign(new Error(`it answered ${statusCode} ${reason}`.trim()), { code: `HTTP_${statusCode}` });
   }

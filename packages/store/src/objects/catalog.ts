@@ -15,15 +15,21 @@ interface NewObject {
 
 /** Keeps objects from being collected until a log refers to them. */
 export interface ObjectHold {
-  /** Holds them, also those yet to come. Gives those that are stored, each with whether it is so as a tree. */
+  /**
+   * Holds these objects, even those not stored yet. Returns the stored ones, each with whether it is stored as a tree.
+   */
   add(hashes: string[]): Promise<Map<string, boolean>>;
-  /** They, and all that they name, must be held, or lie in a tree that is. They become known all at once. */
+  /**
+   * The objects, and all that they refer to, must be held or be part of a held tree. They become visible all at once.
+   */
   store(objects: NewObject[], read: (hash: string) => AsyncIterable<Buffer>): Promise<void>;
   /** Never rejects. */
   release(): Promise<void>;
 }
 
-/** Of two copies that came at once, one is thrown away. A file may have the very bytes of a tree. */
+/**
+ * If two copies of an object arrive at once, one is discarded. A file may have the same bytes, and so hash, as a tree.
+ */
 const LIST = `
   with listed as (
     insert into coppice.objects as known
@@ -84,7 +90,7 @@ export class ObjectCatalog {
     return (await this.database.patient("select from coppice.objects where hash = $1", [hash])).length > 0;
   }
 
-  /** Passes over those that it does not know. */
+  /** Skips hashes that are not in the catalog. */
   async fetch(hashes: string[], take: (object: ObjectBytes, chunks: Chunks) => Promise<void>): Promise<void> {
     const rows = await this.database.patient<ObjectBytes & { in_bucket: boolean }>(
       "select hash, size::float8, key, in_bucket from coppice.objects where hash = any($1)",
@@ -96,7 +102,7 @@ export class ObjectCatalog {
     }
   }
 
-  /** Keeps an object for as long as a session, whose log does not name it. It must be held. */
+  /** Keeps an object for as long as a session exists, though its log does not name it. The object must be held. */
   async refer(sessionId: string, hash: string): Promise<void> {
     await this.database.patient(
       "insert into coppice.file_references select id, $2 from coppice.sessions where id = $1 on conflict do nothing",
@@ -111,7 +117,7 @@ export class ObjectCatalog {
     return use;
   }
 
-  /** Frees what no log leads to and no server holds. All who wait for their turn share one pass. */
+  /** Frees what no log leads to and no server holds. Callers that are waiting share one pass. */
   collect(): Promise<DiskUse> {
     this.#nextCollection ??= this.#inTurn(() => {
       this.#nextCollection = undefined;

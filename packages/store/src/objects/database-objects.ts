@@ -30,7 +30,7 @@ function* batchesOf(objects: ObjectBytes[]): Generator<ObjectBytes[]> {
   if (batch.length) yield batch;
 }
 
-/** All but the last are of one size, however the bytes come. */
+/** Re-chunks the bytes, so that all chunks but the last have the same size. */
 async function* chunksOf(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let [pieces, size] = [[] as Buffer[], 0];
   for await (const piece of bytes) {

@@ -6,7 +6,9 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
-/** Sends together all that came while the last batch was under way, so that more load means larger batches, not more. */
+/**
+ * Sends together everything that arrived during the last batch, so more load means larger batches, not more of them.
+ */
 export class Batcher<Item, Result> {
   readonly #waiting: Waiting<Item, Result>[] = [];
   #isBusy = false;

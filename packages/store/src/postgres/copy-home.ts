@@ -50,8 +50,8 @@ export class HomeCopy {
   }
 
   /**
-   * One that was deleted in the home, such as a user, is deleted here too, unless it has changed here. Those of the
-   * collection `stamps` only tell servers to read others again, so they go last, and whatever has gone on here.
+   * A document that was deleted in the home, such as a user, is deleted in the database too, unless it changed there.
+   * Documents in the collection `stamps` only tell servers to reload others, so they are copied last, and always.
    */
   async *documents(stamps: string): AsyncGenerator<Copied> {
     const documents = new FileDocuments(this.#layout);

@@ -19,7 +19,10 @@ const OPEN_JOURNAL = `
   insert into coppice.journals (session_id, run_id, writer) values ($1, $2, 'copy')
   on conflict (session_id, run_id) do update set parts = 0 where journals.writer = 'copy' returning id`;
 
-/** A bare NUL is damage, which PostgreSQL cannot hold. Another control character keeps the line as damaged as it was. */
+/**
+ * PostgreSQL cannot store a NUL, which appears only in damaged lines. Another control character keeps such a line
+ * invalid.
+ */
 const withoutNul = (line: string): string => line.replaceAll("\0", "\x01");
 
 /** One session's files, on their way into the database. */
@@ -56,7 +59,7 @@ export class SessionCopy {
     return hashOf(sizes.join());
   }
 
-  /** For one transaction. False, with nothing written, if the log has gone on in one way here and in another there. */
+  /** Call it inside a transaction. False, with nothing written, if the home's log and the database's have diverged. */
   async write(query: Query): Promise<boolean> {
     if (!(await this.#writeLog(query))) return false;
     for (const name of this.journals) await this.#writeJournal(query, name);

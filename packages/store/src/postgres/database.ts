@@ -9,7 +9,9 @@ const MOST_CONNECTIONS = 10;
 /** A server that freezes in a transaction must not keep its locks. */
 const SESSION_SETTINGS = `${INTRODUCTION}; set idle_in_transaction_session_timeout = '5s'`;
 
-/** Its time limit is for connecting alone. The pool's own would also fail those who wait their turn. */
+/**
+ * Sets a time limit on connecting only. The pool's own limit would also fail queries that wait for a free connection.
+ */
 class Client extends pg.Client {
   constructor(config?: pg.ClientConfig) {
     super({ ...config, connectionTimeoutMillis: CONNECT_MS, keepAlive: true, fallback_application_name: "coppice" });
@@ -23,7 +25,7 @@ class Client extends pg.Client {
  * for a write after a newer Coppice has migrated it; and otherwise `storage_failed`.
  */
 export class Database {
-  /** For a library that wants one. */
+  /** Exposed for libraries that need a pool. */
   readonly pool: pg.Pool;
   readonly presence = new Presence(() => this.#answers());
   readonly #pooled = new Set<pg.Client>();
@@ -40,7 +42,7 @@ export class Database {
     this.pool.on("error", () => void this.presence.suspect());
     this.pool.on("connect", (client) => this.#pooled.add(client));
     this.pool.on("remove", (client) => this.#pooled.delete(client));
-    // Those to a host that has vanished would otherwise hang for many minutes.
+    // Connections to a host that has vanished would otherwise hang for many minutes.
     this.presence.on("away", () => {
       for (const client of this.#pooled) client.connection.stream.destroy();
     });
@@ -154,7 +156,10 @@ export class Database {
     }
   }
 
-  /** A refusal is an answer too, unless the server is not ready, or is so full that the pool has no connection. */
+  /**
+   * A refused connection still shows that the database is up, unless it is not ready, or is so full that the pool has
+   * no connection.
+   */
   async #answers(): Promise<boolean> {
     const client = new Client({ connectionString: this.url });
     try {

@@ -21,7 +21,7 @@ const START_ADVICE: Record<string, string> = {
 
 const isFromServer = (error: unknown): error is DatabaseError => error instanceof Error && "severity" in error;
 
-/** Whether it may work when it is tried again. A write that failed so may have been made. */
+/** Whether the operation may work when tried again. A write that failed this way may still have been made. */
 export function isUnavailable(error: unknown): boolean {
   return hasCode(error, "unavailable");
 }
@@ -47,7 +47,7 @@ export function failureOf(cause: unknown): CoppiceError {
   return new CoppiceError("storage_failed", `The database refused: ${messageOf(cause)}.`, { cause });
 }
 
-/** For the one who starts a server, and can mend its settings. It names the place, and never the password. */
+/** A start-up error for the operator. It names the host and database, and never the password. */
 export function startFailureOf(error: unknown, url: string): CoppiceError {
   if (error instanceof CoppiceError && !error.cause) return error;
   const cause = error instanceof CoppiceError ? error.cause : error;

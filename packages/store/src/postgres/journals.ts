@@ -23,7 +23,7 @@ const OPEN = `
   on conflict (session_id, run_id) do update set writer = excluded.writer
   returning id as journal, parts as part`;
 
-/** A part that is sent again, since its answer was lost, is counted and stored once. */
+/** Idempotent: a part that is sent again because its answer was lost is counted and stored only once. */
 const WRITE = `
   with accepted as (
     update coppice.journals set parts = batch.part

@@ -12,7 +12,10 @@ import type { Database } from "./database.ts";
 import type { Query } from "./schema.ts";
 import { hashOf, searchable, storable } from "./text.ts";
 
-/** A log's version is its count of lines, above a start of its own, so it never fits a later session with the same id. */
+/**
+ * A log's version is its line count plus an offset unique to the log, so it never matches a later session with the same
+ * id.
+ */
 const MOST_LINES = 2 ** 26;
 const LINES_IN_A_READ = 2000;
 const MOST_DIGESTS = 10_000;
@@ -113,7 +116,7 @@ function digestAfter(digest: SessionDigest, records: readonly LogRecord[]): Sess
 
 /** Sessions' logs, a row for each line. A session's own row holds its digest, which every append renews. */
 export class Logs {
-  /** So that an append need not read first. */
+  /** Where each log ends, cached so that an append need not read first. */
   readonly #ends = new LRUCache<string, LogEnd>({ max: MOST_DIGESTS });
 
   readonly #patient: Query = (text, values) => this.database.patiently(() => this.database.prepared(text, values));

@@ -3,7 +3,7 @@
  * released never changes: add one at the end. Name every table with its schema.
  */
 export const MIGRATIONS: readonly string[] = [
-  // The store. JSON is kept as text, since jsonb refuses NUL and half characters.
+  // The store. JSON is kept as text, since jsonb refuses NUL and lone surrogates.
   `create table coppice.documents (
     collection text collate "C",
     id text collate "C",

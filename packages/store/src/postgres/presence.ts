@@ -6,7 +6,7 @@ import { unavailable } from "./failures.ts";
 const SUSPICIOUS_MS = 1000;
 const RETRY_MS = 200;
 
-/** Whether the database is there. It is asked after a failure or a long silence, and then until it answers. */
+/** Tracks whether the database is reachable. It probes after a failure or a long silence, and then until it answers. */
 export class Presence extends EventEmitter<{ away: []; back: [] }> {
   isAway = false;
   /** How to fail each query under way, and when it began. The oldest is first. */
@@ -41,7 +41,7 @@ export class Presence extends EventEmitter<{ away: []; back: [] }> {
     this.#isAsking = true;
     while (!this.#isClosed) {
       const before = this.#answeredCount;
-      // Under load a new connection may take too long while the others are being answered.
+      // Under load the probe's new connection may time out while other queries succeed, so those count as answers too.
       if ((await this.answers()) || this.#answeredCount > before) break;
       this.#set(true);
       await sleep(RETRY_MS);

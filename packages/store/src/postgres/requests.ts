@@ -9,7 +9,7 @@ import { hashOf } from "./text.ts";
 const MOST_KNOWN_FRAGMENTS = 300_000;
 const MOST_READ_SESSIONS = 32;
 
-/** The fragments that a session has. Its number tells it from an earlier one that had the same id. */
+/** The fragments that a session has stored. `number` tells it from an earlier session with the same id. */
 interface Known {
   number: string;
   hashes: Set<string>;

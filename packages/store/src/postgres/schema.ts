@@ -20,7 +20,7 @@ const SET_UP = `
     return null;
   end $$`;
 
-/** So that a server that was running when a newer one came writes to no table. */
+/** Stops a server that is still running from writing to any table after a newer version has migrated. */
 const GUARD_TABLES = `
   do $$ declare name regclass; begin
     for name in select oid from pg_class where relnamespace = 'coppice'::regnamespace and relkind = 'r'
@@ -63,7 +63,7 @@ export async function checkedVersion(query: Query): Promise<number> {
   return version;
 }
 
-/** For one transaction. Of servers that start together, one does the work while the others wait for it. */
+/** Call it inside a transaction. If servers start together, one migrates while the others wait. */
 export async function migrate(query: Query): Promise<void> {
   await query("select pg_advisory_xact_lock(hashtextextended('coppice.migrations', 0))");
   const version = await checkedVersion(query);

@@ -8,7 +8,10 @@ import { seal, unseal } from "./sealing.ts";
 const NO_PHRASE =
   "Keys are encrypted before they go into the database, and there is nothing to encrypt them with. Set COPPICE_TOKEN, the same on every server.";
 
-/** Only over the row that the change was made from. Sent again after a lost answer, it finds its own. */
+/**
+ * Writes only if the row is still the one that the change was based on. A retry after a lost answer recognizes its own
+ * write.
+ */
 const WRITE = `
   insert into coppice.settings values ($1, $2)
   on conflict (name) do update set value = $2 where settings.value in ($2, $3) returning 1`;
@@ -22,7 +25,7 @@ export interface Setting<Value> {
 interface Slot {
   /** The row that the value was made of. */
   stored?: string;
-  /** False if it is no value of this setting. */
+  /** False if the value is not valid for this setting. */
   take(value: unknown): boolean;
 }
 
@@ -33,7 +36,7 @@ export class SharedSettings {
   readonly #slots = new Map<string, Slot>();
   readonly #reads = new Batcher<undefined, undefined>(() => this.#read().then(() => new Map()));
 
-  /** The first phrase encrypts. Any may have done so before. */
+  /** The first phrase encrypts. All are tried for decrypting, since any may have been used before. */
   constructor(
     private readonly database: Database,
     private readonly phrases: readonly string[],

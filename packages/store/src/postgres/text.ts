@@ -1,4 +1,4 @@
-// PostgreSQL's text holds no NUL and no half character, and its indexes no long value.
+// PostgreSQL's text cannot hold NUL or lone surrogates, and its indexes cannot hold long values.
 
 import { hash } from "node:crypto";
 import escapeRegExp from "escape-string-regexp";

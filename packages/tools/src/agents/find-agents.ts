@@ -53,7 +53,10 @@ function define(found: FoundFile, isForClaude: boolean): { agent?: AgentDefiniti
   return { agent, state: { ...about, name, description, warnings: [...new Set(warnings)] } };
 }
 
-/** Sorted by name. Of two with one name, the home's counts, then the workspace's. With no home, only those. */
+/**
+ * Sorted by name. On a name clash the home's agent wins, then the workspace's. With no home, only the workspace's are
+ * read.
+ */
 export async function findAgents(
   homeFolder: string | undefined,
   workspace: Folder | undefined,

@@ -4,7 +4,7 @@ import type { TextRow } from "../tables/first-rows.ts";
 export const CONNECT_SECONDS = 5;
 export const LOCK_SECONDS = 5;
 
-/** Returns whether it wants more. */
+/** Returns whether more rows are wanted. */
 export type OnRow = (row: TextRow) => boolean;
 
 /** One job's way into a database. It only reads, whatever it is given. */
@@ -32,7 +32,7 @@ export function refusal(message: string): CoppiceError {
   return new CoppiceError("forbidden", message);
 }
 
-/** The statements are the last lines of the message, where the page looks for them. */
+/** The SQL statements must be the last lines of the message, where the page looks for them. */
 export function accountRefusal(cause: string, statements: string[]): CoppiceError {
   const remedy = "Have an administrator make an account that only reads, and put that in the URL:";
   return refusal(
@@ -57,7 +57,7 @@ const OTHER_CAUSES = [
   ["Server requested authentication using", "Its server takes a password only over TLS"],
 ] as const;
 
-/** In words of our own where the system's would give the address away. */
+/** Uses our own wording where the system's message would reveal the address. */
 export function connectionFailure(error: unknown): CoppiceError {
   const message = messageOf(error);
   const cause =

@@ -39,7 +39,7 @@ async function withConnection<Result>(
   const open =
     engineOf(url) === "MySQL" ? (await import("./mysql.ts")).openMysql : (await import("./postgres.ts")).openPostgres;
   onServer = await open(url, context.seconds);
-  // SQLite is too busy to hear of a signal, so there it ends the process at once.
+  // Not for SQLite, which blocks the thread and could never run a handler. There the signal ends the process at once.
   process.once("SIGTERM", quit);
   return use(onServer).finally(close);
 }

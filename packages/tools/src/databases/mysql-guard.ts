@@ -1,4 +1,4 @@
-// A read-only transaction does not hold a MySQL account that may write, so only its privileges can.
+// In MySQL, a read-only transaction does not restrain an account that may write, so its privileges are checked instead.
 import { accountRefusal, refusal } from "./connection.ts";
 
 const READING = /^(USAGE|SELECT|SHOW [A-Z ]+|SHOW_ROUTINE|PROCESS|REPLICATION CLIENT|[A-Z]+ MONITOR)$/;

@@ -44,7 +44,7 @@ function decoderOf(field: Mysql.FieldPacket): (bytes: Buffer) => string {
 function tlsOf(parameters: URLSearchParams): { ssl?: Mysql.SslOptions; isOptional: boolean } {
   const caFile = parameters.get("ssl-ca");
   const mode = parameters.get("ssl-mode")?.toUpperCase() ?? (caFile ? "VERIFY_CA" : "PREFERRED");
-  // A misspelt wish for encryption must not pass for none.
+  // A misspelt TLS option must not silently mean no encryption.
   const isMisspelt = [...parameters.keys()].some((name) => /ssl|tls/i.test(name) && !/^ssl-(mode|ca)$/.test(name));
   if (isMisspelt || !/^(DISABLED|PREFERRED|REQUIRED|VERIFY_CA|VERIFY_IDENTITY)$/.test(mode))
     throw new Error("For TLS, the URL takes ssl-ca, and ssl-mode=DISABLED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
@@ -67,7 +67,7 @@ async function logIn(address: URL, ssl?: Mysql.SslOptions): Promise<Mysql.Connec
     connectTimeout: CONNECT_SECONDS * 1000,
     flags: ["-LOCAL_FILES"],
   });
-  // The query that is under way fails too.
+  // Ignored here, since the running query gets the error too.
   client.on("error", () => undefined);
   await promisify(client.connect.bind(client))();
   return client;
@@ -105,7 +105,7 @@ export async function openMysql(url: string, seconds: number): Promise<Connectio
       let decoders: ReturnType<typeof decoderOf>[] = [];
       let isWanted = true;
       isBusy = true;
-      // The loss of the connection is told to the client alone.
+      // A lost connection is reported only on the client, not on the query.
       client.once("error", reject);
       client
         .query({ sql, rowsAsArray: true, typeCast: false })

@@ -1,4 +1,5 @@
-// What a read-only transaction does not stop in PostgreSQL: a mighty account, and functions with effects.
+// Guards against what a read-only transaction does not stop in PostgreSQL: privileged accounts, and functions with
+// effects.
 import escapeRegExp from "escape-string-regexp";
 import type { Client } from "pg";
 import { accountRefusal, refusal } from "./connection.ts";
@@ -25,8 +26,8 @@ export async function checkAccount(client: Client): Promise<void> {
 }
 
 /**
- * PostgreSQL has every function with an effect marked VOLATILE. Of its own, those that only tell the time, chance or
- * a size are let through. The extensions tablefunc and xml2 have STABLE ones that run a text as SQL.
+ * PostgreSQL marks every function with effects as VOLATILE. Of its built-in ones, those that only return a time, a
+ * random value or a size are allowed. The extensions tablefunc and xml2 have STABLE ones that run a text as SQL.
  */
 const SUSPECTS = `select distinct proname as name from pg_catalog.pg_proc
   where pg_catalog.strpos(pg_catalog.lower($1), pg_catalog.lower(pg_catalog.replace(proname, '"', '""'))) > 0
@@ -41,8 +42,8 @@ const HARMLESS = `^(${[
 const MAY_BE_CUT = 60;
 
 /**
- * Whether the text may call the function, as `f(x)` or as `x.f`. Strings and comments are searched too: to tell them
- * apart otherwise than the server does would be a way round.
+ * Whether the SQL may call the function, as `f(x)` or as `x.f`. Strings and comments are searched too, since parsing
+ * them differently from the server would open a bypass.
  */
 function mayCall(sql: string, name: string): boolean {
   const word = escapeRegExp(name.replaceAll('"', '""'));

@@ -82,7 +82,7 @@ type Canceller = Pg.Connection & {
   cancel(id: number, key: number): void;
 };
 
-/** By the protocol's own request, which needs no second login. */
+/** Cancels the query with the protocol's cancel request, which needs no second login. */
 async function cancel({ host, port, processID, secretKey }: Cancellable): Promise<void> {
   const line = new pg.Connection() as Canceller;
   if (host.startsWith("/")) line.connect(`${host}/.s.PGSQL.${port}`);
@@ -103,7 +103,7 @@ async function logIn(url: string, sslmode: string | null): Promise<Pg.Client> {
     application_name: "coppice",
     types: { getTypeParser } as Pg.CustomTypesConfig,
   });
-  // The query that is under way fails too.
+  // Ignored here, since the running query gets the error too.
   client.on("error", () => undefined);
   await client.connect();
   return client;

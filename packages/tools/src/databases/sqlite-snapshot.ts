@@ -67,7 +67,7 @@ export async function withSnapshot<Result>(
   const file = await workspace.resolve(path, "read");
   const log = await workspace.resolveExactly(`${file.path}-wal`, "read");
   const journal = await workspace.resolveExactly(`${file.path}-journal`, "read");
-  // This refuses a pipe, which would never open.
+  // `stat` refuses a pipe, which would block forever when opened.
   await Promise.all([file, log, journal].map((each) => each.stat()));
   checkHeader(file);
 
@@ -79,7 +79,7 @@ export async function withSnapshot<Result>(
     const folder = await mkdtemp(join(scratch, "sqlite-"));
     const snapshot = join(folder, "db");
     const before = versionOf(file);
-    // While there is one, the file may hold half of a write.
+    // While a rollback journal exists, the file may hold half of a write.
     hasJournal = headOf(journal, JOURNAL_MAGIC.length) === JOURNAL_MAGIC;
     if (hasJournal || !(await copyLog(log, `${snapshot}-wal`))) continue;
     if (mustCopy) {
@@ -88,7 +88,7 @@ export async function withSnapshot<Result>(
     } else {
       await symlink(file.absolute, snapshot);
       const result = use(snapshot);
-      // A failure too may come of a change.
+      // A failure may also be caused by a concurrent change, so check for one before throwing.
       await result.catch(() => undefined);
       if (versionOf(file) === before) return result;
       mustCopy = true;

@@ -12,7 +12,7 @@ const LEADING_COMMENTS = /^(?:\s|--[^\n]*\n|\/\*.*?\*\/)*/s;
 
 function describeSql(table: string): string {
   const name = literal(table.replace(/^["`'[](.*)["`'\]]$/s, "$1").replaceAll('""', '"'));
-  // Its last line fails, with the cause, if there is no such table.
+  // The query's last line fails, with a clear error, if there is no such table.
   return `select c.name, c.type, concat_ws('; ', iif(c."notnull", 'NOT NULL', null), iif(c.pk, 'PRIMARY KEY', null),
       (select group_concat('REFERENCES ' || k."table" || coalesce('(' || k."to" || ')', ''), '; ')
         from pragma_foreign_key_list(${name}) k where k."from" = c.name)) as notes
@@ -81,7 +81,7 @@ export function openSqlite(snapshot: string): Connection {
       statement.finalize();
       return columns.map(({ name, types }) => ({ name, type: commonType(types) }));
     },
-    // The process ends with the job.
+    // Nothing to close, since the process ends with the job.
     close: async () => undefined,
   };
 }

@@ -51,7 +51,7 @@ export class LogTail {
   constructor(private readonly onChange: () => void) {}
 
   get text(): string {
-    // The first line of a full log is cut, and half a secret would not be recognised.
+    // A full log starts in the middle of a word. Drop that word, since half a secret would not be recognized.
     const whole = this.#text.length < KEPT_CHARACTERS ? this.#text : this.#text.replace(/^\S*\s?/, "");
     return stripVTControlCharacters(whole).trimEnd();
   }

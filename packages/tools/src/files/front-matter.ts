@@ -4,7 +4,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 /** A key at the start of a line, with all up to the next one. */
 const FIELD = /^([\w-]+)[ \t]*:(.*(?:\n(?![\w-]+[ \t]*:|#).*)*)/gm;
 
-/** YAML takes seconds over what a file may hold. */
+/** Parsing a whole large file as YAML would take seconds. */
 const LONGEST_FRONT_MATTER = 32 * 1024;
 
 const Mapping = z.record(z.string(), z.unknown());
@@ -32,7 +32,7 @@ async function readFields(frontMatter: string): Promise<Record<string, string>> 
   for (const [source, key = "", written = ""] of frontMatter.matchAll(FIELD)) {
     // A description that is "[draft] notes" or "Use it: now" is text, whatever YAML makes of it.
     if (!fields.get(key) && whole?.[key] !== "") fields.set(key, Value.safeParse(parse(source)?.[key]).data ?? written);
-    // Its brackets mark an argument, and make no list.
+    // In `argument-hint`, brackets mark an argument, and are not a YAML list.
     if (key.toLowerCase() === "argument-hint" && written.trim().startsWith("[")) fields.set(key, written);
   }
   return Object.fromEntries([...fields].map(([key, text]) => [key, text.replace(/\s+/g, " ").trim()]));

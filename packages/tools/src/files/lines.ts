@@ -3,7 +3,7 @@ import { headOf, type OpenFile } from "@coppice/machine";
 import { counted } from "@coppice/protocol";
 import { BODY_BYTES, linesThatFit, withNotes } from "../result-text.ts";
 
-/** Twice a body's size still fills one after every CRLF has become one character. */
+/** Twice the size of a result, so that it is still full after every CRLF has shrunk to one character. */
 const MOST_HELD = 2 * BODY_BYTES + 8;
 const HEAD_LENGTH = 8000;
 

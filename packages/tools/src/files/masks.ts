@@ -33,7 +33,7 @@ const LONGEST_LEAD = 120;
 
 function leadAtEndOf(text: string): string | undefined {
   const lead = LEAD.exec(text.slice(-LONGEST_LEAD))?.findLast(Boolean);
-  // A number is that of a line in a search's result.
+  // A lead of only digits is a line number in a search result, not a name.
   return lead && /\D/.test(lead) ? lead : undefined;
 }
 
@@ -59,7 +59,7 @@ export function refuseMasks(text: string, secrets: SecretFinder): void {
   );
 }
 
-/** A mask that the text really holds stands for itself. */
+/** Splits a text into masked lines. A mask that is literally in the text stands for itself. */
 function linesOf(text: string, secrets: SecretFinder): Line[] {
   const spans = secrets.find(text).toReversed();
   let at = 0;
@@ -102,14 +102,17 @@ function isInSameOrder(line: string, before: string[], after: string[]): boolean
   return outline(before) === outline(after);
 }
 
-/** `text`, which is to replace `old`, with the secrets of that back in place of its masks. Throws where one is unclear. */
+/**
+ * Returns `text`, the replacement for `old`, with each mask turned back into its secret from `old`. Throws if one is
+ * ambiguous.
+ */
 function putBack(old: Line[], text: string, secrets: SecretFinder): string {
   const plain = (line: string): string => line.replace(/\r$/, "");
   const lines = text.split("\n");
   const [before, after] = [old.map(({ masked }) => masked), lines.map(plain)];
   const isSecret = (value: string): boolean => value !== MASK;
 
-  // A line that reads as it did gets its own values. Lines that read alike are told apart by their order.
+  // An unchanged line gets its own secrets back. Identical lines are told apart by their order.
   const unused = new Set(old.filter(({ values }) => values.some(isSecret)));
   const sources = new Map<number, Line | undefined>();
   for (const masked of new Set([...unused].map((line) => line.masked))) {
@@ -170,7 +173,7 @@ export async function keepingSecrets(old: Buffer | undefined, text: string, secr
   return text.includes(MASK) ? putBack(linesOf(await asRead(old), secrets), text, secrets) : text;
 }
 
-/** An edit that was made to a file as the model reads it, as an edit to the file as it is. */
+/** Translates an edit of the masked file, as the model reads it, into an edit of the real file. */
 export async function unmaskEdit(file: Buffer, edit: Edit, secrets: SecretFinder): Promise<Edit> {
   if (!edit.oldText.includes(MASK) && !edit.newText.includes(MASK)) return edit;
   const lines = linesOf(await asRead(file), secrets);

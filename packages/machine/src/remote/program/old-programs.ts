@@ -12,7 +12,9 @@ async function removeUnused(own: string): Promise<void> {
   }
 }
 
-/** Removes the programs of other releases. Another server may be running one, so each marks its own daily. Never rejects. */
+/**
+ * Removes the programs of other releases. Each server marks its own daily, so those in use are spared. Never rejects.
+ */
 export function removeOldPrograms(own: string): Promise<void> {
   const remove = (): Promise<void> => removeUnused(own).catch(() => undefined);
   setInterval(remove, DAY_MS).unref();

@@ -17,7 +17,7 @@ type DiskRef = Held & { ref: WorkspaceRef };
 
 export class StateCalls {
   readonly #held = new Map<string, Set<string>>();
-  /** The last state of each workspace, by root. The next one is sent as what differs from it. */
+  /** The last state of each workspace, by root. The next state is sent as its difference from this one. */
   readonly #last = new LRUCache<string, string>({ max: 50 });
   #collection?: NodeJS.Timeout;
 
@@ -65,7 +65,7 @@ export class StateCalls {
     await sendObjects(channel, this.host.store, hashes);
   }
 
-  /** Says which of a state's objects it lacks, and takes those. */
+  /** Tells the server which of a state's objects are missing here, and receives them. */
   async take(
     { holder, state, objects }: Held & { state: string; objects: StoredObject[] },
     channel: Channel,

@@ -19,7 +19,9 @@ export class WorkspaceCalls {
     return { root: (await this.host.machine.open(owner, start)).root };
   }
 
-  /** `inPlaceOf`: the root of one that went with an earlier link, by which calls go on naming it. */
+  /**
+   * `inPlaceOf`: the root of a copy that was lost with an earlier link. Calls keep using that name for the new copy.
+   */
   async copy({ owner, contents, inPlaceOf }: Owned & { contents: CopyContents; inPlaceOf?: string }): Promise<object> {
     const copy = await this.host.machine.copy(owner, contents);
     this.host.copies.set(inPlaceOf ?? copy.root, copy);

@@ -12,7 +12,9 @@ const CHUNK_BYTES = 1 << 18;
 const MAX_FRAME_BYTES = 64 * 2 ** 20;
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
 
-/** The other side does not get to say that a login has ended, or that a session is busy. */
+/**
+ * The error codes accepted from the other side. It must not be able to claim that a login ended or a session is busy.
+ */
 const CODES = ["invalid_request", "forbidden", "not_found", "no_checkpoint", "too_large", "storage_failed"] as const;
 const Failure = z.object({
   code: z
@@ -48,7 +50,7 @@ export class Channel {
     return this.#over.signal;
   }
 
-  /** It does not wait for the reader, so it is for what is small or comes once. */
+  /** Does not wait for the reader, so use it only for small or one-off values. */
   send(value: unknown): void {
     this.#write(VALUE, Buffer.from(JSON.stringify(value ?? null)));
   }
@@ -82,7 +84,7 @@ export class Channel {
     return Buffer.concat(chunks);
   }
 
-  /** One run of bytes in each direction. */
+  /** The channel as a byte stream in both directions. */
   asSocket(): Duplex {
     const incoming = this.receiveBytes();
     const socket: Duplex = new Duplex({

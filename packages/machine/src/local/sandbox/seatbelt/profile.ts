@@ -56,7 +56,7 @@ const WRITE = "file-write* file-write-create file-write-unlink";
 
 /** The rules that the library's settings cannot express. A later rule overrides an earlier one. */
 function furtherRules({ writable, readOnly, hidden, reachable, served, allPortsBut }: Policy): string[] {
-  // The sandbox's own folders lie in Coppice's, which stay hidden in a workspace around them.
+  // The sandbox's own folders are inside Coppice's hidden ones, so they must be allowed again after those are denied.
   const inHidden = writable.filter((folder) => hidden.some((path) => isWithin(path, folder)));
   const stillReadOnly = readOnly.filter((path) => inHidden.some((folder) => isWithin(folder, path)));
   const devices = DEVICES.map((name) => `/dev/${name}`);

@@ -32,7 +32,7 @@ export interface Exported {
   grading?: Grading;
   /** By id, the sessions of its sub-agents and of theirs. Only for `html`, as are the runs' findings. */
   subagents: ReadonlyMap<string, Exported>;
-  /** Only one that the user gave. */
+  /** Set only if the user gave a system prompt. */
   systemPrompt?: string;
 }
 

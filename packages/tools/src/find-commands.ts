@@ -20,7 +20,10 @@ function define(found: FoundFile): MarkdownCommand {
   };
 }
 
-/** Sorted by name. Of two with one name, the home's counts, then the workspace's. With no home, only those. */
+/**
+ * Sorted by name. On a name clash the home's command wins, then the workspace's. With no home, only the workspace's are
+ * read.
+ */
 export async function findCommands(homeFolder: string | undefined, workspace?: Folder): Promise<MarkdownCommand[]> {
   const { own, forClaude } = await readDefinitions(homeFolder, CLAUDE_FOLDER, workspace);
   const commands = [...own, ...forClaude].map(define);

@@ -5,7 +5,6 @@ import { CoppiceError, messageOf } from "@coppice/protocol";
 /** A pattern that backtracks without end would hold up every session. */
 const TIME_LIMIT_MS = 2000;
 
-/** `field` names where they were given, for an error. */
 export function parsePatterns(sources: readonly string[]): RegExp[] {
   return sources.map((source) => {
     try {

@@ -56,7 +56,9 @@ function covers(rule: AllowRule, tool: string, { command, fetches, isIrreversibl
 export interface Policy {
   mode: PermissionMode;
   rules: readonly AllowRule[];
-  /** For a user, who is not the one to say what the server may reach. `hosts` are the private ones that they may. */
+  /**
+   * Set for a user, who may not decide what the server can reach. `hosts` are the private hosts that users may reach.
+   */
   ofUser?: { hosts: readonly string[] };
 }
 

@@ -136,7 +136,7 @@ export class ToolCatalog {
     return [{ source: "The list of databases", text: this.databases.instructionsFor(toolNames, owner) }, ...ofServers];
   }
 
-  /** Whether the name belongs to a source that is there, though it has withdrawn the tool. */
+  /** Whether the name belongs to a source that is still configured, though it does not offer the tool at present. */
   mayReturn(name: string): boolean {
     if (name.startsWith(MCP_PREFIX)) return this.#servers.some((server) => name.startsWith(prefixOf(server.name)));
     return this.#own.onceHad(name);
@@ -164,7 +164,9 @@ export class ToolCatalog {
     return owner === undefined || this.config.file.sharedWithUsers?.skills ? this.config.home : undefined;
   }
 
-  /** They run with the server's rights and keys, so a user has only those that are shared, and none of their logs. */
+  /**
+   * Own tools and MCP servers run with the server's rights and keys, so a user gets only the shared ones, without logs.
+   */
   async #sourcesOf(
     owner: string | undefined,
   ): Promise<{ own: Awaited<ReturnType<OwnTools["list"]>>; servers: McpServer[] }> {

@@ -11,7 +11,7 @@ export interface Toolbox {
   writesOf(name: string, args: ToolCall["arguments"]): Promise<string[] | undefined>;
 }
 
-/** What "from now on" would remember. In `auto`, that is the one thing that made the call ask, for any command. */
+/** The rule that "from now on" would save. In `auto`, it allows any command the one thing that made this call ask. */
 function ruleToOffer(policy: Policy, tool: string, effects: Effects, isFolderAtRisk: boolean): AllowRule {
   const { command, isIrreversible } = withoutAllowedHosts(policy.rules, tool, effects);
   if (policy.mode === "auto" && !command?.network && !command?.git) {

@@ -5,8 +5,8 @@ export function describeUncopied({ path, why }: Uncopied): string {
 }
 
 /**
- * Keeps calls from what no checkpoint could bring back, until the user agrees. A run's calls with effects come one at
- * a time, so `consent` is that of the last one to be permitted.
+ * Stops calls from changing what no checkpoint could bring back, until the user agrees. A run's calls with effects come
+ * one at a time, so `consent` belongs to the last one that was permitted.
  */
 export class UncopiedGuard {
   /** `once`: the user allowed this call. `standing`: the mode or a rule allows all, so a call need not ask. */

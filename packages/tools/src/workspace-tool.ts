@@ -27,7 +27,7 @@ export interface Effects {
   isIrreversible?: boolean;
   /** It never asks, but a read-only session refuses it. */
   changesMemory?: boolean;
-  /** For a call with none of these, that "Changes nothing." would not describe. */
+  /** The reason to show for a call that has none of these effects, if "Changes nothing." would be wrong. */
   reason?: string;
 }
 

@@ -160,7 +160,7 @@ export class Translator {
     this.#reply = undefined;
     if (streamed) yield* streamed.end();
     if (!isUnfinished(message)) this.#messages.push(...replyMessages(id, message));
-    // Only a snapshot takes back a draft that broke off, or brings a reply whose deltas were lost with the journal.
+    // Send a snapshot: nothing else can withdraw a draft that broke off, or deliver a reply whose deltas were lost.
     if (isUnfinished(message) || !streamed) yield this.#snapshot();
   }
 

@@ -30,7 +30,7 @@ function refuseIfOutside(path: string): void {
   throw damaged(`the path ${JSON.stringify(path.slice(0, 200))} leads outside the workspace's files`);
 }
 
-/** Checks a bundle's lines, and makes them this server's: every id that it names then leads to one of the new sessions. */
+/** Checks a bundle's lines, and rewrites every id in them to refer to the new sessions on this server. */
 export class Adoption {
   readonly tally = new Tally();
   readonly #sessionIds = new Map<string, string>();
@@ -57,7 +57,7 @@ export class Adoption {
     return makeRunId(sessionId, suffix);
   }
 
-  /** Undefined for one that a bundle has no business to hold. */
+  /** Undefined for a record that a bundle is not allowed to hold. */
   record(line: unknown, sessionId: string): LogRecord | undefined {
     refuseIfTooDeep(line);
     const parsed = recordSchema().safeParse(line).data;
@@ -92,7 +92,7 @@ export class Adoption {
   }
 }
 
-/** Its address is made anew. A state that is not the session's own opens nothing. */
+/** Rebuilds an artifact's URL for the new session. A URL that names another session's state opens nothing. */
 function artifactIn(sessionId: string, artifact: Part): Part {
   const name = String(artifact.name).toWellFormed();
   refuseIfOutside(name);

@@ -2,7 +2,7 @@ import { isObject, MEMORY_LEFT_OUT, type Recorded } from "@coppice/protocol";
 
 export type Part = Record<string, unknown>;
 
-/** What lies under these names has a shape of someone else's choosing. */
+/** The values under these keys have an arbitrary shape, and are not Coppice's own objects. */
 const FREE_FORM = new Set(["arguments", "args", "body", "parameters", "toolDescriptions", "labels"]);
 
 /** A copy of a record, an event or an answer, with each text and each of Coppice's own objects changed. */

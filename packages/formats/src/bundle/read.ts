@@ -19,7 +19,7 @@ import {
   sessionPartName,
 } from "./layout.ts";
 
-/** `writing` takes every failure for one of the disk. */
+/** `writing` reports every failure as a disk error, so this unwraps the real cause. */
 export function throwCause(error: Error): never {
   throw error.cause instanceof CoppiceError ? error.cause : error;
 }
@@ -67,7 +67,9 @@ export class BundleReader {
     return hash("sha256", hashes).slice(0, 32);
   }
 
-  /** The lines of a part. They count towards `budget`. Without one, each is thought to be let go before the next. */
+  /**
+   * The lines of a part, counted against `budget`. With no budget, each line is assumed to be freed before the next.
+   */
   async *lines(index: number, part: SessionPart, budget?: MemoryBudget): AsyncGenerator<Record<string, unknown>> {
     const name = sessionPartName(index, part);
     const path = join(this.scratch, `${index}-${part}`);

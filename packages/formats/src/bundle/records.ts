@@ -1,4 +1,4 @@
-// What a bundle holds of a log. The export applies it to give nothing else away, and the import to take nothing else in.
+// Which parts of a log a bundle holds. Both export and import apply this, so nothing else leaves or comes in.
 import type { LogRecord } from "@coppice/session";
 
 /** Undefined for a record that stays behind, such as one of permissions. A new type must be listed here to travel. */

@@ -11,7 +11,7 @@ const Field = z.union([
   z.object({ name: z.string(), value: z.unknown().optional() }),
 ]);
 
-/** It has no URL and no headers, since a recorded request can be sent again. */
+/** The URL and headers are left out, since an imported request could be sent again with them. */
 const RequestLine = SentRequest.omit({ url: true, headers: true }).extend({ runId: z.string(), body: z.array(Field) });
 type RequestLine = z.infer<typeof RequestLine>;
 
@@ -65,7 +65,7 @@ export class RequestUnpacker {
       }
       if (!sized) throw damaged("a request builds on one that is missing");
       fields.set(field.name, sized);
-      // The store names each item by a hash, which costs as much as some bytes of text do.
+      // Add a fixed cost for each item, since the store keeps a hash for it.
       this.#bytes += sized.sizes.reduce((sum, size) => sum + size + 256, 0);
       refuseOver(LIMITS.requestBytes, this.#bytes, "requests, each with its history");
     }

@@ -24,7 +24,7 @@ export class Archive {
   static async open(path: string): Promise<Archive> {
     let archive: Archive | undefined;
     try {
-      // Names are never used as paths, so an odd one need not fail the zip, as decoding them would.
+      // Names are not decoded, since an odd one would fail the whole zip. They are never used as paths.
       archive = new Archive(await openPromise(path, { autoClose: false, decodeStrings: false }));
       await archive.#list();
       return archive;

@@ -77,7 +77,7 @@ async function blocksOf(message: Message, findImage: ImageFinder, tally: Tally):
 /** What a node hands down to its children. */
 interface Position {
   entryId: string | null;
-  /** Reasoning is a node of its own there, and part of the next reply here. */
+  /** ChatGPT stores reasoning as a separate node. Coppice makes it part of the next reply. */
   thoughts: Thinking[];
   /** The call that a tool's message would answer. */
   call?: ToolCall;
@@ -119,7 +119,7 @@ export class EntryBuilder {
     let position = node.message ? await this.#convert(node, node.message, from) : from;
     const goesOn = node.children.some(({ message }) => message?.author.role !== "user");
     if (position.thoughts.length && !goesOn) position = this.#reply(node, position, [], "stop");
-    // A result must not grow by what only one of several branches adds.
+    // At a fork, forget the open result, so that one branch cannot add to a result that all branches share.
     this.#positions.set(node.id, node.children.length > 1 ? { ...position, result: undefined } : position);
   }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Tally } from "../imports/format.ts";
 
-/** Exports differ from year to year, so a field that is absent or of another kind costs only itself. */
+/** Exports differ from year to year, so a field that is missing or has another type is dropped instead of failing. */
 function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }

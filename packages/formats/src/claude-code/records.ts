@@ -117,7 +117,7 @@ function inside(tag: string, text: string): string {
 /** What the user typed, of a text in a user record. */
 export function typedText(written: string): string {
   const text = written.replace(INJECTED, (whole, _tag, closing) => (closing ? "" : whole)).trim();
-  // It would be the leaf of most sessions, and go to the model that continues them.
+  // Dropped, since it would be the leaf of most sessions, and be sent to the model that continues them.
   if (/^<command-name>\/(exit|quit)</.test(text)) return "";
   if (/^<command-(name|message)>/.test(text))
     return `${inside("command-name", text)} ${inside("command-args", text)}`.trim();

@@ -48,7 +48,9 @@ export class Transcript {
   readonly #summaryAfter = new Map<string | null, string>();
   /** The last message of the main agent, and of any sub-agent, by `isSidechain`. */
   readonly #latest = new Map<boolean, string>();
-  /** By a missing parent, the same agent's last message. The record just before may be another agent's. */
+  /**
+   * For each missing parent, its stand-in: the same agent's last message. The previous record may be another agent's.
+   */
   readonly #standIns = new Map<string, string | null>();
   readonly #tally: Tally;
   #leafId: string | undefined;
@@ -198,7 +200,7 @@ export class Transcript {
       return;
     }
     const results = blocks.filter((block) => block.type === "tool_result");
-    // A prompt beside results goes after them, so they stand for another id than the record's.
+    // A prompt in the same record goes after the results and takes the record's id, so the results need another.
     const resultsId = `results-${record.uuid}`;
     for (const [index, block] of results.entries()) {
       const message: ToolResultMessage = {
@@ -234,7 +236,7 @@ export class Transcript {
       this.#tally.add("Claude Code's own notes and command output, left out");
       return;
     }
-    // A reply makes no sense without these, so they stay, and say who wrote them.
+    // Keep messages from other agents, labelled with their sender, since the reply makes no sense without them.
     if (record.isSidechain) content.unshift(senderLine("the main agent"));
     else if (NOTIFICATION.test(textOf({ content }))) content.unshift(senderLine("Claude Code"));
     if (record.isSidechain && place.parentId === null) this.#labels.set(place.id, "Sub-agent");

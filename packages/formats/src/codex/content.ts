@@ -70,7 +70,7 @@ function unwrap(output: string): { text: string; exitCode?: number; seconds?: nu
   return { text: output.slice(header.index + header[0].length), exitCode: Number(header[1]) };
 }
 
-/** Codex has no error flag, so the exit code and its own wording tell. */
+/** Codex has no error flag, so a failure is recognized by the exit code and by Codex's own wording. */
 export function outcomeOf(output: string | Parts): Outcome {
   if (typeof output !== "string") return { content: contentOf(output), isError: false };
   const { text, exitCode, seconds } = unwrap(output);

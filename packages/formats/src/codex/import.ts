@@ -126,7 +126,7 @@ function payloadOf(record: Record<string, unknown>): Record<string, unknown> {
   return type === "response_item" || type === "event_msg" ? payload : { ...payload, type };
 }
 
-/** Each version adds events, which only repeat the items. An unknown item may be part of the conversation. */
+/** Unknown events are harmless, since events only repeat the items. An unknown item may be part of the conversation. */
 function isBookkeeping(record: Record<string, unknown>, { type }: Record<string, unknown>): boolean {
   const isEvent = record.type === "event_msg" && isObject(record.payload) && typeof type === "string";
   return isEvent || BOOKKEEPING.has(type) || "record_type" in record;

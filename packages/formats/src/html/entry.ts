@@ -12,7 +12,7 @@ import { escapeHtml, fieldList, folded, preformatted, prose } from "./markup.ts"
 import { type Outline, outlineOf } from "./outline.ts";
 import { findingHtml, runHtml } from "./run.ts";
 
-/** By id, those that are not drawn yet. Each is drawn once, so an imported session cannot make one hold itself. */
+/** The sub-agents not drawn yet, by id. Each is drawn once, so an imported session cannot nest one inside itself. */
 type Subagents = Map<string, Exported>;
 
 function imagesOf(content: readonly (Image | { type: "text" })[]): string {

@@ -16,15 +16,15 @@ export type EntryPlace = Pick<SessionEntry, "id" | "parentId" | "timestamp">;
 export interface RecordedRun {
   start: RunRecord;
   end?: RunEndRecord;
-  /** Of model calls that are no turn. */
+  /** The usage of model calls that are not turns. */
   usage?: Usage[];
 }
 
 /** One conversation as its source has it. The importer checks and repairs it, and makes its runs. */
 export interface Conversation {
   /**
-   * The same whenever this conversation is read, also after it has grown. Unique within the format. If it cannot be,
-   * `a/b` is the key of a conversation that has grown from the one with the key `a`.
+   * Stays the same whenever this conversation is read, even after it has grown, and is unique within the format. Where
+   * that is impossible, the key `a/b` means a conversation that has grown from the one with the key `a`.
    */
   key: string;
   /** Keys under which it may have been imported before. */

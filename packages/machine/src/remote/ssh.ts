@@ -91,7 +91,7 @@ export function launchOverSsh(settings: SshSettings, args: string[], env: NodeJS
         systemCodeOf(error) === "ENOENT" ? "Coppice's server has no `ssh`. Install OpenSSH's client" : messageOf(error),
       ),
     );
-    // Use `exit` and not `close`, since a ProxyCommand may keep the output open.
+    // `close` may never come, since a ProxyCommand may keep the output open.
     child.on("exit", (code) => setTimeout(() => resolve(causeOf(settings, code, complaint)), 100));
     child.on("close", (code) => resolve(causeOf(settings, code, complaint)));
   });

@@ -17,7 +17,7 @@ const IDLE_MS = { own: 14 * DAY_MS, other: DAY_MS };
 
 export interface Following {
   useLog: UseLog;
-  /** Throws unless the session's own folder is the one that has its name here. */
+  /** Throws unless the folder at the session's path on this server really is the session's folder. */
   checkFolder(owner: WorkspaceOwner): Promise<void>;
 }
 
@@ -68,7 +68,7 @@ export class FollowingMachine extends LocalMachine {
 
   override async copy(owner: WorkspaceOwner, contents: CopyContents): ReturnType<LocalMachine["copy"]> {
     const { original = owner } = contents;
-    // Its dependencies and its repository would be shown in the copy.
+    // Check the original first, since the copy would show its dependencies and its repository.
     if (original.workspace !== undefined && existsSync(original.workspace)) await this.following.checkFolder(original);
     return super.copy(owner, contents);
   }

@@ -65,7 +65,7 @@ function advance(content: string, from: number, steps: number): number {
   return at;
 }
 
-/** New lines end as those that they replace did, one by one, and further ones as the line that the match ends on. */
+/** Each new line gets the line ending of the line that it replaces. Extra lines get that of the match's last line. */
 function withLineEndsOf(content: string, { start, end }: Span, replacement: string): string {
   const replaced = content.slice(start, end).match(/\r?\n/g) ?? [];
   const next = content.indexOf("\n", end - 1);

@@ -93,7 +93,7 @@ export class Connection {
     this.listener.onEnd(problem);
   }
 
-  /** A broken HTTP stream fails no request by itself. */
+  /** Probes the server, since a broken HTTP stream does not fail its pending requests by itself. */
   async #probe(client: Client): Promise<void> {
     const { onerror } = client;
     client.onerror = undefined;
@@ -107,7 +107,8 @@ export class Connection {
     const listInTurn = (): Promise<void> => inTurn(async () => this.listener.onTools(await listTools(client)));
     if (client.transport) passToolsUnchecked(client.transport);
     client.setNotificationHandler("notifications/tools/list_changed", listInTurn);
-    // The current protocol tells of changes only when asked. Without them, the first list still works.
+    // The current protocol reports changes to the tools only on request. If that request fails, the first list still
+    // works.
     if (client.getProtocolEra() === "modern" && client.getServerCapabilities()?.tools?.listChanged)
       client.listen({ toolsListChanged: true }).catch(() => undefined);
     return listInTurn();

@@ -8,7 +8,7 @@ import type { McpSettings } from "./settings.ts";
 import type { ListedTool, Listing } from "./tool-list.ts";
 import { mcpToolName, prefixOf } from "./tool-names.ts";
 
-/** They go into every request. */
+/** Limited, since a server's instructions go into every request. */
 const LONGEST_INSTRUCTIONS = 8000;
 
 interface Options {
@@ -19,10 +19,10 @@ interface Options {
   onChange(): void;
 }
 
-/** An entry of `mcpServers`, over all its starts. Its tools stay on offer while it is down, and a call starts it. */
+/** One entry of `mcpServers`, across restarts. Its tools stay on offer while it is down, and a call starts it. */
 export class McpServer {
   tools: WorkspaceTool[] = [];
-  /** Its first start has ended, or has had its time. */
+  /** Resolves when the first start has finished or timed out. */
   readonly settled: Promise<void>;
   readonly #log: LogTail;
   #status: Pick<McpServerState, "state" | "error"> = { state: "disabled" };
@@ -98,7 +98,7 @@ export class McpServer {
     return output;
   }
 
-  /** Sorted, since a server's own order may change, and with it every request's cached beginning. */
+  /** Sorts the tools, since a change in the server's own order would break the prompt cache. */
   #offer({ tools, warnings }: Listing, instructions = ""): void {
     const cut = instructions.length > LONGEST_INSTRUCTIONS ? ["Its instructions are cut to 8,000 characters."] : [];
     this.#warnings = [...warnings, ...cut];

@@ -36,11 +36,13 @@ const Page = z.object({ unchecked: z.array(z.unknown()), nextCursor: z.string().
 
 export interface Listing {
   tools: ListedTool[];
-  /** Why each of the others is left out. */
+  /** Why each tool that was left out is unusable. */
   warnings: string[];
 }
 
-/** The SDK refuses a whole list for one bad tool. So the tools pass it under another key, and are checked here. */
+/**
+ * The SDK rejects a whole list for one bad tool. So the tools are moved to another key to bypass it, and checked here.
+ */
 export function passToolsUnchecked(transport: Transport): void {
   const deliver = transport.onmessage;
   transport.onmessage = (message, extra) => {

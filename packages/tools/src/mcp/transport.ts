@@ -23,7 +23,7 @@ export interface Endpoint {
   process?: ChildProgram;
 }
 
-/** The SDK's stdio transport starts the process itself, and would leave behind what that starts, as `npx` does. */
+/** Not the SDK's stdio transport, which starts the process itself and leaves its children running, as with `npx`. */
 function overStreams(input: Readable, output: Writable): Transport {
   const buffer = new ReadBuffer();
   function read(chunk: Buffer): void {

@@ -22,7 +22,7 @@ const MOST_LIVE_CHARACTERS = 256_000;
 
 const SCHEMA_HINT = 'must be z.object({ … }), or a JSON Schema with type: "object"';
 
-/** What other frameworks call it. */
+/** The names that other frameworks give to a tool's schema. */
 const SCHEMA_ALIASES = ["parameters", "inputSchema", "input_schema", "args"];
 
 const OwnTool = z.strictObject({

@@ -32,7 +32,7 @@ class ToolProcess {
     this.definition = new Promise((resolve, reject) => {
       this.#load = { resolve, reject };
     });
-    // A call that waits for the load hears of its failure itself.
+    // Not an unhandled rejection: a call that waits for the load gets the error itself.
     this.definition.catch(() => undefined);
     this.#process = startProgram(process.execPath, [programPath("own-tool"), file], {
       cwd: tmpdir(),
@@ -56,7 +56,7 @@ class ToolProcess {
       this.#calls.delete(id);
       if (signal.aborted) {
         this.#send({ type: "abort", id });
-        // The function may ignore its signal, or spin.
+        // Retire the process, since the tool's function may ignore its signal or be stuck in a loop.
         this.isRetired = true;
       }
       this.#endWhenIdle();

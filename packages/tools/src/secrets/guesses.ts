@@ -1,10 +1,10 @@
-// Whether a name or a value is a secret's. A wrong yes garbles code, and a wrong no leaks.
+// Guesses whether a name or a value belongs to a secret. A false positive garbles code, and a false negative leaks.
 
 const SECRET_WORD = /^(\w*(secret|password|passwd|passphrase|apikey)s?|salt|pepper|mnemonic)$/;
 /** These mean a secret at the end of a name. Elsewhere, as in `AUTH_STRATEGY`, the value decides. */
 const SECRET_ENDING = /^(\w*token|(access|private|master|app)?keys?|pass|pwd?|pat|auth|authorization|credentials?)$/;
 const HARMLESS_KEY = /\b(public|publishable|(sort|cache|partition|primary|foreign|storage|routing|project) key)\b/;
-/** As the last word of a name, each says that the value is about a secret, and is none. */
+/** A name that ends in one of these words holds something about a secret, but not the secret itself. */
 const HARMLESS_ENDING =
   /^(id|name|user|username|email|host|domain|port|url|uri|endpoint|path|file|dir|type|mode|method|provider|driver|alg|algorithm|header|prefix|issuer|audience|scopes?|region|bucket|model|version|sha|commit|revision|ttl|expiry|expiration|in|lifetime|timeout|length|limit|enabled|arn|address)$/;
 const PLACEHOLDER_WORD =
@@ -41,7 +41,7 @@ export function isPlaceholder(value: string): boolean {
   return TEMPLATE.test(value) || wordsOf(value).every((word) => PLACEHOLDER_WORD.test(word));
 }
 
-/** Letters and digits take turns in it more often than in anything that a person would make up. */
+/** Whether letters and digits alternate more often than in anything that a person would make up. */
 export function looksRandom(value: string): boolean {
   const turns = value.match(/\d(?=[a-zA-Z])|[a-zA-Z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
   return turns >= Math.max(3, value.length / (/\d/.test(value) ? 7 : 4.5)) && !/\s/.test(value);

@@ -4,19 +4,19 @@ import { isDistinctive, looksRandom } from "./guesses.ts";
 
 export interface Secret {
   value: string;
-  /** Of the setting that holds it. */
+  /** The name of the setting that holds the secret. */
   name?: string;
 }
 
-/** No text that is looked for is shorter. */
+/** The length of the shortest text that is searched for. */
 const ANCHOR_LENGTH = 8;
 /** This much of either end of a random value gives it away, as after `cut` or `head -c`. */
 const END_LENGTH = 16;
-/** Less than this of a value, beside a cut, says nothing. */
+/** A shorter piece of a value, left beside a cut, reveals nothing. */
 const SHORTEST_REMNANT = 6;
 /** What Coppice's tools put where they have left text out. */
 const CUT_MARK = /\n\[(?:…|[\d,]+ of [\d,]+ bytes were cut|Line \d+ is too long|Too much output)[^\n]{0,200}\n?|…/g;
-/** The end of a text, where such a mark may be under way or just over. */
+/** Matches the end of a text where such a mark may be incomplete, or has only just ended. */
 const NEAR_CUT_MARK = /\n(?:\[[^\n]{0,250}\n?[^\n]{0,250})?$|…[^\n]{0,250}$/;
 
 /** The length of the longest start of `value`, short of all of it, that stands just before `end`. */
@@ -31,7 +31,7 @@ export class KnownValues {
   readonly #values = new Set<string>();
   /** Where each value, or its end, may begin: by the first characters. */
   readonly #anchors = new Map<string, { value: string; offset: number; least: number }[]>();
-  /** Values that are ordinary words count only after their names. These are by the pattern for that. */
+  /** Values that are ordinary words are masked only after their names. Keyed by the pattern that finds them there. */
   readonly #named = new Map<string, string>();
   #patterns?: { anchors: RegExp; named: RegExp };
 
@@ -72,7 +72,7 @@ export class KnownValues {
     for (const mark of text.matchAll(CUT_MARK)) yield* this.#remnantsAt(text, mark.index, mark.index + mark[0].length);
   }
 
-  /** Where the part of a text begins that more text could show to be a value, or a remnant of one. */
+  /** The index from which the text could still turn out to hold a secret, or part of one, once more text arrives. */
   unsettledFrom(text: string): number {
     const mark = NEAR_CUT_MARK.exec(text.slice(-510))?.[0] ?? "";
     const afterMark = /(?:\]\n|…)([^\n…]*)$/.exec(mark)?.[1];

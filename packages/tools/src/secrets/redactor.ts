@@ -11,7 +11,7 @@ const LONGEST_KEY = 20_000;
 /** A stream holds back no more of one word. */
 const LONGEST_WORD = 8000;
 
-/** A text without what is unseen, and the way back from a place in that to a place in the text. */
+/** The text without invisible characters, and a function that maps an index in it back to the original text. */
 function visiblePartOf(text: string): { visible: string; placeOf(index: number): number } {
   const visible = text.replace(UNSEEN, "");
   if (visible.length === text.length) return { visible, placeOf: (index) => index };
@@ -119,14 +119,14 @@ export class Redactor {
     };
   }
 
-  /** How much of a text no later piece can change the masking of. */
+  /** The length of the start of a text whose masking cannot be changed by later pieces. */
   #settledLength(text: string, spans: Span[]): number {
     const { visible, placeOf } = visiblePartOf(text);
     let end = placeOf(Math.min(...this.#known.map((known) => known.unsettledFrom(visible))));
     const earliest = Math.max(0, end - LONGEST_WORD);
     const wordEnd = end;
     while (end > earliest && !/\s/.test(text.charAt(end - 1))) end--;
-    // Dots, bars and percentages that show progress begin no secret.
+    // Progress output, such as dots, bars and percentages, cannot start a secret and need not be held back.
     end += /^[.#=*█]*(\d[\d.]*%)?/.exec(text.slice(end, wordEnd))?.[0].length ?? 0;
     return spans.find((span) => span.start < end && end < span.end)?.start ?? end;
   }

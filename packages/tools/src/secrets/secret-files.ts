@@ -45,7 +45,7 @@ function decoded(text: string): string {
   }
 }
 
-/** Of an address, only the parts that let one in. */
+/** Only the parts of a URL that grant access. */
 function* secretsInUrl(name: string, url: string): Generator<Secret> {
   const [, user = "", password] = URL_USER.exec(url) ?? [];
   if (password) yield* [password, decoded(password)].map((value) => ({ name: user, value }));

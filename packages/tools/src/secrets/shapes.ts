@@ -1,5 +1,5 @@
-// Secrets that are known by their looks. None holds white space, and none is told by what follows its word: a
-// stream can therefore be masked word by word.
+// Secrets that are recognized by their shape. None contains white space or depends on the text after it, so a stream
+// can be masked word by word.
 
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { Span } from "../files/masks.ts";
@@ -36,7 +36,10 @@ const KEY_PART = /-----|(?:(?<=^\+)|(?<![A-Za-z\d+/])(?!^\+))[A-Za-z\d+/]+={0,2}
 /** What may stand between two lines of a key: headers, or a path and a line number. */
 const LONGEST_KEY_GAP = 200;
 
-/** Most short texts have nothing that could be a secret. V8 searches several times faster than it would with `{16}`. */
+/**
+ * A quick filter, since most short texts hold no secret. V8 matches the repeated class several times faster than
+ * `{16}`.
+ */
 const WORTH_A_LOOK = new RegExp(`${"[\\w+/=.~-]".repeat(16)}|://`);
 
 /** Line by line, so that the text keeps its lines, and a key that was cut short is still found. */
@@ -97,7 +100,7 @@ function tokensIn(content: string): Span[] {
 
 export function findShapes(text: string): Span[] {
   if (!WORTH_A_LOOK.test(text)) return [];
-  // In JSON, a token at the start of a line would seem to go on from the letter n.
+  // In JSON, a token at the start of a line would otherwise seem to be joined to the n of `\n`.
   const content = text.replace(/\\[nrt]/g, "  ");
   const found = [...tokensIn(content), ...ownShapesIn(content)];
   return [...found.filter(({ start, end }) => !isPlaceholder(text.slice(start, end))), ...privateKeysIn(content)];

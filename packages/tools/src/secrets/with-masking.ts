@@ -34,7 +34,7 @@ class LiveMask {
     this.#passing ??= this.#pass().catch(() => undefined);
   }
 
-  /** After it, the redactor knows the files as the call has left them. */
+  /** Once this resolves, the redactor knows the secrets in the files as the call left them. */
   async end(): Promise<void> {
     this.#ended.abort();
     await Promise.all([this.#passing, this.search()]);
@@ -75,7 +75,7 @@ export function withMasking(toolbox: Toolbox, workspace: Folder, redactor: Works
   const guardTool = (tool: Tool): Tool => ({
     ...tool,
     async execute(args, context) {
-      // The call may delete the file whose secret it prints.
+      // Search before the call too, since it may delete the file whose secret it prints.
       if (!tool.readOnly) await search(args);
       context.signal.throwIfAborted();
       const live = new LiveMask(redactor, () => search(args), context.onOutput);

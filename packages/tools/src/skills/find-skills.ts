@@ -7,7 +7,7 @@ import { byName, type Place } from "../files/markdown-folder.ts";
 import type { MayExist } from "../files/may-exist.ts";
 import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
-/** In any case, since other tools find it so on a Mac and on Windows. */
+/** Case-insensitive, since that is how other tools find it on macOS and Windows. */
 export const SKILL_FILE = /^skill\.md$/i;
 const WORKSPACE_FOLDERS = ["skills", ".agents/skills", ".claude/skills"];
 const MOST_FOLDERS = 500;

@@ -15,7 +15,7 @@ export function readSkillTool(skills: readonly Skill[]): WorkspaceTool {
     name: READ_SKILL,
     description: "Read a skill: instructions for one kind of task. When a skill fits the task, read it first.",
     schema: z.strictObject({
-      // Listed here, the skills outlast a reworded description and are gone when the tool is off.
+      // The skills are listed in the schema, so they survive a reworded description and disappear when the tool is off.
       name: z
         .enum(skills.map(({ name }) => name))
         .describe(skills.map(({ name, description }) => `${name}: ${description}`).join("\n")),

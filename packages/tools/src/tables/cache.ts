@@ -76,7 +76,7 @@ export async function cached<Result>(
     const isSettled = Math.abs(now.getTime() - (await stat(path)).ctimeMs) > SETTLED_MS;
     const made = await mkdtemp(join(scratch, "table-"));
     await make(made);
-    // A full disk, or another job that kept it first, costs this query nothing.
+    // A failure to cache the result, from a full disk or another job that was first, must not fail this query.
     if (isSettled) await keep(cache, made, entry, { path, version }).catch(() => undefined);
     return load(made);
   }

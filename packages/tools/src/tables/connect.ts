@@ -6,7 +6,7 @@ import type { JobContext } from "./jobs.ts";
 export async function connect({ memoryBytes }: JobContext): Promise<DuckDBConnection> {
   const { DuckDBInstance } = await import("@duckdb/node-api");
   return DuckDBInstance.create(":memory:", {
-    // With these, a COPY whose query fails halfway sometimes never returns.
+    // With async threads, a COPY whose query fails halfway sometimes never returns.
     async_threads: "0",
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",

@@ -135,8 +135,8 @@ function nameInPlace({ names: [name = ""] }: Use, taken: string[]): string {
 }
 
 /**
- * Makes a query ready to run: finds its files, shuts DuckDB off from all others, and puts a view in each file's place
- * that reads it with care.
+ * Prepares a query: finds its files, blocks DuckDB from all others, and replaces each file with a view that reads it
+ * through Coppice's reader.
  */
 export async function prepare(
   db: DuckDBConnection,
@@ -169,7 +169,8 @@ export async function prepare(
     const key = JSON.stringify([names, [...options], Boolean(reader), Boolean(span)]);
     let view = views.get(key);
     if (!view) {
-      // DuckDB's names ignore case, and files' do not, so a view is numbered wherever the query can be rewritten.
+      // DuckDB's names ignore case but file names do not, so views get numbers as names wherever the query can be
+      // rewritten.
       view = span ? `file ${views.size + 1}` : nameInPlace(use, [...views.values()]);
       sources.set(view, await sourceOf(db, use, context, isPreview));
       views.set(key, view);

@@ -46,7 +46,7 @@ async function sheetsOf(file: LocalEntry, isWorkbook: boolean, options: ReadOpti
   return [(await import("./reader/csv.ts")).csvSheet(plain, options)];
 }
 
-/** A sheet that cannot be read costs only itself. */
+/** A sheet that cannot be read does not fail the other sheets. */
 async function saveAll(db: DuckDBConnection, sheets: Sheet[], options: ReadOptions, folder: string): Promise<void> {
   const saved: Saved = [];
   for (const sheet of sheets) {
@@ -115,7 +115,7 @@ export async function fileSource(
   const other = `${reader}(${literal(file.path)}, sheet='…') reads another`;
   const isChosen = sheet && !wanted && sheets.length > 1 && !isPreview;
   const choice = isChosen && `this is the sheet ${literal(sheet)}, and ${other}. Its ${listed}`;
-  // A preview stands under the file's name, while a query may read many files.
+  // A preview already shows the file's name. A query may read many files, so its notes must name theirs.
   const sentenceOf = (note: string): string =>
     isPreview
       ? `${note.replace(/^./, (letter) => letter.toUpperCase())}.`

@@ -16,7 +16,7 @@ function cellOf(text: string, type: string): Cell {
   return isExact(Number(text)) ? Number(text) : text;
 }
 
-/** As much of a result as fits. Unless `found` is all of it, it must hold more than fits. */
+/** As many rows as fit. `found` must be the whole result, or at least more rows than fit. */
 export function firstRows(described: Table["columns"], found: TextRow[], size: Size): Table {
   const cuts = new Set<string>();
   const shorten = (text: string, length: number): string => {

@@ -65,7 +65,7 @@ async function run(job: QueryJob, context: JobContext): Promise<Table | Exported
   const prepared = await prepare(db, sqlOf(job), context, job.type === "preview");
   const notes = briefly(prepared.notes);
   const result = await answer(db, job, prepared.sql, context).catch((error: unknown) => {
-    // A note often says why: a column that stayed text cannot be summed.
+    // Add the notes, which often explain the error: a column that stayed text cannot be summed.
     throw new Error([explain(error, context), ...notes].join("\n"));
   });
   return { ...result, ...(job.type === "preview" && prepared.sheets), notes: [...notes, ...result.notes] };

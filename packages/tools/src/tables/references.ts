@@ -112,7 +112,7 @@ export async function treeOf(db: DuckDBConnection, sql: string): Promise<unknown
 
 export function referencesIn(tree: unknown, sql: string): Reference[] {
   return [...nodesOf(tree)].flatMap((node): Reference[] => {
-    // It prepares any statement, and preparing some of them writes.
+    // This function prepares any statement, and preparing some statements writes files.
     if (/^json_serialize_plan$/i.test(String(node.function_name)))
       throw new Error("json_serialize_plan is not available.");
     if (node.type === "TABLE_FUNCTION") return referenceOfCall(TableCall.parse(node), sql);

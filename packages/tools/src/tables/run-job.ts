@@ -25,7 +25,7 @@ export const LIMITS: Limits = { seconds: 60, memoryBytes: 2 * GIB, fileBytes: 2 
 
 interface JobRequest {
   job: (QueryJob & { database?: undefined }) | DatabaseJob;
-  /** A database server needs neither. */
+  /** Neither this nor `tableCache` is needed for a database server. */
   workspace?: Folder;
   tableCache?: string;
   signal: AbortSignal;
@@ -105,7 +105,7 @@ export async function runJob<Result>(
 ): Promise<Result> {
   const { job, workspace, tableCache: cache = "", signal, limits = LIMITS } = request;
   const askIn = async (folder: ServerFolder): Promise<unknown> => {
-    // Not earlier, or a slow machine's files would hold up everyone's queries.
+    // Take the turn only now, or fetching files from a slow machine would hold up everyone's queries.
     const giveBack = await takeTurn(signal);
     const context = { scratch, cache, memoryBytes: limits.memoryBytes, seconds: limits.seconds };
     return ask(request, { ...folder, ...context }).finally(giveBack);

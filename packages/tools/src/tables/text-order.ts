@@ -12,7 +12,7 @@ export interface Doubt {
 const ORDERING = /^(min|max|least|greatest|median|quantile(_disc)?)$/i;
 const ORDERING_BY_SECOND = /^(arg_?(min|max)(_null)?|(min|max)_by)$/i;
 const COMPARING = /^COMPARE_(LESSTHAN|GREATERTHAN|BETWEEN|NOT_BETWEEN)/;
-/** What hands on its argument's text much as it is. */
+/** Functions that return their argument's text more or less unchanged. */
 const PASSING = /^(trim|nullif|ifnull|any_value|first|last)$/i;
 
 const Node = z.object({
@@ -69,7 +69,10 @@ function orderedBy(raw: unknown): unknown[] {
   ];
 }
 
-/** Text has an order too, in which "9" comes after "10", so DuckDB would answer such a query wrongly and say nothing. */
+/**
+ * Refuses to order by a numeric-looking text column: "9" sorts after "10", so DuckDB would silently give a wrong
+ * answer.
+ */
 export function refuseTextOrder(tree: unknown, doubts: Doubt[]): void {
   if (doubts.length === 0) return;
   const nodes = [...nodesOf(tree)];

@@ -9,7 +9,7 @@ import { withNotes } from "../result-text.ts";
 import { describeUncopied } from "../uncopied-guard.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
-/** Linux takes no longer argument than 128 KiB. */
+/** Linux limits an argument to 128 KiB. */
 const MOST_COMMAND_BYTES = 120_000;
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -59,7 +59,7 @@ function noteOnNetwork(output: string, isLinked: boolean, hasEveryHost: boolean)
   ];
 }
 
-/** The user is asked about a host by its one spelling, so that 2130706433 shows as 127.0.0.1. */
+/** Normalizes the hosts that the user is asked about, so that 2130706433 shows as 127.0.0.1. */
 function spelled(hosts: string[]): string[] {
   return [...new Set(hosts.flatMap((host) => parseHost(host) ?? []).map(formatHost))];
 }

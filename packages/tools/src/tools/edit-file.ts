@@ -16,7 +16,7 @@ const schema = z.strictObject({
   newText: z.string().describe("What takes its place. Empty to delete it."),
 });
 
-/** Without a diff, nothing would change. */
+/** The result has no diff if the edit would change nothing. */
 async function planEdit(
   { path, ...edit }: z.infer<typeof schema>,
   { workspace, secrets }: ToolEnvironment,

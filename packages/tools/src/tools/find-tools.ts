@@ -18,7 +18,7 @@ async function bestFor(query: string, tools: readonly Tool[]): Promise<Tool[]> {
   if (named.length) return named;
   const index = new (await import("../text-index.ts")).TextIndex();
   for (const { name, description } of tools) {
-    // A word of its name says more than one of its description.
+    // The name is indexed twice, so that its words rank above those of the description.
     const words = name.slice(MCP_PREFIX.length);
     index.set(name, `${words} ${words} ${description}`);
   }
@@ -48,7 +48,7 @@ export function findToolsTool(servers: readonly { name: string; tools: readonly 
   return [tool];
 }
 
-/** Of the tools that are on: `find_tools` stands in for the MCP tools if those are too many, and is left out if not. */
+/** If too many MCP tools are on, they are deferred and `find_tools` is offered instead. Otherwise it is left out. */
 export function deferringMany(tools: Tool[]): Tool[] {
   const finder = tools.find(({ name, needsRun }) => name === FIND_TOOLS && needsRun);
   const many = new Set(ofServers(tools));

@@ -38,7 +38,10 @@ export const listFiles = defineWorkspaceTool({
   },
 });
 
-/** Models write a glob with a slash from the workspace's root, from the folder or as an absolute path, so all count. */
+/**
+ * A model may write a glob with a slash relative to the workspace, relative to the folder, or absolute, so all are
+ * tried.
+ */
 function globFlags(glob: string, root: string, folder: string): string[] {
   const [, negation = "", given = ""] = /^(!?)(.*)$/s.exec(glob) ?? [];
   const pattern = expandHome(given);

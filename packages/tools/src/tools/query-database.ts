@@ -22,7 +22,7 @@ function tableText({ columns, rows, rowCount, notes }: Table): string {
   return withNotes(lines.join("\n"), [count, ...notes]);
 }
 
-/** The bytes leave room in a result for the notes. */
+/** The byte limit leaves room in the result for the notes. */
 const SIZE = { rows: 500, bytes: 44_000 };
 
 export const queryDatabase = defineWorkspaceTool({

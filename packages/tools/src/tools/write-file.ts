@@ -7,7 +7,7 @@ import { diffOf, MAX_FILE_BYTES, tooLargeDiff } from "../files/diff.ts";
 import { keepingSecrets, type SecretFinder } from "../files/masks.ts";
 import { defineWorkspaceTool } from "../workspace-tool.ts";
 
-/** Without a diff, nothing would change. */
+/** The result has no diff if the write would change nothing. */
 async function planWrite(
   file: FolderEntry,
   written: string,

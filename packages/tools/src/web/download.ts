@@ -25,13 +25,13 @@ export interface Download {
   charset?: string;
   /** Absent if the type says that it is no text. */
   body?: Buffer;
-  /** Why the body is only a start. */
+  /** Why the body is incomplete, if it is. */
   cut?: string;
 }
 
 type Context = Pick<ToolContext, "signal" | "permitAlso"> & { sandbox: Pick<Sandbox, "get"> };
 
-/** A limit on all the requests of one call, which stands still while the user is asked. */
+/** A time limit on all the requests of one call. It pauses while the user is being asked. */
 class Deadline {
   readonly #abort = new AbortController();
   readonly signal = this.#abort.signal;
@@ -56,7 +56,7 @@ class Deadline {
 function unpacked(response: WebResponse): Readable {
   const encoding = response.headers["content-encoding"]?.toLowerCase() ?? "";
   if (!/^(br|(x-)?gzip|deflate)$/.test(encoding)) return response;
-  // As a browser does, it takes a stream that lacks its last bytes.
+  // Like a browser, accept a compressed stream that lacks its last bytes.
   const unpacker =
     encoding === "br"
       ? createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })

@@ -21,7 +21,7 @@ export interface Converted {
   hasSections?: boolean;
 }
 
-/** Parsing takes the square of the depth. Browsers flatten a page at about this one. */
+/** Parsing time grows with the square of the depth. Browsers flatten a page at about this depth too. */
 const DEEPEST = 500;
 const MOST_ELEMENTS = 50_000;
 /** More than a result can show. What lies beyond is not converted. */

@@ -28,7 +28,7 @@ export interface Reading {
 const MOST_MISSES = 1000;
 /** With more places than this, a column holds measurements, and a product of decimals would overflow. */
 const MOST_DECIMAL_PLACES = 6;
-/** Names that are spelled like numbers. They count as numbers only beside a value that shows it. */
+/** Identifiers that look like numbers. They count as numbers only if another value in the column clearly is one. */
 const LOOKALIKE = /^(\d{1,3}(\.(1\d\d|2[0-4]\d|25[0-5])){3}|\de\d{1,3}|\+[\d ]{8,})$/i;
 
 function numberType({ digits, places }: Trial): string {
@@ -44,7 +44,7 @@ export class ColumnSurvey {
   );
   count = 0;
   #figures = 0;
-  /** What else its first cells hold. A few words may stand in for values, as "TBD" does. */
+  /** The other texts in the column's first cells. A few words, such as "TBD", may stand in for missing values. */
   readonly #words = new Set<string>();
   /** What all cells look like, with 0 for each digit. False once they differ. */
   #shape?: string | false;

@@ -28,7 +28,7 @@ export function csvSheet(bytes: Buffer, options: ReadOptions): Sheet {
     throw new Error("it holds NUL bytes, as a binary or damaged file does. Save it again as CSV");
   const head = text.slice(0, 2 ** 16);
   const delimiter = options.delim ?? /^sep=(.)\n/.exec(head)?.[1] ?? delimiterOf(head);
-  // Papa takes a quote after a space for part of the value.
+  // Papa Parse would treat a quote after a space as part of the value.
   if (head.includes(`${delimiter} "`)) text = text.replace(/(?<=^|[,;|\t\n]) *("[^"]*(?:""[^"]*)*")/g, "$1");
 
   const isGuessed = !options.encoding && encoding !== "utf-8" && (bytes[0] ?? 0) < 0xfe;

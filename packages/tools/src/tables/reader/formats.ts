@@ -81,7 +81,7 @@ function dates(first: "d" | "m", second: "d" | "m"): Format {
     const [, date = String(cell), time, zone] =
       (String(cell).includes(":") && TIME_AFTER_DATE.exec(String(cell))) || [];
     const { y, m = "", d = "1" } = patterns.find((pattern) => pattern.test(date))?.exec(date)?.groups ?? {};
-    // Two digits from 40 to 69 could be a birth or a due date.
+    // A two-digit year from 40 to 69 is ambiguous: it could be a birth date or a due date.
     if (!y || /^[4-6]\d$|^0\d{3}$/.test(y)) return undefined;
     const year = Number(y) + (y.length === 4 ? 0 : y < "40" ? 2000 : 1900);
     const month = Number(m) || (monthOf(m) ?? 0);
@@ -125,7 +125,7 @@ export function tidy(cell: Cell = ""): Cell {
   return typeof cell === "number" ? cell : cell.trim();
 }
 
-/** Whether it stands in for a value: a word such as "n/a", or a spreadsheet's error. */
+/** Whether a cell stands in for a missing value: a word such as "n/a", or a spreadsheet's error. */
 export function isNoValue(cell: Cell): boolean {
   return typeof cell === "string" && cell.length < 8 && NO_VALUE.test(cell);
 }

@@ -23,7 +23,7 @@ const HAS_TOTAL = new RegExp(String.raw`(?<!\p{L})(${WORDS})(?!\p{L})`, "iu");
 const IS_MEAN = /^(average|avg|mean|durchschnitt|mittelwert|moyenne|平均值?):?$/iu;
 const IS_STATISTIC = /^(median|min(imum)?|max(imum)?):?$/i;
 const IS_COUNT = /^(total |number of )?(rows|records|(row |record )?count|anzahl):?$/i;
-/** A row that looks like data matches a sum in this many digits about once in 100,000 tables. */
+/** The chance that a row of data matches a sum in this many digits is about 1 in 100,000. */
 const BEYOND_CHANCE = 5;
 
 export function isStatistic(label: string): boolean {
@@ -67,7 +67,7 @@ export class Totals {
 
   constructor(private readonly roles: Role[]) {}
 
-  /** `isAtEdge` is for the table's first row, and its last but for statistics. */
+  /** `isAtEdge` is true for the table's first row, and for its last row before any rows of statistics. */
   take(cells: Cell[], isAtEdge: boolean, ifUnclear: Verdict): Verdict {
     const numbers = this.#numbersOf(cells);
     const judged = this.#judge(cells, numbers, isAtEdge);

@@ -33,7 +33,7 @@ function chooser(
   return (names, example) => {
     const given = names.find((name) => name === options.decimal_separator || name === options.dateformat);
     const shown = names.filter((name) => proven.includes(name));
-    // Where commas part the cells, a point is for decimals. Where semicolons do, it seldom is.
+    // With commas between cells, a point is the decimal mark. With semicolons, it seldom is.
     const isPlain =
       (delimiter === "," || delimiter === NO_DELIMITER) &&
       /^-?\d+\.\d+$/.test(String(example)) &&

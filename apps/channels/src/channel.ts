@@ -33,7 +33,7 @@ export class Channel implements Inbox {
       void conversation.untilIdle().then(() => this.#evicted.delete(key));
     },
   });
-  /** Those that have left the cache, until their work is done. */
+  /** Conversations that were evicted from the cache, kept until their work is done. */
   readonly #evicted = new Map<string, Conversation>();
   readonly #strangers = recentIds();
   /** As it was last reported. */

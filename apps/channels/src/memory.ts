@@ -13,11 +13,13 @@ const Progress = z.object({
 export type Progress = z.infer<typeof Progress>;
 
 const Stored = z.object({
-  /** Those that were acted on. The server knows a repeated prompt, but no repeated command or file. */
+  /**
+   * The ids of messages that were acted on. The server detects a repeated prompt, but not a repeated command or file.
+   */
   messages: z.array(z.string()),
   /** Those that were about to be given to the agent. If a crash came then, their answer is still due. */
   begun: z.array(z.string()).default([]),
-  /** Those that a chat has left for a new one. It must not fall back into one when the new one is deleted. */
+  /** Sessions that a chat has left for a new one. The chat must not return to one of them if the new one is deleted. */
   leftSessions: z.array(z.string()),
   bookmark: z.string().regex(/^\d+$/).optional().catch(undefined),
   /** By run, for those that are not yet shown whole. */
@@ -41,7 +43,7 @@ export class Memory {
 
   constructor(
     value: unknown,
-    /** Never rejects, and so no method does. */
+    /** Never rejects, so no method of this class does either. */
     private readonly store: (value: Stored) => Promise<void>,
   ) {
     const stored = Stored.safeParse(value).data;

@@ -48,7 +48,7 @@ const channel = new Channel(new Adapter({ tokens, apiUrl, allowFrom, bookmark: m
   redact: redacting(tokens),
 });
 
-// The SDKs read their sockets in promises that no one awaits. Answers that are under way need not end with one.
+// The SDKs read their sockets in promises that no one awaits. A failure there must not end the answers under way.
 process.on("uncaughtException", (error) => report(`An unexpected error was passed over. ${messageOf(error)}`));
 
 const listening = new AbortController();

@@ -29,7 +29,7 @@ const PROMPT = "Allow it? y, always, or no [reason]: ";
 type Asked = Pick<Ask, "toolName" | "reason" | "question" | "via">;
 
 function describeAsk({ toolName, reason, question, via }: Asked, scope: string): string {
-  // The bar keeps a line of the call from passing for one of ours.
+  // The bar on each line keeps the call's text from being mistaken for Coppice's own output.
   const call = questionTextOf(toolName, question).text.trimEnd().replace(/^/gm, "│ ");
   const always = revealHidden(describeRule(question.rule));
   const heading = styled("yellow", `? ${toolName}${via ? ", for a sub-agent" : ""}: ${reason}`);

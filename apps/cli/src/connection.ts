@@ -9,7 +9,10 @@ const MOST_FAILURES = 150;
 const POLL_MS = 100;
 export const EXIT_INTERRUPTED = 130;
 
-/** The server at COPPICE_URL, or else the home's one: the one that is running, or else one in this process, on a free port. */
+/**
+ * Connects to the server at COPPICE_URL, or else the home's running server, or else starts one in this process on a
+ * free port.
+ */
 export class Connection {
   #own?: RunningServer;
   #client?: Client;
@@ -19,7 +22,7 @@ export class Connection {
 
   static async open(): Promise<Connection> {
     const config = await loadConfig(process.env);
-    // The terminal is the command's, and no proxy stands before its server.
+    // A server in this process must leave the terminal to the command, and has no proxy to drain for.
     const passing = { host: "127.0.0.1", port: 0, logFormat: "text", drainMs: 0, metricsToken: undefined } as const;
     // On this machine the default folder is for `serve`; a command names its own.
     return new Connection({ ...config, ...passing, workspace: config.machine && config.workspace });
@@ -98,7 +101,7 @@ export class Connection {
       if (running) return new Client({ url: running, token });
       throw new Error("COPPICE_TOKEN is a user's. Set COPPICE_URL to the server that it is for.");
     }
-    // A passing command takes no one else's runs from a shared queue.
+    // A short-lived command runs only its own jobs from a shared queue.
     this.#own = await startServer({ ...this.config, workers: this.config.workers && "own" }, build);
     const url = this.#own?.url ?? (await ownerUrl(home));
     if (!url)

@@ -22,6 +22,6 @@ export const script = new Script(
 
 const require = createRequire(file);
 const main = { id: file, filename: file, loaded: true, exports: {} };
-// The parts that load later ask for this one, and must not run it again.
+// Chunks that load later require this file, and must not run it a second time.
 require.cache[file] = main as NodeJS.Module;
 script.runInThisContext()(main.exports, require, file, dirname(file), (name: string) => import(name));

@@ -11,8 +11,8 @@ async function staysSilent(): Promise<boolean> {
 }
 
 /**
- * All of stdin, unless it is a terminal. A shell's pipe is waited for, since its input is part of the question. Programs
- * often leave a socket open there and never use it, so `mayGiveUp` ends a silent wait for that.
+ * All of stdin, unless it is a terminal. A shell's pipe is always waited for, since its input is part of the question.
+ * Programs often leave an unused socket there, so `mayGiveUp` stops waiting for one that stays silent.
  */
 export async function readPipedInput({ mayGiveUp }: { mayGiveUp: boolean }): Promise<string> {
   if (process.stdin.isTTY) return "";

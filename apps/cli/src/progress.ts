@@ -83,7 +83,7 @@ export class Progress {
     }
   }
 
-  /** Whole when its items change, and in one line when only their states do. */
+  /** Prints the whole list when its items change, and one line when only their states do. */
   #showTodos(todos: Todo[]): void {
     const isSame =
       todos.length === this.#todos.length && todos.every(({ text }, index) => text === this.#todos[index]?.text);

@@ -1,7 +1,7 @@
 import { type EventOf, numbered, typedAnswer } from "@coppice/protocol";
 import { escapeControls, type ReadLine, styled } from "./terminal.ts";
 
-/** The bar keeps a line of the model's from passing for one of ours. */
+/** The bar on each line keeps the model's text from being mistaken for Coppice's own output. */
 function describe({ question, options, via }: EventOf<"question">): string {
   const lines = [question, ...numbered(options)].join("\n").replace(/^/gm, "│ ");
   return `${styled("yellow", `? ${via ? "A sub-agent" : "The agent"} asks:`)}\n${escapeControls(lines)}`;

@@ -8,7 +8,7 @@ import { printError } from "./terminal.ts";
 const COLLECTOR_FLAGS = [
   // On a machine with much memory, V8 lets garbage grow to three times what is alive before it collects.
   "--heap-growing-percent=50",
-  // After a burst of runs V8 takes events for long-lived, and from then on every delta fills the old generation.
+  // Otherwise, after a burst of runs, V8 treats events as long-lived, and every delta then fills the old generation.
   "--no-allocation-site-pretenuring",
 ];
 
@@ -29,7 +29,7 @@ export async function serve(folder: string | undefined, { machine }: { machine?:
   const warnings: string[] = [];
   const config = await loadConfig(variables, (text) => warnings.push(text));
   const server = await startServer(config, build);
-  // Only now is the log open.
+  // Warnings are printed only now, once the log is open.
   for (const text of warnings) console.warn(text);
   if (!server) {
     const url = await ownerUrl(config.home);
@@ -37,7 +37,7 @@ export async function serve(folder: string | undefined, { machine }: { machine?:
       `A Coppice server${url ? ` at ${url}` : ""} already owns ${config.home.root}. Use that one, stop it, or set COPPICE_HOME to another folder.`,
     );
   }
-  // Only now: Node's own modules load without their code cache once a flag has changed.
+  // Set the flags last, since Node's own modules load without their code cache once a flag has changed.
   for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   const channels = startChannels({
     host: server.backend,

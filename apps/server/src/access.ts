@@ -13,8 +13,8 @@ export function isLoopback(host: string): boolean {
 }
 
 /**
- * Keeps other web sites out. A foreign Origin is a page that calls this server from the user's browser.
- * A foreign Host is such a page whose own name was pointed at this machine; a token keeps that one out by itself.
+ * Keeps other web sites out. A foreign Origin means a page that calls this server from the user's browser. A foreign
+ * Host means DNS rebinding, which a token also stops.
  */
 export function refuseOtherSites({ token, allowedHosts, allowedOrigins }: Config): RequestHandler {
   const listed = allowedHosts.map((host) => host.toLowerCase());

@@ -64,7 +64,8 @@ export function createApp(parts: Parts, config: Config, build: Build, server: Se
     response.set("X-Content-Type-Options", "nosniff");
     next();
   });
-  // A report has no origin, so the check below would refuse it the library, which is public anyway.
+  // Served before the origin check, which would refuse a sandboxed report's null origin. The chart library is public
+  // anyway.
   app.use("/vendor", cors(), express.static(`${build.pageFolder}/vendor`, { acceptRanges: false }));
   app.use(refuseOtherSites(config), refuseStrayFrames(config));
   if (config.allowedOrigins.length)

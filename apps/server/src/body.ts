@@ -25,7 +25,8 @@ export async function readBytes(request: Request): Promise<Buffer> {
   try {
     return await getRawBody(request, { length: request.headers["content-length"], limit: MAX_BODY_BYTES });
   } catch (error) {
-    // The answer goes out at once. The rest is dropped as it comes, or a client that is still sending would miss it.
+    // Answer at once, but discard the rest of the body as it arrives, or a client that is still sending would miss the
+    // answer.
     request.resume();
     if (error instanceof Error && "status" in error && error.status === 413) {
       throw new CoppiceError(

@@ -2,12 +2,15 @@
 export interface Share {
   id: string;
   sessionId: string;
-  /** Its session's. */
+  /** The owner of the shared session. */
   owner?: string;
   createdAt: string;
 }
 
-/** Who asks. `owner` is whose things they reach: what a session's header has, so none for the administrator. */
+/**
+ * Who is making a request. `owner` is the value in the headers of their sessions, so it is undefined for the
+ * administrator.
+ */
 export type Caller =
   | { kind: "administrator"; owner?: undefined }
   | { kind: "user"; owner: string }

@@ -3,7 +3,7 @@ import type { RequestHandler } from "express";
 
 const CUT_OFF = "The database went away while this request was under way. It may still take effect once that is back.";
 
-/** The store waits while the database is away. No caller is made to: each gets 503. A stream that has begun stays open. */
+/** While the database is down, the store waits, but callers get 503 instead. A stream that has begun stays open. */
 export function databaseGate(database: Database, settings: SharedSettings): RequestHandler {
   const unanswered = new Set<() => void>();
   database.presence.on("away", () => {
@@ -11,12 +11,13 @@ export function databaseGate(database: Database, settings: SharedSettings): Requ
   });
   return async (request, response, next) => {
     if (request.path === "/health" || request.path === "/ready") return next();
-    // This finds out whether it is there before any work begins, so what is refused here is not done later.
+    // The refresh checks that the database is up before any work begins, so a refused request is never carried out
+    // later.
     await settings.refresh();
     if (response.closed) return;
     const refuse = (): void => {
       if (response.headersSent) return;
-      // Its handler will go on, and write to a response that has ended.
+      // The request's handler keeps running, and will write to a response that has ended.
       response.on("error", () => undefined);
       response.status(503).json({ error: { code: "unavailable", message: CUT_OFF } });
     };

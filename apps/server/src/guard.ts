@@ -43,7 +43,7 @@ export async function canRead(caller: Caller, sessionId: string, sessions: Sessi
   return caller.kind !== "share" || [sessionId, place.partOf].includes(caller.share.sessionId);
 }
 
-/** Another's session gets the very answer of one that does not exist. */
+/** Another user's session gets exactly the same error as one that does not exist. */
 export async function refuseOthersSession(
   access: Access,
   caller: Caller,
@@ -54,7 +54,7 @@ export async function refuseOthersSession(
   const sessionId = sessionIdIn(access.session, named);
   const meansOwn = sessionId === undefined || (sessionId === "new" && access.session !== "path");
   if (meansOwn ? caller.kind !== "share" : await canRead(caller, sessionId, sessions)) return;
-  // A log that is too damaged to be anyone's is the administrator's, and opening it says what is wrong.
+  // A log too damaged to name its owner belongs to the administrator, and opening it reports the damage.
   if (sessionId && caller.kind === "administrator" && !(await sessions.placeOf(sessionId))) return;
   throw access.session === "run" ? noSuchRun(named.id ?? "") : noSuchSession(sessionId ?? "");
 }

@@ -11,7 +11,7 @@ import { ADMINISTRATOR, type Caller, type Share } from "./caller.ts";
 const LOGIN_MS = 30 * 86_400_000;
 const COOKIE_OPTIONS: CookieOptions = { httpOnly: true, sameSite: "strict", path: "/api" };
 const SIGNED_OUT = "signed-out";
-/** News can be lost between servers, so what is still open is checked this often too. */
+/** Notices between servers can be lost, so open responses are also rechecked at this interval. */
 const RECHECK_MS = 15_000;
 
 export function isSame(given: string | undefined, expected: string): boolean {
@@ -23,20 +23,21 @@ interface LoginParts {
   documents: Documents;
   queue: Pick<RunQueue, "publish" | "subscribe">;
   users(): Promise<Users>;
-  /** Whoever ends one publishes `access_ended`. */
+  /** Whoever ends a share must publish `access_ended`. */
   findShare(token: string): Promise<Share | undefined>;
 }
 
 /**
- * Tells who asks, by a token or by the cookie that the page gets for one. With no COPPICE_TOKEN, all are the
- * administrator. A cookie is a signed id, expiry and user. Only its end is stored, so logging in works on a full disk.
+ * Identifies the caller by a token, or by the cookie that the page gets in exchange for one. With no COPPICE_TOKEN,
+ * everyone is the administrator. A cookie is a signed id, expiry and user. Only sign-outs are stored, so logging in
+ * works on a full disk.
  */
 export class Login {
   /** Derived from the token, so a cookie outlasts a restart, ends when the token changes, and does not give it away. */
   readonly #signingKey: string;
   /** Cookies ignore ports, so servers with different tokens on one host need different names. */
   readonly cookieName: string;
-  /** Those that earlier releases stored in a file, and those that could not be stored. */
+  /** Ended logins that are not in the store: those in an earlier release's file, and those that could not be stored. */
   readonly #endedIds: Set<string>;
   /** The responses under way, such as streams, whose access can end. */
   readonly #open = new Map<Response, Request>();
@@ -60,7 +61,7 @@ export class Login {
 
   /** The response is cut off if that access ends while it is under way. */
   async require(request: Request, response: Response): Promise<Caller> {
-    // Before the check, so that no news can come in between.
+    // Start watching before the check, so that an `access_ended` notice in between is not missed.
     this.#watch(request, response);
     const caller = await this.#identify(request);
     const canEnd =

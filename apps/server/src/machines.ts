@@ -7,7 +7,7 @@ import type { MachineParts } from "./other-machines.ts";
 interface Given extends Omit<MachineParts, "store" | "lastFiles"> {
   backend: Backend;
   loginCookie?: string;
-  /** They are made later, since they need a machine. */
+  /** A function, since the sessions need a machine and so are created later. */
   sessions(): Sessions;
 }
 

@@ -15,7 +15,7 @@ export interface Migration {
   steps: Record<string, AsyncIterable<Copied>>;
 }
 
-/** Those of the page. A name that the database has already stays as it is there. */
+/** Copies the settings made on the page. A name that the database already has keeps its value there. */
 async function* copySettings(copy: HomeCopy, home: KeptSettings, there: KeptSettings): AsyncGenerator<Copied> {
   const { providers, defaultProvider, removed = [] } = home.connected.value;
   const [connected, databases] = [there.connected, there.addedDatabases];

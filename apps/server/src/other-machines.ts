@@ -42,7 +42,7 @@ function optionsOf(
     setup: () => ({
       origin: `${origin}-${name.replace(/\W/g, "_")}`,
       api: { port: apiPort(), names: config.allowedHosts },
-      // The other machine may be this very one.
+      // Hide the server's own files too, since the other machine may be this same host.
       hidden: config.home.privatePaths,
       sharedWithUsers: { hosts: config.file.sharedWithUsers.hosts, sandbox: config.file.sharedWithUsers.sandbox },
       sandbox: {
@@ -84,7 +84,7 @@ async function makeDaytonaMachine(
   const { config, states, store } = parts;
   const { apiUrl, snapshot, node } = settings;
   const installationId = (): Promise<string> => installationIdOf(store.documents);
-  // Now, so that the servers agree on it before any makes a sandbox.
+  // Create the id now, so that the servers agree on it before any of them makes a sandbox.
   await installationId();
   return new DaytonaMachine(states, {
     ...{ ...optionsOf(parts, name, settings, onChange), apiUrl, snapshot, node, installationId },

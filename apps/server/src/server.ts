@@ -21,7 +21,7 @@ export interface RunningServer {
   workspace?: string;
   backend: Pick<Backend, "store" | "queue">;
   defaultModel(): Promise<string>;
-  /** For a server that stays: a command that only lists sessions must not spend money. */
+  /** Only for a long-running server: a command that only lists sessions must not spend money. */
   resumeExperiments(): Promise<void>;
   /** Ends the runs as interrupted, and stops. */
   close(): Promise<void>;

@@ -27,7 +27,7 @@ const WINDOW_SIZE = [
   /input length should be \[\d+, ?(\d+)/,
 ];
 
-// Where the reply's allowance is counted too, the prompt's own share comes first.
+// Some errors also count the reply's allowance, so the patterns for the prompt's own size come first.
 const PROMPT_SIZE = [
   /"n_prompt_tokens": ?(\d+)/,
   /(\d+) (?:in the messages|input tokens)/,
@@ -60,7 +60,8 @@ const MAX_SEARCHED_LENGTH = 8192;
 const NO_CREDIT =
   /insufficient.(quota|balance|credit|funds)|credit.balance|spend.limit|usage.limit.exceeded|exceeded your current quota|out of credit|arrearage/i;
 const RATE_LIMIT = /rate.?limit|too many requests|throttl|per.min|\b[RT]PM\b|please wait/i;
-// Gemini words a limit by the minute like an empty account, and Groq links to its billing page.
+// Gemini's per-minute limit reads like an empty account, and Groq's links to its billing page. These show it is only a
+// wait.
 const SHORT_WAIT = /PerMinute|retryDelay|retry in \d|try again in \d/i;
 // Gemini names a short wait even when the day's quota is spent.
 const DAILY_QUOTA = /quotaId\W+\w*PerDay/;
@@ -93,7 +94,7 @@ function textOf({ message, detail }: Failure): string {
   return `${message.slice(0, MAX_SEARCHED_LENGTH)}\n${body.slice(0, MAX_SEARCHED_LENGTH)}`;
 }
 
-/** The status that an error after HTTP 200 stands for. The request was accepted, so by default it is the server's. */
+/** The status that an error after HTTP 200 stands for. The request was accepted, so the default is a server error. */
 function statusWithin({ detail }: Failure, text: string): number {
   const body = typeof detail === "string" && !isNestedTooDeep(detail) ? parseJson(detail) : detail;
   const reported = Reported.safeParse(body).data;
@@ -132,7 +133,7 @@ export function causeOf(failure: Failure): Cause {
     const cause = causeOfStatus(statusWithin(failure, text), text);
     return cause === "busy" || cause === "request" ? "address" : cause;
   }
-  // Cerebras says no more than this of an overflow.
+  // Cerebras reports an overflow as a 400 with no message.
   if (status === 400 && !message) return "overflow";
   return causeOfStatus(status ?? statusWithin(failure, text), text);
 }

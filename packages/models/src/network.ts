@@ -17,7 +17,8 @@ export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promi
 const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const REDIRECTS_THAT_RESEND = new Set([307, 308]);
 const MAX_REDIRECTS = 5;
-// These would cut off a slow model after five minutes. Callers watch for stalls themselves.
+// Turns off undici's timeouts, which would cut off a slow model after five minutes. Callers watch for stalls
+// themselves.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** By proxy and exceptions, so that connections are kept from one request to the next. */
@@ -98,10 +99,11 @@ async function plainFetch(url: URL, init: RequestInit | undefined, dispatcher: D
   });
   const { statusCode, headers, body } = await answer.catch((cause: unknown) => {
     init?.signal?.throwIfAborted();
-    // As `fetch` does. The SDKs would take a proxy's refusal, which is named AbortError, for their own timeout.
+    // Wrapped as `fetch` does it. Otherwise the SDKs would mistake a proxy's refusal, an AbortError, for their own
+    // timeout.
     throw new TypeError("fetch failed", { cause });
   });
-  // Whoever reads the body meets its failure. One that is never read must not end the process.
+  // Whoever reads the body sees its error. An error on a body that is never read must not end the process.
   body.on("error", () => undefined);
   const pieces = body[Symbol.asyncIterator]();
   const source: UnderlyingSource<Uint8Array> = {

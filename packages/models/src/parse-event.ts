@@ -13,7 +13,10 @@ import { Failure } from "./failure.ts";
 /** Shorter JSON cannot be nested deep enough to overflow the stack, so a delta is never scanned. */
 const SHORTEST_SCANNED = 2000;
 
-/** An event's data, or undefined where it is no JSON. Parts of it are stored and sent back, so it must be writable. */
+/**
+ * An event's data, or undefined if it is not JSON. Parts are stored and sent back, so it must be small and shallow
+ * enough to serialize.
+ */
 export function parseEventJson(data: string): unknown {
   if (hasTooManyValues(data)) throw new Failure("malformed", `an event holds more than ${MOST_MODEL_VALUES} values`);
   if (data.length < SHORTEST_SCANNED || !isNestedTooDeep(data)) return parseJson(data);

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 
 const MAX_NAME_LENGTH = 64;
 
-/** A model may call a tool by any name, but a server takes back only some. */
+/** A model may call a tool by any name, but servers accept only some names when the call is sent back. */
 export function portableToolName(name: string): string {
   return name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]/g, "_") || "unnamed";
 }

@@ -1,4 +1,4 @@
-// An entry of its own: what the recorder needs to read other agents' replies, and to answer them as the demo model.
+// A separate entry point: what the recorder needs to read other agents' replies, and to answer them as the demo model.
 import type { AssistantMessage, Draft, WireProtocol } from "@coppice/protocol";
 import { textOf } from "@coppice/protocol";
 import { MessageDecoder } from "./anthropic/decode.ts";

@@ -24,7 +24,7 @@ export class Replays {
     return this.#kept.get(message);
   }
 
-  /** For when the server no longer takes them, as after a change of account. Says whether there were any. */
+  /** Drops the data when the server no longer accepts it, as after a change of account. Says whether there was any. */
   drop(): boolean {
     if (this.#kept.size === 0) return false;
     this.#kept.clear();

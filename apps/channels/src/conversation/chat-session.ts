@@ -18,7 +18,7 @@ export class ChatSession {
 
   async find(): Promise<string | undefined> {
     const { sessions } = await this.client.call("listSessions", { query: { key: this.key, limit: 10_000 } });
-    // The list's order would bring back an earlier session that was worked in on the page.
+    // Sort by creation: the list's own order would bring back an earlier session that was since used on the page.
     const [last] = sessions.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt));
     return last && !this.memory.has("leftSessions", last.id) ? last.id : undefined;
   }

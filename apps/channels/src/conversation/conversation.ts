@@ -20,7 +20,7 @@ const HELP = `Write to me, and I answer as Coppice's agent. A message during my 
 
 Where / is taken, write !new and !stop.`;
 
-/** Only a message that is nothing else. Telegram sends `/start` when a chat is first opened. */
+/** A message counts as a command only if it holds nothing else. Telegram sends `/start` when a chat is first opened. */
 function commandOf(text: string): Command | undefined {
   const word = /^[/!](\w+)$/.exec(text.trim())?.[1]?.toLowerCase();
   return word === "start" ? "help" : (Object.keys(COMMANDS) as Command[]).find((command) => command === word);
@@ -35,7 +35,7 @@ const NOT_TAKEN = "Coppice could not take that. Try again, or decide it on the p
 interface ConversationOptions {
   client: Client;
   memory: Memory;
-  /** Of the chat's sessions. */
+  /** The key that this chat's sessions are stored under. */
   key: string;
   streaming: Streaming;
   redact(text: string): string;
@@ -102,7 +102,7 @@ export class Conversation {
     const requestId = `${key}:${message.id}`;
     if (memory.has("messages", requestId) || (!message.isAddressed && !(await this.#session.find()))) return;
     await this.#actOn(message, requestId).catch((error: unknown) => this.#say(`✕ ${redact(messageOf(error))}`));
-    // Only now, so that a crash loses no message that the platform would deliver again.
+    // Mark the message as handled only now, so that after a crash the platform's redelivery is not ignored.
     await memory.add("messages", requestId);
   }
 
@@ -150,7 +150,7 @@ export class Conversation {
     void this.#track(this.#showing(() => delivery.show()).finally(() => this.#deliveries.delete(runId)));
   }
 
-  /** After the runs that are over have been shown, but not after one that goes on. */
+  /** Sends a note after finished runs have been shown, without waiting for a run that is still going. */
   #say(text: string): void {
     const isRunning = [...this.#deliveries.values()].some(({ transcript }) => !transcript.isOver);
     void this.#track(isRunning ? say(this.outbox, text) : this.#showing(() => say(this.outbox, text)));

@@ -18,7 +18,10 @@ interface Shown {
   id?: string;
   /** Absent if the chat may show something else than what was last asked for. */
   message?: Outgoing;
-  /** An edit has failed. It and those after it are taken out and sent anew, so that no text is doubled or out of order. */
+  /**
+   * An edit has failed. This message and those after it are deleted and sent again, so no text is doubled or out of
+   * order.
+   */
   isStuck?: boolean;
 }
 

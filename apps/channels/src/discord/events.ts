@@ -11,7 +11,7 @@ const Embed = z.object({ title: z.string().optional(), description: z.string().o
 
 export const Ready = z.object({ guilds: z.array(z.object({ id: Id })).default([]) });
 
-/** What a person wrote. A notice or a bot's message does not pass. */
+/** Matches what a person wrote, and not a system notice or a bot's message. */
 export const Message = Body.extend({
   type: z.literal([MessageType.Default, MessageType.Reply]),
   id: Id,

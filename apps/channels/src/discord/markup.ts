@@ -10,7 +10,7 @@ function escaped(text: string): string {
   return marksEscaped.replace(/:(?=\/\/\S*\\)/g, "\\:");
 }
 
-/** Discord knows no fence longer than three backticks, and no inline one longer than two. */
+/** Breaks up runs of backticks, since Discord has no fence longer than three, and no inline one longer than two. */
 function withRowsUnder(length: number, code: string): string {
   return code.replace(new RegExp(`\`(?=\`{${length - 1}})`, "g"), `\`${ZERO_WIDTH_SPACE}`);
 }
@@ -25,7 +25,7 @@ function spanAsMarkup({ text, styles, url }: Span): string {
   const label = styles.includes("code") ? inlineCode(words) : escaped(words);
   const linked = !url ? label : words === url ? `<${url}>` : `[${label}](<${url}>)`;
   const marked = styles.reduce((inner, style) => MARKS[style] + inner + MARKS[style], linked);
-  // A mark does not count beside a space.
+  // Discord ignores a style mark that is next to a space.
   return text.replace(words, () => marked);
 }
 

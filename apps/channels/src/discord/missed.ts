@@ -14,7 +14,7 @@ type Channel = z.infer<typeof Channel> & { guild_id?: string };
 const Threads = z.object({ threads: z.array(Channel) });
 const Page = z.array(z.looseObject({ id: Id }));
 
-/** Lower than that of any message from then on. */
+/** An id lower than that of any message sent from this time on. */
 export function idAt(ms: number): string {
   return String(BigInt(ms - EPOCH_MS) << TIME_SHIFT);
 }

@@ -24,7 +24,7 @@ import { Bot, Message, Press, Ready } from "./events.ts";
 import { asMarkup } from "./markup.ts";
 import { Receiver } from "./receiver.ts";
 
-/** Neither needs Discord's approval. */
+/** Neither intent needs Discord's approval. */
 const INTENTS = GatewayIntentBits.GuildMessages | GatewayIntentBits.DirectMessages;
 /** The SDK's code for when Discord asks it to connect anew, as it does every few hours. */
 const ASKED_TO_RESUME = 4200;

@@ -10,7 +10,7 @@ const optionalId = Id.optional().catch(undefined);
 
 export const BotInfo = z.object({ bot: z.object({ open_id: z.string(), app_name: z.string().default("the bot") }) });
 
-/** What a person wrote. Another bot's message does not pass. */
+/** Matches what a person wrote, and not another bot's message. */
 export const Received = z.object({
   sender: z.object({ sender_type: z.literal("user"), sender_id: z.object({ open_id: z.string() }) }),
   message: z.object({

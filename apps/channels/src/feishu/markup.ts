@@ -12,7 +12,7 @@ function escaped(text: string): string {
   return text.replace(SPECIAL, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** Between a letter and punctuation a mark does not count, and Chinese has no spaces to set it off. */
+/** Markdown ignores a style mark between a letter and punctuation, and Chinese has no spaces to separate them. */
 function styled(markup: string, style: Style): string {
   if (style === "code") return markup;
   const pad = PUNCTUATION_AT_EDGE.test(markup) ? ZERO_WIDTH_SPACE : "";

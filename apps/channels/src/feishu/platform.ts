@@ -15,7 +15,7 @@ import { chatAt } from "./chat.ts";
 import { BotInfo, contentOf, isForBot, Press, placeOf, Received, type Resource } from "./events.ts";
 import { sdk } from "./sdk.ts";
 
-/** With any other, the SDK neither connects nor fails. */
+/** With an id of any other form, the SDK neither connects nor fails. */
 const APP_ID = /^cli_[0-9a-f]{16}$/i;
 const PONG_TIMEOUT_SECONDS = 30;
 const WATCH_MS = 500;

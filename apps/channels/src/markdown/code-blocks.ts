@@ -26,7 +26,7 @@ export function isUnclosed(token: Token): boolean {
   return token.type === "fence" && after - first < bodyLinesOf(token).length + 2;
 }
 
-/** For a line of prose that a cut, or the loss of its list, could make the start of a code block. */
+/** Keeps a line of prose from opening a code block once it is cut, or taken out of its list. */
 export function neverAFence(line: string): string {
   return LIKE_A_FENCE.test(line) ? ZERO_WIDTH_SPACE + line : line;
 }

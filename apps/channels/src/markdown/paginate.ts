@@ -99,7 +99,7 @@ class Pages {
     const starts = Array.from(characters.segment(window));
     yield starts.filter(({ segment }) => segment === " ").map(({ index }) => at(index, 1));
     yield starts.map(({ index }) => at(index, 0));
-    // One character with more accents than a message holds.
+    // Last resort, for a single character with more combining marks than a message can hold.
     yield Array.from(window.matchAll(/./gsu), ({ index }) => at(index, 0));
   }
 }
@@ -112,7 +112,7 @@ export function paginate(markdown: string, limit: MessageLimit, known: KnownCuts
   return fits && !blocksOf(text).some(isUnclosed) ? [text] : [...new Pages(text, limit, known)];
 }
 
-/** These go on after a blank line. */
+/** These blocks may continue after a blank line. */
 const MAY_GO_ON = new Set(["list_item_open", "code_block"]);
 
 /** How much of a growing text is whole paragraphs, list items or code blocks. Its line ends must be `\n`. */

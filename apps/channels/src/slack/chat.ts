@@ -10,7 +10,7 @@ import { type Chat, PlatformError, unreachable } from "../platform.ts";
 import { contentOf } from "./blocks.ts";
 
 const WRONG_TOKEN = /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
-/** Slack's own faults, or a page from whatever stands in front of it in place of a code. */
+/** Slack's own faults, or a proxy's error page in place of an error code. */
 const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout)$|\W|^$/;
 
 function refusalOf({ data }: WebAPIPlatformError, variable: string): PlatformError {

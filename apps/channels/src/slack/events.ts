@@ -33,7 +33,7 @@ const Attached = z.object({
   blocks: Blocks,
 });
 
-/** What a person wrote. An edit, a notice or a bot's message does not pass. */
+/** Matches what a person wrote, and not an edit, a system notice or a bot's message. */
 export const Message = z.object({
   type: z.enum(["message", "app_mention"]),
   subtype: z.enum(["file_share", "thread_broadcast", "me_message"]).optional(),

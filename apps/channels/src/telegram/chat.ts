@@ -12,7 +12,7 @@ function isAbout(error: unknown, words: RegExp): boolean {
 }
 
 function failureOf(error: unknown): PlatformError {
-  // The cause's own words hold the address, which holds the token.
+  // The cause's message holds the URL, which holds the token, so only its code is used.
   if (error instanceof HttpError) return unreachable(systemCodeOf(error.error) ?? "no valid answer in time");
   if (!(error instanceof GrammyError)) return unreachable(error);
   const { error_code: code, description, parameters } = error;

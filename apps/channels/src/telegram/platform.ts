@@ -40,7 +40,7 @@ export class Telegram implements Platform {
   readonly mostFileBytes = 50_000_000;
   readonly #clients: Clients<Api>;
   readonly #filesUrl: string;
-  /** Asking from here on confirms all before it. Until then, Telegram delivers them again. */
+  /** Polling from this offset confirms all earlier updates. Until then, Telegram delivers them again. */
   #offset?: number;
 
   constructor({ tokens: [token = ""], apiUrl = "https://api.telegram.org" }: PlatformOptions) {
@@ -92,7 +92,7 @@ export class Telegram implements Platform {
       ...words,
       refusal: refusalOf(post),
       chat: chatAt(this.#clients, place),
-      // Another bot counts the same user's messages from the start.
+      // The id includes the bot's, since each bot numbers a user's messages from the start.
       id: `${bot.id}.${message_id}`,
       senderId: String(from.id),
       attachments: files.map(({ id, name }) => ({ name, download: () => this.#download(id) })),

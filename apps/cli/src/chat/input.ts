@@ -25,7 +25,7 @@ export class ChatInput {
   draft = "";
 
   constructor(onCtrlC: () => void) {
-    // Only once the whole of a paste has been taken.
+    // Deferred, so that all lines of a paste are read first.
     const announce = (): unknown => setImmediate(() => this.#changes.emit("change"));
     this.#reader.on("SIGINT", onCtrlC);
     this.#reader.on("line", (line) => {

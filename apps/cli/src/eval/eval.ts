@@ -85,7 +85,7 @@ async function follow(
 
 async function runSuite(connection: Connection, suite: Suite, interrupted: AbortSignal): Promise<Experiment> {
   const { cases, variants, repeats = 1 } = suite.spec;
-  // A start is not safe to repeat.
+  // Starting an experiment is not safe to repeat, so only the search for the server is retried.
   const client = await connection.use((client) => client.call("health", {}).then(() => client));
   const { experimentId: id } = await client.call("startExperiment", { body: suite.spec }).catch((error: unknown) => {
     throw error instanceof ApiError && error.status ? new Error(suite.locate(error.message)) : error;
@@ -102,7 +102,7 @@ async function judge(file: string, options: EvalOptions): Promise<number> {
   const isRate = (value: number): boolean => value >= 0 && value <= 1;
   const minPass = rate === undefined ? rate : numberOf(rate, isRate, "--min-pass must be a rate such as 0.9 or 90%");
   const suite = await readSuite(file, overridesOf(options));
-  // A path that cannot be written costs no trial, and an earlier report does not outlive a crash.
+  // Write a placeholder first, so that a bad path fails before any trial runs, and a crash leaves no stale report.
   if (junit) writeJunit(junit, { problem: "It has not finished." });
   const connection = await Connection.open();
   const interrupt = new AbortController();

@@ -38,7 +38,10 @@ function suitesOf(experiment: Experiment): string[] {
   });
 }
 
-/** A suite for each variant, and a test for each trial. A `problem` is one more error, so that it cannot look green. */
+/**
+ * A suite for each variant, and a test for each trial. A `problem` is added as an error, so that the report cannot look
+ * green.
+ */
 export function writeJunit(file: string, { experiment, problem }: { experiment?: Experiment; problem?: string }): void {
   const suites = experiment ? suitesOf(experiment) : [];
   if (problem) {

@@ -23,7 +23,7 @@ export class OwnAgents {
   readonly #warned = new Set<string>();
   /** By session. Each stops its command. */
   readonly #held = new Map<string, AbortController>();
-  /** Only the first tells, since a later one may have gone with its server. */
+  /** Set by the first trial's folder alone, since a later one may be missing only because its server died. */
   #seesFolders = false;
 
   constructor(
@@ -64,7 +64,7 @@ export class OwnAgents {
       throw new Error(
         `A variant's command runs here, in a folder that the server makes, but ${trial.folder} is not here. Run this on the server's machine, or without COPPICE_URL.`,
       );
-    // It comes again if the server that had its folder is gone.
+    // A trial is handed out again if the server that had its folder is gone, so stop the earlier command.
     this.#held.get(trial.sessionId)?.abort();
     const replaced = new AbortController();
     this.#held.set(trial.sessionId, replaced);

@@ -46,7 +46,7 @@ export function runCaptured(
       try {
         process.kill(-group, "SIGKILL");
       } catch {
-        // No process is left in it.
+        // The process group is already empty.
       }
     };
     let isLate = false;

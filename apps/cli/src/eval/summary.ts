@@ -10,7 +10,10 @@ function out(style: Style, text: string): string {
   return styled(style, text, process.stdout);
 }
 
-/** A line of a log that begins with `::` or `##` is a command to some CI systems, so outside text never begins one. */
+/**
+ * Some CI systems treat a log line that begins with `::` or `##` as a command, so untrusted text must never begin a
+ * line.
+ */
 function oneLine(text: string, length = 200): string {
   return escapeControls(previewOf(text, length));
 }

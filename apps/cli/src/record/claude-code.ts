@@ -23,7 +23,7 @@ function givenSettings(value: string, folder: string): Settings {
   return settings;
 }
 
-/** Its settings files beat the environment, and `--settings` beats them. */
+/** Claude Code's settings files override the environment, and `--settings` overrides both. */
 export function redirectClaudeCode(launch: Launch): Redirect {
   const { args, env, folder, home, isLocal } = launch;
   const flag = flagsIn(args, "--settings").at(-1);
@@ -55,7 +55,7 @@ export function redirectClaudeCode(launch: Launch): Redirect {
         ANTHROPIC_BASE_URL: urlOf("anthropic"),
         API_TIMEOUT_MS: all.API_TIMEOUT_MS ?? PATIENCE_MS,
         CLAUDE_STREAM_IDLE_TIMEOUT_MS: all.CLAUDE_STREAM_IDLE_TIMEOUT_MS ?? PATIENCE_MS,
-        // A token, since it would ask about a new API key and store the answer.
+        // Use a token, since Claude Code would ask about a new API key and store the answer.
         ...(!all.ANTHROPIC_API_KEY && placeholders({ ...launch, env: all }, "ANTHROPIC_AUTH_TOKEN")),
         ...(isLocal && { CLAUDE_CODE_USE_BEDROCK: "", CLAUDE_CODE_USE_VERTEX: "", CLAUDE_CODE_USE_FOUNDRY: "" }),
       };

@@ -22,7 +22,7 @@ function parseOverride(text: string): unknown {
   return key.split(".").reduceRight((inner, name) => ({ [name]: inner }), parsed);
 }
 
-/** It ignores OPENAI_BASE_URL, so the base URL of its provider is replaced with `-c`. */
+/** Codex ignores OPENAI_BASE_URL, so its provider's base URL is replaced with `-c`. */
 export function redirectCodex(launch: Launch): Redirect {
   const { args, env, home, isLocal } = launch;
   if (args.includes("--oss"))
@@ -47,7 +47,7 @@ export function redirectCodex(launch: Launch): Redirect {
   const usualUrl = (): string | undefined => {
     if (provider !== "openai") return undefined;
     if (env.CODEX_API_KEY && (args.includes("exec") || args.includes("e"))) return OPENAI_URL;
-    // A login in the keyring may be of either kind.
+    // A login in the keyring may be an API key or a ChatGPT account, so its upstream is unknown.
     if (!login) return (setting("cli_auth_credentials_store") ?? "file") === "file" ? OPENAI_URL : undefined;
     return (login.auth_mode ? login.auth_mode === "apikey" : login.OPENAI_API_KEY) ? OPENAI_URL : CHATGPT_URL;
   };

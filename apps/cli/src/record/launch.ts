@@ -25,7 +25,7 @@ export interface Recorder {
 export interface Redirect {
   /** Where its requests would have gone, by provider. */
   upstreams: Record<string, string>;
-  /** Those of them that nothing has confirmed: the agent may load another URL, and its key, from anywhere. */
+  /** The upstreams that are only a guess: the agent may load another URL, and its key, from anywhere. */
   assumed?: NewRecording["assumed"];
   warnings?: string[];
   apply(recorder: Recorder): { args?: string[]; env?: Variables };

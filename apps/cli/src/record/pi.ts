@@ -24,7 +24,7 @@ export default (pi) => pi.on("session_start", (_event, { modelRegistry }) => {
 `;
 }
 
-/** It takes base URLs from no variable, so an extension replaces them for this launch. */
+/** pi reads no base URL from the environment, so an extension replaces them for this launch. */
 export function redirectPi(launch: Launch): Redirect {
   const { args, env, home, isLocal } = launch;
   const folder = env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, home) || join(home, ".pi/agent");

@@ -41,7 +41,8 @@ export function redirectSdks(launch: Launch): Redirect {
   const warnings: string[] = [];
   const assumed: Redirect["assumed"] = [];
   for (const { provider, variable, keys, usual } of SDKS) {
-    // Our variable hides a file's. Whether the agent loads the file is unknown, so every key must agree on the host.
+    // Our variable overrides a file's. Whether the agent loads the file is unknown, so all sources must agree on the
+    // host.
     const sources = [sure, ...files].filter((source) => [variable, ...keys].some((name) => source[name]));
     if (!sources.length) assumed.push(provider);
     const urls = new Set(sure[variable] ? [sure[variable]] : sources.map((source) => source[variable] || usual));

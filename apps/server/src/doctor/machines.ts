@@ -9,7 +9,7 @@ import type { Verdict } from "./doctor.ts";
 async function machinesOf({ home, file, databaseUrl }: Config): Promise<Map<string, MachineSettings>> {
   if (!databaseUrl) return readMachines(FileStore.documentsIn(home.sessions), file.machines);
   const { Database, PostgresStore } = await import("@coppice/store/postgres");
-  // To open it would set it up, and the doctor changes nothing here.
+  // Opening an outdated database would migrate it, and the doctor must change nothing.
   if (!(await Database.isUpToDate(databaseUrl))) return new Map(Object.entries(file.machines));
   const database = await Database.open(databaseUrl);
   return readMachines(new PostgresStore(database).documents, file.machines).finally(() => database.close());

@@ -3,7 +3,7 @@ import { CHART_LIBRARY_PATH, CoppiceError } from "@coppice/protocol";
 import type { Request, RequestHandler, Response } from "express";
 import type { Config } from "../home/config.ts";
 
-/** An origin of its own, and nothing to load but the chart library. */
+/** Gives a served file an origin of its own, and lets it load nothing but the chart library. */
 function contentPolicy({ headers: { host = "" } }: Request, isReport: boolean): string {
   // The scheme is not known behind a proxy.
   const library = /^[\w.:-]+$/.test(host) ? ["http", "https"].map((scheme) => `${scheme}://${host}`) : [];
@@ -26,7 +26,7 @@ function contentPolicy({ headers: { host = "" } }: Request, isReport: boolean): 
 export function confiningHeaders(request: Request, isReport: boolean): Record<string, string> {
   return {
     "Content-Security-Policy": contentPolicy(request, isReport),
-    // For what that policy misses: WebRTC, name lookups, and connections that are opened ahead of a request.
+    // Covers what the content security policy misses: WebRTC, DNS lookups and preconnects.
     "Connection-Allowlist": "(response-origin);webrtc=block",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-DNS-Prefetch-Control": "off",
@@ -46,7 +46,10 @@ export function sendFramed(response: Response, path: string, at?: string): void 
 <iframe title="Report" sandbox="allow-scripts" src="./${name}" style="position:fixed;inset:0;width:100%;height:100%;border:0"></iframe>`);
 }
 
-/** A report's frame may only go to this server. To the browser that comes from another site, and is refused here. */
+/**
+ * A report's frame can navigate only to this server. The browser marks such a request as cross-site, so it is refused
+ * here.
+ */
 export function refuseStrayFrames({ allowedOrigins }: Config): RequestHandler {
   return ({ headers }, _response, next) => {
     const isStray = headers["sec-fetch-dest"] === "iframe" && headers["sec-fetch-site"] === "cross-site";

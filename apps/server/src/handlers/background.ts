@@ -9,7 +9,9 @@ import { previewNameOf } from "../previews/names.ts";
 import type { Previews } from "../previews/previews.ts";
 import type { HandlersOf } from "../router.ts";
 
-/** The routes of background commands, and what serves the links to their ports. That must come before all else. */
+/**
+ * The routes of background commands, and the handler for links to their ports, which must be mounted before all others.
+ */
 export function backgroundHandlers(
   { sessions, machine, secrets, users }: Pick<Parts, "sessions" | "machine" | "secrets" | "users">,
   config: Config,
@@ -23,7 +25,7 @@ export function backgroundHandlers(
   const workspaceOf = (id: string): Promise<Workspace | undefined> =>
     sessions.look(id, ({ state }) => machine.find(state.header));
 
-  /** The page asks every second, and masking begins with a search of the workspace. */
+  /** Cached, since the page asks every second, and masking begins with a search of the workspace. */
   const masked = new WeakMap<BackgroundCommand, { raw: string; isWhole: boolean; text: string }>();
   async function outputOf(command: BackgroundCommand, workspace: Workspace): Promise<string> {
     const [raw, isWhole, last] = [command.output, command.result !== undefined, masked.get(command)];

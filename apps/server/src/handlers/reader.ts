@@ -10,10 +10,10 @@ import { positionsOf, resumesAfter, withSession } from "./runs.ts";
 import { showSession } from "./sessions.ts";
 import { sendExport } from "./transfer.ts";
 
-/** A download that has stopped must not keep others from theirs. */
+/** A stalled download is cut off, so that it does not block other readers' downloads. */
 const STALLED_MS = 60_000;
 
-/** Answers a link's reader. No other handler does, so nothing reaches them that has not been masked here. */
+/** The only handlers that answer a link's reader, so that everything they get has been masked here. */
 export function readerHandlers(
   {
     sessions,

@@ -22,7 +22,7 @@ export function resumesAfter({ headers }: Request, query: { after?: number }): n
   return parseOrRefuse(ResumeHeaders, headers)["last-event-id"] ?? query.after ?? 0;
 }
 
-/** If the last is a `run_done`, it gets the session. */
+/** If the last line is a `run_done`, the session is attached to it. */
 export async function withSession<Line extends Frame & { type?: string }>(
   lines: readonly Line[],
   whole: () => Promise<SessionResponse>,

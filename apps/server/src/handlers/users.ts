@@ -38,7 +38,7 @@ export function userHandlers(
       // Asked again, so that a token which the administrator ended a moment ago cannot make the next one.
       await login.require(request, response);
       if (!member) throw new CoppiceError("invalid_request", "The administrator's token is COPPICE_TOKEN.");
-      // Any earlier, and this answer would be cut off with the old token's streams.
+      // Publish only after the response is sent, or it would be cut off along with the old token's streams.
       response.once("close", () => backend.queue.publish({ type: "access_ended", id: member.id }));
       return (await users()).renewOwnToken(member);
     },

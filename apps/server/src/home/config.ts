@@ -33,7 +33,7 @@ export interface Config extends ModelsConfig {
   host: string;
   /** The user's own folder, for new sessions. */
   workspace?: string;
-  /** The machine that they are on. Absent: this one. */
+  /** The machine that new sessions use. Absent for this one. */
   machine?: string;
   permissions: PermissionMode;
   file: SettingsFile;
@@ -60,7 +60,7 @@ export interface Config extends ModelsConfig {
   secrets: (string | undefined)[];
   allowedHosts: string[];
   allowedOrigins: string[];
-  /** Every name below its host leads to this server. */
+  /** A URL whose subdomains all lead to this server. */
   previewUrl?: string;
   traceExport?: ExportSettings;
 }

@@ -7,7 +7,7 @@ const PROBLEM =
 function isWellFormed(text: string): boolean {
   try {
     passwordsIn(text);
-    // After a bare "/" in a password, its rest would pass for the database's name, and be shown.
+    // An unescaped "/" in a password would make the rest of it look like the database's name, which is shown.
     const { protocol, pathname, hash } = new URL(text);
     return /^postgres(ql)?:$/.test(protocol) && !pathname.includes("@") && !hash;
   } catch {
@@ -17,7 +17,7 @@ function isWellFormed(text: string): boolean {
 
 export const DatabaseUrl = z.string().refine(isWellFormed, PROBLEM);
 
-/** The URL if it has a password, and that as it is written and as it is sent. */
+/** The secrets to mask: the URL if it has a password, and the password both as written and as decoded. */
 export function secretsOfDatabase(url: string | undefined): string[] {
   return url && passwordOfDatabase(url) ? [url, ...passwordsIn(url)] : [];
 }

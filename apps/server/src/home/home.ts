@@ -18,7 +18,9 @@ export class Home {
   readonly sessions: string;
   readonly uploadDrafts: string;
   readonly checkpoints: string;
-  /** With a database. They are apart from what the home holds of its own, which is then left as it is. */
+  /**
+   * Used only with a database. They are separate from the home's own workspaces and checkpoints, which stay untouched.
+   */
   readonly workspaceCopies: string;
   readonly checkpointCache: string;
   readonly tableCache: string;

@@ -17,7 +17,10 @@ function tryLock(fd: number, options?: { shared: boolean }): boolean {
   return createRequire(import.meta.url)("fs-native-extensions").tryLock(fd, options);
 }
 
-/** For reading the home, and writes nothing to it. Gives the way to let go, or undefined if a server owns the home. */
+/**
+ * Locks the home for reading, without writing to it. Returns a function that unlocks it, or undefined if a server owns
+ * it.
+ */
 export function keepServersOut({ lockFile }: Home): (() => void) | undefined {
   if (!existsSync(lockFile)) return () => undefined;
   const fd = openSync(lockFile, "r");

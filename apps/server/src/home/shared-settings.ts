@@ -8,7 +8,7 @@ import { passwordOfDatabase } from "./database-url.ts";
 export type KeptSettings = Pick<Config, "connected" | "addedDatabases" | "learnedWindows">;
 
 export interface Shared {
-  /** In place of the home's. */
+  /** These replace the settings files in the home. */
   kept: KeptSettings;
   settings: SharedSettings;
   /** For whoever runs the server. */

@@ -18,7 +18,7 @@ const WINDOW_PROBLEM = "must be a whole number of tokens, such as 32000";
 const COUNT_PROBLEM = "must be a whole number from 0 to 10000";
 const GRACE_PROBLEM = "must be a number of seconds from 0 to 86400";
 
-/** One that the part which uses it checks. */
+/** A text setting that is validated by the part that uses it. */
 const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
 
 /** The settings of the environment and the home's `.env`. */

@@ -6,7 +6,7 @@ import pino, { type Level } from "pino";
 import type { Parts } from "../parts.ts";
 import { onAnswered } from "./requests.ts";
 
-/** Only their hashes are stored, so `Secrets` cannot know them. */
+/** Matched by pattern, since only the hashes of these tokens are stored and `Secrets` cannot know them. */
 const TOKENS = new RegExp(`(${USER_TOKEN_PREFIX}|${SHARE_TOKEN_PREFIX})[\\w-]{16,}`, "g");
 /** Coppice's own faults. The message of any other failure may quote a prompt, as a provider's refusal does. */
 const OWN_FAULTS = ["internal", "storage_failed", "unavailable", "shutting_down", "given_up"];

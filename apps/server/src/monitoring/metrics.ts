@@ -9,7 +9,7 @@ import { onAnswered } from "./requests.ts";
 
 const SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300, 1800];
 const RUN_STATES = ["queued", "starting", "running", "waiting"];
-/** A scrape is needed most when the database does not answer. */
+/** A short limit, since metrics are needed most when the database does not answer. */
 const COUNT_MS = 2000;
 
 /** Makes metrics in one registry. */

@@ -12,7 +12,9 @@ export interface RequestNotes {
 
 export interface Answered extends RequestNotes {
   method: string;
-  /** One of a fixed few. A URL itself may hold a search, a file's name or a recorder's secret address. */
+  /**
+   * One of a fixed set of route names. The URL itself may hold a search, a file's name or a recorder's secret address.
+   */
   route: string;
   status: number;
   ms: number;

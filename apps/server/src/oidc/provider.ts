@@ -7,7 +7,7 @@ import * as z from "zod";
 import { isSafe, type OidcSettings } from "./settings.ts";
 
 const TIMEOUT_SECONDS = 10;
-/** Anyone can begin a sign-in, so not each one asks the provider. */
+/** Cached, since anyone can begin a sign-in, and each one must not cause a request to the provider. */
 const METADATA_KEPT_MS = 60_000;
 
 const MOST_ANSWER_BYTES = 2 ** 20;
@@ -72,7 +72,7 @@ export class OidcProvider {
     this.#host = new URL(settings.issuer).host;
   }
 
-  /** `asksWho` keeps the provider from going on with the account that it remembers. */
+  /** With `asksWho`, the provider asks which account to use instead of taking the one that it remembers. */
   async begin(redirectUri: string, asksWho: boolean): Promise<{ url: string; state: string; ticket: string }> {
     const ticket = oidc.randomState();
     const { state, nonce, verifier } = checksOf(ticket);

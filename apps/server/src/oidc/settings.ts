@@ -16,7 +16,7 @@ export function isThisMachine({ hostname }: URL): boolean {
   return isLoopbackName(hostname);
 }
 
-/** Secrets may go there. */
+/** Whether secrets may be sent to this URL. */
 export function isSafe(url: URL): boolean {
   return url.protocol === "https:" || (url.protocol === "http:" && isThisMachine(url));
 }

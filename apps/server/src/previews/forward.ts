@@ -11,7 +11,10 @@ export interface Way {
   connection: Duplex;
 }
 
-/** As if the browser were at localhost, the only name that many dev servers take. The key stays outside. */
+/**
+ * Rewrites the headers as if the browser were at localhost, the only name that many dev servers accept, and removes the
+ * link's key.
+ */
 function inward({ cookie = "", origin, ...others }: IncomingHttpHeaders, port: number): IncomingHttpHeaders {
   const host = `localhost:${port}`;
   const cookies = cookie.split(/;\s*/).filter((pair) => pair && !pair.startsWith(`${KEY_COOKIE}=`));
@@ -31,7 +34,7 @@ function headOf({ method, url, httpVersion }: IncomingMessage, headers: Incoming
 export async function forward(incoming: IncomingMessage, response: ServerResponse, way: Way): Promise<void> {
   const { port, connection } = way;
   if (incoming.socket.destroyed) return void connection.destroy();
-  // After a whole answer it is ended in good order: HTTP/2 takes many resets for an attack.
+  // Close the connection gracefully after a complete answer, since HTTP/2 treats many resets as an attack.
   response.on("close", () => (response.writableFinished ? connection.end().resume() : connection.destroy()));
   const headers = endToEnd(inward(incoming.headers, port));
   const answer = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -52,7 +55,10 @@ export function forwardUpgrade(incoming: IncomingMessage, socket: Duplex, { port
   splice(socket, connection);
 }
 
-/** Puts a request back as a plain one. Node hands over every offer to upgrade, such as Java's to HTTP/2, or none. */
+/**
+ * Turns an upgrade request back into a plain one. Node hands over every upgrade offer, even Java's to HTTP/2, or none
+ * at all.
+ */
 export function withoutUpgrade(incoming: IncomingMessage, socket: Duplex): Duplex {
   const { upgrade: _, ...headers } = incoming.headers;
   socket.unshift(headOf(incoming, headers));

@@ -37,8 +37,8 @@ function isFromOtherSite({ method, headers }: IncomingMessage): boolean {
 }
 
 /**
- * Shows the ports of background commands on the server's own port, each under a host name of its own. A name, since
- * cookies ignore ports. A page gives its name away to whatever it loads, so the link also holds a key.
+ * Serves the ports of background commands on the server's own port, each under its own host name, since cookies ignore
+ * ports. A page reveals its host name to whatever it loads, so the link also holds a secret key.
  */
 export class Previews {
   readonly #secret = randomBytes(32);
@@ -61,7 +61,7 @@ export class Previews {
     const base = own && isLoopback(own.hostname) ? `http://localhost:${own.port}` : this.baseUrl;
     if (!base) return undefined;
     for (const [name, { sandbox }] of this.#served) if (sandbox.isDormant) this.#served.delete(name);
-    // The same for a server that is started again, so that an open tab goes on working.
+    // The name stays the same when the command is started again, so that an open tab keeps working.
     const name = this.#sign(`${served.sessionId} ${served.port}`).slice(0, 24);
     this.#served.set(name, served);
     const url = new URL(base);

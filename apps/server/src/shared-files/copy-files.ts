@@ -17,7 +17,7 @@ const MOST_NAMED = 5;
 
 /** The part of `coppice migrate` that carries files. The home's own checkpoints and workspaces are only read. */
 export class FilesCopy {
-  /** Until the logs have come, nothing refers to their checkpoints. */
+  /** Protects the checkpoints from collection until the logs that refer to them have been copied. */
   readonly #hold: ObjectHold;
   #sentCount = 0;
 
@@ -34,7 +34,7 @@ export class FilesCopy {
     this.#hold = { ...hold, store };
   }
 
-  /** By session. It comes before the sessions. */
+  /** Copies each session's checkpoints. This step must come before the sessions. */
   async *checkpoints(): AsyncGenerator<Copied> {
     const source = new FileCheckpointStore(this.home.checkpoints);
     for await (const { state, records } of this.copy.logs()) {

@@ -5,7 +5,7 @@ import type { SessionState } from "@coppice/session";
 import type { Store } from "@coppice/store";
 import { noteOn } from "./notes.ts";
 
-/** A call's sub-agents and theirs, as far as they can be at work at once. */
+/** The most sub-agents, nested ones included, that one call can have working at once. */
 const MOST_SUBAGENTS = 16;
 const MOST_SESSIONS = 10_000;
 const MAKES_REPOSITORY = /\bgit\b[^\n;&|]*\s(init|clone)\b|\bgh repo clone\b/;
@@ -34,7 +34,7 @@ export function fileLogs(store: Store, queue: RunQueue, sessions: () => Sessions
     return latest;
   }
 
-  // A run hears of an upload by news, so that a step with none costs no read.
+  // A run learns of uploads from notices, so a step with no upload need not read the log.
   const readSinceNews = new Map<string, Promise<void>>();
   queue.subscribe((news) => {
     if (news.type === "session_changed") readSinceNews.delete(news.sessionId);

@@ -10,7 +10,7 @@ import * as z from "zod";
 const NOTES = "workspaces";
 
 const Note = z.object({
-  /** Which of the servers' folders of that name is the session's own. */
+  /** Identifies the session's folder, since several servers may have different folders at the same path. */
   folder: z.object({ host: z.string(), id: z.string() }).optional(),
   /** The files as `coppice migrate` found them. They count while the log's last sighting is that of the time `after`. */
   carried: z.object({ state: z.string(), at: z.number(), uploadCount: z.number(), after: z.number() }).optional(),
@@ -28,7 +28,7 @@ export async function noteOn(documents: Documents, sessionId: string): Promise<N
   return Note.safeParse(await documents.get(NOTES, idOf(sessionId))).data ?? {};
 }
 
-/** The id is the same through every mount of a folder. Undefined unless the session has one of this machine's. */
+/** The id is the same through every mount of a folder. Undefined unless the session uses a folder on this machine. */
 export async function folderOf({ workspace, machine }: WorkspaceOwner): Promise<Note["folder"]> {
   if (workspace === undefined || machine !== undefined) return undefined;
   const stats = await stat(workspace, { bigint: true }).catch(() => undefined);

@@ -14,7 +14,7 @@ const siteOf = (kind: string, name: string): string => `${kind}-${hash("sha256",
 
 export const siteOfHost = (host: string): string => siteOf("host", host);
 
-/** At its top, or in a folder there, which is where `git clone` puts one. */
+/** Looks at the top of the workspace and one folder down, which is where `git clone` puts a repository. */
 function hasRepository(root: string): boolean {
   const folders = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const names = ["", ...folders.slice(0, MOST_FOLDERS).map(({ name }) => name)];
@@ -29,7 +29,9 @@ export class OwnSites implements Sites {
 
   constructor(private readonly copies: string) {}
 
-  /** The home's name lies with its copies, so it outlasts a restart and a new container, as they do. */
+  /**
+   * The site's name is stored with the workspace copies, so it survives a restart or a new container just as they do.
+   */
   async named(): Promise<Sites> {
     const { copies } = this;
     const file = join(copies, ".id");
@@ -48,7 +50,7 @@ export class OwnSites implements Sites {
   }
 
   workspaceOf(sessionId: string): ReturnType<Sites["workspaceOf"]> {
-    // All who have that folder have the same repository.
+    // Every server with that folder sees the same repository, so it gives this server no advantage.
     if (this.#withFolder.has(sessionId)) return { hasRepository: false };
     try {
       return { hasRepository: hasRepository(join(this.copies, sessionId, "workspace")) };

@@ -27,7 +27,7 @@ function cacheEmptied(): CoppiceError {
   return new CoppiceError("storage_failed", message);
 }
 
-/** A store in which no record comes before the checkpoints that it names. */
+/** A store that shares checkpoints before it writes the records that name them. */
 export class SendingStore extends PostgresStore {
   /** By session: the states that this server last wrote to its log. To name one again costs nothing. */
   readonly #written = new Map<string, string[]>();

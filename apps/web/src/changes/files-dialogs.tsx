@@ -33,7 +33,7 @@ export function FilesDialogs(): ReactElement {
   const restoring = useRestoreDialog(Boolean(preview || refusal));
   const diffing = useDiffDialog(Boolean(range));
   useRestoreCommands();
-  // What it names belongs to this session.
+  // Close the dialog on unmount, since what it names belongs to this session.
   useEffect(() => closeFilesDialog, []);
   return (
     <>

@@ -160,7 +160,7 @@ function AnswerActions({ entry, isRecorded }: { entry: Reply; isRecorded: boolea
 }
 
 interface AssistantProps {
-  /** Without one it shows the message being streamed, and is the only thing that a token redraws. */
+  /** Without an entry, it shows the message being streamed, and is the only component that each token redraws. */
   entry?: Reply;
   results?: Results;
   verdict?: Verdict;

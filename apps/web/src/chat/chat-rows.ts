@@ -65,7 +65,7 @@ function verdictOn(draft: SessionEntry | undefined, next: SessionEntry | undefin
 /** These say what shaped the run, so they stay in view when its steps are folded. */
 const NEVER_FOLDED = new Set<ChatRow["kind"]>(["fork", "note", "notice", "explanation"]);
 
-/** Nor is what the user said, in answer to a question. */
+/** A user's answer to a question is never folded either. */
 function staysInView(row: ChatRow): boolean {
   if (row.kind !== "assistant") return NEVER_FOLDED.has(row.kind);
   return toolCallsOf(row.entry.message).some(({ name }) => name === "ask_user");

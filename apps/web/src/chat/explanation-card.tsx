@@ -10,7 +10,7 @@ import { Button } from "../ui/button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import styles from "./explanation.module.css";
 
-/** To try a result again is to try the reply that called for it. */
+/** Retrying at a tool result means retrying the reply that called the tool. */
 function replyAt(nodes: ReadonlyMap<string, TreeNode>, entryId: string): TreeNode | undefined {
   let node = nodes.get(entryId);
   while (node?.kind === "toolResult") node = nodes.get(node.parentId ?? "");

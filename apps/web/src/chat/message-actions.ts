@@ -67,7 +67,7 @@ export function useSaveEdit(entry: MessageEntry, onSaved: () => void): UseMutati
         await startRun({ parentId, text: text.trim() ? text : undefined, images: imagesOf(message) });
         return onSaved();
       }
-      // Taken first, since the edit moves the leaf, and with it the settings and the choice of files on screen.
+      // Read these first, since the edit moves the leaf, which changes the settings and the choice of files on screen.
       const files = chosenFiles(store);
       const settings = runsOn ? await settingsToSend(id, state.getState().leafId) : {};
       const { leafId } = await client.call("editEntry", { id, entryId: entry.id, body: { text, isError, calls } });

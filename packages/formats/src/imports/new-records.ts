@@ -26,7 +26,7 @@ function isFinalReply(entry: SessionEntry): boolean {
   return message?.role === "assistant" && (isUnfinished(message) || !toolCallsOf(message).length);
 }
 
-/** A replay must know sub-agents and side requests. The command stays behind, since the page offers it to be run. */
+/** Keeps a run's role, which a replay needs. The agent's command is not imported, since the page offers to run it. */
 function agentOf({ recorded }: RunRecord, { fork }: RunRecord): Partial<RunRecord> {
   if (!recorded) return {};
   const { role, toolCallId, client, resent } = recorded;

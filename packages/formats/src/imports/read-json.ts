@@ -57,7 +57,7 @@ export async function* jsonText(bytes: Readable, budget?: MemoryBudget): AsyncGe
 }
 
 function parseRecord(json: string): unknown {
-  // Failing is far slower than this check.
+  // Checking the braces first is far quicker than letting the parser throw.
   return json.startsWith("{") && json.endsWith("}") ? parseJson(json) : undefined;
 }
 

@@ -23,7 +23,7 @@ function keepRaw(call: ToolCall): void {
   call.arguments = {};
 }
 
-/** A provider would refuse every request on a path that holds any other image. */
+/** Replaces an image that providers cannot take, since they would refuse every request on a path that holds it. */
 export function sendable(block: Text | Image, tally: Tally): Text | Image {
   if (block.type === "text") return block;
   const isBase64 = block.data !== "" && !/[^A-Za-z0-9+/=]/.test(block.data);

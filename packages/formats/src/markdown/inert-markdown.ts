@@ -56,7 +56,7 @@ function disarmed(node: RootContent, parent: Nodes): RootContent[] {
   }
 }
 
-/** False for a tree that is too deep to be written out again. */
+/** Makes a Markdown tree harmless in place. False if it is too deep to be written out again. */
 function disarm(node: Nodes, depth = 0): boolean {
   if (!("children" in node)) return true;
   if (depth > DEEPEST || !node.children.every((child) => disarm(child, depth + 1))) return false;
@@ -74,7 +74,7 @@ export function inertMarkdown(text: string): string {
     const tree = processor.parse(text);
     return disarm(tree) ? processor.stringify(tree).trimEnd() : fenced(text);
   } catch (error) {
-    // The parser itself recurses.
+    // The parser recurses, so deep nesting can overflow the stack.
     if (error instanceof RangeError) return fenced(text);
     throw error;
   }

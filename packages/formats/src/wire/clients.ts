@@ -22,7 +22,7 @@ export interface Client {
   sideTask?: RegExp;
   /** Opens the summary that stands for a compacted conversation. Without it, the first new message is taken for that. */
   summary?: RegExp;
-  /** What keeps it waiting for a stream that is held. */
+  /** What to send to keep the client waiting while a stream is held. */
   keepAlive: string;
 }
 
@@ -80,7 +80,7 @@ const CODEX: Client = {
   },
   noise: [/Wall time:? [\d.]+/g, /"(chunk_id|wall_time_seconds)":[^,}]+/g, /^Chunk ID: \w+/gm],
   summary: new RegExp(`^(Another language model started to solve|\\${ENCRYPTED_SUMMARY})`),
-  // It takes a stream that has only comments for a dead one. The SDKs, in turn, fail on this event.
+  // Claude Code treats a stream with only comments as dead, so it gets pings. The SDKs would fail on a ping event.
   keepAlive: 'event: ping\ndata: {"type":"ping"}\n\n',
 };
 
@@ -92,7 +92,7 @@ export function hintsOf(headers: IncomingHttpHeaders): ClientHints {
   const claudeSession = header("x-claude-code-session-id");
   if (claudeSession) {
     const agent = header("x-claude-code-agent-id");
-    // Only the real one is sure to mark its summaries.
+    // Only the real Claude Code is sure to mark its summaries.
     const client = header("user-agent")?.startsWith("claude-cli")
       ? CLAUDE_CODE
       : { ...CLAUDE_CODE, summary: undefined };

@@ -1,4 +1,4 @@
-// An entry of its own, which loads with the first recording.
+// A separate entry point, which loads with the first recording.
 import type { WireProtocol } from "@coppice/protocol";
 import { anthropic } from "./anthropic.ts";
 import { chatCompletions } from "./chat-completions.ts";

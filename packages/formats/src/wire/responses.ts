@@ -22,7 +22,7 @@ const Body = z.object({
   model: z.string().catch(""),
   input: z.union([z.string().transform((content): Json[] => [{ role: "user", content }]), ObjectList]),
   stream: z.boolean().catch(false),
-  // Its reply comes in later requests.
+  // The reply to a background request is fetched by later requests, so it is not read as a conversation.
   background: z.literal(false).nullish(),
   previous_response_id: z.string().nullish(),
   text: z
@@ -107,7 +107,9 @@ function replyItemsOf({ content }: AssistantMessage, tools: readonly WireTool[],
   });
 }
 
-/** Reasoning is taken back only with its content, and an item's id only with the reasoning that led to it. */
+/**
+ * The API accepts a reasoning item back only with its content, and another item's id only with the reasoning before it.
+ */
 function selfContained(items: Json[]): Json[] {
   const reasoning = items.filter(({ type }) => type === "reasoning");
   if (reasoning.length && reasoning.every((item) => item.encrypted_content)) return items;

@@ -95,7 +95,7 @@ function imageOf({ image_url: given, source }: Json): Text | Image | undefined {
   const image = imageIn(url);
   if (image) return image;
   const shown = url.split("?")[0]?.slice(0, 500);
-  // What is left out may be all that tells two images apart.
+  // Add a hash, since the part of the URL that is left out may be all that tells two images apart.
   const mark = shown === url ? "" : ` #${hash("sha256", url).slice(0, 8)}`;
   return { type: "text", text: `[image: ${shown}${mark}]` };
 }

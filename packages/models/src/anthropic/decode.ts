@@ -139,7 +139,7 @@ export class MessageDecoder implements Decoder {
     else if (block.index !== undefined) this.blocks.addArguments(block.index, delta);
   }
 
-  /** Some gateways give a call's whole input at its start. */
+  /** Some gateways send a call's whole input in its start event, with no deltas. */
   #stop(block: Block | undefined): void {
     if (block?.start.type !== "tool_use" || block.text) return;
     const input = JSON.stringify(block.start.input ?? {});

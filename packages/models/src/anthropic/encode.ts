@@ -44,7 +44,7 @@ function encodeAssistant({ content }: AssistantMessage, thinking: SignedThinking
       { type: "tool_use", id: portableCallId(block.id), name: portableToolName(block.name), input: block.arguments },
     ];
   });
-  // Thinking that nothing follows stays out: a message may not end with it.
+  // Trailing thinking is left out, since a message may not end with it.
   return blocks.flatMap((block, position) => [
     ...thinking.filter(({ after }) => after === position).map((signed) => signed.block),
     block,
@@ -92,7 +92,7 @@ const BUDGETS = { low: 2048, medium: 8192, high: 24_000 };
 const CACHE_MARKER = { cache_control: { type: "ephemeral" } };
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
 
-/** The API refuses a property with a name such as `$filter` or `ids[]`, so the description tells of those. */
+/** The API refuses properties with names such as `$filter` or `ids[]`, so those move into the description. */
 function inputSchemaOf(parameters: Schema): Schema {
   const schema = portableSchema(parameters);
   const properties = propertiesOf(schema);
@@ -114,7 +114,7 @@ function inputSchemaOf(parameters: Schema): Schema {
   );
 }
 
-/** Thinking on a budget cannot be switched on between a turn's calls. */
+/** Thinking with a token budget cannot be switched on in the middle of a turn's tool calls. */
 function isInTurnWithoutThinking(messages: readonly WireMessage[]): boolean {
   const question = messages.findLastIndex(({ role, content }) => role === "user" && content[0]?.type !== "tool_result");
   const opening = messages[question + 1]?.content[0]?.type;
@@ -167,7 +167,7 @@ export function encode(
   const isRoomy = maxOutputTokens !== undefined || dialect.thinksByDefault;
   const wanted = request.maxTokens ?? (isRoomy ? LARGEST_DEFAULT_MAX_TOKENS : DEFAULT_MAX_TOKENS);
   const maxTokens = Math.min(wanted, maxOutputTokens ?? wanted);
-  // Writing to the cache costs extra, and only a turn is followed by a request that begins with it.
+  // Writing to the cache costs extra, and pays off only for a turn, since the next request starts with it.
   const isCached = request.purpose === "turn";
   if (isCached) markForCache(messages);
   const body = {

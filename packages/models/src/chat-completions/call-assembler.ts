@@ -10,7 +10,7 @@ const MOST_UNJOINED = 100;
  */
 class CallArguments {
   #joined = "";
-  /** A piece may be a slice that keeps a whole network read alive, so only a few stay as they came. */
+  /** A piece may be a slice that keeps a whole network buffer in memory, so pieces are joined after a few have come. */
   readonly #unjoined: string[] = [];
   #length = 0;
   #untaken = "";
@@ -161,8 +161,8 @@ export class CallAssembler {
   }
 
   /**
-   * The call of which this one, as far as both have come, is a copy under another index. The same call after a
-   * different one is meant again, as in test, fix, test.
+   * The earlier call that this one duplicates under another index, judged by the arguments so far. A repeat after a
+   * different call is intended, as in test, fix, test.
    */
   #originalOf({ id, name, args: { text } }: Call): Call | undefined {
     if (!id) return undefined;

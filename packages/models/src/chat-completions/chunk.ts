@@ -21,7 +21,7 @@ const CallFragment = z.object({
 });
 export type CallFragment = z.infer<typeof CallFragment>;
 
-/** OpenRouter's. Loose, since it goes back whole. */
+/** OpenRouter's format. Unknown fields are kept, since it is sent back unchanged. */
 export const ReasoningDetail = z.looseObject({
   type: z.string().nullish(),
   index: z.number().nullish(),

@@ -11,7 +11,7 @@ export interface Dialect {
   takesTemperature: boolean;
   /** A model gets its own reasoning back, in the form in which it came. */
   returnsReasoning: boolean;
-  /** Every assistant message has this field, if need be empty. */
+  /** A field that every assistant message must have, even if it is empty. */
   requiredReasoningField?: "reasoning_content";
   /** What stands in for the signature of a call that another model made. */
   foreignCallSignature?: string;
@@ -37,13 +37,13 @@ export const COMMON_DIALECT: Dialect = {
 
 const SKIP_SIGNATURE = "skip_thought_signature_validator";
 
-/** Some chat templates read the switch, and some the level. */
+/** Some chat templates read an on/off switch for reasoning and others a level, so both are sent. */
 const templateEffort: Dialect["effortFields"] = (effort) => ({
   chat_template_kwargs:
     effort === "none" ? { enable_thinking: false } : { enable_thinking: true, reasoning_effort: effort },
 });
 
-/** Ollama and LM Studio need no row. */
+/** What each kind of server does differently. Ollama and LM Studio use the defaults. */
 const SERVERS: { preset?: string; host?: RegExp; differences: Partial<Dialect> }[] = [
   // By host alone: OPENAI_BASE_URL points at all kinds of server.
   { host: /(^|\.)(openai|azure)\.com$/, differences: { maxTokensField: "max_completion_tokens", maxTools: 128 } },

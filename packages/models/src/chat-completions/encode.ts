@@ -110,7 +110,7 @@ export function encode(request: ModelRequest, target: Target, dialect: Dialect):
     );
   }
   const maxTokens = request.maxTokens && Math.min(request.maxTokens, target.maxOutputTokens ?? Infinity);
-  // Writing to the cache costs extra, and only a turn is followed by a request that begins with it.
+  // Writing to the cache costs extra, and pays off only for a turn, since the next request starts with it.
   const isCached = dialect.passesCacheMarks && request.purpose === "turn" && /claude/i.test(target.modelId);
   const instructions = isCached ? [{ type: "text", text: systemPrompt, ...CACHE_MARKER }] : systemPrompt;
   const system = systemPrompt ? [{ role: "system", content: instructions }] : [];
@@ -126,7 +126,7 @@ export function encode(request: ModelRequest, target: Target, dialect: Dialect):
     ...(temperature !== undefined && dialect.takesTemperature && { temperature }),
     ...(maxTokens !== undefined && { [dialect.maxTokensField]: maxTokens }),
     ...(effort && dialect.effortFields(effort)),
-    // At the top, it marks the end of the request.
+    // At the top level of the body, the marker applies to the end of the request.
     ...(isCached && CACHE_MARKER),
     stream: true,
     ...(dialect.asksForUsage && { stream_options: { include_usage: true } }),

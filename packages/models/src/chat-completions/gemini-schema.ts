@@ -6,7 +6,7 @@ const KEPT = new Set([
   ...["description", "title", "default", "pattern", "nullable"],
   ...["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"],
 ]);
-/** References are written out, and a few that name each other could fill the window. */
+/** References are inlined, so a few that refer to each other could otherwise fill the context window. */
 const MOST_REFERENCES = 200;
 
 /** A portable schema in the subset of OpenAPI that Gemini's function declarations take. */
@@ -50,7 +50,7 @@ export function geminiSchema(root: Schema): Schema {
       return { type, properties, ...(required.length > 0 && { required }) };
     }
     if (values.length === 0) return { type };
-    // Only strings can be listed.
+    // Gemini allows `enum` only for strings.
     if (values.every((value) => typeof value === "string")) return { type: "string", enum: values };
     return withNote({ type, description: schema.description }, `One of ${JSON.stringify(values)}.`);
   }

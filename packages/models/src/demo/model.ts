@@ -22,7 +22,7 @@ const REPLIES: Record<RequestPurpose, typeof nextTurn> = {
   summary,
 };
 
-/** The runs that have had their failure, each known by its signal. */
+/** The runs whose deliberate failure has already happened, identified by their signal. */
 const failed = new WeakSet<AbortSignal>();
 
 function blocksOf({ thinking = "", text = "", calls = [] }: Turn): DraftBlock[] {

@@ -5,7 +5,7 @@ function numberIn(result: string, name: string): number {
   return Number(new RegExp(`${name}\\W+(\\d+(\\.\\d+)?)`).exec(result)?.[1]);
 }
 
-/** Takes the tools of the example agent that is there to be recorded, so the introduction does not offer it. */
+/** It needs the tools of the example agent for recording, so the introduction does not offer it. */
 export const REFUND: Rule = {
   patterns: [/^(?:refund order |退款订单\s*)#?(?<order>\w+)$/i],
   example: ["refund order 1042", "退款订单 1042"],

@@ -10,7 +10,7 @@ export interface Turn {
   thinking?: string;
   text?: string;
   calls?: Call[];
-  /** Now and then made in place of `calls`, as by a model with bad luck. */
+  /** Sometimes made in place of `calls`, to imitate a model's occasional mistake. */
   slip?: Call[];
   /** An error result goes to the script like any other. Otherwise it ends the script, and is reported. */
   expectsFailure?: boolean;

@@ -23,7 +23,7 @@ export type LearnedList = Learned[];
 
 /** The windows that overflow errors named. They are a cache: without it, a request is refused once more. */
 export class LearnedWindows {
-  /** They count even if they cannot be stored. */
+  /** Windows that could not be stored. They still apply until the server restarts. */
   #unsaved: Learned[] = [];
 
   constructor(private readonly kept: Kept<LearnedList>) {}
@@ -46,14 +46,14 @@ export class LearnedWindows {
       await this.kept.update(() => [...without(this.kept.value), entry]);
       this.#unsaved = this.#unsaved.filter((each) => each !== entry);
     } catch {
-      // It is learned again after a restart.
+      // Ignored: the window is learned again after a restart.
     }
   }
 }
 
 /** No server has a smaller window. */
 const SMALLEST_WINDOW = 1000;
-/** Prose takes about four. */
+/** Prose has about four characters per token. */
 const MOST_CHARACTERS_PER_TOKEN = 5;
 
 /**
@@ -99,7 +99,8 @@ export async function askOllama(
     };
     Loaded.parse(await call("ps", ASKING_MS));
     isOllama = true;
-    // Also when it is loaded: another program may have asked for a window that our requests will not get.
+    // Load it even if it is loaded already: another program may have loaded it with a window that our requests will not
+    // get.
     await call("generate", stallMs, { method: "POST", body: JSON.stringify({ model: modelId, stream: false }) });
     const names = [modelId, `${modelId}:latest`].map((name) => name.toLowerCase());
     const { models } = Loaded.parse(await call("ps", ASKING_MS));

@@ -1,4 +1,4 @@
-// An entry of its own, so that `coppice/agent` gets the adapters without the catalogue and its prices.
+// A separate entry point, so that `coppice/agent` gets the adapters without the catalogue and its prices.
 
 export { DEMO_PROJECT } from "../demo/project.ts";
 export { fetchFor, type NetworkOptions } from "../network.ts";

@@ -117,7 +117,7 @@ export async function listModels({ protocol, ...options }: ListOptions, signal: 
   try {
     const init = { headers, signal: AbortSignal.any([signal, timeout]) };
     if (options.preset === "openrouter") {
-      // Its list is open to anyone, and so says nothing of the key.
+      // This provider's list of models is public, so the key must be checked separately.
       const check = await endpoint.fetch(`${endpoint.baseUrl}/key`, init);
       const words = await check.text();
       if (check.status === 401) throw new Failure("refused", words, check.status);

@@ -122,7 +122,7 @@ export function infoOf({ name, source, preset, protocol, baseUrl, model, apiKey 
 export interface ModelsConfig {
   /** Those of the environment and of `coppice.json`. */
   providers: Provider[];
-  /** Those of the page. */
+  /** The providers that were connected on the page. */
   connected: Kept<ConnectedFile>;
   learnedWindows: Kept<LearnedList>;
   file: { providers: z.infer<typeof ProviderSettings> };

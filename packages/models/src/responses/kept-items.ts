@@ -14,7 +14,7 @@ export const KeptItems = z.array(
 );
 export type KeptItems = z.infer<typeof KeptItems>;
 
-/** A reasoning item is taken back only with its content, and with the item that followed it, known by its id. */
+/** The API accepts a reasoning item back only with its content, and with the id of the item that followed it. */
 export function keptItemsOf(items: readonly { type: string; id?: string | null; phase?: string | null }[]): KeptItems {
   const kept: KeptItems = [];
   let before: (ReasoningItem | undefined)[] = [];
@@ -23,7 +23,7 @@ export function keptItemsOf(items: readonly { type: string; id?: string | null; 
     if (type === "reasoning") before.push(ReasoningItem.safeParse(item).data);
     if (type !== "message" && type !== "function_call") continue;
     const reasoning = before.every((one) => one !== undefined) ? before : [];
-    // An id without the reasoning that led to it is refused in turn.
+    // The API also refuses an item's id without the reasoning that led to it.
     const hasId = id && (before.length > 0 ? reasoning.length > 0 : kept.at(-1)?.id);
     kept.push({ type, ...(hasId && { id }), ...(phase && { phase }), reasoning });
     before = [];

@@ -2,7 +2,7 @@
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "@coppice/protocol";
 import { type Document, isCollection, isMap, isNode, isScalar, Lexer, type Node, visit } from "yaml";
 
-/** The 100,000 values of the largest request take up to ten each, with their keys, marks and spaces. */
+/** The largest request has 100,000 values, and each takes up to ten tokens with its key, punctuation and spaces. */
 const MOST_TOKENS = 1_000_000;
 
 export function isTooLong(text: string): boolean {

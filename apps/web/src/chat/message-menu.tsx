@@ -43,7 +43,7 @@ function Items({ entry }: { entry: MessageEntry }): ReactElement {
   );
 }
 
-/** What someone who only chats never needs. */
+/** The actions that someone who only chats never needs. */
 export function MessageMenu({ entry }: { entry: MessageEntry }): ReactElement | null {
   if (use(ReadOnlyContext)) return null;
   const label = entry.message.role === "user" ? "Message actions" : "Answer actions";

@@ -62,7 +62,7 @@ export function NextMessageBar(): ReactElement | null {
   const newestId = tree.newest()?.id;
   const seenId = useRef(newestId);
   useEffect(() => {
-    // A quick run may start and end between two frames, and then shows only by what it added.
+    // A quick run may start and end between two frames, so a new entry also counts as a run having happened.
     if (isRunning || newestId !== seenId.current) forgetPreviousLeaf(sessionId);
     seenId.current = newestId;
   }, [isRunning, newestId, sessionId]);

@@ -26,7 +26,7 @@ function Aside({ row }: { row: Extract<ChatRow, { kind: "note" | "notice" }> }):
 }
 
 export function RowView({ row }: { row: ChatRow }): ReactElement | null {
-  // A run's notices are in its outline alone.
+  // A run's notices are only in its outline, so fetch that.
   useOutlineFetch(("entry" in row ? row.entry.runId : "run" in row && row.run.runId) || "");
   const recording = useRecordingParts();
   switch (row.kind) {
@@ -60,7 +60,7 @@ export function RowView({ row }: { row: ChatRow }): ReactElement | null {
     case "explanation":
       return <ExplanationCard explanation={row.explanation} />;
     case "live":
-      // In the same place as an entry's, so that it stays mounted when the draft ends.
+      // Drawn at the same position as an entry's view, so that it stays mounted when the draft becomes an entry.
       return (
         <>
           {null}

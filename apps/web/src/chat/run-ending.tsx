@@ -49,7 +49,7 @@ export function RunEnding({ run, isLast }: { run: RunSummary; isLast: boolean })
       Bisect
     </Button>
   );
-  // What the provider said is the whole story of its failures.
+  // A provider's error already says all there is to know, so no explanation is offered.
   const explainButton = !isReadOnly && run.leafId && run.error?.code !== "provider_error" && (
     <Button icon={Lightbulb} disabled={isBusy} onClick={() => explainRun(run.runId)}>
       Explain

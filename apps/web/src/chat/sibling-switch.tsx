@@ -15,7 +15,7 @@ import { useIsBusy } from "./message-actions.ts";
 import { useDifferences } from "./settings-difference.ts";
 import styles from "./sibling-switch.module.css";
 
-/** The newest entry at or below one. Nodes are in the order written, so one pass finds all that descend from it. */
+/** The newest entry at or below `id`. Nodes are in the order written, so one pass finds all its descendants. */
 function latestLeafOf(id: string, state: SessionState): string {
   const below = new Set<string | null>([id]);
   let latest = id;
@@ -59,7 +59,7 @@ export function SiblingSwitch({ entry }: { entry: SessionEntry }): ReactElement 
     onSuccess: (leafId) => (IS_READER ? viewNode(leafId) : moveLeaf(leafId, { onSuccess: closeView })),
   });
 
-  /** A button that was really disabled would drop the focus. */
+  /** Uses `aria-disabled`, since a really disabled button would lose the focus. */
   function stepTo(sibling: TreeNode | undefined): { "aria-disabled": boolean; onClick(): void } {
     return { "aria-disabled": !sibling || isBusy, onClick: () => sibling && !isBusy && go.mutate(sibling) };
   }

@@ -27,7 +27,7 @@ export function TodoList(): ReactElement | null {
   const { todos, isPlan } = useTodos();
   const isRunning = useIsRunning();
   const [wantsOpen, setWantsOpen] = useState<boolean>();
-  // A plan has its card in the chat, and a list that the model never took up says nothing of what was done.
+  // Hide a plan once its run is over: it has a card in the chat, and the model never updated it to show what was done.
   if (!todos.length || (isPlan && !isRunning)) return null;
   const done = todos.filter(({ status }) => status === "done").length;
   const isOpen = wantsOpen ?? (!isPlan && done < todos.length);

@@ -171,7 +171,7 @@ export function ToolCard(props: ToolCardProps): ReactElement {
   const output = outcome ? state === "stopped" && partsOfStopped(outcome).output : live?.output;
   const finder = useFinder(result !== undefined);
   const gist = useMemo(() => result && finder?.gistOf(result.message, given.arguments), [finder, result, given]);
-  // A diff, the lines below or the words of a failure say it already.
+  // The result needs no summary if a diff, the lines below or a failure's text already show it.
   const isSaid =
     outcome?.details?.diff ||
     child ||

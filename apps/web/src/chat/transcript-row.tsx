@@ -18,7 +18,7 @@ function findCompacted(path: readonly SessionEntry[]): ReadonlySet<SessionEntry>
   return new Set(path.slice(0, path.length - kept.length).filter((entry) => !pinned.includes(entry)));
 }
 
-/** By path, since every row asks. */
+/** Cached by path, since every row needs it. */
 const compactedOn = new WeakMap<readonly SessionEntry[], ReadonlySet<SessionEntry>>();
 
 function isCompacted(row: ChatRow, path: readonly SessionEntry[]): boolean {

@@ -96,7 +96,7 @@ export function Transcript(): ReactElement {
   const selection = useSelection();
   const latestRequest = useLatestRequest();
   const isLive = useLiveTipId() === leafId && leafId !== undefined;
-  // The draft's row has its entry's key, so it keeps its measured height, and the reader their place, when it ends.
+  // The draft's row uses its future entry's key, so its height and the scroll position are kept when the draft ends.
   const liveKey = useLiveRun((run, state) => (isLive ? (draftOf(run, state)?.messageId ?? "waiting") : undefined));
   const liveRunId = useLiveRun((run) => run.runId);
   const notices = useRunNotices();

@@ -14,7 +14,7 @@ import styles from "./attachments.module.css";
 export async function attachFiles(sessionId: string | undefined, files: readonly File[]): Promise<string[]> {
   const images = files.filter((file) => isImageType(file.type));
   const others = files.filter((file) => !images.includes(file));
-  // First, since an upload may make the session and move the draft to it.
+  // Attach the images first, since an upload may create the session and move the draft to it.
   const refusals = await attachImages(sessionId, images);
   if (others.length) {
     await import("../import-export/upload-or-import.ts").then(

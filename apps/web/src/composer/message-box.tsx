@@ -18,7 +18,9 @@ interface Mention {
   isCommand?: boolean;
 }
 
-/** Not the `@` of an address. Chinese and Japanese put no space before it, and may type its full-width form. */
+/**
+ * Skips the `@` of an email address. Chinese and Japanese put no space before a mention, and may use a full-width `@`.
+ */
 const OPEN_MENTION = /(?<![\w.+-])[@＠](?:"([^"\n]*)|([^\s"@＠]*))$/;
 const LONGEST_MENTION = 500;
 

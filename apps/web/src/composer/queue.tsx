@@ -9,7 +9,7 @@ import { settingsToSend } from "../data/settings.ts";
 import { storeBySession } from "../data/store-by-session.ts";
 
 const Queued = Draft.extend({
-  /** Every tab sends it under this id, so the server takes it once. */
+  /** Every tab sends the message under this id, so the server accepts it only once. */
   requestId: z.string(),
   afterRunId: z.string(),
   /** Why it is no longer sent automatically. */
@@ -67,7 +67,7 @@ export async function sendQueued(
 /** The stream reports only on the open session, and not to a hidden tab. */
 const POLL_MS = 2000;
 
-/** The user may be away and could not confirm a restore, so it sends only if none is needed. */
+/** Sends only if no restore is needed, since the user may be away and could not confirm one. */
 async function sendIfFilesStayed(id: string, message: Queued, parentId: string | null | undefined): Promise<void> {
   const { standsAt } = (await client.call("sessionOverview", { id })).files;
   // Another tab may have sent it already, which also changes whose files are on disk.

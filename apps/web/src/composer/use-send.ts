@@ -24,7 +24,7 @@ interface Send {
 const Outgoing = z.object({ draft: Draft, requestId: z.string() });
 type Outgoing = z.infer<typeof Outgoing>;
 
-/** The message that this tab has sent and has had no answer to. */
+/** The message that this tab sent and the server has not yet confirmed. */
 const unconfirmed = storeBySession("unconfirmed", Outgoing.nullable(), null, sessionStorage);
 
 /** What the user added while the message was on its way. */
@@ -88,7 +88,7 @@ export function useSend(): Send {
       try {
         return (await steerRun({ runId, text, requestId })).sessionId;
       } catch (error) {
-        // Too late to steer: it follows the run instead.
+        // Too late to steer, so the message is sent after the run instead.
         if (!hasStatus(error, 409)) throw error;
       }
     }

@@ -4,7 +4,7 @@ import { createElement, type ReactElement, type ReactNode } from "react";
 /** Draws the elements of one tag, in place of the plain one. */
 export type Drawers = Record<string, (props: { node: Element; children?: ReactNode }) => ReactElement>;
 
-/** React allows no text here, and the tree has line breaks. */
+/** React allows no text directly in these tags, but the parser's tree has line breaks there. */
 const HOLDS_NO_TEXT = ["table", "thead", "tbody", "tr"];
 
 function propsOf({ properties: { id, className, start, align, verbatim } }: Element): object {

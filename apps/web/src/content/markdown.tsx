@@ -5,7 +5,7 @@ import { drawMarkdown, MarkdownStream } from "./markdown-blocks.tsx";
 
 const MAX_PARSED_CHARACTERS = 200_000;
 
-/** Only a text that is being written needs it. Call it as a run starts, so that it is there before the text. */
+/** Only streaming text needs the mender. Call this as a run starts, so that it has loaded before the text arrives. */
 export const useMender = lazyModule(() => import("remend"));
 
 interface MarkdownProps {

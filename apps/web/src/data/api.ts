@@ -28,7 +28,7 @@ export function leave(): void {
   location.replace("/");
 }
 
-// A hidden tab holds no stream, so the server cannot tell it.
+// Tells other tabs of a sign-out, since a hidden tab holds no stream and would not hear it from the server.
 export const signOuts = new BroadcastChannel("sign-out");
 if (!LINK_TOKEN) signOuts.onmessage = leave;
 
@@ -80,7 +80,7 @@ export const queryClient = new QueryClient({
     },
   }),
   defaultOptions: {
-    // The stream says when something is stale, and a server on this machine is there even with no network.
+    // Never stale, since the stream reports changes. Always online, since a local server works with no network.
     queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always", refetchOnWindowFocus: false },
     mutations: { networkMode: "always" },
   },
@@ -99,7 +99,10 @@ export const keys = {
   session: (sessionId: string | undefined): QueryKey => ["session", sessionId],
 };
 
-/** Fetches again what is shown; with no key, all of it. An answer already on its way may predate the change. */
+/**
+ * Refetches the queries under a key, or all. Requests under way are cancelled, since their answers may predate the
+ * change.
+ */
 export async function refresh(queryKey?: QueryKey): Promise<void> {
   await queryClient.cancelQueries({ queryKey });
   await queryClient.invalidateQueries({ queryKey });

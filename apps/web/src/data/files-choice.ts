@@ -57,7 +57,7 @@ async function prepareFiles(store: SessionStore, parentId: string | null | undef
   if (choice !== "restore" && files.standsAt === filesOwnerOf(store, entryId)) return choice;
 
   const plan = await planRestore(id, entryId).catch((error: unknown) => {
-    // The server knows whether the run can do without it.
+    // Ignore a missing checkpoint here: the server decides whether the run can go ahead without it.
     if (!hasCode(error, "no_checkpoint")) throw error;
   });
   if (!plan) return choice;

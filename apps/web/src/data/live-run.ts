@@ -24,7 +24,7 @@ export interface LiveRun {
   /** The last event seen. */
   seq: number;
   model?: string;
-  /** Its prompt, until a server has started it. */
+  /** The run's prompt, while the run is still queued. */
   queuedText?: string;
   /** Set for a fork, which leaves the leaf alone. */
   forkId?: string;
@@ -58,7 +58,7 @@ function asksAfter({ asks }: LiveRun, event: AgentEvent): readonly Ask[] {
     return withAsk({ ...event, question: event.question });
   if (event.type === "question") return withAsk(event);
   if (!asks.length || !("toolCallId" in event)) return asks;
-  // A sub-agent that is stopped while it waits says nothing more, but its call ends.
+  // A sub-agent that is stopped while it waits sends no further event, so the end of its call withdraws its questions.
   const hasEnded = event.type === "tool_execution_end";
   return asks.filter(
     ({ toolCallId, via }) => toolCallId !== event.toolCallId && !(hasEnded && via === event.toolCallId),

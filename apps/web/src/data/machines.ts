@@ -2,7 +2,7 @@ import type { MachineInfo } from "@coppice/protocol";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { client, keys } from "./api.ts";
 
-/** Below the server's info, so that both are fetched again when a machine changes. */
+/** Its query key is below the server info's, so that both are refetched when a machine changes. */
 export function useMachines(): UseQueryResult<MachineInfo[]> {
   return useQuery({
     queryKey: [...keys.info, "machines"],

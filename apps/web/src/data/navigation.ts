@@ -66,7 +66,7 @@ function readPlace(): Place {
     sessionId,
     view,
     file: query.get("file") || undefined,
-    // A database is there before any session is.
+    // A database can be previewed even with no session.
     database: new URLSearchParams(search).get("database") || undefined,
     at: query.get("at") || undefined,
     wantsLatest: pathname === "/",

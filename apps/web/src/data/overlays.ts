@@ -84,7 +84,7 @@ export function openMemory(id?: string): void {
 
 interface ImportRequest {
   files: readonly File[];
-  /** Given where the files may have been meant for the workspace, so that the user is asked first. */
+  /** Set if the files may have been meant as uploads to the workspace, so that the user is asked first. */
   upload?: () => void;
 }
 

@@ -80,7 +80,8 @@ export function useRunsByLeaf(): ReadonlyMap<string | null, readonly RunSummary[
 export function usePathSettings(): RunSettings | undefined {
   const leafId = useShownLeafId();
   const { data, isPlaceholderData } = useLastPage(leafId);
-  // They are not fetched while a run writes to the path. Only the fetched ones say if the provider is gone.
+  // The settings are not fetched while a run writes to the path, so use the run's. Only fetched ones show a missing
+  // provider.
   const ofRun = useSession(({ entries, runs }) => runs.current.get(entries.current.get(leafId ?? "")?.runId ?? ""));
   if (leafId === null) return undefined;
   return data && !isPlaceholderData ? data : (ofRun?.settings ?? data);

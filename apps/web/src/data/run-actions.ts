@@ -80,7 +80,7 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, Retry> {
       const run = runs.current.get(id);
       // A fork that has not been picked is tried again in a copy.
       const isInCopy = run?.forkId && !pathTo(tree.current.nodes, tipId ?? null).some(({ runId }) => runId === id);
-      // A run that was queued ends with this refusal, where another gets it as the answer.
+      // A queued run reports this refusal as its end, where any other run gets it as the response.
       const refusal = run?.error?.code === "no_checkpoint" && new ApiError(409, run.error.code, run.error.message);
       const startIfAble: typeof start = (files) =>
         refusal && files !== "keep" ? Promise.reject(refusal) : start(files);

@@ -41,7 +41,7 @@ export function useLiveRun<Value>(selector: (run: LiveRun, state: SessionState) 
   });
 }
 
-/** The message being streamed. There is none on a replay whose entry was fetched before its deltas arrived. */
+/** The message being streamed. Undefined if its entry is already loaded, as when earlier deltas are replayed. */
 export function draftOf({ draft }: LiveRun, { entries }: SessionState): LiveRun["draft"] {
   return draft && !entries.current.has(draft.messageId) ? draft : undefined;
 }

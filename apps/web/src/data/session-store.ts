@@ -46,7 +46,7 @@ function runAtLeaf(live: Iterable<LiveRun>, leafId: SessionState["leafId"]): Liv
 function lateCopyOf<State>(store: StoreApi<State>): StoreApi<State> {
   const copy = createStore<State>(() => store.getState());
   store.subscribe((_state, before) => {
-    // If the copy is behind, it is already due.
+    // If the copy is already behind, an update is already scheduled.
     if (copy.getState() === before) setTimeout(() => copy.setState(store.getState(), true));
   });
   return copy;
@@ -63,7 +63,7 @@ export class SessionStore {
   /** The to-do list at the last entry of each fetched page. */
   readonly todosAt = new Map<string | undefined, Todo[]>();
   readonly state: StoreApi<SessionState>;
-  /** `state`, a task later. The side panes read it, so that no one task draws every pane. */
+  /** A copy of `state` that lags by one task. The side panes read it, so that no single task has to draw every pane. */
   readonly lateState: StoreApi<SessionState>;
 
   constructor(readonly sessionId: string | undefined) {

@@ -110,7 +110,7 @@ export async function settingsToSend(
   // The path may name a tool that has since gone, which a request must not.
   const list = await queryClient
     .ensureQueryData(toolsQuery(sessionId))
-    // A refresh cancels a query that is on its way, and that is no reason not to send.
+    // A refresh may cancel the query above, which must not stop the message from being sent.
     .catch(() => client.call("listTools", { query: { sessionId } }));
   const { tools, toolsOff, toolDescriptions } = form;
   return changeOf({

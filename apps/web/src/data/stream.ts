@@ -8,7 +8,7 @@ import type { SessionStore } from "./session-store.ts";
 
 const PAUSE_AFTER_REFUSAL_MS = 3000;
 
-/** In a task of its own: the one that draws the end of a run has enough to do. */
+/** Deferred to its own task, since the task that draws the end of a run is long enough already. */
 function refreshSoon(queryKey?: QueryKey): void {
   setTimeout(() => void refresh(queryKey));
 }
@@ -20,7 +20,7 @@ function outdatesSession(event: AgentEvent): boolean {
   return event.type === "run_done" || event.type === "left_record";
 }
 
-/** A sub-agent's calls are not on this stream, so its end stands for them. */
+/** A sub-agent's calls are not on this stream, so the end of a sub-agent counts as possibly starting a command. */
 function mayStartCommand(event: AgentEvent): boolean {
   if (event.type !== "tool_execution_end") return false;
   return event.result.details?.backgroundId !== undefined || event.toolName === "delegate";
@@ -35,11 +35,11 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (items.some(({ type }) => type === "ready" || type === "providers_changed")) refreshSoon();
   else if (notices.length) refreshSoon(keys.sessionLists);
 
-  // Not the files: to list them would start a machine that has just gone idle.
+  // The files are not refetched, since listing them would start a machine that has just gone idle.
   if (items.some(({ type }) => type === "machines_changed"))
     for (const key of [keys.info, keys.overview(store.sessionId)]) refreshSoon(key);
 
-  // An experiment's notices come so fast that an answer on its way must be let through.
+  // Do not cancel a request under way: an experiment's notices come so fast that no answer would ever arrive.
   for (const { sessionId } of notices)
     void queryClient.invalidateQueries({ queryKey: keys.experiment(sessionId) }, { cancelRefetch: false });
 
@@ -68,7 +68,7 @@ function follow(store: SessionStore): () => void {
   const flush = (): void => deliver(store, queue.splice(0));
 
   function onFrame(): void {
-    // Anything but more text changes every pane. That is a task of its own, and the next frame paints it.
+    // Any event but more text changes every pane, so it is applied in its own task and painted in the next frame.
     if (queue.every(({ type }) => type === "message_update" || type === "tool_execution_update")) flush();
     else task = window.setTimeout(flush);
   }

@@ -55,7 +55,7 @@ export class TreeIndex {
     for (const node of nodes.slice(this.offset - offset)) {
       const live = this.nodes.get(node.id);
       if (live) {
-        // It may have arrived before its older siblings, so it moves behind them.
+        // A live node may have arrived before its older siblings, so move it after them.
         const others = this.childrenOf(live.parentId).filter((sibling) => sibling !== live);
         this.#children.set(live.parentId, [...others, live]);
         this.#unpaged.delete(live);

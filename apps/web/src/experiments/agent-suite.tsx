@@ -25,7 +25,7 @@ function suiteOf({ entryId, text, recorded }: AgentTask, kept: KeptCase, hasFile
   return `variants:\n${itemOf(variant)}cases:\n${itemOf({ id: previewOf(text, 80) || undefined, ...start, graders: kept.graders })}`;
 }
 
-/** The way from a kept case of a recording to trials of the agent itself, which only `coppice eval` can start. */
+/** Shows how to test a recorded agent itself on a kept case, which only `coppice eval` can do. */
 export function AgentSuite({ task, kept }: { task: AgentTask; kept: KeptCase }): ReactElement {
   const { workspace } = useOverview().data ?? {};
   const suite = suiteOf(task, kept, workspace !== undefined);

@@ -49,7 +49,7 @@ function casesOfLines(lines: string): TestCase[] {
   return lines.split("\n").flatMap((line) => (line.trim() ? caseOfLine(line.trim()) : []));
 }
 
-/** Undefined if the case would not come back from its line as it is. */
+/** The case as a typed line. Undefined if parsing that line would not give the same case back. */
 function lineOf({ id, text = "", graders = [], ...rest }: TestCase, index: number): string | undefined {
   const line = [text, ...graders.map(({ value }) => value)].join(` ${ARROW} `);
   const isPlain =
@@ -130,7 +130,7 @@ function variantOf({ name, edits }: VariantDraft): Variant {
   return { name, ...Object.fromEntries(settingNamesOf(edits).map((each) => [each, change[each]])) };
 }
 
-/** Unchecked. */
+/** The request is not validated here. */
 export function requestOf(draft: Draft): NewExperiment {
   return {
     name: draft.name.trim() || undefined,

@@ -1,4 +1,4 @@
-// Where a trial starts that tries an entry again.
+// Where a trial starts in order to try an entry again.
 import {
   messageIn,
   type NewKeptCase,
@@ -44,7 +44,7 @@ function lastResultFrom(tree: TreeIndex, id: string): string {
   return next ? lastResultFrom(tree, next.id) : id;
 }
 
-/** With `wantsTask`, an answer stands first of all for the task that led to it. */
+/** With `wantsTask`, the first start offered for an answer is the task that led to it. */
 export async function casesAt(
   sessionId: string,
   entryId: string,

@@ -23,7 +23,7 @@ export function gistOf({ grades, answer }: Trial): string {
 interface TrialMarksProps {
   trials: Trial[];
   running: TrialPlace[];
-  /** In the grid they would be too many stops, and the keyboard reaches them through their case. */
+  /** Off in the grid, where they would add too many tab stops. The keyboard reaches them through their case. */
   isFocusable?: boolean;
 }
 

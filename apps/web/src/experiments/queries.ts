@@ -4,7 +4,7 @@ import { client, keys } from "../data/api.ts";
 
 /** A cell shows no more trials, so that a page of the grid stays small however many repeats there are. */
 const TRIALS_IN_CELL = 10;
-/** A notice that comes while an answer is on its way asks for nothing, and it may have been the last. */
+/** Polling catches a last notice that was ignored because a request was already under way. */
 const POLL_MS = 1000;
 
 export const keptCasesQuery = queryOptions({

@@ -6,7 +6,7 @@ import styles from "./form.module.css";
 import { GradersEditor } from "./graders-editor.tsx";
 import { CheckedDialog } from "./problems.tsx";
 
-/** Of more cases, the graders are changed in a file. */
+/** With more cases than this, the graders must be edited in a file. */
 const MOST_CASES = 50;
 
 interface RegradeDialogProps {

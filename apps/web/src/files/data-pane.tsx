@@ -54,7 +54,7 @@ function Browser({ at }: { at?: string }): ReactElement {
   const openPath = useNavigation((navigation) => navigation.file);
   const openName = useNavigation((navigation) => navigation.database);
   const { data: all = [] } = useDatabases();
-  // A database has no past to show.
+  // Databases are not checkpointed, so none is shown with the files of a past entry.
   const databases = at ? [] : all;
   const files = data?.files ?? [];
   if (error || isLoading) return <Placeholder error={error}>Loading…</Placeholder>;

@@ -3,7 +3,10 @@ import { CodeBlock } from "../content/code-block.tsx";
 import { Notice } from "../ui/notice.tsx";
 import styles from "./file-pane.module.css";
 
-/** The refusal of an account ends in the statements that make a better one, to be copied. */
+/**
+ * Shows the failure. If the account was refused, the message ends with SQL that creates a suitable one, shown for
+ * copying.
+ */
 export function DatabaseFailure({ error }: { error: Error }): ReactElement {
   const [cause, statements] = error.message.split(/\n\n(?=CREATE )/);
   return (

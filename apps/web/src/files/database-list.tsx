@@ -7,7 +7,7 @@ import { IS_READER } from "../data/link.ts";
 import { showDatabase } from "../data/navigation.ts";
 import styles from "./file-list.module.css";
 
-/** The server tells of a change to them as of one to the tools. */
+/** Below the tools' key, since the server announces a change of databases as a change of tools. */
 export const DATABASES_KEY = [...keys.tools, { part: "databases" }];
 
 export function useDatabases(): UseQueryResult<DatabaseInfo[]> {

@@ -44,7 +44,7 @@ async function readHead(url: string, signal: AbortSignal): Promise<string> {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: head.size >= PREVIEW_BYTES });
   } catch {
-    // Excel's plain CSV, as a query reads it.
+    // Not UTF-8, so assume Excel's plain CSV encoding, as a query does.
     return new TextDecoder("windows-1252").decode(bytes);
   }
 }

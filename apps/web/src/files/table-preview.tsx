@@ -11,7 +11,7 @@ export const PREVIEW_ROWS = 500;
 const MOST_TABS = 8;
 
 interface TablePreviewProps {
-  /** What it has several of. A database's one table is named too, and a workbook's one sheet is not. */
+  /** What the file has several of. A database's only table is still named, but a workbook's only sheet is not. */
   parts: "Sheets" | "Tables";
   previewOf(sheet?: string): UseQueryOptions<Table>;
   renderFailure(error: Error): ReactNode;

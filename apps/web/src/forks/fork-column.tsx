@@ -44,7 +44,7 @@ export function ForkState({ run, isBrief }: { run: RunSummary; isBrief?: boolean
 interface ForkColumnProps {
   number: number;
   run: RunSummary;
-  /** A fork with another system prompt, to show this one's difference from. */
+  /** A fork with a different system prompt, to compare this one's with. */
   other: RunSummary | undefined;
   check: string | undefined;
   isChosen: boolean;

@@ -58,7 +58,7 @@ function SessionsMachine({
   const [isOpen, setIsOpen] = useState(false);
   const isAway = state === "unreachable";
   useRefreshOnChange(isAway);
-  // A try at Daytona starts a sandbox, so only the button makes one.
+  // Connecting to Daytona starts a paid sandbox, so only SSH machines are retried automatically.
   const isFree = useMachines().data?.find((each) => each.name === name)?.type === "ssh";
   const attempt = useQuery({
     queryKey: ["reach", id],

@@ -91,7 +91,7 @@ export function MachinesDialog({ onClose }: { onClose(): void }): ReactElement {
     openSessionDialog({ kind: "folder", machine });
   }
 
-  // A dialog of its own for each, so that the focus starts afresh.
+  // Each form gets its own dialog, so that the focus starts afresh.
   if (form)
     return (
       <Dialog

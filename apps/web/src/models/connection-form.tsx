@@ -93,7 +93,7 @@ export function ConnectionForm({ preset, saved, takenNames, onBack, onDone }: Co
 
   function change(more: Partial<typeof fields>): void {
     setFields({ ...fields, ...more });
-    // A model was chosen from those of one server.
+    // The chosen model belonged to the old server, so clear it.
     if (more.baseUrl !== undefined) setModel(undefined);
     test.reset();
     save.reset();

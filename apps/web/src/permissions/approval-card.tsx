@@ -45,7 +45,7 @@ export function ApprovalCard({ id, ask, more }: { id: string; ask: ApprovalAsk; 
       if (event.key === "Enter") answer(denial);
       return;
     }
-    // Only on the card itself: its buttons are reached by Tab in passing.
+    // The shortcuts work only on the card itself, since the user may be just tabbing through its buttons.
     if (event.target !== event.currentTarget) return;
     if (event.key === "y") answer(ONCE);
     else if (event.key === "a") answer(ALWAYS);

@@ -4,7 +4,7 @@ import { useServerInfo } from "../data/server-queries.ts";
 import { useOverview } from "../data/session-queries.ts";
 import { Notice } from "../ui/notice.tsx";
 
-/** That of the session's machine. Of another than the server, nothing is known until it has been reached. */
+/** The sandbox of the session's machine. Nothing is known of a remote machine until it has been reached. */
 export function useSandbox(): (Partial<SandboxStatus> & { on?: string }) | undefined {
   const info = useServerInfo();
   const { data: overview, isLoading } = useOverview();

@@ -18,7 +18,7 @@ export function MachineChoice({ value, onChange }: { value: string; onChange(nam
       .join(" · "),
   }));
   const own = { value: LOCAL_MACHINE, name: "This server", meaning: "Where Coppice itself runs" };
-  // With another default, the server runs no user's commands.
+  // If the default machine is another one, users may not run commands on the server, so it is not offered.
   const choices = info?.user && info.machine ? others : [own, ...others];
   return <RadioList legend="Machine" choices={choices} value={value} onChange={onChange} />;
 }

@@ -31,7 +31,7 @@ function SessionItem({ session, search }: { session: SessionSummary; search: str
   const { id, title, busy, waiting, updatedAt, key } = session;
   const platform = Object.entries(PLATFORMS).find(([name]) => key?.startsWith(`${name}:`))?.[1];
   const isOpen = useNavigation((navigation) => navigation.sessionId === id);
-  // Every other session is one stop for the Tab key, not three.
+  // Each session but the open one is a single tab stop, instead of three.
   const tabIndex = isOpen ? 0 : -1;
   const open = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;

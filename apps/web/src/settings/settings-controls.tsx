@@ -69,7 +69,9 @@ export function ModelButton(): ReactElement | null {
   return picker ? <picker.ModelPicker trigger={button} open={isOpen} onOpenChange={setIsOpen} /> : button;
 }
 
-/** Comes with the settings, and stays once it has been on: it costs model calls, so it must be seen. */
+/**
+ * Appears when the settings are open, and stays once it has been on, since it costs model calls and must be visible.
+ */
 function RunSwitch({ name, hint }: { name: "plan" | "judge"; hint: string }): ReactElement | null {
   const { form, edit } = useSettings();
   const isOn = Boolean(form[name]);

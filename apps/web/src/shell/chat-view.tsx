@@ -143,7 +143,7 @@ function Conversation(): ReactElement {
         <Suspense>{forkId && <ForksBar forkId={forkId} />}</Suspense>
         {recording && <recording.RecordingBars />}
         {runId && <Approval runId={runId} />}
-        {/* A message would not go under the viewed node. During a run the input stays, to steer or stop it. */}
+        {/* Hidden while viewing, since a message would not go under the viewed node. During a run it stays, to steer or stop. */}
         {(!isViewing || isRunning) && !subagent && <Composer />}
         <Suspense>{subagent && <SubagentBar {...subagent} />}</Suspense>
       </div>

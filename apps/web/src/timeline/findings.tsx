@@ -70,7 +70,7 @@ function FindingRow({ finding, view }: { finding: ShownFinding; view: RunView })
   );
 }
 
-/** Notes are folded away, but for the one that is often the whole of what went wrong. */
+/** Notes are folded away, except the one kind that is often the whole explanation of what went wrong. */
 function isFolded(finding: ShownFinding): boolean {
   return !isFault(finding) && finding.kind !== "no_tool_call";
 }

@@ -19,7 +19,7 @@ import { isFault, useFindings } from "./use-findings.ts";
 const useEventJson = lazyModule(() => import("./event-json.tsx"));
 const useChildSpans = lazyModule(() => import("./child-spans.tsx"));
 
-/** Each event gives every run a new view, though one that has ended stays as it is. */
+/** Each event gives every run a new view object, but an ended run has not changed and need not be redrawn. */
 function isSameEndedRun({ view: before }: { view: RunView }, { view }: { view: RunView }): boolean {
   return before.items === view.items && view.events.at(-1)?.type === "run_done";
 }

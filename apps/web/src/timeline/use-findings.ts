@@ -25,7 +25,9 @@ function shownOf(findings: readonly Finding[]): ShownFinding[] {
   });
 }
 
-/** Worked out in the page while a run goes on. The last word is the server's, which has the requests and every entry. */
+/**
+ * Computed in the page while a run goes on, and then replaced by the server's, which has the requests and every entry.
+ */
 export function useFindings({ runId, events, entries, isCut }: RunView): ShownFinding[] {
   const last = events.at(-1);
   const isOver = last?.type === "run_done";

@@ -63,7 +63,7 @@ export function useTimeline(): Timeline {
     setFolds(new Map([...folds, ...keys.slice(0, -1).map((key) => [key, true] as const)]));
     setCursor({ key: keys.at(-1) ?? view.runId });
   } else if (view && cursor?.key !== view.runId) {
-    // Going to a run's heading loads its events, and one of those is then the place to go.
+    // Going to a run's heading loads its events, and the cursor then moves on to the selected one.
     setCursor({ key: view.runId });
   }
 

@@ -23,7 +23,7 @@ const RunDialog = lazy(async () => ({ default: (await import("./run-dialog.tsx")
 
 const ONLY_IN_A_RUN = ["delegate", "ask_user", "find_tools"];
 
-/** Outside the pane, which is mounted anew when a session has to be made for the tool to run in. */
+/** Kept outside the pane, which is remounted when a session has to be created for the tool to run in. */
 const useToolToRun = create<{ tool: ToolDefinition; sessionId: string } | undefined>(() => undefined);
 
 /** By tool name, over the whole shown path, of which the chat may have loaded only the end. */

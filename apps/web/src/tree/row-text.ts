@@ -49,10 +49,10 @@ export function textOfRow({ node, steps, isOpen }: TreeRow, tree: TreeIndex, lab
   };
 }
 
-/** A recorded agent's sub-agents and side requests are not the user's words, and no ways that the conversation took. */
+/** Marks a recorded agent's sub-agents and side requests, which are neither the user's words nor real branches. */
 export function useAsideMarks(): (text: RowText, row: TreeRow) => RowText {
   const store = useSessionStore();
-  // Their runs may come after their nodes.
+  // Subscribes to the runs, which may arrive after their nodes.
   useSession((state) => state.runs);
   return (text, { node }) => {
     const state = store.state.getState();

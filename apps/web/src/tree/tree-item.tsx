@@ -50,7 +50,7 @@ export function TreeItem(props: TreeItemProps): ReactElement {
   const tabIndex = isActive ? 0 : -1;
 
   function onClick({ target, currentTarget }: MouseEvent): void {
-    // React also passes up the clicks of the menu, which is drawn elsewhere.
+    // React also bubbles clicks up from the menu's portal, so ignore those.
     if (target instanceof Element && currentTarget.contains(target) && !target.closest("button")) props.onPick();
   }
 

@@ -15,7 +15,7 @@ export interface TreeRow {
   node: TreeNode;
   /** Set on the row that heads a stretch of tool steps. */
   steps?: readonly TreeNode[];
-  /** Every lane to the left of its branch's passes by this row. */
+  /** Every lane to the left of this branch's lane passes through this row. */
   branch: Branch;
   joinsAbove: boolean;
   joinsBelow: boolean;
@@ -42,7 +42,7 @@ export interface TreeLayout {
 
 interface Visit {
   node: TreeNode;
-  /** With `turnsOff`, the branch that it leaves. */
+  /** With `turnsOff`, the branch that this one splits from. */
   branch: Branch;
   turnsOff?: boolean;
   holder?: TreeRow;

@@ -30,7 +30,9 @@ function isMeantForSomethingElse(event: KeyboardEvent): boolean {
 
 let stopListening: (() => void) | undefined;
 
-/** One listener serves all commands. It starts afresh after each, or `g c` would still be waiting after `g s`. */
+/**
+ * One listener serves all commands. It is reset after each command, or `g c` would still be half matched after `g s`.
+ */
 function listen(): void {
   const bindings: KeybindingsMap = {};
   for (const { shortcut, enabled, run } of Object.values(useCommands.getState())) {
@@ -47,7 +49,7 @@ function listen(): void {
 
 useCommands.subscribe(listen);
 
-/** The ids of those that a link's reader gets. */
+/** Matches the ids of the commands that a link's reader gets. */
 const FOR_READERS =
   /^(palette|shortcuts|theme|view|inspect|next-finding|pane\.(chat|timeline)|tree\.(focus|filter|compare)|session\.export|\w+\.close)\b/;
 

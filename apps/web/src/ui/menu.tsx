@@ -51,7 +51,7 @@ let isUsingKeys = false;
 addEventListener("keydown", () => (isUsingKeys = true), true);
 addEventListener("pointerdown", () => (isUsingKeys = false), true);
 
-/** Radix does this only if it was there when the key was pressed. */
+/** Radix focuses the first item only if it was already loaded when the key was pressed. */
 function focusFirstItem(menu: HTMLElement | null): void {
   if (!isUsingKeys || menu?.contains(document.activeElement)) return;
   menu?.querySelector<HTMLElement>("[role^=menuitem]:not([data-disabled])")?.focus({ preventScroll: true });

@@ -16,7 +16,7 @@ const COSTS = [
   ["growth of the database", "bytes"],
 ] as const;
 
-/** Each call of what it gives reports the costs since the last, for each of `count` things. */
+/** Each call of the returned function reports the costs since the last call, divided by `count`. */
 export async function meterCosts(
   postgres: DatabaseServer,
   workers: Product[],

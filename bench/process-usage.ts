@@ -19,7 +19,7 @@ export function resetPeak(pid: Pid): void {
   writeFileSync(`/proc/${pid}/clear_refs`, "5");
 }
 
-/** Of all its living threads, the collector's and the compiler's too. `stat` would count in steps of 10 ms. */
+/** The CPU time of all its living threads, the collector's and compiler's too. `stat` would count in steps of 10 ms. */
 export function cpuMs(pid: Pid): number {
   const nanoseconds = readdirSync(`/proc/${pid}/task`).map((thread) =>
     Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10),

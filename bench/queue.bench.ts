@@ -43,7 +43,7 @@ async function timeToTakeOver(cluster: Cluster, signal: NodeJS.Signals): Promise
   const stream = await start(cluster, "new");
   await next(stream, "message_update");
   const other = await cluster.add();
-  // At any point between two pings.
+  // Wait a random time, so that the signal can fall anywhere between two pings.
   await sleep(Math.random() * 1000);
   const signalledAt = performance.now();
   lost.server?.process.kill(signal);

@@ -46,7 +46,7 @@ const leaveOut = {
   },
 };
 
-/** Code from V8's cache has no `import()`, so the launcher lends it one. */
+/** Code from V8's cache cannot use `import()`, so the launcher passes it a function that does. */
 const lendImport = {
   name: "lend-import",
   renderChunk: (code, { fileName }) => (fileName === "main.js" ? code.replace(/\bimport\(/g, "importModule(") : null),
@@ -61,7 +61,7 @@ async function bundle({ input, output, isLibrary, target = "node20.19" }) {
     platform: "node",
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
     plugins: [leaveOut, lendImport],
-    // Coppice's own modules do nothing by being loaded, so each goes only where it is used.
+    // Coppice's own modules have no side effects on load, so each is bundled only where it is used.
     treeshake: { moduleSideEffects: (id) => (PACKAGE_FOLDER.test(id) ? undefined : false) },
     transform: { target },
     experimental: { chunkOptimization: { mergeCommonChunks: true, avoidRedundantChunkLoads: false } },

@@ -17,7 +17,7 @@ const program = ts.createProgram(
     noCheck: true,
     declaration: true,
     emitDeclarationOnly: true,
-    // What names a bundled package's types, which users do not have, is marked as internal.
+    // Declarations that name a bundled package's types, which users do not have, are marked internal and left out.
     stripInternal: true,
   },
 );

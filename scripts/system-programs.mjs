@@ -51,13 +51,15 @@ export function ensureBubblewrap() {
   if (process.platform === "linux" && !onPath("bwrap")) installDebianPackage("bubblewrap");
 }
 
-/** As with bubblewrap. A plain user's PATH may lack /usr/sbin, and openssl makes the tests' certificate. */
+/** Optional, like bubblewrap. A plain user's PATH may lack /usr/sbin, and openssl makes the tests' certificate. */
 export function ensureNginx() {
   if (!onPath("nginx") && !existsSync("/usr/sbin/nginx")) installDebianPackage("nginx-light");
   if (!onPath("openssl")) installDebianPackage("openssl");
 }
 
-/** As with bubblewrap. The tests start servers of their own, so these installs make no database and no service. */
+/**
+ * Optional, like bubblewrap. The tests start their own servers, so these installs create no database and no service.
+ */
 export function ensureDatabases() {
   const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
   const hasPostgres = onPath("initdb") || versions.some((each) => existsSync(`/usr/lib/postgresql/${each}/bin/initdb`));
@@ -74,7 +76,7 @@ export function ensureDatabases() {
   if (!onPath("mariadb") && existsSync("/usr/sbin/mariadbd")) installDebianPackage("mariadb-client-core");
 }
 
-/** As with bubblewrap. The tests start a server of their own, so the system's is switched off by Debian's marker. */
+/** Optional, like bubblewrap. The tests start their own server, so Debian's marker file turns the system's off. */
 export function ensureSshServer() {
   if (!existsSync("/usr/sbin/sshd") && installDebianPackage("openssh-client")) {
     const marker = "/etc/ssh/sshd_not_to_be_run";

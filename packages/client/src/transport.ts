@@ -72,7 +72,7 @@ export async function send(options: ClientOptions, name: RouteName, input: AnyIn
         ...(route.body && { "content-type": "application/json" }),
       },
       body: route.body ? JSON.stringify(input.body) : input.file,
-      // To be able to follow a redirect, Node keeps a copy of the whole file in memory.
+      // No redirects for an upload, since Node would keep a copy of the whole file in memory to be able to follow one.
       redirect: input.file ? "error" : "follow",
       signal: input.signal,
     });

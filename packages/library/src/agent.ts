@@ -1,4 +1,4 @@
-// `coppice/agent`. Whatever is exported here is promised for good.
+// `coppice/agent`. Everything exported here is public API, and must stay compatible.
 export { defineTool, type Model, type Tool } from "@coppice/agent";
 export { createDemoModel } from "@coppice/models";
 export type { AgentEvent, SessionEntry, ToolCall } from "@coppice/protocol";

@@ -85,7 +85,7 @@ const Differences = z.object({
   paths: z.array(z.string()).describe("The first of them."),
 });
 
-/** Read from the files themselves. Newer uploads and other sessions' work are no difference. */
+/** Read from the files themselves. Newer uploads and other sessions' work do not count as differences. */
 export const DiskStatus = z.object({
   leafId: z.string().nullable(),
   nearest: Differences.extend({ entryId: z.string().nullable() })

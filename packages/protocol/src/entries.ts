@@ -20,7 +20,7 @@ export const verdictFields = {
   sentBack: z.boolean().describe("The model was asked for another draft. If not, this one is the answer."),
 };
 
-/** What entries have settled, and a compaction keeps exactly when it drops them. */
+/** The state that a compaction carries over unchanged from the entries that it drops. */
 export const Carried = ToolDetails.pick({ todos: true, foundTools: true });
 export type Carried = z.infer<typeof Carried>;
 

@@ -79,7 +79,7 @@ export async function writing<Result>(path: string, write: () => Result | Promis
   try {
     return await write();
   } catch (cause) {
-    // What was to be written could not be fetched, and another server may be able to.
+    // Passed on as it is: the data to write could not be fetched, and another server may be able to fetch it.
     if (hasCode(cause, "unavailable")) throw cause;
     const reason = WRITE_ADVICE[systemCodeOf(cause) ?? ""] ?? `${messageOf(cause)}. Mend that`;
     throw new CoppiceError("storage_failed", `Cannot write ${path}: ${reason} and try again.`, { cause });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** A host's name or address, in its one spelling. Without a port it stands for every port. */
+/** A host's name or address in normalized form. Without a port it stands for every port. */
 export interface Place {
   name: string;
   port?: number;
@@ -30,7 +30,7 @@ export function isLoopbackName(name: string): boolean {
   return LOOPBACK.test(name);
 }
 
-/** Whether one of `allowed` takes in all that `wanted` stands for. */
+/** Whether one of the `allowed` hosts covers everything that `wanted` stands for. */
 export function hostsCover(allowed: readonly string[], wanted: string): boolean {
   const place = parseHost(wanted);
   return allowed.map(parseHost).some((each) => {

@@ -34,10 +34,12 @@ export function isNestedTooDeep(json: string): boolean {
   return new JsonScanner().feed(json).deepest > MAX_JSON_DEPTH;
 }
 
-/** No model's window holds as many. Three bytes of `{},` take over sixty once they are parsed. */
+/** More values than fit in any model's window. Three bytes of `{},` take over sixty once they are parsed. */
 export const MOST_MODEL_VALUES = 1_000_000;
 
-/** Marks in strings count too, since what models and agents send has JSON there, which is parsed in turn. */
+/**
+ * JSON punctuation inside strings counts too, since models and agents send nested JSON there, which is parsed in turn.
+ */
 export function hasTooManyValues(json: string, most = MOST_MODEL_VALUES): boolean {
   if (json.length <= most) return false;
   let count = 0;

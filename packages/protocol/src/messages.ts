@@ -156,7 +156,7 @@ export function isUnfinished(message: AgentMessage): boolean {
 const SENDERS = ["the main agent", "Claude Code"] as const;
 type Sender = (typeof SENDERS)[number];
 
-/** Opens an imported prompt that no person wrote. It is text, so that a model that goes on from there is told too. */
+/** The first line of an imported prompt that no person wrote. It is part of the text, so that a model reads it too. */
 export function senderLine(sender: Sender): Text {
   return { type: "text", text: `[From ${sender}]\n` };
 }

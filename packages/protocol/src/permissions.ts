@@ -25,7 +25,9 @@ export const AllowRule = z.strictObject({
 });
 export type AllowRule = z.infer<typeof AllowRule>;
 
-/** Such a rule makes hosts free to ask for. Whether the command itself may run is decided as if it had asked for none. */
+/**
+ * A host rule lets any command ask for these hosts. Whether the command may run is decided as if it had asked for none.
+ */
 export function isHostRule({ hosts, command, commandPrefix, network, git, irreversible }: AllowRule): boolean {
   return Boolean(hosts) && !(command || commandPrefix || network || git || irreversible);
 }

@@ -45,7 +45,9 @@ export function isToolOn({ tools, toolsOff }: Pick<SettingsChange, "tools" | "to
   return (tools?.includes(name) ?? true) && !toolsOff?.includes(name);
 }
 
-/** Ends the name of an inherited model whose provider is gone, or leads to another server. No run takes such a name. */
+/**
+ * A suffix for an inherited model whose provider is gone, or now points at another server. No run accepts such a name.
+ */
 export const DISCONNECTED = " (disconnected)";
 
 /** Undefined for a model that is not disconnected. */

@@ -17,5 +17,5 @@ export const Delegation = z.object({
 });
 export type Delegation = z.infer<typeof Delegation>;
 
-/** Parts a session's id from the rest of the id of one of its parts: a sub-agent, or an experiment's trial. */
+/** Separates a session's id from the rest of the id of a sub-agent's or a trial's session that belongs to it. */
 export const PART_MARK = "--";

@@ -26,7 +26,7 @@ export interface PostgresServer extends DatabaseServer {
   crash(): Promise<void>;
   /** Ends it cleanly, as its administrator would. */
   shutDown(): Promise<void>;
-  /** After either, on the same port. */
+  /** Starts it again on the same port, after `crash` or `shutDown`. */
   startAgain(): Promise<void>;
 }
 

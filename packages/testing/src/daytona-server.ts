@@ -168,7 +168,7 @@ export class DaytonaServer {
       try {
         process.kill(pid, "SIGKILL");
       } catch {
-        // It has gone with its parent.
+        // The process has already ended with its parent.
       }
     }
   }

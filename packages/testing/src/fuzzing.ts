@@ -54,7 +54,7 @@ function apply(records: unknown[], { kind, at, pick }: Change): void {
   if (kind === "retype") holder[key] = oneOf(ODD_VALUES);
   else if (kind === "garble") holder[key] = oneOf<unknown>(typeof value === "number" ? ODD_NUMBERS : ODD_TEXTS);
   else if (kind === "borrow") {
-    // Another record's id in this one's place makes circles of parents, twins, and results of the wrong call.
+    // Swapping in another record's id makes cycles of parents, duplicate ids, and results of the wrong call.
     const kin = slots.filter((other) => kinOf(other.key) === kinOf(key));
     holder[key] = oneOf(kin.map((other) => other.holder[other.key]));
   } else if (Array.isArray(holder)) {

@@ -40,7 +40,7 @@ async function whenListening(server: ChildProcess): Promise<void> {
 export async function startSshServer({ delayMs = 0, path = process.env.PATH } = {}): Promise<SshServer> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "coppice-ssh-")));
   const at = (name: string): string => join(folder, name);
-  // As root, sshd insists on it.
+  // When run as root, sshd requires this folder.
   if (process.getuid?.() === 0) mkdirSync("/run/sshd", { recursive: true });
   for (const name of ["host", "client"]) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", at(name)]);
   const innerPort = await freePort();

@@ -7,7 +7,10 @@ const NOT_BEGUN_HERE = "This sign-in has been used already, or was begun in anot
 
 const Begun = z.object({ ticket: z.string(), returnTo: z.string() });
 
-/** Not in a cookie, which a page on another port could set, and not in the tab, since a provider may open another. */
+/**
+ * The storage key for a sign-in. Not a cookie, which a page on another port could set, and not per tab, since a
+ * provider may open another tab.
+ */
 function keyOf(state: string | null): string {
   return `coppice.signIn.${state}`;
 }
@@ -23,7 +26,7 @@ export async function returnFromProvider(): Promise<null> {
   const key = keyOf(new URLSearchParams(query).get("state"));
   const begun = Begun.safeParse(parseJson(localStorage.getItem(key) ?? "")).data;
   localStorage.removeItem(key);
-  // It takes the code out of the history, and can lead to no other site.
+  // `replaceState` removes the sign-in code from the history, and cannot lead to another site.
   history.replaceState(null, "", begun?.returnTo ?? "/");
   if (!begun) throw new Error(NOT_BEGUN_HERE);
   try {

@@ -6,7 +6,7 @@ import { formatCost, formatCount } from "../ui/format.ts";
 /** No event tells of others' use, or of a new limit. */
 export const WHILE_OPEN = { staleTime: 0, refetchInterval: 5000 };
 
-/** It lies under the lists of sessions, which are fetched again whenever a run begins or ends. */
+/** Its query key is below that of the session lists, which are refetched whenever a run begins or ends. */
 export function useOwnUse(enabled: boolean, options = {}): UseQueryResult<UserWithUse | undefined> {
   return useQuery({
     queryKey: [...keys.sessionLists, { ownUse: true }],

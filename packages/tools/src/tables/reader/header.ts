@@ -40,8 +40,7 @@ export function headerOf(sheet: Sheet, options: ReadOptions): Header {
     const filled = filledIn(cells);
     const lacksOnlyCorner = !trimmed(cells[0]) && filled === used - 1 && used > 1;
     const isSparse = filled < used && filled <= Math.max(2, used / 2) && !lacksOnlyCorner;
-    // A row above a text-only row is not the header: it holds details such as "Account, 123", or names of column
-    // groups.
+    // Above a text-only row, a title may be details such as "Account, 123" before a gap, or names of column groups.
     const isAboveWords = filledIn(at(index + 1)) >= filled && !at(index + 1).some(typeOf) && at(index + 2).some(typeOf);
     const hasGap = rows[index + 1]?.row !== (rows[index]?.row ?? 0) + 1;
     const isGroups = new Set(cells.map(trimmed).filter(Boolean)).size < filledIn(at(index + 1)) - 1;

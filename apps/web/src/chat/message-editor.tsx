@@ -121,12 +121,14 @@ export function MessageEditor({ entry }: { entry: MessageEntry }): ReactElement 
             Is an error
           </label>
         )}
-        <Button variant="quiet" onClick={cancel}>
-          Cancel
-        </Button>
-        {message.role !== "user" && saveButton("Save", false)}
-        {!(drafts && isRecorded) && saveButton(isRecorded ? "Save and ask the model" : "Save and run", true)}
-        {isRecorded && saveButton("Save and rerun…", false, true)}
+        <div className={styles.buttons}>
+          <Button variant="quiet" onClick={cancel}>
+            Cancel
+          </Button>
+          {message.role !== "user" && saveButton("Save", false)}
+          {!(drafts && isRecorded) && saveButton(isRecorded ? "Save and ask the model" : "Save and run", true)}
+          {isRecorded && saveButton("Save and rerun…", false, true)}
+        </div>{" "}
       </div>
     </div>
   );

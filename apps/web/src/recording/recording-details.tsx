@@ -55,11 +55,9 @@ export function RecordingButton(): ReactElement {
   const close = (): void => setIsOpen(false);
   return (
     <>
-      <div className={styles.headerButton}>
-        <Button variant="quiet" icon={CircleDot} title={title} onClick={() => setIsOpen(true)}>
-          <span className="truncate">Recording</span>
-        </Button>
-      </div>
+      <Button variant="quiet" icon={CircleDot} title={title} onClick={() => setIsOpen(true)}>
+        Recording
+      </Button>
       {isOpen && (
         <Dialog title={title} isWide onClose={close}>
           <div className={styles.stack}>

@@ -31,6 +31,7 @@ export function RerunDialog({ onClose }: { onClose(): void }): ReactElement {
   const { entryId } = useRerunOrigin();
   const { sessionId = "" } = useSessionStore();
   const node = useNode(entryId);
+  const place = node?.kind === "toolResult" ? `the result of ${node.toolName}` : node ? titleOf(node) : "here";
   const { key, workspace } = useOverview().data ?? {};
   const latest = useAgentRuns().at(-1)?.recorded;
   const own = useSession((state) => runAt(state, entryId)?.recorded);
@@ -62,8 +63,8 @@ export function RerunDialog({ onClose }: { onClose(): void }): ReactElement {
     <Dialog title="Rerun from here" isWide onClose={onClose}>
       <div className={styles.stack}>
         <p>
-          The agent starts again and runs its own tools. Up to <strong>{node ? titleOf(node) : "here"}</strong> the
-          model's replies come from the record, with your edits, and cost nothing.
+          The agent starts again and runs its own tools. Up to <strong>{place}</strong> the model's replies come from
+          the record, with your edits, and cost nothing.
         </p>
         {options.map(([flag, label]) => (
           <label key={flag} className={styles.option}>

@@ -12,9 +12,9 @@ import styles from "./main-view.module.css";
 const DataPane = lazy(async () => ({ default: (await import("../files/data-pane.tsx")).DataPane }));
 const ChangesView = lazy(async () => ({ default: (await import("../changes/changes-view.tsx")).ChangesView }));
 
-/** The buttons for what the main column shows. */
-export function ViewButtons(): ReactElement {
-  const shown = useNavigation(({ pane, view }) => pane === "chat" && view);
+/** The buttons for what the main column shows. Only in a narrow window does another pane hide it. */
+export function ViewButtons({ isNarrow = false }: { isNarrow?: boolean }): ReactElement {
+  const shown = useNavigation(({ pane, view }) => (!isNarrow || pane === "chat") && view);
   const isWaiting = useIsWaiting();
   return (
     <>

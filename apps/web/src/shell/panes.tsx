@@ -61,7 +61,7 @@ function PaneSwitch(): ReactElement {
   const shown = useNavigation((navigation) => navigation.pane);
   return (
     <nav className={styles.switch} aria-label="Panes">
-      <ViewButtons />
+      <ViewButtons isNarrow />
       {PANES.filter(([pane]) => !IS_READER || pane !== "tools").map(([pane, label]) => (
         <button key={pane} type="button" aria-pressed={pane === shown} onClick={() => showPane(pane)}>
           {label}

@@ -158,7 +158,7 @@ export type Trial = z.infer<typeof Trial>;
 export const Tally = z.object({ passed: z.number(), total: z.number() });
 export type Tally = z.infer<typeof Tally>;
 
-/** Formats a rate so that one failure in a thousand never rounds to 100%. */
+/** Never rounds to 0% or 100%, so that one pass or failure in a thousand still shows. */
 export function percent(rate: number): string {
   const rounded = Math.round(rate * 100);
   return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;

@@ -60,7 +60,7 @@ export class Account {
       if (state === "started" && desiredState === state) return sandbox;
       if (AT_REST.includes(state)) return sandbox.start(LONGEST_CHANGE_SECONDS).then(() => sandbox);
       if (!BROKEN.includes(state)) return undefined;
-      // A failed sandbox is not replaced, since it may hold files that no checkpoint has.
+      // A recoverable sandbox is not replaced, since it may hold files that no checkpoint has.
       if (sandbox.recoverable)
         throw new Error(`${identity.name} has failed (${sandbox.errorReason}). Recover or delete it in Daytona`);
       await sandbox.delete();

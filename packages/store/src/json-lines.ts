@@ -9,7 +9,11 @@ const DELTA_LINE = /^\{"type":"\w+_update"/;
 const MESSAGE_LINE = '{"type":"message"';
 const QUOTED_HASH = /(?<=")[0-9a-f]{64}(?=")/g;
 
+/** Compiling the schema takes longer than checking this many events without it, which is more than a first screen has. */
+const EVENTS_BEFORE_COMPILING = 2000;
+
 const quickEvent = compiled(AgentEvent);
+let eventsRead = 0;
 
 /** A stored line's value. Undefined if it is no JSON, or is too deep to be sent to anyone. */
 export function parseLine(line: string): unknown {
@@ -20,7 +24,9 @@ export function parseLine(line: string): unknown {
 /** A journal's events. A damaged line is passed over. */
 export function eventsOf(lines: string[], { deltas }: { deltas: boolean }): AgentEvent[] {
   const wanted = deltas ? lines : lines.filter((line) => !DELTA_LINE.test(line));
-  return wanted.flatMap((line) => quickEvent().safeParse(parseLine(line)).data ?? []);
+  eventsRead += wanted.length;
+  const schema = eventsRead > EVENTS_BEFORE_COMPILING ? quickEvent() : AgentEvent;
+  return wanted.flatMap((line) => schema.safeParse(parseLine(line)).data ?? []);
 }
 
 /** The stored objects that a log's line may name. It is searched, not parsed: to keep too much is harmless, and to keep too little is not. */

@@ -16,6 +16,8 @@ class CallArguments {
   #untaken = "";
   readonly #held: string[] = [];
   readonly #scanner = new JsonScanner();
+  /** With most servers, nothing ever asks `isClosed`. */
+  #unscanned = "";
 
   /** What is certain so far. It only ever grows. */
   get text(): string {
@@ -25,6 +27,8 @@ class CallArguments {
 
   get isClosed(): boolean {
     this.#join();
+    this.#scanner.feed(this.#unscanned);
+    this.#unscanned = "";
     const latest = this.#held.at(-1);
     return (latest ? new JsonScanner().feed(latest) : this.#scanner).isClosed;
   }
@@ -65,7 +69,7 @@ class CallArguments {
   #join(): void {
     const gained = this.#unjoined.splice(0).join("");
     this.#joined += gained;
-    this.#scanner.feed(gained);
+    this.#unscanned += gained;
   }
 }
 

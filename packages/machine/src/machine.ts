@@ -79,6 +79,8 @@ export interface Workspace extends Folder {
   sandbox(): Promise<Sandbox>;
   /** The caller closes it. */
   snapshots(): Snapshots;
+  /** For a run that was stopped: what waits for another machine fails, unless that gives a sign of life soon. */
+  giveUpIfSilent?(): void;
 }
 
 /** Keeps one server's copy of a managed workspace in step with the log, which other servers write too. */

@@ -11,6 +11,11 @@ export function channelOn(session: ClientHttp2Session, name: CallName, input: un
   return channel;
 }
 
+/** How long the other side has after a cancel, before the link is taken to be stuck. */
+export const CANCEL_MS = 5000;
+/** A run that has given up makes its last calls within this time. */
+const LAST_CALLS_MS = 2000;
+
 /** The links that were found silent by `probe`, and have not answered since. */
 const silent = new WeakSet<ClientHttp2Session>();
 
@@ -19,6 +24,10 @@ export type OnCall = (name: CallName) => () => void;
 
 /** Asks things of another machine. A link that fails gives `machine_unreachable`, and a message that names the machine. */
 export class Calls {
+  /** Each ends one wait. */
+  readonly #waits = new Set<() => void>();
+  #gaveUpAt = 0;
+
   constructor(
     readonly name: string,
     private readonly presentSession: () => ClientHttp2Session | undefined,
@@ -55,17 +64,33 @@ export class Calls {
     const onOver = this.onCall?.(name);
     let channel: Channel | undefined;
     try {
-      const session = await unlessAborted(this.connectedSession(), signal);
-      if (silent.has(session))
-        throw new CoppiceError("machine_unreachable", `The machine "${this.name}" does not answer.`);
+      const session = await unlessAborted(this.#sessionUnlessGivenUp(), signal);
+      if (silent.has(session)) throw this.#noAnswer();
       channel = channelOn(session, name, input);
       if (onOver) channel.signal.addEventListener("abort", onOver);
-      return await begin(channel);
+      return await this.waitOn(channel, begin(channel));
     } catch (error) {
       channel?.close();
       onOver?.();
       throw this.explained(error);
     }
+  }
+
+  /** The channel is closed if the wait is given up. */
+  waitOn<Result>(channel: Channel, answer: Promise<Result>): Promise<Result> {
+    const giveUp = (): void => channel.close();
+    this.#waits.add(giveUp);
+    return answer.finally(() => this.#waits.delete(giveUp));
+  }
+
+  /** Fails what these calls wait for, unless the machine answers a ping in time. Those of others go on waiting. */
+  giveUpIfSilent(): void {
+    const isSilent = this.probe();
+    setTimeout(() => {
+      if (!isSilent() && this.presentSession()) return;
+      this.#gaveUpAt = Date.now();
+      for (const giveUp of this.#waits) giveUp();
+    }, CANCEL_MS).unref();
   }
 
   /** For housekeeping: no one waits, and a machine that is not connected is left alone. */
@@ -74,21 +99,39 @@ export class Calls {
     if (session && !session.destroyed && !session.closed) channelOn(session, name, input).close();
   }
 
-  /** Pings. If the result is called before the answer has come, new calls fail at once until it does. */
-  probe(): () => void {
+  /** Pings. If the result is called before the answer has come, it gives true, and new calls fail at once until then. */
+  probe(): () => boolean {
     const session = this.presentSession();
-    if (!session || session.destroyed) return () => undefined;
+    if (!session || session.destroyed) return () => false;
     let isAnswered = false;
     session.ping(() => {
       isAnswered = true;
       silent.delete(session);
     });
-    return () => void (isAnswered || silent.add(session));
+    return () => {
+      if (!isAnswered) silent.add(session);
+      return !isAnswered;
+    };
   }
 
   explained(error: unknown): unknown {
     if (!(error instanceof ChannelBroken)) return error;
     const message = `The machine "${this.name}" did not finish answering: ${error.message}. The outcome is unknown.`;
     return new CoppiceError("machine_unreachable", message);
+  }
+
+  #sessionUnlessGivenUp(): Promise<ClientHttp2Session> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(this.#noAnswer());
+      if (Date.now() - this.#gaveUpAt < LAST_CALLS_MS && !this.presentSession()) return giveUp();
+      this.#waits.add(giveUp);
+      this.connectedSession()
+        .then(resolve, reject)
+        .finally(() => this.#waits.delete(giveUp));
+    });
+  }
+
+  #noAnswer(): CoppiceError {
+    return new CoppiceError("machine_unreachable", `The machine "${this.name}" does not answer.`);
   }
 }

@@ -111,7 +111,9 @@ class RemoteEntry implements FolderEntry {
       const read: OpenFile["read"] = (position, length) =>
         inTurn(() => {
           channel.send({ position, length });
-          return channel.receiveBuffer(length).catch((error: unknown) => Promise.reject(link.explained(error)));
+          return link
+            .waitOn(channel, channel.receiveBuffer(length))
+            .catch((error: unknown) => Promise.reject(link.explained(error)));
         });
       return { size, read, chunks: chunksOf(read, CHUNK_BYTES), close: async () => channel.close() };
     });

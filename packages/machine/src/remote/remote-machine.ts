@@ -122,13 +122,14 @@ export class RemoteMachine implements OtherMachine {
     };
     const originalRef = { owner: ownerOf(from ?? given), below: [] };
     const original = made.original ? new RemoteFolder(link, originalRef, made.original) : undefined;
+    const copy = this.#workspace({ owner, copy: root }, root, connection, makeAgain, original);
     const remove = async (): Promise<void> => {
       isRemoved = true;
       this.#memories.get(owner.id)?.delete(root);
-      const removing = link.state === "ready" && link.call("removeCopy", { root }, Nothing);
+      const removing = link.state === "ready" && copy.removeThere();
       await Promise.allSettled([removing, memory.mirror.remove(), memory.fetched.remove()]);
     };
-    return Object.assign(this.#workspace({ owner, copy: root }, root, connection, makeAgain, original), { remove });
+    return Object.assign(copy, { remove });
   }
 
   async removeCopies(owner: WorkspaceOwner): Promise<void> {

@@ -12,12 +12,10 @@ import {
   withCommand,
 } from "../sandbox.ts";
 import { BackgroundNews, BackgroundStart, CommandNews, Nothing, WebNews } from "./answers.ts";
-import type { Calls } from "./calls.ts";
+import { CANCEL_MS, type Calls } from "./calls.ts";
 import type { WorkspaceRef } from "./program/host.ts";
 import { type Channel, ChannelBroken } from "./wire/channel.ts";
 
-/** How long a command has to end after a cancel, before the link is taken to be stuck. */
-const CANCEL_MS = 5000;
 const MOST_LIVE_CHARACTERS = 8 * 2 ** 20;
 const KEPT_CHARACTERS = 32_000;
 

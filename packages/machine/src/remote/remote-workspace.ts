@@ -5,7 +5,7 @@ import type { Sandbox } from "../sandbox.ts";
 import { WorkspaceSnapshots } from "../snapshots.ts";
 import type { FolderLocks } from "../system/folder-locks.ts";
 import { withoutRoot } from "../system/paths.ts";
-import { Scan } from "./answers.ts";
+import { Nothing, Scan } from "./answers.ts";
 import type { Calls } from "./calls.ts";
 import type { FetchedFiles } from "./fetched-files.ts";
 import type { Mirror } from "./mirror.ts";
@@ -65,6 +65,15 @@ export class RemoteWorkspace extends RemoteFolder implements Workspace {
       ref.owner.id,
       (hold) => new RemoteDisk({ link, store, ref, root, hold, last }),
     );
+  }
+
+  giveUpIfSilent(): void {
+    this.link.giveUpIfSilent();
+  }
+
+  /** For a copy. */
+  async removeThere(): Promise<void> {
+    await this.link.call("removeCopy", { root: this.root }, Nothing);
   }
 
   override withServerFolder<Result>(

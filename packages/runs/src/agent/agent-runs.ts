@@ -149,6 +149,7 @@ export class AgentRuns {
     });
     const events: PreparedRun["events"] = (inbox) => {
       if (!job.isUnattended) inboxes.push(inbox);
+      inbox.signal.addEventListener("abort", () => workspace.giveUpIfSilent?.());
       return runAgent({
         ...settings,
         runId,

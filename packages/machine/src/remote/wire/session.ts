@@ -9,6 +9,8 @@ import type { Duplex } from "node:stream";
 
 export const SESSION_OPTIONS = {
   maxSessionMemory: 512,
+  // Each run that is cancelled pings, and one ping too many would seem to be answered at once.
+  maxOutstandingPings: 10_000,
   settings: { enablePush: false, initialWindowSize: 4 * 2 ** 20 },
 };
 

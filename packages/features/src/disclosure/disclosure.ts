@@ -15,9 +15,16 @@ import { maskedTitle } from "./title.ts";
 interface Places {
   workspaces: string[];
   homes: string[];
+  /** Where the session's managed workspace lies in a home. */
+  belowHome: string;
+  /** False while this server knows the machine's home only as the settings have it, such as below `~`. */
+  areAllKnown: boolean;
 }
 
 const SOME_HOME = "/coppice/home";
+/** Coppice's folder on another machine, which is known by its name wherever it lies. */
+const REMOTE_HOME = /~?(\/[^\s/"'`:\\]{1,255}){0,20}\/coppice-remote(?![\w-]|\.\w)/g;
+const LONGEST_PATH = 1000;
 /** A recorder's URL has a port, or a name with a secret in it. A plain /record/ may belong to any other site. */
 const RECORDER_ADDRESS = /https?:\/\/[^\s/"']+(:\d+\/record\/|\/record\/[^\s/"']+~)[^\s"']+/g;
 /** Longer than any token. */
@@ -37,11 +44,18 @@ function entriesAfter(count: number, entries: readonly SessionEntry[]): SessionE
   return entries.slice(start);
 }
 
+/** Where the end of the text starts to spell the path, or the text's length if it does not. */
+function startOfUnfinished(path: string, text: string): number {
+  let start = Math.max(0, text.length - path.length);
+  while (!path.startsWith(text.slice(start))) start++;
+  return start;
+}
+
 /** Masks what others see of a session and its sub-agents: secrets, memories, and servers' addresses and paths. */
 export class Disclosure {
   readonly files: StoredFiles;
   /** The paths that are replaced, the longest first, since one may lie in another. */
-  readonly paths: string[];
+  readonly #paths: string[];
   /** The user has written a secret, so the model may repeat it. */
   hasShownSecret = false;
   readonly #anyPath: RegExp;
@@ -63,10 +77,10 @@ export class Disclosure {
     private readonly places: Places,
   ) {
     this.files = new StoredFiles(states, redactor);
-    this.paths = [...new Set([...places.workspaces, ...places.homes])]
+    this.#paths = [...new Set([...places.workspaces, ...places.homes])]
       .filter(({ length }) => length > 1)
       .sort((a, b) => b.length - a.length);
-    this.#anyPath = new RegExp(`(?<![\\w.-])(${this.paths.map(escapeRegExp).join("|")})(?![\\w-]|\\.\\w)`, "g");
+    this.#anyPath = new RegExp(`(?<![\\w.-])(${this.#paths.map(escapeRegExp).join("|")})(?![\\w-]|\\.\\w)`, "g");
   }
 
   /** Learns what must be hidden from what is new in a session. */
@@ -101,13 +115,23 @@ export class Disclosure {
     return maskedTitle(state, this.text);
   }
 
+  /** Where the end of a text that is still coming may begin a path that is masked. Its length, if nowhere. */
+  startOfUnfinishedPath(text: string): number {
+    const lastWord = this.places.areAllKnown ? "" : (text.slice(-LONGEST_PATH).split(/\s/).at(-1) ?? "");
+    const mayBePath = lastWord.includes("/") && lastWord.length < LONGEST_PATH;
+    const starts = this.#paths.map((path) => startOfUnfinished(path, text));
+    return Math.min(text.length - (mayBePath ? lastWord.length : 0), ...starts);
+  }
+
   #mask(given: string): string {
     if (isImage(given)) return given;
     let text = given;
     for (const line of this.#memoryLines) text = text.replaceAll(line, MEMORY_LEFT_OUT);
-    return withoutModelAddress(this.redactor.redact(text))
+    text = withoutModelAddress(this.redactor.redact(text))
       .replace(RECORDER_ADDRESS, MASK)
       .replace(this.#anyPath, (path) => (this.places.workspaces.includes(path) ? SOME_WORKSPACE : SOME_HOME));
+    if (!text.includes("/coppice-remote")) return text;
+    return text.replace(REMOTE_HOME, SOME_HOME).replaceAll(SOME_HOME + this.places.belowHome, SOME_WORKSPACE);
   }
 
   #learnMessages(entries: readonly SessionEntry[]): void {

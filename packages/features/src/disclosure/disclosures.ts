@@ -32,6 +32,8 @@ export class Disclosures {
     return new Disclosure(await secrets.ofEntries(workspace, []), states, {
       workspaces: [machine.folderOf(header), ...(await this.#foldersOfCases(header))],
       homes: [home, managed.replace(BELOW_HOME, "")],
+      belowHome: `/sessions/${header.id}/workspace`,
+      areAllKnown: header.machine === undefined || managed.startsWith("/"),
     });
   }
 

@@ -48,16 +48,9 @@ export class EventMask {
     let held = "";
     return (piece, isLast) => {
       const text = held + withoutSecrets(piece, isLast);
-      const end = isLast ? text.length : Math.min(...disclosure.paths.map((path) => startOfUnfinished(path, text)));
+      const end = isLast ? text.length : disclosure.startOfUnfinishedPath(text);
       held = text.slice(end);
       return disclosure.text(text.slice(0, end));
     };
   }
-}
-
-/** The index where the end of the text starts to spell the path, or the text's length if it does not. */
-function startOfUnfinished(path: string, text: string): number {
-  let start = Math.max(0, text.length - path.length);
-  while (!path.startsWith(text.slice(start))) start++;
-  return start;
 }

@@ -143,6 +143,11 @@ export class Runs {
   /** Queues the job that `plan` makes of a session that is free. Gives the id of its last run. */
   submit(sessionId: string, plan: (session: OpenSession) => Promise<NewJob>): Promise<string> {
     return this.sessions.use(sessionId, async (session) => {
+      if (session.state.experiment)
+        throw new CoppiceError(
+          "invalid_request",
+          `${sessionId} is an experiment, not a conversation. To go on in one of its trials, use that trial's sessionId.`,
+        );
       const { added, lastId } = await session.whenFree(async () => {
         const planned = await plan(session);
         const runs = planned.runs.map((run) => ({ ...run, runId: makeRunId(sessionId, newId()) }));

@@ -24,4 +24,7 @@ test("a trial from the middle of a task can be bisected, and kept with the files
   expect(cause.entryId).toBe((await sessionOf(product, trial.sessionId)).entries[3].id);
   const again = await experiment(client, { cases: [{ sessionId: trial.sessionId, parentId: entries[2].id }], graders });
   expect(again.trials).toMatchObject([{ outcome: "passed" }]);
+  await expect(ask(product, { sessionId: again.experimentId, text: "more" })).rejects.toThrow(
+    /is an experiment.*trial/,
+  );
 });

@@ -1,8 +1,8 @@
 import { Database } from "@coppice/store/postgres";
-import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { sharePostgres } from "../../testing/src/database-servers.ts";
 import { PostgresQueue } from "../src/queue/postgres/postgres-queue.ts";
-import { forgivingReleases } from "../src/queue/postgres/tickets.ts";
+import { forgivingReleases, Tickets } from "../src/queue/postgres/tickets.ts";
 import { queueSuite } from "./queue-suite.ts";
 
 const postgres = sharePostgres(afterAll);
@@ -62,4 +62,23 @@ test("a connection that Graphile releases twice goes back to the pool once", asy
   release();
   release();
   expect(database.pool.idleCount).toBe(idle + 1);
+});
+
+test("workers that lose their connections while they stop print no stack trace", async () => {
+  const trace = vi.spyOn(console, "trace");
+  onTestFinished(() => trace.mockRestore());
+  const database = await Database.open(place.url);
+  onTestFinished(() => database.close());
+  const tickets = new Tickets(database, 2, []);
+  await tickets.migrate();
+  const holder = await database.connect();
+  await holder.query("begin; set idle_in_transaction_session_timeout = 0; lock graphile_worker._private_jobs");
+  tickets.take(async () => undefined);
+  const waiting = "from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+  await expect.poll(() => place.sql(`select count(*) >= 2 ${waiting}`), { timeout: 20_000 }).toBe("t");
+  const stopped = tickets.stop();
+  await place.sql(`select pg_terminate_backend(pid) ${waiting}`);
+  await holder.end();
+  await stopped;
+  expect(trace).not.toHaveBeenCalled();
 });

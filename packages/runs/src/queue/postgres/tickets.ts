@@ -103,6 +103,10 @@ export class Tickets {
     const events: WorkerEvents = new EventEmitter();
     // A pool gives up after a long time without the database.
     events.once("pool:gracefulShutdown", () => this.take(use));
+    // A worker that is stopped while the database is away fails, and Graphile would print a stack trace for each.
+    events.on("worker:create", ({ worker }) => {
+      worker.promise = worker.promise.catch(() => undefined);
+    });
     const onFirstFailure = (): void => {
       this.#isPoolUseless = true;
     };

@@ -47,9 +47,11 @@ test("it streams, Ctrl-C stops the run and not the chat, and Ctrl-D leaves", asy
 });
 
 test("its commands show the tree, branch, change the model and start anew", async () => {
-  const product = await prepare();
+  const product = await prepare({ files: { ".claude/commands/tidy.md": "Tidy up." } });
   product.model.script("A.", "B.", "C.", "D.");
   const chat = await openChat(product, [], { NO_COLOR: "1" });
+  await chat.enter("/help", "Ctrl-C  ");
+  expect(chat.screen()).toContain("/tidy");
   await chat.enter("/tree", "still empty");
   await chat.enter("one", "A.");
   await chat.enter("two", "B.");

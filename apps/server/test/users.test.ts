@@ -133,6 +133,7 @@ test("a user gets nothing of the administrator's own but what is shared", async 
   for (const request of [
     ["PATCH", `/api/sessions/${sessionId}`, { permissions: "allow" }],
     ["POST", "/api/sessions", { workspace }],
+    ["GET", `/api/commands?workspace=${workspace}`],
     ["POST", "/api/recordings", { name: "agent", workspace }],
     ["POST", "/api/experiments", { variants: [{ name: "a" }], cases, workspace }],
     ["POST", "/api/experiments", { variants: [{ name: "a", external: true }], cases }],

@@ -42,8 +42,8 @@ function startNewSession(conversation: Conversation): void {
   console.error("Your next message starts a new session.");
 }
 
-async function help({ connection, sessionId }: Conversation): Promise<void> {
-  const { commands } = await connection.call("listCommands", { query: { sessionId } });
+async function help(conversation: Conversation): Promise<void> {
+  const commands = await conversation.commands();
   const own = commands.map(({ name, argumentHint = "", description, error }) => ({
     usage: `/${name} ${argumentHint}`,
     does: error ?? description,

@@ -1,9 +1,9 @@
-import type { PathPage, RunStarted, TreeNode } from "@coppice/protocol";
+import type { MarkdownCommand, PathPage, RunStarted, TreeNode } from "@coppice/protocol";
 import { Approver } from "../approver.ts";
 import type { Connection } from "../connection.ts";
 import { follow } from "../follow.ts";
 import { Progress } from "../progress.ts";
-import { type SessionOptions, settingsOf, startRun, type Wording } from "../start-run.ts";
+import { placeOf, type SessionOptions, settingsOf, startRun, type Wording } from "../start-run.ts";
 import { printError } from "../terminal.ts";
 import type { ChatInput } from "./input.ts";
 
@@ -31,6 +31,13 @@ export class Conversation {
     await this.#follow(
       startRun(connection, options, { ...settingsOf({ ...this.options, model: this.model }), sessionId }, wording),
     );
+  }
+
+  /** The Markdown commands of the session, or of the folder that a new one would have. */
+  async commands(): Promise<MarkdownCommand[]> {
+    const { connection, options, sessionId } = this;
+    const query = sessionId ? { sessionId } : await placeOf(connection, options);
+    return (await connection.call("listCommands", { query })).commands;
   }
 
   async retry(): Promise<void> {

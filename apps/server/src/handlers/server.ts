@@ -1,6 +1,7 @@
 import { testConnection } from "@coppice/models/providers";
 import type { providerRoutes, serverRoutes, toolRoutes } from "@coppice/protocol";
 import { DEFAULT_SYSTEM_PROMPT } from "@coppice/runs";
+import { refuseAdministratorsFields } from "../guard.ts";
 import type { Config } from "../home/config.ts";
 import type { Login } from "../login.ts";
 import type { Parts } from "../parts.ts";
@@ -70,7 +71,14 @@ export function serverHandlers(
       return { ok: true };
     },
     listTools: ({ query, caller }) => views.tools(query.sessionId, caller.owner),
-    listCommands: async ({ query, caller }) => ({ commands: await views.commands(query.sessionId, caller.owner) }),
+    async listCommands({ query, caller }) {
+      refuseAdministratorsFields(caller, query);
+      if (query.sessionId !== undefined || query.workspace === undefined)
+        return { commands: await views.commands(query.sessionId, caller.owner) };
+      const name = machine.nameFor(query.machine);
+      const workspace = await machine.resolveFolder(query.workspace, name);
+      return { commands: await tools.commands({ id: "", workspace, machine: name }) };
+    },
     runTool: ({ id, name, body, response }) => byHand.run(id, name, body, whenReaderLeaves(response)),
     restartMcpServer: ({ name }) => tools.restart(name),
   };

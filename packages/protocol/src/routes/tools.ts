@@ -19,7 +19,11 @@ export const toolRoutes = {
     path: "/api/commands",
     access: { session: "query" },
     summary: "The prompts that `/name` stands for.",
-    query: z.object({ sessionId: z.string().optional() }),
+    query: z.object({
+      sessionId: z.string().optional(),
+      workspace: z.string().optional().describe("In place of a session: a folder. Only for the administrator."),
+      machine: z.string().optional().describe("The machine that has that folder."),
+    }),
     response: z.object({ commands: z.array(MarkdownCommand) }),
   },
   runTool: {

@@ -10,16 +10,16 @@ import type { Exempt } from "./checkpoints/size-limits.ts";
 import type { Folder, ServerFolder } from "./folder.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-/** The session that a workspace belongs to. A session's header is one. */
+/** The session that a workspace belongs to. A session's header fits this type. */
 export interface WorkspaceOwner {
   id: string;
   /** The user's own folder, as `resolveFolder` gave it. Without one, the session has a managed workspace. */
   workspace?: string;
   /** The session whose managed workspace it shares. */
   workspaceOf?: string;
-  /** A user's id. Their commands get none of the administrator's own, and never run without a sandbox. */
+  /** A user's id. Their commands get none of the administrator's variables or folders, and always run in a sandbox. */
   owner?: string;
-  /** Absent: the server's own. */
+  /** Absent for the server's own machine. */
   machine?: string;
 }
 
@@ -29,7 +29,7 @@ export interface Machine {
   readonly defaultFolder?: string;
   /** The machine that a new session gets when it asks for this one. Undefined is the server's own. */
   nameFor?(wanted: string | undefined): string | undefined;
-  /** Of the machine that this session is on. */
+  /** The sandbox status of the machine that this session is on. */
   sandboxStatus(owner?: WorkspaceOwner): Promise<SandboxStatus>;
   /** The real name of a folder that a user gave. Throws, with the cause, if it cannot be a workspace. */
   resolveFolder(folder: string, machine?: string): Promise<string>;
@@ -50,9 +50,11 @@ export interface Machine {
   close(): Promise<void>;
 }
 
-/** One that is not the server's own. */
+/** A machine other than the server's own. */
 export interface OtherMachine extends Machine {
-  /** Asks it nothing. Where each session has a machine to itself, `owner` says whose. */
+  /**
+   * The last known status, without contacting the machine. `owner` picks the session where each has its own machine.
+   */
   statusOf(owner?: WorkspaceOwner): Omit<MachineStatus, "name">;
   /** Throws, with the cause, if it cannot be used. */
   test(): Promise<MachineReport>;
@@ -61,7 +63,7 @@ export interface OtherMachine extends Machine {
 export interface CopyContents {
   /** The files to start with. Without a state, the copy is empty. */
   state?: string;
-  /** What checkpoints leave out. It comes from the original, as that is now. */
+  /** What checkpoints leave out. These files are taken from the original workspace as it is now. */
   leftOut: LeftOut[];
   /** Whose workspace is the original. Default: that of the copy's owner. */
   original?: WorkspaceOwner;
@@ -92,9 +94,9 @@ export interface Follower {
   bringUploads(): Promise<void>;
   /** `work` puts a file in place and records it. The caller has the session to itself. */
   receiveUpload<Result>(work: () => Promise<Result>): Promise<Result>;
-  /** What the model should know of how the files came here. It is given once. */
+  /** A note for the model on how the files got to this server. It is returned only once. */
   takeNote(): string | undefined;
-  /** The time for a snapshot of this copy, by which it is known again in the log. */
+  /** The timestamp for a snapshot of this copy, which later identifies the snapshot in the log. */
   timeFor(clock: number): number;
   /** Says that the snapshots that matter are in the log. */
   endWork(): void;
@@ -120,7 +122,7 @@ export interface TimedSnapshot extends Snapshot {
 
 /** A call of a tool with effects. */
 export interface WritingCall {
-  /** Its arguments. */
+  /** The call's arguments. */
   text: string;
   /** The only paths that it can write, if that is known. */
   only?: string[];
@@ -140,8 +142,8 @@ export interface Snapshots {
   /** Never rejects: a checkpoint that fails must not fail the work. */
   take(exempt?: Exempt): Promise<TimedSnapshot>;
   /**
-   * To be called before the call starts. What it gives is called after it, and never rejects. It takes the steps that
-   * the call was made of, if it had any of its own, and then only their files count as the call's work.
+   * Call it before a tool call, and call the returned function after it. That function never rejects. If it is given
+   * the steps that the call was made of, only their files count as the call's work.
    */
   beginStep(before: TimedSnapshot, call: WritingCall): (parts?: readonly StepSnapshot[]) => Promise<StepSnapshot>;
   /** The state `from`, plus the files that a restore needs to see in folders that it leaves out. */
@@ -155,7 +157,10 @@ export interface Snapshots {
   tidy(): Promise<void>;
   /** Stores a file that is about to be replaced, as a state of its own that outlasts a power cut. */
   secureFile(path: string): Promise<string>;
-  /** Stores a file that has just been uploaded over the state `replaced`. Undefined if no copy can be kept, which a follower cannot do without. */
+  /**
+   * Stores a file that has just been uploaded over the state `replaced`. Undefined if no copy can be kept. A follower
+   * needs the copy.
+   */
   keepUpload(path: string, replaced: string | undefined): Promise<StoredFile | undefined>;
   /** Keeps one more state from being collected. */
   hold(state: string): void;

@@ -26,7 +26,7 @@ async function branch(conversation: Conversation, name: string): Promise<void> {
 
   const [entry] = (await conversation.lastStep(node.id)).entries;
   const text = entry?.type === "message" && entry.message.role === "user" ? textOf(entry.message) : "";
-  // The draft is as good as typed, so a line break in it would send it.
+  // The draft is entered as if it were typed, so a line break in it would send it.
   if (!/\p{Cc}/u.test(text)) conversation.input.draft = text;
 }
 

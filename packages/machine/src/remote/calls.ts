@@ -19,7 +19,7 @@ const LAST_CALLS_MS = 2000;
 /** The links that were found silent by `probe`, and have not answered since. */
 const silent = new WeakSet<ClientHttp2Session>();
 
-/** Told of each call as it begins. What it gives is called, perhaps twice, once the call is over. */
+/** Called as each call begins. The returned function is called, perhaps twice, once the call is over. */
 export type OnCall = (name: CallName) => () => void;
 
 /** Asks things of another machine. A link that fails gives `machine_unreachable`, and a message that names the machine. */
@@ -54,7 +54,10 @@ export class Calls {
     );
   }
 
-  /** A call that goes on after `begin` has resolved, until its channel is closed. The signal counts until it is connected. */
+  /**
+   * A call that goes on after `begin` has resolved, until its channel is closed. The signal applies only until it
+   * connects.
+   */
   async begin<Name extends CallName, Result>(
     name: Name,
     input: CallInput<Name>,

@@ -11,7 +11,7 @@ import type { EntryRef } from "./program/file-calls.ts";
 import type { FolderRef } from "./program/host.ts";
 import type { Channel } from "./wire/channel.ts";
 
-/** Each takes a round trip. */
+/** Large, since each chunk takes a round trip. */
 const CHUNK_BYTES = 2 * 2 ** 20;
 const MOST_TRACKED_BYTES = 256 * 2 ** 20;
 const SearchNews = z.union([z.array(z.string()), z.object({ notes: Notes })]);
@@ -63,7 +63,8 @@ export class RemoteFolder implements Folder {
       async *changed(reopened) {
         const { link, ref: folder } = reopened instanceof RemoteFolder ? reopened : first;
         yield* await link.talk("track", { id, folder, source, flags, maxBytes }, receive).catch((error: unknown) => {
-          // What was on its way must come again. Until the link is back, no tool can read those files either.
+          // A new id makes the machine send all files again, since some were lost in transit. Until the link is back,
+          // no tool can read them either.
           id = randomUUID();
           if (hasCode(error, "machine_unreachable", "not_found")) return [];
           throw error;

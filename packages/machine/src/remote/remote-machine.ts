@@ -29,7 +29,7 @@ export interface RemoteMachineOptions extends LinkOptions, WorkspaceSource {
   sessionsFolder: string;
 }
 
-/** A header has more, and that is none of the machine's business. */
+/** Sends only these fields, since the rest of a session's header is none of the machine's business. */
 const ownerOf = ({ id, workspace, workspaceOf, owner }: WorkspaceOwner): WorkspaceOwner => ({
   id,
   workspace,
@@ -159,7 +159,10 @@ export class RemoteMachine implements OtherMachine {
     return this.link.disconnect();
   }
 
-  /** For what reading a session sets off. Undefined if it fails or is slow, and at once while earlier work is late. */
+  /**
+   * For work that reading a session triggers. Undefined if it fails or is slow, and at once while earlier work is
+   * overdue.
+   */
   async #briefly<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     if (this.#overdue.size) return undefined;
     const isReady = this.link.state === "ready";

@@ -24,12 +24,12 @@ function lost(machine: string, { message }: Error, output: string): CommandResul
   return { status: "lost", isOutcomeUnknown: true, output, notes: [note] };
 }
 
-/** Asks the other side to stop, and hangs up if that does not answer. Gives the way to disarm it. */
+/** On abort, asks the other side to stop, and hangs up if it does not answer. Returns a function that undoes this. */
 function cancelOn(signal: AbortSignal, link: Calls, channel: Channel): () => void {
   let timer: NodeJS.Timeout | undefined;
   const cancel = (): void => {
     channel.send("cancel");
-    // Or else the checkpoint that follows would hold up the cancel until the link is given up.
+    // Probe the link, or on a dead link the checkpoint that follows would delay the cancel until the link times out.
     const stopWaiting = link.probe();
     timer = setTimeout(() => {
       stopWaiting();

@@ -16,7 +16,7 @@ import { RemoteSandbox } from "./remote-sandbox.ts";
 
 /** What the server keeps of a workspace from one opening to the next. */
 export interface WorkspaceMemory {
-  /** The last one that came from there. */
+  /** The last state that came from the machine. */
   state?: string;
   sandbox?: RemoteSandbox;
   /** For the next command's result. */

@@ -37,8 +37,8 @@ export async function socketTo(link: Duplex): Promise<Socket> {
 }
 
 /**
- * A link can drop without a word, so each end pings, and cuts it after 20 seconds in which nothing came.
- * Beats are counted, not timed: a process that was suspended has not been listening.
+ * A link can drop silently, so each end pings, and closes it after 20 seconds of silence. Missed pings are counted
+ * instead of timed, so that a process which was suspended does not blame the link.
  */
 export function keepAlive(session: Http2Session, link: Duplex): void {
   session.once("remoteSettings", () => session.setLocalWindowSize(32 * 2 ** 20));

@@ -2,7 +2,7 @@ import { DAYTONA_KEY, type DaytonaServer } from "@coppice/testing";
 import { onTestFinished } from "vitest";
 import { DaytonaMachine, type DaytonaMachineOptions } from "../src/daytona/index.ts";
 import { OptionalInstalls } from "../src/index.ts";
-import type { MachineSetup } from "./machine-suite.ts";
+import type { MachineSetup } from "./machine-suite/fixtures.ts";
 import { remoteParts } from "./remote-support.ts";
 
 type Options = Partial<DaytonaMachineOptions> & { origin?: string; idleSeconds?: number };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { DEFAULT_LIMITS, FileCheckpointStore } from "../src/index.ts";
 import { RemoteMachine, type RemoteMachineOptions } from "../src/remote/index.ts";
-import type { MachineSetup } from "./machine-suite.ts";
+import type { MachineSetup } from "./machine-suite/fixtures.ts";
 import { scratch } from "./scratch.ts";
 
 /** All that a remote machine takes but the way to reach it, and the folder that `setup` describes. */

@@ -5,7 +5,7 @@ import { requireSandbox } from "@coppice/testing";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { KeptOutput } from "../src/local/sandbox/supervisor/output.ts";
-import { SLEEPERS } from "./machine-suite.ts";
+import { SLEEPERS } from "./machine-suite/commands.ts";
 import { sandboxPlace } from "./sandbox-support.ts";
 
 test("kept output is a head and a tail of whole characters, however it is sliced", () => {

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { REPOSITORY } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { contains, experiment } from "../experiment-support.ts";
 import { ownProduct, raw } from "../support.ts";
 import { newUser, teamProduct, traceSaying } from "../team-support.ts";
 import { eventually } from "../tool-support.ts";
-import { contains, experiment } from "./support.ts";
 
 const example = (name: string) => join(REPOSITORY, "examples", name);
 

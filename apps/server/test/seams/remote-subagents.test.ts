@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { requireSandbox, requireSshServer, startSshServer } from "@coppice/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { filesSession } from "../checkpoint-support.ts";
+import { contains, experiment } from "../experiment-support.ts";
 import { bash, fork, obey, outcomeOf, use } from "../fork-support.ts";
 import { ask } from "../support.ts";
 import { holderOf, newUser, teamProduct } from "../team-support.ts";
-import { contains, experiment } from "./support.ts";
 
 const delegating = (command: string) => use("delegate", { task: bash(command).text });
 

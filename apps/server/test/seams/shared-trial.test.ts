@@ -1,10 +1,10 @@
 import { calling, requireSandbox } from "@coppice/testing";
 import { expect, test } from "vitest";
+import { experiment } from "../experiment-support.ts";
 import { bash, obey } from "../fork-support.ts";
 import { SECRET } from "../sharing-support.ts";
 import { ask } from "../support.ts";
 import { holderOf, newUser, teamProduct } from "../team-support.ts";
-import { experiment } from "./support.ts";
 
 test("a link to a trial shows its grades and its sub-agent, and nothing of its experiment, folder or memory", async (context) => {
   await requireSandbox(context);

@@ -1,7 +1,7 @@
 import { calling } from "@coppice/testing";
 import { expect, test } from "vitest";
+import { contains, ended, experiment } from "../experiment-support.ts";
 import { ask, ownProduct, sessionOf } from "../support.ts";
-import { contains, ended, experiment } from "./support.ts";
 
 test("a trial from the middle of a task can be bisected, and kept with the files that it started from", async () => {
   const product = await ownProduct();

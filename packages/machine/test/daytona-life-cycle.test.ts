@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DaytonaServer, freePort } from "@coppice/testing";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -30,11 +30,19 @@ test("a test leaves no sandbox, and each failure names the machine and its cause
   const bare = scratch();
   symlinkSync(process.execPath, join(bare, "it's node"));
   Object.assign(daytona.snapshots, { bare });
+  const [oldNode, asOld] = [join(bare, "old-node"), join(bare, "as-old.cjs")];
+  writeFileSync(
+    asOld,
+    `delete require("crypto").hash; delete URL.parse;
+    Object.defineProperty(process.versions, "node", { value: "18.20.0" });`,
+  );
+  writeFileSync(oldNode, `#!/bin/sh\nNODE_OPTIONS='-r "${asOld}"' exec "${process.execPath}" "$@"`, { mode: 0o755 });
 
   await fails({ apiKey: undefined }, "DAYTONA_API_KEY is not set");
   await fails({ apiKey: "dtn_wrong" }, "Daytona does not accept DAYTONA_API_KEY");
   await fails({ snapshot: "none" }, "Daytona answered 400: Snapshot none not found");
   await fails({ snapshot: "bare" }, "its snapshot has no Node.js");
+  await fails({ node: oldNode }, "it has Node.js 18.20.0. Install 20.19 or newer");
   daytona.quota = 0;
   await fails({}, "Daytona answered 400: Total CPU limit exceeded");
   daytona.quota = 1;

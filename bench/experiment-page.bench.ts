@@ -1,5 +1,4 @@
 // It writes an experiment's log directly, and times a new page up to the grid's first cell. The grid has 1,000 cases.
-// With 10 cases of 500 repeats, the ratios are 1.17 and 1.04.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXPERIMENTS, PART_MARK } from "@coppice/protocol";

@@ -1,6 +1,5 @@
 // It starts Coppice and a bare Node HTTP server in turn, seven times, and reads their memory a second after the first
-// answer. The ratio lies between 6 and 7.2 from run to run. The first run then loads a model's SDK and starts a worker
-// for files.
+// answer. The first run then loads a model's adapter and SDK, and starts a worker for files.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -48,7 +47,7 @@ export const measure: Benchmark = async () => {
       floor: median(bare.map((one) => one[field])),
     });
     return [
-      { name: "Start until /api/health answers", unit: "ms", ...both("ms"), limit: 6 },
+      { name: "Start until /api/health answers", unit: "ms", ...both("ms"), limit: 3.5 },
       { name: "Memory when idle", unit: "MiB", ...both("mib"), limit: 2.5 },
     ];
   } finally {

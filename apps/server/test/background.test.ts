@@ -143,4 +143,6 @@ test("a server that the sandbox shows on localhost gets a browser's cookies, but
   const blanked = head("x".repeat(value.length));
   await eventually(() => echoOf([head(value), head(value)]).catch(String)).toBe(blanked + blanked);
   expect(await echoOf([...head(value)])).toBe(blanked);
+  // A TLS handshake gets no echo.
+  expect(await text(connect(port, "127.0.0.1").end("\x16\x03\x01")).catch(() => "")).toBe("");
 });

@@ -6,6 +6,7 @@ import { LOWEST_PORT, splice } from "./sockets.ts";
 
 const MOST_PORTS = 64;
 const LONGEST_COOKIE = 256;
+const TLS_HANDSHAKE = 0x16;
 
 /** Overwrites a cookie's value in each chunk of a stream, in place, and wherever the chunks are cut. */
 function blanking(cookie: string): (chunk: Buffer) => void {
@@ -60,9 +61,14 @@ export class PublishedPorts {
     this.#visitors.delete(ticket);
     if (!visitor) return void inner.destroy();
     inner.write(TUNNEL_OPEN);
-    // Cookies ignore ports, so a browser sends Coppice's login cookie here too. Blank it before the pipe sees each
-    // chunk.
-    if (this.loginCookie) visitor.on("data", blanking(this.loginCookie));
+    if (this.loginCookie) {
+      // Cookies ignore ports, so a browser sends Coppice's login cookie here too. Blank it before the pipe sees each
+      // chunk. Inside TLS it could not be found, so such a visitor is turned away before it sends any.
+      visitor.once("data", (first: Buffer) => {
+        if (first[0] === TLS_HANDSHAKE) for (const end of [visitor, inner]) end.destroy();
+      });
+      visitor.on("data", blanking(this.loginCookie));
+    }
     splice(visitor, inner);
   }
 }

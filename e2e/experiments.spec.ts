@@ -102,7 +102,7 @@ test("a message is kept with its run's settings, and tried until it is stopped",
   await app.button("Stop").click();
   await expect(page.getByText("Stopped after 23 of 24 trials")).toBeVisible();
   await rows(page).getByRole("button").click();
-  await expect(page.getByRole("region", { name: "as it is" }).getByRole("link")).toHaveCount(12);
+  await expect(page.getByRole("region", { name: "original" }).getByRole("link")).toHaveCount(12);
   await page.keyboard.press("Escape");
   await page.goBack();
   await expect(app.answers).toHaveText("Perhaps.");

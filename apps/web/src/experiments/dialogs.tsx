@@ -20,7 +20,7 @@ const REPEATS_OF_ONE_CASE = 10;
 
 function twoVariants({ systemPrompt }: Defaults, settings: SettingsChange = {}): NewExperiment["variants"] {
   return [
-    { name: "as it is", ...settings },
+    { name: "original", ...settings },
     { name: "changed", ...settings, systemPrompt },
   ];
 }

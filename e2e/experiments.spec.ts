@@ -42,7 +42,7 @@ test("typed cases are run, filtered, opened, graded again, saved and deleted", a
   await app.button("Remove grader 1").click();
   await app.button("Run 44 trials").click();
 
-  await expect(verdict(page)).toHaveText(/^“changed” is better than “as it is”.*2 trials could not be graded/s, {
+  await expect(verdict(page)).toHaveText(/^“changed” is better than “original”.*2 trials could not be graded/s, {
     timeout: 60_000,
   });
   await audit(page, "a grid with errors");

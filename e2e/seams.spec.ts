@@ -15,8 +15,8 @@ test("a recorded run is kept, tried by its command and by its request, and a tri
   symlinkSync(join(REPOSITORY, "node_modules"), join(product.scratch, "node_modules"));
   const { stderr } = await product.run(["record", "--demo", "--", "node", "agent.mjs", "Refund order 7"]);
   await page.goto(String(stderr.match(/http\S+/)));
-  await app.chat.getByText("No refund: order 7").hover();
-  await app.chat.getByRole("button", { name: "Keep as a test case" }).last().click();
+  await expect(app.answers.last()).toContainText("No refund: order 7");
+  await app.chooseOn("Answer", "Keep as a test case");
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("runs none of the agent's tools");
   await dialog.getByRole("textbox").last().fill("order 7 is 45");

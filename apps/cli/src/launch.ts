@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the built command from V8's cache of its compiled code, which saves a third of a start.
+// Runs the built command from V8's cache of its compiled code, which saves about a quarter of a start.
 // From Node 22.8 on, `module.enableCompileCache` could do this.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";

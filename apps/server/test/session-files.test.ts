@@ -33,7 +33,7 @@ test.each([
 });
 
 test("a torn last line costs that line alone, and the next record starts its own", async () => {
-  const { sessionId, path } = await copied((log) => log.slice(0, log.lastIndexOf("a2")));
+  const { sessionId, path } = await copied((log) => log.replace(/(?<="text":")a2".*/s, ""));
   const { entries, warnings } = await ask(product, { text: "q3", sessionId });
   expect(textsOf(entries)).toEqual(["q1", "a1", "q2", "q3", "ok"]);
   expect(warnings).toHaveLength(1);

@@ -74,6 +74,19 @@ export class Fleet {
     return statSync(this.#ledger).size;
   }
 
+  /** What the database has of a session's unfinished runs, since a rare failure may not come a second time. */
+  describe(sessionId: string): Promise<string> {
+    const runs = `coppice.active_runs where session_id = '${sessionId}'`;
+    const statements = `
+      select run_id, status, owner, take, losses, has_started, is_cancelled from ${runs};
+      select body, outcome from coppice.run_messages where run_id in (select run_id from ${runs}) order by position;
+      select left(event, 200) from coppice.journals join coppice.journal_parts on journal = id,
+        string_to_table(events, E'\\n') as event
+      where session_id = '${sessionId}' and part > parts - 5
+      and exists (select from ${runs} and strpos(run_id, journals.run_id) > 0) order by id, part`;
+    return this.database.sql(statements).catch(String);
+  }
+
   count(what: string): void {
     this.counts[what] = (this.counts[what] ?? 0) + 1;
   }

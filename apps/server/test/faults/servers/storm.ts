@@ -77,8 +77,8 @@ export class Storm {
     const dice = new Dice(`${this.seed} user ${index}`);
     const inTime = async (user: User, what: string, work: Promise<unknown>) => {
       const late = sleep(LONGEST_WORK_MS, undefined, { ref: false }).then(() => assert.fail("It does not end"));
-      await Promise.race([work, late]).catch((cause: unknown) => {
-        throw new Error(`The session ${user.id} failed in: ${what}`, { cause });
+      await Promise.race([work, late]).catch(async (cause: unknown) => {
+        throw new Error(`The session ${user.id} failed in: ${what}\n${await fleet.describe(user.id)}`, { cause });
       });
     };
     // Each user begins with another kind, so that a short storm has most of them.

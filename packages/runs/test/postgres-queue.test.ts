@@ -52,6 +52,43 @@ test("of two servers only one does the work, and the other's turn comes when the
   await expect.poll(() => steps).toEqual(["one", "other"]);
 });
 
+/** A server that has the run `s.a`, and takes every message for it. */
+async function holder() {
+  const queue = await server();
+  const [lease, received] = [await queue.lease("s.a"), []];
+  await lease.start(async ({ type }) => received.push(type) > 0);
+  return { queue, lease, received };
+}
+
+test("a server that has not yet found its run taken leaves the run's messages to the server that has it", async () => {
+  const stale = await holder();
+  const other = await server();
+  const lease = await other.lease("s.a");
+  await place.sql(
+    `insert into coppice.run_messages (id, run_id, body) values (gen_random_uuid(), 's.a', '{"type":"approval"}')`,
+  );
+  // The first server hears of this one at once, and the other does not listen yet.
+  const steered = stale.queue.send("s.a", { type: "steer", messageId: "m", text: "left" });
+  await expect.poll(() => place.sql("select count(*) from coppice.run_messages")).toBe("2");
+  await stale.lease.start(async ({ type }) => stale.received.push(type) > 0);
+  const received = [];
+  await lease.start(async ({ type }) => received.push(type) > 0);
+  expect(await steered).toBe(true);
+  expect({ stale: stale.received, received }).toEqual({ stale: [], received: ["approval", "steer"] });
+});
+
+test("a run's start and status, which a crash of the database may take back, are written again", async () => {
+  const { queue, lease, received } = await holder();
+  lease.setStatus("waiting");
+  const active = [{ runId: "s.a", sessionId: "s", status: "waiting" }];
+  await expect.poll(() => queue.active("s")).toEqual(active);
+  await place.sql(`update coppice.active_runs set status = 'starting', has_started = false;
+    select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`);
+  await expect.poll(() => queue.active("s")).toEqual(active);
+  expect(await queue.send("s.a", { type: "approval", toolCallId: "call", answer: { decision: "allow" } })).toBe(true);
+  expect(received).toEqual(["approval"]);
+});
+
 test("a connection that Graphile releases twice goes back to the pool once", async () => {
   const database = await Database.open(place.url);
   onTestFinished(() => database.close());

@@ -8,6 +8,8 @@ const ASK_AGAIN_MS = 3000;
 
 export interface Claim {
   runId: string;
+  /** The id of the server that claimed it. */
+  owner: string;
   /** Counts the times that the run was claimed. Only the last claim may change its row. */
   take: number;
   losses: number;
@@ -34,6 +36,7 @@ export class HeldRun implements Lease, SharedLease {
   readonly #lost = new AbortController();
   readonly lost = this.#lost.signal;
   readonly runId: string;
+  readonly owner: string;
   readonly take: number;
   readonly losses: number;
   readonly isCancelled: boolean;
@@ -48,10 +51,10 @@ export class HeldRun implements Lease, SharedLease {
   #isOver = false;
 
   constructor(
-    { runId, take, losses, isCancelled, hasStarted, job }: Claim,
+    { runId, owner, take, losses, isCancelled, hasStarted, job }: Claim,
     private readonly keeper: Keeper,
   ) {
-    [this.runId, this.take, this.losses, this.isCancelled] = [runId, take, losses, isCancelled];
+    [this.runId, this.owner, this.take, this.losses, this.isCancelled] = [runId, owner, take, losses, isCancelled];
     [this.mayAskAgain, this.#wasQueued] = [hasStarted, job !== null];
     this.rested = new Promise((resolve) => {
       this.#rest = resolve;
@@ -100,6 +103,11 @@ export class HeldRun implements Lease, SharedLease {
     this.#isOver = true;
     this.#lost.abort();
     this.#rest();
+  }
+
+  /** Undefined until it has started. */
+  get status(): "running" | "waiting" | undefined {
+    return this.#status;
   }
 
   get takesMessages(): boolean {

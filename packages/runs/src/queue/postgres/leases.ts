@@ -9,7 +9,7 @@ import { COME_BACK_SECONDS, closeSites, openSites, type Sites, siteFor } from ".
 
 const RETRY_MS = 1000;
 
-const CLAIMED = `run_id as "runId", take, losses, is_cancelled as "isCancelled", has_started as "hasStarted", job`;
+const CLAIMED = `run_id as "runId", owner, take, losses, is_cancelled as "isCancelled", has_started as "hasStarted", job`;
 
 const claiming = (which: string): string => `
   with claimed as (
@@ -70,6 +70,10 @@ const REAP = freeing(
 
 /** Frees runs that this server claimed without knowing it, because the connection broke before the answer came. */
 const FREE_UNKNOWN = freeing("select $1::bigint", "run_id <> all($2::text[])", 0);
+
+const MINE = `select run_id as "runId", take, status from coppice.active_runs where owner = $1`;
+
+const RESTORE = "update coppice.active_runs set status = $3, has_started = true where run_id = $2 and owner = $1";
 
 type Freed = { runId: string; isOver: boolean };
 
@@ -203,13 +207,15 @@ export class Leases implements Keeper {
     if (!this.link.connectedAt) return;
     await openSites(query, this.#openSites ?? []);
     this.#hasReconnected = true;
-    const mine = await query<Claim>(`select run_id as "runId", take from coppice.active_runs where owner = $1`, [
-      this.#id,
-    ]);
-    const takes = new Map(mine.map(({ runId, take }) => [runId, take]));
-    for (const run of this.held.values()) if (takes.get(run.runId) !== run.take) this.#lose(run);
-    if (mine.length > this.held.size)
-      this.#announce(await query<Freed>(FREE_UNKNOWN, [this.#id, [...this.held.keys()]]));
+    const rows = await query<Pick<Claim, "runId" | "take"> & { status: string }>(MINE, [this.#id]);
+    const mine = new Map(rows.map((row) => [row.runId, row]));
+    for (const run of this.held.values()) {
+      const row = mine.get(run.runId);
+      if (row?.take !== run.take) this.#lose(run);
+      // A crash of the database takes back the last changes, and a run that seems unstarted gets no answers.
+      else if (run.status && run.status !== row.status) await query(RESTORE, [this.#id, run.runId, run.status]);
+    }
+    if (mine.size > this.held.size) this.#announce(await query<Freed>(FREE_UNKNOWN, [this.#id, [...this.held.keys()]]));
   }
 
   #lose(run: HeldRun): void {

@@ -24,7 +24,13 @@ const LOOK = `
   select outcome, exists (select from coppice.active_runs where run_id = message.run_id) as "isActive"
   from coppice.run_messages as message where id = $1`;
 
-const UNREAD = "select id, body from coppice.run_messages where run_id = $1 and outcome is null order by position";
+/** A server that wakes from a freeze still thinks that it has the run, and must not use up another's messages. */
+const IS_HELD =
+  "run_id = $1 and exists (select from coppice.active_runs where run_id = $1 and owner = $2 and take = $3)";
+
+const UNREAD = `select id, body from coppice.run_messages where ${IS_HELD} and outcome is null order by position`;
+
+const MARK = `update coppice.run_messages set outcome = $5 where ${IS_HELD} and id = $4`;
 
 const TIDY = `
   delete from coppice.run_messages as message
@@ -64,7 +70,8 @@ export class Mailbox {
     const deliverAll = async (): Promise<void> => {
       const { runId, receive } = run;
       if (!receive || !run.takesMessages) return;
-      for (const { id, body } of await database.patient<{ id: string; body: string }>(UNREAD, [runId])) {
+      const claim = [runId, run.owner, run.take];
+      for (const { id, body } of await database.patient<{ id: string; body: string }>(UNREAD, claim)) {
         const message: RunMessage = JSON.parse(body);
         if (run.mayAskAgain && "toolCallId" in message) continue;
         const outcome: Outcome = await receive(message).catch((error: unknown) => {
@@ -72,10 +79,7 @@ export class Mailbox {
           if (code === "run_over") throw error;
           return { code, message: messageOf(error) };
         });
-        await database.patient("update coppice.run_messages set outcome = $2 where id = $1", [
-          id,
-          JSON.stringify(outcome),
-        ]);
+        await database.patient(MARK, [...claim, id, JSON.stringify(outcome)]);
         bus.tell("answered", runId);
       }
     };

@@ -8,5 +8,7 @@ export default defineConfig({
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // The default of one second would make each wait a test of the machine's speed.
+    expect: { poll: { timeout: 30_000 } },
   },
 });

@@ -121,7 +121,7 @@ test("own and command trials share the concurrency, and Ctrl-C cancels them", as
   writeFiles(product.folder, { "s.yaml": suite, "ask.mjs": ASK });
   const terminal = inTerminal(product, ["eval", "s.yaml"]);
   await terminal.sees("░ 1/6");
-  await expect.poll(() => product.model.requests.length, { timeout: 30_000 }).toBe(3);
+  await expect.poll(() => product.model.requests.length).toBe(3);
   const [{ experimentId: id = "" } = {}] = (await product.client.call("listExperiments")).experiments;
   expect((await product.client.call("getExperiment", { id })).running).toHaveLength(2);
   terminal.type("\x03");

@@ -58,7 +58,7 @@ test("it leaves out Feishu's SDK, and names a command that installs it", { timeo
   expect((await product.run(["doctor"])).stdout).toMatch(/^ok +feishu SDK.*\.packages/m);
   await product.serve();
   // Only an adapter that has loaded its SDK gets as far as this.
-  await expect.poll(() => product.server?.stderr, { timeout: 30_000 }).toContain("FEISHU_APP_ID must be cli_");
+  await expect.poll(() => product.server?.stderr).toContain("FEISHU_APP_ID must be cli_");
 });
 
 test.for(Object.entries(JOBS))("it does the job of the guide %s", { timeout: 180_000 }, async ([guide, job]) => {

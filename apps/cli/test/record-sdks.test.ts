@@ -43,7 +43,7 @@ test.each([
   for (let replies = 0; replies <= before; replies++) {
     const body = replies < before ? {} : { text: "Ask a person." };
     const resume = async () => client.call("resumeRun", { id: (await entries()).at(-1)?.runId ?? "", body });
-    await expect.poll(resume, { timeout: 30_000 }).toEqual({ ok: true });
+    await expect.poll(resume).toEqual({ ok: true });
   }
   expect([await held.exitCode, held.stdout], held.stderr).toEqual([0, "Ask a person.\n"]);
   expect((await client.call("getRecording", { id })).pause).toBe(false);

@@ -82,7 +82,7 @@ test("what needs approval is asked in a terminal, and else not run", async () =>
     screen += text;
   });
   const exited = new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve(exitCode)));
-  await expect.poll(() => screen, { timeout: 20_000 }).toContain("Allow it?");
+  await expect.poll(() => screen).toContain("Allow it?");
   terminal.write("always\r");
   expect(await exited).toBe(0);
   expect((await replay()).code).toBe(1);

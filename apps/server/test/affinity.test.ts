@@ -41,7 +41,7 @@ test("a session waits for the server that has its repository, leaves while that 
   const orphan = await start(session.id);
   await a.kill();
   expect((await take(api.client.follow(orphan.runId))).at(-1).status).toBe("completed");
-  await expect.poll(() => sql("select count(*) from coppice.active_runs"), { timeout: 20_000 }).toBe("0");
+  await expect.poll(() => sql("select count(*) from coppice.active_runs")).toBe("0");
   expect((await session.bash("ls -A repo; echo two > repo/f")).output).toMatch(/^f\n/);
   // It says that it takes runs a moment after it listens.
   const openSites = async () =>

@@ -60,9 +60,7 @@ test("an upload that got 503 before its body was read does not empty the file on
   const { sessionId: id } = await product.client.call("createSession", { body: {} });
   const upload = (path) => product.client.call("uploadFile", { id, path, file: new Blob(["whole"]) });
   const untilWaiting = (type) =>
-    expect
-      .poll(() => sql(`select count(*) from pg_stat_activity where wait_event = '${type}'`), { timeout: 20_000 })
-      .not.toBe("0");
+    expect.poll(() => sql(`select count(*) from pg_stat_activity where wait_event = '${type}'`)).not.toBe("0");
   await upload("f");
   sql("lock coppice.records; select pg_sleep(600)").catch(() => undefined);
   await untilWaiting("PgSleep");
@@ -70,7 +68,7 @@ test("an upload that got 503 before its body was read does not empty the file on
   await untilWaiting("relation");
   await server.crash();
   const status = await refused.finally(() => server.startAgain());
-  await expect.poll(() => upload("g"), { timeout: 20_000 }).toBeTruthy();
+  await expect.poll(() => upload("g")).toBeTruthy();
   await upload("h");
   expect([status, (await raw(product, `/api/sessions/${id}/files/f`)).text]).toEqual([503, "whole"]);
 });

@@ -9,7 +9,7 @@ const postgres = sharePostgres(afterAll);
 const SCRAPER = "the-scrapers-token-0123456789";
 const WATCHED = { COPPICE_LOG_FORMAT: "json", COPPICE_METRICS_TOKEN: SCRAPER };
 const WORD = "larkspur";
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
+const soon = (read) => expect.poll(read);
 
 async function scrape(product: Product) {
   const { text } = await holderOf(product, SCRAPER).send("GET", "/metrics");

@@ -105,7 +105,7 @@ test("SIGTERM waits neither for a reader that never reads nor for an upload that
   const upload = request(client.url("uploadFile", { id: sessionId, path: "half.txt" }), { method: "PUT" });
   for (const stream of [reader, upload]) stream.on("error", () => undefined);
   upload.write("half");
-  await expect.poll(() => readdirSync(join(product.home, "sessions/.uploads")), { timeout: 30_000 }).toHaveLength(1);
+  await expect.poll(() => readdirSync(join(product.home, "sessions/.uploads"))).toHaveLength(1);
 
   expect(await product.kill("SIGTERM")).toBe(0);
   await product.serve();

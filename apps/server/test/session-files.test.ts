@@ -82,7 +82,7 @@ test("what a failed run still owes its log outlasts many other sessions, and is 
   const rest = await take(stream);
   for (let count = 0; count < 20; count++) await client.call("createSession", { body: {} });
   renameSync(aside, path);
-  await expect.poll(() => readFileSync(path, "utf8"), { timeout: 30_000 }).toContain('"run_end"');
+  await expect.poll(() => readFileSync(path, "utf8")).toContain('"run_end"');
   await product.restart();
   expect(await eventsOf(product, runId)).toEqual([...seen, ...rest]);
 });

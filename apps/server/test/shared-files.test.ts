@@ -96,7 +96,7 @@ test("a takeover has the last checkpoint, also a sub-agent's, and the first serv
   await a.serve();
   const delegating = calling({ name: "delegate", args: { task: "write" } });
   const stream = await start(bash("echo one > f"), delegating, bash("echo sub > g"), bash("echo half > h; sleep 60"));
-  await expect.poll(() => existsSync(join(folderOn(a), "workspace/h")), { timeout: 20_000 }).toBe(true);
+  await expect.poll(() => existsSync(join(folderOn(a), "workspace/h"))).toBe(true);
   expect(await list()).toEqual(["f", "g"]);
   await expect(session.restore({ entryId: null })).rejects.toMatchObject({ code: "session_busy" });
   api.model.script(bash("cat *"), "Done.");
@@ -176,7 +176,7 @@ test("forks, trials, a replay and a bundle each fetch what they lack; an unchang
   const cases = [{ sessionId: id, parentId: first.leafId, text: "go", graders }];
   const { experimentId } = await api.client.call("startExperiment", { body: { variants: [{ name: "v" }], cases } });
   const outcome = () => api.client.call("getExperiment", { id: experimentId, query: {} });
-  await expect.poll(async () => (await outcome()).trials, { timeout: 20_000 }).toMatchObject([{ outcome: "passed" }]);
+  await expect.poll(async () => (await outcome()).trials).toMatchObject([{ outcome: "passed" }]);
 
   forget();
   expect(await api.run(["replay", id])).toMatchObject({ code: 0 });

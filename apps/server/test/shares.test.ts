@@ -142,7 +142,7 @@ test("with no token on the server, a link still only reads and still ends. A tri
   };
   const { experimentId } = await open.client.call("startExperiment", { body });
   await expect
-    .poll(async () => (await open.client.call("getExperiment", { id: experimentId })).status, { timeout: 20_000 })
+    .poll(async () => (await open.client.call("getExperiment", { id: experimentId })).status)
     .toBe("completed");
   const id =
     JSON.stringify(await open.client.call("experimentCases", { id: experimentId })).match(

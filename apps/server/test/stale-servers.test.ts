@@ -11,8 +11,7 @@ test("a server that froze while it got a run ready does not take the files back 
   onTestFinished(() => cluster.dispose());
   const { front, model } = cluster;
   const waitingFor = (event) => `from pg_stat_activity where wait_event = '${event}'`;
-  const until = (event) =>
-    expect.poll(() => sql(`select count(*) ${waitingFor(event)}`), { timeout: 30_000 }).not.toBe("0");
+  const until = (event) => expect.poll(() => sql(`select count(*) ${waitingFor(event)}`)).not.toBe("0");
   const other = await cluster.add();
   model.script(writing("first"), "Done.", writing("second"));
   const { sessionId } = await ask(front, { text: "go", sessionId: "new" });
@@ -44,6 +43,6 @@ test("a server whose first look at the queue fails, as when the database restart
   onTestFinished(() => cluster.dispose());
   await sql("create sequence tries; alter table graphile_worker._private_tasks add check (nextval('tries') > 1)");
   await cluster.add();
-  await expect.poll(() => sql("select is_called from tries"), { timeout: 30_000 }).toBe("t");
+  await expect.poll(() => sql("select is_called from tries")).toBe("t");
   expect((await ask(cluster.front, { text: "go" })).answer).toBe("ok");
 }, 60_000);

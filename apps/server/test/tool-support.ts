@@ -7,7 +7,7 @@ export const listTools = (product: Product, sessionId?: string) =>
 
 export const toolNames = async (product: Product) => (await listTools(product)).tools.map(({ name }) => name);
 
-export const eventually = <Value>(read: () => Value | Promise<Value>) => expect.poll(read, { timeout: 20_000 });
+export const eventually = <Value>(read: () => Value | Promise<Value>) => expect.poll(read);
 
 export async function newSession(product: Product) {
   return (await product.client.call("createSession", { body: {} })).sessionId;

@@ -88,11 +88,11 @@ test("an upload that is cut off, by its sender or by a crash, leaves nothing beh
   const own = await ownProduct({ files: { "kept.txt": "kept" } });
   const id = await newSession(own);
   const sendings = ["new/folder/file", "kept.txt"].map((path) => beginUpload(own, id, path, 1000));
-  await expect.poll(() => draftsOf(own), { timeout: 20_000 }).toHaveLength(2);
+  await expect.poll(() => draftsOf(own)).toHaveLength(2);
   sendings[0]?.destroy();
-  await expect.poll(() => draftsOf(own), { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(() => draftsOf(own)).toHaveLength(1);
   await own.restart();
-  await expect.poll(() => draftsOf(own), { timeout: 20_000 }).toEqual([]);
+  await expect.poll(() => draftsOf(own)).toEqual([]);
   expect(readdirSync(own.folder)).toEqual(["kept.txt"]);
   expect(statSync(join(own.folder, "kept.txt")).size).toBe(4);
   expect(readFileSync(own.logPath(id), "utf8")).not.toContain('"upload"');

@@ -19,7 +19,7 @@ const ONE = { id: "one" };
 const signal = new AbortController().signal;
 const run = async (workspace: Workspace, text: string, more?: Partial<Command>) =>
   (await workspace.sandbox()).run({ text, timeoutSeconds: 50, signal, ...more });
-const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000 });
+const eventually = <Value>(read: () => Value) => expect.poll(read);
 const states = () => daytona.sandboxes.map(({ state }) => state);
 const countOf = (ending: string) => daytona.requests.filter(({ call }) => call.endsWith(ending)).length;
 

@@ -50,7 +50,7 @@ test("processes that were never waited for count against their parent's command,
   const { run, say } = await limited({ processes: 12 });
   const zombies = "grep -ls '^State:.Z' /proc/[0-9]*/status | wc -l";
   await run("(for i in $(seq 7); do sleep 0.3 & done; exec sleep 41) &");
-  await expect.poll(() => say(zombies), { timeout: 10_000 }).toBe("7\n");
+  await expect.poll(() => say(zombies)).toBe("7\n");
   expect((await run("for i in $(seq 5); do sleep 42 & done; sleep 0.5")).notes).toHaveLength(1);
   expect(await say("cat /proc/[0-9]*/cmdline | grep -z '^4[12]$' | tr '\\0' ' '")).toBe("42 ".repeat(5));
 });

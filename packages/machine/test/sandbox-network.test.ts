@@ -121,7 +121,7 @@ test("with sandbox.network, a server that starts later is reached, and a command
       (response) => response.text(),
       () => "closed",
     );
-  await expect.poll(visit, { timeout: 20_000 }).toBe("own");
+  await expect.poll(visit).toBe("own");
   await sandbox.end();
   expect(await visit()).toBe("closed");
 });

@@ -42,13 +42,11 @@ test.each(["cut", "silent"] as const)(
       notes: [expect.stringMatching(/faraway.*unknown/)],
     });
     await expect.poll(() => [server.result?.status, machine.statusOf().state]).toEqual(["lost", "unreachable"]);
-    await expect
-      .poll(() => [".1", ".2"].some((end) => isRunning(`sleep ${seconds}${end}`)), { timeout: 30_000 })
-      .toBe(false);
+    await expect.poll(() => [".1", ".2"].some((end) => isRunning(`sleep ${seconds}${end}`))).toBe(false);
 
     ssh.setNetwork("cut");
     ssh.setNetwork("up");
-    await expect.poll(() => machine.statusOf().state, { timeout: 30_000 }).toBe("ready");
+    await expect.poll(() => machine.statusOf().state).toBe("ready");
     expect((await sandbox.run({ text: "cat log", timeoutSeconds: 50, signal })).output).toBe("once\n");
   },
   90_000,
@@ -75,7 +73,7 @@ test("a transfer that is cut leaves the old file and no draft, and a workspace t
 
   rmSync(join(workspace.root, "../../.."), { recursive: true, maxRetries: 5 });
   ssh.setNetwork("up");
-  await expect.poll(() => machine.statusOf().state, { timeout: 30_000 }).toBe("ready");
+  await expect.poll(() => machine.statusOf().state).toBe("ready");
   const result = await (await workspace.sandbox()).run({ text: "cat a", timeoutSeconds: 50, signal });
   expect(result).toMatchObject({ output: "old", notes: [expect.stringContaining("lost this workspace")] });
   snapshots.close();
@@ -109,11 +107,9 @@ test("after a drop a copy is made again from its last checkpoint, and a silent l
     "ready",
   ]);
   ssh.setNetwork("cut");
-  await expect
-    .poll(() => [machine.statusOf().state, existsSync(copy.root)], { timeout: 30_000 })
-    .toEqual(["unreachable", false]);
+  await expect.poll(() => [machine.statusOf().state, existsSync(copy.root)]).toEqual(["unreachable", false]);
   ssh.setNetwork("up");
-  await expect.poll(() => machine.statusOf().state, { timeout: 30_000 }).toBe("ready");
+  await expect.poll(() => machine.statusOf().state).toBe("ready");
   expect(await say("cat a")).toMatchObject({ output: "kept\n", notes: [expect.stringContaining("made again")] });
   expect([(await snapshots.take()).state, !!(await machine.find(owner))]).toEqual([state, true]);
   snapshots.close();

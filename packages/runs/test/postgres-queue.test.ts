@@ -112,7 +112,7 @@ test("workers that lose their connections while they stop print no stack trace",
   await holder.query("begin; set idle_in_transaction_session_timeout = 0; lock graphile_worker._private_jobs");
   tickets.take(async () => undefined);
   const waiting = "from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
-  await expect.poll(() => place.sql(`select count(*) >= 2 ${waiting}`), { timeout: 20_000 }).toBe("t");
+  await expect.poll(() => place.sql(`select count(*) >= 2 ${waiting}`)).toBe("t");
   const stopped = tickets.stop();
   await place.sql(`select pg_terminate_backend(pid) ${waiting}`);
   await holder.end();

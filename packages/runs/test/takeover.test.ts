@@ -95,7 +95,7 @@ test("wherever its server is lost, a run goes on to the same answer, with each s
   // The first two are stored together with the third.
   const runIds = await Promise.all(Array.from({ length: length - 3 }, (_, index) => start(String(index + 3))));
   const streams = runIds.map(eventsOf);
-  await expect.poll(() => stuck.size, { timeout: 20_000 }).toBe(runIds.length);
+  await expect.poll(() => stuck.size).toBe(runIds.length);
   await first.queue.close();
   second.work();
 

@@ -1,7 +1,7 @@
 import { Cluster, type sharePostgres } from "@coppice/testing";
 import { expect, onTestFinished } from "vitest";
 
-export const soon = (look) => expect.poll(look, { timeout: 30_000 });
+export const soon = (look) => expect.poll(look);
 
 /** A real server on a new database, to which more can be added. */
 export async function setUp(postgres: ReturnType<typeof sharePostgres>, context, env = {}) {

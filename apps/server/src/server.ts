@@ -9,6 +9,7 @@ import type { Backend } from "./backend.ts";
 import type { Config } from "./home/config.ts";
 import { type Ownership, tryToOwn } from "./home/ownership.ts";
 import { makeParts } from "./parts.ts";
+import { isUpgraded } from "./previews/names.ts";
 
 /** How long a stopping server waits for its readers to take their last events. */
 const LAST_WORDS_MS = 2000;
@@ -65,7 +66,8 @@ async function serve(config: Config, build: Build, ownership: Ownership): Promis
     IncomingMessage: class extends IncomingMessage {},
     ServerResponse: class extends ServerResponse {},
   };
-  const server = createServer({ requestTimeout: LONGEST_REQUEST_MS, ...classes });
+  const options = { requestTimeout: LONGEST_REQUEST_MS, shouldUpgradeCallback: isUpgraded, ...classes };
+  const server = createServer(options);
   log?.follow(parts, server);
   const app = createApp(parts, config, build, server);
   // Express would change the prototype of each request and response, which slows every later use of them.

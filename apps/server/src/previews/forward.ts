@@ -55,10 +55,7 @@ export function forwardUpgrade(incoming: IncomingMessage, socket: Duplex, { port
   splice(socket, connection);
 }
 
-/**
- * Turns an upgrade request back into a plain one. Node hands over every upgrade offer, even Java's to HTTP/2, or none
- * at all.
- */
+/** Turns an upgrade request back into a plain one, for a Node that has no `shouldUpgradeCallback` (before 22.21). */
 export function withoutUpgrade(incoming: IncomingMessage, socket: Duplex): Duplex {
   const { upgrade: _, ...headers } = incoming.headers;
   socket.unshift(headOf(incoming, headers));

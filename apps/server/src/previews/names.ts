@@ -10,3 +10,8 @@ const PREVIEW_HOST = new RegExp(`^${PREVIEW_PREFIX}([\\da-f]{24})\\.`, "i");
 export function previewNameOf({ headers }: IncomingMessage): string | undefined {
   return PREVIEW_HOST.exec(headers.host ?? "")?.[1]?.toLowerCase();
 }
+
+/** Only a sandbox's WebSocket is upgraded. Other offers, such as Java's of HTTP/2, are served as plain requests. */
+export function isUpgraded(request: IncomingMessage): boolean {
+  return request.method === "GET" && previewNameOf(request) !== undefined;
+}

@@ -7,7 +7,7 @@ import { parse as parseCookies } from "cookie";
 import { isLoopback } from "../access.ts";
 import { isSame } from "../login.ts";
 import { forward, forwardUpgrade, KEY_COOKIE, type Way, withoutUpgrade } from "./forward.ts";
-import { PREVIEW_PREFIX, previewNameOf } from "./names.ts";
+import { isUpgraded, PREVIEW_PREFIX, previewNameOf } from "./names.ts";
 
 const ENTRY = "/.coppice-preview?key=";
 
@@ -50,7 +50,7 @@ export class Previews {
   ) {
     server.on("upgrade", (request, socket, head) => {
       socket.unshift(head);
-      if (previewNameOf(request)) void this.#upgrade(request, socket);
+      if (isUpgraded(request)) void this.#upgrade(request, socket);
       else server.emit("connection", withoutUpgrade(request, socket));
     });
   }

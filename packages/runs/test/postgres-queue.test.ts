@@ -89,6 +89,23 @@ test("a run's start and status, which a crash of the database may take back, are
   expect(received).toEqual(["approval"]);
 });
 
+test("a sender that was frozen for longer than it would wait still learns that its message was refused", async () => {
+  const queue = await server();
+  const lease = await queue.lease("s.a");
+  await lease.start(async () => false);
+  const [{ database }, now] = [queue, performance.now.bind(performance)];
+  const { patient } = database;
+  onTestFinished(() => vi.restoreAllMocks());
+  vi.spyOn(database, "patient").mockImplementation(async (text, values) => {
+    if (!text.includes("select outcome") || vi.isMockFunction(performance.now)) return patient(text, values);
+    // Its first look finds no outcome yet, and it freezes for a minute before it reads that.
+    await expect.poll(() => place.sql("select outcome from coppice.run_messages")).toBe("false");
+    vi.spyOn(performance, "now").mockImplementation(() => now() + 60_000);
+    return [{ outcome: null, isActive: true }];
+  });
+  expect(await queue.send("s.a", { type: "steer", messageId: "m", text: "left" })).toBe(false);
+});
+
 test("a connection that Graphile releases twice goes back to the pool once", async () => {
   const database = await Database.open(place.url);
   onTestFinished(() => database.close());

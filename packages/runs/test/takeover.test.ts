@@ -16,6 +16,7 @@ import { PostgresQueue } from "../src/queue/postgres/postgres-queue.ts";
 
 const postgres = sharePostgres(afterAll);
 const usage = { input: 10, output: 1 };
+const job = { kind: { type: "answer" }, parentId: null, runs: [{ prompt: promptOf("go"), settings: {} }] };
 const call = (index, toolName, args) => ({ kind: "toolCall", index, toolName, delta: JSON.stringify(args) });
 
 /** Plans, reads and acts twice, gives an answer that the judge sends back, and then a better one. */
@@ -60,7 +61,7 @@ async function server(url, acts, onEvent) {
         signal: inbox.signal,
       })) {
         yield event;
-        await onEvent?.(state.header.title);
+        await onEvent?.(state.header.title, event, inbox);
       }
     }
     return [{ model: model.name, close() {}, events }];
@@ -68,7 +69,7 @@ async function server(url, acts, onEvent) {
   const worker = new Worker(store, sessions, { answer: { prepare } });
   const parts = { runs: new Runs(store, queue, sessions), reports: new RunReports(store, queue, sessions) };
   const work = () => queue.work((job, leases) => worker.start(job, leases));
-  return { ...parts, queue, sessions, work, streams: new Streams(store, queue, sessions, worker) };
+  return { ...parts, store, queue, sessions, work, streams: new Streams(store, queue, sessions, worker) };
 }
 
 test("wherever its server is lost, a run goes on to the same answer, with each step once", async (context) => {
@@ -80,7 +81,6 @@ test("wherever its server is lost, a run goes on to the same answer, with each s
   });
   const second = await server(url, acts);
   const start = async (title) => {
-    const job = { kind: { type: "answer" }, parentId: null, runs: [{ prompt: promptOf("go"), settings: {} }] };
     return second.runs.submit(await second.sessions.create({ title }), async () => job);
   };
   const eventsOf = async (runId) => {
@@ -136,3 +136,24 @@ test("wherever its server is lost, a run goes on to the same answer, with each s
     expect((await second.reports.summary(runId)).usage.input, at).toBeGreaterThanOrEqual(60);
   }
 }, 60_000);
+
+test("a waiting run whose journal a woken server has opened is taken over, and gets its messages", async (context) => {
+  const { url } = await (await postgres(context)).newDatabase();
+  let waited: Promise<unknown> | undefined;
+  const { runs, queue, sessions, store, work } = await server(url, [], async (_, { type }, inbox) => {
+    if (type !== "tool_execution_start" || waited) return;
+    waited = inbox.waitForAnswer("call", inbox.signal).catch(() => undefined);
+    await waited;
+  });
+  work();
+  const sessionId = await sessions.create();
+  const runId = await runs.submit(sessionId, async () => job);
+  await expect.poll(() => queue.active(sessionId)).toMatchObject([{ status: "waiting" }]);
+  // As a server does that froze just after it had made sure of its lease.
+  await store.writeJournal(sessionId, runId);
+  await runs.steer(runId, { text: "left" });
+  await expect.poll(() => queue.active(sessionId)).toEqual([]);
+  const { entries, end } = await sessions.useRun(runId, (_, run) => run);
+  const said = messagesOf(entries).filter(({ steering }) => steering);
+  expect([end.status, said.map(textOf)]).toEqual(["completed", ["left"]]);
+});

@@ -34,6 +34,7 @@ export class LiveJournal {
   written = Promise.resolve();
   /** The run goes on elsewhere, so readers must turn to the store. */
   isLeft = false;
+  onFailure?: (error: unknown) => void;
   #unwritten: EventLine[] = [];
   #writeFailure?: unknown;
   readonly #recent: EventLine[] = [];
@@ -88,6 +89,7 @@ export class LiveJournal {
         this.#publish(lines);
       } catch (error) {
         this.#writeFailure = error;
+        this.onFailure?.(error);
       }
     });
   }

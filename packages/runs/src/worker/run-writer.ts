@@ -1,5 +1,5 @@
 import type { AgentEvent, CheckResult, Failure, SessionEntry, UnnumberedEvent } from "@coppice/protocol";
-import { CoppiceError, isUnfinished, messageIn, messageOf } from "@coppice/protocol";
+import { CoppiceError, hasCode, isUnfinished, messageIn, messageOf } from "@coppice/protocol";
 import type { CheckpointRecord, LogRecord, RunEndRecord, RunRecord } from "@coppice/session";
 import { entryOf, fieldsOfKind, lastEntryIdOf, now, recordOf, startMovesLeaf } from "@coppice/session";
 import type { Store } from "@coppice/store";
@@ -113,6 +113,8 @@ export class RunWriter {
   /** Stores the rest, and then the run's end. False if the run is left to another server instead. Never rejects. */
   async writeToEnd(store: Store, isShared: boolean): Promise<boolean> {
     const { session, record } = this;
+    // A woken server may have opened the journal. A run that waits adds no event, and so would never find that out.
+    if (isShared) this.journal.onFailure = (error) => hasCode(error, "run_over") && this.inbox.leave();
     let hasBrokenOff = false;
     const ending = await this.#writeEvents().catch((error: unknown): Ending => {
       hasBrokenOff = true;

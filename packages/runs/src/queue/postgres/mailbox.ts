@@ -97,14 +97,16 @@ export class Mailbox {
 
   /** Undefined if the run has not come to it in time. */
   async #outcomeOf(id: string, runId: string): Promise<Outcome | undefined> {
-    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
+    for (const deadline = performance.now() + PATIENCE_MS; ; ) {
+      // The last look begins after the deadline, since this server may have been frozen since the one before.
+      const isLast = performance.now() >= deadline;
       const woken = this.#whenAnswered(runId);
       const [row] = await this.database.patient<{ outcome: string | null; isActive: boolean }>(LOOK, [id]);
       if (row?.outcome) return JSON.parse(row.outcome);
       if (!row?.isActive) return false;
+      if (isLast) return undefined;
       await woken;
     }
-    return undefined;
   }
 
   #whenAnswered(runId: string): Promise<void> {

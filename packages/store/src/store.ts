@@ -50,6 +50,8 @@ export interface Documents {
   get(collection: string, id: string): Promise<unknown>;
   /** Replaces it whole, and resolves once that outlasts a loss of power. */
   put(collection: string, id: string, value: object): Promise<void>;
+  /** Of a store that several servers share: like `put`, but it does nothing if there is no such document. */
+  replace?(collection: string, id: string, value: object): Promise<void>;
   delete(collection: string, id: string): Promise<void>;
   ids(collection: string): Promise<string[]>;
 }

@@ -1,4 +1,4 @@
-import type { Conversation, Format, SoundConversation } from "@coppice/formats";
+import type { Conversation, Format, SoundConversation, Unreadable } from "@coppice/formats";
 import { newRecords, repair, Tally } from "@coppice/formats";
 import type { ImportReport, SessionEntry } from "@coppice/protocol";
 import { CoppiceError, hasCode, messageOf, previewOf, textOf } from "@coppice/protocol";
@@ -60,7 +60,7 @@ function addToSession(sessions: Sessions, id: string, source: SoundConversation)
       // Entries move the leaf, so each write puts it back: an import that is cut short leaves it where it was.
       // The last write moves it, since importing again would find nothing left to do.
       for await (const slice of inSlices(records, RECORDS_PER_APPEND))
-        await session.append(...slice, leafAt(slice.at(-1) === records.at(-1) ? leafId : state.leafId));
+        await session.appendAsHolder(...slice, leafAt(slice.at(-1) === records.at(-1) ? leafId : state.leafId));
       return { digest: state.digest, entryCount };
     }),
   );
@@ -86,25 +86,42 @@ export class FileImport {
   ) {}
 
   /** Throws if there are failures and nothing else. */
-  async run(path: string): Promise<ImportReport> {
-    const { sessions } = await this.store.list({ owner: this.own.owner, limit: Number.MAX_SAFE_INTEGER });
-    for (const { id, key } of sessions) {
-      this.#ids.add(id);
-      if (key) this.#remember(key, id);
-    }
+  async run(
+    path: string,
+    inTurn: (work: (lost: AbortSignal) => Promise<boolean>) => Promise<boolean>,
+  ): Promise<ImportReport> {
+    const items = this.format.read(path, this.#tally)[Symbol.asyncIterator]();
     try {
-      for await (const item of this.format.read(path, this.#tally)) {
-        if ("failure" in item) this.#fail(item.failure);
-        else await this.#bringIn(item).catch((error) => this.#fail(error, `"${previewOf(item.title || item.key)}": `));
-      }
-    } catch (error) {
-      this.#fail(error);
+      while (await inTurn((lost) => this.#readOn(items, lost)));
+    } finally {
+      await items.return?.();
     }
     const [failure] = this.#failures;
     if (failure && !this.#imported.size) throw failure;
     const warnings = [...this.#failures.map(({ message }) => message), ...this.#tally.warnings];
     if (!this.#imported.size) warnings.push("The file holds no conversation.");
     return { format: this.format.name, sessions: [...this.#imported.values()], warnings, counts: this.#counts };
+  }
+
+  /** True if the lock was lost before the file's end. Another server may then have imported the rest. */
+  async #readOn(items: AsyncIterator<Conversation | Unreadable>, lost: AbortSignal): Promise<boolean> {
+    const { sessions } = await this.store.list({ owner: this.own.owner, limit: Number.MAX_SAFE_INTEGER });
+    for (const { id, key } of sessions) {
+      this.#ids.add(id);
+      if (key) this.#remember(key, id);
+    }
+    try {
+      while (!lost.aborted) {
+        const { done, value: item } = await items.next();
+        if (done) return false;
+        if ("failure" in item) this.#fail(item.failure);
+        else await this.#bringIn(item).catch((error) => this.#fail(error, `"${previewOf(item.title || item.key)}": `));
+      }
+      return true;
+    } catch (error) {
+      this.#fail(error);
+      return false;
+    }
   }
 
   #fail(error: unknown, subject = ""): void {

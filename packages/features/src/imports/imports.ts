@@ -25,7 +25,7 @@ export class Imports {
     const { store, queue, sessions, drafts, machine } = this.parts;
     const own = { owner, machine: machine.nameFor?.(undefined) };
     // Two imports of one conversation must not both find that it is new.
-    const inTurn = (work: () => Promise<ImportReport>): Promise<ImportReport> =>
+    const inTurn = <Result>(work: (lost: AbortSignal) => Promise<Result>): Promise<Result> =>
       queue.exclusively(`imports ${owner}`, work);
     refuseIfTooLarge(size, ADVICE);
     return drafts.inFolder(async (folder) => {
@@ -40,7 +40,7 @@ export class Imports {
         return inTurn(() => new BundleImport(this.parts, bundle, { ...own, key }).run()).finally(() => bundle.close());
       }
       const format = await recognise(path, subject);
-      return inTurn(() => new FileImport(store, queue, sessions, format, own).run(path));
+      return new FileImport(store, queue, sessions, format, own).run(path, inTurn);
     });
   }
 }

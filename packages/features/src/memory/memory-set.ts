@@ -95,15 +95,16 @@ export class MemorySet {
   }
 
   #change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const change = async (): Promise<Result> => {
+    const change = async (lost: AbortSignal): Promise<Result> => {
       await this.#load();
       const result = await work();
       const stamp = newId();
       await this.documents.put(SCOPES, this.#id, { ...this.scope, stamp });
-      this.#stamp = stamp;
+      // Without the lock, this stamp may have replaced that of a write which was not loaded here.
+      this.#stamp = lost.aborted ? undefined : stamp;
       return result;
     };
-    return this.queue.exclusively(this.#collection, () => this.#inOrder(change));
+    return this.queue.exclusively(this.#collection, (lost) => this.#inOrder(change, lost));
   }
 
   async #put(fields: Omit<Memory, "updatedAt">): Promise<Memory> {

@@ -74,7 +74,8 @@ export class Names {
     await this.#exclusively(given, async () => {
       const { given: _, ...stored } = await this.#load(given);
       change(stored.report);
-      await this.documents.put(COLLECTION, hashOf(given), stored);
+      // Not `put`: if this server froze and lost the lock, the name may have been withdrawn since.
+      await this.documents.replace?.(COLLECTION, hashOf(given), stored);
     }).catch(() => undefined);
   }
 

@@ -19,6 +19,11 @@ export class PostgresDocuments implements Documents {
     );
   }
 
+  async replace(collection: string, id: string, value: object): Promise<void> {
+    const statement = "update coppice.documents set value = $3 where collection = $1 and id = $2";
+    await this.database.patient(statement, [collection, checkedDocumentId(id), JSON.stringify(value)]);
+  }
+
   async delete(collection: string, id: string): Promise<void> {
     const statement = "delete from coppice.documents where collection = $1 and id = $2";
     await this.database.patient(statement, [collection, checkedDocumentId(id)]);

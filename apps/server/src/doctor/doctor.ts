@@ -24,8 +24,13 @@ export type Verdict = Omit<Check, "name">;
 
 function checkNode(): Verdict {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  if (major > 20 || (major === 20 && minor >= 19)) return { state: "ok", finding: process.version };
-  return { state: "failed", finding: `${process.version} is too old.`, advice: "Install Node 20.19 or newer." };
+  const isRecent = major === 20 ? minor >= 19 : major > 22 || (major === 22 && minor >= 1);
+  if (isRecent) return { state: "ok", finding: process.version };
+  return {
+    state: "failed",
+    finding: `${process.version} is too old.`,
+    advice: "Install Node 20.19, or 22.1 or newer.",
+  };
 }
 
 async function checkHome({ root, sessions }: Home): Promise<Verdict> {

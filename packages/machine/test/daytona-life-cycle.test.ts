@@ -82,9 +82,15 @@ test("a sandbox is stopped when idle, but not under a command, a copy or another
 });
 
 test("two servers make one sandbox, and a deleted session's is not made again", async () => {
-  let hasSession = true;
+  let [hasSession, askedCount] = [true, 0];
+  // A server asks this once it has found no sandbox, so neither makes one before both have looked.
+  const ask = async () => {
+    askedCount++;
+    await vi.waitUntil(() => askedCount > 1, 30_000);
+    return hasSession;
+  };
   const [first, second] = ["first", "second"].map(
-    (origin) => startDaytona(daytona, { origin, hasSession: async () => hasSession }).machine,
+    (origin) => startDaytona(daytona, { origin, hasSession: ask }).machine,
   );
   daytona.changeMs = 300;
   const [, workspace] = await Promise.all([first.open(ONE), second.open(ONE)]);

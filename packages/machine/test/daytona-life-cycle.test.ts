@@ -81,6 +81,15 @@ test("a sandbox is stopped when idle, but not under a command, a copy or another
   expect([(await run(other, "cat file")).output, countOf("/stop")]).toEqual(["long\n", before]);
 });
 
+test("a sandbox that another server has started again is used, though this one never saw it stopped", async () => {
+  const { machine } = startDaytona(daytona, { idleSeconds: 0.3 });
+  daytona.beforeAnswer = (call) =>
+    call.endsWith("/stop") && Object.assign(daytona.sandboxes[0], { state: "started", desiredState: "started" });
+  const workspace = await machine.open(ONE);
+  await eventually(() => countOf("/stop")).toBeGreaterThan(0);
+  expect((await run(workspace, "echo back")).output).toBe("back\n");
+});
+
 test("two servers make one sandbox, and a deleted session's is not made again", async () => {
   let [hasSession, askedCount] = [true, 0];
   // A server asks this once it has found no sandbox, so neither makes one before both have looked.

@@ -68,6 +68,13 @@ export class Account {
     });
   }
 
+  /** Resolves once Daytona has taken the request. `start` waits for the rest. */
+  stop(sandbox: Sdk.Sandbox): Promise<void> {
+    // The SDK would wait a minute to see it stopped, in vain if another server has started it again by then.
+    sandbox.waitUntilStopped = async () => undefined;
+    return sandbox.stop();
+  }
+
   async delete(identity: SandboxIdentity): Promise<void> {
     await untilDone(async () => {
       const sandbox = await this.#named(identity.name);

@@ -73,7 +73,7 @@ export class SessionSandbox {
 
   /** The next call starts it again. Never rejects: if this fails, Daytona stops it a few minutes later. */
   stop(): Promise<void> {
-    return this.#leave((sandbox) => sandbox.stop());
+    return this.#leave((sandbox) => this.account.stop(sandbox));
   }
 
   /** Deletes a sandbox that holds nothing. The next call creates a new one. Never rejects. */

@@ -1,5 +1,6 @@
 import { pausing } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
+import { holdRequests } from "./gate.ts";
 
 const LIGHT = "rgb(255, 255, 255)";
 const DARK = "rgb(21, 23, 22)";
@@ -70,14 +71,10 @@ test("the theme follows the system until one is chosen, which holds before the a
 });
 
 test("a menu that is opened before its code has come works by keys and by pointer", async ({ app, page }) => {
-  let pressed = (): void => {};
-  const isPressed = new Promise<void>((resolve) => {
-    pressed = resolve;
-  });
   const [button, menu] = [app.button("Main menu"), page.getByRole("menu", { name: "Main menu" })];
-  await page.route("**/assets/*.js", (route) => isPressed.then(() => route.continue()));
+  const sendCode = await holdRequests(page, "**/assets/*.js");
   await button.press("Enter");
-  pressed();
+  sendCode();
   await expect(menu.getByRole("menuitem").first()).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(button).toBeFocused();

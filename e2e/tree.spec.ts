@@ -1,5 +1,6 @@
 import { calling, pausing } from "@coppice/testing";
 import { expect, test } from "./fixtures.ts";
+import { gate, holdRequests } from "./gate.ts";
 import { growSession, type Seed, straight } from "./grown-session.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -25,6 +26,37 @@ test("tool steps fold to one row that counts failures, and the filter finds them
 
   await page.getByRole("searchbox", { name: "Filter the tree" }).fill("MILK buy");
   await expect(app.node(/./)).toHaveText([/buy milk/]);
+});
+
+test("steps stay folded if the page hears late of a run's end, and open where the leaf is moved", async ({
+  app,
+  page,
+  product: { client, model, url },
+}) => {
+  const [asked, answered] = [gate(), gate()];
+  model.script(read("missing.txt"), async (reply) => {
+    asked.open();
+    await answered.opened;
+    read("notes.txt")(reply);
+  });
+  const { sessionId, runId } = await client.call("startRun", { body: { sessionId: "new", text: "read it" } });
+  await asked.opened;
+  const { leafId } = await client.call("sessionOverview", { id: sessionId });
+
+  const sendTree = await holdRequests(page, "**/tree?*");
+  const sendStream = await holdRequests(page, "**/api/stream?*");
+  await page.goto(`${url}/s/${sessionId}`);
+  await expect(app.questions).toHaveText(["read it"]);
+  answered.open();
+  await expect.poll(async () => (await client.call("getRun", { id: runId })).status).toBe("completed");
+  sendTree();
+  await expect(app.node("2 steps")).toBeVisible();
+  sendStream();
+  await expect(app.node("Answer ok now")).toBeVisible();
+  await expect(app.node(/./)).toHaveCount(3);
+
+  await client.call("branch", { body: { sessionId, leafId } });
+  await expect(app.node(/^Result.*failed now/)).toBeVisible();
 });
 
 test("a label is set by keyboard, outlasts a reload, is filtered by and is removed", async ({ app, page }) => {

@@ -21,7 +21,7 @@ export function useOverview(): UseQueryResult<SessionOverview> {
           const setLeaf = store.expectLeaf();
           const overview = await client.call("sessionOverview", { id, signal });
           store.addRuns(overview.activeRuns);
-          setLeaf(overview.leafId);
+          setLeaf(overview.leafId, overview.activeRuns.length > 0);
           return overview;
         }
       : skipToken,

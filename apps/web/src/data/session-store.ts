@@ -24,6 +24,8 @@ export interface Growing<Collection> {
 export interface SessionState {
   /** Undefined until the server has said. */
   leafId: string | null | undefined;
+  /** A run has put the leaf where it is, and may have moved on before the page hears of it. */
+  isLeafPassing: boolean;
   /** Those that were fetched or came live, on any branch. */
   entries: Growing<ReadonlyMap<string, SessionEntry>>;
   runs: Growing<ReadonlyMap<string, RunSummary>>;
@@ -69,6 +71,7 @@ export class SessionStore {
   constructor(readonly sessionId: string | undefined) {
     this.state = createStore<SessionState>(() => ({
       leafId: sessionId ? undefined : null,
+      isLeafPassing: false,
       entries: { current: this.#entries },
       runs: { current: this.#runs },
       outlines: { current: this.#outlines },
@@ -79,11 +82,11 @@ export class SessionStore {
   }
 
   /** Call it before asking the server for the leaf. The answer is then dropped if an event has overtaken it. */
-  expectLeaf(): (leafId: string | null) => void {
+  expectLeaf(): (leafId: string | null, isLeafPassing?: boolean) => void {
     const movesBefore = this.#leafMoves;
-    return (leafId) => {
+    return (leafId, isLeafPassing = false) => {
       const { live, leafId: shownId } = this.state.getState();
-      if (this.#leafMoves === movesBefore && !runAtLeaf(live, shownId)) this.state.setState({ leafId });
+      if (this.#leafMoves === movesBefore && !runAtLeaf(live, shownId)) this.state.setState({ leafId, isLeafPassing });
     };
   }
 
@@ -166,6 +169,7 @@ export class SessionStore {
     if (movesLeaf) {
       this.#leafMoves++;
       next.leafId = entry.id;
+      next.isLeafPassing = true;
     }
     next.entries = { current: this.#entries };
     next.tree = { current: this.#tree };

@@ -50,6 +50,7 @@ export function TreePane(): ReactElement {
   // A fork or a filter walks the whole tree, so its values are deferred behind the chat and typing.
   const tree = useDeferredValue(latestTree);
   const leafId = useDeferredValue(useSession((state) => state.leafId));
+  const isLeafPassing = useDeferredValue(useSession((state) => state.isLeafPassing));
   const shownId = useDeferredValue(useShownLeafId());
   const [typedFilter, setFilter] = useState(NO_FILTER);
   const filter = useDeferredValue(typedFilter);
@@ -78,7 +79,7 @@ export function TreePane(): ReactElement {
 
   useReveal(shownId, filter, (id, isPointedAt) => {
     // A run's newest step stays folded.
-    if (!matches && (isPointedAt || !isRunning || id !== leafId) && uncover(id)) return false;
+    if (!matches && (isPointedAt || !isLeafPassing || id !== leafId) && uncover(id)) return false;
     const row = rowOf(layout.rows, id);
     // The list may not have loaded yet.
     if (row && !list.current) return false;

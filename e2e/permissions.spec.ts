@@ -65,8 +65,8 @@ test("the card goes when another tab answers, and expires with the server", asyn
   const other = await context.newPage();
   await other.goto(page.url());
   await other.getByRole("button", { name: "Allow once" }).click();
-  await other.close();
   await expect(cardIn(page)).toContainText("b.txt");
+  await other.close();
 
   await product.restart();
   await expect(app.chat).toContainText("The request to allow write_file has expired", { timeout: 20_000 });

@@ -30,14 +30,14 @@ export interface Host {
   store: {
     documents: {
       get(collection: string, id: string): Promise<unknown>;
-      put(collection: string, id: string, value: object): Promise<void>;
+      put(collection: string, id: string, value: object, hold?: unknown): Promise<void>;
     };
   };
   queue: {
     isShared: boolean;
     exclusively<Result>(
       name: string,
-      work: (lost: AbortSignal) => Promise<Result>,
+      work: (lost: AbortSignal, hold?: unknown) => Promise<Result>,
       signal: AbortSignal,
     ): Promise<Result>;
   };
@@ -76,7 +76,7 @@ function runAlone(
   stopping: AbortSignal,
 ): Running {
   const { name } = data;
-  const run = async (lost: AbortSignal): Promise<boolean> => {
+  const run = async (lost: AbortSignal, hold?: unknown): Promise<boolean> => {
     const remembered =
       (await store.documents.get(MEMORIES, name).catch(() => undefined)) ??
       parseJson(await readFile(join(folder, `${name}.json`), "utf8").catch(() => ""));
@@ -84,10 +84,9 @@ function runAlone(
     const thread = new Worker(THREAD, { workerData: { ...data, remembered } });
     const [inOrder, end] = [pLimit(1), (): unknown => thread.terminate()];
     const remember = async (value: object): Promise<void> => {
-      if (lost.aborted) return;
-      await store.documents
-        .put(MEMORIES, name, value)
-        .catch((error: unknown) => report(`Could not write its memory. ${messageOf(error)}`));
+      await store.documents.put(MEMORIES, name, value, hold).catch((error: unknown) => {
+        if (!lost.aborted) report(`Could not write its memory. ${messageOf(error)}`);
+      });
       thread.postMessage("stored" satisfies ThreadCommand);
     };
     running.thread = thread.on("message", (sent: ThreadMessage) =>
@@ -95,6 +94,8 @@ function runAlone(
     );
     lost.addEventListener("abort", end);
     await once(thread, "exit").finally(() => lost.removeEventListener("abort", end));
+    // What it remembered last can be stored only while the lock is held.
+    await inOrder(() => undefined);
     return lost.aborted;
   };
   const runUntilStopped = async (): Promise<void> => {

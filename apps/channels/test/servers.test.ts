@@ -1,5 +1,9 @@
+import { ChannelSettings } from "@coppice/protocol";
 import { calling, Product, pausing, sharePostgres } from "@coppice/testing";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { PostgresQueue } from "../../../packages/runs/src/queue/postgres/postgres-queue.ts";
+import { Database, PostgresStore } from "../../../packages/store/src/postgres/index.ts";
+import { startChannels } from "../src/index.ts";
 import { until } from "./checks.ts";
 import { TelegramStandIn } from "./stand-ins/telegram.ts";
 import { optionsWithChannel } from "./with-channel.ts";
@@ -48,4 +52,35 @@ test("one server has the platform, and the next goes on in mid-answer when it di
   expect(await platform.press(id, platform.messages.get(id).buttons[0].data, platform.owner)).toBe("Allowed.");
   await shows(help, "Half and whole", expect.stringContaining("Allowed"), "⚙ 1 step", "Written");
   expect([worker.model.requests.length, platform.mistakes]).toEqual([3, []]);
+});
+
+test("a server that froze as it stored a platform's memory does not overwrite the next server's", async (context) => {
+  const { url, sql } = await (await postgres(context)).newDatabase();
+  const platform = await new TelegramStandIn().start();
+  const database = await Database.open(url);
+  const [{ documents }, queue] = [new PostgresStore(database), await PostgresQueue.open(database, 0)];
+  let wake: (memory: unknown) => void;
+  const afterWaking = new Promise((resolve) => (wake = resolve));
+  const put = vi.fn(documents.put.bind(documents)).mockImplementationOnce(async (collection, id, ...rest) => {
+    await sql(`select pg_terminate_backend(pid, 60000) from pg_locks
+      where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())`);
+    await documents.put(collection, id, { isNewer: true });
+    await documents.put(collection, id, ...rest).finally(async () => wake(await documents.get(collection, id)));
+  });
+  const channels = startChannels({
+    host: { store: { documents: { get: documents.get.bind(documents), put } }, queue },
+    server: { url: platform.apiUrl },
+    variables: platform.tokens,
+    settings: { telegram: ChannelSettings.parse({ allowFrom: [platform.owner], apiUrl: platform.apiUrl }) },
+    folder: import.meta.dirname,
+    log() {},
+  });
+  onTestFinished(async () => {
+    await channels.stopListening();
+    await queue.close();
+    await database.close();
+    await platform.network.close();
+  });
+  platform.say({ text: "/help" });
+  expect(await afterWaking).toEqual({ isNewer: true });
 });

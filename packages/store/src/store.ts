@@ -44,15 +44,25 @@ export interface NewRecords {
   version: number;
 }
 
+/**
+ * A server's hold on a lock that it can lose, as by freezing. A write that is given one is made only while the lock is
+ * held, and otherwise throws.
+ */
+export interface Hold {
+  /**
+   * Throws if the lock is lost. With the `query` of a transaction, nobody else gets the lock until that has ended, so
+   * call it last.
+   */
+  confirm(query?: (text: string, values: unknown[]) => Promise<unknown[]>): Promise<void>;
+}
+
 /** Small JSON values that belong to no session. A collection and an id are made of letters, digits, `_` and `-`. */
 export interface Documents {
   /** Undefined if there is none, or it is damaged. */
   get(collection: string, id: string): Promise<unknown>;
   /** Replaces it whole, and resolves once that outlasts a loss of power. */
-  put(collection: string, id: string, value: object): Promise<void>;
-  /** Of a store that several servers share: like `put`, but it does nothing if there is no such document. */
-  replace?(collection: string, id: string, value: object): Promise<void>;
-  delete(collection: string, id: string): Promise<void>;
+  put(collection: string, id: string, value: object, hold?: Hold): Promise<void>;
+  delete(collection: string, id: string, hold?: Hold): Promise<void>;
   ids(collection: string): Promise<string[]>;
 }
 
@@ -61,7 +71,7 @@ export interface Store {
   readonly documents: Documents;
 
   /** The session appears with all of `records`, or not at all. */
-  create(header: SessionHeader, records?: readonly LogRecord[]): Promise<SessionDigest>;
+  create(header: SessionHeader, records?: readonly LogRecord[], hold?: Hold): Promise<SessionDigest>;
   /** Throws `not_found` or `unsupported_version`. Reading changes nothing. */
   read(sessionId: string): Promise<StoredSession>;
   /**
@@ -74,7 +84,7 @@ export interface Store {
    */
   append(sessionId: string, version: number, records: readonly LogRecord[]): Promise<number | undefined>;
   /** Deletes the session and all that belongs to it. */
-  delete(sessionId: string): Promise<void>;
+  delete(sessionId: string, hold?: Hold): Promise<void>;
 
   /** A cache of a long session's first screen. Undefined unless it was made from the log as that is now. */
   readExcerpt?(sessionId: string): Promise<Excerpt | undefined>;

@@ -14,7 +14,7 @@ import {
 } from "@coppice/protocol";
 import type { RunQueue, RunReports, Runs, Sessions, Sink, Streams } from "@coppice/runs";
 import { now } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import type { Hold, Store } from "@coppice/store";
 
 type Prompt = Extract<AguiMessage, { role: "user" }>;
 
@@ -99,7 +99,7 @@ export class AguiThreads {
       return (await this.runs.steer(resumedId, { text, requestId })).runId;
     const sessionId = await this.queue.exclusively(
       `thread ${owner} ${threadId}`,
-      async () => (await this.#find(threadId, owner)) ?? this.#create(threadId, history, owner),
+      async (_lost, hold) => (await this.#find(threadId, owner)) ?? this.#create(threadId, history, owner, hold),
     );
     return (await this.runs.start({ text, images, sessionId, requestId }, { owner })).runId;
   }
@@ -125,8 +125,8 @@ export class AguiThreads {
     return (await this.store.list({ key: `agui:${threadId}`, owner, limit: 1 })).sessions[0]?.id;
   }
 
-  async #create(threadId: string, history: readonly AguiMessage[], owner?: string): Promise<string> {
-    const id = await this.sessions.create({ key: `agui:${threadId}` }, owner);
+  async #create(threadId: string, history: readonly AguiMessage[], owner?: string, hold?: Hold): Promise<string> {
+    const id = await this.sessions.create({ key: `agui:${threadId}` }, owner, hold);
     const entries = historyEntries(history, now());
     if (entries.length) await this.sessions.use(id, (session) => session.append(...entries));
     return id;

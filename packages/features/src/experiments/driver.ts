@@ -2,6 +2,7 @@ import { DEFAULT_CONCURRENCY } from "@coppice/protocol";
 import type { OpenSession } from "@coppice/runs";
 import type { ExperimentEnd, ExperimentState } from "@coppice/session";
 import { now } from "@coppice/session";
+import type { Hold } from "@coppice/store";
 import pLimit, { type LimitFunction } from "p-limit";
 import { bisect } from "./bisect.ts";
 import { ExternalTrials } from "./trials/external-trials.ts";
@@ -33,8 +34,9 @@ export class Driver {
     copies: TrialFiles,
     private readonly session: OpenSession,
     private readonly experiment: ExperimentState,
+    hold?: Hold,
   ) {
-    this.trials = new Trials(parts, copies, session, experiment, this.#abort.signal, () => this.#tell());
+    this.trials = new Trials(parts, copies, session, experiment, this.#abort.signal, () => this.#tell(), hold);
     this.#inTurn = pLimit(experiment.plan.concurrency ?? DEFAULT_CONCURRENCY);
     const slots = experiment.firstEnd ? [] : this.#slotsLeft().filter(({ settings }) => settings.external);
     const turns = { inTurn: this.#inTurn, mayStart: () => this.#mayStart, signal: this.#abort.signal };

@@ -4,6 +4,7 @@ import type { ResponseOf, TrialOutput, TrialPlace } from "@coppice/protocol";
 import { hasCode, messageOf } from "@coppice/protocol";
 import { answerServers, askServers, type OpenSession } from "@coppice/runs";
 import type { ExperimentState } from "@coppice/session";
+import type { Hold } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import { Driver } from "./driver.ts";
 import type { TrialFiles } from "./trials/trial-files.ts";
@@ -62,10 +63,10 @@ export class Drivers {
       take = resolve;
     });
     const seat: Seat = { taken, done: Promise.resolve() };
-    const drive = async (lost: AbortSignal): Promise<void> => {
+    const drive = async (lost: AbortSignal, hold?: Hold): Promise<void> => {
       if (queue.isShared) await session.catchUp();
       if (experiment.end || signal.aborted || lost.aborted) return;
-      seat.driver = new Driver(this.parts, this.copies, session, experiment);
+      seat.driver = new Driver(this.parts, this.copies, session, experiment, hold);
       // A restart cuts off `coppice eval`, unless there are several servers and it can continue through another.
       if (!isNew && !queue.isShared) seat.driver.external.giveUp(RESTARTED);
       take();
@@ -93,8 +94,8 @@ export class Drivers {
   forgetIfOver(id: string): Promise<void> {
     const { sessions, store } = this.parts;
     return sessions.use(id, (session) =>
-      session.exclusively(async () => {
-        if (session.state.experiment?.end) await store.documents.delete(UNFINISHED_EXPERIMENTS, id);
+      session.exclusively(async (hold) => {
+        if (session.state.experiment?.end) await store.documents.delete(UNFINISHED_EXPERIMENTS, id, hold);
       }),
     );
   }

@@ -9,7 +9,7 @@ import type {
 } from "@coppice/protocol";
 import { CoppiceError, EXPERIMENTS, hasCode } from "@coppice/protocol";
 import type { Allowance, OpenSession } from "@coppice/runs";
-import type { ExperimentPlan, ExperimentState } from "@coppice/session";
+import type { ExperimentPlan, ExperimentState, LogRecord } from "@coppice/session";
 import { newHeader, newSessionId, now } from "@coppice/session";
 import { Drivers, type Order } from "./drivers.ts";
 import type { PlannerParts } from "./planner.ts";
@@ -56,11 +56,12 @@ export class Experiments {
     const { queue, store } = this.parts;
     if (this.#drivers.has(id) || this.#drivers.isClosed) return;
     // A new one is listed as unfinished before its log exists, so wait until its creation is over.
-    await queue.exclusively(`new experiment ${id}`, async () => undefined);
-    await this.#use(id, (_, { end }) => end && this.#drivers.forgetIfOver(id)).catch(async (error: unknown) => {
-      if (!hasCode(error, "not_found")) throw error;
-      await store.documents.delete(UNFINISHED_EXPERIMENTS, id);
-    });
+    await queue.exclusively(`new experiment ${id}`, (_lost, hold) =>
+      this.#use(id, (_, { end }) => end && this.#drivers.forgetIfOver(id)).catch(async (error: unknown) => {
+        if (!hasCode(error, "not_found")) throw error;
+        await store.documents.delete(UNFINISHED_EXPERIMENTS, id, hold);
+      }),
+    );
   }
 
   async list(query: { limit: number; cursor?: string; owner?: string }): Promise<ResponseOf<"listExperiments">> {
@@ -122,13 +123,18 @@ export class Experiments {
         plan.cases.map((each) => byCase.get(each.id) ?? []),
       );
       if (experiment.end) await this.#drivers.whenDone(id);
-      await session.exclusively(async () => {
+      const change = (): LogRecord[] => {
+        if (!experiment.end)
+          throw new CoppiceError("session_busy", "The experiment is still running. Wait for it, or stop it.");
+        return [{ type: "graders", timestamp: now(), graders, caseGraders }];
+      };
+      let changed: Promise<void> | undefined;
+      await session.exclusively(async (hold) => {
         await this.parts.store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
-        await session.update(() => {
-          if (!experiment.end)
-            throw new CoppiceError("session_busy", "The experiment is still running. Wait for it, or stop it.");
-          return [{ type: "graders", timestamp: now(), graders, caseGraders }];
-        });
+        changed ??= session.update(change);
+        await changed;
+        // Without the lock, another server may have unlisted it before the change. It is then listed again.
+        await hold?.confirm();
       });
       this.#drivers.want(session, experiment, { isNew: false });
     });
@@ -189,9 +195,9 @@ export class Experiments {
         if (owner) await (await this.parts.allowance()).refuseIfSpent(owner);
         const plan = await makePlan(planner);
         const header = newHeader({ id, createdAt, title: plan.name, owner, partOf: EXPERIMENTS });
-        await queue.exclusively(`new experiment ${id}`, async () => {
+        await queue.exclusively(`new experiment ${id}`, async (_lost, hold) => {
           await store.documents.put(UNFINISHED_EXPERIMENTS, id, {});
-          await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }]);
+          await store.create(header, [{ type: "experiment", timestamp: createdAt, plan }], hold);
           await this.#use(id, (session) => session.announceChange());
         });
       } finally {

@@ -15,7 +15,7 @@ import { previewOf, toolCallsOf } from "@coppice/protocol";
 import type { RunQueue, Sessions } from "@coppice/runs";
 import { type LogRecord, newHeader, newSessionId, now, SessionHeader, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
-import type { JournalWriter, Store } from "@coppice/store";
+import type { Hold, JournalWriter, Store } from "@coppice/store";
 import { BroughtFiles } from "./brought-files.ts";
 
 const TITLE_LENGTH = 200;
@@ -56,6 +56,7 @@ export class BundleImport {
      * The header fields that come from this server, not from the bundle. With a `key`, the session is made only once.
      */
     private readonly own: Pick<SessionHeader, "key" | "owner" | "machine">,
+    private readonly hold?: Hold,
   ) {
     this.#files = new BroughtFiles(bundle);
   }
@@ -76,6 +77,8 @@ export class BundleImport {
     try {
       await this.#files.store(states, held).then(() => this.#write(adoption));
     } catch (error) {
+      // If the lock was lost, the import begins again, and removes what is left of this one.
+      await this.hold?.confirm();
       await this.#remove(this.#id).catch(() => undefined);
       held.clear();
       await cleanUp().catch(() => undefined);
@@ -177,24 +180,24 @@ export class BundleImport {
   async #write(adoption: Adoption): Promise<void> {
     const { store } = this.parts;
     const unpacker = new RequestUnpacker();
-    await store.documents.put(UNFINISHED, this.#id, {});
+    await store.documents.put(UNFINISHED, this.#id, {}, this.hold);
     // Skip the sub-agents unless the main log calls `delegate`, since deleting the session could not find them.
     const logs = this.#logs[0]?.records.some(delegates) ? this.#logs : this.#logs.slice(0, 1);
     for (const [index, log] of logs.entries()) {
-      const { id } = await store.create(log.header, log.records);
+      const { id } = await store.create(log.header, log.records, this.hold);
       await writeJournals(store, id, this.#events(index, log, adoption));
       for await (const [runId, request] of this.#requests(index, log, adoption, unpacker))
         await store.saveRequest(id, runId, request);
     }
-    await store.documents.delete(UNFINISHED, this.#id);
+    await store.documents.delete(UNFINISHED, this.#id, this.hold);
   }
 
   async #remove(id: string): Promise<void> {
     const { store, sessions } = this.parts;
     for (const child of (await store.list({ partOf: id, owner: this.own.owner, limit: Infinity })).sessions)
-      await store.delete(child.id);
-    if (await store.has(id)) await sessions.use(id, (session) => sessions.delete(session));
-    await store.documents.delete(UNFINISHED, id);
+      await store.delete(child.id, this.hold);
+    if (await store.has(id)) await sessions.use(id, (session) => sessions.delete(session, this.hold));
+    await store.documents.delete(UNFINISHED, id, this.hold);
   }
 }
 

@@ -6,7 +6,7 @@ import type { RunQueue, Sessions } from "@coppice/runs";
 import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import { newHeader, newSessionId, now, titleOf } from "@coppice/session";
 import { inSlices } from "@coppice/session/slices";
-import type { Store } from "@coppice/store";
+import type { Hold, Store } from "@coppice/store";
 
 const MOST_FAILURES_NAMED = 20;
 const TITLE_LENGTH = 200;
@@ -32,12 +32,13 @@ async function createSession(
   store: Store,
   own: Pick<SessionHeader, "key" | "owner" | "machine">,
   source: SoundConversation,
+  hold?: Hold,
 ): Promise<Written> {
   const id = newSessionId();
   const { records, entryCount, leafId } = await newRecords(source, id);
   records.push(leafAt(leafId));
   const { createdAt, title } = source;
-  const digest = await store.create(newHeader({ id, createdAt, title, ...own }), records);
+  const digest = await store.create(newHeader({ id, createdAt, title, ...own }), records, hold);
   return { digest, entryCount };
 }
 
@@ -76,6 +77,8 @@ export class FileImport {
   readonly #idsByKey = new Map<string, string>();
   /** Sessions by the key of a shorter copy of their conversation. */
   readonly #grownFrom = new Map<string, string>();
+  /** The conversation that is being written. It is tried again if the lock is lost. */
+  #inFlight?: { item: Conversation; source: SoundConversation };
 
   constructor(
     private readonly store: Store,
@@ -86,13 +89,10 @@ export class FileImport {
   ) {}
 
   /** Throws if there are failures and nothing else. */
-  async run(
-    path: string,
-    inTurn: (work: (lost: AbortSignal) => Promise<boolean>) => Promise<boolean>,
-  ): Promise<ImportReport> {
+  async run(path: string, lock: string): Promise<ImportReport> {
     const items = this.format.read(path, this.#tally)[Symbol.asyncIterator]();
     try {
-      while (await inTurn((lost) => this.#readOn(items, lost)));
+      await this.queue.exclusively(lock, (_lost, hold) => this.#readOn(items, hold));
     } finally {
       await items.return?.();
     }
@@ -103,43 +103,45 @@ export class FileImport {
     return { format: this.format.name, sessions: [...this.#imported.values()], warnings, counts: this.#counts };
   }
 
-  /** True if the lock was lost before the file's end. Another server may then have imported the rest. */
-  async #readOn(items: AsyncIterator<Conversation | Unreadable>, lost: AbortSignal): Promise<boolean> {
+  /** If the lock is lost, this begins again: another server may have imported the rest meanwhile. */
+  async #readOn(items: AsyncIterator<Conversation | Unreadable>, hold?: Hold): Promise<void> {
     const { sessions } = await this.store.list({ owner: this.own.owner, limit: Number.MAX_SAFE_INTEGER });
     for (const { id, key } of sessions) {
       this.#ids.add(id);
       if (key) this.#remember(key, id);
     }
     try {
-      while (!lost.aborted) {
-        const { done, value: item } = await items.next();
-        if (done) return false;
+      for (; ; this.#inFlight = undefined) {
+        const { done, value: item } = this.#inFlight ? { value: this.#inFlight.item } : await items.next();
+        if (done) return;
         if ("failure" in item) this.#fail(item.failure);
-        else await this.#bringIn(item).catch((error) => this.#fail(error, `"${previewOf(item.title || item.key)}": `));
+        else
+          await this.#bringIn(item, hold).catch((error) =>
+            this.#fail(error, `"${previewOf(item.title || item.key)}": `),
+          );
       }
-      return true;
     } catch (error) {
       this.#fail(error);
-      return false;
     }
   }
 
   #fail(error: unknown, subject = ""): void {
-    // A full disk would fail every conversation after this one too.
+    // A full disk or a lost lock would fail every conversation after this one too.
     if (hasCode(error, "storage_failed")) throw error;
     const code = error instanceof CoppiceError ? error.code : "invalid_request";
     if (++this.#counts.failed > MOST_FAILURES_NAMED) this.#tally.add("More conversations that failed");
     else this.#failures.push(new CoppiceError(code, subject + messageOf(error), { cause: error }));
   }
 
-  async #bringIn(conversation: Conversation): Promise<void> {
-    const source = await repair(conversation, this.#tally);
+  async #bringIn(item: Conversation, hold?: Hold): Promise<void> {
+    this.#inFlight ??= { item, source: await repair(item, this.#tally) };
+    const { source } = this.#inFlight;
     if (!source.entries.length) {
       this.#counts.skipped++;
       this.#tally.add("Conversations with no messages skipped");
       return;
     }
-    const { digest, entryCount } = await this.#write(source);
+    const { digest, entryCount } = await this.#write(source, hold);
     const { id } = digest;
     this.#counts[entryCount ? "imported" : "unchanged"]++;
     const entries = entryCount + (this.#imported.get(id)?.entries ?? 0);
@@ -147,7 +149,7 @@ export class FileImport {
     if (entryCount) this.queue.publish({ type: "session_changed", sessionId: id });
   }
 
-  async #write(source: SoundConversation, copy = 1): Promise<Written> {
+  async #write(source: SoundConversation, hold?: Hold, copy = 1): Promise<Written> {
     const keyOf = (own: string): string => `import:${this.format.name}:${own}${copy > 1 ? ` (${copy})` : ""}`;
     const key = keyOf(source.key);
     const keys = [key, ...(source.earlierKeys ?? []).map(keyOf)];
@@ -156,14 +158,15 @@ export class FileImport {
         ? source.sessionId
         : (keys.map((known) => this.#idsByKey.get(known)).find(Boolean) ?? this.#grownFrom.get(key));
     try {
-      if (knownId) return (await addToSession(this.sessions, knownId, source)) ?? (await this.#write(source, copy + 1));
+      if (knownId)
+        return (await addToSession(this.sessions, knownId, source)) ?? (await this.#write(source, hold, copy + 1));
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }
+    const title = previewOf(source.title ?? "", TITLE_LENGTH) || undefined;
+    const written = await createSession(this.store, { ...this.own, key }, { ...source, title }, hold);
     if (copy > 1)
       this.#tally.add("Conversations that differ from their earlier import, and got a session of their own");
-    const title = previewOf(source.title ?? "", TITLE_LENGTH) || undefined;
-    const written = await createSession(this.store, { ...this.own, key }, { ...source, title });
     this.#remember(key, written.digest.id);
     return written;
   }

@@ -25,8 +25,7 @@ export class Imports {
     const { store, queue, sessions, drafts, machine } = this.parts;
     const own = { owner, machine: machine.nameFor?.(undefined) };
     // Two imports of one conversation must not both find that it is new.
-    const inTurn = <Result>(work: (lost: AbortSignal) => Promise<Result>): Promise<Result> =>
-      queue.exclusively(`imports ${owner}`, work);
+    const lock = `imports ${owner}`;
     refuseIfTooLarge(size, ADVICE);
     return drafts.inFolder(async (folder) => {
       const subject = name ? `"${name.slice(0, 200)}"` : "The file";
@@ -37,10 +36,14 @@ export class Imports {
       const bundle = await BundleReader.open(path, folder);
       if (bundle) {
         const key = isCopy ? undefined : `import:bundle:${bundle.fingerprint}`;
-        return inTurn(() => new BundleImport(this.parts, bundle, { ...own, key }).run()).finally(() => bundle.close());
+        return queue
+          .exclusively(lock, (_lost, hold) =>
+            new BundleImport(this.parts, bundle, { ...own, key }, isCopy ? undefined : hold).run(),
+          )
+          .finally(() => bundle.close());
       }
       const format = await recognise(path, subject);
-      return new FileImport(store, queue, sessions, format, own).run(path, inTurn);
+      return new FileImport(store, queue, sessions, format, own).run(path, lock);
     });
   }
 }

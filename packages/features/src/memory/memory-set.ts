@@ -1,7 +1,7 @@
 import { Memory, type Recalled } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
 import { newId, now } from "@coppice/session";
-import type { Documents } from "@coppice/store";
+import type { Documents, Hold } from "@coppice/store";
 import { TextIndex, termsOf } from "@coppice/tools/text-index";
 import pLimit from "p-limit";
 import { collectionOf, idOf, SCOPES, type Scope, ScopeDocument } from "./scope.ts";
@@ -72,44 +72,43 @@ export class MemorySet {
 
   /** Gives the memory that has this text, which may be an earlier one. */
   add(memory: Omit<Memory, "updatedAt">): Promise<Memory> {
-    return this.#change(async () => {
+    return this.#change(async (hold) => {
       for (const known of this.#memories.values()) if (known.text === memory.text) return known;
-      return this.#put(memory);
+      return this.#put(memory, hold);
     });
   }
 
   /** Undefined if there is no such memory. */
   edit(id: string, text: string): Promise<Memory | undefined> {
-    return this.#change(async () => {
+    return this.#change(async (hold) => {
       const memory = this.get(id);
-      return !memory || memory.text === text ? memory : this.#put({ ...memory, text, isEdited: true });
+      return !memory || memory.text === text ? memory : this.#put({ ...memory, text, isEdited: true }, hold);
     });
   }
 
   delete(id: string): Promise<void> {
-    return this.#change(async () => {
+    return this.#change(async (hold) => {
       if (!this.#memories.has(id)) return;
-      await this.documents.delete(this.#collection, id);
+      await this.documents.delete(this.#collection, id, hold);
       this.#drop(id);
     });
   }
 
-  #change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const change = async (lost: AbortSignal): Promise<Result> => {
+  #change<Result>(work: (hold?: Hold) => Promise<Result>): Promise<Result> {
+    const change = async (hold?: Hold): Promise<Result> => {
       await this.#load();
-      const result = await work();
+      const result = await work(hold);
       const stamp = newId();
-      await this.documents.put(SCOPES, this.#id, { ...this.scope, stamp });
-      // Without the lock, this stamp may have replaced that of a write which was not loaded here.
-      this.#stamp = lost.aborted ? undefined : stamp;
+      await this.documents.put(SCOPES, this.#id, { ...this.scope, stamp }, hold);
+      this.#stamp = stamp;
       return result;
     };
-    return this.queue.exclusively(this.#collection, (lost) => this.#inOrder(change, lost));
+    return this.queue.exclusively(this.#collection, (_lost, hold) => this.#inOrder(change, hold));
   }
 
-  async #put(fields: Omit<Memory, "updatedAt">): Promise<Memory> {
+  async #put(fields: Omit<Memory, "updatedAt">, hold?: Hold): Promise<Memory> {
     const memory = { ...fields, updatedAt: now() };
-    await this.documents.put(this.#collection, memory.id, memory);
+    await this.documents.put(this.#collection, memory.id, memory, hold);
     this.#take(memory);
     return memory;
   }

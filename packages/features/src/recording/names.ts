@@ -10,8 +10,8 @@ import {
   RecordingReport,
 } from "@coppice/protocol";
 import type { RunQueue } from "@coppice/runs";
-import { now } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import { newId, now } from "@coppice/session";
+import type { Hold, Store } from "@coppice/store";
 import * as z from "zod";
 import type { Users } from "../users/users.ts";
 
@@ -25,6 +25,7 @@ const Minted = NewRecording.extend({
   mintedAt: z.string().optional(),
   /** Stored only when there are several servers, since each adds to it. */
   report: RecordingReport.optional(),
+  lastNoteId: z.string().optional(),
 });
 export type Minted = z.infer<typeof Minted>;
 
@@ -71,11 +72,13 @@ export class Names {
   /** Adds to the report of a minted name. Never rejects. */
   async note({ given, report }: Name, change: (report: RecordingReport) => unknown): Promise<void> {
     if (!report || !this.queue.isShared) return void (report && change(report));
-    await this.#exclusively(given, async () => {
+    const lastNoteId = newId();
+    await this.#exclusively(given, async (hold) => {
       const { given: _, ...stored } = await this.#load(given);
+      // An earlier try was written, but its answer was lost along with the lock.
+      if (stored.lastNoteId === lastNoteId) return;
       change(stored.report);
-      // Not `put`: if this server froze and lost the lock, the name may have been withdrawn since.
-      await this.documents.replace?.(COLLECTION, hashOf(given), stored);
+      await this.documents.put(COLLECTION, hashOf(given), { ...stored, lastNoteId }, hold);
     }).catch(() => undefined);
   }
 
@@ -105,8 +108,8 @@ export class Names {
     );
   }
 
-  #exclusively<Result>(given: string, work: () => Promise<Result>): Promise<Result> {
-    return this.queue.exclusively(`recording name ${hashOf(given)}`, work);
+  #exclusively<Result>(given: string, work: (hold?: Hold) => Promise<Result>): Promise<Result> {
+    return this.queue.exclusively(`recording name ${hashOf(given)}`, (_lost, hold) => work(hold));
   }
 
   async #load(given: string): Promise<Name & { report: RecordingReport }> {

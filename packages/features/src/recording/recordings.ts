@@ -8,6 +8,7 @@ import type {
 } from "@coppice/protocol";
 import { AUTO_RECORDING, CoppiceError, LOCAL_MACHINE, MASK, PLAIN_RECORDING, RECORDING_KEY } from "@coppice/protocol";
 import { instructionsAt, now } from "@coppice/session";
+import type { Hold } from "@coppice/store";
 import { parsePatterns } from "@coppice/tools";
 import type { Names } from "./names.ts";
 import type { Recorder, RecorderParts } from "./recorder.ts";
@@ -40,8 +41,8 @@ export class Recordings {
     const { machine, sessions, secrets, queue } = this.parts;
     parsePatterns(request.ignore ?? []);
     const workspace = request.workspace === undefined ? undefined : await machine.resolveFolder(request.workspace);
-    const sessionId = await queue.exclusively(`recording ${owner} ${RECORDING_KEY}${request.name}`, () =>
-      this.#sessionFor({ ...request, workspace }, owner),
+    const sessionId = await queue.exclusively(`recording ${owner} ${RECORDING_KEY}${request.name}`, (_lost, hold) =>
+      this.#sessionFor({ ...request, workspace }, owner, hold),
     );
     const folder =
       sessionId === undefined
@@ -102,6 +103,7 @@ export class Recordings {
   async #sessionFor(
     { name, sessionId, workspace, replayTo, offline }: NewRecording,
     owner?: string,
+    hold?: Hold,
   ): Promise<string | undefined> {
     const { store, sessions } = this.parts;
     if (sessionId !== undefined || (name === AUTO_RECORDING && !replayTo)) return sessionId;
@@ -118,6 +120,6 @@ export class Recordings {
     if (offline)
       throw new CoppiceError("not_found", `There is no recording "${name}" to run offline. Record it first.`);
     this.finder.forget();
-    return sessions.create({ key, title: name, workspace, machine: LOCAL_MACHINE }, owner);
+    return sessions.create({ key, title: name, workspace, machine: LOCAL_MACHINE }, owner, hold);
   }
 }

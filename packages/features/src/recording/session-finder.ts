@@ -69,13 +69,13 @@ export class SessionFinder {
   ): Promise<string | undefined> {
     return (
       this.#byKey.get(`${owner} ${key}`) ??
-      this.queue.exclusively(`recording ${owner} ${key}`, async () => {
+      this.queue.exclusively(`recording ${owner} ${key}`, async (_lost, hold) => {
         const [found] = (await this.store.list({ key, owner, limit: 1 })).sessions;
         const title = name === AUTO_RECORDING ? undefined : name;
         const id =
           found?.id ??
           (isWorthRecording
-            ? await this.sessions.create({ key, title, workspace, machine: LOCAL_MACHINE }, owner)
+            ? await this.sessions.create({ key, title, workspace, machine: LOCAL_MACHINE }, owner, hold)
             : undefined);
         // Another server may give the key to a new session.
         if (!this.queue.isShared) this.#byKey.set(`${owner} ${key}`, id);

@@ -5,7 +5,7 @@ import { ToolCall } from "@coppice/protocol";
 import type { OpenSession, RunQueue, Sessions } from "@coppice/runs";
 import type { LogRecord, SessionState } from "@coppice/session";
 import { now } from "@coppice/session";
-import type { Store } from "@coppice/store";
+import type { Hold, Store } from "@coppice/store";
 import type { Secrets } from "@coppice/tools";
 import { LRUCache } from "lru-cache";
 import * as z from "zod";
@@ -85,23 +85,28 @@ export class TraceReceiver {
       if (step && !traces.has(traceId)) traces.set(traceId, []);
       if (step) traces.get(traceId)?.push({ ...masker.all(step), traceId, spanId });
     }
-    await this.parts.queue.exclusively(`traces ${owner}`, async () => {
-      for (const [ownId, conversation] of named) await this.#conversationOf(ownId, conversation);
-      for (const [traceId, steps] of traces) await this.#store(traceId, steps, owner);
+    await this.parts.queue.exclusively(`traces ${owner}`, async (_lost, hold) => {
+      for (const [ownId, conversation] of named) await this.#conversationOf(ownId, conversation, hold);
+      for (const [traceId, steps] of traces) await this.#store(traceId, steps, owner, hold);
     });
   }
 
   /** The first conversation that any span of the trace named. */
-  async #conversationOf(ownId: string, named?: string): Promise<string | undefined> {
+  async #conversationOf(ownId: string, named?: string, hold?: Hold): Promise<string | undefined> {
     const { store, queue } = this.parts;
     let known = this.#conversations.get(ownId);
     if (queue.isShared) known ??= Conversation.safeParse(await store.documents.get(CONVERSATIONS, ownId)).data?.id;
-    if (queue.isShared && named && !known) await store.documents.put(CONVERSATIONS, ownId, { id: named });
+    if (queue.isShared && named && !known) await store.documents.put(CONVERSATIONS, ownId, { id: named }, hold);
     this.#conversations.set(ownId, known ?? named);
     return known ?? named;
   }
 
-  async #store(traceId: string, steps: (ModelSpan | ToolSpan)[], owner: string | undefined): Promise<void> {
+  async #store(
+    traceId: string,
+    steps: (ModelSpan | ToolSpan)[],
+    owner: string | undefined,
+    hold?: Hold,
+  ): Promise<void> {
     const { store, sessions } = this.parts;
     const ownId = ownIdOf(traceId, owner);
     const find = async (key: string): Promise<string | undefined> =>
@@ -110,14 +115,14 @@ export class TraceReceiver {
     // A trace stays where it began, even if a later span names its conversation.
     const found = (await find(TRACE_KEY + traceId)) ?? (await find(key));
     const id =
-      found ?? (steps.some(({ type }) => type === "model") ? await sessions.create({ key }, owner) : undefined);
+      found ?? (steps.some(({ type }) => type === "model") ? await sessions.create({ key }, owner, hold) : undefined);
     const waiting = Waiting.safeParse(await store.documents.get(WAITING, ownId)).data?.tools ?? [];
     const all = [...new Map([...waiting, ...steps].map((step) => [step.spanId, step])).values()];
     all.sort((a, b) => a.start - b.start);
     const left = id === undefined ? all : await sessions.use(id, (session) => this.#write(session, all));
     const tools = left.filter((step) => step.type === "tool");
-    if (tools.length) await store.documents.put(WAITING, ownId, { tools: tools.slice(-MOST_WAITING) });
-    else if (waiting.length) await store.documents.delete(WAITING, ownId);
+    if (tools.length) await store.documents.put(WAITING, ownId, { tools: tools.slice(-MOST_WAITING) }, hold);
+    else if (waiting.length) await store.documents.delete(WAITING, ownId, hold);
   }
 
   /** Gives the spans that have no place yet. */

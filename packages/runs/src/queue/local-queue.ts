@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { sessionIdOfRun } from "@coppice/protocol";
-import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "./queue.ts";
+import type { ActiveRun, Job, Lease, LockedWork, News, RunMessage, RunQueue } from "./queue.ts";
 import { sessionBusy } from "./queue.ts";
 import { Turns } from "./turns.ts";
 
@@ -64,11 +64,7 @@ export class LocalQueue implements RunQueue {
     return () => this.#news.off("news", listener);
   }
 
-  exclusively<Result>(
-    name: string,
-    work: (lost: AbortSignal) => Promise<Result>,
-    signal?: AbortSignal,
-  ): Promise<Result> {
+  exclusively<Result>(name: string, work: LockedWork<Result>, signal?: AbortSignal): Promise<Result> {
     return this.#turns.take(name, () => work(new AbortController().signal), signal);
   }
 

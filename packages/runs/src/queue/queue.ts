@@ -12,6 +12,7 @@ import type {
 } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
 import type { RunKind } from "@coppice/session";
+import type { Hold } from "@coppice/store";
 import type { Lines } from "./lines.ts";
 
 /** One run of a job. */
@@ -128,11 +129,7 @@ export interface RunQueue {
    * Does the work once no server is doing any under this name. If that server dies, the next one's turn comes. Work that
    * goes on for long must stop when `lost` aborts, and then ask again. `signal` gives up the wait.
    */
-  exclusively<Result>(
-    name: string,
-    work: (lost: AbortSignal) => Promise<Result>,
-    signal?: AbortSignal,
-  ): Promise<Result>;
+  exclusively<Result>(name: string, work: LockedWork<Result>, signal?: AbortSignal): Promise<Result>;
   /** This server takes no more jobs. */
   stopTaking(): void;
 }
@@ -148,3 +145,9 @@ export function leaseLost(): CoppiceError {
 export function whenOver(queue: RunQueue, runId: string): Promise<void> {
   return new Promise((resolve) => queue.watch(runId, (isOver) => isOver && resolve()));
 }
+
+/**
+ * Work under a lock. Among several servers it gets a `hold` to give to its writes. If it then fails because one was
+ * refused, it is done again from the start, under a new lock.
+ */
+export type LockedWork<Result> = (lost: AbortSignal, hold?: Hold) => Promise<Result>;

@@ -2,7 +2,7 @@ import type { RunSummary, SessionEntry } from "@coppice/protocol";
 import { CoppiceError } from "@coppice/protocol";
 import type { LogRecord, RunState, SessionState } from "@coppice/session";
 import { summarizeRun } from "@coppice/session";
-import type { Store, StoredSession } from "@coppice/store";
+import type { Hold, Store, StoredSession } from "@coppice/store";
 import pLimit from "p-limit";
 import type { ActiveRun, RunQueue } from "../queue/queue.ts";
 import { sessionBusy } from "../queue/queue.ts";
@@ -59,11 +59,11 @@ export class OpenSession {
   }
 
   /** For longer work that must not overlap on any server, such as a restore and the start of a run. */
-  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.queue.exclusively(`session ${this.id}`, async (lost) => {
+  exclusively<Result>(work: (hold?: Hold) => Promise<Result>): Promise<Result> {
+    return this.queue.exclusively(`session ${this.id}`, async (lost, hold) => {
       if (this.queue.isShared && !this.isDeleted) await this.catchUp();
       [this.isHeld, this.#holdLost] = [true, lost];
-      return work().finally(() => {
+      return work(hold).finally(() => {
         [this.isHeld, this.#holdLost] = [false, undefined];
       });
     });
@@ -121,9 +121,9 @@ export class OpenSession {
     });
   }
 
-  delete(): Promise<void> {
+  delete(hold?: Hold): Promise<void> {
     return this.#inOrder(async () => {
-      await this.store.delete(this.id);
+      await this.store.delete(this.id, hold);
       this.isDeleted = true;
       this.queue.publish({ type: "session_deleted", sessionId: this.id, owner: this.state.header.owner });
     });

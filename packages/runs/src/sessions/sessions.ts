@@ -3,7 +3,7 @@ import type { NewSessionRequest } from "@coppice/protocol";
 import { CoppiceError, hasCode, messagesOf, sessionIdOfRun, toolCallsOf } from "@coppice/protocol";
 import type { RunState } from "@coppice/session";
 import { newHeader, newSessionId, now, partOf, stateOfExcerpt } from "@coppice/session";
-import { noSuchSession, type Store } from "@coppice/store";
+import { type Hold, noSuchSession, type Store } from "@coppice/store";
 import type { RunQueue } from "../queue/queue.ts";
 import { noSuchRun, OpenSession } from "./open-session.ts";
 import { type Place, Places } from "./places.ts";
@@ -42,13 +42,15 @@ export class Sessions {
   async create(
     { title, key, permissions, workspace: given, machine: wanted }: NewSessionRequest = {},
     owner?: string,
+    hold?: Hold,
   ): Promise<string> {
     const machine = this.machine.nameFor?.(wanted);
     const getsUsual = owner === undefined && machine === this.machine.nameFor?.(undefined);
     const folder = given ?? (getsUsual ? this.machine.defaultFolder : undefined);
     const workspace = folder && (await this.machine.resolveFolder(folder, machine));
     const id = newSessionId();
-    await this.store.create(newHeader({ id, createdAt: now(), title, workspace, machine, key, owner, permissions }));
+    const header = newHeader({ id, createdAt: now(), title, workspace, machine, key, owner, permissions });
+    await this.store.create(header, [], hold);
     this.queue.publish({ type: "session_changed", sessionId: id });
     return id;
   }
@@ -150,14 +152,15 @@ export class Sessions {
   }
 
   /** Deletes a session with its workspace and its sub-agents. The caller has it to itself. */
-  async delete(session: OpenSession): Promise<void> {
+  async delete(session: OpenSession, hold?: Hold): Promise<void> {
     const calls = messagesOf(session.state.entries).flatMap(toolCallsOf);
     if (calls.some(({ name }) => name === "delegate")) {
       const { sessions: children } = await this.store.list({ partOf: session.id, ofEveryone: true, limit: Infinity });
-      for (const { id } of children) await this.use(id, (child) => child.delete());
+      for (const { id } of children) await this.use(id, (child) => child.delete(hold));
     }
+    await hold?.confirm();
     await this.machine.discard(session.state.header);
-    await session.delete();
+    await session.delete(hold);
   }
 
   /** Makes a last attempt to write unsaved records, and saves excerpts for the next start. */

@@ -1,4 +1,5 @@
 import pg from "pg";
+import type { Hold } from "../store.ts";
 import { failureOf, isUnavailable, startFailureOf } from "./failures.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Presence } from "./presence.ts";
@@ -91,6 +92,12 @@ export class Database {
 
   /** Like `query`, but it waits while the database is away. The statement must be safe to run twice. */
   readonly patient: Query = (text, values) => this.patiently(() => this.query(text, values));
+
+  /** Like `patient`, for a write. With a hold, it is made only while that lock is held. */
+  async write(text: string, values: unknown[], hold?: Hold): Promise<void> {
+    if (!hold) return void (await this.patient(text, values));
+    await this.patiently(() => this.transaction((query) => query(text, values).then(() => hold.confirm(query))));
+  }
 
   /** `work` must not pause for 5 s between two queries. What it throws is passed on as it is. */
   async transaction<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {

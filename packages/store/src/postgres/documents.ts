@@ -1,6 +1,6 @@
 import { parseJson } from "@coppice/protocol";
 import { checkedDocumentId } from "../names.ts";
-import type { Documents } from "../store.ts";
+import type { Documents, Hold } from "../store.ts";
 import type { Database } from "./database.ts";
 
 export class PostgresDocuments implements Documents {
@@ -12,21 +12,17 @@ export class PostgresDocuments implements Documents {
     return row && parseJson(row.value);
   }
 
-  async put(collection: string, id: string, value: object): Promise<void> {
-    await this.database.patient(
+  async put(collection: string, id: string, value: object, hold?: Hold): Promise<void> {
+    await this.database.write(
       "insert into coppice.documents values ($1, $2, $3) on conflict (collection, id) do update set value = $3",
       [collection, checkedDocumentId(id), JSON.stringify(value)],
+      hold,
     );
   }
 
-  async replace(collection: string, id: string, value: object): Promise<void> {
-    const statement = "update coppice.documents set value = $3 where collection = $1 and id = $2";
-    await this.database.patient(statement, [collection, checkedDocumentId(id), JSON.stringify(value)]);
-  }
-
-  async delete(collection: string, id: string): Promise<void> {
+  async delete(collection: string, id: string, hold?: Hold): Promise<void> {
     const statement = "delete from coppice.documents where collection = $1 and id = $2";
-    await this.database.patient(statement, [collection, checkedDocumentId(id)]);
+    await this.database.write(statement, [collection, checkedDocumentId(id)], hold);
   }
 
   async ids(collection: string): Promise<string[]> {

@@ -7,7 +7,7 @@ import { LRUCache } from "lru-cache";
 import { hashesInLine, parseLine } from "../json-lines.ts";
 import { LogParser } from "../log-parser.ts";
 import { noSuchSession } from "../names.ts";
-import type { NewRecords, StoredSession } from "../store.ts";
+import type { Hold, NewRecords, StoredSession } from "../store.ts";
 import type { Database } from "./database.ts";
 import type { Query } from "./schema.ts";
 import { hashOf, searchable, storable } from "./text.ts";
@@ -123,12 +123,13 @@ export class Logs {
 
   constructor(private readonly database: Database) {}
 
-  async create(header: SessionHeader, records: readonly LogRecord[]): Promise<SessionDigest> {
+  async create(header: SessionHeader, records: readonly LogRecord[], hold?: Hold): Promise<SessionDigest> {
     const [digest, write] = [digestAfter(digestOfHeader(header), records), randomUUID()];
     const store = async (query: Query): Promise<void> => {
       let version = await beginLog(query, digest);
       if (version === undefined) {
         if (await wasWritten(query, header.id, 0, write)) return;
+        await hold?.confirm(query);
         throw new CoppiceError("storage_failed", `Cannot create the session ${header.id}: it exists.`);
       }
       for await (const slice of inSlices([header, ...records])) {
@@ -136,6 +137,7 @@ export class Logs {
         await appendLines(query, { version, digest }, lines, write);
         version += lines.length;
       }
+      await hold?.confirm(query);
     };
     await this.database.patiently(() => this.database.transaction(store));
     return digest;

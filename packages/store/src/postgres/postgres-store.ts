@@ -3,6 +3,7 @@ import type { LogRecord, SessionDigest, SessionHeader } from "@coppice/session";
 import { checkedSessionId } from "../names.ts";
 import { pageOf } from "../paging.ts";
 import type {
+  Hold,
   JournalReader,
   JournalWriter,
   ListQuery,
@@ -37,9 +38,9 @@ export class PostgresStore implements Store {
     this.#requests = new Requests(database);
   }
 
-  async create(header: SessionHeader, records: readonly LogRecord[] = []): Promise<SessionDigest> {
+  async create(header: SessionHeader, records: readonly LogRecord[] = [], hold?: Hold): Promise<SessionDigest> {
     checkedSessionId(header.id);
-    return this.#logs.create(header, records);
+    return this.#logs.create(header, records, hold);
   }
 
   async read(sessionId: string): Promise<StoredSession> {
@@ -54,8 +55,8 @@ export class PostgresStore implements Store {
     return this.#logs.append(sessionId, version, records);
   }
 
-  async delete(sessionId: string): Promise<void> {
-    await this.database.patient("delete from coppice.sessions where id = $1", [checkedSessionId(sessionId)]);
+  async delete(sessionId: string, hold?: Hold): Promise<void> {
+    await this.database.write("delete from coppice.sessions where id = $1", [checkedSessionId(sessionId)], hold);
   }
 
   async has(sessionId: string): Promise<boolean> {

@@ -7,6 +7,7 @@ import type { Job, OpenSession, RunQueue, Runs } from "@coppice/runs";
 import { promptOf, whenOver } from "@coppice/runs";
 import type { ExperimentState, LogRecord, TrialRun } from "@coppice/session";
 import { lastEntryIdOf, machineOfTrial, newHeader, now } from "@coppice/session";
+import type { Hold } from "@coppice/store";
 import type { ToolCatalog } from "@coppice/tools";
 import { type Slot, settingsOf, slotAt, titleOf } from "./slots.ts";
 import type { TrialFiles } from "./trial-files.ts";
@@ -49,6 +50,7 @@ export class Trials {
     /** Once it has aborted, a trial that did not get its grade leaves no result. */
     private readonly signal: AbortSignal,
     private readonly onChange: () => void,
+    private readonly hold?: Hold,
   ) {
     setMaxListeners(0, this.#left.signal);
   }
@@ -80,7 +82,7 @@ export class Trials {
       if (left === "all" && !slot.testCase.isFinished) await this.#submit(slot, {});
       else if (left !== "nothing") await this.#submit(slot, { gradesOnly: true });
     };
-    // Retry twice: a replaced driver may still make two conflicting writes, the trial's session and then its run.
+    // A replaced driver may still submit the trial's run, and so make a try fail.
     const again = (error: unknown): Promise<void> =>
       this.parts.queue.isShared && !this.signal.aborted && !this.refusal ? work() : Promise.reject(error);
     return this.#track(slot, () => work().catch(again).catch(again));
@@ -167,7 +169,7 @@ export class Trials {
       if (this.experiment.trials.has(sessionId)) return "nothing";
       await this.#noteDropped(session);
       this.#left.signal.throwIfAborted();
-      await sessions.delete(session);
+      await sessions.delete(session, this.hold);
       return "all";
     };
     return sessions.use(sessionId, look).catch((error: unknown) => {
@@ -198,7 +200,7 @@ export class Trials {
       permissions: isReadOnly ? "read-only" : "auto",
     });
     const history: LogRecord[] = from ? (plan.sources[from.source]?.entries.slice(0, from.depth) ?? []) : [];
-    await store.create(header, history);
+    await store.create(header, history, this.hold);
   }
 
   async #submit(slot: Slot, how: Pick<TrialRun, "gradesOnly" | "output">): Promise<void> {

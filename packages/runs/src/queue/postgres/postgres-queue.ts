@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoppiceError, hasCode, messageOf } from "@coppice/protocol";
 import { type Database, hashOf, isUnavailable } from "@coppice/store/postgres";
-import type { ActiveRun, Job, Lease, News, RunMessage, RunQueue } from "../queue.ts";
+import type { ActiveRun, Job, Lease, LockedWork, News, RunMessage, RunQueue } from "../queue.ts";
 import { sessionBusy } from "../queue.ts";
 import { Bus } from "./bus.ts";
 import type { Claim } from "./held-run.ts";
@@ -173,11 +173,7 @@ export class PostgresQueue implements RunQueue {
     return () => this.#bus.off("news", listener);
   }
 
-  exclusively<Result>(
-    name: string,
-    work: (lost: AbortSignal) => Promise<Result>,
-    signal?: AbortSignal,
-  ): Promise<Result> {
+  exclusively<Result>(name: string, work: LockedWork<Result>, signal?: AbortSignal): Promise<Result> {
     return this.#locks.hold(name, work, signal);
   }
 

@@ -61,6 +61,7 @@ test("a provider's refusal is shown in its words, outlasts a reload and can be r
   await app.send("hello");
   await expect(app.chat.getByRole("alert")).toContainText("This model is retired");
   await expect(app.node("hello")).toContainText("failed");
+  await expect(app.timeline.getByRole("button", { name: /^Model failed/ })).toBeVisible();
 
   await page.reload();
   await app.button("Retry").click();

@@ -8,7 +8,7 @@ export interface Span {
   kind: SpanKind;
   key: string;
   items: [first: OutlineEvent, ...rest: Item[]];
-  /** When a model call was followed by a retry or a notice. One that failed may have no other end. */
+  /** When a model call was followed by a retry, a notice or an error. One that failed may have no other end. */
   givenUpAt?: number;
 }
 
@@ -68,6 +68,7 @@ class Grouping {
     } else if (callId !== undefined && !this.#calls.has(callId)) {
       this.#calls.set(callId, this.#open("tool", event));
     } else {
+      if (event.type === "error" && this.#model) this.#model.givenUpAt ??= event.timestamp;
       if (event.type === "run_done" || event.type === "error") this.#turn = undefined;
       const call = callId === undefined ? undefined : this.#calls.get(callId);
       const message = event.type === "message_end" ? this.#messages.get(event.messageId) : undefined;

@@ -159,7 +159,7 @@ test("a session keeps its provider, and waits for a choice once that is removed"
   await expect(page.getByRole("alert")).toContainText("Choose another model");
   expect([lab.requests.length, product.model.requests]).toEqual([2, []]);
   await app.button("Choose a model").click();
-  await page.getByRole("option", { name: "scripted" }).first().click();
+  await page.getByRole("group", { name: "openai" }).getByRole("option", { name: "scripted" }).click();
   await expect(app.button("Choose a model")).toBeHidden();
   await app.ask("go on there");
   expect(JSON.stringify(product.model.lastRequest)).toContain("private");

@@ -79,8 +79,8 @@ test.describe("a new session in a folder", () => {
       await chooseMode(app, /^Read only/);
       await page.getByTitle("Choose the model").click();
       await page
+        .getByRole("group", { name: "openai" })
         .getByRole("option", { name: /^careful/ })
-        .first()
         .click();
       // The session list hears of the session before the dialog does.
       await page.route("**/api/sessions?session=none", async (route) => {

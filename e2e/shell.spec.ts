@@ -111,15 +111,34 @@ test("the status bar and the list show a run, and then its tokens", async ({ app
   await expect(app.sessions.getByRole("img", { name: "Running" })).toBeHidden();
 });
 
-test("the session list pages to its oldest session", async ({ app, page, product }) => {
+test("the session list pages to its oldest session, also while it is being refreshed", async ({
+  app,
+  page,
+  product,
+}) => {
   await product.client.call("createSession", { body: { title: "The oldest" } });
-  for (let count = 0; count < 120; count++) await product.client.call("createSession", { body: {} });
+  for (let count = 0; count < 120; count++)
+    await product.client.call("createSession", { body: { title: `n${count}` } });
+  const { sessions, nextCursor } = await product.client.call("listSessions");
+  const scrollTo = (name?: string) =>
+    expect(async () => {
+      await page.mouse.wheel(0, 5000);
+      await expect(app.sessions.getByRole("link", { name, exact: true })).toBeInViewport({ timeout: 200 });
+    }).toPass({ intervals: [0] });
+
+  // The list is refreshed when the stream connects.
+  const sendStream = await holdRequests(page, "**/api/stream*");
   await page.reload();
   await app.sessions.getByRole("link").first().hover();
-  await expect(async () => {
-    await page.mouse.wheel(0, 5000);
-    await expect(app.sessions.getByRole("link", { name: "The oldest" })).toBeInViewport({ timeout: 200 });
-  }).toPass({ intervals: [0] });
+  const sendList = await holdRequests(page, "**/api/sessions");
+  const refreshing = page.waitForRequest("**/api/sessions");
+  sendStream();
+  await refreshing;
+  await scrollTo(sessions.at(-1)?.title);
+  const paging = page.waitForRequest((request) => new URL(request.url()).searchParams.get("cursor") === nextCursor);
+  sendList();
+  await paging;
+  await scrollTo("The oldest");
 });
 
 test("a part that cannot be loaded says so, and the page goes on", async ({ app, page }) => {

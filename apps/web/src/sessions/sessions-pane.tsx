@@ -91,6 +91,7 @@ export function SessionsPane(): ReactElement {
     isFetching,
     fetchNextPage,
   } = useSessionList(search.trim(), finding?.value);
+  const canLoadMore = hasNextPage && !isFetching && !error;
   const rows = useMemo(() => sessions?.map((session) => ({ key: session.id, session })), [sessions]);
   const dropZone = useDropZone((files) => openImport({ files }));
   const emptyText = search.trim() ? "No title or message matches." : "No sessions yet. Your first message starts one.";
@@ -134,7 +135,7 @@ export function SessionsPane(): ReactElement {
         </div>
       )}
       {rows?.length ? (
-        <VirtualList rows={rows} rowHeight={31} onEndShown={() => hasNextPage && !isFetching && fetchNextPage()}>
+        <VirtualList rows={rows} rowHeight={31} onEndShown={canLoadMore ? fetchNextPage : undefined}>
           {({ session }) => <SessionItem session={session} search={search} />}
         </VirtualList>
       ) : (

@@ -132,6 +132,7 @@ interface VirtualListProps<Row> {
   /** Scrolls to the last row that matches, once for each `cause`, as soon as there is such a row. */
   reveal?: Reveal<Row>;
   onStartShown?(): void;
+  /** Also called if the end is in view when it is given. */
   onEndShown?(): void;
 }
 
@@ -165,7 +166,8 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
     if (isStartShown && (isEndShown || !isFollowing.current)) props.onStartShown?.();
     if (isEndShown) props.onEndShown?.();
   });
-  useEffect(() => reportEnds(first === 0, last === rows.length - 1), [first, last, rows]);
+  const wantsEnd = props.onEndShown !== undefined;
+  useEffect(() => reportEnds(first === 0, wantsEnd && last === rows.length - 1), [first, last, rows, wantsEnd]);
 
   return (
     <div ref={viewport} className={styles.viewport}>

@@ -27,6 +27,7 @@ test("axe finds nothing serious in the shell and its dialogs", async ({ app, pag
   await expect(app.chat.getByRole("textbox", { name: "Temperature" })).toBeVisible();
   await audit(page, "an empty session with its settings");
   await app.button("Main menu").click();
+  await expect(page.getByRole("menu")).toBeVisible();
   await audit(page, "a menu");
   await page.getByRole("menuitem", { name: "Keyboard shortcuts" }).click();
   await expect(page.getByRole("dialog")).toBeVisible();

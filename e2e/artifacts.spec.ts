@@ -65,6 +65,7 @@ test.describe("in a folder", () => {
 
     product.model.script(calling(write("a.svg", square(80))), "Redrawn.");
     await app.ask("larger");
+    await expect(cards.last()).toContainText("a.svg");
     await cards.last().getByRole("button", { expanded: false }).click();
     await expect(cards.last().getByAltText("a.svg")).toHaveJSProperty("naturalWidth", 80);
     await app.page.reload();

@@ -21,6 +21,7 @@ test("two picked nodes are read from where they part, and either is taken up", a
   ];
   await app.node("Answer Cold.").click({ button: "right" });
   await page.getByRole("menuitem", { name: "Compare with…" }).click();
+  await expect(page).toHaveURL(/compare=/);
   await app.node("Answer Warm.").click();
   await expect(page).toHaveURL(/compare=.+&with=/);
   await page.reload();

@@ -129,6 +129,7 @@ test("a steer is pending until the run reads it", async ({ app, page, product })
   const answer = pausing("Working");
   product.model.script(answer.step, "Shorter.");
   await app.send("go");
+  await expect(app.answers).toHaveText(["Working"]);
   await app.message.fill("be brief");
   await app.button("Steer now").click();
   await expect(waitingIn(app)).toHaveText([/be brief.*Steering/]);

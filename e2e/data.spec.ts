@@ -104,6 +104,7 @@ test("an upload that replaced a file is undone where it was made", async ({ app,
   const dialog = page.getByRole("dialog", { name: "Undo the upload" });
   await expect(dialog).toContainText("Puts 销售 数据.csv back as it was before the upload");
   await app.button("Restore 1 file").click();
+  await expect(dialog).toBeHidden();
   await expect(dataIn(page)).toContainText("咖啡");
   expect(readFileSync(join(product.folder, "销售 数据.csv"), "utf8")).toBe(files["销售 数据.csv"]);
 });
@@ -133,6 +134,7 @@ test("the list follows a run's steps", async ({ app, page, product }) => {
     after.step,
   );
   await app.send("go");
+  await expect(app.answers).toHaveText(["One"]);
   await app.message.fill("write it");
   await app.button("Steer now").click();
   await expect(app.message).toHaveValue("");

@@ -160,7 +160,7 @@ test.describe("in the user's own folder", () => {
     const body = { sessionId: sessionIdOf(app), variants: [{ text: "one way" }, { text: "another" }] };
     await product.client.call("startForks", { body });
     await expect(app.node(/Fixed\./)).toHaveCount(2);
-    await expect(app.status).toHaveText("Ready");
+    await app.waitUntilIdle();
     writeFiles(product.folder, { "a.txt": "old\nmy paragraph\n" });
     product.model.answer = ({ messages }) =>
       messages.at(-1)?.role === "tool" ? "Titled." : write("a.txt", "Title\nold\nmy paragraph\n");
@@ -212,6 +212,7 @@ test.describe("in the user's own folder", () => {
     await expect(group(app, "Takes back the agent's changes")).toContainText("b.txt is deleted");
     await confirm(app, "Restore 2 files and run");
     await expect(app.answers.last()).toHaveText("Again.");
+    await app.waitUntilIdle();
     expect(read(product.folder, "a.txt")).toBe("one\n");
 
     writeFiles(product.folder, { "a.txt": "mine\n" });

@@ -19,6 +19,7 @@ while (!existsSync("go")) await setTimeout(20);`;
   writeFiles(product.folder, { go: "" });
 
   await expect(app.answers.last()).toContainText("All 3 tests pass.", { timeout: 30_000 });
+  await app.waitUntilIdle();
   expect(readFileSync(join(product.folder, "src/cart.js"), "utf8")).toContain("sum += price * (1 - discount)");
   await app.chat.getByRole("button", { name: /steps/ }).click();
   await expect(app.chat.getByRole("button", { name: /done bash node --test/ })).toBeVisible();

@@ -69,6 +69,7 @@ test("three forks are compared, and the one that passes its check is picked", as
   expect(onDisk(product, "value.txt")).toBe("mine\n");
   await app.button("Pick and change 1 file").click();
   await expect.poll(() => onDisk(product, "value.txt")).toBe("3\n");
+  await expect(app.questions).toHaveText(["hello", "set 3"]);
 
   await app.chooseOn("Message", "Try several");
   await expect(page.getByLabel("Prompt of fork 2")).toHaveValue("set 3");
@@ -94,9 +95,7 @@ test("Stop and an approval reach one column only", async ({ app, page, product }
       return calling({ name: "write_file", args: { path: "new.txt", content: "x" } });
     return pausing(`About ${promptOf(body)}`).step;
   };
-  await page.getByRole("button", { name: /^Permissions/ }).click();
-  await page.getByRole("radio", { name: /^Ask/ }).check();
-  await page.keyboard.press("Escape");
+  await app.chooseMode("Ask");
   await runForks(app, ["cats", "write", "dogs"]);
   await expect(fork(page, 1)).toContainText("About cats");
   await expect(app.status).toHaveText("Waiting for you");

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { anthropicEvents, responsesEvents, sending } from "@coppice/testing";
+import { copiedText } from "./clipboard.ts";
 import { expect, test } from "./fixtures.ts";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -36,9 +37,10 @@ for (const { provider, events, label, key } of PROTOCOLS) {
     await expect(inspector).toContainText("1 message kept");
 
     await app.button("Copy as curl").click();
+    const command = await copiedText(page, product.model.url);
     const env = { PATH: process.env.PATH, [key]: "from-the-shell" };
     const shell = spawn("bash", { env, cwd: product.folder, stdio: ["pipe", "ignore", "ignore"] });
-    shell.stdin.end(await page.evaluate("navigator.clipboard.readText()"));
+    shell.stdin.end(command);
     expect(await once(shell, "close")).toEqual([0, null]);
     expect(product.model.requests[2]).toEqual(product.model.requests[1]);
     expect(product.model.lastHeaders.authorization).toBe("Bearer from-the-shell");

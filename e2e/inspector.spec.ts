@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { calling } from "@coppice/testing";
+import { copiedText } from "./clipboard.ts";
 import { expect, test } from "./fixtures.ts";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -27,7 +28,7 @@ test("shows a request as sent, what fills it, and what changed, also across runs
   );
   await inspector.getByRole("tab", { name: "Raw JSON" }).click();
   await inspector.getByRole("button", { name: "Copy", exact: true }).click();
-  expect(JSON.parse(await page.evaluate("navigator.clipboard.readText()"))).toEqual(product.model.lastRequest);
+  expect(JSON.parse(await copiedText(page, "Be thorough."))).toEqual(product.model.lastRequest);
 
   await inspector.getByRole("tab", { name: "Changes" }).click();
   await expect(inspector).toContainText("3 messages kept, with the same system prompt");
@@ -53,7 +54,7 @@ test("the curl command sends the same body, however odd or long, with the shell'
   const { sessionId } = await product.client.call("prompt", { body: { text } });
   await openInspector(app, product, sessionId);
   await app.button("Copy as curl").click();
-  const command = await app.page.evaluate("navigator.clipboard.readText()");
+  const command = await copiedText(app.page, product.model.url);
   expect(command).not.toContain(product.env.OPENAI_API_KEY);
 
   const env = { PATH: process.env.PATH, OPENAI_API_KEY: "from-the-shell" };

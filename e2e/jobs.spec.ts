@@ -16,6 +16,7 @@ async function send(user: KeyboardUser, app: Workbench, text: string): Promise<v
   await user.press("Enter");
   await expect(app.questions.last()).toHaveText(text);
   await expect(app.status).toHaveText("Ready", { timeout: 60_000 });
+  await app.waitUntilIdle();
 }
 
 test("debug your agent", async ({ page, product }) => {
@@ -27,7 +28,7 @@ test("debug your agent", async ({ page, product }) => {
   await expect(app.answers.last()).toContainText("No refund");
   await user.command("Inspect the request");
   await expect(dialog).toContainText("You handle refunds");
-  await user.press("Escape");
+  await app.closeDialog();
 
   await user.choose(app.chat.getByRole("button", { name: /^2 steps/ }));
   await user.choose(app.chat.getByRole("button", { name: /look_up_order/ }));
@@ -39,7 +40,7 @@ test("debug your agent", async ({ page, product }) => {
   await user.choose(app.button("Copy the command"));
   await audit(page, "the command to rerun");
   const line = await dialog.locator("pre").innerText();
-  await user.press("Escape");
+  await app.closeDialog();
   expect((await product.run(line.trim().split(" ").slice(1))).stdout).toContain("Refunded order 1042");
   await expect(app.answers.last()).toContainText("Refunded order 1042");
 

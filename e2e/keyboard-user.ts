@@ -48,7 +48,7 @@ export class KeyboardUser {
   }
 
   async command(words: string): Promise<void> {
-    await expect(this.page.getByRole("dialog")).toHaveCount(0);
+    await expect(this.page.locator("dialog, [role=dialog]")).toHaveCount(0);
     await this.press("ControlOrMeta+k");
     await expect(this.page.getByRole("combobox", { name: "Search commands and sessions" })).toBeFocused();
     await this.page.keyboard.insertText(words);

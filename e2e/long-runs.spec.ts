@@ -84,6 +84,7 @@ test("retries and the loop guard leave notices that outlast a reload", async ({ 
   product.model.script(failing(429, "Slow down", { "retry-after": "0" }), sum, sum, sum, breaking, "Whole.");
   await app.send("go");
   await expect(app.answers.last()).toHaveText("Whole.");
+  await app.waitUntilIdle();
   await app.ask("again");
   await page.reload();
   await expect(app.chat.getByRole("note")).toHaveText([
@@ -149,7 +150,8 @@ test.describe("with a known window", () => {
     await expect(app.chat).toContainText(/Compacted · [\d,]+ → [\d,]+ tokens/);
     expect(JSON.stringify(product.model.lastRequest)).toContain("the numbers");
     await expect(row(app, /^Summary/)).toBeVisible();
-    await app.node(/^Compaction/).click();
+    await app.waitUntilIdle();
+    await app.moveTo(/^Compaction/);
     await expect(app.chat).toContainText("They counted.");
 
     await app.ask("three");

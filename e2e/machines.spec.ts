@@ -108,7 +108,7 @@ test("the data job is done on a machine that is added on the page, and outlasts 
   await expect(data).toContainText("8 files");
 
   await app.button("Chat").click();
-  await app.node(/Tea sells best/).click();
+  await app.moveTo(/Tea sells best/);
   await app.ask("calculate 6*7");
   expect(["chart.svg", "orders.csv"].map((name) => existsSync(join(folder, name)))).toEqual([false, true]);
 
@@ -117,6 +117,7 @@ test("the data job is done on a machine that is added on the page, and outlasts 
   await app.button("Change lab").click();
   await dialog.getByLabel("Node.js").fill("/no/node");
   await app.button("Save").click();
+  await expect(dialog.getByLabel("Node.js")).toBeHidden();
   await app.button("Test").click();
   await expect(dialog.getByRole("alert")).toContainText(/node/i);
   await app.button("Remove lab").click();

@@ -18,8 +18,10 @@ test("what the demo model remembers is recalled in the chat, and edited, traced 
   const dialog = page.getByRole("dialog", { name: "Memory" });
   const memories = dialog.getByRole("list", { name: "Memories" }).getByRole("listitem");
   const write = async (text: string) => {
-    await dialog.getByLabel("Text of the memory").fill(text);
+    const field = dialog.getByLabel("Text of the memory");
+    await field.fill(text);
     await page.keyboard.press("Enter");
+    await expect(field).toBeHidden();
   };
   await write("The cluster is now <b>foxglove</b>");
   await expect(memories).toHaveText([/<b>foxglove<\/b>.*From a session · edited/]);

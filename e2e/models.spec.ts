@@ -99,8 +99,9 @@ test("the picker changes provider and effort in the middle of a session", async 
     await app.button("scripted").click();
     await page.getByRole("dialog").getByLabel("Reasoning").selectOption("high");
     await page.getByRole("combobox", { name: "Search models" }).fill("lab lar");
-    await expect(page.getByRole("option", { name: "large" })).toBeVisible();
+    await expect(page.getByRole("option", { name: "large", selected: true })).toBeVisible();
     await page.keyboard.press("Enter");
+    await expect(page.getByTitle("Choose the model")).toBeFocused();
     await expect(app.header).toContainText("Next: lab:large");
     await app.ask("two");
     expect(other.lastRequest).toMatchObject({ model: "large", reasoning_effort: "high", messages: { length: 4 } });
@@ -161,6 +162,7 @@ test("a session keeps its provider, and waits for a choice once that is removed"
   await app.button("Choose a model").click();
   await page.getByRole("group", { name: "openai" }).getByRole("option", { name: "scripted" }).click();
   await expect(app.button("Choose a model")).toBeHidden();
+  await expect(named).toBeFocused();
   await app.ask("go on there");
   expect(JSON.stringify(product.model.lastRequest)).toContain("private");
   await lab.close();

@@ -4,18 +4,11 @@ import { calling, requireSandbox } from "@coppice/testing";
 import type { Page } from "@playwright/test";
 import { audit } from "./audit.ts";
 import { expect, test } from "./fixtures.ts";
-import type { Workbench } from "./workbench.ts";
 
 test.use({ productOptions: { files: {} } });
 
 const writing = (path: string, content = "text") => calling({ name: "write_file", args: { path, content } });
 const cardIn = (page: Page) => page.getByRole("region", { name: "Approval" });
-
-async function chooseAsk({ page }: Workbench) {
-  await page.getByRole("button", { name: /^Permissions/ }).click();
-  await page.getByRole("radio", { name: /^Ask/ }).check();
-  await page.keyboard.press("Escape");
-}
 
 test("a call waits through a reload and typing, and is denied, allowed and remembered", async ({
   app,
@@ -23,7 +16,7 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
   product,
 }) => {
   product.model.script(writing("a.txt", "x\u202ey"), writing("b.txt"), writing("c.txt"), writing("d.txt"), "Done.");
-  await chooseAsk(app);
+  await app.chooseMode("Ask");
   await app.send("go");
   const card = cardIn(page);
   await expect(card).toContainText("x⟨U+202E⟩y");
@@ -41,7 +34,9 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
   await page.keyboard.press("Enter");
   await expect(card).toContainText("b.txt");
   expect(JSON.stringify(product.model.lastRequest)).toContain("Not that file");
-  await app.message.blur();
+  // Onto a button, since the box takes back a focus that is nowhere when the denial is answered.
+  await expect(app.message).toBeFocused();
+  await app.button("Chat").focus();
   await page.keyboard.type("gwy");
   await expect(card).toContainText("c.txt");
   await expect(card).toContainText("every call of write_file");
@@ -53,6 +48,7 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
   await app.button("Take back every call of write_file").click();
   await expect(page.getByText("Allowed from now on")).toBeHidden();
   await page.keyboard.press("Escape");
+  await expect(app.button("Permissions: Ask")).toBeFocused();
   product.model.script(writing("e.txt"));
   await app.send("again");
   await expect(card).toContainText("e.txt");
@@ -60,7 +56,7 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
 
 test("the card goes when another tab answers, and expires with the server", async ({ app, page, product, context }) => {
   product.model.script(writing("a.txt"), writing("b.txt"));
-  await chooseAsk(app);
+  await app.chooseMode("Ask");
   await app.send("go");
   const other = await context.newPage();
   await other.goto(page.url());
@@ -126,17 +122,16 @@ test.describe("with no sandbox", () => {
     await expect(app.chat).toContainText("Stopped.");
   });
 
-  test("Read only blocks a command, and the mode that allows all runs it unasked", async ({ app, page, product }) => {
+  test("Read only blocks a command, and the mode that allows all runs it unasked", async ({ app, product }) => {
     for (const [mode, files] of [
-      [/^Read only/, []],
-      [/^Allow/, ["made.txt"]],
+      ["Read only", []],
+      ["Allow all", ["made.txt"]],
     ] as const) {
-      await page.getByRole("button", { name: /^Permissions/ }).click();
-      await page.getByRole("radio", { name: mode }).check();
-      await page.keyboard.press("Escape");
+      await app.chooseMode(mode);
       product.model.script(running("echo yes > made.txt"), `Made ${files.length}.`);
       await app.send(`go ${files.length}`);
       await expect(app.answers.last()).toHaveText(`Made ${files.length}.`);
+      await app.waitUntilIdle();
       expect(readdirSync(product.folder)).toEqual(files);
     }
   });

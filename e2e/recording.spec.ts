@@ -51,13 +51,12 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
   const command = ["node", "agent.mjs", "it's $HOME"];
   const { name, sessionId } = await product.client.call("startRecording", { body: { name: "refunds", command } });
   const url = `${product.url}/record/${name}/openai`;
+  const breakpoints = async () => (await product.client.call("getRecording", { id: sessionId ?? "", query: {} })).pause;
   await app.open(`${product.url}/s/${sessionId}`);
   await expect(app.chat).toContainText("Waiting for the agent's first request");
 
   await page.getByRole("switch", { name: "Hold every reply" }).click();
-  await expect
-    .poll(async () => (await product.client.call("getRecording", { id: sessionId ?? "", query: {} })).pause)
-    .toBe(true);
+  await expect.poll(breakpoints).toBe(true);
   const prompt = "Check the refund policy for late orders.";
   product.model.script(
     lookUp(1),
@@ -76,6 +75,7 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
 
   await app.button("Hold replies that call delegate").click();
   await expect(app.button("Hold replies that call delegate")).toHaveAttribute("aria-pressed", "false");
+  await expect.poll(breakpoints).toEqual(["look_up"]);
   await page.keyboard.type("gwr");
   await expect(app.chat).toContainText("2 of 2");
   await expect(card).toContainText('{"order":2}');
@@ -119,9 +119,7 @@ test("a recording is read, held, edited and rerun", async ({ app, page, product 
   await app.button("Close").click();
 
   await app.button("Hold replies that call look_up").click();
-  await expect
-    .poll(async () => (await product.client.call("getRecording", { id: sessionId ?? "", query: {} })).pause)
-    .toBe(false);
+  await expect.poll(breakpoints).toBe(false);
   const rerun = await product.client.call("startRecording", {
     body: { name: "refunds", replayTo: leafId, offline: true },
   });

@@ -28,7 +28,7 @@ test("after kill -9 the page says so, recovers, keeps the text and offers a way 
   await product.kill();
   await expect(page.getByRole("alert")).toContainText("Lost the server");
   await expect(app.status).toHaveText("Offline");
-  expect(await page.evaluate("document.getAnimations().length")).toBe(0);
+  await expect.poll(() => page.evaluate("document.getAnimations().length")).toBe(0);
 
   await product.serve();
   await expect(app.chat).toContainText("Interrupted.");

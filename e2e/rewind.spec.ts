@@ -93,6 +93,7 @@ test.describe("in the user's own folder", () => {
     await app.button("Send when done").click();
     await app.button("Stop").click();
     await expect(app.button("Send now")).toBeVisible();
+    await app.waitUntilIdle();
     await app.node(/First\./).click();
     await app.button("Restore on sending").click();
     await app.button("Send now").click();
@@ -122,10 +123,12 @@ test.describe("in the user's own folder", () => {
   test("a step opens to its diff, and Changes has that of the branch", async ({ app, page, product }) => {
     await writeTwoVersions(app, product);
     const dialog = page.getByRole("dialog", { name: "Changed files" });
-    await app.tree.getByRole("button", { name: "1 file: show the diff" }).first().click();
+    const diffsIn = (pane: Locator) => pane.getByRole("button", { name: "1 file: show the diff" });
+    for (const pane of [app.tree, app.chat]) await expect(diffsIn(pane)).toHaveCount(2);
+    await diffsIn(app.tree).first().click();
     await expect(dialog).toContainText(/a\.txt modified \+1 −1.*old.*one/);
     await page.keyboard.press("Escape");
-    await app.chat.getByRole("button", { name: "1 file: show the diff" }).last().click();
+    await diffsIn(app.chat).last().click();
     await expect(dialog).toContainText(/one.*two/);
     await page.keyboard.press("Escape");
 

@@ -58,17 +58,12 @@ test("a session works in the folder it is given", async ({ app, page, product })
 });
 
 test.describe("a new session in a folder", () => {
-  async function chooseMode({ page }: Workbench, name: RegExp) {
-    await page.getByRole("button", { name: /^Permissions/ }).click();
-    await page.getByRole("radio", { name }).check();
-    await page.keyboard.press("Escape");
-  }
-
   async function create(app: Workbench, folder: string, promise: string) {
     await app.button("New session in a folder").click();
     await expect(app.page.getByRole("dialog")).toContainText(promise);
     await app.page.getByRole("textbox", { name: "Folder" }).fill(folder);
     await app.button("Create").click();
+    await expect(app.modals).toHaveCount(0);
     await expect(app.header).toContainText(folder);
   }
 
@@ -76,7 +71,7 @@ test.describe("a new session in a folder", () => {
     test(`keeps the mode and model chosen on ${origin}`, async ({ app, page, product }) => {
       product.model.models = [{ id: "scripted" }, { id: "careful" }];
       if (origin !== "New session") await app.ask("hello");
-      await chooseMode(app, /^Read only/);
+      await app.chooseMode("Read only");
       await page.getByTitle("Choose the model").click();
       await page
         .getByRole("group", { name: "openai" })
@@ -98,15 +93,19 @@ test.describe("a new session in a folder", () => {
 
   test("does not take over the trust that another folder was given", async ({ app, page, product }) => {
     await app.ask("hello");
-    await chooseMode(app, /^Allow all/);
+    await app.chooseMode("Allow all");
     await create(app, product.folder, "in Auto.");
     await expect(page.getByRole("button", { name: /^Permissions/ })).toContainText("Auto");
   });
 });
 
-test("a date has its year unless that is this one", async ({ app, page }) => {
+test("a date has its year unless that is this one", async ({ app, page, product }) => {
   await app.ask("hello");
-  const year = new Date().getFullYear();
+  const [{ updatedAt }] = (await product.client.call("listSessions")).sessions;
+  const year = new Date(updatedAt).getFullYear();
+  await page.clock.setFixedTime(updatedAt);
+  await page.reload();
+  await expect(app.sessions.locator("time")).toBeVisible();
   await expect(app.sessions).not.toContainText(String(year));
   await page.clock.setFixedTime(new Date(year + 1, 5, 1));
   await page.reload();

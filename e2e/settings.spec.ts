@@ -32,6 +32,7 @@ test("a prompt is tuned: edit, regenerate, compare, reset", async ({ app, page, 
   await toggleOf(app).click();
   await app.button("Regenerate with these").click();
   await expect(app.answers).toContainText(["Arr."]);
+  await app.waitUntilIdle();
   const tuned = product.model.lastRequest;
   expect(tuned).toMatchObject({ model: "other", temperature: 0.5 });
   expect(tuned?.max_tokens ?? tuned?.max_completion_tokens).toBe(200);

@@ -26,6 +26,7 @@ test("the palette runs commands and finds sessions by what was said in them", as
 
   await app.button("Command palette").click();
   await search.fill("rename");
+  await expect(page.getByRole("option", { selected: true })).toContainText("Rename");
   await search.press("Enter");
   await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
 });
@@ -44,8 +45,7 @@ test("shortcuts move the focus, and leave typing and input methods alone", async
   await app.message.blur();
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Go to the timeline");
-  await page.keyboard.press("Escape");
-  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await app.closeDialog();
   await page.keyboard.type("gs");
   await expect(page.getByRole("searchbox", { name: "Search sessions" })).toBeFocused();
   await page.getByRole("searchbox", { name: "Search sessions" }).blur();

@@ -1,4 +1,5 @@
 import { calling, pausing } from "@coppice/testing";
+import { copiedText } from "./clipboard.ts";
 import { expect, test } from "./fixtures.ts";
 import { gate, holdRequests } from "./gate.ts";
 import { growSession, type Seed, straight } from "./grown-session.ts";
@@ -123,8 +124,7 @@ test("a node's link shows it without moving the leaf, and history works", async 
   await app.ask("second");
   await app.node("Answer One.").click({ button: "right" });
   await page.getByRole("menuitem", { name: "Copy link" }).click();
-  await expect.poll(() => page.evaluate("navigator.clipboard.readText()")).toContain("?node=");
-  await app.open(await page.evaluate<string>("navigator.clipboard.readText()"));
+  await app.open(await copiedText(page, `${page.url()}?node=`));
   await expect(app.answers).toHaveText(["One."]);
   await expect(app.node("Answer Two. now")).toBeVisible();
   await expect(app.message).toBeHidden();

@@ -157,12 +157,14 @@ test("the administrator adds, limits and removes a user, who sees only what they
   await theirs.keyboard.press("ControlOrMeta+k");
   await expectNothingClosed("Your account");
   await user.open(`${address}?view=changes`);
-  await expectNothingClosed("tester");
+  await expect(theirs.getByRole("contentinfo")).toContainText("tester");
+  await expectNothingClosed("No file has changed on this branch.");
   await user.open(`${address}?view=data`);
   await expectNothingClosed("Upload");
   await user.open(address);
 
   const manage = async (item: string) => {
+    await expect(admin.modals).toHaveCount(1);
     await admin.button("Manage tester").press("Enter");
     await page.getByRole("menuitem", { name: item }).press("Enter");
   };

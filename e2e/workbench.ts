@@ -12,6 +12,8 @@ export class Workbench {
   readonly questions: Locator;
   readonly answers: Locator;
   readonly status: Locator;
+  /** By tag, since a dialog loses its role on Escape and gives the focus back only a frame later, when it is removed. */
+  readonly modals: Locator;
 
   constructor(readonly page: Page) {
     this.chat = page.getByRole("region", { name: "Chat" });
@@ -24,6 +26,7 @@ export class Workbench {
     this.questions = this.chat.getByRole("article", { name: "You" });
     this.answers = this.chat.getByRole("article", { name: "Assistant" });
     this.status = page.getByRole("contentinfo").getByRole("status");
+    this.modals = page.locator("dialog");
   }
 
   async open(url: string): Promise<void> {
@@ -45,8 +48,29 @@ export class Workbench {
     await this.page.getByRole("menuitem", { name: item }).click();
   }
 
+  /** Clicks a node of the tree, and waits until the server has moved the leaf there. */
+  async moveTo(name: string | RegExp): Promise<void> {
+    await Promise.all([this.page.waitForResponse("**/api/branch?*"), this.node(name).click()]);
+  }
+
+  /** Returns once the mode is stored, which is when its button shows it. */
+  async chooseMode(name: string): Promise<void> {
+    const button = this.page.getByRole("button", { name: /^Permissions/ });
+    await button.click();
+    await this.page.getByRole("radio", { name: new RegExp(`^${name}`) }).check();
+    await this.page.keyboard.press("Escape");
+    await expect(button).toBeFocused();
+    await expect(button).toContainText(name);
+  }
+
+  async closeDialog(): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await expect(this.modals).toHaveCount(0);
+  }
+
   /** Returns once the message is in the chat. Its run may still be going on. */
   async send(text: string): Promise<void> {
+    await expect(this.modals).toHaveCount(0);
     await this.message.fill(text);
     await expect(this.button("Send")).toBeEnabled();
     await this.message.press("Enter");
@@ -57,7 +81,16 @@ export class Workbench {
   /** Sends a message and waits for the end of its answer. */
   async ask(text: string): Promise<void> {
     await this.send(text);
-    await expect(this.chat.getByRole("article").last()).toHaveAccessibleName("Assistant");
+    // Neither a step nor a reply that is still being written has this button.
+    await expect(this.chat.getByRole("article").last().getByRole("button", { name: "Copy answer" })).toBeVisible();
+    await this.waitUntilIdle();
+  }
+
+  /** Waits for the end of a run that has begun. A page says "Ready" until its stream connects, so the server is asked too. */
+  async waitUntilIdle(): Promise<void> {
+    const { origin, pathname } = new URL(this.page.url());
+    const overview = `${origin}/api/sessions/${pathname.slice("/s/".length)}/overview`;
+    await expect.poll(async () => (await (await this.page.request.get(overview)).json()).activeRuns).toEqual([]);
     await expect(this.status).toHaveText("Ready");
   }
 }

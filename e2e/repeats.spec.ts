@@ -39,7 +39,11 @@ test.describe("a double click", () => {
       product.model.script(answer.step);
       await app.message.fill("go");
       const click = await aimAt(app.button("Send"));
+      // After such a leap the page takes its stream for dead. It must be back before the time between the clicks begins.
       await page.clock.pauseAt(Date.now() + 60_000);
+      await expect(app.status).toHaveText("Offline");
+      await page.clock.runFor(1000);
+      await expect(app.status).toHaveText("Ready");
       await click(1);
       await expect.poll(() => product.model.requests).toHaveLength(2);
       // The page's time moves a frame at a time, so the second click is a quick one however slow the machine is.

@@ -34,7 +34,9 @@ test.describe("a double click", () => {
   ] as const) {
     test(`on Send ${kind} does not stop the run`, async ({ app, page, product }) => {
       await page.clock.install();
-      await app.ask("hello");
+      const { sessionId } = await product.client.call("prompt", { body: { text: "hello" } });
+      await app.open(`${product.url}/s/${sessionId}`);
+      await expect(app.answers).toHaveText(["ok"]);
       const answer = pausing("Working", " to the end.");
       product.model.script(answer.step);
       await app.message.fill("go");

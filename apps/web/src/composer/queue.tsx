@@ -49,6 +49,8 @@ export async function sendQueued(
 ): Promise<void> {
   const { requestId, afterRunId } = message;
   const body = { ...(await settingsToSend(sessionId, parentId)), ...(await contentOf(message)) };
+  // It may have been withdrawn meanwhile.
+  if (!queues.get(sessionId).some((other) => other.requestId === requestId)) return;
   const { runId } = await answerOrLookUp(
     requestId,
     client.call("startRun", {

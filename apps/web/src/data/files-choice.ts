@@ -28,13 +28,13 @@ export async function restoreOrAsk(
   entryId: string | null,
   { files }: RestoreResponse,
 ): Promise<RestoreOutcome | undefined> {
-  if (files.some(({ changedBy }) => changedBy === "user")) return askToRestore(is, entryId);
+  if (files.some(({ changedBy }) => changedBy === "user")) return askToRestore(is, id, entryId);
   try {
     await client.call("restore", { id, body: { entryId, expect: files.map(({ version }) => version) } });
     return "restored";
   } catch (error) {
     if (!hasCode(error, "files_changed")) throw error;
-    return askToRestore(is, entryId);
+    return askToRestore(is, id, entryId);
   }
 }
 
@@ -62,7 +62,7 @@ async function prepareFiles(store: SessionStore, parentId: string | null | undef
   });
   if (!plan) return choice;
   if (plan.files.every(({ isByHandOnly }) => isByHandOnly && !restores)) return "keep";
-  if (await (restores ? restoreOrAsk("run", id, entryId, plan) : askToRestore("run", entryId))) return "keep";
+  if (await (restores ? restoreOrAsk("run", id, entryId, plan) : askToRestore("run", id, entryId))) return "keep";
   throw new UserCancelled();
 }
 
@@ -78,7 +78,7 @@ export async function withFilesChoice<Started>(
   const started = await start(await prepareFiles(store, parentId, files)).catch(async (error: unknown) => {
     if (!hasCode(error, "no_checkpoint")) throw error;
     const reason = error.message.replace(KEEP_FILES_ADVICE, "").trim();
-    if (await askToKeepFiles(reason)) return start("keep");
+    if (await askToKeepFiles(store.sessionId, reason)) return start("keep");
     throw new Error(reason, { cause: error });
   });
   filesChoices.update(store.sessionId, () => ({}));

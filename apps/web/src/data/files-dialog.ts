@@ -1,5 +1,6 @@
 import type { PastRestore } from "@coppice/protocol";
 import { create } from "zustand";
+import { isSessionOpen } from "./navigation.ts";
 
 /** What came of a preview: the files were restored, all or some, or left as they are. */
 export type RestoreOutcome = "restored" | "partly" | "kept";
@@ -53,7 +54,13 @@ export function openUndo(restore: PastRestore): void {
   show({ preview: { purpose: { is: "undo", restore } } });
 }
 
-export function askToRestore(is: "pick" | "run", entryId: string | null): Promise<RestoreOutcome | undefined> {
+/** The dialogs act on the open session, so a question for one that the user has left counts as cancelled. */
+export async function askToRestore(
+  is: "pick" | "run",
+  sessionId: string,
+  entryId: string | null,
+): Promise<RestoreOutcome | undefined> {
+  if (!isSessionOpen(sessionId)) return undefined;
   return new Promise((answer) => show({ preview: { purpose: { is, entryId }, answer } }));
 }
 
@@ -61,7 +68,8 @@ export function openDiff(range: DiffRange): void {
   show({ range });
 }
 
-export function askToKeepFiles(reason: string): Promise<boolean> {
+export async function askToKeepFiles(sessionId: string | undefined, reason: string): Promise<boolean> {
+  if (!isSessionOpen(sessionId)) return false;
   return new Promise((answer) => show({ refusal: { reason, answer } }));
 }
 

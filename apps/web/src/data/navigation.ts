@@ -123,6 +123,11 @@ export function openSession(sessionId: string | undefined, { replace = false } =
   openUrl(urlOfSession(sessionId, replace ? { view: useNavigation.getState().view } : {}), replace);
 }
 
+/** For what follows an answer, which may come after the user has left its session. */
+export function isSessionOpen(sessionId: string | undefined): boolean {
+  return useNavigation.getState().sessionId === sessionId;
+}
+
 function openView(view: View, replace = false): void {
   const { sessionId, comparison } = useNavigation.getState();
   const wasPicking = comparison !== undefined && !comparison.secondId;

@@ -22,7 +22,8 @@ export async function sessionToRunIn(openId: string | undefined): Promise<string
 export function enterNewSession(sessionId: string): void {
   moveEditsToSession(sessionId);
   chosenMode.update(undefined, () => null);
-  if (!useNavigation.getState().sessionId) openSession(sessionId, { replace: true });
+  const place = useNavigation.getState();
+  if (!place.sessionId && place.experimentId === undefined) openSession(sessionId, { replace: true });
 }
 
 /** `enterNewSession` for a session that was made without a message, so the draft moves to it too. */

@@ -98,7 +98,7 @@ export function useBranchSummary(fromId: Place, toId: Place): BranchSummary {
   }, [state, fromId, toId]);
 
   const { mutate, isPending } = useMutation({
-    scope: { id: "leaf" },
+    scope: { id: `leaf ${sessionId}` },
     async mutationFn({ from, to }: { from: string | null; to: string | null }) {
       const query = { session: "none" } as const;
       // The server summarises the branch of its leaf, which a click in the tree may have moved.

@@ -1,9 +1,9 @@
 import { client, showFailure } from "./api.ts";
-import { openSession, select, useNavigation, viewNode } from "./navigation.ts";
+import { isSessionOpen, openSession, select, viewNode } from "./navigation.ts";
 
 async function showMatch(id: string, q: string): Promise<void> {
   const [match] = (await client.call("searchSession", { id, query: { q, only: "best" } })).matches;
-  if (!match || useNavigation.getState().sessionId !== id) return;
+  if (!match || !isSessionOpen(id)) return;
   if (!match.isOnPath) viewNode(match.entryId, true);
   select({ entryId: match.entryId, words: match.found });
 }

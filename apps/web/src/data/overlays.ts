@@ -18,7 +18,11 @@ type OverlayName =
 /** The dialog that the shell shows over the page, if any. */
 export const useOverlay = create<{ name?: OverlayName }>(() => ({}));
 
+/** Kept outside the palette, since the user may type before its code has come. */
+export const usePaletteSearch = create<string>(() => "");
+
 export function showOverlay(name: OverlayName | undefined): void {
+  if (name === "palette") usePaletteSearch.setState("");
   useOverlay.setState({ name });
 }
 

@@ -94,7 +94,7 @@ export function useMoveLeaf(): UseMutationResult<void, Error, string | null> {
   const store = useSessionStore();
   return useMutation({
     // Clicks take effect in the order they were made.
-    scope: { id: "leaf" },
+    scope: { id: `leaf ${store.sessionId}` },
     async mutationFn(leafId) {
       const setLeaf = store.expectLeaf();
       setLeaf((await client.call("branch", { query, body: { sessionId: store.sessionId, leafId } })).leafId);

@@ -13,6 +13,13 @@ function refreshSoon(queryKey?: QueryKey): void {
   setTimeout(() => void refresh(queryKey));
 }
 
+/** Lets a request under way finish and then asks again, since notices may come faster than answers. */
+async function refreshLists(): Promise<void> {
+  const lists = { queryKey: keys.sessionLists };
+  if (queryClient.isFetching(lists)) await queryClient.invalidateQueries(lists, { cancelRefetch: false });
+  await queryClient.invalidateQueries(lists, { cancelRefetch: false });
+}
+
 /** Whether an event changes something that only a query tells. */
 function outdatesSession(event: AgentEvent): boolean {
   if (event.type === "run_start") return Boolean(event.forkId ?? event.recorded);
@@ -33,7 +40,7 @@ function deliver(store: SessionStore, items: SharedStreamItem[]): void {
   if (events.length) store.addEvents(events);
 
   if (items.some(({ type }) => type === "ready" || type === "providers_changed")) refreshSoon();
-  else if (notices.length) refreshSoon(keys.sessionLists);
+  else if (notices.length) setTimeout(refreshLists);
 
   // The files are not refetched, since listing them would start a machine that has just gone idle.
   if (items.some(({ type }) => type === "machines_changed"))

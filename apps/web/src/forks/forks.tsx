@@ -27,7 +27,7 @@ function usePick(): UseMutationResult<void, Error, RunSummary> {
     async mutationFn({ leafId }) {
       const plan = await planRestore(id, leafId);
       const outcome = await (plan.skipped.length
-        ? askToRestore("pick", leafId)
+        ? askToRestore("pick", id, leafId)
         : restoreOrAsk("pick", id, leafId, plan));
       if (!outcome) return;
       filesChoices.update(id, () => (outcome === "restored" ? {} : { leafId, files: "keep" }));

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { expand } from "../composer/markdown-commands.tsx";
 import { answerOrLookUp, client, keys, refresh, SHOWS_OWN_ERROR } from "../data/api.ts";
 import { drafts, setDraftText } from "../data/drafts.ts";
-import { showForks } from "../data/navigation.ts";
+import { isSessionOpen, showForks } from "../data/navigation.ts";
 import { enterNewSession, sessionToRunIn } from "../data/new-session.ts";
 import { titleOf } from "../data/node-text.ts";
 import { useForkOrigin } from "../data/overlays.ts";
@@ -80,7 +80,7 @@ function useStartForks(onStarted: () => void): UseMutationResult<void, Error, At
       await refresh([...keys.session(sessionId), "forks"]);
       onStarted();
       if (!sessionId) enterNewSession(started.sessionId);
-      if (forkId) showForks(forkId);
+      if (forkId && isSessionOpen(started.sessionId)) showForks(forkId);
     },
   });
 }

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useEffect, useMemo } from "react";
+import { QueueSender } from "../composer/queue.tsx";
 import { useConnection } from "../data/api.ts";
 import { drafts, isBlank } from "../data/drafts.ts";
 import { IS_READER } from "../data/link.ts";
@@ -73,6 +74,7 @@ function Layout(): ReactElement {
       )}
       <StatusBar key={`status ${sessionId}`} />
       <SessionCommands />
+      {!IS_READER && <QueueSender />}
       <Overlays />
       {account && <account.Account info={account.info} />}
       <Toast />

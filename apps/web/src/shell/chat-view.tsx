@@ -7,7 +7,6 @@ import { NextMessageBar, ViewingBar } from "../chat/position-bar.tsx";
 import { TodoList } from "../chat/todo-list.tsx";
 import { Transcript } from "../chat/transcript.tsx";
 import { Composer } from "../composer/composer.tsx";
-import { QueueSender } from "../composer/queue.tsx";
 import { hasStatus } from "../data/api.ts";
 import { IS_READER } from "../data/link.ts";
 import { openSession, showLatest, useComparison, useNavigation, useViewedId } from "../data/navigation.ts";
@@ -179,8 +178,6 @@ function Content(): ReactElement {
 export function ChatView(): ReactElement {
   return (
     <section className={styles.chat} aria-label="Chat">
-      {/* Here, since a queued message is due even while a view has taken the place of the input. */}
-      {!IS_READER && <QueueSender />}
       <Content />
     </section>
   );

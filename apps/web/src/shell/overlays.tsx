@@ -1,6 +1,6 @@
-import { lazy, type ReactElement, Suspense } from "react";
+import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { openMemory, reportLoadFailure, showOverlay, useOverlay } from "../data/overlays.ts";
+import { openMemory, reportLoadFailure, showOverlay, useOverlay, usePaletteSearch } from "../data/overlays.ts";
 import { useIsAdministrator } from "../data/server-queries.ts";
 import { useCommand } from "../ui/commands.ts";
 
@@ -24,6 +24,26 @@ function reportFailure(): void {
   reportLoadFailure();
 }
 
+function typeAhead(event: KeyboardEvent): void {
+  const { key, ctrlKey, metaKey } = event;
+  if (ctrlKey || metaKey) return;
+  if (key === "Escape") showOverlay(undefined);
+  else if (key === "Backspace") usePaletteSearch.setState((text) => text.slice(0, -1));
+  else if (key.length === 1) usePaletteSearch.setState((text) => text + key);
+  else if (key !== "Enter") return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** Takes the palette's keys while it loads. In the message box, Enter would send them to the model. */
+function TypeAhead(): null {
+  useEffect(() => {
+    addEventListener("keydown", typeAhead, true);
+    return () => removeEventListener("keydown", typeAhead, true);
+  }, []);
+  return null;
+}
+
 export function Overlays(): ReactElement | null {
   const isAdministrator = useIsAdministrator();
   const { name } = useOverlay();
@@ -44,10 +64,14 @@ export function Overlays(): ReactElement | null {
   });
   if (!name) return null;
   const Overlay = OVERLAYS[name];
+  // A dialog's request may be answered after the user has closed it and opened another.
+  const close = (): void => {
+    if (useOverlay.getState().name === name) showOverlay(undefined);
+  };
   return (
     <ErrorBoundary key={name} fallback={null} onError={reportFailure}>
-      <Suspense>
-        <Overlay onClose={() => showOverlay(undefined)} />
+      <Suspense fallback={name === "palette" && <TypeAhead />}>
+        <Overlay onClose={close} />
       </Suspense>
     </ErrorBoundary>
   );

@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useState } from "react";
 import { flushSync } from "react-dom";
 import { openMatch } from "../data/open-match.ts";
+import { usePaletteSearch } from "../data/overlays.ts";
 import { useSessionList } from "../data/server-queries.ts";
 import { type Command, useCommands } from "../ui/commands.ts";
 import { Modal } from "../ui/dialog.tsx";
@@ -25,7 +26,7 @@ function matching(commands: Command[], search: string): Command[] {
 }
 
 export function Palette({ onClose }: { onClose(): void }): ReactElement {
-  const [search, setSearch] = useState("");
+  const search = usePaletteSearch();
   const [pointedAt, setPointedAt] = useState("");
   const commands = matching(Object.values(useCommands()), search.trim());
   const found = useSessionList(search.trim());
@@ -63,7 +64,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactElement {
             placeholder="Run a command or find a session"
             maxLength={500}
             value={search}
-            onValueChange={setSearch}
+            onValueChange={(text) => usePaletteSearch.setState(text)}
           />
         </div>
         <Cmdk.List className={styles.list} hidden={!ids.length}>

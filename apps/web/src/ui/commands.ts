@@ -28,6 +28,8 @@ function isMeantForSomethingElse(event: KeyboardEvent): boolean {
   return event.target instanceof Element && event.target.closest(takesKeys) !== null;
 }
 
+/** Every shortcut that a command has had. A reset forgets a half-typed sequence, so only a new shortcut causes one. */
+const shortcuts = new Set<string>();
 let stopListening: (() => void) | undefined;
 
 /**
@@ -35,19 +37,27 @@ let stopListening: (() => void) | undefined;
  */
 function listen(): void {
   const bindings: KeybindingsMap = {};
-  for (const { shortcut, enabled, run } of Object.values(useCommands.getState())) {
-    if (!shortcut || !enabled) continue;
+  // The first match wins, so a sequence comes before its last key alone.
+  for (const shortcut of [...shortcuts].sort((a, b) => b.length - a.length)) {
     bindings[shortcut] = (event) => {
-      event.preventDefault();
+      const command = Object.values(useCommands.getState()).findLast(
+        (each) => each.enabled && each.shortcut === shortcut,
+      );
       listen();
-      run();
+      if (!command) return;
+      event.preventDefault();
+      command.run();
     };
   }
   stopListening?.();
   stopListening = tinykeys(window, bindings, { ignore: isMeantForSomethingElse });
 }
 
-useCommands.subscribe(listen);
+useCommands.subscribe((commands) => {
+  const known = shortcuts.size;
+  for (const { shortcut } of Object.values(commands)) if (shortcut) shortcuts.add(shortcut);
+  if (shortcuts.size > known) listen();
+});
 
 /** Matches the ids of the commands that a link's reader gets. */
 const FOR_READERS =

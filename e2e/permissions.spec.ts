@@ -47,8 +47,9 @@ test("a call waits through a reload and typing, and is denied, allowed and remem
   await app.button("Permissions: Ask").click();
   await app.button("Take back every call of write_file").click();
   await expect(page.getByText("Allowed from now on")).toBeHidden();
-  // The focused button is gone, so the box takes the focus, which closes the panel.
-  await expect(app.message).toBeFocused();
+  await expect(page.getByRole("radio", { name: /^Ask/ })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(app.button("Permissions: Ask")).toBeFocused();
   product.model.script(writing("e.txt"));
   await app.send("again");
   await expect(card).toContainText("e.txt");

@@ -2,8 +2,13 @@ import type { ReactElement } from "react";
 import { IS_READER } from "../data/link.ts";
 import { useSession } from "../data/session-context.ts";
 import { lazyModule } from "../ui/lazy-module.ts";
+import { Notice } from "../ui/notice.tsx";
 
-const useAsks = lazyModule(() => import("./asks.tsx"));
+function NotLoaded(): ReactElement {
+  return <Notice tone="danger">What the run asks of you could not be loaded. Reload the page to answer it.</Notice>;
+}
+
+const useAsks = lazyModule(() => import("./asks.tsx").catch(() => ({ RunAsks: NotLoaded, SubagentAsks: () => null })));
 
 /** The approvals and questions that a run waits for, if any. */
 export function Approval({ runId }: { runId: string }): ReactElement | null {

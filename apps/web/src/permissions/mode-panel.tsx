@@ -1,6 +1,6 @@
 import { type AllowRule, describeRule, PermissionMode, revealHidden } from "@coppice/protocol";
 import { X } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useRef } from "react";
 import { useIsAdministrator } from "../data/server-queries.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Popover, type PopoverControl } from "../ui/popover.tsx";
@@ -16,8 +16,16 @@ function nameOf(rule: AllowRule): string {
 function ModePanel(): ReactElement {
   const isAdministrator = useIsAdministrator();
   const { mode, rules, isSaving, setMode, takeBack } = usePermissions();
+  const panel = useRef<HTMLDivElement>(null);
+
+  function remove(rule: AllowRule): void {
+    // The clicked button is about to go, and the panel would close once the focus has left it.
+    panel.current?.querySelector<HTMLElement>("input:checked")?.focus();
+    takeBack(rule);
+  }
+
   return (
-    <div className={styles.panel}>
+    <div ref={panel} className={styles.panel}>
       <RadioList
         legend="What the agent may do in this session"
         choices={PermissionMode.options
@@ -38,7 +46,7 @@ function ModePanel(): ReactElement {
                   icon={X}
                   label={`Take back ${nameOf(rule)}`}
                   disabled={isSaving}
-                  onClick={() => takeBack(rule)}
+                  onClick={() => remove(rule)}
                 />
               </li>
             ))}

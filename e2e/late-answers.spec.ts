@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { calling, pausing } from "@coppice/testing";
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { gate, holdRequests } from "./gate.ts";
 
@@ -98,6 +100,63 @@ test("a queued message that is withdrawn just after the run's end is not sent", 
   sendSettings();
   await app.ask("second");
   await expect(app.questions).toHaveText(["first", "second"]);
+});
+
+test("a message waits for a change of mode that is on its way, and is kept if that fails", async ({
+  app,
+  page,
+  product,
+}) => {
+  await app.ask("hello");
+  const isChange = (url: URL) => /^\/api\/sessions\/\w+$/.test(url.pathname);
+  async function sendDuringChange(answer: (route: Route) => Promise<void>): Promise<void> {
+    const sent = gate();
+    await page.route(isChange, (route) => sent.opened.then(() => answer(route)), { times: 1 });
+    await app.button("Permissions: Auto").click();
+    await page.getByRole("radio", { name: /^Read only/ }).check();
+    await page.keyboard.press("Escape");
+    await expect(app.button("Permissions: Auto")).toBeFocused();
+    await app.message.fill("write it");
+    await app.message.press("Enter");
+    await expect(app.button("Send")).toBeDisabled();
+    sent.open();
+  }
+
+  await sendDuringChange((route) => route.abort());
+  await expect(app.chat.getByRole("alert")).toContainText("Not sent. Your last change to the session was not saved.");
+  await expect(app.message).toHaveValue("write it");
+
+  product.model.script(calling({ name: "write_file", args: { path: "a.txt", content: "new\n" } }), "Tried.");
+  await sendDuringChange((route) => route.fallback());
+  await expect(app.answers.last()).toContainText("Tried.");
+  expect(readFileSync(join(product.folder, "a.txt"), "utf8")).toBe("old\n");
+});
+
+test("a key sequence outlasts the end of a run between its keys", async ({ app, page, product }) => {
+  const answer = pausing("One");
+  product.model.script(answer.step);
+  await app.send("first");
+  await expect(app.answers).toHaveText("One");
+  await app.message.blur();
+  // The second that a sequence may take must not run out.
+  await page.evaluate(`{
+    const set = setTimeout;
+    window.setTimeout = (work, ms, ...rest) => set(work, ms === 1000 ? 1e6 : ms, ...rest);
+  }`);
+  await page.keyboard.press("g");
+  answer.resume();
+  await app.waitUntilIdle();
+  await app.message.blur();
+  await page.keyboard.press("p");
+  await expect(page.getByRole("dialog", { name: "Permissions" })).toBeVisible();
+});
+
+test("an approval whose code cannot be loaded says so", async ({ app, page, product }) => {
+  await page.route("**/assets/asks-*.js", (route) => route.abort());
+  await app.chooseMode("Ask");
+  product.model.script(calling({ name: "write_file", args: { path: "a.txt", content: "new\n" } }));
+  await app.send("write it");
+  await expect(app.chat.getByRole("alert")).toContainText("Reload the page to answer it");
 });
 
 test.describe("after a move to another session", () => {

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { create } from "zustand";
 import { client, keys, refresh, showFailure } from "./api.ts";
+import { changeBeforeRuns } from "./changes-before-runs.ts";
 import { imagesOf, keepImages } from "./draft-images.ts";
 import { putInMessageBox } from "./drafts.ts";
 import { select, showForks, showLatest, viewNode } from "./navigation.ts";
@@ -98,7 +99,7 @@ export function useBranchSummary(fromId: Place, toId: Place): BranchSummary {
   }, [state, fromId, toId]);
 
   const { mutate, isPending } = useMutation({
-    scope: { id: `leaf ${sessionId}` },
+    ...changeBeforeRuns(sessionId, "leaf"),
     async mutationFn({ from, to }: { from: string | null; to: string | null }) {
       const query = { session: "none" } as const;
       // The server summarises the branch of its leaf, which a click in the tree may have moved.

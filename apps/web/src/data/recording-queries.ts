@@ -7,6 +7,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { client, keys, refresh } from "./api.ts";
+import { changeBeforeRuns } from "./changes-before-runs.ts";
 import { useViewedId } from "./navigation.ts";
 import { useIsRecording } from "./recording.ts";
 import { useSession, useSessionStore } from "./session-context.ts";
@@ -35,7 +36,7 @@ export function useRecording(): UseQueryResult<RecordingView> {
 export function useChangeRecording(): UseMutationResult<void, Error, RecordingChange> {
   const { sessionId: id = "" } = useSessionStore();
   return useMutation({
-    scope: { id: "recording" },
+    ...changeBeforeRuns(id, "recording"),
     async mutationFn(body) {
       await client.call("changeRecording", { id, body });
       await refresh(keys.session(id));

@@ -9,6 +9,7 @@ import {
 } from "@coppice/protocol";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { answerOrLookUp, client, SHOWS_OWN_ERROR } from "./api.ts";
+import { changeBeforeRuns } from "./changes-before-runs.ts";
 import { withFilesChoice } from "./files-choice.ts";
 import { closeView, showLatest } from "./navigation.ts";
 import { enterNewSession, sessionToRunIn } from "./new-session.ts";
@@ -93,8 +94,7 @@ export function useRetryRun(): UseMutationResult<RunStarted, Error, Retry> {
 export function useMoveLeaf(): UseMutationResult<void, Error, string | null> {
   const store = useSessionStore();
   return useMutation({
-    // Clicks take effect in the order they were made.
-    scope: { id: `leaf ${store.sessionId}` },
+    ...changeBeforeRuns(store.sessionId, "leaf"),
     async mutationFn(leafId) {
       const setLeaf = store.expectLeaf();
       setLeaf((await client.call("branch", { query, body: { sessionId: store.sessionId, leafId } })).leafId);

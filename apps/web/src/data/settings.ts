@@ -1,6 +1,7 @@
 import { mayNameTool, type SettingsChange } from "@coppice/protocol";
 import { useEffect, useMemo } from "react";
 import { client, queryClient } from "./api.ts";
+import { changesSaved } from "./changes-before-runs.ts";
 import { usePathSettings, useRecordedModel } from "./path.ts";
 import { takeOverOf } from "./recording.ts";
 import { toolsQuery, useServerInfo } from "./server-queries.ts";
@@ -94,6 +95,8 @@ export async function settingsToSend(
   leafId: string | null | undefined,
 ): Promise<SettingsChange> {
   const edits = pending.get(sessionId);
+  // Every run is started with these settings, so none overtakes a change of mode or leaf.
+  await changesSaved(sessionId);
   const page =
     sessionId && leafId !== null
       ? await client.call("sessionPath", { id: sessionId, query: { to: leafId, limit: 1 } })

@@ -2,6 +2,7 @@ import type { AllowRule, PermissionMode, SessionChange } from "@coppice/protocol
 import { useMutation } from "@tanstack/react-query";
 import { Eye, Hand, type LucideIcon, ShieldCheck, ShieldOff } from "lucide-react";
 import { client, keys, refresh } from "../data/api.ts";
+import { changeBeforeRuns } from "../data/changes-before-runs.ts";
 import { chosenMode } from "../data/new-session.ts";
 import { useServerInfo } from "../data/server-queries.ts";
 import { useSessionStore } from "../data/session-context.ts";
@@ -30,7 +31,7 @@ export function usePermissions(): Permissions {
   const chosen = chosenMode.use(undefined);
   const rules = overview?.allowRules ?? [];
   const { mutate, isPending, variables } = useMutation({
-    scope: { id: "permissions" },
+    ...changeBeforeRuns(sessionId, "permissions"),
     async mutationFn(body: SessionChange) {
       if (!sessionId) return;
       await client.call("changeSession", { id: sessionId, body, query: { session: "none" } });

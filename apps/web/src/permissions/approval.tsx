@@ -5,7 +5,11 @@ import { lazyModule } from "../ui/lazy-module.ts";
 import { Notice } from "../ui/notice.tsx";
 
 function NotLoaded(): ReactElement {
-  return <Notice tone="danger">What the run asks of you could not be loaded. Reload the page to answer it.</Notice>;
+  return (
+    <Notice tone="danger">
+      The run asks you something, but that could not be shown. Reload the page to answer it.
+    </Notice>
+  );
 }
 
 const useAsks = lazyModule(() => import("./asks.tsx").catch(() => ({ RunAsks: NotLoaded, SubagentAsks: () => null })));

@@ -16,6 +16,7 @@ import { slotAt } from "../src/experiments/trials/slots.ts";
 import { UNFINISHED_EXPERIMENTS } from "../src/experiments/unfinished.ts";
 import { Imports } from "../src/imports/imports.ts";
 import { MemorySet } from "../src/memory/memory-set.ts";
+import { Keepers } from "../src/recording/keepers.ts";
 import { Names } from "../src/recording/names.ts";
 import { SessionFinder } from "../src/recording/session-finder.ts";
 import { UploadDrafts } from "../src/uploads/drafts.ts";
@@ -262,4 +263,25 @@ test("a woken server does not add to a session what another has added meanwhile"
   const failure = await bringIn(stale, 4).catch(({ code }) => code);
   const { entries, warnings } = (await other.store.read(id)).state;
   expect([entries.length, warnings, failure]).toEqual([4, [], "unavailable"]);
+});
+
+test("after an outage a recording stays with its keeper, though another server is back first", async () => {
+  const [one, other] = await Promise.all([server(), server()]);
+  const [keeper, rival] = [one, other].map(({ queue }) => new Keepers(queue, async () => {}));
+  const kept = await keeper.enter("s");
+  const [ofOne, ofOther] = [one, other].map(({ queue }) => queue.exclusively.bind(queue));
+  const rivalHasAsked = new Promise((resolve) =>
+    vi.spyOn(other.queue, "exclusively").mockImplementation((...args) => ofOther(...args).finally(resolve)),
+  );
+  vi.spyOn(one.queue, "exclusively").mockImplementation((...args) => rivalHasAsked.then(() => ofOne(...args)));
+  expect(other.queue.reconnectedAt).toBeUndefined();
+  await loseLocks();
+  await expect.poll(() => other.queue.reconnectedAt).toBeDefined();
+  // The head start must not run out on a slow machine.
+  vi.spyOn(other.queue, "reconnectedAt", "get").mockImplementation(() => performance.now());
+
+  const { line } = await rival.enter("s");
+  expect(line).toBeDefined();
+  line.destroy();
+  kept.leave();
 });

@@ -1,11 +1,17 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RunQueue } from "@coppice/runs";
 import { HOP_HEADERS, type Outgoing, type UpstreamReply } from "./wire/upstream.ts";
 
 /** A forwarded request's headers hold the agent's URL as well as the agent's own headers. */
 const MOST_HEADER_BYTES = 2 ** 20;
+/**
+ * After an outage, a session's last keeper has this long to get its lock back before any other server takes it. It may
+ * be about to write a request, which a new keeper would write a second time.
+ */
+const HEAD_START_MS = 1500;
 
 /** A session that this server keeps, or is trying to. */
 interface Seat {
@@ -81,7 +87,7 @@ export class Keepers<Errand> {
     };
   }
 
-  #want(sessionId: string): Seat {
+  #want(sessionId: string, { wasKeeper = false } = {}): Seat {
     const [name, left] = [`recorder ${sessionId}`, new AbortController()];
     const take = (line: Duplex): void => {
       line.once("close", this.#use(sessionId, seat));
@@ -95,15 +101,23 @@ export class Keepers<Errand> {
       if (left.signal.aborted) return;
       // The lock was lost with the connection, so ask for it again: runs that are open here still need the next
       // request.
-      left.signal.addEventListener("abort", this.#use(sessionId, this.#want(sessionId)));
+      left.signal.addEventListener("abort", this.#use(sessionId, this.#want(sessionId, { wasKeeper: true })));
     };
     const held = new Promise<undefined>((resolve, reject) => {
-      const hold = (lost: AbortSignal): Promise<void> => {
+      /** Gives how long to wait before asking again, if it has let the lock go. */
+      const hold = async (lost: AbortSignal): Promise<number | undefined> => {
+        const waitMs = (this.queue.reconnectedAt ?? Number.NEGATIVE_INFINITY) + HEAD_START_MS - performance.now();
+        if (waitMs > 0 && !wasKeeper) return waitMs;
         seat.isHeld = true;
         resolve(undefined);
-        return keep(lost);
+        await keep(lost);
+        return undefined;
       };
-      this.queue.exclusively(name, hold, left.signal).catch(reject);
+      const ask = async (): Promise<void> => {
+        const waitMs = await this.queue.exclusively(name, hold, left.signal);
+        if (waitMs) await sleep(waitMs, undefined, { signal: left.signal }).then(ask);
+      };
+      ask().catch(reject);
     });
     held.catch(() => undefined);
     const seat: Seat = { users: 0, isHeld: false, held, left };

@@ -100,6 +100,8 @@ export interface RunQueue {
   readonly isShared: boolean;
   /** Connections to the other servers, if the queue is shared. */
   readonly lines?: Lines;
+  /** When this server last got its connection to a shared queue back, by `performance.now()`. */
+  readonly reconnectedAt?: number;
   /** This server's workers. Absent where every job starts at once. */
   readonly workers?: { count: number; inUse: number };
   /**

@@ -149,6 +149,10 @@ export class Leases implements Keeper {
     return this.link.query("select").then(() => this.whenSure());
   }
 
+  get reconnectedAt(): number | undefined {
+    return this.#hasReconnected ? this.link.connectedAt : undefined;
+  }
+
   async reap(): Promise<void> {
     if (this.#hasReconnected && performance.now() - this.link.connectedAt < COME_BACK_SECONDS * 1000) return;
     this.#announce(await this.link.once<Freed>(REAP, [this.#id]));

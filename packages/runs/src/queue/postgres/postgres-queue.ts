@@ -173,6 +173,10 @@ export class PostgresQueue implements RunQueue {
     return () => this.#bus.off("news", listener);
   }
 
+  get reconnectedAt(): number | undefined {
+    return this.#leases.reconnectedAt;
+  }
+
   exclusively<Result>(name: string, work: LockedWork<Result>, signal?: AbortSignal): Promise<Result> {
     return this.#locks.hold(name, work, signal);
   }
